@@ -1,0 +1,196 @@
+"""Fixtures for the tests that drive the real binary, the scripts and Terraform."""
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+REPOSITORY = Path(__file__).resolve().parent.parent
+BINARY = Path(os.environ.get("TFREACH_BINARY") or REPOSITORY / "build" / "tfreach").resolve()
+SHARED = Path(os.environ.get("TFREACH_SHARED") or REPOSITORY.parent / "shared").resolve()
+TOOLS = Path(os.environ.get("TFREACH_TOOLS") or REPOSITORY / ".tools").resolve()
+
+
+def pytest_collection_modifyitems(config, items):
+    """Leave out the tests that read the shared folder where it is absent. No set-up can install it."""
+    if SHARED.is_dir():
+        return
+    kept, absent = [], []
+    for item in items:
+        needs_shared = item.get_closest_marker("shared") or "shared" in item.fixturenames
+        (absent if needs_shared else kept).append(item)
+    config.hook.pytest_deselected(items=absent)
+    items[:] = kept
+
+
+def forbid_skip(report):
+    """With TFREACH_NO_SKIP=1 a skip fails, so that a tool missing from CI cannot hide its tests."""
+    if os.environ.get("TFREACH_NO_SKIP") == "1" and report.skipped and not hasattr(report, "wasxfail"):
+        report.outcome = "failed"
+        report.longrepr = f"TFREACH_NO_SKIP=1 allows no skip. {report.longrepr[2]}"
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_runtest_makereport():
+    forbid_skip((yield).get_result())
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_make_collect_report():
+    forbid_skip((yield).get_result())
+
+
+def run_checked(command, code=0, stdin=None, **options):
+    """Run a command and assert its exit status, unless `code` is None. Output is text; `stdin` is text or bytes."""
+    command = [str(word) for word in command]
+    data = stdin.encode() if isinstance(stdin, str) else stdin or b""
+    done = subprocess.run(command, input=data, capture_output=True, timeout=600, **options)
+    done.stdout, done.stderr = (stream.decode(errors="replace") for stream in (done.stdout, done.stderr))
+    assert code in (None, done.returncode), f"{command}: exit {done.returncode}\n{done.stdout}\n{done.stderr}"
+    return done
+
+
+def program(name):
+    """The path of a program, from the tools prefix before the PATH, where an older one may be."""
+    path = shutil.which(name, path=TOOLS / "bin") or shutil.which(name)
+    if not path:
+        pytest.skip(f"{name} is not installed: run scripts/setup ci")
+    return path
+
+
+@pytest.fixture(scope="session")
+def offline(tmp_path_factory):
+    """Make Terraform take providers from the local mirror alone, and call nobody."""
+    mirror = os.environ.get("TFREACH_PROVIDER_MIRROR") or str(TOOLS / "plugins")
+    settings = tmp_path_factory.mktemp("offline") / "terraformrc"
+    settings.write_text(f"provider_installation {{\n  filesystem_mirror {{ path = {json.dumps(mirror)} }}\n}}\n")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TF_CLI_CONFIG_FILE", str(settings))
+        patch.setenv("CHECKPOINT_DISABLE", "1")
+        patch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+        yield
+
+
+@pytest.fixture(scope="session")
+def terraform(offline):
+    return program("terraform")
+
+
+@pytest.fixture(scope="session")
+def tofu(offline):
+    return program("tofu")
+
+
+@pytest.fixture(scope="session")
+def moto():
+    """The path of moto_server, which is not started."""
+    return program("moto_server")
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    return program("chromium")
+
+
+@pytest.fixture(scope="session")
+def repository():
+    return REPOSITORY
+
+
+@pytest.fixture(scope="session")
+def examples():
+    return REPOSITORY / "examples"
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    return REPOSITORY / "tests" / "corpus"
+
+
+@pytest.fixture(scope="session")
+def shared():
+    return SHARED
+
+
+class Tfreach:
+    """The binary, bound to one store."""
+
+    def __init__(self, binary, db):
+        self.binary = binary
+        self.db = db
+
+    def run(self, *args, code=0, stdin=None, **options):
+        environment = {**os.environ, "TFREACH_DB": str(self.db), **options.pop("env", {})}
+        return run_checked([self.binary, *args], code, stdin, env=environment, **options)
+
+    def json(self, *args, **options):
+        return json.loads(self.run(*args, "--json", **options).stdout)
+
+    def sql(self, query, *args):
+        return self.json("sql", query, *args)["rows"]
+
+    def ingest(self, *paths_and_flags, **options):
+        return self.run("ingest", *paths_and_flags, **options)
+
+
+@pytest.fixture
+def tfreach(tmp_path):
+    assert BINARY.is_file(), f"{BINARY} is missing: build it, or set TFREACH_BINARY"
+    return Tfreach(BINARY, tmp_path / "tfreach.db")
+
+
+@pytest.fixture
+def write(tmp_path):
+    """write({relative path: text, bytes or a value for JSON}) adds files to tmp_path/ROOT and returns that folder."""
+
+    def write_tree(files, root="tree"):
+        folder = tmp_path / root
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, content in files.items():
+            if not isinstance(content, (str, bytes)):
+                content = json.dumps(content)
+            path = folder / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return folder
+
+    return write_tree
+
+
+class Workspace:
+    """A root module in which Terraform runs."""
+
+    def __init__(self, program, directory):
+        self.program = program
+        self.dir = directory
+
+    def terraform(self, *args, code=0):
+        return run_checked([self.program, *args], code, cwd=self.dir)
+
+    def export(self, *plan_args):
+        """Write plan.json, graph.dot and tfplan, and return the folder. An errored plan will do if it was saved."""
+        saved = self.dir / "tfplan"
+        saved.unlink(missing_ok=True)
+        planned = self.terraform("plan", "-input=false", "-no-color", "-out=tfplan", *plan_args, code=None)
+        assert saved.is_file(), planned.stderr
+        (self.dir / "plan.json").write_text(self.terraform("show", "-json", "tfplan").stdout)
+        (self.dir / "graph.dot").write_text(self.terraform("graph", "-type=plan").stdout)
+        return self.dir
+
+
+@pytest.fixture
+def applied(terraform, write):
+    """applied(files) initialises and applies a configuration in tmp_path/NAME.
+
+    The state, terraform.tfstate, stays there, so ingesting the folder reads it too.
+    """
+
+    def apply(files, name="workspace", program=terraform):
+        workspace = Workspace(program, write(files, name))
+        workspace.terraform("init", "-input=false", "-no-color")
+        workspace.terraform("apply", "-input=false", "-no-color", "-auto-approve")
+        return workspace
+
+    return apply
