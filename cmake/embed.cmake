@@ -1,0 +1,7 @@
+# Writes the text file INPUT as a string constant in the header OUTPUT.
+file(READ ${INPUT} text)
+file(SIZE ${INPUT} size)
+get_filename_component(name ${INPUT} NAME)
+string(MAKE_C_IDENTIFIER ${name} name)
+file(WRITE ${OUTPUT} "#pragma once\n#include <string_view>\nnamespace tfreach::embedded {\n"
+                     "inline constexpr std::string_view ${name}{R\"embedded(${text})embedded\", ${size}};\n}\n")

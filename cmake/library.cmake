@@ -1,0 +1,24 @@
+# Builds the current folder into the library tfreach_NAME, linked to the remaining arguments.
+# Each .sql, .tsv and .html file in it becomes a header: "query/blast.sql.hpp" defines `embedded::blast_sql`.
+function(tfreach_library name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  file(GLOB_RECURSE texts CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} *.sql *.tsv *.html)
+  foreach(text IN LISTS texts)
+    set(header ${PROJECT_BINARY_DIR}/embedded/${text}.hpp)
+    add_custom_command(
+      OUTPUT ${header}
+      COMMAND ${CMAKE_COMMAND} -DINPUT=${PROJECT_SOURCE_DIR}/${text} -DOUTPUT=${header}
+              -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+      DEPENDS ${PROJECT_SOURCE_DIR}/${text} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+      COMMENT "Embedding ${text}")
+    list(APPEND sources ${header})
+  endforeach()
+  if(NOT sources)
+    add_library(tfreach_${name} INTERFACE)
+    target_link_libraries(tfreach_${name} INTERFACE ${ARGN})
+    return()
+  endif()
+  add_library(tfreach_${name} STATIC ${sources})
+  target_link_libraries(tfreach_${name} PUBLIC ${ARGN})
+endfunction()

@@ -1,0 +1,1 @@
+tfreach_library(query tfreach_store PkgConfig::re2)

@@ -1,0 +1,1 @@
+tfreach_library(schema fmt::fmt PkgConfig::utf8proc)

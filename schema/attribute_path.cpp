@@ -1,0 +1,72 @@
+#include "schema/attribute_path.hpp"
+
+#include <charconv>
+
+#include "schema/quoting.hpp"
+
+namespace tfreach {
+
+std::string with_name(std::string_view path, std::string_view name) {
+  std::string out(path);
+  std::string_view rest = name;
+  if (take_name(rest).empty() || !rest.empty()) return out.append("[").append(quote_hcl(name)).append("]");
+  return out.append(path.empty() ? "" : ".").append(name);
+}
+
+std::string with_index(std::string_view path, std::int64_t index) {
+  return std::string(path).append("[").append(std::to_string(index)).append("]");
+}
+
+std::string to_string(const AttributePath& path) {
+  std::string out;
+  for (const PathStep& step : path) {
+    const auto* name = std::get_if<std::string>(&step);
+    out = name != nullptr ? with_name(out, *name) : with_index(out, std::get<std::int64_t>(step));
+  }
+  return out;
+}
+
+AttributePath parse_attribute_path(std::string_view text) {
+  AttributePath path;
+  while (!text.empty()) {
+    if (!text.starts_with('[')) {
+      if (text.starts_with('.')) text.remove_prefix(1);
+      const std::string_view name = take_name(text);
+      if (name.empty()) break;
+      path.emplace_back(std::string(name));
+      continue;
+    }
+    text.remove_prefix(1);
+    if (auto key = take_quoted(text)) {
+      path.emplace_back(std::move(*key));
+    } else {
+      std::int64_t index = 0;
+      const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), index);
+      if (error != std::errc()) break;
+      text.remove_prefix(end - text.data());
+      path.emplace_back(index);
+    }
+    if (!text.starts_with(']')) break;
+    text.remove_prefix(1);
+  }
+  return path;
+}
+
+std::string_view root_of(std::string_view path) { return path.substr(0, path.find_first_of(".[")); }
+
+std::string schema_path(std::string_view path) {
+  std::string out;
+  bool in_index = false;
+  for (const char c : path.substr(0, path.find("[\""))) {
+    if (!in_index && c != '[') out += c;
+    in_index = c == '[' || (in_index && c != ']');
+  }
+  return out;
+}
+
+bool is_within(std::string_view path, std::string_view outer) {
+  if (!path.starts_with(outer)) return false;
+  return outer.empty() || path.size() == outer.size() || path[outer.size()] == '.' || path[outer.size()] == '[';
+}
+
+}  // namespace tfreach

@@ -1,0 +1,22 @@
+find_package(GTest)
+if(NOT GTest_FOUND)
+  message(STATUS "GoogleTest is not installed: the unit tests are left out")
+  return()
+endif()
+include(GoogleTest)
+
+# One program for each folder of tests: tests/ingest/hcl builds ingest_hcl_test, linked to the library that it mirrors.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
+foreach(source IN LISTS sources)
+  get_filename_component(folder ${source} DIRECTORY)
+  string(REPLACE "/" "_" program ${folder}_test)
+  if(NOT TARGET ${program})
+    string(REGEX MATCH "^[a-z]+" library ${folder})
+    add_executable(${program})
+    target_link_libraries(${program} PRIVATE tfreach_${library} GTest::gmock GTest::gtest_main)
+    # Optimising the tests themselves would double the build and speed up nothing.
+    target_compile_options(${program} PRIVATE -O0)
+    gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+  endif()
+  target_sources(${program} PRIVATE ${source})
+endforeach()
