@@ -7,11 +7,9 @@
 #include <vector>
 
 #include "schema/address.hpp"
+#include "schema/time.hpp"
 
 namespace tfreach {
-
-// Milliseconds since the Unix epoch.
-using Timestamp = std::int64_t;
 
 // Positions in Snapshot::nodes and Snapshot::instances.
 using NodeId = std::uint32_t;

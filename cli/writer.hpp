@@ -1,0 +1,19 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "cli/answer.hpp"
+
+namespace tfreach::cli {
+
+// Takes the output piece by piece, and returns false when it wants no more.
+using Sink = std::function<bool(std::string_view)>;
+
+void write_answer(const Answer& answer, const std::string& format, const Sink& sink);
+
+// Aligned columns under a header, with every cell made printable. For text renderers.
+std::string render_table(const query::Table& table);
+
+}  // namespace tfreach::cli

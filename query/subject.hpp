@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "query/session.hpp"
+
+namespace tfreach::query {
+
+// What a user named, in one workspace.
+struct Subject {
+  enum class Kind {
+    workspace,  // `network` or `network:`; all that is in it
+    module,     // its call and all that is in it
+    node,       // an address without keys; all its instances
+    instance,   // an address with keys, or an identifier; those instances, and their node
+  };
+
+  Kind kind = Kind::node;
+  std::string workspace;
+  std::int64_t workspace_id = 0;  // its ids run from workspace_id << 32
+  std::string address;            // as Terraform prints it; empty for a workspace
+  std::vector<std::int64_t> nodes;
+  std::vector<std::int64_t> instances;  // none for a local, say, or where no plan or state was ingested
+};
+
+// `network:aws_vpc.main`
+std::string to_string(const Subject& subject);
+
+// Everything that `[WORKSPACE:]ADDRESS`, `[WORKSPACE:]IDENTIFIER` or `WORKSPACE` can mean.
+std::vector<Subject> find_subjects(Session& session, std::string_view text);
+
+// The one thing that it means. Otherwise throws an Error that lists the candidates or the nearest matches.
+Subject resolve_subject(Session& session, std::string_view text);
+
+// The id of the workspace of that name. Otherwise throws an Error that lists the nearest names.
+std::int64_t resolve_workspace(Session& session, std::string_view name);
+
+}  // namespace tfreach::query

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "schema/snapshot.hpp"
+#include "store/rows.hpp"
+
+namespace tfreach::store {
+
+// A snapshot as sorted rows. Making one needs no store, so the threads that read workspaces can do it and leave the
+// one writer only the writing. It does not refer to the snapshot.
+struct Record {
+  explicit Record(const Snapshot& snapshot);
+
+  std::string workspace;
+  std::optional<Timestamp> captured_at;
+  std::string backend;
+  std::string lineage;
+  std::optional<std::int64_t> serial;
+  bool has_plan_or_state = false;
+  bool empty_state = false;
+  bool omits_state = false;  // a partial plan without a prior state, which cannot say that anything is gone
+
+  std::vector<std::string> addresses;  // sorted; until the writer gives it a lasting id, an address is its position + 1
+  std::vector<Rows> tables;            // in the order of history_tables()
+  std::string digest;                  // of all the above but the time
+};
+
+}  // namespace tfreach::store

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "store/record.hpp"
+
+namespace SQLite {
+class Database;
+}
+
+namespace tfreach::store {
+
+struct CommitOptions {
+  std::optional<Timestamp> at;  // otherwise the record's own time, otherwise now
+  std::string place;            // where the exports were found; empty for standard input
+  bool force = false;           // accept what looks like another workspace, or like a loss
+};
+
+enum class Outcome { added, changed, unchanged };
+
+std::string_view to_string(Outcome outcome);
+
+// The one writer of a store, for use on one thread at a time.
+class Writer {
+ public:
+  // Takes the lock, and creates or upgrades the store. Throws an Error where it cannot.
+  explicit Writer(const std::string& path);
+  ~Writer();
+
+  // The name under which the exports at `place` were last committed.
+  std::optional<std::string> name_for_place(const std::string& place);
+
+  // Commits one workspace in one transaction. A WorkspaceError refuses this record only; an Error, such as a full
+  // disk, ends the run. Either way the store keeps the earlier snapshot.
+  Outcome commit(Record record, const CommitOptions& options);
+
+  // For what is kept outside any workspace's history.
+  SQLite::Database& database();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace tfreach::store
