@@ -1,0 +1,1 @@
+"""Compares `tfreach blast` with what Terraform really plans."""

@@ -1,0 +1,98 @@
+"""Test `tfreach blast` against Terraform itself: record what each `plan -replace` does, then score the binary.
+
+  scripts/oracle record 1-200 --out recordings
+  scripts/oracle record-module terraform-aws-vpc examples/simple --out recordings/vpc
+  scripts/oracle score recordings --inputs saved-plan --at-least 0.99 0.97 0.97
+
+  recall     the share of Terraform's changes that tfreach lists
+  precision  the share of tfreach's effects that Terraform plans
+  exact      the share with address and action both right, of all that either lists
+  wrong      certain effects that Terraform does not plan, and plan failures missed or invented
+"""
+import argparse
+import re
+import sys
+from pathlib import Path
+
+from .mock_cloud import record_module
+from .recording import ANSWERS, OracleError, Terraform, record_seed
+from .scoring import INPUTS, find_recordings, score_recordings
+
+DEFAULT_BINARY = Path(__file__).resolve().parents[2] / "build" / "tfreach"
+
+
+def seed_range(text: str) -> range:
+    match = re.fullmatch(r"(\d+)(?:-(\d+))?", text)
+    seeds = range(int(match[1]), int(match[2] or match[1]) + 1) if match else None
+    if not seeds:
+        raise argparse.ArgumentTypeError(f"{text!r} is neither a seed nor a range such as 1-25")
+    return seeds
+
+
+def run_record(options: argparse.Namespace) -> int:
+    failed = []
+    for seed in (seed for seeds in options.seeds for seed in seeds):
+        directory = options.out / f"seed-{seed}"
+        if (directory / ANSWERS).exists():
+            print(f"{directory}: already recorded")
+            continue
+        try:
+            print(f"{directory}: {record_seed(seed, Terraform(options.terraform, directory))} replacements", flush=True)
+        except OracleError as error:
+            print(error, file=sys.stderr)
+            failed.append(str(seed))
+    if failed:
+        raise OracleError(f"seeds not recorded: {' '.join(failed)}")
+    return 0
+
+
+def run_record_module(options: argparse.Namespace) -> int:
+    count = record_module(options.checkout, options.root_module, options.out, options.terraform, options.moto)
+    print(f"{options.out / options.root_module}: {count} replacements")
+    return 0
+
+
+def run_score(options: argparse.Namespace) -> int:
+    score = score_recordings(options.binary, find_recordings(options.trees), options.inputs)
+    print(*([] if options.quiet else score.disagreements), f"{options.inputs}: {score}", sep="\n")
+    figures = (score.recall, score.precision, score.exact)
+    return int(score.wrong > 0 or any(got < wanted for got, wanted in zip(figures, options.at_least)))
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    seeds = commands.add_parser("record", help="record random terraform_data configurations in OUT/seed-N")
+    seeds.add_argument("seeds", nargs="+", type=seed_range, metavar="SEEDS", help="such as 7 or 1-25")
+    seeds.set_defaults(run=run_record)
+
+    module = commands.add_parser("record-module", help="record a copy of an AWS root module against a local moto")
+    module.add_argument("checkout", type=Path, help="copied whole to OUT; its provisioners will run")
+    module.add_argument("root_module", type=Path, nargs="?", default=Path("."), help="relative to the checkout")
+    module.add_argument("--moto", default="moto_server", metavar="PROGRAM")
+    module.set_defaults(run=run_record_module)
+
+    for command in (seeds, module):
+        command.add_argument("--out", type=Path, required=True)
+        command.add_argument("--terraform", default="terraform", metavar="PROGRAM")
+
+    score = commands.add_parser("score", help=f"score the binary on each directory that holds a {ANSWERS}")
+    score.add_argument("trees", nargs="+", type=Path, metavar="DIR")
+    score.add_argument("--binary", type=Path, default=DEFAULT_BINARY)
+    score.add_argument("--inputs", choices=INPUTS, default="source",
+                       help="what tfreach may read; in-place suits a root module that calls ../..")
+    score.add_argument("--at-least", nargs=3, type=float, default=(0, 0, 0), metavar=("RECALL", "PRECISION", "EXACT"),
+                       help="exit with 1 below these, as with anything wrong")
+    score.add_argument("-q", "--quiet", action="store_true", help="do not print each disagreement")
+    score.set_defaults(run=run_score)
+    return parser
+
+
+def main() -> int:
+    options = make_parser().parse_args()
+    try:
+        return int(options.run(options))
+    except (OracleError, OSError) as error:
+        print(f"oracle: {error}", file=sys.stderr)
+        return 1

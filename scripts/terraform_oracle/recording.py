@@ -1,0 +1,96 @@
+"""Applies a root module and records what Terraform plans for the replacement of each instance."""
+import json
+import os
+import subprocess
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from .configuration import generate
+
+ANSWERS = "replacements.jsonl"
+APPLY_ATTEMPTS = 3
+
+
+class OracleError(Exception):
+    """A recording or a comparison could not be made."""
+
+
+@dataclass(frozen=True)
+class Terraform:
+    program: str
+    directory: Path
+    environment: dict[str, str] = field(default_factory=lambda: dict(os.environ))
+
+    def attempt(self, *arguments: str) -> subprocess.CompletedProcess[str]:
+        environment = {**self.environment, "CHECKPOINT_DISABLE": "1", "TF_INPUT": "0", "TF_CLI_ARGS": "-no-color"}
+        return subprocess.run([self.program, *arguments], cwd=self.directory, env=environment,
+                              stdin=subprocess.DEVNULL, capture_output=True, text=True)
+
+    def run(self, *arguments: str) -> str:
+        done = self.attempt(*arguments)
+        if done.returncode:
+            raise OracleError(f"{self.directory}: {self.program} {arguments[0]} failed:\n{done.stderr.strip()}")
+        return done.stdout
+
+    def plan(self, *arguments: str) -> tuple[dict[str, str], list[str]]:
+        """The action for each address, and the summaries of the errors."""
+        done = self.attempt("plan", "-json", "-refresh=false", "-lock=false", *arguments)
+        actions, errors = {}, set()
+        for event in map(json.loads, done.stdout.splitlines()):
+            if event.get("type") == "planned_change":
+                actions[event["change"]["resource"]["addr"]] = event["change"]["action"]
+            elif event.get("type") == "diagnostic" and event["diagnostic"]["severity"] == "error":
+                errors.add(event["diagnostic"]["summary"])
+        if done.returncode and not errors:
+            raise OracleError(f"{self.directory}: {self.program} plan died:\n{done.stderr.strip()}")
+        return dict(sorted(actions.items())), sorted(errors)
+
+    def converge(self) -> None:
+        """Apply until nothing is pending, and leave that empty plan in `tfplan`."""
+        for _ in range(APPLY_ATTEMPTS):
+            applied = self.attempt("apply", "-auto-approve")
+            actions, errors = self.plan("-out=tfplan")
+            if not (applied.returncode or actions or errors):
+                return
+        raise OracleError(f"{self.directory}: not settled after {APPLY_ATTEMPTS} applies: {actions} {errors}\n"
+                          f"{applied.stderr.strip()}")
+
+
+def managed_instances(plan: dict[str, Any]) -> Iterator[str]:
+    return (change["address"] for change in plan.get("resource_changes", []) if change["mode"] == "managed")
+
+
+def record(terraform: Terraform) -> int:
+    """Settle an initialised root module, export it and record its answers. Returns their number."""
+    terraform.converge()
+    plan = terraform.run("show", "-json", "tfplan")
+    (terraform.directory / "plan.json").write_text(plan)
+    (terraform.directory / "graph.dot").write_text(terraform.run("graph", "-type=plan"))
+    lines = []
+    for address in sorted(managed_instances(json.loads(plan))):
+        actions, errors = terraform.plan(f"-replace={address}")
+        actions.pop(address, None)
+        lines.append(json.dumps({"replace": address, "effects": actions, "errors": errors}) + "\n")
+    # The answers appear last and whole: their presence marks a finished recording.
+    partial = terraform.directory / f".{ANSWERS}"
+    partial.write_text("".join(lines))
+    partial.replace(terraform.directory / ANSWERS)
+    return len(lines)
+
+
+def record_seed(seed: int, terraform: Terraform) -> int:
+    configuration = generate(seed)
+    for name, text in configuration.files.items():
+        path = terraform.directory / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+    (terraform.directory / "terraform.tfstate").unlink(missing_ok=True)
+    terraform.run("init")
+    # Most configurations plan whole from nothing, and stages cost an apply each.
+    if terraform.attempt("apply", "-auto-approve").returncode:
+        for source in [*configuration.stages, configuration.files["main.tf"]]:
+            (terraform.directory / "main.tf").write_text(source)
+            terraform.attempt("apply", "-auto-approve")
+    return record(terraform)
