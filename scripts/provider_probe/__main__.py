@@ -1,0 +1,118 @@
+"""The command line of scripts/probe."""
+
+import argparse
+import contextlib
+import os
+import pathlib
+import platform
+import re
+import shutil
+import sys
+import tempfile
+import time
+
+from . import builtin
+from .catalogue import Catalogue, read_catalogue
+from .facts import entries
+from .offline import SHIPPED_SETTINGS, load_settings, stub_server
+from .planner import Planner, ProbeError
+from .plugin import Plugin
+from .scenes import Stage
+from .survey import Survey
+
+_REGISTRY = "registry.terraform.io"
+
+
+def _parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="scripts/probe", description="Ask a provider, offline, which arguments force replacement.",
+        epilog="example: scripts/probe hashicorp/random --mirror .terraform/providers --output random.tsv")
+    parser.add_argument("provider", help=f"[HOST/]NAMESPACE/NAME, or {builtin.SOURCE} for terraform_data")
+    parser.add_argument("--output", type=pathlib.Path, required=True, help="the catalogue file to write")
+    parser.add_argument("--mirror", type=pathlib.Path, default=os.environ.get("TFREACH_PROVIDER_MIRROR"),
+                        help="a folder of unpacked providers (default: $TFREACH_PROVIDER_MIRROR)")
+    parser.add_argument("--version", help="the provider's version (default: the newest in the mirror)")
+    parser.add_argument("--settings", type=pathlib.Path, help="JSON with the provider's dummy configuration")
+    parser.add_argument("--only", metavar="REGEX", help="probe these types, and keep the others that the output has")
+    parser.add_argument("--verbose", action="store_true", help="show each type's cost and the provider's errors")
+    return parser.parse_args()
+
+
+def _find_binary(arguments: argparse.Namespace) -> tuple[pathlib.Path, str]:
+    if arguments.mirror is None:
+        raise ProbeError("say where the providers are, with --mirror or TFREACH_PROVIDER_MIRROR")
+    host = "" if arguments.provider.count("/") == 2 else _REGISTRY
+    folder = arguments.mirror / host / arguments.provider
+    machine = {"x86_64": "amd64", "aarch64": "arm64"}.get(platform.machine(), platform.machine())
+    pattern = f"{arguments.version or '*'}/{platform.system().lower()}_{machine}/terraform-provider-*"
+    found = {file.parent.parent.name: file for file in sorted(folder.glob(pattern)) if os.access(file, os.X_OK)}
+    if not found:
+        raise ProbeError(f"no provider at {folder / pattern}; `terraform init` unpacks one into .terraform/providers")
+    version = max(found, key=lambda text: [int(number) for number in re.findall(r"\d+", text)])
+    return found[version].absolute(), version
+
+
+def _start(arguments: argparse.Namespace, stack: contextlib.ExitStack) -> tuple[Planner, str]:
+    folder = pathlib.Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="probe")))
+    shipped = SHIPPED_SETTINGS / f"{arguments.provider.rpartition('/')[2]}.json"
+    settings = load_settings(arguments.settings or (shipped if shipped.exists() else None),
+                             stack.enter_context(stub_server()), folder)
+    if arguments.provider != builtin.SOURCE:
+        binary, version = _find_binary(arguments)
+        return stack.enter_context(Plugin(binary, settings, folder)), version
+    terraform = shutil.which("terraform")
+    if terraform is None:
+        raise ProbeError(f"{builtin.SOURCE} needs terraform on the PATH")
+    planner = builtin.Builtin(pathlib.Path(terraform).absolute(), settings, folder)
+    return planner, planner.version
+
+
+def _probe_type(planner: Planner, resource_type: str, verbose: bool) -> list[str] | None:
+    started = time.monotonic()
+    stage = Stage(planner, resource_type)
+    survey = Survey(stage)
+    survey.run()
+    if verbose or not survey.answered:
+        print(f"{resource_type}: {'answered' if survey.answered else 'no answer'}, {stage.plans} plans, "
+              f"{stage.crashes} crashes, {time.monotonic() - started:.1f} s", file=sys.stderr)
+        for complaint in stage.complaints[:None if verbose else 1]:
+            print(f"  {'.'.join(complaint.path)} {complaint.text[:300]!r}", file=sys.stderr)
+    return entries(survey) if survey.answered else None
+
+
+def _probe(arguments: argparse.Namespace) -> Catalogue:
+    if not arguments.output.absolute().parent.is_dir():
+        raise ProbeError(f"the folder of {arguments.output} does not exist")
+    wanted = re.compile(arguments.only or ".*")
+    with contextlib.ExitStack() as stack:
+        planner, version = _start(arguments, stack)
+        catalogue = Catalogue("/".join(arguments.provider.split("/")[-2:]), version, len(planner.resource_types))
+        if arguments.only and arguments.output.exists():
+            earlier = read_catalogue(arguments.output)
+            if earlier.header != catalogue.header:
+                raise ProbeError(f"{arguments.output} is of another provider or version; probe without --only")
+            catalogue.types = {name: found for name, found in earlier.types.items() if not wanted.fullmatch(name)}
+        names = [name for name in planner.resource_types if wanted.fullmatch(name)]
+        if not names:
+            raise ProbeError("no resource type to probe; --only must match a whole name")
+        for name in names:
+            found = _probe_type(planner, name, arguments.verbose)
+            if found:
+                catalogue.types[name] = found
+    return catalogue
+
+
+def main() -> int:
+    arguments = _parse_arguments()
+    try:
+        catalogue = _probe(arguments)
+        catalogue.write(arguments.output)
+    except (ProbeError, OSError, re.error) as error:
+        print(f"probe: {error}", file=sys.stderr)
+        return 1
+    print(f"{catalogue.source} {catalogue.version}: {len(catalogue.types)} of {catalogue.type_count} resource types")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,174 @@
+"""A scene is a made-up configuration with a state that agrees with it. Changes are tried against scenes."""
+
+import collections
+from dataclasses import dataclass
+from typing import Any
+
+from .drafts import Draft, alternatives, mend, render
+from .planner import Complaint, Plan, Planner
+from .samples import Samples, subject_of
+from .states import applied, propose
+from .values import UNKNOWN, Path, differs_at, has_unknown
+
+REPLACE, UPDATE, NO_CHANGE = "R", "U", "N"
+
+_MAX_CRASHES = 12  # Each costs a restart of the provider.
+_MAX_MENDS = 4
+_MAX_ATTEMPTS = 8
+_MAX_LESSONS = 6
+_MAX_SETTLING_PLANS = 4
+
+
+@dataclass
+class Scene:
+    draft: Draft
+    samples: Samples
+    prior: Any
+    baseline: Any  # What is planned with nothing changed; the prior state, if the scene is quiet.
+    forced: set[Path]
+
+    @property
+    def quiet(self) -> bool:
+        return bool(self.baseline == self.prior)
+
+
+@dataclass
+class Outcome:
+    action: str
+    quiet: bool
+    unknowns: frozenset[str]  # Top-level attributes that turned unknown, besides the one changed.
+    changed: frozenset[Path]  # Those of the changed arguments whose planned value changed too.
+
+
+class Stage:
+    """Builds the scenes of one resource type, and notes what each create leaves in unset attributes."""
+
+    def __init__(self, planner: Planner, resource_type: str) -> None:
+        self._planner, self._type = planner, resource_type
+        self.root = planner.schema(resource_type)
+        self.samples = Samples(self.root)
+        self.when_unset: dict[Path, set[str]] = collections.defaultdict(set)
+        self.plans = self.crashes = 0
+        self.complaints: list[Complaint] = []
+        self._fatal: set[tuple[tuple[Path, ...], str]] = set()
+
+    def learn_values(self, draft: Draft) -> None:
+        for _ in range(_MAX_LESSONS):
+            if not self.samples.learn(self._validate(draft)):
+                break
+
+    def valid(self, draft: Draft, keep: Path) -> Draft:
+        for _ in range(_MAX_MENDS):
+            mended = mend(self.root, draft, self._validate(draft), keep)
+            if mended == draft:
+                break
+            draft = mended
+        return draft
+
+    def scene(self, draft: Draft, keep: Path) -> Scene | None:
+        """The scene for this draft or, if the provider will not plan it, for one near it that still sets `keep`."""
+        pending, tried = [draft], []
+        while pending and len(tried) < _MAX_ATTEMPTS:
+            current = pending.pop(0)
+            tried.append(current)
+            config = render(self.root, current, self.samples)
+            create = self._plan(None, config)
+            if create.planned is not None:
+                self._note_unset(config, create.planned)
+                return self._settle(current, config, create.planned)
+            if self.samples.learn(create.complaints):
+                pending.insert(0, current)
+                continue
+            nearby = alternatives(self.root, current, create.complaints, keep, self.samples)
+            pending += [item for item in nearby if item not in tried and item not in pending]
+            if len(current.chosen) > _MAX_ATTEMPTS:  # A large draft has many faults: follow one way out.
+                pending = [item for item in nearby if item not in tried] or pending
+        # Some providers call their API only for a create, and still plan an update.
+        config = render(self.root, draft, self.samples)
+        guess = {name: UNKNOWN if value is None and self.root.children[name].computed else value
+                 for name, value in config.items()}
+        return None if create.crashed else self._settle(draft, config, guess)
+
+    def note_create(self, draft: Draft) -> None:
+        config = render(self.root, draft, self.samples)
+        create = self._plan(None, config)
+        if create.planned is not None:
+            self._note_unset(config, create.planned)
+
+    def attempt(self, scene: Scene, changes: dict[Path, Any]) -> Outcome | None:
+        question = (tuple(changes), repr([has_unknown(value) and value for value in changes.values()]))
+        if question in self._fatal:
+            return None
+        plan = self._plan(scene.prior, render(self.root, scene.draft.setting(changes), scene.samples))
+        if plan.crashed:
+            self._fatal.add(question)
+        if plan.planned is None:
+            return None
+        tops = {path[0] for path in changes}
+        forced = _forced(scene.prior, plan) - scene.forced
+        if not forced and any(path[0] in tops for path in scene.forced):
+            return None
+        changed = frozenset(path for path in changes
+                            if self.root.values_at(plan.planned, path) != self.root.values_at(scene.baseline, path))
+        unknowns = frozenset(name for name, value in plan.planned.items()
+                             if name not in tops and has_unknown(value) and not has_unknown(scene.baseline[name]))
+        action = REPLACE if forced else UPDATE if plan.planned != scene.baseline else NO_CHANGE
+        return Outcome(action, scene.quiet, unknowns, changed)
+
+    def _settle(self, draft: Draft, config: Any, created: Any) -> Scene | None:
+        """Applies plans on paper until one has nothing to do."""
+        best = None
+        for blank in (False, True):
+            prior = applied(self.root, created, self.samples, blank)
+            for _ in range(_MAX_SETTLING_PLANS):
+                plan = self._plan(prior, config)
+                if plan.planned is None:
+                    if not self.samples.learn([item for item in plan.complaints if self._is_invented(item, config)]):
+                        break
+                    prior = applied(self.root, created, self.samples, blank)
+                    continue
+                scene = Scene(draft, self.samples.frozen(), prior, plan.planned, _forced(prior, plan))
+                if scene.quiet:
+                    return scene
+                if best is None or len(scene.forced) < len(best.forced):
+                    best = scene
+                prior = applied(self.root, plan.planned, self.samples, blank)
+                if prior == scene.prior:
+                    break
+            if plan.crashed:
+                break
+        return best
+
+    def _is_invented(self, complaint: Complaint, config: Any) -> bool:
+        node = subject_of(self.root, complaint)
+        return node is not None and all(value is None for value in self.root.values_at(config, node.path))
+
+    def _note_unset(self, config: Any, planned: Any) -> None:
+        pending = [(self.root, config, planned)]
+        while pending:
+            node, given, result = pending.pop()
+            for name, child in node.children.items():
+                value = result.get(name)
+                if given[name] == child.unset():
+                    empty = value in (None, "", [], {})
+                    self.when_unset[child.path].add("u" if value is UNKNOWN else "?" if has_unknown(value)
+                                                    else "n" if empty else "d")
+                elif child.nesting and len(child.objects(given[name])) == len(child.objects(value)) == 1:
+                    pending.append((child, child.objects(given[name])[0], child.objects(value)[0]))
+
+    def _validate(self, draft: Draft) -> list[Complaint]:
+        return self._planner.validate(self._type, render(self.root, draft, self.samples))
+
+    def _plan(self, prior: Any, config: Any) -> Plan:
+        if self.crashes >= _MAX_CRASHES:
+            return Plan(crashed=True)
+        plan = self._planner.plan(self._type, prior, propose(self.root, prior, config), config)
+        self.plans += 1
+        self.crashes += plan.crashed
+        self.complaints += [item for item in plan.complaints if item not in self.complaints]
+        return plan
+
+
+def _forced(prior: Any, plan: Plan) -> set[Path]:
+    return {tuple(str(step) for step in steps) for steps in plan.requires_replace
+            if steps and differs_at(prior, plan.planned, steps)}
