@@ -7,6 +7,7 @@ from __future__ import annotations
 import json
 import random
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from .shapes import Record, Series, Shape, Table, Text, Value, element_of, holds, keys_of, size_of, text_paths
@@ -82,7 +83,7 @@ class Expressions:
 
     def fill(self, form: str, same: str = "") -> str:
         inner = self.deeper()
-        holes = {
+        holes: dict[str, Callable[[], str]] = {
             "text": inner.text, "items": inner.items, "true": inner.true, "false": inner.false,
             "list": lambda: inner.series().code, "map": lambda: inner.table().code,
             "any": lambda: inner.anything().code, "word": lambda: self.rng.choice(WORDS), "same": lambda: same,
