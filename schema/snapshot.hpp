@@ -166,13 +166,53 @@ struct Flow {
   bool unknown_only = false;  // an unknown value spreads this way, as through `try`, but a new known one does not
 };
 
-// One hop of a chain of moves.
+// One hop of a chain of moves. What is said of the whole chain stands on each of its hops.
 struct Move {
   std::string from;
   std::string to;
-  int chain = 0;  // from 1
-  int hop = 0;    // from 1
-  std::string status;
+  int chain = 0;       // from 1
+  int hop = 0;         // from 1
+  std::string status;  // the verdict
+  Place place;
+  std::string cloud_id;
+  std::string belongs_at;  // where the configuration wants the object, if the chain does not take it there
+  std::string note;
+  bool pending = false;  // the state does not have this hop yet
+};
+
+// An argument that tells a misplaced object from its neighbours. A value that may not be stored is empty.
+struct MoveArgument {
+  int chain = 0;
+  std::string name;
+  std::string has;
+  std::string wanted;  // at the address where the chain leaves it
+};
+
+// A change that the plan makes only because of a chain's fault.
+struct MoveCollateral {
+  int chain = 0;
+  std::string address;
+  std::string action;
+};
+
+// One step of the cure. A block's addresses are relative to `module`.
+struct MoveFix {
+  int chain = 0;
+  int group = 0;       // steps that only work together; from 1
+  std::string action;  // add, correct, delete, amend (correct a block that is spent) or state_mv
+  std::string module;
+  std::string from;
+  std::string to;
+  std::string old_to;  // what the block says now
+  Place place;
+};
+
+// An `import` or `removed` block, or an import or a forgetting that only the plan shows.
+struct Handover {
+  std::string kind;  // import or removed
+  std::string address;
+  bool destroy = false;
+  std::string status;  // pending, spent or unknown
   Place place;
 };
 
@@ -229,6 +269,10 @@ struct Snapshot {
   std::vector<std::string> wide_values;  // their names, which no address can have
   std::vector<Flow> flows;
   std::vector<Move> moves;
+  std::vector<MoveArgument> move_arguments;
+  std::vector<MoveCollateral> move_collateral;
+  std::vector<MoveFix> move_fixes;  // in the order in which to take them
+  std::vector<Handover> handovers;
   std::vector<Condition> conditions;
   std::vector<Offer> offers;
   std::vector<Want> wants;

@@ -165,8 +165,61 @@ CREATE TABLE move_history (
   status       TEXT NOT NULL,
   file         TEXT,
   line         INTEGER,
+  cloud_id     TEXT,
+  belongs_at   TEXT,
+  note         TEXT,
+  pending      INTEGER NOT NULL,
   valid_from INTEGER NOT NULL, valid_to INTEGER NOT NULL,
   PRIMARY KEY (id, valid_to, chain, hop)
+) WITHOUT ROWID;
+
+CREATE TABLE move_argument_history (
+  id     INTEGER NOT NULL,  -- workspace id << 32
+  chain  INTEGER NOT NULL,
+  name   TEXT NOT NULL,
+  has    TEXT,
+  wanted TEXT,
+  valid_from INTEGER NOT NULL, valid_to INTEGER NOT NULL,
+  PRIMARY KEY (id, valid_to, chain, name)
+) WITHOUT ROWID;
+
+CREATE TABLE move_collateral_history (
+  id      INTEGER NOT NULL,  -- workspace id << 32
+  chain   INTEGER NOT NULL,
+  address TEXT NOT NULL,
+  action  TEXT NOT NULL,
+  valid_from INTEGER NOT NULL, valid_to INTEGER NOT NULL,
+  PRIMARY KEY (id, valid_to, chain, address)
+) WITHOUT ROWID;
+
+CREATE TABLE move_fix_history (
+  id           INTEGER NOT NULL,  -- workspace id << 32
+  step         INTEGER NOT NULL,
+  chain        INTEGER NOT NULL,
+  fix_group    INTEGER NOT NULL,  -- steps that only work together
+  action       TEXT NOT NULL,     -- add, correct, delete, amend or state_mv
+  module       TEXT,
+  from_address TEXT NOT NULL,
+  to_address   TEXT,
+  old_to       TEXT,
+  file         TEXT,
+  line         INTEGER,
+  valid_from INTEGER NOT NULL, valid_to INTEGER NOT NULL,
+  PRIMARY KEY (id, valid_to, step)
+) WITHOUT ROWID;
+
+-- `import` and `removed` blocks.
+CREATE TABLE handover_history (
+  id      INTEGER NOT NULL,  -- workspace id << 32
+  kind    TEXT NOT NULL,
+  address TEXT NOT NULL,
+  ordinal INTEGER NOT NULL,
+  destroy INTEGER NOT NULL,
+  status  TEXT NOT NULL,
+  file    TEXT,
+  line    INTEGER,
+  valid_from INTEGER NOT NULL, valid_to INTEGER NOT NULL,
+  PRIMARY KEY (id, valid_to, kind, address, ordinal)
 ) WITHOUT ROWID;
 
 CREATE TABLE condition_history (

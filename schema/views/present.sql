@@ -14,6 +14,10 @@ CREATE VIEW move      AS SELECT * FROM move_history      WHERE valid_to = 0;
 CREATE VIEW condition AS SELECT * FROM condition_history WHERE valid_to = 0;
 CREATE VIEW offer     AS SELECT * FROM offer_history     WHERE valid_to = 0;
 CREATE VIEW want      AS SELECT * FROM want_history      WHERE valid_to = 0;
+CREATE VIEW handover  AS SELECT * FROM handover_history  WHERE valid_to = 0;
+CREATE VIEW move_argument   AS SELECT * FROM move_argument_history   WHERE valid_to = 0;
+CREATE VIEW move_collateral AS SELECT * FROM move_collateral_history WHERE valid_to = 0;
+CREATE VIEW move_fix        AS SELECT * FROM move_fix_history        WHERE valid_to = 0;
 
 -- An id with its readable names.
 CREATE VIEW named AS
