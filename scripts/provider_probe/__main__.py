@@ -7,6 +7,7 @@ import pathlib
 import platform
 import re
 import shutil
+import signal
 import sys
 import tempfile
 import time
@@ -18,7 +19,7 @@ from .offline import SHIPPED_SETTINGS, load_settings, stub_server
 from .planner import Planner, ProbeError
 from .plugin import Plugin
 from .scenes import Stage
-from .survey import Survey
+from .survey import Limits, Survey
 
 _REGISTRY = "registry.terraform.io"
 
@@ -34,6 +35,8 @@ def _parse_arguments() -> argparse.Namespace:
     parser.add_argument("--version", help="the provider's version (default: the newest in the mirror)")
     parser.add_argument("--settings", type=pathlib.Path, help="JSON with the provider's dummy configuration")
     parser.add_argument("--only", metavar="REGEX", help="probe these types, and keep the others that the output has")
+    parser.add_argument("--depth", type=int, default=Limits.depth, help="levels of blocks to enter (%(default)s)")
+    parser.add_argument("--paths", type=int, default=Limits.paths, help="nested paths to probe per type (%(default)s)")
     parser.add_argument("--verbose", action="store_true", help="show each type's cost and the provider's errors")
     return parser.parse_args()
 
@@ -67,10 +70,10 @@ def _start(arguments: argparse.Namespace, stack: contextlib.ExitStack) -> tuple[
     return planner, planner.version
 
 
-def _probe_type(planner: Planner, resource_type: str, verbose: bool) -> list[str] | None:
+def _probe_type(planner: Planner, resource_type: str, limits: Limits, verbose: bool) -> list[str] | None:
     started = time.monotonic()
     stage = Stage(planner, resource_type)
-    survey = Survey(stage)
+    survey = Survey(stage, limits)
     survey.run()
     if verbose or not survey.answered:
         print(f"{resource_type}: {'answered' if survey.answered else 'no answer'}, {stage.plans} plans, "
@@ -96,7 +99,7 @@ def _probe(arguments: argparse.Namespace) -> Catalogue:
         if not names:
             raise ProbeError("no resource type to probe; --only must match a whole name")
         for name in names:
-            found = _probe_type(planner, name, arguments.verbose)
+            found = _probe_type(planner, name, Limits(arguments.depth, arguments.paths), arguments.verbose)
             if found:
                 catalogue.types[name] = found
     return catalogue
@@ -104,6 +107,7 @@ def _probe(arguments: argparse.Namespace) -> Catalogue:
 
 def main() -> int:
     arguments = _parse_arguments()
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))  # Unwinding stops the provider.
     try:
         catalogue = _probe(arguments)
         catalogue.write(arguments.output)

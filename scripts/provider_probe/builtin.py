@@ -12,7 +12,7 @@ from .values import UNKNOWN, Path, dynamic
 
 SOURCE = "builtin/terraform"
 _ADDRESS = "terraform.io/" + SOURCE
-_UNKNOWN_SOURCE = {"terraform_data": {"unknown": {}}}
+_UNKNOWN_SOURCE: dict[str, Any] = {"terraform_data": {"unknown": {}}}
 _UNKNOWN_EXPRESSION = "${jsondecode(terraform_data.unknown.id)}"
 
 

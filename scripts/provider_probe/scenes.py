@@ -12,7 +12,7 @@ from .values import UNKNOWN, Path, differs_at, has_unknown
 
 REPLACE, UPDATE, NO_CHANGE = "R", "U", "N"
 
-_MAX_CRASHES = 12  # Each costs a restart of the provider.
+_MAX_CRASHES = 60  # Each costs a restart of the provider.
 _MAX_MENDS = 4
 _MAX_ATTEMPTS = 8
 _MAX_LESSONS = 6
@@ -67,7 +67,8 @@ class Stage:
 
     def scene(self, draft: Draft, keep: Path) -> Scene | None:
         """The scene for this draft or, if the provider will not plan it, for one near it that still sets `keep`."""
-        pending, tried = [draft], []
+        pending = [draft]
+        tried: list[Draft] = []
         while pending and len(tried) < _MAX_ATTEMPTS:
             current = pending.pop(0)
             tried.append(current)

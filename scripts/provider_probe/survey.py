@@ -10,9 +10,13 @@ from .scenes import NO_CHANGE, REPLACE, UPDATE, Outcome, Scene, Stage
 from .schema import BLOCK, OPTIONAL_COMPUTED, Node
 from .values import UNKNOWN, Path
 
-MAX_DEPTH = 4  # Levels of blocks that are entered.
-MAX_NESTED_PATHS = 250
 MAX_SCHEMA_NODES = 2500  # One plan of a larger schema takes up to seconds, so only its top level is probed.
+
+
+@dataclass(frozen=True)
+class Limits:
+    depth: int = 4  # Levels of blocks that are entered.
+    paths: int = 250  # Nested paths of one type, past which only top-level blocks are entered.
 
 
 @dataclass
@@ -30,11 +34,11 @@ class Trials:
 
 
 class Survey:
-    def __init__(self, stage: Stage) -> None:
+    def __init__(self, stage: Stage, limits: Limits = Limits()) -> None:
         self.stage = stage
         self.trials: dict[Path, Trials] = collections.defaultdict(Trials)
         self._huge = stage.root.larger_than(MAX_SCHEMA_NODES)
-        self.entered = [stage.root] if self._huge else _blocks_to_enter(stage.root)
+        self.entered = [stage.root] if self._huge else _blocks_to_enter(stage.root, limits)
         self._base = Draft(0)
         self.answered = False
 
@@ -163,9 +167,12 @@ class Survey:
         for kind, changes in questions.items():
             if changes:
                 outcome = self.stage.attempt(scene, changes)
-                if not outcome or outcome.action != UPDATE or outcome.unknowns or outcome.changed != set(changes):
+                if outcome is None or outcome.action == REPLACE or outcome.unknowns:
                     return False
-                answers += [(path, kind, outcome) for path in changes]
+                if outcome.action == UPDATE and outcome.changed != set(changes):
+                    return False
+                if outcome.action == UPDATE or kind != "known":
+                    answers += [(path, kind, outcome) for path in changes]
         for path, kind, outcome in answers:
             getattr(self.trials[path], kind).append(outcome)
         return True
@@ -175,12 +182,12 @@ def _arguments(block: Node) -> list[Node]:
     return [node for node in block.children.values() if node.settable]
 
 
-def _blocks_to_enter(root: Node) -> list[Node]:
+def _blocks_to_enter(root: Node, limits: Limits) -> list[Node]:
     """Breadth first, so that the limits cut off the deepest blocks."""
-    entered, budget = [root], MAX_NESTED_PATHS
+    entered, budget = [root], limits.paths
     for block in entered:
         for node in _arguments(block):
-            if node.nesting and len(node.path) <= MAX_DEPTH and (block is root or len(node.children) <= budget):
+            if node.nesting and len(node.path) <= limits.depth and (block is root or len(node.children) <= budget):
                 budget -= len(node.children)
                 entered.append(node)
     return entered
