@@ -3,3 +3,11 @@ tfreach_library(cli tfreach_ingest tfreach_query CLI11::CLI11 Threads::Threads)
 add_executable(tfreach main.cpp)
 target_link_libraries(tfreach PRIVATE tfreach_cli)
 set_target_properties(tfreach PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# Each file in commands/ defines the command of its name.
+file(GLOB commands CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/commands commands/*.cpp)
+list(TRANSFORM commands REPLACE "(.*)\\.cpp" "TFREACH_COMMAND(\\1)\n")
+list(JOIN commands "" commands)
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/embedded/cli/commands.inc CONTENT "${commands}")
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/embedded/cli/version.hpp CONTENT
+     "#pragma once\nnamespace tfreach::cli {\ninline constexpr const char* version = \"${PROJECT_VERSION}\";\n}\n")

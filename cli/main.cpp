@@ -1,2 +1,3 @@
-// Until the commands exist there is nothing to run.
-int main() { return 1; }
+#include "cli/run.hpp"
+
+int main(int count, char** words) { return tfreach::cli::run({words + 1, words + count}); }

@@ -22,3 +22,17 @@ function(tfreach_library name)
   add_library(tfreach_${name} STATIC ${sources})
   target_link_libraries(tfreach_${name} PUBLIC ${ARGN})
 endfunction()
+
+# Writes the header FOLDER.hpp, with an array of that name that holds the folder's .sql files in the order of their names.
+function(tfreach_sql_folder folder)
+  file(GLOB files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${folder}/*.sql)
+  foreach(file IN LISTS files)
+    get_filename_component(name ${file} NAME)
+    string(MAKE_C_IDENTIFIER ${name} name)
+    string(APPEND includes "#include \"${file}.hpp\"\n")
+    string(APPEND names "${name}, ")
+  endforeach()
+  file(RELATIVE_PATH header ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/${folder}.hpp)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/embedded/${header} CONTENT
+       "#pragma once\n${includes}namespace tfreach::embedded {\ninline constexpr std::string_view ${folder}[] = {${names}};\n}\n")
+endfunction()

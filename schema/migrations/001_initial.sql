@@ -5,9 +5,12 @@
 -- lie together, are written in order and are found by a range, with no workspace column or index.
 
 CREATE TABLE workspace (
-  id    INTEGER PRIMARY KEY,
-  name  TEXT NOT NULL UNIQUE,
-  place TEXT  -- where its exports were found, so that the same place keeps its name
+  id      INTEGER PRIMARY KEY,
+  name    TEXT NOT NULL UNIQUE,
+  place   TEXT,  -- where its exports were found, so that the same place keeps its name
+  backend TEXT,  -- these two are the last that any export gave, to tell another workspace of the same name
+  lineage TEXT,
+  digest  TEXT   -- of the latest snapshot as a whole, so that an unchanged night needs no comparing
 );
 CREATE INDEX workspace_by_place ON workspace (place);
 
@@ -116,7 +119,8 @@ CREATE TABLE instance_history (
   valid_from INTEGER NOT NULL, valid_to INTEGER NOT NULL,
   PRIMARY KEY (id, valid_to, deposed)
 ) WITHOUT ROWID;
-CREATE INDEX instance_by_node ON instance_history (node);
+CREATE INDEX instance_by_node ON instance_history (node, valid_to);
+CREATE INDEX instance_by_cloud_id ON instance_history (cloud_id) WHERE cloud_id IS NOT NULL;
 
 -- The paths that the plan changes, in a current object or a root output.
 CREATE TABLE change_history (

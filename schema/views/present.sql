@@ -19,7 +19,13 @@ CREATE VIEW move_argument   AS SELECT * FROM move_argument_history   WHERE valid
 CREATE VIEW move_collateral AS SELECT * FROM move_collateral_history WHERE valid_to = 0;
 CREATE VIEW move_fix        AS SELECT * FROM move_fix_history        WHERE valid_to = 0;
 
--- An id with its readable names.
+-- The latest time that the views show. `--at` replaces this view too.
+CREATE VIEW horizon AS SELECT 0x7fffffffffffffff AS time;
+
+-- An id with its readable names. The join is stated both ways, so that a search can start from either table. SQLite
+-- copies the whole of this view to serve a LEFT JOIN: use the two tables there.
 CREATE VIEW named AS
 SELECT address.id, workspace.name AS workspace, address.text AS address
-FROM address JOIN workspace ON workspace.id = address.id >> 32;
+FROM address
+JOIN workspace ON workspace.id = address.id >> 32
+              AND address.id BETWEEN workspace.id << 32 AND (workspace.id << 32) + 0xffffffff;

@@ -1,0 +1,60 @@
+#include "cli/coverage.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "cli/terminal.hpp"
+#include "query/coverage.hpp"
+#include "query/json.hpp"
+
+namespace tfreach::cli {
+namespace {
+
+// One sentence for each message, after the workspaces that it is about: a fleet mostly shares them.
+std::vector<std::string> by_message(const query::Table& table) {
+  constexpr std::size_t most_named = 3;
+  std::map<std::string, std::vector<std::string>> workspaces;
+  for (const query::Row row : table) workspaces[row["message"].text()].push_back(row["workspace"].text());
+  std::vector<std::string> sentences;
+  for (const auto& [message, names] : workspaces) {
+    std::string list;
+    for (std::size_t i = 0; i < std::min(names.size(), most_named); ++i)
+      list.append(i > 0 ? ", " : "").append(names[i]);
+    if (names.size() > most_named) list += fmt::format(" and {} more", names.size() - most_named);
+    sentences.push_back(fmt::format("{}: {}", list, message));
+  }
+  return sentences;
+}
+
+}  // namespace
+
+void add_coverage(Answer& answer, query::Session& session, const std::vector<std::string>& workspaces,
+                  std::vector<std::string> limits) {
+  constexpr std::size_t most_warnings = 10;
+  const query::Coverage coverage = query::coverage_of(session, workspaces);
+  if (coverage.workspaces_in_store == 0) limits.emplace_back("The store holds no workspace.");
+  for (std::string& gap : by_message(coverage.gaps)) limits.push_back(std::move(gap));
+
+  answer.context.emplace_back("coverage", query::json_object({{"workspaces", query::json_array(coverage.workspaces)},
+                                                              {"workspaces_in_store", coverage.workspaces_in_store},
+                                                              {"limits", query::json_array(limits)}}));
+  answer.context.emplace_back("warnings", query::json_array(coverage.warnings));
+
+  if (!coverage.workspaces.empty()) {
+    answer.notes.push_back(fmt::format(
+        "{} {} old, from {} of {}.",
+        session.at() ? fmt::format("At {} data was", format_time(*session.at())) : "Data is",
+        format_duration(coverage.age), coverage.workspaces.size(), counted(coverage.workspaces_in_store, "workspace")));
+  }
+  answer.notes.insert(answer.notes.end(), limits.begin(), limits.end());
+  const std::vector<std::string> warnings = by_message(coverage.warnings);
+  for (std::size_t i = 0; i < std::min(warnings.size(), most_warnings); ++i)
+    answer.notes.push_back("Warning: " + warnings[i]);
+  if (warnings.size() > most_warnings) {
+    answer.notes.push_back(
+        fmt::format("`tfreach status` lists {}.", counted(warnings.size() - most_warnings, "more warning")));
+  }
+}
+
+}  // namespace tfreach::cli

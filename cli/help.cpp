@@ -1,0 +1,197 @@
+#include "cli/help.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/terminal.hpp"
+#include "cli/version.hpp"
+
+namespace tfreach::cli {
+namespace {
+
+using Terms = std::vector<std::pair<std::string, std::string>>;
+
+constexpr std::size_t page_width = 100;
+constexpr std::string_view purpose = "dependencies and blast radius for a Terraform estate";
+constexpr std::string_view conventions =
+    "A SUBJECT is [WORKSPACE:]ADDRESS, a cloud id or a workspace. The workspace may be left out where only one "
+    "matches. "
+    "An address without keys means all its instances, and a module all that is in it.\n\n"
+    "The exit status is 0 for an answer, 1 for an error, and 2 for findings under --detailed-exitcode. Answers go to "
+    "standard output and all else to standard error. NO_COLOR turns colour off.";
+
+std::string replaced(std::string_view text, const Terms& replacements) {
+  std::string result;
+  while (!text.empty()) {
+    const auto found = std::find_if(replacements.begin(), replacements.end(),
+                                    [&](const auto& replacement) { return text.starts_with(replacement.first); });
+    result += found == replacements.end() ? text.substr(0, 1) : found->second;
+    text.remove_prefix(found == replacements.end() ? 1 : found->first.size());
+  }
+  return result;
+}
+
+// Breaks lines at spaces. The first line starts at column `indent`, and the others are indented to it.
+std::string wrap(std::string_view text, std::size_t indent = 0) {
+  std::string wrapped;
+  while (true) {
+    std::size_t end = std::min(text.find('\n'), text.size());
+    if (end > page_width - indent) end = std::min(text.rfind(' ', page_width - indent), end);
+    wrapped.append(text.substr(0, end)) += '\n';
+    if (end + 1 >= text.size()) return wrapped;
+    text.remove_prefix(end + 1);
+    wrapped.append(indent, ' ');
+  }
+}
+
+std::string usage_of(const Command& command) {
+  std::string usage = fmt::format("tfreach {} [OPTIONS]", command.name);
+  for (const Positional& positional : command.positionals) {
+    const bool repeats = positional.count == Count::any || positional.count == Count::at_least_one;
+    const bool optional = positional.count == Count::any || positional.count == Count::optional;
+    usage += fmt::format(" {}{}{}{}", optional ? "[" : "", positional.name, repeats ? "..." : "", optional ? "]" : "");
+  }
+  return usage;
+}
+
+std::string joined(const std::vector<std::string>& words) {
+  std::string list;
+  for (const std::string& word : words) list.append(list.empty() ? "" : ", ").append(word);
+  return list;
+}
+
+Terms terms_of(const std::vector<Option>& options) {
+  Terms terms;
+  for (const Option& option : options) {
+    terms.emplace_back(replaced(option.name, {{",", ", "}}) + (option.value.empty() ? "" : ' ' + option.value),
+                       option.help + (option.choices.empty() ? "" : fmt::format(" ({})", joined(option.choices))));
+  }
+  return terms;
+}
+
+// Its positionals and its own options.
+Terms terms_of(const Command& command) {
+  Terms terms;
+  for (const Positional& positional : command.positionals) terms.emplace_back(positional.name, positional.help);
+  for (auto& term : terms_of(command.options)) terms.push_back(std::move(term));
+  if (!command.formats.empty()) terms.emplace_back("--format FORMAT", joined(formats_of(command)));
+  return terms;
+}
+
+std::string description_of(const Command& command) {
+  return command.summary + (command.summary.ends_with('.') ? "" : ".") +
+         (command.details.empty() ? "" : "\n\n" + command.details);
+}
+
+std::string text_section(std::string_view title, const Terms& terms) {
+  std::size_t width = 0;
+  for (const auto& term : terms) width = std::max(width, term.first.size());
+  std::string section = terms.empty() ? "" : fmt::format("\n{}:\n", title);
+  for (const auto& [name, meaning] : terms)
+    section += fmt::format("  {}  {}", pad(name, width), wrap(meaning, width + 4));
+  return section;
+}
+
+std::string markdown_table(const Terms& terms) {
+  const Terms escapes = {{"|", "\\|"}, {"\n", " "}};
+  std::string table = terms.empty() ? "" : "\n| Argument | Meaning |\n|---|---|\n";
+  for (const auto& [name, meaning] : terms) {
+    table += fmt::format("| `{}` | {} |\n", replaced(name, escapes), replaced(meaning, escapes));
+  }
+  return table;
+}
+
+// `\&` keeps a leading dot or apostrophe from being a request.
+std::string roff(std::string_view text) {
+  std::string escaped =
+      "\\&" +
+      replaced(text,
+               {{"\\", "\\e"}, {"-", "\\-"}, {"'", "\\(aq"}, {"`", "\\(ga"}, {"\n\n", "\n.PP\n\\&"}, {"\n", "\n\\&"}});
+  return escaped + '\n';
+}
+
+std::string roff_list(const Terms& terms) {
+  std::string list;
+  for (const auto& [name, meaning] : terms) list += fmt::format(".TP\n.B {}{}", roff(name), roff(meaning));
+  return list;
+}
+
+}  // namespace
+
+std::string long_name(const Option& option) { return option.name.substr(option.name.find("--")); }
+
+std::vector<Option> options_of(const Command& command) {
+  std::vector<Option> options = command.options;
+  for (Option option : global_options()) {
+    const bool declared = std::any_of(command.options.begin(), command.options.end(),
+                                      [&](const Option& own) { return long_name(own) == option.name; });
+    if (declared || (!command.question && (option.name == "--at" || option.name == "--show-sql"))) continue;
+    if (option.name == "--format") option = {option.name, option.value, "How to print the answer", formats_of(command)};
+    options.push_back(std::move(option));
+  }
+  return options;
+}
+
+std::vector<std::string> formats_of(const Command& command) {
+  std::vector<std::string> formats = {"text", "json", "csv"};
+  formats.insert(formats.end(), command.formats.begin(), command.formats.end());
+  return formats;
+}
+
+std::string general_help() {
+  Terms list;
+  for (const Command& command : commands()) list.emplace_back(command.name, command.summary);
+  Terms options = terms_of(global_options());
+  options.insert(options.end(),
+                 {{"-h, --help", "Print this help, or a command's"}, {"--version", "Print the version"}});
+  return fmt::format(
+      "tfreach: {}.\n\nUsage: tfreach COMMAND [OPTIONS]\n{}{}\n{}\nExample:\n"
+      "  tfreach ingest exports && tfreach blast network:aws_vpc.main\n",
+      purpose, text_section("Commands", list), text_section("Options, anywhere on the line", options),
+      wrap(conventions));
+}
+
+std::string help_of(const Command& command) {
+  Terms positionals;
+  for (const Positional& positional : command.positionals) positionals.emplace_back(positional.name, positional.help);
+  std::string help =
+      fmt::format("{}\nUsage: {}\n{}{}\nExample{}:\n", wrap(description_of(command)), usage_of(command),
+                  text_section("Arguments", positionals), text_section("Options", terms_of(options_of(command))),
+                  command.examples.size() == 1 ? "" : "s");
+  for (const std::string& example : command.examples) help += fmt::format("  {}\n", example);
+  return help;
+}
+
+std::string markdown_manual() {
+  std::string page = fmt::format(
+      "# Commands\n\n<!-- Made from the help by `tfreach manual --format markdown`. Edit cli/commands/ instead. -->\n\n"
+      "| Command | Purpose |\n|---|---|\n");
+  for (const Command& command : commands())
+    page += fmt::format("| [`{0}`](#{0}) | {1} |\n", command.name, command.summary);
+  page += fmt::format("\n{}\nThese options go anywhere on the line:\n{}", wrap(conventions),
+                      markdown_table(terms_of(global_options())));
+  for (const Command& command : commands()) {
+    page += fmt::format("\n## {}\n\n`{}`\n\n{}{}\n```sh\n", command.name, usage_of(command),
+                        wrap(description_of(command)), markdown_table(terms_of(command)));
+    for (const std::string& example : command.examples) page += example + '\n';
+    page += "```\n";
+  }
+  return page;
+}
+
+std::string man_page() {
+  std::string page = fmt::format(
+      ".TH TFREACH 1 \"\" \"tfreach {}\"\n.SH NAME\ntfreach \\- {}\n.SH SYNOPSIS\n.B tfreach\nCOMMAND [OPTIONS]\n"
+      ".SH DESCRIPTION\n{}.SH OPTIONS\n{}.SH COMMANDS\n",
+      version, purpose, roff(conventions), roff_list(terms_of(global_options())));
+  for (const Command& command : commands()) {
+    page += fmt::format(".SS {}{}{}.PP\n.RS\n.nf\n", roff(usage_of(command)), roff(description_of(command)),
+                        roff_list(terms_of(command)));
+    for (const std::string& example : command.examples) page += roff(example);
+    page += ".fi\n.RE\n";
+  }
+  return page;
+}
+
+}  // namespace tfreach::cli

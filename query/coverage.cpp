@@ -1,0 +1,48 @@
+#include "query/coverage.hpp"
+
+#include <algorithm>
+
+#include "query/coverage.sql.hpp"
+#include "query/json.hpp"
+
+namespace tfreach::query {
+namespace {
+
+std::vector<std::string_view> gaps_of(const std::string& inputs) {
+  const auto has = [&](std::string_view input) { return inputs.find(input) != std::string::npos; };
+  std::vector<std::string_view> gaps;
+  if (!has("plan") && !has("state")) gaps.emplace_back("No plan or state, so instances and ids are unknown.");
+  if (!has("plan") && has("state")) gaps.emplace_back("No plan, so pending changes are unknown.");
+  if (has("source")) return gaps;
+  if (has("dot")) {
+    gaps.emplace_back("No source, so lifecycle rules and the reasons for some dependencies are unknown.");
+  } else {
+    gaps.emplace_back(
+        "No source or graph, so the answer may be incomplete: dependencies through locals, dynamic blocks and "
+        "lifecycle "
+        "rules can be missing.");
+  }
+  return gaps;
+}
+
+}  // namespace
+
+Coverage coverage_of(Session& session, const std::vector<std::string>& workspaces) {
+  Coverage coverage{.gaps = {.columns = {"workspace", "message"}}};
+  coverage.workspaces =
+      session.look_up(embedded::coverage_sql, {{"workspaces", workspaces.empty() ? Cell() : json_array(workspaces)}});
+  coverage.warnings = session.look_up(
+      "SELECT workspace, code, message FROM json_each(:names) CROSS JOIN warnings ON workspace = value ORDER BY 1, 2, "
+      "3",
+      {{"names", json_array(coverage.workspaces.texts("workspace"))}});
+  coverage.workspaces_in_store = session.look_up("SELECT count(*) AS count FROM workspaces")[0]["count"].integer();
+  const Timestamp now = std::min(session.at().value_or(current_time()), current_time());
+  for (const Row row : coverage.workspaces) {
+    coverage.age = std::max(coverage.age, now - parse_timestamp(row["captured_at"].text()).value_or(now));
+    for (const std::string_view gap : gaps_of(row["inputs"].text()))
+      coverage.gaps.rows.push_back({row["workspace"], gap});
+  }
+  return coverage;
+}
+
+}  // namespace tfreach::query

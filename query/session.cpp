@@ -1,0 +1,111 @@
+#include "query/session.hpp"
+
+#include <fmt/core.h>
+
+#include "query/statement.hpp"
+#include "store/connection.hpp"
+
+namespace tfreach::query {
+namespace {
+
+void replace_all(std::string& text, std::string_view from, std::string_view to) {
+  for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
+    text.replace(at, from.size(), to);
+  }
+}
+
+// A view in the file only ever sees other views in the file, so each needs a temporary twin, which hides it.
+std::string views_as_of(Session& session, Timestamp time) {
+  std::string script = fmt::format("-- The views as of {}.\n", format_time(time));
+  script += fmt::format("CREATE TEMP VIEW horizon AS SELECT {} AS time;\n", time);
+  const Table views = session.look_up("SELECT sql FROM sqlite_master WHERE type = 'view' AND name <> 'horizon'");
+  for (std::string& sql : views.texts("sql")) {
+    sql.insert(std::string_view("CREATE").size(), " TEMP");
+    replace_all(sql, "WHERE valid_to = 0",
+                fmt::format("WHERE valid_from <= {0} AND (valid_to = 0 OR valid_to > {0})", time));
+    script += inline_parameters(sql, {});
+  }
+  return script;
+}
+
+void check_captured(Session& session, Timestamp time) {
+  const Table earliest = session.look_up(
+      "SELECT min((SELECT min(captured_at) FROM capture WHERE workspace = workspace.id)) AS time FROM workspace");
+  const Cell& first = earliest[0]["time"];
+  if (first.is_null()) throw Error("the store holds no workspace yet. Run `tfreach ingest PATH`.");
+  if (time >= first.integer()) return;
+  throw Error(fmt::format("the store holds nothing as early as {}. Its first capture is of {}.", format_time(time),
+                          format_time(first.integer())));
+}
+
+// Takes `:json` or `:bool` off a column's name.
+Cell::Kind take_kind(std::string& name) {
+  const Cell::Kind kind = name.ends_with(":json")   ? Cell::Kind::json
+                          : name.ends_with(":bool") ? Cell::Kind::boolean
+                                                    : Cell::Kind::text;
+  if (kind != Cell::Kind::text) name.resize(name.rfind(':'));
+  return kind;
+}
+
+Cell as_kind(Cell cell, Cell::Kind kind) {
+  if (cell.is_null() || kind == Cell::Kind::text) return cell;
+  return kind == Cell::Kind::json ? Cell::json(cell.text()) : Cell(cell.integer() != 0);
+}
+
+}  // namespace
+
+struct Session::State {
+  State(const std::string& path, std::optional<Timestamp> time) : connection(path, store::Access::read), at(time) {}
+
+  store::Connection connection;
+  std::optional<Timestamp> at;
+  std::string views;
+  std::vector<std::pair<std::string, Parameters>> asked;
+};
+
+Session::Session(const std::string& path, std::optional<Timestamp> at) : state_(std::make_unique<State>(path, at)) {
+  database().exec("BEGIN");
+  if (!at) return;
+  check_captured(*this, *at);
+  state_->views = views_as_of(*this, *at);
+  database().exec(state_->views);
+}
+
+Session::~Session() = default;
+
+Table Session::ask(std::string_view sql, const Parameters& parameters) {
+  state_->asked.emplace_back(sql, parameters);
+  return look_up(sql, parameters);
+}
+
+Table Session::look_up(std::string_view sql, const Parameters& parameters) {
+  SQLite::Statement statement(database(), std::string(sql));
+  bind_parameters(statement, parameters);
+  Table table;
+  std::vector<Cell::Kind> kinds;
+  const int width = statement.getColumnCount();
+  kinds.reserve(width);
+  for (int i = 0; i < width; ++i) kinds.push_back(take_kind(table.columns.emplace_back(statement.getColumnName(i))));
+  while (statement.executeStep()) {
+    std::vector<Cell>& row = table.rows.emplace_back();
+    row.reserve(width);
+    for (int i = 0; i < width; ++i) row.push_back(as_kind(cell_of(statement.getColumn(i)), kinds[i]));
+  }
+  return table;
+}
+
+std::string Session::script() const {
+  std::string script = state_->views;
+  for (const auto& [sql, parameters] : state_->asked) {
+    script.append(script.empty() ? "" : "\n").append(inline_parameters(sql, parameters));
+  }
+  return script;
+}
+
+void Session::check_undisturbed() const { state_->connection.check_undisturbed(); }
+
+std::optional<Timestamp> Session::at() const { return state_->at; }
+
+SQLite::Database& Session::database() { return state_->connection.database(); }
+
+}  // namespace tfreach::query

@@ -1,0 +1,223 @@
+#include "query/subject.hpp"
+
+#include <fmt/core.h>
+
+#include "query/json.hpp"
+#include "query/nearest.hpp"
+#include "query/subject/former.sql.hpp"
+#include "query/subject/names.sql.hpp"
+#include "query/subject/nodes.sql.hpp"
+#include "query/subject/owners.sql.hpp"
+#include "schema/address.hpp"
+#include "schema/error.hpp"
+#include "schema/quoting.hpp"
+
+namespace tfreach::query {
+namespace {
+
+// One way to split a subject. Colons occur in workspace names, keys and ARNs, so there may be several.
+struct Reading {
+  std::optional<std::int64_t> workspace_id;
+  std::string_view workspace;
+  std::string_view rest;
+};
+
+std::optional<std::int64_t> find_workspace(Session& session, std::string_view name) {
+  const Table found = session.look_up(
+      "SELECT workspace.id FROM workspace CROSS JOIN export ON export.id = workspace.id << 32 WHERE name = :name",
+      {{"name", name}});
+  return found.empty() ? std::nullopt : std::optional(found[0]["id"].integer());
+}
+
+// The last is the one with the longest workspace name.
+std::vector<Reading> readings_of(Session& session, std::string_view text) {
+  std::vector<Reading> readings{{.rest = text}};
+  for (std::size_t colon = text.find(':'); colon != std::string_view::npos; colon = text.find(':', colon + 1)) {
+    const std::string_view name = text.substr(0, colon);
+    if (const auto id = find_workspace(session, name)) readings.push_back({id, name, text.substr(colon + 1)});
+  }
+  return readings;
+}
+
+// Node addresses have no keys, so a prefix that ends in a dot selects exactly a module's contents.
+std::vector<std::int64_t> nodes_under(Session& session, std::int64_t workspace, const std::string& prefix) {
+  return session
+      .look_up(
+          "SELECT id FROM node CROSS JOIN address USING (id)"
+          " WHERE node.id BETWEEN :first AND :first + 0xffffffff AND substr(text, 1, length(:prefix)) = :prefix",
+          {{"first", workspace << 32}, {"prefix", prefix}})
+      .integers("id");
+}
+
+Table instances_of(Session& session, const std::vector<std::int64_t>& nodes) {
+  return session.look_up(
+      "SELECT DISTINCT instance.id, text FROM json_each(:nodes) CROSS JOIN instance ON instance.node = value"
+      " CROSS JOIN address ON address.id = instance.id ORDER BY instance.id",
+      {{"nodes", json_array(nodes)}});
+}
+
+// Whether the instance has each key that the pattern gives. Their names are known to agree.
+bool has_keys_of(const Address& pattern, const std::string& instance) {
+  const std::optional<Address> address = parse_address(instance);
+  if (!address) return false;
+  const bool is_module = pattern.kind == NodeKind::module;
+  const ModulePath steps = is_module ? module_of_call(pattern) : pattern.module;
+  const auto fits = [](const InstanceKey& wanted, const InstanceKey& key) { return !has_key(wanted) || wanted == key; };
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    if (i >= address->module.size() || !fits(steps[i].key, address->module[i].key)) return false;
+  }
+  return is_module || fits(pattern.key, address->key);
+}
+
+std::vector<std::int64_t> matching_instances(Session& session, const Subject& subject, const Address& pattern) {
+  if (has_key(pattern.key) && pattern.kind != NodeKind::module) {
+    // One of 10,000 instances is found without reading the others.
+    const Table exact = session.look_up(
+        "SELECT DISTINCT id FROM address INDEXED BY address_by_text CROSS JOIN instance USING (id)"
+        " WHERE text = :address AND address.id BETWEEN :first AND :first + 0xffffffff",
+        {{"address", subject.address}, {"first", subject.workspace_id << 32}});
+    if (!exact.empty()) return exact.integers("id");
+  }
+  const Table all = instances_of(session, subject.nodes);
+  if (pattern == without_keys(pattern)) return all.integers("id");
+  std::vector<std::int64_t> matching;
+  for (const Row row : all) {
+    if (has_keys_of(pattern, row["text"].text())) matching.push_back(row["id"].integer());
+  }
+  return matching;
+}
+
+void find_by_address(Session& session, const Reading& reading, std::vector<Subject>& found) {
+  const std::optional<Address> address = parse_address(normalize(std::string(reading.rest)));
+  if (!address) return;
+  const std::string node = to_string(without_keys(*address));
+  const bool keyed = *address != without_keys(*address);
+  const bool is_module = address->kind == NodeKind::module;
+  const Table nodes = session.look_up(embedded::nodes_sql, {{"address", node}, {"workspace", reading.workspace_id}});
+  for (const Row row : nodes) {
+    Subject subject{.kind = is_module ? Subject::Kind::module
+                            : keyed   ? Subject::Kind::instance
+                                      : Subject::Kind::node,
+                    .workspace = row["workspace"].text(),
+                    .workspace_id = row["workspace_id"].integer(),
+                    .address = to_string(*address)};
+    if (is_module) subject.nodes = nodes_under(session, subject.workspace_id, node + '.');
+    subject.nodes.insert(subject.nodes.begin(), row["id"].integer());
+    subject.instances = matching_instances(session, subject, *address);
+    // A key that no instance has is a mistake, where instances are known and this kind of thing has them.
+    const bool needs_instances =
+        keyed && row["instances_unknown"].integer() == 0 &&
+        (is_module ? !instances_of(session, subject.nodes).empty() : is_resource_kind(address->kind));
+    if (!needs_instances || !subject.instances.empty()) found.push_back(std::move(subject));
+  }
+}
+
+void find_by_identifier(Session& session, const Reading& reading, std::vector<Subject>& found) {
+  const Table owners =
+      session.look_up(embedded::owners_sql, {{"identifier", reading.rest}, {"workspace", reading.workspace_id}});
+  for (const Row row : owners) {
+    found.push_back({.kind = Subject::Kind::instance,
+                     .workspace = row["workspace"].text(),
+                     .workspace_id = row["workspace_id"].integer(),
+                     .address = row["address"].text(),
+                     .nodes = {row["node"].integer()},
+                     .instances = {row["id"].integer()}});
+  }
+}
+
+Subject whole_workspace(Session& session, std::string_view name, std::int64_t id) {
+  Subject subject{.kind = Subject::Kind::workspace, .workspace = std::string(name), .workspace_id = id};
+  subject.nodes = nodes_under(session, id, "");
+  subject.instances = instances_of(session, subject.nodes).integers("id");
+  return subject;
+}
+
+std::string nearest_workspaces(Session& session, std::string_view name) {
+  const auto names = session.look_up("SELECT workspace FROM workspaces ORDER BY workspace").texts("workspace");
+  std::string lines;
+  for (const std::size_t position : nearest(name, names)) lines += "\n  " + names[position];
+  return lines;
+}
+
+std::string nearest_subjects(Session& session, const Reading& reading) {
+  const Table known =
+      session.look_up(embedded::names_sql, {{"text", reading.rest}, {"workspace", reading.workspace_id}});
+  std::string lines;
+  for (const std::size_t position : nearest(reading.rest, known.texts("name"))) {
+    lines += fmt::format("\n  {}:{}", known[position]["workspace"].text(), known[position]["name"].text());
+  }
+  return lines;
+}
+
+// The workspace may be the wrong one or misspelled, and so may the rest.
+std::string suggestions_for(Session& session, std::string_view text, const Reading& reading) {
+  std::string lines;
+  const std::size_t colon = reading.workspace_id ? reading.workspace.size() : text.find(':');
+  const std::string_view rest = colon == std::string_view::npos ? "" : text.substr(colon + 1);
+  std::vector<Subject> elsewhere = rest.empty() ? std::vector<Subject>() : find_subjects(session, rest);
+  elsewhere.resize(std::min<std::size_t>(elsewhere.size(), 5));
+  for (const Subject& subject : elsewhere) lines += "\n  " + to_string(subject);
+  if (lines.empty()) lines = nearest_subjects(session, reading);
+  if (lines.empty() && !rest.empty()) lines = nearest_subjects(session, {.rest = rest});
+  if (!reading.workspace_id && rest.empty()) lines = nearest_workspaces(session, text.substr(0, colon)) + lines;
+  return lines;
+}
+
+Error unknown_subject(Session& session, std::string_view text) {
+  const Reading reading = readings_of(session, text).back();
+  const Table former =
+      session.look_up(embedded::former_sql, {{"text", reading.rest}, {"workspace", reading.workspace_id}});
+  if (!former.empty()) {
+    return Error(fmt::format("{} is gone: {}:{} had it until {}. Ask with an earlier --at, or see `tfreach history`.",
+                             text, former[0]["workspace"].text(), former[0]["address"].text(),
+                             format_time(former[0]["valid_to"].integer())));
+  }
+  const std::string suggestions = suggestions_for(session, text, reading);
+  return Error(fmt::format(
+      "nothing in the store is called {}{}. {}", text, session.at() ? " as of " + format_time(*session.at()) : "",
+      suggestions.empty() ? "Give [WORKSPACE:]ADDRESS or a cloud id; `tfreach status` lists the workspaces."
+                          : "The nearest matches are:" + suggestions));
+}
+
+}  // namespace
+
+std::string to_string(const Subject& subject) { return subject.workspace + ':' + subject.address; }
+
+std::vector<Subject> find_subjects(Session& session, std::string_view text) {
+  std::vector<Subject> found;
+  const std::vector<Reading> readings = readings_of(session, text);
+  for (const Reading& reading : readings) {
+    if (reading.workspace_id && reading.rest.empty()) {
+      found.push_back(whole_workspace(session, reading.workspace, *reading.workspace_id));
+    }
+    find_by_address(session, reading, found);
+  }
+  if (!found.empty()) return found;
+  // A workspace comes before an object that happens to have its name: `WORKSPACE:NAME` still reaches that.
+  if (const auto id = find_workspace(session, text)) return {whole_workspace(session, text, *id)};
+  for (const Reading& reading : readings) find_by_identifier(session, reading, found);
+  return found;
+}
+
+Subject resolve_subject(Session& session, std::string_view text) {
+  if (text.empty()) throw Error("the subject is empty. Give [WORKSPACE:]ADDRESS or a cloud id.");
+  std::vector<Subject> found = find_subjects(session, text);
+  if (found.empty()) throw unknown_subject(session, text);
+  if (found.size() == 1) return std::move(found[0]);
+
+  constexpr std::size_t most_listed = 20;
+  std::string message = fmt::format("{} is ambiguous. Give one of these {}:", text, found.size());
+  for (std::size_t i = 0; i < std::min(found.size(), most_listed); ++i) message += "\n  " + to_string(found[i]);
+  if (found.size() > most_listed) message += fmt::format("\n  and {} more", found.size() - most_listed);
+  throw Error(message);
+}
+
+std::int64_t resolve_workspace(Session& session, std::string_view name) {
+  if (const auto id = find_workspace(session, name)) return *id;
+  const std::string suggestions = nearest_workspaces(session, name);
+  throw Error(
+      fmt::format("no workspace is called {}. {}", name,
+                  suggestions.empty() ? "`tfreach status` lists them." : "The nearest matches are:" + suggestions));
+}
+
+}  // namespace tfreach::query

@@ -1,0 +1,118 @@
+-- The declared graph. A CROSS JOIN keeps a table after those before it, so that a filter on a workspace or an address
+-- is where the search starts.
+CREATE VIEW nodes (  -- Each thing that a configuration declares.
+  workspace,
+  address,                -- without instance keys
+  kind,                   -- resource, data, ephemeral, action, module, variable, local, output, provider or check
+  type,                   -- the resource type
+  module,                 -- the address of the module call that it is in; null in the root module
+  file,                   -- relative to the root module; null without source
+  line,
+  cycle,                  -- the same number for the members of one cycle of a workspace; null outside one
+  origin,                 -- the input that declared it: plan, state, dot or source
+  create_before_destroy,  -- 1 if its lifecycle block says so
+  prevent_destroy         -- 1 if its lifecycle block says so
+) AS
+SELECT workspace, address, kind, type, (SELECT text FROM address WHERE id = node.module), file, line, cycle, origin,
+       create_before_destroy, prevent_destroy
+FROM named JOIN node USING (id);
+
+CREATE VIEW arguments (  -- The arguments of each block.
+  workspace,
+  address,
+  name,        -- with the nested blocks that it is in: ingress.cidr_blocks, lifecycle.ignore_changes
+  expression,  -- as written, with literals that may be secret masked
+  file,
+  line
+) AS
+SELECT workspace, address, name, expression, file, line
+FROM named JOIN argument ON argument.node = named.id;
+
+-- A remote-state reader depends on each output that it takes from another workspace.
+CREATE VIEW remote_edge AS
+SELECT instance.node AS dependent, link.producer AS dependency, link.argument
+FROM link JOIN instance ON instance.id = link.consumer
+WHERE link.kind = 'remote_state';
+
+CREATE VIEW edges (  -- Each direct dependency, once, within and between workspaces.
+  workspace,
+  dependent,
+  dependency_workspace,
+  dependency,
+  explicit,              -- 1 if depends_on states it
+  implicit               -- 1 if a reference implies it; both are 0 where only a graph or a state vouches for it
+) AS
+SELECT a.workspace, a.address, b.workspace, b.address, explicit, implicit
+FROM edge JOIN named a ON a.id = edge.dependent JOIN named b ON b.id = edge.dependency
+UNION ALL
+SELECT a.workspace, a.address, b.workspace, b.address, 0, 1
+FROM link
+JOIN instance ON instance.id = link.consumer
+JOIN named a ON a.id = instance.node
+JOIN named b ON b.id = link.producer
+WHERE link.kind = 'remote_state'
+  -- One row for all the instances of a reader, without the DISTINCT that would keep filters out of this view.
+  AND NOT EXISTS (SELECT 1 FROM instance sibling CROSS JOIN link other ON other.consumer = sibling.id
+                  WHERE sibling.node = instance.node AND other.kind = 'remote_state' AND other.producer = link.producer
+                    AND (other.consumer, other.argument) < (link.consumer, link.argument));
+
+CREATE VIEW edge_labels (  -- Each reason for an edge.
+  workspace,
+  dependent,
+  dependency,
+  kind,                  -- reference, depends_on, count, for_each, condition, trigger, provider, provisioner, remote_state, module or order
+  argument,              -- where it stands: tags.VpcId
+  reference,             -- as written: module.networking.vpc_id
+  file,
+  line,
+  origin,                -- the input that it came from: plan, state, dot or source; link between workspaces
+  approximate,           -- 1 if the input does not say which part of a module is meant
+  dependency_workspace
+) AS
+SELECT a.workspace, a.address, b.address, kind, argument, reference, file, line, origin, approximate, b.workspace
+FROM label JOIN named a ON a.id = label.dependent JOIN named b ON b.id = label.dependency
+UNION ALL
+SELECT a.workspace, a.address, b.address, 'remote_state', argument, NULL, NULL, NULL, 'link', 0, b.workspace
+FROM remote_edge JOIN named a ON a.id = remote_edge.dependent JOIN named b ON b.id = remote_edge.dependency;
+
+CREATE VIEW conditions (  -- Each precondition, postcondition, variable validation and check assertion.
+  workspace,
+  address,
+  kind,           -- precondition, postcondition, validation or assert; unknown where only a result is known
+  expression,     -- null without source
+  error_message,
+  status,         -- pass, fail, error or unknown; null without a result
+  file,
+  line
+) AS
+SELECT workspace, address, kind, expression, error_message, status, file, line
+FROM named JOIN condition ON condition.node = named.id;
+
+CREATE VIEW moves (  -- Each hop of each chain of moves.
+  workspace,
+  from_address,
+  to_address,
+  chain,         -- from 1 in each workspace
+  hop,           -- from 1 in each chain
+  status,        -- the verdict, as `tfreach moves` gives it
+  file,
+  line,
+  cloud_id,      -- of the object that the chain moves
+  belongs_at,    -- where the configuration wants that object, if the chain does not take it there
+  note,
+  pending        -- 1 if the state does not have this hop yet
+) AS
+SELECT workspace.name, from_address, to_address, chain, hop, status, file, line, cloud_id, belongs_at, note, pending
+FROM workspace CROSS JOIN move ON move.id = workspace.id << 32;
+
+CREATE VIEW handovers (  -- Each `import` and `removed` block.
+  workspace,
+  kind,       -- import or removed
+  address,
+  destroy,    -- 1 if a removal destroys the object
+  status,     -- pending, spent or unknown
+  file,
+  line
+) AS
+SELECT workspace.name, kind, address, destroy, status, file, line
+FROM workspace CROSS JOIN handover ON handover.id = workspace.id << 32;

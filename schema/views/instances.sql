@@ -1,0 +1,44 @@
+-- The objects that Terraform manages or reads.
+CREATE VIEW instances (  -- Each instance in a plan or a state, and each deposed object.
+  workspace,
+  address,           -- with instance keys
+  deposed,           -- the key of a deposed object; null for the current one
+  node,              -- the address in `nodes`
+  mode,              -- managed, data or ephemeral
+  type,
+  cloud_id,          -- its id attribute
+  action,            -- no-op, create, read, update, replace, delete, forget, ...; null where no plan lists it
+  action_reason,     -- Terraform's own: replace_because_cannot_update, ...
+  actions,           -- the plan's list, which gives the order of a replacement: create,delete
+  previous_address,  -- where the plan moves it from
+  drift,             -- what a refresh found had happened outside Terraform: update or delete
+  in_state,          -- 0 if it is only planned
+  tainted,
+  importing,
+  provider
+) AS
+SELECT workspace, address, nullif(deposed, ''), (SELECT text FROM address WHERE id = instance.node),
+       iif(kind = 'resource', 'managed', kind), type, cloud_id, action, action_reason, actions, previous_address, drift,
+       in_state, tainted, importing, provider
+FROM named JOIN instance USING (id) CROSS JOIN node ON node.id = instance.node;
+
+CREATE VIEW attributes (  -- The values that are kept: identifiers and tags, and with `ingest --values` all but secrets.
+  workspace,
+  address,
+  deposed,
+  path,     -- id, tags.Name, subnet_ids[0]
+  value,
+  role      -- own identifies this object, held another; tag; value
+) AS
+SELECT workspace, address, nullif(deposed, ''), path, value, role
+FROM named JOIN attribute ON attribute.instance = named.id;
+
+CREATE VIEW changes (  -- Each path that a plan changes, in an instance or a root output.
+  workspace,
+  address,
+  path,
+  unknown,            -- 1 if it is known only after apply
+  forces_replacement
+) AS
+SELECT workspace, address, path, unknown, forces_replacement
+FROM named JOIN change USING (id);

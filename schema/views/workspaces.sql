@@ -1,0 +1,34 @@
+-- A view is documented, and `tfreach schema` lists it, when its definition has this form: a comment on the first line,
+-- and a column on each line after it.
+CREATE VIEW workspaces (  -- Each workspace, as its latest export gave it.
+  workspace,
+  captured_at,        -- ISO 8601, in UTC
+  terraform_version,
+  inputs,             -- a JSON array of plan, state, dot and source
+  errored,            -- 1 if the plan failed part of the way
+  complete,           -- 0 if the plan was targeted or deferred something
+  backend,            -- where its state lives, if the source says
+  lineage,            -- of a raw state
+  serial              -- of a raw state
+) AS
+SELECT workspace.name,
+       (SELECT replace(strftime('%Y-%m-%dT%H:%M:%fZ', max(captured_at) / 1000.0, 'unixepoch'), '.000Z', 'Z')
+        FROM capture WHERE capture.workspace = workspace.id AND captured_at <= (SELECT time FROM horizon)),
+       terraform_version, inputs, errored, complete, export.backend, export.lineage, serial
+FROM workspace CROSS JOIN export ON export.id = workspace.id << 32;
+
+CREATE VIEW captures (  -- Each export that was ingested, whether or not it changed anything.
+  workspace,
+  captured_at         -- ISO 8601, in UTC
+) AS
+SELECT workspace.name, replace(strftime('%Y-%m-%dT%H:%M:%fZ', captured_at / 1000.0, 'unixepoch'), '.000Z', 'Z')
+FROM workspace JOIN capture ON capture.workspace = workspace.id
+WHERE captured_at <= (SELECT time FROM horizon);
+
+CREATE VIEW warnings (  -- What answers about a workspace cannot know.
+  workspace,
+  code,               -- stable, for programs
+  message
+) AS
+SELECT workspace.name, code, message
+FROM workspace CROSS JOIN warning ON warning.id = workspace.id << 32;

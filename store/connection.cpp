@@ -1,0 +1,188 @@
+#include "store/connection.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sqlite3.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+
+#include "store/migration.hpp"
+
+namespace tfreach::store {
+namespace {
+
+constexpr mode_t owner_only = 0600;
+constexpr int busy_timeout_ms = 10'000;
+
+Error system_error(std::string_view action, const std::string& path) {
+  return Error(fmt::format("cannot {} {}: {}", action, path, std::strerror(errno)));
+}
+
+Error not_a_store(const std::string& path) {
+  return Error(fmt::format("{} is not a tfreach store, and was left as it is. Name another file with --db.", path));
+}
+
+Error no_store(const std::string& path) {
+  return Error(fmt::format(
+      "there is no store at {}. Make one with `tfreach ingest PATH`, or name another with --db or TFREACH_DB.", path));
+}
+
+void refuse_newer(int version, const std::string& path) {
+  if (version <= schema_version()) return;
+  throw Error(
+      fmt::format("{} is from a newer release of tfreach (store version {}; this release knows {}), and was left "
+                  "as it is. Upgrade tfreach.",
+                  path, version, schema_version()));
+}
+
+int big_endian(const unsigned char* bytes) {
+  return static_cast<int>(std::uint32_t{bytes[0]} << 24 | bytes[1] << 16 | bytes[2] << 8 | bytes[3]);
+}
+
+// Whether there is a store, rather than nothing or an empty file. It reads the header itself because SQLite would put
+// side files next to a stranger's database, and might replay its journal.
+bool holds_store(const std::string& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0) {
+    if (errno == ENOENT) return false;
+    throw system_error("open the store", path);
+  }
+  if (!S_ISREG(status.st_mode)) throw not_a_store(path);
+  if (status.st_size == 0) return false;
+  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) throw system_error("open the store", path);
+  unsigned char header[100];
+  const bool whole = read(descriptor, header, sizeof header) == sizeof header;
+  close(descriptor);
+  if (!whole || std::memcmp(header, "SQLite format 3", 16) != 0 || big_endian(header + 68) != application_id) {
+    throw not_a_store(path);
+  }
+  refuse_newer(big_endian(header + 60), path);
+  return true;
+}
+
+// SQLite gives its side files the mode of this one.
+void create_empty(const std::string& path) {
+  const int descriptor = ::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, owner_only);
+  if (descriptor < 0) throw system_error("create the store", path);
+  fchmod(descriptor, owner_only);
+  close(descriptor);
+}
+
+std::string real_path(const std::string& path) {
+  const std::unique_ptr<char, decltype(&std::free)> resolved(realpath(path.c_str(), nullptr), std::free);
+  if (!resolved) throw system_error("open the store", path);
+  return resolved.get();
+}
+
+bool exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
+
+bool can_write_beside(const std::string& file) {
+  return access(file.substr(0, file.rfind('/') + 1).c_str(), W_OK) == 0;
+}
+
+std::string immutable_uri(const std::string& file) {
+  std::string uri = "file:";
+  for (const unsigned char byte : file) uri += fmt::format("%{:02x}", byte);
+  return uri + "?immutable=1";
+}
+
+}  // namespace
+
+WriterLock::WriterLock(const std::string& store)
+    : descriptor_(::open((store + ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, owner_only)) {
+  if (descriptor_ < 0) throw system_error("write beside the store", store);
+  if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return;
+  const int reason = errno;
+  close(descriptor_);
+  errno = reason;
+  if (reason != EWOULDBLOCK) throw system_error("lock the store", store);
+  throw Error(fmt::format("{} is locked: another tfreach is writing to it. Try again when that has finished.", store));
+}
+
+WriterLock::~WriterLock() { close(descriptor_); }
+
+Connection::Connection(const std::string& path, Access access) : path_(path) {
+  if (!holds_store(path)) {
+    if (access != Access::create) throw no_store(path);
+    create_empty(path);
+  }
+  file_ = real_path(path);
+  if (access != Access::read) lock_ = std::make_unique<WriterLock>(file_);
+  try {
+    open(access);
+  } catch (const SQLite::Exception& failure) {
+    throw explain(failure, path);
+  }
+}
+
+void Connection::open(Access access) {
+  // A reader needs the log's files, and cannot make them in a read-only directory. Where there is no log, the main
+  // file holds every commit, and can be read without locks for as long as no log appears.
+  unlocked_ =
+      access == Access::read && !exists(file_ + "-wal") && !exists(file_ + "-journal") && !can_write_beside(file_);
+  const int flags = (access == Access::read ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE) | SQLITE_OPEN_NOMUTEX;
+  database_ = unlocked_ ? std::make_unique<SQLite::Database>(immutable_uri(file_), flags | SQLITE_OPEN_URI)
+                        : std::make_unique<SQLite::Database>(file_, flags, busy_timeout_ms);
+  // Keeping the log's files on closing lets readers without write access work, even beside a later writer.
+  int persist = 1;
+  sqlite3_file_control(database_->getHandle(), "main", SQLITE_FCNTL_PERSIST_WAL, &persist);
+  // The header may lag behind the log, so the version is read again.
+  const int version = database_->execAndGet("PRAGMA user_version").getInt();
+  refuse_newer(version, path_);
+  // Up to 64 MB, taken only as needed: a large workspace's index pages then stay in memory.
+  database_->exec("PRAGMA cache_size = -65536");
+
+  if (access == Access::read) {
+    if (version == 0) throw no_store(path_);
+    if (version < schema_version()) {
+      throw Error(fmt::format("{} is from an older release of tfreach. The next `tfreach ingest` upgrades it.", path_));
+    }
+    // Recursive queries then need no writable directory, and leave no addresses in one.
+    database_->exec("PRAGMA temp_store = MEMORY");
+    return;
+  }
+  // A new store gets its header into the main file first, which is where holds_store looks.
+  migrate(*database_, version);
+  // Readers and the writer never wait for each other.
+  database_->exec("PRAGMA journal_mode = WAL");
+  // With a log this cannot corrupt the store: a power cut loses the last commits at worst. FULL takes 30% longer.
+  database_->exec("PRAGMA synchronous = NORMAL");
+  // Each checkpoint waits for the disk, so have one per 32 MB of log rather than per 4 MB.
+  database_->exec("PRAGMA wal_autocheckpoint = 8000");
+  // A log that a slow reader made grow shrinks again, and is emptied on closing.
+  database_->exec("PRAGMA journal_size_limit = 67108864");
+  // Builds of SQLite differ in the default. What must really go, by prune and forget, goes by VACUUM.
+  database_->exec("PRAGMA secure_delete = FAST");
+}
+
+void Connection::check_undisturbed() const {
+  if (unlocked_ && exists(file_ + "-wal")) throw Error(fmt::format("{} changed while it was read. Ask again.", path_));
+}
+
+Error explain(const SQLite::Exception& failure, const std::string& path) {
+  const auto error = [&](std::string_view what) {
+    return Error(fmt::format("{}: {} ({})", path, what, failure.what()));
+  };
+  switch (failure.getErrorCode() & 0xff) {
+    case SQLITE_FULL:
+      return error("the disk is full. What was committed is intact: free some space and run this again");
+    case SQLITE_IOERR:
+      return error("reading or writing failed; the disk may be full or over a quota. What was committed is intact");
+    case SQLITE_BUSY: return error("another program holds the store locked. Close it and run this again");
+    case SQLITE_CORRUPT:
+    case SQLITE_NOTADB: return error("the store is damaged. Restore a backup, or ingest into a new file");
+    case SQLITE_READONLY:
+    case SQLITE_CANTOPEN:
+      return error(
+          "no access to the store, or to its -wal and -shm files. `tfreach backup` makes a copy that needs neither");
+    default: return Error(fmt::format("{}: {}", path, failure.what()));
+  }
+}
+
+}  // namespace tfreach::store

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <SQLiteCpp/Database.h>
+#include <SQLiteCpp/Statement.h>
+
+#include <cstdint>
+
+#include "schema/time.hpp"
+#include "store/rows.hpp"
+#include "store/tables.hpp"
+
+namespace tfreach::store {
+
+// A workspace's ids are those from first_id to last_id.
+constexpr std::int64_t first_id(std::int64_t workspace) { return workspace << 32; }
+constexpr std::int64_t last_id(std::int64_t workspace) { return first_id(workspace + 1) - 1; }
+
+// Keeps the validity intervals of one history table.
+class Intervals {
+ public:
+  Intervals(SQLite::Database& database, const HistoryTable& table);
+
+  // The workspace's rows that are true now, sorted.
+  Rows read(std::int64_t workspace);
+
+  // From `time` on, `next` is true in place of `present`. Both are sorted. Returns whether they differ.
+  bool update(const Rows& present, const Rows& next, Timestamp time);
+
+  // Takes back what the workspace's latest capture, at `time`, changed.
+  void undo(std::int64_t workspace, Timestamp time);
+
+ private:
+  SQLite::Database& database_;
+  const HistoryTable& table_;
+  SQLite::Statement select_;
+  SQLite::Statement insert_;
+  SQLite::Statement close_;
+};
+
+}  // namespace tfreach::store

@@ -1,0 +1,239 @@
+#include "store/tables.hpp"
+
+#include <algorithm>
+
+#include "schema/attribute_path.hpp"
+
+namespace tfreach::store {
+namespace {
+
+// Numbers the rows that share the rest of their key, in the snapshot's order.
+const Field ordinal(Field::Kind::ordinal, 0);
+
+Field or_null(std::string_view text) { return text.empty() ? Field() : Field(text); }
+Field or_null(int number) { return number == 0 ? Field() : Field(number); }
+
+// Of rows with one key the first is kept, so the strongest must come first.
+template <typename Item, typename Rank>
+std::vector<const Item*> ordered_by(const std::vector<Item>& items, Rank Item::*rank) {
+  std::vector<const Item*> ordered;
+  ordered.reserve(items.size());
+  for (const Item& item : items) ordered.push_back(&item);
+  std::stable_sort(ordered.begin(), ordered.end(), [&](const Item* a, const Item* b) { return a->*rank < b->*rank; });
+  return ordered;
+}
+
+void fill_export(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  std::string inputs;
+  for (const Origin input : snapshot.inputs)
+    inputs.append(inputs.empty() ? "\"" : ",\"").append(to_string(input)) += '"';
+  rows.add({ids.workspace, or_null(snapshot.terraform_version), '[' + inputs + ']', or_null(snapshot.backend),
+            or_null(snapshot.lineage), snapshot.serial ? Field(*snapshot.serial) : Field(), snapshot.errored,
+            snapshot.complete});
+}
+
+void fill_warnings(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  for (const Warning& warning : snapshot.warnings) rows.add({ids.workspace, warning.code, warning.message});
+}
+
+void fill_nodes(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  for (NodeId id = 0; id < snapshot.nodes.size(); ++id) {
+    const Node& node = snapshot.nodes[id];
+    rows.add({ids.nodes[id], to_string(node.address.kind), or_null(node.address.type), ids.modules[id],
+              to_string(node.origin), or_null(node.place.file), or_null(node.place.line), or_null(node.cycle),
+              node.create_before_destroy, node.prevent_destroy});
+  }
+}
+
+void fill_arguments(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  for (const Argument& argument : snapshot.arguments) {
+    rows.add({ids.nodes.at(argument.node), argument.name, ordinal, or_null(argument.expression),
+              or_null(argument.place.file), or_null(argument.place.line)});
+  }
+}
+
+void fill_edges(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  for (const Edge& edge : snapshot.edges) {
+    bool is_explicit = false;
+    bool is_implicit = false;
+    for (const Label& label : edge.labels) {
+      is_explicit |= label.kind == LabelKind::depends_on;
+      is_implicit |= label.kind != LabelKind::depends_on && label.kind != LabelKind::order;
+    }
+    rows.add({ids.nodes.at(edge.dependent), ids.nodes.at(edge.dependency), is_explicit, is_implicit});
+  }
+}
+
+void fill_labels(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  for (const Edge& edge : snapshot.edges) {
+    for (const Label& label : edge.labels) {
+      rows.add({ids.nodes.at(edge.dependent), ids.nodes.at(edge.dependency), ordinal, to_string(label.kind),
+                or_null(label.argument), or_null(label.reference), or_null(label.place.file), or_null(label.place.line),
+                to_string(label.origin), label.approximate});
+    }
+  }
+}
+
+void fill_instances(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  for (InstanceId id = 0; id < snapshot.instances.size(); ++id) {
+    const Instance& instance = snapshot.instances[id];
+    std::string actions;
+    for (const std::string& action : instance.actions) actions.append(actions.empty() ? "" : ",").append(action);
+    rows.add({ids.instances[id], instance.deposed, ids.nodes.at(instance.node), or_null(instance.provider),
+              or_null(instance.cloud_id), or_null(action_of(instance)), or_null(actions),
+              or_null(instance.action_reason),
+              or_null(instance.previous_address ? to_string(*instance.previous_address) : ""), or_null(instance.drift),
+              instance.in_state, instance.tainted, instance.importing, instance.create_before_destroy});
+  }
+}
+
+void fill_changes(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  for (InstanceId id = 0; id < snapshot.instances.size(); ++id) {
+    if (!snapshot.instances[id].deposed.empty()) continue;
+    for (const Change& change : snapshot.instances[id].changes) {
+      rows.add({ids.instances[id], change.path, change.unknown, change.forces_replacement});
+    }
+  }
+  for (const OutputChange& change : snapshot.output_changes) {
+    rows.add({ids.nodes.at(change.output), change.path, change.unknown, false});
+  }
+}
+
+void fill_attributes(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  for (InstanceId id = 0; id < snapshot.instances.size(); ++id) {
+    const Instance& instance = snapshot.instances[id];
+    for (const Attribute& attribute : instance.attributes) {
+      rows.add({ids.instances[id], instance.deposed, attribute.path, attribute.value, to_string(attribute.role)});
+    }
+  }
+}
+
+void fill_flows(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  for (const Flow* flow : ordered_by(snapshot.flows, &Flow::evidence)) {
+    const std::string attribute = schema_path(flow->attribute);
+    const std::string argument = schema_path(flow->argument);
+    rows.add({ids.of(flow->producer), flow->attribute, ids.of(flow->consumer), flow->argument, to_string(flow->kind),
+              to_string(flow->evidence), to_string(flow->setting), flow->unknown_only,
+              attribute == flow->attribute ? Field() : attribute, argument == flow->argument ? Field() : argument});
+  }
+}
+
+void fill_moves(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  for (const Move& move : snapshot.moves) {
+    rows.add({ids.workspace, move.chain, move.hop, move.from, move.to, move.status, or_null(move.place.file),
+              or_null(move.place.line), or_null(move.cloud_id), or_null(move.belongs_at), or_null(move.note),
+              move.pending});
+  }
+}
+
+void fill_move_arguments(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  for (const MoveArgument& argument : snapshot.move_arguments) {
+    rows.add({ids.workspace, argument.chain, argument.name, or_null(argument.has), or_null(argument.wanted)});
+  }
+}
+
+void fill_move_collateral(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  for (const MoveCollateral& change : snapshot.move_collateral) {
+    rows.add({ids.workspace, change.chain, change.address, change.action});
+  }
+}
+
+void fill_move_fixes(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  for (const MoveFix& fix : snapshot.move_fixes) {
+    rows.add({ids.workspace, rows.size() + 1, fix.chain, fix.group, fix.action, or_null(fix.module), fix.from,
+              or_null(fix.to), or_null(fix.old_to), or_null(fix.place.file), or_null(fix.place.line)});
+  }
+}
+
+void fill_handovers(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  for (const Handover& handover : snapshot.handovers) {
+    rows.add({ids.workspace, handover.kind, handover.address, ordinal, handover.destroy, handover.status,
+              or_null(handover.place.file), or_null(handover.place.line)});
+  }
+}
+
+void fill_conditions(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  for (const Condition& condition : snapshot.conditions) {
+    rows.add({ids.nodes.at(condition.node), ordinal, condition.kind, or_null(condition.expression),
+              or_null(condition.error_message), or_null(condition.status), or_null(condition.place.file),
+              or_null(condition.place.line)});
+  }
+}
+
+void fill_offers(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  for (const Offer& offer : snapshot.offers) rows.add({ids.of(offer.producer), offer.attribute, offer.key});
+}
+
+void fill_wants(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  for (const Want* want : ordered_by(snapshot.wants, &Want::rank)) {
+    rows.add({ids.instances.at(want->consumer), want->argument, want->key, want->kind, want->evidence, want->rank});
+  }
+}
+
+}  // namespace
+
+Field Ids::of(const FlowEnd& end) const {
+  if (end.kind == FlowEnd::Kind::instance) return instances.at(end.index);
+  return end.kind == FlowEnd::Kind::node ? nodes.at(end.index) : wide_values.at(end.index);
+}
+
+std::vector<std::string_view> HistoryTable::columns() const {
+  std::vector<std::string_view> all = key;
+  all.insert(all.end(), values.begin(), values.end());
+  return all;
+}
+
+const std::vector<HistoryTable>& history_tables() {
+  constexpr bool describes_state = true;
+  static const std::vector<HistoryTable> tables = {
+      {"export_history",
+       {"id"},
+       {"terraform_version", "inputs", "backend", "lineage", "serial", "errored", "complete"},
+       fill_export},
+      {"warning_history", {"id", "code", "message"}, {}, fill_warnings},
+      {"node_history",
+       {"id"},
+       {"kind", "type", "module", "origin", "file", "line", "cycle", "create_before_destroy", "prevent_destroy"},
+       fill_nodes,
+       describes_state},
+      {"argument_history", {"node", "name", "ordinal"}, {"expression", "file", "line"}, fill_arguments},
+      {"edge_history", {"dependent", "dependency"}, {"explicit", "implicit"}, fill_edges},
+      {"label_history",
+       {"dependent", "dependency", "ordinal"},
+       {"kind", "argument", "reference", "file", "line", "origin", "approximate"},
+       fill_labels},
+      {"instance_history",
+       {"id", "deposed"},
+       {"node", "provider", "cloud_id", "action", "actions", "action_reason", "previous_address", "drift", "in_state",
+        "tainted", "importing", "create_before_destroy"},
+       fill_instances,
+       describes_state},
+      {"change_history", {"id", "path"}, {"unknown", "forces_replacement"}, fill_changes},
+      {"attribute_history", {"instance", "deposed", "path"}, {"value", "role"}, fill_attributes, describes_state},
+      {"flow_history",
+       {"producer", "attribute", "consumer", "argument", "kind"},
+       {"evidence", "setting", "unknown_only", "schema_attribute", "schema_argument"},
+       fill_flows,
+       describes_state},
+      {"move_history",
+       {"id", "chain", "hop"},
+       {"from_address", "to_address", "status", "file", "line", "cloud_id", "belongs_at", "note", "pending"},
+       fill_moves},
+      {"move_argument_history", {"id", "chain", "name"}, {"has", "wanted"}, fill_move_arguments},
+      {"move_collateral_history", {"id", "chain", "address"}, {"action"}, fill_move_collateral},
+      {"move_fix_history",
+       {"id", "step"},
+       {"chain", "fix_group", "action", "module", "from_address", "to_address", "old_to", "file", "line"},
+       fill_move_fixes},
+      {"handover_history", {"id", "kind", "address", "ordinal"}, {"destroy", "status", "file", "line"}, fill_handovers},
+      {"condition_history",
+       {"node", "ordinal"},
+       {"kind", "expression", "error_message", "status", "file", "line"},
+       fill_conditions},
+      {"offer_history", {"producer", "attribute", "key"}, {}, fill_offers, describes_state},
+      {"want_history", {"consumer", "argument", "key"}, {"kind", "evidence", "rank"}, fill_wants, describes_state},
+  };
+  return tables;
+}
+
+}  // namespace tfreach::store

@@ -1,0 +1,181 @@
+#include "store/writer.hpp"
+
+#include <SQLiteCpp/Transaction.h>
+#include <SQLiteCpp/VariadicBind.h>
+
+#include <algorithm>
+#include <deque>
+
+#include "store/carry.hpp"
+#include "store/connection.hpp"
+#include "store/guards.hpp"
+#include "store/intervals.hpp"
+
+namespace tfreach::store {
+namespace {
+
+template <typename... Values>
+SQLite::Statement& with(SQLite::Statement& statement, const Values&... values) {
+  statement.tryReset();
+  SQLite::bind(statement, values...);
+  return statement;
+}
+
+constexpr const char* select_known = R"(
+SELECT workspace.id, workspace.backend, workspace.lineage, digest,
+       (SELECT max(captured_at) FROM capture WHERE workspace = workspace.id), serial,
+       EXISTS (SELECT 1 FROM json_each(inputs) WHERE value IN ('plan', 'state')),
+       EXISTS (SELECT 1 FROM instance WHERE id BETWEEN export.id AND export.id + 0xffffffff AND in_state)
+FROM workspace JOIN export ON export.id = workspace.id << 32
+WHERE name = ?)";
+
+// A record without a backend or a lineage leaves the remembered one, unless it was forced over another workspace.
+constexpr const char* update_known = R"(
+UPDATE workspace
+SET digest  = ?2,
+    backend = coalesce(nullif(?3, ''), iif(?5, NULL, backend)),
+    lineage = coalesce(nullif(?4, ''), iif(?5, NULL, lineage))
+WHERE id = ?1)";
+
+// A place has one name, the latest.
+constexpr const char* update_place = R"(
+UPDATE workspace SET place = iif(id = ?1, ?2, NULL) WHERE (id = ?1 AND place IS NOT ?2) OR (place = ?2 AND id <> ?1))";
+
+}  // namespace
+
+struct Writer::State {
+  explicit State(const std::string& path) : connection(path, Access::create) {
+    for (const HistoryTable& table : history_tables()) tables.emplace_back(database, table);
+  }
+
+  std::optional<Known> recall(const std::string& name);
+  std::vector<std::int64_t> lasting_ids(std::int64_t workspace, const std::vector<std::string>& addresses);
+  bool write_rows(Record& record, std::int64_t workspace, const std::optional<Known>& known, Timestamp time);
+  Outcome commit(Record& record, const CommitOptions& options, Timestamp time);
+
+  Connection connection;
+  SQLite::Database& database = connection.database();
+  SQLite::Statement find_known{database, select_known};
+  SQLite::Statement find_name{database, "SELECT name FROM workspace WHERE place = ?"};
+  SQLite::Statement find_addresses{database, "SELECT id, text FROM address WHERE id BETWEEN ? AND ?"};
+  SQLite::Statement add_workspace{database, "INSERT INTO workspace (name) VALUES (?)"};
+  SQLite::Statement add_address{database, "INSERT INTO address (id, text) VALUES (?, ?)"};
+  SQLite::Statement add_capture{database, "INSERT OR IGNORE INTO capture (workspace, captured_at) VALUES (?, ?)"};
+  SQLite::Statement set_known{database, update_known};
+  SQLite::Statement set_place{database, update_place};
+  std::deque<Intervals> tables;
+};
+
+std::optional<Known> Writer::State::recall(const std::string& name) {
+  if (!with(find_known, name).executeStep()) return std::nullopt;
+  const auto column = [&](int index) { return find_known.getColumn(index); };
+  Known known{.id = column(0).getInt64(),
+              .backend = column(1).getString(),
+              .lineage = column(2).getString(),
+              .digest = column(3).getString(),
+              .captured_at = column(4).getInt64(),
+              .serial = column(5).isNull() ? std::nullopt : std::optional(column(5).getInt64()),
+              .has_plan_or_state = column(6).getInt() != 0,
+              .has_instances = column(7).getInt() != 0};
+  find_known.reset();
+  return known;
+}
+
+// By the record's own numbers, of which 0 is the workspace.
+std::vector<std::int64_t> Writer::State::lasting_ids(std::int64_t workspace,
+                                                     const std::vector<std::string>& addresses) {
+  std::vector<std::int64_t> ids(addresses.size() + 1);
+  std::int64_t highest = ids[0] = first_id(workspace);
+  for (with(find_addresses, first_id(workspace), last_id(workspace)); find_addresses.executeStep();) {
+    const std::int64_t id = find_addresses.getColumn(0).getInt64();
+    const std::string text = find_addresses.getColumn(1).getString();
+    const auto found = std::lower_bound(addresses.begin(), addresses.end(), text);
+    if (found != addresses.end() && *found == text) ids[found - addresses.begin() + 1] = id;
+    highest = std::max(highest, id);
+  }
+  for (std::size_t i = 1; i < ids.size(); ++i) {
+    if (ids[i] != 0) continue;
+    ids[i] = ++highest;
+    with(add_address, ids[i], addresses[i - 1]).exec();
+  }
+  return ids;
+}
+
+// Returns whether any row changed.
+bool Writer::State::write_rows(Record& record, std::int64_t workspace, const std::optional<Known>& known,
+                               Timestamp time) {
+  const std::vector<std::int64_t> ids = lasting_ids(workspace, record.addresses);
+  for (Rows& rows : record.tables) rows.renumber(ids);
+  if (known && record.omits_state) {
+    std::vector<Rows> present;
+    for (Intervals& table : tables) present.push_back(table.read(workspace));
+    carry_omitted_instances(present, record.tables, workspace);
+  }
+
+  const bool replaces_capture = known && known->captured_at == time;
+  bool changed = replaces_capture;
+  for (std::size_t i = 0; i < tables.size(); ++i) {
+    if (replaces_capture) tables[i].undo(workspace, time);
+    const Rows present = known ? tables[i].read(workspace) : history_tables()[i].no_rows();
+    changed |= tables[i].update(present, record.tables[i], time);
+  }
+  return changed;
+}
+
+Outcome Writer::State::commit(Record& record, const CommitOptions& options, Timestamp time) {
+  SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
+  const std::optional<Known> known = recall(record.workspace);
+  if (known) {
+    check_succession(*known, record, time, options.force);
+  } else {
+    with(add_workspace, record.workspace).exec();
+  }
+  const std::int64_t workspace = known ? known->id : database.getLastInsertRowid();
+
+  bool changed = false;
+  if (!known || known->digest != record.digest) {
+    changed = write_rows(record, workspace, known, time);
+    const int is_another = known && is_another_workspace(*known, record) ? 1 : 0;
+    with(set_known, workspace, record.digest, record.backend, record.lineage, is_another).exec();
+  }
+  if (!options.place.empty()) with(set_place, workspace, options.place).exec();
+  with(add_capture, workspace, time).exec();
+  transaction.commit();
+  return !known ? Outcome::added : changed ? Outcome::changed : Outcome::unchanged;
+}
+
+Writer::Writer(const std::string& path) {
+  try {
+    state_ = std::make_unique<State>(path);
+  } catch (const SQLite::Exception& failure) {
+    throw explain(failure, path);
+  }
+}
+
+Writer::~Writer() = default;
+
+std::optional<std::string> Writer::name_for_place(const std::string& place) {
+  if (!with(state_->find_name, place).executeStep()) return std::nullopt;
+  std::string name = state_->find_name.getColumn(0).getString();
+  state_->find_name.reset();
+  return name;
+}
+
+Outcome Writer::commit(Record record, const CommitOptions& options) {
+  const Timestamp time = options.at.value_or(record.captured_at.value_or(current_time()));
+  // An interval that ends at 0 is one that is still open.
+  if (time <= 0) throw WorkspaceError("the capture time is not after 1970. Give the real one with --at.");
+  try {
+    return state_->commit(record, options, time);
+  } catch (const SQLite::Exception& failure) {
+    throw explain(failure, state_->connection.path());
+  }
+}
+
+SQLite::Database& Writer::database() { return state_->database; }
+
+std::string_view to_string(Outcome outcome) {
+  return outcome == Outcome::added ? "added" : outcome == Outcome::changed ? "changed" : "unchanged";
+}
+
+}  // namespace tfreach::store
