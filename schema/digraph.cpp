@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 #include <utility>
 
 namespace tfreach {
@@ -66,6 +67,75 @@ class Tarjan {
   Vertex visited_ = 0;
 };
 
+// Searches from one vertex after another for a loop shorter than the best. A vertex that has been searched from is
+// removed, and with it all that nothing else leads to, so a long ring costs one search and not one for each member.
+class CycleSearch {
+ public:
+  explicit CycleSearch(const Digraph& graph)
+      : graph_(graph), ways_in_(graph.size()), removed_(graph.size()), seen_from_(graph.size(), kNone) {
+    for (const std::vector<Vertex>& edges : graph) {
+      for (const Vertex next : edges) ++ways_in_[next];
+    }
+  }
+
+  std::vector<Vertex> run() && {
+    std::vector<Vertex> starts(graph_.size());
+    std::iota(starts.begin(), starts.end(), 0);
+    const auto degree = [&](Vertex vertex) { return ways_in_[vertex] + graph_[vertex].size(); };
+    std::stable_sort(starts.begin(), starts.end(), [&](Vertex a, Vertex b) { return degree(a) > degree(b); });
+    for (const Vertex start : starts) {
+      if (removed_[start]) continue;
+      search(start);
+      remove(start);
+    }
+    return std::move(best_);
+  }
+
+ private:
+  struct Visit {
+    Vertex vertex;
+    std::size_t previous;  // its position in the queue
+    std::size_t length;    // of a loop that would close from here
+  };
+
+  void search(Vertex start) {
+    std::vector<Visit> queue{{start, 0, 1}};
+    for (std::size_t head = 0; head < queue.size() && (best_.empty() || queue[head].length < best_.size()); ++head) {
+      for (const Vertex next : graph_[queue[head].vertex]) {
+        if (next == start) {
+          best_.resize(queue[head].length);
+          for (std::size_t at = head, left = best_.size(); left > 0; at = queue[at].previous) {
+            best_[--left] = queue[at].vertex;
+          }
+          return;
+        }
+        if (removed_[next] || std::exchange(seen_from_[next], start) == start) continue;
+        queue.push_back({next, head, queue[head].length + 1});
+      }
+    }
+  }
+
+  void remove(Vertex start) {
+    std::vector<Vertex> stack{start};
+    removed_[start] = true;
+    while (!stack.empty()) {
+      const Vertex vertex = stack.back();
+      stack.pop_back();
+      for (const Vertex next : graph_[vertex]) {
+        if (--ways_in_[next] > 0 || removed_[next]) continue;
+        removed_[next] = true;
+        stack.push_back(next);
+      }
+    }
+  }
+
+  const Digraph& graph_;
+  std::vector<std::size_t> ways_in_;
+  std::vector<bool> removed_;
+  std::vector<Vertex> seen_from_;
+  std::vector<Vertex> best_;
+};
+
 }  // namespace
 
 Components strong_components(const Digraph& graph) { return Tarjan(graph).run(); }
@@ -104,6 +174,21 @@ Digraph reversed(const Digraph& graph) {
   return result;
 }
 
+std::vector<Vertex> reachable(const Digraph& graph, Vertex from, std::size_t depth) {
+  std::vector<Vertex> distance(graph.size(), kNone);
+  std::vector<Vertex> queue{from};
+  distance[from] = 0;
+  for (std::size_t head = 0; head < queue.size() && distance[queue[head]] < depth; ++head) {
+    for (const Vertex next : graph[queue[head]]) {
+      if (distance[next] != kNone) continue;
+      distance[next] = distance[queue[head]] + 1;
+      queue.push_back(next);
+    }
+  }
+  std::sort(queue.begin(), queue.end());
+  return queue;
+}
+
 std::vector<Vertex> shortest_path(const Digraph& graph, Vertex from, Vertex to) {
   std::vector<Vertex> via(graph.size(), kNone);
   std::vector<Vertex> queue{from};
@@ -120,6 +205,8 @@ std::vector<Vertex> shortest_path(const Digraph& graph, Vertex from, Vertex to) 
   std::reverse(path.begin(), path.end());
   return path;
 }
+
+std::vector<Vertex> shortest_cycle(const Digraph& graph) { return CycleSearch(graph).run(); }
 
 LookThrough::LookThrough(const Digraph& graph, std::vector<bool> transparent)
     : graph_(graph), transparent_(std::move(transparent)), seen_in_(graph.size()) {}

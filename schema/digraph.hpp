@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <vector>
 
@@ -27,8 +28,14 @@ Digraph condense(const Digraph& graph, const Components& components);
 
 Digraph reversed(const Digraph& graph);
 
+// `from` and the vertices that it reaches over at most `depth` edges, ascending.
+std::vector<Vertex> reachable(const Digraph& graph, Vertex from, std::size_t depth);
+
 // A shortest path of at least one edge, with both ends, so a loop if they are the same. Empty if there is none.
 std::vector<Vertex> shortest_path(const Digraph& graph, Vertex from, Vertex to);
+
+// One of the shortest cycles, without repeating its first vertex. Empty if there is none.
+std::vector<Vertex> shortest_cycle(const Digraph& graph);
 
 // Looks through some vertices of a graph, to the others behind them.
 class LookThrough {

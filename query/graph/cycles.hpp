@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "query/graph/labels.hpp"
+#include "query/graph/node_graph.hpp"
+
+namespace tfreach::query {
+
+// The edge of a loop that is easiest to remove.
+struct Cut {
+  std::size_t hop = 0;  // from loop[hop] to the next
+  std::string reason;
+  bool breaks_all = false;  // no other loop remains among the members
+};
+
+struct Cycle {
+  NodeGraph members;              // a strongly connected component
+  std::vector<Vertex> loop;       // a shortest one; the last depends on the first
+  std::vector<HopLabels> labels;  // of the edge that leaves each vertex of the loop
+  std::optional<Cut> cut;         // none where no edge has a label to judge by
+};
+
+struct Cycles {
+  std::vector<Cycle> blocks;      // inside one workspace, then across several
+  std::vector<Cycle> workspaces;  // workspaces that wait for each other, whether or not their blocks do
+};
+
+Cycles find_cycles(Session& session);
+
+}  // namespace tfreach::query

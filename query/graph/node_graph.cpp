@@ -1,0 +1,106 @@
+#include "query/graph/node_graph.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "query/graph/graph_edges.sql.hpp"
+#include "query/graph/graph_nodes.sql.hpp"
+#include "query/graph/prerequisites.sql.hpp"
+#include "query/graph/workspace_graph.sql.hpp"
+#include "query/graph/workspace_nodes.sql.hpp"
+#include "query/json.hpp"
+
+namespace tfreach::query {
+namespace {
+
+void add_node(NodeGraph& graph, GraphNode node) {
+  graph.vertex_of.emplace(node.id, graph.nodes.size());
+  graph.nodes.push_back(std::move(node));
+  graph.edges.emplace_back();
+}
+
+}  // namespace
+
+std::vector<bool> NodeGraph::resources() const {
+  std::vector<bool> flags;
+  flags.reserve(nodes.size());
+  for (const GraphNode& node : nodes) flags.push_back(node.is_resource());
+  return flags;
+}
+
+std::vector<std::string> NodeGraph::workspaces() const {
+  std::vector<std::string> names;
+  for (const GraphNode& node : nodes) {
+    if (names.empty() || names.back() != node.workspace) names.push_back(node.workspace);
+  }
+  return names;
+}
+
+std::string name_of(const GraphNode& node, bool qualified) {
+  if (node.address.empty()) return node.workspace;
+  return qualified ? node.workspace + ':' + node.address : node.address;
+}
+
+NodeGraph load_graph(Session& session, const std::vector<std::int64_t>& nodes) {
+  const Parameters parameters{{"nodes", json_array(nodes)}};
+  NodeGraph graph;
+  const Table rows = session.ask(embedded::graph_nodes_sql, parameters);
+  for (const Row row : rows) {
+    const Cell& instances = row["instances"];
+    add_node(graph, {row["id"].integer(), row["workspace"].text(), row["address"].text(), row["kind"].text(),
+                     row["module"].text(), instances.is_null() ? std::nullopt : std::optional(instances.integer()),
+                     row["action"].text()});
+  }
+  const Table edges = session.ask(embedded::graph_edges_sql, parameters);
+  for (const Row row : edges) {
+    const auto from = graph.vertex_of.find(row["dependent"].integer());
+    const auto to = graph.vertex_of.find(row["dependency"].integer());
+    if (from != graph.vertex_of.end() && to != graph.vertex_of.end()) graph.edges[from->second].push_back(to->second);
+  }
+  for (std::vector<Vertex>& list : graph.edges) std::sort(list.begin(), list.end());
+  return graph;
+}
+
+NodeGraph load_workspaces(Session& session, const std::vector<std::string>& workspaces) {
+  const Table nodes = session.look_up(embedded::workspace_nodes_sql, {{"workspaces", json_array(workspaces)}});
+  return load_graph(session, nodes.integers("id"));
+}
+
+NodeGraph load_prerequisites(Session& session, const std::vector<std::int64_t>& nodes) {
+  return load_graph(session, session.ask(embedded::prerequisites_sql, {{"nodes", json_array(nodes)}}).integers("id"));
+}
+
+NodeGraph subgraph(const NodeGraph& graph, const std::vector<Vertex>& vertices) {
+  NodeGraph part;
+  for (const Vertex vertex : vertices) add_node(part, graph.nodes[vertex]);
+  for (Vertex vertex = 0; vertex < vertices.size(); ++vertex) {
+    for (const Vertex next : graph.edges[vertices[vertex]]) {
+      const auto inside = part.vertex_of.find(graph.nodes[next].id);
+      if (inside != part.vertex_of.end()) part.edges[vertex].push_back(inside->second);
+    }
+  }
+  return part;
+}
+
+WorkspaceGraph load_workspace_graph(Session& session) {
+  const Table rows = session.ask(embedded::workspace_graph_sql);
+  WorkspaceGraph result;
+  std::map<std::string, Vertex> vertices;
+  for (const Row row : rows) {
+    if (!row["dependency"].is_null()) continue;
+    const auto vertex = static_cast<Vertex>(vertices.size());
+    vertices.emplace(row["dependent"].text(), vertex);
+    add_node(result.graph, {.id = vertex, .workspace = row["dependent"].text(), .kind = "workspace"});
+  }
+  for (const Row row : rows) {
+    const auto from = vertices.find(row["dependent"].text());
+    const auto to = vertices.find(row["dependency"].text());
+    if (from == vertices.end() || to == vertices.end()) continue;
+    result.links.push_back({from->second, to->second, row["kind"].text()});
+    std::vector<Vertex>& edges = result.graph.edges[from->second];
+    if (edges.empty() || edges.back() != to->second) edges.push_back(to->second);
+  }
+  return result;
+}
+
+}  // namespace tfreach::query

@@ -1,0 +1,6 @@
+-- The given nodes, and all that they depend on inside their workspace.
+WITH RECURSIVE needed(id) AS (
+  SELECT value FROM json_each(:nodes)
+  UNION
+  SELECT dependency FROM needed CROSS JOIN edge ON dependent = needed.id)
+SELECT id FROM needed;
