@@ -2,6 +2,6 @@
 WITH given(id) AS MATERIALIZED (SELECT value FROM json_each(:nodes))
 SELECT dependent, dependency FROM given CROSS JOIN edge ON dependent = given.id
 UNION ALL
-SELECT DISTINCT dependent, dependency FROM given CROSS JOIN remote_state_edge ON dependent = given.id
+SELECT DISTINCT dependent, dependency FROM given CROSS JOIN remote_edge ON dependent = given.id
 UNION ALL
 SELECT DISTINCT dependent, dependency FROM given CROSS JOIN lookup_edge ON dependent = given.id;

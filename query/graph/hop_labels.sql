@@ -5,7 +5,7 @@ SELECT position, ordinal, kind, argument, coalesce(reference, iif(kind IN ('orde
 FROM pair CROSS JOIN label ON label.dependent = pair.dependent AND label.dependency = pair.dependency
 UNION
 SELECT position, 0, 'remote_state', argument, NULL, NULL, NULL, 'link', 0
-FROM pair CROSS JOIN remote_state_edge AS hop ON hop.dependent = pair.dependent AND +hop.dependency = pair.dependency
+FROM pair CROSS JOIN remote_edge AS hop ON hop.dependent = pair.dependent AND +hop.dependency = pair.dependency
 WHERE pair.dependent >> 32 <> pair.dependency >> 32
 UNION
 SELECT position, 0, 'lookup', argument, NULL, NULL, NULL, 'link', 0

@@ -11,7 +11,7 @@ WITH RECURSIVE
     FROM reached CROSS JOIN edge AS hop ON hop.dependency = reached.id CROSS JOIN node ON node.id = hop.dependent
     UNION
     SELECT node.id, :all OR node.kind IN ('resource', 'data')
-    FROM reached CROSS JOIN remote_state_edge AS hop ON hop.dependency = reached.id
+    FROM reached CROSS JOIN remote_edge AS hop ON hop.dependency = reached.id
     CROSS JOIN node ON node.id = hop.dependent
     UNION
     SELECT node.id, :all OR node.kind IN ('resource', 'data')
@@ -25,7 +25,7 @@ WITH RECURSIVE
       FROM visit CROSS JOIN edge AS hop ON hop.dependency = visit.id
       UNION ALL
       SELECT hop.dependent, visit.id, listed, turn
-      FROM visit CROSS JOIN remote_state_edge AS hop ON hop.dependency = visit.id
+      FROM visit CROSS JOIN remote_edge AS hop ON hop.dependency = visit.id
       UNION ALL
       SELECT hop.dependent, visit.id, listed, turn
       FROM visit CROSS JOIN lookup_edge AS hop ON hop.dependency = visit.id)

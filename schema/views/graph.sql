@@ -32,7 +32,13 @@ FROM named JOIN argument ON argument.node = named.id;
 CREATE VIEW remote_edge AS
 SELECT instance.node AS dependent, link.producer AS dependency, link.argument
 FROM link JOIN instance ON instance.id = link.consumer
-WHERE link.kind = 'remote_state';
+WHERE link.kind = 'remote_state' AND link.consumer >> 32 <> link.producer >> 32;
+
+-- A data source depends on the resource of another workspace that it looks up.
+CREATE VIEW lookup_edge AS
+SELECT reader.node AS dependent, owner.node AS dependency, link.argument
+FROM link JOIN instance AS reader ON reader.id = link.consumer JOIN instance AS owner ON owner.id = link.producer
+WHERE link.kind = 'lookup' AND link.consumer >> 32 <> link.producer >> 32;
 
 CREATE VIEW edges (  -- Each direct dependency, once, within and between workspaces.
   workspace,

@@ -1,0 +1,151 @@
+#include "query/graph/cycles.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "cli/command.hpp"
+#include "cli/graph/wording.hpp"
+#include "cli/terminal.hpp"
+#include "query/json.hpp"
+#include "query/subject.hpp"
+
+namespace tfreach::cli {
+namespace {
+
+using query::Cell;
+using query::Cycle;
+
+bool crosses_workspaces(const Cycle& cycle) {
+  return cycle.members.nodes.front().workspace != cycle.members.nodes.back().workspace;
+}
+
+// The position wraps around.
+std::string name_at(const Cycle& cycle, std::size_t position) {
+  return name_of(cycle.members.nodes[cycle.loop[position % cycle.loop.size()]], crosses_workspaces(cycle));
+}
+
+Cell members_of(const Cycle& cycle) {
+  std::vector<std::string> names;
+  for (const query::GraphNode& node : cycle.members.nodes) names.push_back(name_of(node, crosses_workspaces(cycle)));
+  return query::json_array(names);
+}
+
+Cell path_of(const Cycle& cycle) {
+  std::vector<std::string> names;
+  for (std::size_t position = 0; position < cycle.loop.size(); ++position) names.push_back(name_at(cycle, position));
+  return query::json_array(names);
+}
+
+std::vector<std::pair<std::string, Cell>> edge_of(const Cycle& cycle, std::size_t hop) {
+  return {{"dependent", name_at(cycle, hop)},
+          {"dependency", name_at(cycle, hop + 1)},
+          {"labels", to_cell(cycle.labels[hop])}};
+}
+
+std::vector<Cell> row_of(const Cycle& cycle) {
+  std::vector<Cell> edges;
+  for (std::size_t hop = 0; hop < cycle.loop.size(); ++hop) edges.push_back(query::json_object(edge_of(cycle, hop)));
+  Cell cut;
+  if (cycle.cut) {
+    auto members = edge_of(cycle, cycle.cut->hop);
+    members.insert(members.end(), {{"reason", cycle.cut->reason}, {"breaks_all", cycle.cut->breaks_all}});
+    cut = query::json_object(members);
+  }
+  return {cycle.members.nodes[cycle.loop.front()].workspace,
+          query::json_array(cycle.members.workspaces()),
+          members_of(cycle),
+          path_of(cycle),
+          query::json_array(edges),
+          cut};
+}
+
+std::string render_cycle(const Cycle& cycle) {
+  const std::size_t members = cycle.members.nodes.size();
+  const std::string where = crosses_workspaces(cycle)
+                                ? "across " + counted(cycle.members.workspaces().size(), "workspace")
+                                : "in " + printable(cycle.members.nodes.front().workspace);
+  std::string text = paint(Style::bold, fmt::format("Cycle {}, of {}", where, counted(members, "member")));
+  text += members == cycle.loop.size() ? ":\n" : ". A shortest loop:\n";
+  for (std::size_t hop = 0; hop < cycle.loop.size(); ++hop) {
+    const Style style = cycle.cut && cycle.cut->hop == hop ? Style::yellow : Style::dim;
+    text += fmt::format("  {}\n    {}\n", printable(name_at(cycle, hop)),
+                        paint(style, "↓ " + describe_with_places(cycle.labels[hop])));
+  }
+  text += fmt::format("  {}\n", printable(name_at(cycle, 0)));
+  if (!cycle.cut)
+    return text +
+           "Ingest the source to see each edge's file and line, and "
+           "which is easiest to cut.\n\n";
+  return text + fmt::format("Easiest to cut: {} → {}: {}.{}\n\n", printable(name_at(cycle, cycle.cut->hop)),
+                            printable(name_at(cycle, cycle.cut->hop + 1)), cycle.cut->reason,
+                            cycle.cut->breaks_all ? "" : " Another loop would remain.");
+}
+
+std::string render(const query::Cycles& cycles, bool thin) {
+  std::string text;
+  for (const Cycle& cycle : cycles.blocks) text += render_cycle(cycle);
+  for (const Cycle& cycle : cycles.workspaces) {
+    text += "Workspaces wait for each other, so no order applies each just once: ";
+    for (std::size_t position = 0; position <= cycle.loop.size(); ++position) {
+      text += (position == 0 ? "" : " → ") + printable(name_at(cycle, position));
+    }
+    text += "\n\n";
+  }
+  if (text.empty()) return thin ? "No cycle among the edges that the inputs show.\n" : "No cycles.\n";
+  text.pop_back();
+  return text;
+}
+
+void narrow(query::Cycles& cycles, const query::Subject& subject) {
+  std::erase_if(cycles.blocks, [&](const Cycle& cycle) {
+    return std::none_of(subject.nodes.begin(), subject.nodes.end(),
+                        [&](std::int64_t node) { return cycle.members.vertex_of.contains(node); });
+  });
+  std::erase_if(cycles.workspaces, [&](const Cycle& cycle) {
+    const std::vector<std::string> names = cycle.members.workspaces();
+    return subject.kind != query::Subject::Kind::workspace ||
+           std::find(names.begin(), names.end(), subject.workspace) == names.end();
+  });
+}
+
+Answer run(Invocation& invocation) {
+  query::Session& session = invocation.session();
+  const auto cycles = std::make_shared<query::Cycles>(query::find_cycles(session));
+  std::vector<std::string> workspaces;
+  if (const auto text = invocation.text("SUBJECT")) {
+    const query::Subject subject = query::resolve_subject(session, *text);
+    narrow(*cycles, subject);
+    workspaces.push_back(subject.workspace);
+  }
+  query::Table blocks{{"workspace", "workspaces", "members", "path", "edges", "cut"}};
+  for (const Cycle& cycle : cycles->blocks) blocks.rows.push_back(row_of(cycle));
+  query::Table between{{"members", "path"}};
+  for (const Cycle& cycle : cycles->workspaces) between.rows.push_back({members_of(cycle), path_of(cycle)});
+
+  Answer answer;
+  answer.findings = !blocks.empty() || !between.empty();
+  answer.add("cycles", std::move(blocks)).add("workspace_cycles", std::move(between));
+  const bool thin = add_graph_coverage(answer, session, workspaces);
+  answer.renderers["text"] = [cycles, thin] { return render(*cycles, thin); };
+  return answer;
+}
+
+}  // namespace
+
+Command cycles_command() {
+  return {.name = "cycles",
+          .summary = "Show each dependency cycle as a loop, and where to cut it",
+          .details =
+              "A configuration with a cycle has no plan: ingest its "
+              "directory, or the output of `terraform graph "
+              "-type=plan -draw-cycles`. Cycles across workspaces are "
+              "found too. With --detailed-exitcode, any cycle "
+              "gives exit status 2.",
+          .examples = {"tfreach cycles"},
+          .positionals = {{"SUBJECT", "Only the cycles through this workspace, module or block", Count::optional}},
+          .run = run};
+}
+
+}  // namespace tfreach::cli
