@@ -38,6 +38,7 @@ struct BlockArgument {
   Json constant;                 // from a plan: its `constant_value`
   bool uses_each_value = false;  // `each.value`, or a part of it
   bool uses_key = false;         // `each.key` or `count.index`
+  bool in_root_module = false;   // it is an `import` block's, so its references are to the root module
 };
 
 struct ConditionBlock {

@@ -221,8 +221,10 @@ struct Condition {
   std::string kind;  // precondition, postcondition, validation or assert; unknown where only a result is known
   std::string expression;
   std::string error_message;
-  std::string status;  // pass, fail, error or unknown; empty without a result
+  std::string status;  // pass, fail, error, unknown, or ambiguous if it or another failed; empty without a result
   Place place;
+  std::string decided;  // plan or apply; empty where the inputs do not tell
+  std::string note;     // which instances fail, or why the result cannot be told
 };
 
 // What other workspaces can refer to, under a key that a Want of theirs matches.

@@ -156,7 +156,7 @@ void fill_conditions(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   for (const Condition& condition : snapshot.conditions) {
     rows.add({ids.nodes.at(condition.node), ordinal, condition.kind, or_null(condition.expression),
               or_null(condition.error_message), or_null(condition.status), or_null(condition.place.file),
-              or_null(condition.place.line)});
+              or_null(condition.place.line), or_null(condition.decided), or_null(condition.note)});
   }
 }
 
@@ -228,7 +228,7 @@ const std::vector<HistoryTable>& history_tables() {
       {"handover_history", {"id", "kind", "address", "ordinal"}, {"destroy", "status", "file", "line"}, fill_handovers},
       {"condition_history",
        {"node", "ordinal"},
-       {"kind", "expression", "error_message", "status", "file", "line"},
+       {"kind", "expression", "error_message", "status", "file", "line", "decided", "note"},
        fill_conditions},
       {"offer_history", {"producer", "attribute", "key"}, {}, fill_offers, describes_state},
       {"want_history", {"consumer", "argument", "key"}, {"kind", "evidence", "rank"}, fill_wants, describes_state},

@@ -88,7 +88,7 @@ class EdgeLabeler {
     for (const BlockArgument& argument : declaration.arguments) {
       if (argument.references.empty()) continue;
       const NodeId dependent = is_input(declaration, argument) ? input_variable(module, address, argument) : node;
-      label_argument(module, dependent, argument);
+      label_argument(argument.in_root_module ? draft_.configuration.modules.front() : module, dependent, argument);
     }
     if (declaration.provider) {
       const NodeId provider = vouch_for(draft_.add_node(without_keys(*declaration.provider), module.origin));

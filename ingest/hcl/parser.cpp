@@ -77,7 +77,6 @@ Body read_items(Scanner& scanner) {
 }  // namespace
 
 Body parse_body(std::string_view text) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   Scanner scanner(text);
   if (text.starts_with(kByteOrderMark)) scanner.advance(kByteOrderMark.size());
   Body body = read_items(scanner);

@@ -23,6 +23,10 @@ class SyntaxError : public std::runtime_error {
 // A file in the native syntax.
 Body parse_body(std::string_view text);
 
+// A file of a module in the JSON syntax. Without a provider's schema a nested block looks like an object, so it
+// becomes an attribute unless Terraform itself defines it or it holds a `dynamic` block.
+Body parse_json_body(std::string_view text);
+
 // One expression, which may run over several lines.
 Expr parse_expression(std::string_view text);
 

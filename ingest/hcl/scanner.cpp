@@ -10,6 +10,9 @@
 namespace tfreach::hcl {
 namespace {
 
+// A part takes some sixty times the memory of its shortest text, so the size of a file is no bound.
+constexpr int kMaxParts = 2'000'000;
+
 bool is_ascii_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
 
 // The size of the first character; not positive if it is invalid.
@@ -43,6 +46,8 @@ Scanner::LineBreaks::LineBreaks(Scanner& scanner, Mode mode) : scanner_(scanner)
 
 Scanner::Nesting::Nesting(Scanner& scanner) : scanner_(scanner) {
   if (++scanner.depth_ > kMaxDepth) throw_too_deep(scanner.offset_);
+  if (++scanner.parts_ > kMaxParts)
+    scanner.fail("the file is past the limit of " + std::to_string(kMaxParts) + " parts");
 }
 
 Scanner::Scanner(std::string_view text) : text_(text) {

@@ -8,6 +8,8 @@
 
 namespace tfreach::hcl {
 
+inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 [[noreturn]] void throw_too_deep(std::size_t offset);
@@ -30,7 +32,7 @@ class Scanner {
     bool outer_;
   };
 
-  // One level of the parsers' recursion.
+  // One level of the parsers' recursion, and one more part of the tree. Both are limited.
   class Nesting {
    public:
     explicit Nesting(Scanner& scanner);
@@ -78,6 +80,7 @@ class Scanner {
   std::size_t token_end_ = 0;
   int line_ = 1;
   int depth_ = 0;
+  int parts_ = 0;
   bool ignore_line_breaks_ = false;
 };
 

@@ -72,6 +72,7 @@ Pieces read_pieces(Scanner& scanner, TemplateSyntax syntax, const TakeEnd& take_
       line_starts = false;
       continue;
     }
+    const Scanner::Nesting line(scanner);
     Tree literal(ExprKind::string, scanner.here());
     std::string& text = literal.expr.text;
     text = take_literal(scanner, syntax);

@@ -235,6 +235,8 @@ CREATE TABLE condition_history (
   status        TEXT,
   file          TEXT,
   line          INTEGER,
+  decided       TEXT,
+  note          TEXT,
   valid_from INTEGER NOT NULL, valid_to INTEGER NOT NULL,
   PRIMARY KEY (node, valid_to, ordinal)
 ) WITHOUT ROWID;

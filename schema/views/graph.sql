@@ -87,11 +87,13 @@ CREATE VIEW conditions (  -- Each precondition, postcondition, variable validati
   kind,           -- precondition, postcondition, validation or assert; unknown where only a result is known
   expression,     -- null without source
   error_message,
-  status,         -- pass, fail, error or unknown; null without a result
+  status,         -- pass, fail, error, unknown, or ambiguous where it or another of its block failed; null without a result
   file,
-  line
+  line,
+  decided,        -- plan or apply; null where the inputs do not tell
+  note            -- which instances fail, or why the result cannot be told
 ) AS
-SELECT workspace, address, kind, expression, error_message, status, file, line
+SELECT workspace, address, kind, expression, error_message, status, file, line, decided, note
 FROM named JOIN condition ON condition.node = named.id;
 
 CREATE VIEW moves (  -- Each hop of each chain of moves.

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <string_view>
+
+namespace tfreach::ingest {
+
+// The parts of a `plan -out` file that can be read without Terraform.
+struct SavedPlan {
+  std::string name;                                       // of the file, for messages
+  std::string state;                                      // raw, after moves and refresh; empty if there is none
+  std::map<std::string, std::string, std::less<>> files;  // under `tfconfig/`: `modules.json`, `m-KEY/main.tf`
+};
+
+// Whether the bytes are a zip archive with a `tfplan` entry.
+bool is_saved_plan(std::string_view bytes);
+
+// Throws a WorkspaceError if the archive is damaged, or unpacks to more than `max_bytes`.
+SavedPlan read_saved_plan(std::string name, std::string_view bytes, std::size_t max_bytes, bool with_state);
+
+}  // namespace tfreach::ingest

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "ingest/draft.hpp"
+#include "ingest/source/saved_plan.hpp"
+
+namespace tfreach::ingest {
+
+struct SourceInput {
+  const SavedPlan* saved_plan = nullptr;  // read in preference to the directory, since it is what was planned
+  std::string directory;                  // of the root module; empty for none
+  bool by_terraform = false;              // a plan shows that Terraform made it, so `.tofu` files played no part
+  bool is_only_input = false;             // then source that cannot be read fails the workspace, and is no mere warning
+};
+
+// Puts the modules that the source describes in the place of the plan's in `draft.configuration`, and adds `source` to
+// the snapshot's inputs. Call it once the plan and the state have given their secrets.
+void read_source(const SourceInput& input, Draft& draft);
+
+}  // namespace tfreach::ingest
