@@ -112,7 +112,7 @@ struct Secrets::Values {
     if (text.size() < kShortestPart) {
       return short_values.contains(text) ? std::vector<TextSpan>{{0, text.size()}} : std::vector<TextSpan>{};
     }
-    std::vector<TextSpan> found = find_credentials(text);
+    std::vector<TextSpan> found;
     if (hashes.empty()) return found;
     std::vector<std::uint64_t> prefixes;
     for (std::size_t begin = 0; begin + kShortestPart <= text.size(); ++begin) {
@@ -159,10 +159,13 @@ void Secrets::add(const Json& value) {
   for (const JsonMember& member : value.members()) add(member.value);
 }
 
-bool Secrets::is_secret(std::string_view text) const { return !values_->find(text).empty(); }
+bool Secrets::holds_value(std::string_view text) const { return !values_->find(text).empty(); }
+
+bool Secrets::is_secret(std::string_view text) const { return holds_value(text) || !find_credentials(text).empty(); }
 
 std::string Secrets::mask(std::string_view text) const {
   std::vector<TextSpan> spans = values_->find(text);
+  for (const TextSpan& span : find_credentials(text)) spans.push_back(span);
   std::sort(spans.begin(), spans.end(), [](TextSpan a, TextSpan b) { return a.begin < b.begin; });
   std::string masked;
   std::size_t position = 0;

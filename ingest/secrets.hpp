@@ -22,6 +22,8 @@ class Secrets {
 
   // Whether the text equals or contains a sensitive value (under 8 characters: equals), or looks like a credential.
   bool is_secret(std::string_view text) const;
+  // The first half of that test alone.
+  bool holds_value(std::string_view text) const;
   // The text with each such part replaced by kMask.
   std::string mask(std::string_view text) const;
 

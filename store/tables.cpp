@@ -209,7 +209,7 @@ const std::vector<HistoryTable>& history_tables() {
        fill_instances,
        describes_state},
       {"change_history", {"id", "path"}, {"unknown", "forces_replacement"}, fill_changes},
-      {"attribute_history", {"instance", "deposed", "path"}, {"value", "role"}, fill_attributes, describes_state},
+      {"attribute_history", {"instance", "deposed", "path", "value"}, {"role"}, fill_attributes, describes_state},
       {"flow_history",
        {"producer", "attribute", "consumer", "argument", "kind"},
        {"evidence", "setting", "unknown_only", "schema_attribute", "schema_argument"},

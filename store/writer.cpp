@@ -10,6 +10,7 @@
 #include "store/connection.hpp"
 #include "store/guards.hpp"
 #include "store/intervals.hpp"
+#include "store/stated_links.hpp"
 
 namespace tfreach::store {
 namespace {
@@ -63,6 +64,7 @@ struct Writer::State {
   SQLite::Statement add_capture{database, "INSERT OR IGNORE INTO capture (workspace, captured_at) VALUES (?, ?)"};
   SQLite::Statement set_known{database, update_known};
   SQLite::Statement set_place{database, update_place};
+  StatedWants stated_wants{database};
   std::deque<Intervals> tables;
 };
 
@@ -135,6 +137,7 @@ Outcome Writer::State::commit(Record& record, const CommitOptions& options, Time
   bool changed = false;
   if (!known || known->digest != record.digest) {
     changed = write_rows(record, workspace, known, time);
+    stated_wants.add(workspace, time);
     const int is_another = known && is_another_workspace(*known, record) ? 1 : 0;
     with(set_known, workspace, record.digest, record.backend, record.lineage, is_another).exec();
   }

@@ -139,7 +139,7 @@ CREATE TABLE attribute_history (
   value    TEXT NOT NULL,
   role     TEXT NOT NULL,  -- own, held, tag or value
   valid_from INTEGER NOT NULL, valid_to INTEGER NOT NULL,
-  PRIMARY KEY (instance, valid_to, deposed, path)
+  PRIMARY KEY (instance, valid_to, deposed, path, value)  -- a policy holds many identifiers
 ) WITHOUT ROWID;
 CREATE INDEX attribute_by_value ON attribute_history (value) WHERE role <> 'value';
 
@@ -263,3 +263,12 @@ CREATE TABLE want_history (
   PRIMARY KEY (consumer, valid_to, argument, key)
 ) WITHOUT ROWID;
 CREATE INDEX want_by_key ON want_history (key);
+
+-- Links that no workspace's own exports give. They are kept by name, so either end may be ingested later.
+CREATE TABLE stated_link (
+  workspace TEXT NOT NULL,
+  reader    TEXT NOT NULL,  -- the address of a remote-state reader; empty for mere order between the workspaces
+  producer  TEXT NOT NULL,
+  evidence  TEXT NOT NULL,  -- stated or terragrunt
+  PRIMARY KEY (workspace, reader, producer, evidence)
+) WITHOUT ROWID;

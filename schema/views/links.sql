@@ -1,7 +1,113 @@
+-- The offers that no other workspace makes too: a common value links nothing. An output's key is `NAME|STATE`, and it
+-- is as common as its state.
+CREATE VIEW sole_offer AS
+SELECT producer, attribute, key FROM offer
+WHERE NOT EXISTS (SELECT 1 FROM offer AS rival
+                  WHERE rival.key = substr(offer.key, instr(offer.key, '|') + 1)
+                    AND rival.producer >> 32 <> offer.producer >> 32);
+
+-- Each want that an offer settles. Of the wants for one argument, or for a reader's state as a whole (the empty
+-- argument), the lowest rank that has an offer decides, and two of that rank that disagree decide nothing. A pasted
+-- argument, such as a policy, can hold many identifiers.
+CREATE VIEW settled AS
+SELECT want.consumer, want.argument, offer.producer,
+       iif(want.evidence = 'same object', want.argument, offer.attribute) AS attribute,
+       want.kind, want.evidence, want.key
+FROM want JOIN sole_offer AS offer USING (key)
+WHERE want.kind = 'pasted' OR NOT EXISTS (
+  SELECT 1 FROM want AS other CROSS JOIN sole_offer AS found ON found.key = other.key
+  WHERE other.consumer = want.consumer AND other.argument IN (want.argument, '') AND other.rank <= want.rank
+    AND (other.rank < want.rank OR found.producer >> 32 <> offer.producer >> 32
+         OR (other.argument = want.argument AND other.key < want.key)));
+
 -- What one workspace takes from another. It is a plain join, so that SQLite folds it into a recursive query.
---   remote_state  the reader's `outputs.NAME`                  <- the producer's output.NAME
+--   remote_state  the reader's `outputs.NAME`                  <- the producer's output.NAME, as `outputs.NAME`
 --   lookup        an attribute that a data source has read     <- the attribute of the managed instance behind it
---   pasted        an argument that holds a copy of an id       <- the instance that owns the id
+--   pasted        an argument that holds a copy of an id       <- the instance that owns the id, in any workspace
 CREATE VIEW link AS
-SELECT want.consumer, want.argument, offer.producer, offer.attribute, want.kind, want.evidence
-FROM want JOIN offer USING (key);
+SELECT consumer, argument, producer, attribute, kind, evidence FROM settled WHERE kind <> 'state';
+
+-- The wants that follow from links stated by hand. The writer copies them into want_history.
+CREATE VIEW stated_want AS
+SELECT workspace.id AS workspace, want.consumer, want.argument,
+       substr(want.key, 1, instr(want.key, '|')) || 'name:' || stated_link.producer AS key, want.kind
+FROM workspace
+CROSS JOIN stated_link ON stated_link.workspace = workspace.name
+CROSS JOIN want ON want.consumer BETWEEN workspace.id << 32 AND (workspace.id << 32) + 0xffffffff
+CROSS JOIN instance ON instance.id = want.consumer
+CROSS JOIN address ON address.id IN (instance.id, instance.node) AND address.text = stated_link.reader
+WHERE want.evidence = 'backend';
+
+-- What should be a link and is not. Every reader has one want by `backend` for its state and for each output that it
+-- uses. A look-up or an id that nobody offers is not here: most name things that Terraform does not manage.
+CREATE VIEW unsettled AS
+SELECT consumer, argument, iif(kind = 'state', 'remote_state', kind) AS kind,
+       CASE WHEN kind = 'remote_state' THEN 'missing-output'
+            WHEN EXISTS (SELECT 1 FROM want AS other CROSS JOIN offer USING (key)
+                         WHERE other.consumer = want.consumer AND other.argument = want.argument) THEN 'ambiguous'
+            ELSE 'unresolved' END AS reason,
+       key
+FROM want
+WHERE CASE kind
+        WHEN 'state' THEN evidence = 'backend'
+        WHEN 'remote_state' THEN evidence = 'backend'
+          AND EXISTS (SELECT 1 FROM settled WHERE settled.consumer = want.consumer AND settled.argument = '')
+        ELSE EXISTS (SELECT 1 FROM offer WHERE offer.key = want.key)
+          AND (kind = 'pasted' OR NOT EXISTS (
+            SELECT 1 FROM want AS other CROSS JOIN offer USING (key)
+            WHERE other.consumer = want.consumer AND other.argument = want.argument AND other.rank < want.rank))
+      END
+  AND NOT EXISTS (SELECT 1 FROM settled WHERE settled.consumer = want.consumer AND settled.argument = want.argument
+                                          AND (want.kind <> 'pasted' OR settled.key = want.key));
+
+CREATE VIEW links (  -- What a workspace takes from another, and each pasted id, also within one workspace.
+  workspace,
+  consumer,           -- the instance that reads or holds it
+  argument,           -- `outputs.NAME`, an attribute that a data source read, or an argument with a pasted id
+  producer_workspace,
+  producer,           -- an output, or a managed instance
+  attribute,
+  kind,               -- remote_state, lookup or pasted
+  evidence            -- what the match rests on: backend, same outputs, identifier, variable, ...
+) AS
+SELECT a.workspace, a.address, argument, b.workspace, b.address, attribute, kind, evidence
+FROM link JOIN named a ON a.id = link.consumer JOIN named b ON b.id = link.producer;
+
+CREATE VIEW unresolved_links (  -- Readers and identifiers for which no single producer was found.
+  workspace,
+  address,
+  argument,           -- null for a remote state as a whole
+  kind,               -- remote_state, lookup or pasted
+  reason,             -- unresolved, ambiguous or missing-output
+  target,             -- the state's location, or the identifier
+  candidates          -- a JSON array of the workspaces that it may be; for a missing output, the one that it is
+) AS
+SELECT workspace, address, nullif(argument, ''), kind, reason,
+       iif(kind = 'remote_state', (SELECT value FROM attribute WHERE instance = consumer AND path = 'config'), key),
+       (SELECT json_group_array(name) FROM (
+          SELECT name FROM workspace WHERE id IN (
+            SELECT producer >> 32 FROM settled
+            WHERE reason = 'missing-output' AND settled.consumer = unsettled.consumer AND settled.argument = ''
+            UNION ALL
+            SELECT producer >> 32 FROM want CROSS JOIN offer USING (key)
+            WHERE reason = 'ambiguous' AND want.consumer = unsettled.consumer AND want.argument = unsettled.argument
+              AND (want.kind <> 'pasted' OR want.key = unsettled.key))
+          ORDER BY name))
+FROM unsettled JOIN named ON named.id = unsettled.consumer;
+
+CREATE VIEW workspace_edges (  -- Which workspace depends on which, once for each kind of link.
+  dependent,
+  dependency,
+  kind,               -- remote_state, lookup, pasted, or order (from Terragrunt's graph, or stated)
+  links               -- how many rows of `links` lie behind it
+) AS
+SELECT a.name, b.name, iif(kind = 'state', 'remote_state', kind), sum(kind <> 'state')
+FROM settled CROSS JOIN workspace a ON a.id = consumer >> 32 CROSS JOIN workspace b ON b.id = producer >> 32
+WHERE a.id <> b.id
+GROUP BY 1, 2, 3
+UNION
+SELECT stated_link.workspace, producer, 'order', 0
+FROM stated_link
+CROSS JOIN workspaces a ON a.workspace = stated_link.workspace
+CROSS JOIN workspaces b ON b.workspace = producer
+WHERE reader = '' AND a.workspace <> b.workspace;

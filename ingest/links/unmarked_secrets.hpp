@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string_view>
+
+#include "ingest/draft.hpp"
+#include "ingest/links/identifiers.hpp"
+
+namespace tfreach::ingest {
+
+// Whether the object's id and attributes are a generated secret, so that none of them is stored.
+bool is_generated_secret(const Address& address, const Json& values);
+
+// What a workspace read from other states. The reader's copy of a sensitive output has no marker, so any of these that
+// is no identifier may be a secret. They stay out of `Draft::secrets`, where they would mask instance keys.
+class CopiedOutputs {
+ public:
+  explicit CopiedOutputs(const Draft& draft);
+
+  bool occur_in(std::string_view value, Shape shape) const;
+  std::string mask(std::string_view text) const { return any_ ? all_.mask(text) : std::string(text); }
+
+ private:
+  void add(const Json& value, std::string_view name);
+
+  bool any_ = false;
+  Secrets all_;
+  Secrets unnamed_;  // without outputs such as `environment` and `cluster_name`, which ARNs rightly contain
+};
+
+}  // namespace tfreach::ingest

@@ -1,0 +1,83 @@
+#include "store/stated_links.hpp"
+
+#include <SQLiteCpp/Transaction.h>
+#include <SQLiteCpp/VariadicBind.h>
+
+#include "store/intervals.hpp"
+
+namespace tfreach::store {
+namespace {
+
+template <typename... Values>
+int execute(SQLite::Database& database, const char* sql, const Values&... values) {
+  SQLite::Statement statement(database, sql);
+  SQLite::bind(statement, values...);
+  return statement.exec();
+}
+
+// What is stated now holds from the workspace's latest capture on.
+void restate_wants(SQLite::Database& database, const std::string& name) {
+  SQLite::Statement latest(database,
+                           "SELECT id, max(captured_at) FROM workspace JOIN capture ON capture.workspace = id "
+                           "WHERE name = ? GROUP BY id");
+  latest.bind(1, name);
+  if (!latest.executeStep()) return;
+  const std::int64_t workspace = latest.getColumn(0).getInt64();
+  execute(database, "DELETE FROM want_history WHERE consumer BETWEEN ? AND ? AND evidence = 'stated' AND valid_to = 0",
+          first_id(workspace), last_id(workspace));
+  StatedWants(database).add(workspace, latest.getColumn(1).getInt64());
+}
+
+int remove_rows(SQLite::Database& database, const StatedLink& link) {
+  return execute(database,
+                 "DELETE FROM stated_link WHERE workspace = ?1 AND reader = ?2 AND ?3 IN (producer, '') "
+                 "AND evidence = 'stated'",
+                 link.workspace, link.reader, link.producer);
+}
+
+void add_row(SQLite::Database& database, const StatedLink& link, const char* evidence) {
+  execute(database, "INSERT OR IGNORE INTO stated_link VALUES (?, ?, ?, ?)", link.workspace, link.reader, link.producer,
+          evidence);
+}
+
+}  // namespace
+
+void state_link(SQLite::Database& database, const StatedLink& link) {
+  SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
+  if (!link.reader.empty()) remove_rows(database, {link.workspace, link.reader, ""});
+  add_row(database, link, "stated");
+  restate_wants(database, link.workspace);
+  transaction.commit();
+}
+
+bool remove_stated_link(SQLite::Database& database, const StatedLink& link) {
+  SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
+  const bool removed = remove_rows(database, link) > 0;
+  restate_wants(database, link.workspace);
+  transaction.commit();
+  return removed;
+}
+
+void set_unit_order(SQLite::Database& database, const std::vector<std::string>& units,
+                    const std::vector<StatedLink>& order) {
+  SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
+  for (const std::string& unit : units) {
+    execute(database, "DELETE FROM stated_link WHERE workspace = ? AND evidence = 'terragrunt'", unit);
+  }
+  for (const StatedLink& link : order) add_row(database, link, "terragrunt");
+  transaction.commit();
+}
+
+StatedWants::StatedWants(SQLite::Database& database)
+    : insert_(
+          database,
+          "INSERT OR IGNORE INTO want_history (consumer, argument, key, kind, evidence, rank, valid_from, valid_to) "
+          "SELECT consumer, argument, key, kind, 'stated', 0, ?2, 0 FROM stated_want WHERE workspace = ?1") {}
+
+void StatedWants::add(std::int64_t workspace, Timestamp time) {
+  insert_.tryReset();
+  SQLite::bind(insert_, workspace, time);
+  insert_.exec();
+}
+
+}  // namespace tfreach::store

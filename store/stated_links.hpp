@@ -1,0 +1,42 @@
+#pragma once
+
+#include <SQLiteCpp/Database.h>
+#include <SQLiteCpp/Statement.h>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "schema/time.hpp"
+
+namespace tfreach::store {
+
+struct StatedLink {
+  std::string workspace;
+  std::string reader;  // the address of a remote-state reader; empty for mere order
+  std::string producer;
+};
+
+// A reader has one producer, so this replaces what was stated for it before.
+void state_link(SQLite::Database& database, const StatedLink& link);
+
+// Without a producer, removes the link to whichever it is. Returns whether there was one.
+bool remove_stated_link(SQLite::Database& database, const StatedLink& link);
+
+// Replaces all that Terragrunt's graph gave before as the dependencies of these workspaces.
+void set_unit_order(SQLite::Database& database, const std::vector<std::string>& units,
+                    const std::vector<StatedLink>& order);
+
+// A stated link takes effect as wants of the lowest rank, which keeps `link` a plain join. No snapshot has them, so
+// they are added again after each one that is written.
+class StatedWants {
+ public:
+  explicit StatedWants(SQLite::Database& database);
+
+  void add(std::int64_t workspace, Timestamp time);
+
+ private:
+  SQLite::Statement insert_;
+};
+
+}  // namespace tfreach::store
