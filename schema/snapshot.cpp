@@ -44,6 +44,8 @@ std::string_view to_string(Evidence evidence) {
   return name_of(evidence, {"evaluated", "mentioned", "reference", "value", "graph"});
 }
 
-std::string_view to_string(Setting setting) { return name_of(setting, {"configured", "unset", "empty", "unsure"}); }
+std::string_view to_string(Setting setting) {
+  return name_of(setting, {"configured", "unset", "generated", "empty", "unsure"});
+}
 
 }  // namespace tfreach

@@ -151,6 +151,7 @@ enum class Evidence {
 enum class Setting {
   configured,  // set to a value, so it changes only if that does
   unset,       // left to the provider, and the state has a value
+  generated,   // the same, and the value is of a kind that never comes back: a random id
   empty,       // left to the provider, and the state has none
   unsure,
 };
@@ -164,6 +165,7 @@ struct Flow {
   Evidence evidence = Evidence::evaluated;
   Setting setting = Setting::unset;
   bool unknown_only = false;  // an unknown value spreads this way, as through `try`, but a new known one does not
+  bool lossy = false;         // a new known value may leave the argument the same, as through `length`
 };
 
 // One hop of a chain of moves. What is said of the whole chain stands on each of its hops.

@@ -113,7 +113,7 @@ void fill_flows(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
     const std::string attribute = schema_path(flow->attribute);
     const std::string argument = schema_path(flow->argument);
     rows.add({ids.of(flow->producer), flow->attribute, ids.of(flow->consumer), flow->argument, to_string(flow->kind),
-              to_string(flow->evidence), to_string(flow->setting), flow->unknown_only,
+              to_string(flow->evidence), to_string(flow->setting), flow->unknown_only, flow->lossy,
               attribute == flow->attribute ? Field() : attribute, argument == flow->argument ? Field() : argument});
   }
 }
@@ -212,7 +212,7 @@ const std::vector<HistoryTable>& history_tables() {
       {"attribute_history", {"instance", "deposed", "path", "value"}, {"role"}, fill_attributes, describes_state},
       {"flow_history",
        {"producer", "attribute", "consumer", "argument", "kind"},
-       {"evidence", "setting", "unknown_only", "schema_attribute", "schema_argument"},
+       {"evidence", "setting", "unknown_only", "lossy", "schema_attribute", "schema_argument"},
        fill_flows,
        describes_state},
       {"move_history",

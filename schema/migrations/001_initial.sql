@@ -152,6 +152,7 @@ CREATE TABLE flow_history (
   evidence     TEXT NOT NULL,
   setting      TEXT NOT NULL,
   unknown_only INTEGER NOT NULL,
+  lossy        INTEGER NOT NULL,
   -- Both paths as a provider's schema knows them, for finding their facts; NULL where that is the path itself.
   schema_attribute TEXT,
   schema_argument  TEXT,

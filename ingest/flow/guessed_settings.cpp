@@ -1,0 +1,89 @@
+#include "ingest/flow/guessed_settings.hpp"
+
+#include <set>
+#include <unordered_set>
+
+#include "ingest/flow/value_index.hpp"
+#include "schema/catalogue.hpp"
+
+namespace tfreach::ingest {
+namespace {
+
+// An argument that is written as a reference may still be null, and then the provider chooses its value.
+class Guesser {
+ public:
+  Guesser(const Draft& draft, const Blocks& blocks) : draft_(draft), blocks_(blocks) {
+    std::vector<Leaf> leaves;
+    for (const auto& [name, value] : draft.variables) collect_strings(value, "", leaves);
+    for (const Module& module : draft.configuration.modules) {
+      for (const Declaration& declaration : module.declarations) {
+        for (const BlockArgument& argument : declaration.arguments) collect_strings(argument.constant, "", leaves);
+      }
+    }
+    for (const Leaf& leaf : leaves) constants_.insert(leaf.text);
+    for (const Flow& flow : draft.snapshot.flows) {
+      if (flow.kind == FlowKind::value) fed_.emplace(flow.consumer.index, root_of(flow.argument));
+    }
+  }
+
+  // Nothing for what is left to the provider.
+  std::optional<Setting> guess(InstanceId instance, std::string_view name) {
+    const NodeId node = draft_.snapshot.instances[instance].node;
+    const Json state = draft_.values[instance].before;
+    const char role = roles_.of(blocks_.address(node), name);
+    const BlockArgument* argument = blocks_.argument(node, name);
+    if (role == 'c' || (state.is_object() && state[name].is_null())) return std::nullopt;
+    if (role == 'r' || role == 'o' || role == 'k' || fed_.contains({instance, name})) return Setting::configured;
+    if (argument == nullptr &&
+        (blocks_.declaration(node) != nullptr || !roles_.may_be_argument(blocks_.address(node), name)))
+      return std::nullopt;
+    // A name and its prefix exclude each other.
+    if (const Json* prefix = state.find(std::string(name) + "_prefix")) {
+      return prefix->text().empty() ? std::optional(Setting::configured) : std::nullopt;
+    }
+    const bool written =
+        argument != nullptr && (argument->references.empty() || constants_.contains(state[name].text()));
+    return written ? Setting::configured : Setting::unsure;
+  }
+
+ private:
+  const Draft& draft_;
+  const Blocks& blocks_;
+  Roles roles_;
+  std::unordered_set<std::string_view> constants_;
+  std::set<std::pair<InstanceId, std::string_view>> fed_;
+};
+
+}  // namespace
+
+char Roles::of(const Address& address, std::string_view attribute) {
+  if (address.kind != NodeKind::resource) return '?';
+  const auto [roles, added] = by_type_.try_emplace(address.type);
+  if (const Catalogue* catalogue = added ? builtin_catalogue_of(address.type) : nullptr) {
+    for (const Fact& fact : catalogue->facts(address.type)) roles->second.emplace(fact.path, fact.role);
+  }
+  const auto role = roles->second.find(attribute);
+  return role == roles->second.end() ? '?' : role->second;
+}
+
+bool Roles::may_be_argument(const Address& address, std::string_view attribute) {
+  const bool is_result = attribute == "id" || attribute == "arn" || attribute == "tags_all" || attribute == "outputs";
+  return !is_result && of(address, attribute) != 'c';
+}
+
+void guess_settings(const Draft& draft, const Blocks& blocks, const Evaluated& evaluated, Settings& settings) {
+  Guesser guesser(draft, blocks);
+  std::set<std::pair<InstanceId, std::string_view>> seen;
+  for (const Flow& flow : draft.snapshot.flows) {
+    const InstanceId instance = flow.producer.index;
+    if (flow.producer.kind != FlowEnd::Kind::instance || flow.attribute.empty() || evaluated.instances[instance])
+      continue;
+    const Declaration* declaration = blocks.declaration(draft.snapshot.instances[instance].node);
+    const std::string_view name = root_of(flow.attribute);
+    if ((declaration != nullptr && declaration->source != nullptr) || !seen.emplace(instance, name).second) continue;
+    if (const auto setting = guesser.guess(instance, name))
+      settings.note_argument(instance, std::string(name), *setting);
+  }
+}
+
+}  // namespace tfreach::ingest

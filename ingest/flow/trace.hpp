@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "schema/snapshot.hpp"
+
+namespace tfreach::ingest {
+
+// How loosely a value follows what it came from. The bits add up along the way.
+enum Looseness : std::uint8_t {
+  kExact = 0,
+  kMentioned = 1,    // it may not depend on it at all
+  kLossy = 2,        // it turns unknown with it, but a new known value may leave it the same
+  kUnknownOnly = 4,  // it turns unknown with it, and a new known value leaves it the same
+};
+
+class TraceArena;
+
+// A trace is a shared graph and not a set, so that joining costs the same however much lies behind either side.
+struct TraceNode {
+  TraceArena* arena = nullptr;
+  std::vector<const TraceNode*> parts;  // none in a leaf
+  InstanceId instance = 0;              // a leaf's attribute
+  std::string path;
+  std::uint32_t weight = 0;  // at least the number of leaves
+  std::uint8_t looseness = kExact;
+  bool unresolved = false;
+};
+
+// The attributes of instances that a value came from: if one of them turns unknown, so does the value.
+class Trace {
+ public:
+  Trace() = default;
+
+  explicit operator bool() const { return node_ != nullptr; }
+  const TraceNode* node() const { return node_; }
+
+  // Whether it passes through a part of the configuration whose source is missing.
+  bool unresolved() const { return node_ != nullptr && node_->unresolved; }
+
+  Trace loosened(Looseness looseness) const;
+  Trace operator|(Trace other) const;
+  Trace& operator|=(Trace other) { return *this = *this | other; }
+  static Trace join(std::span<const Trace> traces);
+
+ private:
+  friend class TraceArena;
+  explicit Trace(const TraceNode* node) : node_(node) {}
+
+  const TraceNode* node_ = nullptr;
+};
+
+class TraceArena {
+ public:
+  Trace attribute(InstanceId instance, std::string path);
+  Trace unresolved();
+
+ private:
+  friend class Trace;
+  Trace add(std::vector<const TraceNode*> parts, std::uint8_t looseness);
+
+  std::deque<TraceNode> nodes_;
+};
+
+}  // namespace tfreach::ingest

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "ingest/flow/blocks.hpp"
+
+namespace tfreach::ingest {
+
+// A string somewhere in an instance's values.
+struct Leaf {
+  std::string path;
+  std::string_view text;
+};
+
+void collect_strings(Json value, const std::string& path, std::vector<Leaf>& leaves);
+
+// Whether the text is a JSON document, such as a policy.
+bool is_document(std::string_view text);
+
+// The strings that a workspace's instances hold, for finding them again inside other strings.
+class ValueIndex {
+ public:
+  struct Holder {
+    NodeId node = 0;
+    InstanceId instance = 0;
+    std::string path;
+    bool owns = false;  // it is that instance's own id or ARN
+  };
+
+  struct Holders {
+    std::vector<Holder> all;  // by node, then instance
+    std::vector<Holder> owners;
+  };
+
+  // Bytes [begin, end) of the searched text.
+  struct Match {
+    std::size_t begin = 0;
+    std::size_t end = 0;
+    const Holders* holders = nullptr;
+  };
+
+  ValueIndex(const Draft& draft, const Blocks& blocks);
+
+  // The values that stand in the text as whole words. Documents also match when only their order and spacing differ.
+  std::vector<Match> find_in(std::string_view text) const;
+
+ private:
+  std::unordered_map<std::string_view, Holders> holders_;
+  std::unordered_map<std::string_view, std::vector<std::string_view>> by_last_words_;
+  std::unordered_map<std::size_t, std::vector<std::string_view>> documents_;
+};
+
+}  // namespace tfreach::ingest
