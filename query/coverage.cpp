@@ -27,6 +27,11 @@ std::vector<std::string_view> gaps_of(const std::string& inputs) {
 
 }  // namespace
 
+Duration age_of(const Session& session, std::string_view captured_at) {
+  const Timestamp now = std::min(session.at().value_or(current_time()), current_time());
+  return std::max<Duration>(now - parse_timestamp(captured_at).value_or(now), 0);
+}
+
 Coverage coverage_of(Session& session, const std::vector<std::string>& workspaces) {
   Coverage coverage{.gaps = {.columns = {"workspace", "message"}}};
   coverage.workspaces =
@@ -36,9 +41,8 @@ Coverage coverage_of(Session& session, const std::vector<std::string>& workspace
       "3",
       {{"names", json_array(coverage.workspaces.texts("workspace"))}});
   coverage.workspaces_in_store = session.look_up("SELECT count(*) AS count FROM workspaces")[0]["count"].integer();
-  const Timestamp now = std::min(session.at().value_or(current_time()), current_time());
   for (const Row row : coverage.workspaces) {
-    coverage.age = std::max(coverage.age, now - parse_timestamp(row["captured_at"].text()).value_or(now));
+    coverage.age = std::max(coverage.age, age_of(session, row["captured_at"].text()));
     for (const std::string_view gap : gaps_of(row["inputs"].text()))
       coverage.gaps.rows.push_back({row["workspace"], gap});
   }

@@ -14,8 +14,11 @@ struct Coverage {
   Table warnings;    // workspace, code, message
   Table gaps;        // workspace, message: what follows from the inputs that it lacks
   std::int64_t workspaces_in_store = 0;
-  Duration age = 0;  // of the oldest, now or as of --at
+  Duration age = 0;  // of the oldest
 };
+
+// How old a capture is now, or was as of --at.
+Duration age_of(const Session& session, std::string_view captured_at);
 
 // No names means all.
 Coverage coverage_of(Session& session, const std::vector<std::string>& workspaces);

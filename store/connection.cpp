@@ -44,28 +44,6 @@ int big_endian(const unsigned char* bytes) {
   return static_cast<int>(std::uint32_t{bytes[0]} << 24 | bytes[1] << 16 | bytes[2] << 8 | bytes[3]);
 }
 
-// Whether there is a store, rather than nothing or an empty file. It reads the header itself because SQLite would put
-// side files next to a stranger's database, and might replay its journal.
-bool holds_store(const std::string& path) {
-  struct stat status {};
-  if (stat(path.c_str(), &status) != 0) {
-    if (errno == ENOENT) return false;
-    throw system_error("open the store", path);
-  }
-  if (!S_ISREG(status.st_mode)) throw not_a_store(path);
-  if (status.st_size == 0) return false;
-  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) throw system_error("open the store", path);
-  unsigned char header[100];
-  const bool whole = read(descriptor, header, sizeof header) == sizeof header;
-  close(descriptor);
-  if (!whole || std::memcmp(header, "SQLite format 3", 16) != 0 || big_endian(header + 68) != application_id) {
-    throw not_a_store(path);
-  }
-  refuse_newer(big_endian(header + 60), path);
-  return true;
-}
-
 // SQLite gives its side files the mode of this one.
 void create_empty(const std::string& path) {
   const int descriptor = ::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, owner_only);
@@ -93,6 +71,27 @@ std::string immutable_uri(const std::string& file) {
 }
 
 }  // namespace
+
+// It reads the header itself: SQLite would put side files next to a stranger's database, and might replay its journal.
+bool holds_store(const std::string& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0) {
+    if (errno == ENOENT) return false;
+    throw system_error("open the store", path);
+  }
+  if (!S_ISREG(status.st_mode)) throw not_a_store(path);
+  if (status.st_size == 0) return false;
+  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) throw system_error("open the store", path);
+  unsigned char header[100];
+  const bool whole = read(descriptor, header, sizeof header) == sizeof header;
+  close(descriptor);
+  if (!whole || std::memcmp(header, "SQLite format 3", 16) != 0 || big_endian(header + 68) != application_id) {
+    throw not_a_store(path);
+  }
+  refuse_newer(big_endian(header + 60), path);
+  return true;
+}
 
 WriterLock::WriterLock(const std::string& store)
     : descriptor_(::open((store + ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, owner_only)) {

@@ -15,6 +15,9 @@ enum class Access {
   create,  // the same, and makes a missing store
 };
 
+// True for a store, false for a missing or empty file, and an Error for anything else or for a newer store.
+bool holds_store(const std::string& path);
+
 // Makes its holder the one writer of a store. The system lets go of it when the process ends, however that happens.
 class WriterLock {
  public:

@@ -1,0 +1,65 @@
+#include "query/schema.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/command.hpp"
+#include "cli/terminal.hpp"
+#include "query/json.hpp"
+#include "schema/error.hpp"
+
+namespace tfreach::cli {
+namespace {
+
+using Views = std::vector<query::DocumentedView>;
+
+std::string render_text(const Views& views) {
+  constexpr std::size_t name_width = 22;
+  std::string text;
+  for (const auto& [name, meaning, columns] : views) {
+    text +=
+        fmt::format("{}{}: {}\n", text.empty() ? "" : "\n", paint(Style::bold, printable(name)), printable(meaning));
+    for (const query::Row column : columns) {
+      const std::string label = printable(column["name"].text());
+      const std::string comment = printable(column["meaning"].text());
+      text += fmt::format("  {}\n", comment.empty() ? label : pad(label, name_width) + ' ' + comment);
+    }
+  }
+  return text;
+}
+
+Answer run(Invocation& invocation) {
+  Views views = query::documented_views(invocation.session());
+  if (const auto wanted = invocation.text("VIEW")) {
+    std::erase_if(views, [&](const query::DocumentedView& view) { return view.name != *wanted; });
+    if (views.empty())
+      throw Error(fmt::format("no documented view is called {}. `tfreach schema` lists them.", *wanted));
+  }
+  query::Table nested{.columns = {"name", "meaning", "columns"}};
+  query::Table flat{.columns = {"view", "column", "meaning"}};
+  for (const auto& [name, meaning, columns] : views) {
+    nested.rows.push_back({name, meaning, query::json_array(columns)});
+    for (const query::Row column : columns) flat.rows.push_back({name, column["name"], column["meaning"]});
+  }
+  Answer answer{.csv = std::move(flat)};
+  answer.add("views", std::move(nested));
+  answer.renderers["text"] = [views] { return render_text(views); };
+  return answer;
+}
+
+}  // namespace
+
+Command schema_command() {
+  return {
+      .name = "schema",
+      .summary = "List the views that SQL can rely on, with their columns",
+      .details =
+          "They show the present, and work in a stock sqlite3 shell. Other tables and views may change in any release.",
+      .examples = {"tfreach schema", "tfreach schema instances"},
+      .positionals = {{"VIEW", "Only this view", Count::optional}},
+      .run = run,
+  };
+}
+
+}  // namespace tfreach::cli

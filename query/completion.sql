@@ -1,0 +1,18 @@
+-- The subjects that start with :prefix. Of very many, the first and the last are enough for a shell to find how far
+-- they agree. A workspace's addresses come only once its name and the colon are typed.
+WITH subject(text) AS (
+  SELECT name || ':' FROM workspace WHERE substr(name || ':', 1, length(:prefix)) = :prefix AND name || ':' <> :prefix
+  UNION
+  SELECT name || ':' || text
+  FROM workspace CROSS JOIN address ON address.id BETWEEN workspace.id << 32 AND (workspace.id << 32) + 0xffffffff
+  WHERE substr(:prefix, 1, length(name) + 1) = name || ':' AND substr(name || ':' || text, 1, length(:prefix)) = :prefix
+    AND (EXISTS (SELECT 1 FROM node WHERE id = address.id) OR EXISTS (SELECT 1 FROM instance WHERE id = address.id))
+  UNION
+  SELECT text FROM address
+  WHERE :prefix <> '' AND text >= :prefix AND text < :prefix || char(0x10ffff)
+    AND (EXISTS (SELECT 1 FROM node WHERE id = address.id) OR EXISTS (SELECT 1 FROM instance WHERE id = address.id))
+)
+SELECT text FROM (SELECT text FROM subject ORDER BY text LIMIT 1000)
+UNION
+SELECT text FROM (SELECT text FROM subject ORDER BY text DESC LIMIT 1)
+ORDER BY text;

@@ -1,0 +1,39 @@
+#include "query/schema.hpp"
+
+#include <algorithm>
+
+namespace tfreach::query {
+namespace {
+
+// Takes a line off the front of `rest`, and returns its code, without a last comma, and its comment.
+std::pair<std::string_view, std::string_view> take_line(std::string_view& rest) {
+  const std::string_view line = rest.substr(0, rest.find('\n'));
+  rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+  const std::size_t dashes = line.find("-- ");
+  std::string_view code = line.substr(0, dashes);
+  code = code.substr(0, code.find_last_not_of(", ") + 1);
+  code.remove_prefix(std::min(code.find_first_not_of(' '), code.size()));
+  return {code, dashes == std::string_view::npos ? "" : line.substr(dashes + 3)};
+}
+
+}  // namespace
+
+std::vector<DocumentedView> documented_views(Session& session) {
+  std::vector<DocumentedView> views;
+  const Table definitions = session.ask("SELECT name, sql FROM sqlite_master WHERE type = 'view' ORDER BY name");
+  for (const Row row : definitions) {
+    const std::string sql = row["sql"].text();
+    std::string_view rest = sql;
+    const auto [opening, meaning] = take_line(rest);
+    if (!opening.ends_with('(') || meaning.empty()) continue;
+    DocumentedView view{row["name"].text(), std::string(meaning), {.columns = {"name", "meaning"}}};
+    while (!rest.empty() && !rest.starts_with(')')) {
+      const auto [column, comment] = take_line(rest);
+      view.columns.rows.push_back({column, comment.empty() ? Cell() : Cell(comment)});
+    }
+    views.push_back(std::move(view));
+  }
+  return views;
+}
+
+}  // namespace tfreach::query

@@ -1,0 +1,8 @@
+-- What the plan changes in the :instances, and in those of the :nodes that are outputs.
+SELECT address, change.path, unknown AS "unknown:bool", forces_replacement AS "forces_replacement:bool"
+FROM (SELECT value FROM json_each(:instances)
+      UNION
+      SELECT value FROM json_each(:nodes) CROSS JOIN node ON node.id = value WHERE kind = 'output')
+CROSS JOIN change ON change.id = value
+CROSS JOIN named ON named.id = change.id
+ORDER BY address, change.path;

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "schema/time.hpp"
+
+namespace tfreach::store {
+
+// How much history stays. A workspace's latest capture always does.
+struct Keep {
+  std::int64_t captures = 1;
+  std::optional<Timestamp> since;  // also every capture that an answer as of this time or later needs
+};
+
+struct Removal {
+  struct Workspace {
+    std::string name;
+    std::int64_t captures = 0;
+    std::int64_t rows = 0;
+  };
+  std::vector<Workspace> workspaces;  // those that lost something
+  bool erased = true;                 // false if a reader kept the old pages from being overwritten yet
+};
+
+// Both work in one transaction, and then rewrite the file so that no byte of what they removed stays in it.
+// For `prune`, no names means all workspaces.
+Removal prune(const std::string& path, const std::vector<std::string>& workspaces, const Keep& keep, bool dry_run);
+Removal forget(const std::string& path, const std::vector<std::string>& workspaces);
+
+}  // namespace tfreach::store
