@@ -96,6 +96,20 @@ CREATE VIEW conditions (  -- Each precondition, postcondition, variable validati
 SELECT workspace, address, kind, expression, error_message, status, file, line, decided, note
 FROM named JOIN condition ON condition.node = named.id;
 
+-- A block that matches nothing is dead only if no object was ever at, or inside, an address of its chain.
+CREATE VIEW move_with_past AS
+SELECT move.*, status = 'dead' AND EXISTS (
+  SELECT 1
+  FROM move AS link
+  CROSS JOIN json_each(json_array(link.from_address, link.to_address)) AS endpoint
+  CROSS JOIN address INDEXED BY address_by_text ON text BETWEEN endpoint.value AND endpoint.value || '\'
+  WHERE link.id = move.id AND link.chain = move.chain AND address.id >> 32 = move.id >> 32
+    AND substr(text, length(endpoint.value) + 1, 1) IN ('', '.', '[')
+    AND EXISTS (SELECT 1 FROM instance_history AS past
+                WHERE (past.id = address.id OR past.node = address.id) AND in_state
+                  AND past.valid_from < move.valid_from)) AS once_matched
+FROM move;
+
 CREATE VIEW moves (  -- Each hop of each chain of moves.
   workspace,
   from_address,
@@ -110,8 +124,9 @@ CREATE VIEW moves (  -- Each hop of each chain of moves.
   note,
   pending        -- 1 if the state does not have this hop yet
 ) AS
-SELECT workspace.name, from_address, to_address, chain, hop, status, file, line, cloud_id, belongs_at, note, pending
-FROM workspace CROSS JOIN move ON move.id = workspace.id << 32;
+SELECT workspace.name, from_address, to_address, chain, hop, iif(once_matched, 'spent', status), file, line, cloud_id,
+       belongs_at, iif(once_matched, 'it matched an object that has since gone', note), pending
+FROM workspace CROSS JOIN move_with_past AS move ON move.id = workspace.id << 32;
 
 CREATE VIEW handovers (  -- Each `import` and `removed` block.
   workspace,

@@ -1,0 +1,54 @@
+#include "query/history/history.hpp"
+
+#include "cli/command.hpp"
+#include "cli/coverage.hpp"
+#include "cli/history/wording.hpp"
+#include "cli/terminal.hpp"
+
+namespace tfreach::cli {
+namespace {
+
+std::string render(const query::History& history) {
+  constexpr std::size_t change_width = std::string_view("first seen").size();
+  if (history.objects.empty()) return "No export has had a managed object there in its state.\n";
+  std::string text;
+  for (const std::vector<query::Event>& events : history.objects) {
+    if (!text.empty()) text += '\n';
+    text += paint(Style::bold, printable(events.back().workspace + ':' + events.back().address)) + '\n';
+    for (const query::Event& event : events) {
+      text += "  " + format_time(event.time) + "  " + describe(event, change_width) + '\n';
+    }
+  }
+  return text;
+}
+
+Answer run(Invocation& invocation) {
+  query::Session& session = invocation.session();
+  query::History history = query::find_history(session, invocation.text("SUBJECT").value_or(""));
+  query::Table events = query::to_table({});
+  events.columns.emplace_back("object");
+  for (std::size_t object = 0; object < history.objects.size(); ++object) {
+    query::Table table = query::to_table(history.objects[object]);
+    for (auto& row : table.rows) events.rows.emplace_back(std::move(row)).emplace_back(object + 1);
+  }
+  Answer answer;
+  answer.add("events", std::move(events));
+  add_coverage(answer, session, history.workspaces);
+  answer.renderers["text"] = [history = std::move(history)] { return render(history); };
+  return answer;
+}
+
+}  // namespace
+
+Command history_command() {
+  return {.name = "history",
+          .summary = "Follow an object through its moves and replacements",
+          .details =
+              "The subject may be an address or an id that is gone: the answer says when it went and what took its "
+              "place. Each time is that of the first export that showed the event.",
+          .examples = {"tfreach history network:aws_security_group.bastion"},
+          .positionals = {{"SUBJECT", "[WORKSPACE:]ADDRESS or a cloud id, present or past"}},
+          .run = run};
+}
+
+}  // namespace tfreach::cli

@@ -1,0 +1,75 @@
+#include "query/moves/moves.hpp"
+
+#include <algorithm>
+#include <memory>
+
+#include "cli/command.hpp"
+#include "cli/coverage.hpp"
+#include "cli/moves/report.hpp"
+#include "query/json.hpp"
+
+namespace tfreach::cli {
+namespace {
+
+using query::Table;
+
+Table table_of(const std::vector<query::MoveChain>& chains) {
+  Table table{{"workspace", "from", "to", "chain", "cloud_id", "verdict", "belongs_at", "pending", "note", "number",
+               "hops", "arguments"}};
+  for (const query::MoveChain& chain : chains) {
+    std::vector<std::string> addresses = chain.hops.texts("to");
+    if (addresses.size() > 1 || addresses.front() != chain.from()) addresses.insert(addresses.begin(), chain.from());
+    table.rows.push_back({chain.workspace, chain.from(), chain.to(), query::json_array(addresses), chain.cloud_id,
+                          chain.verdict, chain.belongs_at, chain.pending, chain.note, chain.number,
+                          query::json_array(chain.hops), query::json_array(chain.arguments)});
+  }
+  return table;
+}
+
+query::Cell cell_of(const Table& fix) {
+  Table moved{fix.columns};
+  Table edits{fix.columns};
+  for (const query::Row step : fix) {
+    const std::string action = step["action"].text();
+    if (action == "add" || action == "correct") moved.rows.push_back(fix.rows[step.index]);
+    if (action != "add" && action != "state_mv") edits.rows.push_back(fix.rows[step.index]);
+  }
+  return query::json_object({{"moved", query::json_array(moved.select({"from", "to", "workspace", "module"}))},
+                             {"commands", query::json_array(state_commands(fix))},
+                             {"blocks", query::json_array(edits.select({"workspace", "action", "module", "file", "line",
+                                                                        "from", "old_to", "to"}))}});
+}
+
+Answer run(Invocation& invocation) {
+  query::Session& session = invocation.session();
+  const auto moves = std::make_shared<query::Moves>(query::find_moves(session, invocation.text("SUBJECT")));
+  Answer answer;
+  answer.findings =
+      std::any_of(moves->chains.begin(), moves->chains.end(), [](auto& chain) { return chain.is_fault(); });
+  answer.csv = table_of(moves->chains);
+  answer.add("moves", *answer.csv).add("collateral", moves->collateral).add("fix", cell_of(moves->fix));
+  add_coverage(answer, session, moves->workspace ? std::vector{*moves->workspace} : std::vector<std::string>{});
+  answer.renderers["text"] = [moves, fix = invocation.flag("--fix")] {
+    return fix ? render_fix(*moves) : render_moves(*moves);
+  };
+  return answer;
+}
+
+}  // namespace
+
+Command moves_command() {
+  return {
+      .name = "moves",
+      .summary = "Check that each moved block takes its object to the right address",
+      .details =
+          "Shows each chain hop by hop, and compares the object that arrives with what the configuration wants "
+          "there and with what its dependents held. It also finds objects that a plan destroys only to create "
+          "them alike elsewhere. It changes nothing. With --detailed-exitcode, any verdict but ok, spent, dead "
+          "and unknown gives exit status 2.",
+      .examples = {"tfreach moves", "tfreach moves network --fix"},
+      .positionals = {{"SUBJECT", "Only this workspace, or the moves that touch this address or id", Count::optional}},
+      .options = {{"--fix", "", "Print the right moved blocks, or the state commands, with the evidence"}},
+      .run = run};
+}
+
+}  // namespace tfreach::cli

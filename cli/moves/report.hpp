@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "query/moves/moves.hpp"
+
+namespace tfreach::cli {
+
+// Each chain hop by hop with its verdict, and the collateral changes.
+std::string render_moves(const query::Moves& moves);
+
+// The evidence, the blocks and the commands.
+std::string render_fix(const query::Moves& moves);
+
+// Shell lines for the moves in the state, after a backup. Where they are for several workspaces, comments say which.
+std::vector<std::string> state_commands(const query::Table& fix);
+
+}  // namespace tfreach::cli

@@ -1,0 +1,116 @@
+#include "query/history/diff.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "query/history/baselines.sql.hpp"
+#include "query/history/condition_changes.sql.hpp"
+#include "query/history/edge_changes.sql.hpp"
+
+namespace tfreach::query {
+namespace {
+
+bool shows_instances(const std::string& inputs) {
+  return inputs.find("plan") != std::string::npos || inputs.find("state") != std::string::npos;
+}
+
+std::vector<Event> instance_changes(Session& session, const Row& workspace, Timestamp since) {
+  const Timeline timeline(session, workspace["id"].integer(), since);
+  std::vector<const Sighting*> before;
+  std::vector<const Sighting*> after;
+  // An object has a new spell whenever the plan for it changes. It came with the first and went with the last.
+  std::map<std::pair<std::string, std::string>, std::pair<Timestamp, Timestamp>> stays;
+  for (const Sighting& sighting : timeline.sightings) {
+    if (sighting.from <= since) before.push_back(&sighting);
+    if (!sighting.until) after.push_back(&sighting);
+    auto& stay = stays.try_emplace({sighting.address, sighting.cloud_id}, sighting.from, 0).first->second;
+    stay.second = sighting.until.value_or(0);
+  }
+  std::map<std::string, std::string> moves;
+  for (const auto& recorded : timeline.moves) moves.insert(recorded.second.begin(), recorded.second.end());
+  std::vector<Event> changes;
+  for (const Succession& succession : match_objects(before, after, moves)) {
+    for (Event& event : events_of(succession, workspace["workspace"].text())) {
+      const auto [came, went] = stays.at({event.address, event.cloud_id});
+      event.time = event.change == "removed" ? went : came;
+      changes.push_back(std::move(event));
+    }
+  }
+  return changes;
+}
+
+void add_graph_changes(Session& session, const Row& workspace, Timestamp since, std::vector<Event>& changes) {
+  for (const std::string_view sql : {embedded::edge_changes_sql, embedded::condition_changes_sql}) {
+    const Table found = session.ask(sql, {{"workspace", workspace["id"]}, {"since", since}});
+    for (const Row row : found) {
+      changes.push_back({.workspace = workspace["workspace"].text(),
+                         .address = row["address"].text(),
+                         .change = row["change"].text(),
+                         .time = row["time"].integer(),
+                         .detail = row["detail"].text()});
+    }
+  }
+}
+
+// Instances first, then edges and conditions.
+bool is_listed_before(const Event& a, const Event& b) {
+  const bool a_is_graph = a.change.find('_') != std::string::npos;
+  const bool b_is_graph = b.change.find('_') != std::string::npos;
+  return std::tie(a_is_graph, a.address, a.change, a.detail) < std::tie(b_is_graph, b.address, b.change, b.detail);
+}
+
+// The workspaces of which something is to be said, by what that is.
+using Remarks = std::map<std::string_view, std::vector<std::string>>;
+
+std::vector<Event> changes_in(Session& session, const Row& workspace, Timestamp since, Remarks& remarks) {
+  const std::string name = workspace["workspace"].text();
+  const Timestamp first = workspace["first"].integer();
+  if (first > since && workspace["store_is_older"].integer() != 0) {
+    std::vector<Event> changes = instance_changes(session, workspace, since);
+    for (Event& event : changes) event.detail = "its workspace is new to the store";
+    return changes;
+  }
+  if (first > since) remarks["compared with the first export, as the store holds nothing earlier."].push_back(name);
+  if (workspace["last"].integer() <= since) {
+    remarks["no export is newer than that time, so no change can show."].push_back(name);
+    return {};
+  }
+  std::vector<Event> changes;
+  const std::string inputs = workspace["inputs"].text();
+  const std::string past_inputs = workspace["past_inputs"].text();
+  if (shows_instances(inputs) && shows_instances(past_inputs)) {
+    changes = instance_changes(session, workspace, std::max(first, since));
+  } else {
+    remarks["instances are not compared, as that takes a plan or a state at both times."].push_back(name);
+  }
+  if (inputs != past_inputs) {
+    remarks["the inputs are not those of that time, so edges and conditions may differ for that alone."].push_back(
+        name);
+  }
+  add_graph_changes(session, workspace, std::max(first, since), changes);
+  return changes;
+}
+
+}  // namespace
+
+Diff find_changes(Session& session, Timestamp since, std::optional<std::int64_t> workspace) {
+  Diff diff;
+  Remarks remarks;
+  const Table baselines = session.ask(embedded::baselines_sql, {{"since", since}, {"workspace", workspace}});
+  for (const Row row : baselines) {
+    const Timestamp first = row["first"].integer();
+    if (first > since) diff.first_seen.rows.push_back({row["workspace"], format_time(first)});
+    std::vector<Event> changes = changes_in(session, row, since, remarks);
+    std::sort(changes.begin(), changes.end(), is_listed_before);
+    diff.changes.insert(diff.changes.end(), changes.begin(), changes.end());
+  }
+  for (const auto& [remark, names] : remarks) {
+    const std::string others = names.size() > 1 ? fmt::format(" and {} more", names.size() - 1) : "";
+    diff.limits.push_back(fmt::format("{}{}: {}", names.front(), others, remark));
+  }
+  return diff;
+}
+
+}  // namespace tfreach::query
