@@ -1,0 +1,213 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <charconv>
+#include <csignal>
+#include <new>
+
+#include "cli/command.hpp"
+#include "cli/progress.hpp"
+#include "cli/terminal.hpp"
+#include "ingest/parallel.hpp"
+#include "ingest/workspace.hpp"
+#include "query/json.hpp"
+#include "schema/error.hpp"
+#include "store/writer.hpp"
+
+namespace tfreach::cli {
+namespace {
+
+// How many workspaces each thread may have read ahead of the writer.
+constexpr std::size_t kLeadPerJob = 4;
+constexpr std::int64_t kMaxJobs = 256;
+
+std::atomic<bool> interrupted{false};
+
+// The first Ctrl-C ends the run between workspaces. The second ends it at once, which the store also survives.
+void catch_interrupt() {
+  std::signal(SIGINT, [](int) {
+    interrupted = true;
+    std::signal(SIGINT, SIG_DFL);
+  });
+}
+
+std::size_t parse_size(const std::string& text) {
+  std::size_t size = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), size);
+  const std::string_view unit = end;
+  const std::size_t power = unit.empty() ? 0 : std::string_view("BKMG").find(static_cast<char>(std::toupper(*end)));
+  const bool known_unit = power <= 3 && (unit.size() <= 1 || unit.substr(1) == "B" || unit.substr(1) == "iB");
+  if (error != std::errc() || size == 0 || !known_unit || size > (SIZE_MAX / 2) >> (10 * power)) {
+    throw Error("--max-size takes a number of bytes, or one with K, M or G, such as 2G");
+  }
+  return size << (10 * power);
+}
+
+struct Result {
+  std::optional<store::Record> record;  // from reading until it is committed
+  std::string status = "skipped";
+  std::string error;
+  std::size_t instances = 0;
+  std::vector<std::string> warnings;
+  std::vector<std::string> notices;
+};
+
+void read(const ingest::WorkspaceFiles& files, const ingest::ReadOptions& options, Result& result) {
+  try {
+    const Snapshot snapshot = ingest::read_workspace(files, options, result.notices);
+    result.record.emplace(snapshot);
+    result.instances = snapshot.instances.size();
+    for (const Warning& warning : snapshot.warnings) result.warnings.push_back(warning.message);
+  } catch (const Error& error) {
+    result.error = error.what();
+  } catch (const std::bad_alloc&) {
+    result.error = "out of memory; fewer --jobs need less";
+  } catch (const std::exception& fault) {
+    result.error = std::string("internal fault, please report it: ") + fault.what();
+  }
+}
+
+void commit(store::Writer& writer, const store::CommitOptions& options, Result& result) {
+  try {
+    if (result.record) result.status = to_string(writer.commit(std::move(*result.record), options));
+  } catch (const WorkspaceError& error) {
+    result.error = error.what();
+  }
+  result.record.reset();
+  if (!result.error.empty()) result = {.status = "failed", .error = result.error};
+}
+
+std::string message_line(Style style, std::string_view label, std::string_view text) {
+  return fmt::format("{} {}", paint(style, label, Channel::err), printable_lines(text));
+}
+
+void report(const std::string& name, const Result& result, Progress& progress) {
+  const auto say = [&](Style style, std::string_view label, const std::string& text) {
+    progress.say(message_line(style, label, printable(name) + ": " + text));
+  };
+  for (const std::string& notice : result.notices) say(Style::dim, "notice:", notice);
+  for (const std::string& warning : result.warnings) say(Style::yellow, "warning:", warning);
+  if (!result.error.empty()) say(Style::red, "error:", result.error);
+  progress.advance();
+}
+
+std::string summarise(const std::vector<Result>& results, const std::string& db) {
+  std::size_t instances = 0;
+  std::size_t ingested = 0;
+  std::map<std::string, std::size_t> counts;
+  for (const Result& result : results) {
+    instances += result.instances;
+    ingested += result.status != "failed" && result.status != "skipped";
+    ++counts[result.status];
+  }
+  std::string outcomes;
+  for (const char* status : {"added", "changed", "unchanged", "failed", "skipped"}) {
+    if (counts[status] > 0) outcomes += fmt::format("{}{} {}", outcomes.empty() ? ": " : ", ", counts[status], status);
+  }
+  return fmt::format("Ingested {} with {} into {}{}.\n", counted(ingested, "workspace"), counted(instances, "instance"),
+                     printable(db), outcomes);
+}
+
+Answer to_answer(const std::vector<ingest::WorkspaceFiles>& workspaces, const std::vector<Result>& results,
+                 const std::string& db) {
+  Answer answer;
+  std::vector<query::Cell> objects;
+  answer.csv = query::Table{{"workspace", "status", "instances", "error"}};
+  for (std::size_t index = 0; index < results.size(); ++index) {
+    const Result& result = results[index];
+    std::vector<std::pair<std::string, query::Cell>> members{{"workspace", workspaces[index].name},
+                                                             {"status", result.status},
+                                                             {"instances", result.instances},
+                                                             {"warnings", query::json_array(result.warnings)},
+                                                             {"notices", query::json_array(result.notices)}};
+    if (!result.error.empty()) members.emplace_back("error", result.error);
+    objects.push_back(query::json_object(members));
+    answer.csv->rows.push_back({workspaces[index].name, result.status, result.instances, result.error});
+    answer.failed = answer.failed || result.status == "failed" || result.status == "skipped";
+  }
+  answer.add("workspaces", query::json_array(objects));
+  answer.renderers["text"] = [summary = results.empty() ? "" : summarise(results, db)] { return summary; };
+  return answer;
+}
+
+ingest::DiscoveryOptions discovery_options(const Invocation& invocation) {
+  ingest::DiscoveryOptions options{.root = invocation.text("--root"), .workspace = invocation.text("--workspace")};
+  if (const auto size = invocation.text("--max-size")) options.max_size = parse_size(*size);
+  const auto jobs = invocation.number("--jobs", 1);
+  options.jobs = jobs ? static_cast<std::size_t>(std::min(*jobs, kMaxJobs)) : ingest::available_processors();
+  return options;
+}
+
+Answer nothing_found() {
+  print(Channel::err, message_line(Style::red, "error:",
+                                   "found no plan, state, graph or .tf file. Export a workspace with `terraform plan "
+                                   "-out=tfplan` and `terraform show -json tfplan > plan.json`.\n"));
+  Answer answer = to_answer({}, {}, "");
+  answer.failed = true;
+  return answer;
+}
+
+Answer run(Invocation& invocation) {
+  const ingest::DiscoveryOptions options = discovery_options(invocation);
+  const ingest::ReadOptions read_options{invocation.flag("--values"), options.max_size};
+  const bool force = invocation.flag("--force");
+  const std::optional<Timestamp> at = invocation.at(DayEdge::start);
+
+  ingest::Discovery found = ingest::discover(invocation.texts("PATH"), options);
+  std::vector<ingest::WorkspaceFiles>& workspaces = found.workspaces;
+  for (const std::string& notice : found.notices) print(Channel::err, message_line(Style::dim, "notice:", notice) + '\n');
+  if (workspaces.empty()) return nothing_found();
+
+  store::Writer writer(invocation.db());
+  if (!options.root && !options.workspace) {
+    ingest::restore_names(workspaces, [&](const std::string& place) { return writer.name_for_place(place); });
+  }
+  ingest::settle_names(workspaces, force);
+
+  std::vector<Result> results(workspaces.size());
+  Progress progress(workspaces.size());
+  catch_interrupt();
+  ingest::run_in_order(
+      workspaces.size(), options.jobs, options.jobs * kLeadPerJob,
+      [&](std::size_t index) { read(workspaces[index], read_options, results[index]); },
+      [&](std::size_t index) {
+        commit(writer, {at, workspaces[index].place, force}, results[index]);
+        report(workspaces[index].name, results[index], progress);
+        return !interrupted;
+      });
+  for (Result& result : results) {
+    if (result.status == "skipped") result = {};
+  }
+  if (results.back().status == "skipped") {
+    progress.say(message_line(Style::red, "error:", "interrupted; the skipped workspaces keep their earlier snapshots"));
+  }
+  return to_answer(workspaces, results, invocation.db());
+}
+
+}  // namespace
+
+Command ingest_command() {
+  return {
+      .name = "ingest",
+      .summary = "Load plans, states, graphs and source into the store",
+      .details =
+          "Reads plan JSON, state JSON, raw states, saved plans and DOT graphs, plain or compressed with gzip or zstd, and "
+          "the .tf files beside them. A directory that holds any is a workspace, named by its path under PATH.\n\n"
+          "A workspace that fails keeps its earlier snapshot, the others are committed, and the exit status is 1.",
+      .examples = {"tfreach ingest exports/", "tfreach ingest --root exports exports/prod/network",
+                   "terraform show -json tfplan | tfreach ingest --workspace network -"},
+      .positionals = {{"PATH", "A file, a directory to search, or - for standard input", Count::at_least_one}},
+      .options = {{"--root", "DIR", "Name workspaces by their paths under DIR, not under PATH"},
+                  {"--workspace", "NAME", "The name of the one workspace that the paths make up"},
+                  {"--at", "TIME", "The capture time, otherwise the plan's timestamp or now"},
+                  {"--values", "", "Also store attribute values that are not secret"},
+                  {"--force", "", "Accept a name twice, another backend or lineage, or the loss of a plan or state"},
+                  {"--max-size", "SIZE", "The limit on one document after decompression (default 1G)"},
+                  {"-j,--jobs", "N", "Read N workspaces at a time (default: one for each processor)"}},
+      .question = false,
+      .run = run,
+  };
+}
+
+}  // namespace tfreach::cli

@@ -1,0 +1,146 @@
+#include "ingest/discovery/discovery.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "ingest/discovery/file_names.hpp"
+#include "ingest/discovery/grouping.hpp"
+#include "ingest/discovery/walk.hpp"
+#include "ingest/parallel.hpp"
+#include "schema/error.hpp"
+
+namespace tfreach::ingest {
+namespace {
+
+void survey_all(std::vector<Folder>& folders, const DiscoveryOptions& options) {
+  std::vector<SurveyedFile*> files;
+  for (Folder& folder : folders) {
+    for (SurveyedFile& file : folder.files) files.push_back(&file);
+  }
+  run_in_order(
+      files.size(), options.jobs, files.size(), [&](std::size_t index) { survey(*files[index], options.max_size); },
+      [](std::size_t) { return true; });
+}
+
+// Leaves the folder only the exports of its workspaces.
+void set_aside(Folder& folder, Discovery& found) {
+  const auto is_wanted = [](const SurveyedFile& file) { return file.wanted; };
+  const bool has_exports = std::any_of(folder.files.begin(), folder.files.end(), is_wanted);
+  std::vector<SurveyedFile> exports;
+  for (SurveyedFile& file : folder.files) {
+    // With nothing better beside it, `plan.txt` was meant as the export.
+    if (!has_exports && !file.input.problem.empty() && is_generic_stem(stem_of(file.name))) file.wanted = true;
+    if (file.input.kind == DocumentKind::unit_graph) {
+      found.unit_graphs.push_back(std::move(file.input));
+    } else if (file.wanted) {
+      exports.push_back(std::move(file));
+    } else if (!file.input.problem.empty()) {
+      found.notices.push_back("passed over " + file.input.problem);
+    }
+  }
+  folder.files = std::move(exports);
+}
+
+std::string relative_to(const std::string& root, const Folder& folder) {
+  if (folder.place == root) return "";
+  const std::string prefix = root.ends_with('/') ? root : root + '/';
+  if (!folder.place.starts_with(prefix)) throw Error(fmt::format("{} is not inside --root {}", folder.path, root));
+  return folder.place.substr(prefix.size());
+}
+
+std::string name_of(const Folder& folder, const std::string& stem, const std::optional<std::string>& root) {
+  if (folder.place.empty()) return folder.path.empty() ? "stdin" : folder.path;
+  const std::string directory = root ? relative_to(*root, folder) : folder.relative;
+  if (!directory.empty()) return stem.empty() ? directory : directory + '/' + stem;
+  if (!stem.empty()) return stem;
+  return folder.place == "/" ? "root" : folder.place.substr(folder.place.rfind('/') + 1);
+}
+
+bool is_plan(const InputFile& file) { return file.kind == DocumentKind::plan || file.kind == DocumentKind::saved_plan; }
+
+void add_workspaces(const Folder& folder, const std::optional<std::string>& root, Discovery& found) {
+  auto groups = group_by_workspace(folder.files);
+  if (!folder.problem.empty() || (groups.empty() && folder.has_source && folder.relative.empty())) groups[""];
+  const bool has_own = groups.contains("");
+  for (auto& [stem, exports] : groups) {
+    // A state under a name of its own may be any configuration's, if the directory has its own exports.
+    const bool owns_source = stem.empty() || !has_own || std::any_of(exports.begin(), exports.end(), is_plan);
+    const bool by_directory = stem.empty() || folder.place.empty();
+    found.workspaces.push_back({name_of(folder, stem, root), by_directory ? folder.place : folder.place + '/' + stem,
+                                std::move(exports), folder.has_source && owns_source ? folder.path : "", folder.problem});
+  }
+}
+
+// `--workspace` makes one workspace of the files that the command line names, wherever they are.
+void merge_named_files(std::vector<Folder>& folders, Discovery& found) {
+  WorkspaceFiles merged;
+  std::set<std::string> places;
+  for (Folder& folder : folders) {
+    if (folder.files.empty() || !folder.files.front().named) continue;
+    for (SurveyedFile& file : folder.files) merged.exports.push_back(file.input);
+    const auto groups = group_by_workspace(folder.files);
+    for (const auto& [stem, exports] : groups) places.insert(stem.empty() ? folder.place : folder.place + '/' + stem);
+    if (folder.place.empty()) places.insert({"", "/"});
+    if (folder.has_source) merged.source_directory = folder.path;
+    folder = {};
+  }
+  if (places.size() == 1) merged.place = *places.begin();
+  if (!merged.exports.empty()) found.workspaces.push_back(std::move(merged));
+}
+
+void apply_name(const std::string& name, std::vector<WorkspaceFiles>& workspaces) {
+  if (name.empty()) throw Error("--workspace needs a name");
+  // The source directory and the exports may be given apart.
+  if (workspaces.size() == 2 && workspaces[0].exports.empty()) std::swap(workspaces[0], workspaces[1]);
+  if (workspaces.size() == 2 && workspaces[1].exports.empty() && workspaces[1].problem.empty() &&
+      workspaces[0].source_directory.empty()) {
+    workspaces[0].source_directory = workspaces[1].source_directory;
+    workspaces.pop_back();
+  }
+  if (workspaces.size() > 1) {
+    throw Error(fmt::format("--workspace names a single workspace, and the paths hold {}; --root sets the names of several",
+                            workspaces.size()));
+  }
+  for (WorkspaceFiles& workspace : workspaces) workspace.name = name;
+}
+
+}  // namespace
+
+Discovery discover(const std::vector<std::string>& paths, const DiscoveryOptions& options) {
+  const auto root = options.root ? std::optional(place_of_directory(*options.root)) : std::nullopt;
+  std::vector<Folder> folders = walk(paths);
+  survey_all(folders, options);
+  Discovery found;
+  for (Folder& folder : folders) set_aside(folder, found);
+  if (options.workspace) merge_named_files(folders, found);
+  for (const Folder& folder : folders) add_workspaces(folder, root, found);
+  if (options.workspace) apply_name(*options.workspace, found.workspaces);
+  return found;
+}
+
+void restore_names(std::vector<WorkspaceFiles>& workspaces,
+                  const std::function<std::optional<std::string>(const std::string& place)>& earlier_name) {
+  for (WorkspaceFiles& workspace : workspaces) {
+    if (!workspace.place.empty()) workspace.name = earlier_name(workspace.place).value_or(workspace.name);
+  }
+}
+
+void settle_names(std::vector<WorkspaceFiles>& workspaces, bool force) {
+  std::stable_sort(workspaces.begin(), workspaces.end(), [](const auto& a, const auto& b) { return a.name < b.name; });
+  if (force) {
+    const auto same_name = [](const auto& a, const auto& b) { return a.name == b.name; };
+    workspaces.erase(workspaces.begin(), std::unique(workspaces.rbegin(), workspaces.rend(), same_name).base());
+  }
+  for (std::size_t index = 1; index < workspaces.size(); ++index) {
+    WorkspaceFiles& first = workspaces[index - 1];
+    WorkspaceFiles& second = workspaces[index];
+    if (first.name != second.name) continue;
+    first.problem = second.problem =
+        fmt::format("two workspaces have this name: {} and {}. Tell them apart with --root, or pass --force to take the last",
+                    first.place, second.place);
+  }
+}
+
+}  // namespace tfreach::ingest

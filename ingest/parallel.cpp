@@ -1,0 +1,93 @@
+#include "ingest/parallel.hpp"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <exception>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace tfreach::ingest {
+namespace {
+
+class Pool {
+ public:
+  Pool(std::size_t count, std::size_t lead, const std::function<void(std::size_t)>& produce)
+      : produce_(produce), lead_(lead), ready_(count), failures_(count) {}
+  Pool(const Pool&) = delete;
+  Pool& operator=(const Pool&) = delete;
+
+  ~Pool() {
+    std::unique_lock lock(mutex_);
+    next_ = ready_.size();
+    lock.unlock();
+    room_.notify_all();
+    for (std::thread& thread : threads_) thread.join();
+  }
+
+  void start(std::size_t jobs) {
+    while (threads_.size() < jobs) threads_.emplace_back([this] { work(); });
+  }
+
+  // All before `index` have been consumed.
+  void wait_for(std::size_t index) {
+    std::unique_lock lock(mutex_);
+    consumed_ = index;
+    room_.notify_one();
+    produced_.wait(lock, [&] { return ready_[index]; });
+    if (failures_[index]) std::rethrow_exception(failures_[index]);
+  }
+
+ private:
+  void work() {
+    std::unique_lock lock(mutex_);
+    while (true) {
+      room_.wait(lock, [&] { return next_ == ready_.size() || next_ < consumed_ + lead_; });
+      if (next_ == ready_.size()) return;
+      const std::size_t index = next_++;
+      lock.unlock();
+      try {
+        produce_(index);
+      } catch (...) {
+        failures_[index] = std::current_exception();
+      }
+      lock.lock();
+      ready_[index] = true;
+      if (index == consumed_) produced_.notify_one();
+    }
+  }
+
+  const std::function<void(std::size_t)>& produce_;
+  const std::size_t lead_;
+  std::mutex mutex_;
+  std::condition_variable room_;
+  std::condition_variable produced_;
+  std::vector<bool> ready_;
+  std::vector<std::exception_ptr> failures_;
+  std::size_t next_ = 0;
+  std::size_t consumed_ = 0;
+  std::vector<std::thread> threads_;
+};
+
+}  // namespace
+
+void run_in_order(std::size_t count, std::size_t jobs, std::size_t lead, const std::function<void(std::size_t)>& produce,
+                  const std::function<bool(std::size_t)>& consume) {
+  Pool pool(count, std::max<std::size_t>(lead, 1), produce);
+  pool.start(std::min(std::max<std::size_t>(jobs, 1), count));
+  for (std::size_t index = 0; index < count; ++index) {
+    pool.wait_for(index);
+    if (!consume(index)) return;
+  }
+}
+
+std::size_t available_processors() {
+#ifdef CPU_COUNT
+  if (cpu_set_t allowed; sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
+#endif
+  return std::max(std::thread::hardware_concurrency(), 1U);
+}
+
+}  // namespace tfreach::ingest

@@ -1,0 +1,165 @@
+#include "ingest/workspace.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "ingest/draft.hpp"
+#include "ingest/graph/declared_graph.hpp"
+#include "ingest/moves/audit.hpp"
+#include "ingest/plan/plan.hpp"
+#include "ingest/source/conditions.hpp"
+#include "ingest/source/source.hpp"
+#include "ingest/state/raw_state.hpp"
+#include "ingest/state/state_json.hpp"
+#include "schema/error.hpp"
+
+namespace tfreach::ingest {
+namespace {
+
+void add_input(Snapshot& snapshot, Origin origin) {
+  const auto place = std::lower_bound(snapshot.inputs.begin(), snapshot.inputs.end(), origin);
+  if (place == snapshot.inputs.end() || *place != origin) snapshot.inputs.insert(place, origin);
+}
+
+// Reads a workspace's files into its draft, one document in memory at a time.
+class InputReader {
+ public:
+  InputReader(const WorkspaceFiles& files, const ReadOptions& options, std::vector<std::string>& notices, Draft& draft)
+      : files_(files), options_(options), notices_(notices), draft_(draft), snapshot_(draft.snapshot) {}
+
+  void read_plan_and_state() {
+    if (const InputFile* plan = only(DocumentKind::plan)) {
+      const Document document = load(*plan);
+      read_plan(document, draft_);
+      by_terraform_ = document.has("applyable");
+      add_input(snapshot_, Origin::plan);
+    }
+    if (const InputFile* state = only(DocumentKind::state)) {
+      const Document document = load(*state);
+      read_state_json(document, draft_);
+      snapshot_.empty_state = !document.has("values") && snapshot_.inputs.empty() && !only(DocumentKind::raw_state);
+      add_input(snapshot_, Origin::state);
+    }
+    if (const InputFile* state = only(DocumentKind::raw_state)) {
+      read_raw_state(load(*state), draft_);
+      add_input(snapshot_, Origin::state);
+    }
+    if (const InputFile* saved = only(DocumentKind::saved_plan)) read_saved(*saved);
+    if (snapshot_.empty_state) {
+      draft_.warn("empty-state", "the state is empty: `terraform show -json` prints this when it finds no state and is "
+                                 "given no plan file");
+    }
+  }
+
+  void read_configuration() {
+    if (saved_plan_ || !files_.source_directory.empty()) {
+      read_source({saved_plan_ ? &*saved_plan_ : nullptr, files_.source_directory, by_terraform_, files_.exports.empty()}, draft_);
+    }
+    if (has_input(snapshot_, Origin::plan) && draft_.configuration.modules.empty()) {
+      draft_.warn("no-configuration", "the plan has no `configuration`, so references between resources may be missing");
+    }
+  }
+
+  std::vector<StepGraph> read_graphs() {
+    std::vector<StepGraph> graphs;
+    for (const InputFile& file : files_.exports) {
+      if (file.kind != DocumentKind::graph) continue;
+      const Document document = load(file);
+      const DotGraph graph = parse_dot(document.text, document.name);
+      if (graph.dialect == DotGraph::Dialect::foreign || graph.dialect == DotGraph::Dialect::terragrunt) {
+        throw WorkspaceError(file.path + ": this graph is not Terraform's; export one with `terraform graph -type=plan`");
+      }
+      graphs.push_back(read_steps(graph));
+      add_input(snapshot_, Origin::dot);
+    }
+    return graphs;
+  }
+
+ private:
+  // Its state is the fallback, since the plan JSON has the same one with the changes.
+  void read_saved(const InputFile& file) {
+    const bool has_plan = has_input(snapshot_, Origin::plan);
+    const bool with_state = snapshot_.inputs.empty() || snapshot_.empty_state;
+    saved_plan_ = read_saved_plan(file.path, load_bytes(file, options_.max_size), options_.max_size, with_state);
+    if (!saved_plan_->state.empty()) {
+      read_raw_state(find_document(std::move(saved_plan_->state), file.path + ": tfstate"), draft_);
+      add_input(snapshot_, Origin::state);
+      snapshot_.empty_state = false;
+    }
+    if (!has_plan) {
+      draft_.warn("no-actions", "only Terraform can read the changes in a saved plan; `terraform show -json` exports them");
+    }
+  }
+
+  const InputFile* only(DocumentKind kind) const {
+    const InputFile* found = nullptr;
+    for (const InputFile& file : files_.exports) {
+      if (file.kind != kind) continue;
+      if (found != nullptr) {
+        throw WorkspaceError(fmt::format("{} and {} are exports of the same kind for one workspace; remove or rename one",
+                                         found->path, file.path));
+      }
+      found = &file;
+    }
+    return found;
+  }
+
+  Document load(const InputFile& file) {
+    Document document = load_document(file, options_.max_size);
+    if (document.kind != file.kind) {
+      throw WorkspaceError(is_export(document.kind) && document.kind != DocumentKind::fragment
+                               ? file.path + ": changed while it was being read; ingest it again once it is written"
+                               : fmt::format("{}: {}", file.path, explain(document.kind)));
+    }
+    notices_.insert(notices_.end(), document.notices.begin(), document.notices.end());
+    return document;
+  }
+
+  const WorkspaceFiles& files_;
+  const ReadOptions& options_;
+  std::vector<std::string>& notices_;
+  Draft& draft_;
+  Snapshot& snapshot_;
+  std::optional<SavedPlan> saved_plan_;
+  bool by_terraform_ = false;  // OpenTofu's plans do not say whether they can be applied
+};
+
+void require_no_problem(const WorkspaceFiles& files) {
+  if (!files.problem.empty()) throw WorkspaceError(files.problem);
+  for (const InputFile& file : files.exports) {
+    if (!file.problem.empty()) throw WorkspaceError(file.problem);
+  }
+}
+
+}  // namespace
+
+Snapshot read_workspace(const WorkspaceFiles& files, const ReadOptions& options, std::vector<std::string>& notices) {
+  require_no_problem(files);
+  Draft draft;
+  draft.snapshot.workspace = files.name;
+  draft.keep_values = options.keep_values;
+
+  InputReader inputs(files, options, notices, draft);
+  inputs.read_plan_and_state();
+  const std::vector<StepGraph> graphs = inputs.read_graphs();
+  inputs.read_configuration();
+
+  add_order_edges(draft, declare_graph(draft, graphs), graphs);
+  mark_cycles(draft);
+  join_conditions(draft);
+  audit_moves(draft);
+  list_handovers(draft);
+  return std::move(draft.snapshot);
+}
+
+Snapshot read_workspace(const std::vector<std::string>& paths, const ReadOptions& options, std::vector<std::string>& notices) {
+  const Discovery found = discover(paths, {.max_size = options.max_size});
+  if (found.workspaces.size() != 1) {
+    throw Error(fmt::format("{}: expected the exports of one workspace, and found {}", paths.empty() ? "" : paths.front(),
+                            found.workspaces.size()));
+  }
+  return read_workspace(found.workspaces.front(), options, notices);
+}
+
+}  // namespace tfreach::ingest
