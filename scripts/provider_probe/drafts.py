@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Iterable
 
 from .planner import Complaint
-from .samples import Samples, flat_path, shaped, subject_of
+from .samples import Samples, flat_path, shaped, subject_of, without_indexes
 from .schema import Node
 from .values import Path
 
@@ -103,7 +103,7 @@ def _kept(node: Node, keep: Path) -> bool:
 
 
 def _mentioned(root: Node, complaint: Complaint, near: Path = ()) -> list[Node]:
-    text = re.sub(r"\[(\d+|Value\(.*?\))\]", "", complaint.text).replace(".<.", ".")
+    text = without_indexes(complaint.text).replace(".<.", ".")
     quoted = " ".join(re.findall(r'`[^`]*`|\[[^\]]*\]|with \S+', text)) if _is_relation(complaint) else ""
     scopes = [(), complaint.path[:-1], near[:-1], near]
     found = [root.find(scope + flat_path(name)) for name in _NAME.findall(quoted or text) for scope in scopes]

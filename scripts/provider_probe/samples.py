@@ -106,14 +106,18 @@ class Samples:
         return bool(corrected)
 
 
+def without_indexes(text: str) -> str:
+    return re.sub(r"\[(\d+|Value\(.*?\))\]", "", text)
+
+
 def flat_path(key: str) -> Path:
     return tuple(part for part in key.split(".") if not part.isdigit())
 
 
 def subject_of(root: Node, complaint: Complaint) -> Node | None:
-    """The legacy SDK's paths stop at a set, but its text goes on: `rule.0.protocol`."""
+    """A diagnostic's path stops at a set, but its text goes on: `rule.0.protocol`, `rule[Value(...)].protocol`."""
     path = complaint.path
-    for key in _FLAT_KEY.findall(complaint.text):
+    for key in _FLAT_KEY.findall(without_indexes(complaint.text)):
         longer = flat_path(key)
         if len(longer) > len(path) and longer[:len(path)] == path and root.find(longer):
             return root.find(longer)
