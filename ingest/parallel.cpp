@@ -73,8 +73,8 @@ class Pool {
 
 }  // namespace
 
-void run_in_order(std::size_t count, std::size_t jobs, std::size_t lead, const std::function<void(std::size_t)>& produce,
-                  const std::function<bool(std::size_t)>& consume) {
+void run_in_order(std::size_t count, std::size_t jobs, std::size_t lead,
+                  const std::function<void(std::size_t)>& produce, const std::function<bool(std::size_t)>& consume) {
   Pool pool(count, std::max<std::size_t>(lead, 1), produce);
   pool.start(std::min(std::max<std::size_t>(jobs, 1), count));
   for (std::size_t index = 0; index < count; ++index) {

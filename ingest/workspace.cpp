@@ -5,9 +5,12 @@
 #include <algorithm>
 
 #include "ingest/draft.hpp"
+#include "ingest/flow/trace_flows.hpp"
 #include "ingest/graph/declared_graph.hpp"
+#include "ingest/links/links.hpp"
 #include "ingest/moves/audit.hpp"
 #include "ingest/plan/plan.hpp"
+#include "ingest/scrub.hpp"
 #include "ingest/source/conditions.hpp"
 #include "ingest/source/source.hpp"
 #include "ingest/state/raw_state.hpp"
@@ -47,17 +50,21 @@ class InputReader {
     }
     if (const InputFile* saved = only(DocumentKind::saved_plan)) read_saved(*saved);
     if (snapshot_.empty_state) {
-      draft_.warn("empty-state", "the state is empty: `terraform show -json` prints this when it finds no state and is "
-                                 "given no plan file");
+      draft_.warn("empty-state",
+                  "the state is empty: `terraform show -json` prints this when it finds no state and is "
+                  "given no plan file");
     }
   }
 
   void read_configuration() {
     if (saved_plan_ || !files_.source_directory.empty()) {
-      read_source({saved_plan_ ? &*saved_plan_ : nullptr, files_.source_directory, by_terraform_, files_.exports.empty()}, draft_);
+      read_source(
+          {saved_plan_ ? &*saved_plan_ : nullptr, files_.source_directory, by_terraform_, files_.exports.empty()},
+          draft_);
     }
     if (has_input(snapshot_, Origin::plan) && draft_.configuration.modules.empty()) {
-      draft_.warn("no-configuration", "the plan has no `configuration`, so references between resources may be missing");
+      draft_.warn("no-configuration",
+                  "the plan has no `configuration`, so references between resources may be missing");
     }
   }
 
@@ -68,7 +75,8 @@ class InputReader {
       const Document document = load(file);
       const DotGraph graph = parse_dot(document.text, document.name);
       if (graph.dialect == DotGraph::Dialect::foreign || graph.dialect == DotGraph::Dialect::terragrunt) {
-        throw WorkspaceError(file.path + ": this graph is not Terraform's; export one with `terraform graph -type=plan`");
+        throw WorkspaceError(file.path +
+                             ": this graph is not Terraform's; export one with `terraform graph -type=plan`");
       }
       graphs.push_back(read_steps(graph));
       add_input(snapshot_, Origin::dot);
@@ -88,7 +96,8 @@ class InputReader {
       snapshot_.empty_state = false;
     }
     if (!has_plan) {
-      draft_.warn("no-actions", "only Terraform can read the changes in a saved plan; `terraform show -json` exports them");
+      draft_.warn("no-actions",
+                  "only Terraform can read the changes in a saved plan; `terraform show -json` exports them");
     }
   }
 
@@ -97,8 +106,8 @@ class InputReader {
     for (const InputFile& file : files_.exports) {
       if (file.kind != kind) continue;
       if (found != nullptr) {
-        throw WorkspaceError(fmt::format("{} and {} are exports of the same kind for one workspace; remove or rename one",
-                                         found->path, file.path));
+        throw WorkspaceError(fmt::format(
+            "{} and {} are exports of the same kind for one workspace; remove or rename one", found->path, file.path));
       }
       found = &file;
     }
@@ -142,22 +151,28 @@ Snapshot read_workspace(const WorkspaceFiles& files, const ReadOptions& options,
 
   InputReader inputs(files, options, notices, draft);
   inputs.read_plan_and_state();
+  collect_unmarked_secrets(draft);
   const std::vector<StepGraph> graphs = inputs.read_graphs();
   inputs.read_configuration();
 
   add_order_edges(draft, declare_graph(draft, graphs), graphs);
   mark_cycles(draft);
   join_conditions(draft);
+  trace_flows(draft);
+  extract_attributes(draft);
+  declare_links(draft);
   audit_moves(draft);
   list_handovers(draft);
+  scrub(draft);
   return std::move(draft.snapshot);
 }
 
-Snapshot read_workspace(const std::vector<std::string>& paths, const ReadOptions& options, std::vector<std::string>& notices) {
+Snapshot read_workspace(const std::vector<std::string>& paths, const ReadOptions& options,
+                        std::vector<std::string>& notices) {
   const Discovery found = discover(paths, {.max_size = options.max_size});
   if (found.workspaces.size() != 1) {
-    throw Error(fmt::format("{}: expected the exports of one workspace, and found {}", paths.empty() ? "" : paths.front(),
-                            found.workspaces.size()));
+    throw Error(fmt::format("{}: expected the exports of one workspace, and found {}",
+                            paths.empty() ? "" : paths.front(), found.workspaces.size()));
   }
   return read_workspace(found.workspaces.front(), options, notices);
 }

@@ -18,6 +18,7 @@ struct ReadOptions {
 Snapshot read_workspace(const WorkspaceFiles& files, const ReadOptions& options, std::vector<std::string>& notices);
 
 // The same for the one workspace that these files or this directory make up, as for a pull request's plan.
-Snapshot read_workspace(const std::vector<std::string>& paths, const ReadOptions& options, std::vector<std::string>& notices);
+Snapshot read_workspace(const std::vector<std::string>& paths, const ReadOptions& options,
+                        std::vector<std::string>& notices);
 
 }  // namespace tfreach::ingest

@@ -234,6 +234,7 @@ struct Offer {
   std::string key;
   FlowEnd producer;  // an instance, or a root output's node
   std::string attribute;
+  Setting setting = Setting::unsure;
 };
 
 // What this workspace takes from elsewhere.

@@ -161,7 +161,8 @@ void fill_conditions(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
 }
 
 void fill_offers(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
-  for (const Offer& offer : snapshot.offers) rows.add({ids.of(offer.producer), offer.attribute, offer.key});
+  for (const Offer& offer : snapshot.offers)
+    rows.add({ids.of(offer.producer), offer.attribute, offer.key, to_string(offer.setting)});
 }
 
 void fill_wants(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
@@ -230,7 +231,7 @@ const std::vector<HistoryTable>& history_tables() {
        {"node", "ordinal"},
        {"kind", "expression", "error_message", "status", "file", "line", "decided", "note"},
        fill_conditions},
-      {"offer_history", {"producer", "attribute", "key"}, {}, fill_offers, describes_state},
+      {"offer_history", {"producer", "attribute", "key"}, {"setting"}, fill_offers, describes_state},
       {"want_history", {"consumer", "argument", "key"}, {"kind", "evidence", "rank"}, fill_wants, describes_state},
   };
   return tables;

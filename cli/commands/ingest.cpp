@@ -156,7 +156,8 @@ Answer run(Invocation& invocation) {
 
   ingest::Discovery found = ingest::discover(invocation.texts("PATH"), options);
   std::vector<ingest::WorkspaceFiles>& workspaces = found.workspaces;
-  for (const std::string& notice : found.notices) print(Channel::err, message_line(Style::dim, "notice:", notice) + '\n');
+  for (const std::string& notice : found.notices)
+    print(Channel::err, message_line(Style::dim, "notice:", notice) + '\n');
   if (workspaces.empty()) return nothing_found();
 
   store::Writer writer(invocation.db());
@@ -180,7 +181,8 @@ Answer run(Invocation& invocation) {
     if (result.status == "skipped") result = {};
   }
   if (results.back().status == "skipped") {
-    progress.say(message_line(Style::red, "error:", "interrupted; the skipped workspaces keep their earlier snapshots"));
+    progress.say(
+        message_line(Style::red, "error:", "interrupted; the skipped workspaces keep their earlier snapshots"));
   }
   return to_answer(workspaces, results, invocation.db());
 }
@@ -192,7 +194,8 @@ Command ingest_command() {
       .name = "ingest",
       .summary = "Load plans, states, graphs and source into the store",
       .details =
-          "Reads plan JSON, state JSON, raw states, saved plans and DOT graphs, plain or compressed with gzip or zstd, and "
+          "Reads plan JSON, state JSON, raw states, saved plans and DOT graphs, plain or compressed with gzip or zstd, "
+          "and "
           "the .tf files beside them. A directory that holds any is a workspace, named by its path under PATH.\n\n"
           "A workspace that fails keeps its earlier snapshot, the others are committed, and the exit status is 1.",
       .examples = {"tfreach ingest exports/", "tfreach ingest --root exports exports/prod/network",

@@ -69,7 +69,8 @@ void add_workspaces(const Folder& folder, const std::optional<std::string>& root
     const bool owns_source = stem.empty() || !has_own || std::any_of(exports.begin(), exports.end(), is_plan);
     const bool by_directory = stem.empty() || folder.place.empty();
     found.workspaces.push_back({name_of(folder, stem, root), by_directory ? folder.place : folder.place + '/' + stem,
-                                std::move(exports), folder.has_source && owns_source ? folder.path : "", folder.problem});
+                                std::move(exports), folder.has_source && owns_source ? folder.path : "",
+                                folder.problem});
   }
 }
 
@@ -100,8 +101,9 @@ void apply_name(const std::string& name, std::vector<WorkspaceFiles>& workspaces
     workspaces.pop_back();
   }
   if (workspaces.size() > 1) {
-    throw Error(fmt::format("--workspace names a single workspace, and the paths hold {}; --root sets the names of several",
-                            workspaces.size()));
+    throw Error(
+        fmt::format("--workspace names a single workspace, and the paths hold {}; --root sets the names of several",
+                    workspaces.size()));
   }
   for (WorkspaceFiles& workspace : workspaces) workspace.name = name;
 }
@@ -121,7 +123,7 @@ Discovery discover(const std::vector<std::string>& paths, const DiscoveryOptions
 }
 
 void restore_names(std::vector<WorkspaceFiles>& workspaces,
-                  const std::function<std::optional<std::string>(const std::string& place)>& earlier_name) {
+                   const std::function<std::optional<std::string>(const std::string& place)>& earlier_name) {
   for (WorkspaceFiles& workspace : workspaces) {
     if (!workspace.place.empty()) workspace.name = earlier_name(workspace.place).value_or(workspace.name);
   }
@@ -137,9 +139,9 @@ void settle_names(std::vector<WorkspaceFiles>& workspaces, bool force) {
     WorkspaceFiles& first = workspaces[index - 1];
     WorkspaceFiles& second = workspaces[index];
     if (first.name != second.name) continue;
-    first.problem = second.problem =
-        fmt::format("two workspaces have this name: {} and {}. Tell them apart with --root, or pass --force to take the last",
-                    first.place, second.place);
+    first.problem = second.problem = fmt::format(
+        "two workspaces have this name: {} and {}. Tell them apart with --root, or pass --force to take the last",
+        first.place, second.place);
   }
 }
 

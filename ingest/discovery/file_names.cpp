@@ -8,7 +8,9 @@ namespace {
 
 using Words = std::initializer_list<std::string_view>;
 
-bool is_one_of(std::string_view text, Words words) { return std::find(words.begin(), words.end(), text) != words.end(); }
+bool is_one_of(std::string_view text, Words words) {
+  return std::find(words.begin(), words.end(), text) != words.end();
+}
 
 bool ends_with_any(std::string_view text, Words endings) {
   return std::any_of(endings.begin(), endings.end(), [&](std::string_view ending) { return text.ends_with(ending); });
@@ -48,9 +50,10 @@ NameHint hint_of(std::string_view name) {
 }
 
 bool is_prose_or_code(std::string_view name) {
-  return ends_with_any(name, {".md", ".mdx", ".rst", ".adoc", ".html", ".svg", ".hcl", ".tfvars", ".tpl", ".tftpl", ".tmpl",
-                              ".yml", ".yaml", ".sh", ".ps1", ".py", ".go", ".js", ".ts", ".rb", ".rego", ".sentinel",
-                              ".java", ".cs", ".rs", ".cpp", ".hpp", ".patch", ".diff"});
+  return ends_with_any(name,
+                       {".md",   ".mdx",      ".rst",  ".adoc", ".html", ".svg", ".hcl", ".tfvars", ".tpl", ".tftpl",
+                        ".tmpl", ".yml",      ".yaml", ".sh",   ".ps1",  ".py",  ".go",  ".js",     ".ts",  ".rb",
+                        ".rego", ".sentinel", ".java", ".cs",   ".rs",   ".cpp", ".hpp", ".patch",  ".diff"});
 }
 
 bool is_source_name(std::string_view name) {

@@ -45,7 +45,8 @@ class Walker {
   }
 
  private:
-  void add_file(const std::string& directory, const std::string& place, const std::string& path, const std::string& name) {
+  void add_file(const std::string& directory, const std::string& place, const std::string& path,
+                const std::string& name) {
     Folder& folder = named_.try_emplace(place, Folder{.path = directory, .place = place}).first->second;
     if (is_source_name(name)) {
       folder.has_source = true;
@@ -89,7 +90,8 @@ class Walker {
         if (!is_skipped_directory(name)) directories.emplace(name, entry->is_symlink(broken_link));
       } else if (is_source_name(name)) {
         folder.has_source = true;
-      } else if (!is_passed_over(name) && (entry->is_regular_file(broken_link) || (broken_link && hint_of(name).strong))) {
+      } else if (!is_passed_over(name) &&
+                 (entry->is_regular_file(broken_link) || (broken_link && hint_of(name).strong))) {
         folder.files.push_back({.input = {joined(folder.path, name)}, .name = name});
       }
     }

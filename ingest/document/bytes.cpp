@@ -69,7 +69,8 @@ class OpenFile {
 
 bool is_compressed(std::string_view bytes) {
   // The last is a skippable frame, with which pzstd starts.
-  return bytes.starts_with("\x1f\x8b") || bytes.starts_with("\x28\xb5\x2f\xfd") || bytes.starts_with("\x50\x2a\x4d\x18");
+  return bytes.starts_with("\x1f\x8b") || bytes.starts_with("\x28\xb5\x2f\xfd") ||
+         bytes.starts_with("\x50\x2a\x4d\x18");
 }
 
 bool is_utf16(std::string_view bytes) { return bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff"); }

@@ -70,7 +70,8 @@ std::size_t start_in(std::string_view line) {
   const std::size_t start = std::min(brace, line.substr(0, brace).find("digraph "));
   const std::string_view prefix = line.substr(0, start);
   // GitHub's Terraform wrapper repeats the whole output in its workflow commands.
-  const bool repeats = contains(prefix, "::debug::") || contains(prefix, "::set-output") || contains(prefix, "#[debug]");
+  const bool repeats =
+      contains(prefix, "::debug::") || contains(prefix, "::set-output") || contains(prefix, "#[debug]");
   // The key of a member, where the start of a document is cut off.
   const bool inside_json = trimmed(prefix).ends_with("\":");
   return repeats || inside_json ? kNone : start;
@@ -183,14 +184,16 @@ void require_closed(const Document& document, const Outline& outline) {
 void require_nothing_continues(const Document& document, std::size_t end) {
   const std::size_t next = document.text.find_first_not_of(kSpace, end);
   if (next != kNone && contains(",:]}\"", {&document.text[next], 1}) && document.text.compare(next, 2, "::") != 0) {
-    document.fail(next, "the JSON goes on after its outer object has closed: the document is damaged, or its start is "
-                        "cut off; export it again");
+    document.fail(next,
+                  "the JSON goes on after its outer object has closed: the document is damaged, or its start is "
+                  "cut off; export it again");
   }
 }
 
 std::size_t count_filled_lines(std::string_view text) {
   std::size_t count = 0;
-  for (std::size_t at = 0; at < text.size(); at += line_at(text, at).size()) count += !trimmed(line_at(text, at)).empty();
+  for (std::size_t at = 0; at < text.size(); at += line_at(text, at).size())
+    count += !trimmed(line_at(text, at)).empty();
   return count;
 }
 
@@ -200,10 +203,12 @@ void drop_surroundings(Document& document, std::size_t begin, std::size_t end) {
   const std::size_t after = count_filled_lines(std::string_view(text).substr(end));
   if (before + after > 0) {
     document.notices.push_back(fmt::format("{}: skipped {} line{} around the document ({} before, {} after)",
-                                           document.name, before + after, before + after == 1 ? "" : "s", before, after));
+                                           document.name, before + after, before + after == 1 ? "" : "s", before,
+                                           after));
   }
   const auto first = text.begin() + static_cast<std::ptrdiff_t>(begin);
-  std::replace_if(text.begin(), first, [](char c) { return c != '\n'; }, ' ');
+  std::replace_if(
+      text.begin(), first, [](char c) { return c != '\n'; }, ' ');
   text.resize(end);
   text.reserve(end + kPadding);
 }
@@ -214,7 +219,8 @@ bool Document::has(std::string_view key) const { return std::find(keys.begin(), 
 
 void Document::fail(std::size_t offset, std::string_view problem) const {
   const std::string_view before = std::string_view(text).substr(0, offset);
-  throw WorkspaceError(fmt::format("{}: line {}, column {}: {}", name, std::count(before.begin(), before.end(), '\n') + 1,
+  throw WorkspaceError(fmt::format("{}: line {}, column {}: {}", name,
+                                   std::count(before.begin(), before.end(), '\n') + 1,
                                    before.size() - (before.rfind('\n') + 1) + 1, problem));
 }
 
@@ -225,7 +231,8 @@ Document find_document(std::string text, std::string name) {
   const std::optional<Candidate> found = finder.next();
   if (!found) {
     const DocumentKind kind = finder.other_kind();
-    if (kind == DocumentKind::unknown && finder.unclosed_first) require_closed(document, finder.unclosed_first->outline);
+    if (kind == DocumentKind::unknown && finder.unclosed_first)
+      require_closed(document, finder.unclosed_first->outline);
     throw WorkspaceError(fmt::format("{}: {}", document.name, explain(kind)));
   }
   require_closed(document, found->outline);

@@ -46,7 +46,8 @@ bool is_number(std::string_view token) {
     if (encoding && byte >= 0x80) {
       const auto is_ascii = [](char c) { return static_cast<unsigned char>(c) < 0x80; };
       const auto length = static_cast<std::size_t>(std::find_if(&text[at], &text[text.size()], is_ascii) - &text[at]);
-      if (!simdjson::validate_utf8(&text[at], length)) document.fail(at, "not UTF-8; export it again as UTF-8 or UTF-16");
+      if (!simdjson::validate_utf8(&text[at], length))
+        document.fail(at, "not UTF-8; export it again as UTF-8 or UTF-16");
       at += length - 1;
     } else if (in_string && byte < 0x20) {
       document.fail(at, kMalformed);
@@ -67,7 +68,7 @@ struct JsonCursor::Value {
 
 struct JsonCursor::Reader {
   const Document& document;
-  ondemand::parser parser;
+  ondemand::parser parser = ondemand::parser();
   ondemand::document root;
   const char* last_token = document.text.data();
 
@@ -206,7 +207,9 @@ Json JsonCursor::read(JsonArena& arena) {
   switch (kind()) {
     case Json::Kind::object: {
       const std::size_t first = reader_.members.size();
-      each_member([&](std::string_view key, JsonCursor& member) { reader_.members.push_back({key, member.read(arena)}); });
+      each_member([&](std::string_view key, JsonCursor& member) {
+        reader_.members.push_back({key, member.read(arena)});
+      });
       const Json object = arena.object(std::span(reader_.members).subspan(first));
       reader_.members.resize(first);
       return object;

@@ -30,7 +30,9 @@ bool is_raw_state(const Outline& outline) {
 }
 
 bool is_empty_state(const Outline& outline) {
-  const auto allowed = [](auto key) { return key == "format_version" || key == "terraform_version" || key == "checks"; };
+  const auto allowed = [](auto key) {
+    return key == "format_version" || key == "terraform_version" || key == "checks";
+  };
   return outline.has("format_version") && std::all_of(outline.keys.begin(), outline.keys.end(), allowed);
 }
 
@@ -41,7 +43,8 @@ DocumentKind kind_of_json(const Outline& outline) {
   if (has_any(outline, {"encrypted_data", "encryption_version"})) return DocumentKind::encrypted;
   if (is_plan(outline)) return DocumentKind::plan;
   if (versioned && outline.has("values")) return DocumentKind::state;
-  if (outline.has("backend") && outline.version == '3' && !outline.has("modules")) return DocumentKind::backend_settings;
+  if (outline.has("backend") && outline.version == '3' && !outline.has("modules"))
+    return DocumentKind::backend_settings;
   if (is_raw_state(outline)) return DocumentKind::raw_state;
   if (outline.has("@level") && outline.has("@message")) return DocumentKind::event_stream;
   if (outline.has("valid") && has_any(outline, {"error_count", "diagnostics"})) return DocumentKind::validation;
@@ -63,15 +66,16 @@ bool may_be_export(const Outline& outline) {
 
 DocumentKind kind_of_dot(std::string_view text) {
   const bool from_terraform = contains_any(text, {"\"[root] ", "subgraph", "label"});
-  return !from_terraform && contains_any(text, {"\" ;", "[color=red]"}) ? DocumentKind::unit_graph : DocumentKind::graph;
+  return !from_terraform && contains_any(text, {"\" ;", "[color=red]"}) ? DocumentKind::unit_graph
+                                                                        : DocumentKind::graph;
 }
 
 DocumentKind kind_of_text(std::string_view text) {
   if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) return DocumentKind::empty;
   if (text.starts_with("flowchart ")) return DocumentKind::mermaid;
   if (contains_any(text, {" will perform the following actions", " used the selected providers to generate",
-                          "No changes. Your infrastructure", "No changes. Infrastructure is up-to-date",
-                          " to change, ", "Changes to Outputs:"})) {
+                          "No changes. Your infrastructure", "No changes. Infrastructure is up-to-date", " to change, ",
+                          "Changes to Outputs:"})) {
     return DocumentKind::plan_text;
   }
   return DocumentKind::unknown;
@@ -90,10 +94,10 @@ std::string_view explain(DocumentKind kind) {
     case DocumentKind::bare_configuration:
       return "this is a configuration alone, from `tofu show -json -config`; "
              "ingest the source directory, or export a plan with `tofu show -json tfplan`";
-    case DocumentKind::encrypted:
-      return "this is an encrypted OpenTofu plan or state; `tofu show -json` decrypts it";
+    case DocumentKind::encrypted: return "this is an encrypted OpenTofu plan or state; `tofu show -json` decrypts it";
     case DocumentKind::remote_plan:
-      return "this is a saved HCP Terraform plan, which only points to a run; `terraform show -json` on it fetches the plan";
+      return "this is a saved HCP Terraform plan, which only points to a run; `terraform show -json` on it fetches the "
+             "plan";
     case DocumentKind::backend_settings:
       return "this holds the backend settings of `terraform init`, not a state; export one with `terraform state pull`";
     case DocumentKind::plan_text:
@@ -103,7 +107,8 @@ std::string_view explain(DocumentKind kind) {
     case DocumentKind::empty:
       return "the file is empty (it ends at line 1, column 1); the export that wrote it failed, so run that again";
     default:
-      return "no plan, state or graph starts at line 1, column 1 or on any later line: the file is of another kind, or its "
+      return "no plan, state or graph starts at line 1, column 1 or on any later line: the file is of another kind, or "
+             "its "
              "start is cut off; export it with `terraform show -json` or `terraform graph`";
   }
 }

@@ -59,7 +59,8 @@ class Difference {
   void compare_items(const Json& before, const Json& after, const Json& unknown, const std::string& path) {
     for (std::size_t i = 0; i < std::max(before.items().size(), after.items().size()); ++i) {
       if (differs(item_at(before, i), item_at(after, i), item_at(unknown, i))) {
-        compare(item_at(before, i), item_at(after, i), item_at(unknown, i), with_index(path, static_cast<std::int64_t>(i)));
+        compare(item_at(before, i), item_at(after, i), item_at(unknown, i),
+                with_index(path, static_cast<std::int64_t>(i)));
       }
     }
   }

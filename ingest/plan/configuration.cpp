@@ -92,7 +92,8 @@ class ConfigurationReader {
 
   std::size_t read_module(const Json& body, const ModulePath& path) {
     if (path.size() > kMaxModuleDepth) {
-      throw WorkspaceError(fmt::format("{}: modules are nested deeper than the limit of {} levels", file_, kMaxModuleDepth));
+      throw WorkspaceError(
+          fmt::format("{}: modules are nested deeper than the limit of {} levels", file_, kMaxModuleDepth));
     }
     std::vector<Module>& modules = draft_.configuration.modules;
     const std::size_t index = modules.size();

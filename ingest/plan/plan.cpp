@@ -16,7 +16,9 @@ namespace {
 
 // Whether a block that must have exactly one instance has none.
 bool lacks_an_instance(const Module& module, const Draft& draft) {
-  const auto repeats = [](const BlockArgument& a) { return a.kind == LabelKind::count || a.kind == LabelKind::for_each; };
+  const auto repeats = [](const BlockArgument& a) {
+    return a.kind == LabelKind::count || a.kind == LabelKind::for_each;
+  };
   return std::any_of(module.declarations.begin(), module.declarations.end(), [&](const Declaration& declaration) {
     if (std::any_of(declaration.arguments.begin(), declaration.arguments.end(), repeats)) return false;
     Address address = declaration.address;
@@ -155,7 +157,8 @@ class PlanReader {
     if (snapshot_.errored) {
       draft_.warn("partial-plan", "the plan failed, so it is partial: changes that follow the failure are missing");
     } else if (!snapshot_.complete) {
-      draft_.warn("partial-plan", "the plan is partial, as with -target: it says nothing of the instances that it omits");
+      draft_.warn("partial-plan",
+                  "the plan is partial, as with -target: it says nothing of the instances that it omits");
     } else if (listed_ == 0 && count_omitted() > 0) {
       draft_.warn("no-actions", "the plan lists no actions, as with -refresh-only: pending changes are not known");
     }

@@ -19,11 +19,13 @@ bool has_entry(Entries entries, std::string_view key) {
 bool is_count(std::string_view key) { return key == "#" || key == "%"; }
 
 // A list's index or a set's hash, which `~` marks as computed.
-bool is_position(const JsonMember& part) { return part.key.find_first_not_of("~-0123456789") == std::string_view::npos; }
+bool is_position(const JsonMember& part) {
+  return part.key.find_first_not_of("~-0123456789") == std::string_view::npos;
+}
 
 Json expand(Entries entries, int depth, JsonArena& arena) {
   const bool is_map = has_entry(entries, "%");
-  const bool is_counted = has_key(entries, "#");
+  const bool is_counted = has_entry(entries, "#");
   std::vector<JsonMember> parts;
   for (std::size_t at = 0; at < entries.size();) {
     const std::string_view key = entries[at].key;
@@ -35,8 +37,10 @@ Json expand(Entries entries, int depth, JsonArena& arena) {
       continue;
     }
     const std::size_t first = at;
-    for (; at < entries.size() && entries[at].key.starts_with(prefix); ++at) entries[at].key.remove_prefix(prefix.size());
-    parts.push_back({prefix.substr(0, prefix.size() - 1), expand(entries.subspan(first, at - first), depth + 1, arena)});
+    for (; at < entries.size() && entries[at].key.starts_with(prefix); ++at)
+      entries[at].key.remove_prefix(prefix.size());
+    parts.push_back(
+        {prefix.substr(0, prefix.size() - 1), expand(entries.subspan(first, at - first), depth + 1, arena)});
   }
   if (depth == 0 || !is_counted || !std::all_of(parts.begin(), parts.end(), is_position)) {
     return arena.object(parts);

@@ -89,7 +89,8 @@ Address AddressFields::resolve(const JsonCursor& entry) const {
     result = parse_address(fmt::format("{}{}{}.{}", prefixed ? mode : "", prefixed ? "." : "", type, name));
     if (module.empty() && address.starts_with("module.")) result.reset();
   }
-  if (!result || !is_resource_kind(result->kind)) entry.fail("this entry has no valid resource address; export it again");
+  if (!result || !is_resource_kind(result->kind))
+    entry.fail("this entry has no valid resource address; export it again");
   if (result->module.empty()) result->module = resolve_module(module, entry);
   if (mode == "data") result->kind = NodeKind::data;
   if (has_key(key)) result->key = key;
@@ -183,7 +184,8 @@ void add_state(State state, Origin origin, Draft& draft) {
   }
   if (beside_plan && unplanned > 0) {
     draft.warn("state-differs", fmt::format("the state holds {} instance(s) that the plan does not know to exist: the "
-                                            "two were exported at different times", unplanned));
+                                            "two were exported at different times",
+                                            unplanned));
   }
   add_outputs(state.outputs, draft);
   if (draft.checks.empty()) draft.checks = std::move(state.checks);

@@ -58,7 +58,8 @@ void add_secrets(const std::vector<AttributePath>& paths, const Json& value, Sec
   for (const AttributePath& path : paths) secrets.add(value_at(value, path));
 }
 
-void mark_sensitive(const std::vector<AttributePath>& paths, const Json& value, InstanceValues& values, Secrets& secrets) {
+void mark_sensitive(const std::vector<AttributePath>& paths, const Json& value, InstanceValues& values,
+                    Secrets& secrets) {
   add_secrets(paths, value, secrets);
   std::vector<std::string>& known = values.sensitive_paths;
   for (const AttributePath& path : paths) known.push_back(to_string(path));

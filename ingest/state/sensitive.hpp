@@ -17,6 +17,7 @@ PathStep to_step(const Json& step);
 void add_secrets(const std::vector<AttributePath>& paths, const Json& value, Secrets& secrets);
 
 // The same, and notes the paths in `values`.
-void mark_sensitive(const std::vector<AttributePath>& paths, const Json& value, InstanceValues& values, Secrets& secrets);
+void mark_sensitive(const std::vector<AttributePath>& paths, const Json& value, InstanceValues& values,
+                    Secrets& secrets);
 
 }  // namespace tfreach::ingest

@@ -248,6 +248,7 @@ CREATE TABLE offer_history (
   producer  INTEGER NOT NULL,
   attribute TEXT NOT NULL,
   key       TEXT NOT NULL,
+  setting   TEXT NOT NULL,  -- as in flow_history
   valid_from INTEGER NOT NULL, valid_to INTEGER NOT NULL,
   PRIMARY KEY (producer, valid_to, attribute, key)
 ) WITHOUT ROWID;
