@@ -1,3 +1,19 @@
+# In a unity build each folder of TARGET's sources is one unit: most of a small file's cost is the headers that it shares
+# with its neighbours. So a name in an anonymous namespace must be unique within its folder.
+function(tfreach_unit_per_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP UNITY_BUILD_CODE_BEFORE_INCLUDE
+                                             "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "\\.cpp$")
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    string(MAKE_C_IDENTIFIER ${folder} unit)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${unit})
+  endforeach()
+endfunction()
+
 # Builds the current folder into the library tfreach_NAME, linked to the remaining arguments.
 # Each .sql, .tsv and .html file in it becomes a header: "query/blast.sql.hpp" defines `embedded::blast_sql`.
 function(tfreach_library name)
@@ -16,6 +32,7 @@ function(tfreach_library name)
   endforeach()
   add_library(tfreach_${name} STATIC ${sources})
   target_link_libraries(tfreach_${name} PUBLIC ${ARGN})
+  tfreach_unit_per_folder(tfreach_${name})
 endfunction()
 
 # Writes the header FOLDER.hpp, with an array of that name that holds the folder's .sql files in the order of their names.
