@@ -103,7 +103,7 @@ void write_csv(const Answer& answer, const Sink& sink) {
 // The first rows decide the widths, so that a long result needs no more memory than a short one.
 void write_table(const Stream& rows, const Sink& sink) {
   constexpr std::size_t rows_measured = 10'000;
-  constexpr std::size_t widest_column = 100;
+  constexpr std::size_t widest_cell = 100;
   std::vector<Cells> first{Cells(rows.columns.begin(), rows.columns.end())};
   Cells row;
   bool more = true;
@@ -112,7 +112,7 @@ void write_table(const Stream& rows, const Sink& sink) {
   std::vector<std::size_t> widths(rows.columns.size());
   for (const Cells& cells : first) {
     for (std::size_t i = 0; i < cells.size(); ++i) {
-      widths[i] = std::max(widths[i], std::min(display_width(printable(cells[i].text())), widest_column));
+      widths[i] = std::max(widths[i], std::min(display_width(printable(cells[i].text())), widest_cell));
     }
   }
   const auto line_of = [&](const Cells& cells) {

@@ -8,7 +8,7 @@
 namespace tfreach {
 namespace {
 
-constexpr Vertex kNone = std::numeric_limits<Vertex>::max();
+constexpr Vertex kNoVertex = std::numeric_limits<Vertex>::max();
 
 // Bounds the memory of the reachability sets to 512 bytes a vertex.
 constexpr std::size_t kTargetsPerPass = 4096;
@@ -52,13 +52,13 @@ class Bits {
 // Removes the edges to `targets` that a longer path implies. Every edge of `dag` leads to a lower vertex, and each
 // list descends, so whatever could imply an edge has been met before it.
 void reduce_towards(Digraph& dag, const std::vector<Vertex>& targets) {
-  std::vector<Vertex> bit_of(dag.size(), kNone);
+  std::vector<Vertex> bit_of(dag.size(), kNoVertex);
   for (Vertex bit = 0; bit < targets.size(); ++bit) bit_of[targets[bit]] = bit;
   std::vector<Bits> reached(dag.size());
   for (Vertex vertex = targets.front(); vertex < dag.size(); ++vertex) {
     std::size_t kept = 0;
     for (const Vertex next : dag[vertex]) {
-      if (bit_of[next] != kNone) {
+      if (bit_of[next] != kNoVertex) {
         if (reached[vertex].has(bit_of[next])) continue;
         reached[vertex].add(bit_of[next]);
       }
@@ -93,7 +93,7 @@ void drop_parallel(const Digraph& graph, const Components& components, std::vect
   const Digraph given = condense(graph, components);
   std::vector<std::vector<Proposal*>> by_component(components.count);
   for (Proposal& proposal : proposals) by_component[components.of[proposal.from]].push_back(&proposal);
-  std::vector<Vertex> joined_to(components.count, kNone);
+  std::vector<Vertex> joined_to(components.count, kNoVertex);
   for (Vertex component = 0; component < components.count; ++component) {
     joined_to[component] = component;
     for (const Vertex next : given[component]) joined_to[next] = component;
@@ -117,7 +117,7 @@ void drop_cycle_makers(const Digraph& graph, std::vector<Proposal>& proposals) {
   };
   for (Vertex vertex = 0; vertex < graph.size(); ++vertex) accept(vertex, graph[vertex]);
 
-  std::vector<Vertex> marks(graph.size(), kNone);
+  std::vector<Vertex> marks(graph.size(), kNoVertex);
   for (Vertex turn = 0; turn < proposals.size(); ++turn) {
     Proposal& proposal = proposals[turn];
     mark_reachable(dependents, proposal.from, marks, turn);

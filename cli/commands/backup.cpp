@@ -8,7 +8,7 @@
 namespace tfreach::cli {
 namespace {
 
-Answer run(Invocation& invocation) {
+Answer run_backup(Invocation& invocation) {
   const std::string file = invocation.texts("FILE")[0];
   const std::int64_t bytes = store::backup(invocation.db(), file);
   Answer answer;
@@ -29,7 +29,7 @@ Command backup_command() {
       .examples = {"tfreach backup incident.db"},
       .positionals = {{"FILE", "Where to write. An earlier backup is replaced, and any other file is left alone"}},
       .question = false,
-      .run = run,
+      .run = run_backup,
   };
 }
 

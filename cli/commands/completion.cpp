@@ -42,7 +42,7 @@ end
 complete --command tfreach --no-files --arguments '(__tfreach_complete)'
 )script";
 
-Answer run(Invocation& invocation) {
+Answer run_completion(Invocation& invocation) {
   const std::string shell = invocation.texts("SHELL")[0];
   if (shell != "bash" && shell != "zsh" && shell != "fish") throw Error("the shell must be bash, zsh or fish");
   std::string text(shell == "bash" ? bash_script : shell == "zsh" ? zsh_script : fish_script);
@@ -70,7 +70,7 @@ Command completion_command() {
                       {"LINE", "For the script: print what can complete this line", Count::optional},
                       {"WORD", "For the script: the end of the line, which bash will replace", Count::optional}},
       .question = false,
-      .run = run,
+      .run = run_completion,
   };
 }
 

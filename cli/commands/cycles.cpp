@@ -110,7 +110,7 @@ void narrow(query::Cycles& cycles, const query::Subject& subject) {
   });
 }
 
-Answer run(Invocation& invocation) {
+Answer run_cycles(Invocation& invocation) {
   query::Session& session = invocation.session();
   const auto cycles = std::make_shared<query::Cycles>(query::find_cycles(session));
   std::vector<std::string> workspaces;
@@ -145,7 +145,7 @@ Command cycles_command() {
               "gives exit status 2.",
           .examples = {"tfreach cycles"},
           .positionals = {{"SUBJECT", "Only the cycles through this workspace, module or block", Count::optional}},
-          .run = run};
+          .run = run_cycles};
 }
 
 }  // namespace tfreach::cli

@@ -44,7 +44,7 @@ Timestamp read_since(const Invocation& invocation) {
   return since;
 }
 
-Answer run(Invocation& invocation) {
+Answer run_diff(Invocation& invocation) {
   const Timestamp since = read_since(invocation);
   query::Session& session = invocation.session();
   const auto name = invocation.text("WORKSPACE");
@@ -72,7 +72,7 @@ Command diff_command() {
           .examples = {"tfreach diff --since yesterday", "tfreach diff network --since 7d --at 2d"},
           .positionals = {{"WORKSPACE", "Only this workspace", Count::optional}},
           .options = {{"--since", "TIME", "A timestamp, a date, `yesterday`, or an age such as `2d`"}},
-          .run = run};
+          .run = run_diff};
 }
 
 }  // namespace tfreach::cli

@@ -4,7 +4,7 @@
 namespace tfreach::cli {
 namespace {
 
-Answer run(Invocation& invocation) {
+Answer run_forget(Invocation& invocation) {
   return answer_of(store::forget(invocation.db(), known_workspaces(invocation)), false);
 }
 
@@ -20,7 +20,7 @@ Command forget_command() {
       .examples = {"tfreach forget staging/network"},
       .positionals = {{"WORKSPACE", "Its name, as `tfreach status` gives it", Count::at_least_one}},
       .question = false,
-      .run = run,
+      .run = run_forget,
   };
 }
 

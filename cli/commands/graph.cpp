@@ -53,7 +53,7 @@ query::Table edges_of(const Drawing& drawing) {
   return table;
 }
 
-Answer run(Invocation& invocation) {
+Answer run_graph(Invocation& invocation) {
   const query::DrawingOptions options = options_of(invocation);
   const auto drawing = std::make_shared<const Drawing>(query::draw(invocation.session(), options));
   Answer answer;
@@ -91,7 +91,7 @@ Command graph_command() {
                    "checks"},
                   {"--reduce", "", "Leave out each arrow that a longer path implies"}},
       .formats = {"dot", "mermaid"},
-      .run = run};
+      .run = run_graph};
 }
 
 }  // namespace tfreach::cli

@@ -22,7 +22,7 @@ std::string render(const query::History& history) {
   return text;
 }
 
-Answer run(Invocation& invocation) {
+Answer run_history(Invocation& invocation) {
   query::Session& session = invocation.session();
   query::History history = query::find_history(session, invocation.text("SUBJECT").value_or(""));
   query::Table events = query::to_table({});
@@ -48,7 +48,7 @@ Command history_command() {
               "place. Each time is that of the first export that showed the event.",
           .examples = {"tfreach history network:aws_security_group.bastion"},
           .positionals = {{"SUBJECT", "[WORKSPACE:]ADDRESS or a cloud id, present or past"}},
-          .run = run};
+          .run = run_history};
 }
 
 }  // namespace tfreach::cli

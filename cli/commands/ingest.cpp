@@ -148,7 +148,7 @@ Answer nothing_found() {
   return answer;
 }
 
-Answer run(Invocation& invocation) {
+Answer run_ingest(Invocation& invocation) {
   const ingest::DiscoveryOptions options = discovery_options(invocation);
   const ingest::ReadOptions read_options{invocation.flag("--values"), options.max_size};
   const bool force = invocation.flag("--force");
@@ -209,7 +209,7 @@ Command ingest_command() {
                   {"--max-size", "SIZE", "The limit on one document after decompression (default 1G)"},
                   {"-j,--jobs", "N", "Read N workspaces at a time (default: one for each processor)"}},
       .question = false,
-      .run = run,
+      .run = run_ingest,
   };
 }
 

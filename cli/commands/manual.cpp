@@ -4,7 +4,7 @@
 namespace tfreach::cli {
 namespace {
 
-Answer run(Invocation& /*invocation*/) {
+Answer run_manual(Invocation& /*invocation*/) {
   query::Table list{.columns = {"command", "summary"}};
   std::string text = general_help();
   for (const Command& command : commands()) {
@@ -26,7 +26,7 @@ Command manual_command() {
       .examples = {"tfreach manual --format man | man -l -"},
       .formats = {"markdown", "man"},
       .question = false,
-      .run = run,
+      .run = run_manual,
   };
 }
 

@@ -40,7 +40,7 @@ query::Cell cell_of(const Table& fix) {
                                                                         "from", "old_to", "to"}))}});
 }
 
-Answer run(Invocation& invocation) {
+Answer run_moves(Invocation& invocation) {
   query::Session& session = invocation.session();
   const auto moves = std::make_shared<query::Moves>(query::find_moves(session, invocation.text("SUBJECT")));
   Answer answer;
@@ -69,7 +69,7 @@ Command moves_command() {
       .examples = {"tfreach moves", "tfreach moves network --fix"},
       .positionals = {{"SUBJECT", "Only this workspace, or the moves that touch this address or id", Count::optional}},
       .options = {{"--fix", "", "Print the right moved blocks, or the state commands, with the evidence"}},
-      .run = run};
+      .run = run_moves};
 }
 
 }  // namespace tfreach::cli

@@ -36,7 +36,7 @@ std::string why_no_path(const Subject& first, const Subject& second, bool thin) 
          (together ? ", so Terraform can work on both at once." : ", by any link that is known.");
 }
 
-Answer run(Invocation& invocation) {
+Answer run_path(Invocation& invocation) {
   query::Session& session = invocation.session();
   const Subject first = query::resolve_subject(session, *invocation.text("FROM"));
   const Subject second = query::resolve_subject(session, *invocation.text("TO"));
@@ -79,7 +79,7 @@ Command path_command() {
           .examples = {"tfreach path app:module.service.aws_instance.this "
                        "network:aws_vpc.main"},
           .positionals = {{"FROM", "[WORKSPACE:]ADDRESS, a cloud id or a workspace"}, {"TO", "Another such subject"}},
-          .run = run};
+          .run = run_path};
 }
 
 }  // namespace tfreach::cli

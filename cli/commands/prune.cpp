@@ -14,7 +14,7 @@ store::Keep read_keep(const Invocation& invocation) {
   return {.captures = invocation.number("--keep", 1).value_or(1)};
 }
 
-Answer run(Invocation& invocation) {
+Answer run_prune(Invocation& invocation) {
   const store::Keep keep = read_keep(invocation);
   const bool dry_run = invocation.flag("--dry-run");
   return answer_of(store::prune(invocation.db(), known_workspaces(invocation), keep, dry_run), dry_run);
@@ -35,7 +35,7 @@ Command prune_command() {
                    "How far back to keep (12h, 90d, 1y), or how many captures of each workspace"},
                   {"--dry-run", "", "Say what would go, and remove nothing"}},
       .question = false,
-      .run = run,
+      .run = run_prune,
   };
 }
 

@@ -29,7 +29,7 @@ std::string render_text(const Views& views) {
   return text;
 }
 
-Answer run(Invocation& invocation) {
+Answer run_schema(Invocation& invocation) {
   Views views = query::documented_views(invocation.session());
   if (const auto wanted = invocation.text("VIEW")) {
     std::erase_if(views, [&](const query::DocumentedView& view) { return view.name != *wanted; });
@@ -58,7 +58,7 @@ Command schema_command() {
           "They show the present, and work in a stock sqlite3 shell. Other tables and views may change in any release.",
       .examples = {"tfreach schema", "tfreach schema instances"},
       .positionals = {{"VIEW", "Only this view", Count::optional}},
-      .run = run,
+      .run = run_schema,
   };
 }
 

@@ -43,7 +43,7 @@ std::string render(const query::Subject& subject, const Sections& sections) {
   return text;
 }
 
-Answer run(Invocation& invocation) {
+Answer run_show(Invocation& invocation) {
   query::Session& session = invocation.session();
   const query::Subject subject = query::resolve_subject(session, invocation.texts("SUBJECT")[0]);
   const Sections sections = query::show(session, subject);
@@ -66,7 +66,7 @@ Command show_command() {
           "dependencies and dependents, links to other workspaces, conditions and moves.",
       .examples = {"tfreach show network:aws_nat_gateway.this", "tfreach show subnet-12cdd279303b48bac"},
       .positionals = {{"SUBJECT", "An address, a cloud id or a workspace"}},
-      .run = run,
+      .run = run_show,
   };
 }
 

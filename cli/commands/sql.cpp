@@ -39,7 +39,7 @@ query::Parameters read_parameters(const Invocation& invocation) {
   return parameters;
 }
 
-Answer run(Invocation& invocation) {
+Answer run_sql(Invocation& invocation) {
   const std::string sql = read_statement(invocation);
   const query::Parameters parameters = read_parameters(invocation);
   const auto statement = std::make_shared<query::UserStatement>(invocation.session(), sql, parameters);
@@ -62,7 +62,7 @@ Command sql_command() {
                    "tfreach sql -p type=aws_subnet 'SELECT workspace, address FROM instances WHERE type = :type'"},
       .positionals = {{"SQL", "The statement. Without it, or with -, it is read from standard input", Count::optional}},
       .options = {{"-p,--param", "NAME=VALUE", "The value of :NAME, an integer if it reads as one. May be repeated"}},
-      .run = run,
+      .run = run_sql,
   };
 }
 

@@ -33,7 +33,7 @@ std::string render(const query::Table& status, const query::Table& warnings) {
   return text;
 }
 
-Answer run(Invocation& invocation) {
+Answer run_status(Invocation& invocation) {
   const query::Table status = query::status(invocation.session(), invocation.texts("WORKSPACE"));
   const query::Table warnings = query::coverage_of(invocation.session(), invocation.texts("WORKSPACE")).warnings;
   Answer answer{.findings = !warnings.empty()};
@@ -51,7 +51,7 @@ Command status_command() {
       .details = "`pending` counts the instances that the plan would change or read. A warning is a finding.",
       .examples = {"tfreach status", "tfreach status --at yesterday network"},
       .positionals = {{"WORKSPACE", "Only these workspaces", Count::any}},
-      .run = run,
+      .run = run_status,
   };
 }
 

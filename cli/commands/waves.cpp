@@ -101,7 +101,7 @@ std::string render(const Schedule& schedule) {
                             counted(schedule.jobs, schedule.of_workspaces ? "workspace" : "instance"));
 }
 
-Answer run(Invocation& invocation) {
+Answer run_waves(Invocation& invocation) {
   const auto schedule = std::make_shared<Schedule>();
   schedule->parallelism = invocation.number("--parallelism", 1);
   load(*schedule, invocation);
@@ -151,7 +151,7 @@ Command waves_command() {
                        "Count the steps when N instances are built at once, "
                        "each in one step"},
                       {"--level", "LEVEL", "What the nodes are", {"resource", "workspace"}}},
-          .run = run};
+          .run = run_waves};
 }
 
 }  // namespace tfreach::cli

@@ -11,7 +11,7 @@
 namespace tfreach::ingest {
 namespace {
 
-enum Rank { by_payload = 1, by_identifier, by_object };
+enum LookupRank { by_payload = 1, by_identifier, by_object };
 
 // Objects that exist to hand a value on. It may be written under one of these names and read under another.
 struct Payload {
@@ -68,7 +68,7 @@ class Lookups {
  private:
   std::set<std::string> used_paths(InstanceId id);
   bool is_held_by_a_resource(const std::string& value);
-  void add(InstanceId id, const std::string& path, const std::string& key, const char* evidence, Rank rank);
+  void add(InstanceId id, const std::string& path, const std::string& key, const char* evidence, LookupRank rank);
 
   Snapshot& snapshot_;
   const Draft& draft_;
@@ -120,7 +120,8 @@ std::set<std::string> Lookups::used_paths(InstanceId id) {
   return paths;
 }
 
-void Lookups::add(InstanceId id, const std::string& path, const std::string& key, const char* evidence, Rank rank) {
+void Lookups::add(InstanceId id, const std::string& path, const std::string& key, const char* evidence,
+                  LookupRank rank) {
   // What the workspace manages itself, it reads within the same plan.
   if (key.empty() || survey_.owned().contains(key) || offered_.contains(key) || pasted_.contains({id, path})) return;
   snapshot_.wants.push_back({key, id, path, "lookup", evidence, rank});

@@ -9,7 +9,7 @@
 namespace tfreach::ingest {
 namespace {
 
-constexpr std::size_t kNone = std::string_view::npos;
+constexpr std::size_t kNotFound = std::string_view::npos;
 
 // The settings that place a state, outermost first. One that ends in `?` may be left out.
 struct Layout {
@@ -61,8 +61,8 @@ std::string normal_path(std::string_view path) {
 
 // Host and path. Of the query, only what may name the state is kept.
 std::string without_credentials(std::string_view url, bool keep_query) {
-  if (const std::size_t scheme = url.find("://"); scheme != kNone) url.remove_prefix(scheme + 3);
-  if (const std::size_t at = url.rfind('@'); at != kNone) url.remove_prefix(at + 1);
+  if (const std::size_t scheme = url.find("://"); scheme != kNotFound) url.remove_prefix(scheme + 3);
+  if (const std::size_t at = url.rfind('@'); at != kNotFound) url.remove_prefix(at + 1);
   const std::size_t query = std::min(url.find('?'), url.size());
   std::string kept(url.substr(0, query));
   for (const std::string_view pair : split(url.substr(std::min(query + 1, url.size())), '&')) {
@@ -75,9 +75,9 @@ std::string without_credentials(std::string_view url, bool keep_query) {
 
 // A PostgreSQL connection string is a URL, or pairs such as `host=db dbname=states`.
 std::string database_of(std::string_view connection) {
-  if (connection.find("://") != kNone) {
+  if (connection.find("://") != kNotFound) {
     std::string place = without_credentials(connection, false);
-    if (const std::size_t port = place.find(":5432/"); port != kNone) place.erase(port, 5);
+    if (const std::size_t port = place.find(":5432/"); port != kNotFound) place.erase(port, 5);
     return place;
   }
   std::string host;
@@ -94,10 +94,10 @@ void take_workspace_from_key(const Backend& backend, std::string& key, std::stri
   const std::string custom = setting(backend, "workspace_key_prefix");
   const std::string prefix = (custom.empty() ? "env:" : custom) + "/";
   const std::size_t end = key.find('/', prefix.size());
-  if (backend.type == "s3" && key.starts_with(prefix) && end != kNone) {
+  if (backend.type == "s3" && key.starts_with(prefix) && end != kNotFound) {
     workspace = key.substr(prefix.size(), end - prefix.size());
     key.erase(0, end + 1);
-  } else if (const std::size_t mark = key.rfind("env:"); backend.type != "s3" && mark != kNone && mark > 0) {
+  } else if (const std::size_t mark = key.rfind("env:"); backend.type != "s3" && mark != kNotFound && mark > 0) {
     workspace = key.substr(mark + 4);
     key.erase(backend.type == "consul" ? mark - 1 : mark);
   }

@@ -109,7 +109,7 @@ void Survey::read_configuration() {
         for (const Reference& reference : argument.references) {
           if (reference.subject.kind != NodeKind::data || argument.kind == LabelKind::depends_on) continue;
           const auto node = find(reference.subject);
-          if (node) referenced_[*node][reference.subject.key].insert(to_string(reference.rest));
+          if (node) referenced_[*node][reference.subject.key].insert(tfreach::to_string(reference.rest));
         }
       }
     }

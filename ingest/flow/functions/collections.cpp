@@ -223,7 +223,7 @@ Value setproduct(Arguments args) {
 
 constexpr Spread kSelects = Spread::selects;
 
-constexpr auto kFunctions = std::to_array<Function>({
+constexpr auto kCollectionFunctions = std::to_array<Function>({
     {"alltrue", 1, kSelects, alltrue},
     {"anytrue", 1, kSelects, anytrue},
     {"chunklist", 2, kSelects, chunklist},
@@ -253,6 +253,6 @@ constexpr auto kFunctions = std::to_array<Function>({
 
 }  // namespace
 
-std::span<const Function> collection_functions() { return kFunctions; }
+std::span<const Function> collection_functions() { return kCollectionFunctions; }
 
 }  // namespace tfreach::ingest

@@ -9,7 +9,7 @@ namespace {
 constexpr Spread kEmbeds = Spread::embeds;
 
 // `templatefile` and `templatestring` are not here: whether a variable is used depends on the template.
-constexpr auto kFunctions = std::to_array<Function>({
+constexpr auto kEncodingFunctions = std::to_array<Function>({
     {"base64decode", 1, kEmbeds},
     {"base64encode", 1, kEmbeds},
     {"base64gzip", 1, kEmbeds},
@@ -43,6 +43,6 @@ constexpr auto kFunctions = std::to_array<Function>({
 
 }  // namespace
 
-std::span<const Function> encoding_functions() { return kFunctions; }
+std::span<const Function> encoding_functions() { return kEncodingFunctions; }
 
 }  // namespace tfreach::ingest

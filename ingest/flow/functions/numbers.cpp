@@ -93,30 +93,28 @@ Value cidrhost(Arguments args) {
   return Value::string(dotted(network.base + (host < 0 ? host + network.size() : host)));
 }
 
-constexpr Spread kDerives = Spread::derives;
-
-constexpr auto kFunctions = std::to_array<Function>({
-    {"abs", 1, kDerives, [](Arguments a) { return Value::number(std::abs(as_number(a[0]))); }},
-    {"ceil", 1, kDerives, [](Arguments a) { return Value::number(std::ceil(as_number(a[0]))); }},
-    {"cidrhost", 2, kDerives, cidrhost},
+constexpr auto kNumberFunctions = std::to_array<Function>({
+    {"abs", 1, Spread::derives, [](Arguments a) { return Value::number(std::abs(as_number(a[0]))); }},
+    {"ceil", 1, Spread::derives, [](Arguments a) { return Value::number(std::ceil(as_number(a[0]))); }},
+    {"cidrhost", 2, Spread::derives, cidrhost},
     {"cidrnetmask"},
-    {"cidrsubnet", 3, kDerives, cidrsubnet},
+    {"cidrsubnet", 3, Spread::derives, cidrsubnet},
     {"cidrsubnets"},
-    {"floor", 1, kDerives, [](Arguments a) { return Value::number(std::floor(as_number(a[0]))); }},
+    {"floor", 1, Spread::derives, [](Arguments a) { return Value::number(std::floor(as_number(a[0]))); }},
     {"log"},
-    {"max", 1, kDerives, [](Arguments a) { return Value::number(std::ranges::max(numbers(a))); }},
-    {"min", 1, kDerives, [](Arguments a) { return Value::number(std::ranges::min(numbers(a))); }},
+    {"max", 1, Spread::derives, [](Arguments a) { return Value::number(std::ranges::max(numbers(a))); }},
+    {"min", 1, Spread::derives, [](Arguments a) { return Value::number(std::ranges::min(numbers(a))); }},
     {"parseint"},
     {"pow"},
-    {"range", 1, kDerives, range},
+    {"range", 1, Spread::derives, range},
     {"signum"},
-    {"sum", 1, kDerives, sum},
+    {"sum", 1, Spread::derives, sum},
     {"tobool", 1, Spread::selects, tobool},
     {"tonumber", 1, Spread::selects, tonumber},
 });
 
 }  // namespace
 
-std::span<const Function> number_functions() { return kFunctions; }
+std::span<const Function> number_functions() { return kNumberFunctions; }
 
 }  // namespace tfreach::ingest

@@ -83,7 +83,7 @@ Value transpose(Arguments args) {
   return Value::map(std::move(members));
 }
 
-constexpr auto kFunctions = std::to_array<Function>({
+constexpr auto kSetFunctions = std::to_array<Function>({
     {"compact", 1, Spread::derives, compact},
     {"distinct", 1, Spread::derives, distinct},
     {"matchkeys", 3, Spread::derives, matchkeys},
@@ -96,6 +96,6 @@ constexpr auto kFunctions = std::to_array<Function>({
 
 }  // namespace
 
-std::span<const Function> set_functions() { return kFunctions; }
+std::span<const Function> set_functions() { return kSetFunctions; }
 
 }  // namespace tfreach::ingest

@@ -190,7 +190,7 @@ Value tostring(Arguments args) {
 constexpr Spread kDerives = Spread::derives;
 constexpr std::string_view kSpace = " \t\n\r\v\f";
 
-constexpr auto kFunctions = std::to_array<Function>({
+constexpr auto kStringFunctions = std::to_array<Function>({
     {"abspath"},
     {"basename"},
     {"chomp"},
@@ -225,6 +225,6 @@ constexpr auto kFunctions = std::to_array<Function>({
 
 }  // namespace
 
-std::span<const Function> string_functions() { return kFunctions; }
+std::span<const Function> string_functions() { return kStringFunctions; }
 
 }  // namespace tfreach::ingest
