@@ -141,6 +141,16 @@ def tfreach(tmp_path):
     return Tfreach(BINARY, tmp_path / "tfreach.db")
 
 
+@pytest.fixture(scope="session")
+def estate_store(tmp_path_factory, examples):
+    """A store of examples/estate in a single file. Tests share it: one that writes makes a copy."""
+    folder = tmp_path_factory.mktemp("estate")
+    first = Tfreach(BINARY, folder / "first.db")
+    first.ingest(examples / "estate")
+    first.run("backup", folder / "estate.db")
+    return folder / "estate.db"
+
+
 @pytest.fixture
 def write(tmp_path):
     """write({relative path: text, bytes or a value for JSON}) adds files to tmp_path/ROOT and returns that folder."""

@@ -25,7 +25,8 @@ bool is_shareable(const TraceNode& node) {
 
 // Of two ways by which one attribute arrives, the tighter counts.
 std::uint8_t tighter(std::uint8_t a, std::uint8_t b) {
-  return a == kExact || b == kExact ? kExact : static_cast<std::uint8_t>((a & b) | kLossy);
+  if (a == kExact || b == kExact) return kExact;
+  return static_cast<std::uint8_t>((a & b) | kLossy);
 }
 
 bool is_within_any(std::string_view path, std::span<const std::string> outers) {
