@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <functional>
 
+#include "ingest/links/identifiers.hpp"
+#include "ingest/links/resource_types.hpp"
+
 namespace tfreach::ingest {
 namespace {
 
@@ -13,7 +16,7 @@ bool is_word(char c) {
   return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c & 0x80) != 0;
 }
 
-std::vector<std::string_view> words_of(std::string_view text) {
+std::vector<std::string_view> words_in(std::string_view text) {
   std::vector<std::string_view> words;
   for (const auto* at = text.begin(); (at = std::find_if(at, text.end(), is_word)) != text.end();) {
     const auto* end = std::find_if_not(at, text.end(), is_word);
@@ -57,11 +60,14 @@ ValueIndex::ValueIndex(const Draft& draft, const Blocks& blocks) {
     const NodeId node = draft.snapshot.instances[instance].node;
     if (!blocks.has_dependents(node) || !draft.snapshot.instances[instance].deposed.empty()) continue;
     const InstanceValues& values = draft.values[instance];
+    const bool reads_state = is_state_reader(draft.snapshot.instances[instance].address);
     leaves.clear();
     collect_strings(values.before.is_object() ? values.before : values.after, "", leaves);
     for (auto& [path, text] : leaves) {
-      if (root_of(path) == "tags_all") continue;
-      const bool owns = path == "id" || path == "arn" || path == "self_link";
+      // Every instance has its provider's region, and takes it from no other.
+      if (root_of(path) == "tags_all" || path == "region" || (reads_state && root_of(path) == "config")) continue;
+      // An id from another state has no owner here but its reader.
+      const bool owns = reads_state ? is_unique(shape_of(text)) : path == "id" || path == "arn" || path == "self_link";
       Holders& holders = holders_[text];
       holders.all.push_back({node, instance, std::move(path), owns});
       if (owns) holders.owners.push_back(holders.all.back());
@@ -70,7 +76,7 @@ ValueIndex::ValueIndex(const Draft& draft, const Blocks& blocks) {
   for (auto& [text, holders] : holders_) {
     std::stable_sort(holders.all.begin(), holders.all.end(),
                      [](const Holder& a, const Holder& b) { return a.node < b.node; });
-    const auto words = words_of(text);
+    const auto words = words_in(text);
     if (words.empty()) continue;
     by_last_words_[span_of(words[words.size() - std::min(words.size(), kKeyWords)], words.back())].push_back(text);
     if (is_document(text)) documents_[fingerprint(words)].push_back(text);
@@ -79,7 +85,7 @@ ValueIndex::ValueIndex(const Draft& draft, const Blocks& blocks) {
 
 std::vector<ValueIndex::Match> ValueIndex::find_in(std::string_view text) const {
   std::vector<Match> matches;
-  const auto words = words_of(text);
+  const auto words = words_in(text);
   for (std::size_t last = 0; last < words.size(); ++last) {
     for (std::size_t count = 1; count <= std::min(kKeyWords, last + 1); ++count) {
       const auto values = by_last_words_.find(span_of(words[last + 1 - count], words[last]));
