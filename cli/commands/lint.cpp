@@ -1,0 +1,114 @@
+#include "query/lint/lint.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "cli/command.hpp"
+#include "cli/coverage.hpp"
+#include "cli/terminal.hpp"
+#include "query/json.hpp"
+
+namespace tfreach::cli {
+namespace {
+
+using query::Cell;
+using query::Finding;
+using query::Findings;
+
+query::Table findings_table(const Findings& findings) {
+  query::Table table{
+      {"rule", "workspace", "address", "message", "file", "line", "waves_saved", "waves_sooner", "also"}};
+  for (const Finding& finding : findings) {
+    const bool placed = !finding.file.empty();
+    table.rows.push_back({finding.rule, finding.workspace, finding.address, finding.message,
+                          placed ? Cell(finding.file) : Cell(), placed ? Cell(finding.line) : Cell(),
+                          finding.saving ? Cell(finding.saving->overall) : Cell(),
+                          finding.saving ? Cell(finding.saving->dependent) : Cell(), query::json_array(finding.also)});
+  }
+  return table;
+}
+
+std::string describe_saving(const Saving& saving) {
+  if (saving.overall > 0) return fmt::format("Without it the apply is {} shorter.", counted(saving.overall, "wave"));
+  return fmt::format("Without it a block is built {} sooner, and the apply is no shorter.",
+                     counted(saving.dependent, "wave"));
+}
+
+std::string render_finding(const Finding& finding) {
+  std::string text = fmt::format(
+      "  {}{}  {}\n    {}\n", finding.file.empty() ? "" : printable(fmt::format("{}:{}  ", finding.file, finding.line)),
+      paint(Style::yellow, finding.rule), printable(finding.address), printable(finding.message));
+  if (!finding.also.empty()) {
+    text += fmt::format("    Also {}{}.\n", printable(finding.also.front()),
+                        finding.also.size() == 1 ? "" : fmt::format(" and {} more", finding.also.size() - 1));
+  }
+  if (finding.saving && finding.saving->dependent > 0) {
+    text += "    " + paint(Style::dim, describe_saving(*finding.saving)) + '\n';
+  }
+  return text;
+}
+
+std::string render_findings(const Findings& findings) {
+  if (findings.empty()) return "No findings.\n";
+  std::string text;
+  for (std::size_t index = 0; index < findings.size(); ++index) {
+    if (index == 0 || findings[index].workspace != findings[index - 1].workspace) {
+      text += (index == 0 ? "" : "\n") + paint(Style::bold, printable(findings[index].workspace)) + '\n';
+    }
+    text += render_finding(findings[index]);
+  }
+  return text + fmt::format("\n{}.\n", counted(findings.size(), "finding"));
+}
+
+std::vector<std::string> lint_limits(const query::LintResult& result) {
+  std::vector<std::string> limits;
+  if (const std::vector<std::string>& names = result.without_source; !names.empty()) {
+    limits.push_back(fmt::format(
+        "There is no source for {}{}, so findings may be missing there. Ingest the .tf files or the saved plan too.",
+        names.front(), names.size() == 1 ? "" : fmt::format(" and {} more", names.size() - 1)));
+  }
+  if (result.in_installed > 0) {
+    limits.push_back(fmt::format("--installed adds {} in modules that `terraform init` installed.",
+                                 counted(result.in_installed, "finding")));
+  }
+  return limits;
+}
+
+Answer run_lint(Invocation& invocation) {
+  query::Session& session = invocation.session();
+  query::LintOptions options{.rules = invocation.texts("--rule"), .installed = invocation.flag("--installed")};
+  std::vector<std::string> workspaces;
+  if (const auto text = invocation.text("SUBJECT")) {
+    options.subject = query::resolve_subject(session, *text);
+    workspaces.push_back(options.subject->workspace);
+  }
+  const auto result = std::make_shared<query::LintResult>(query::lint(session, options));
+  Answer answer{.findings = !result->findings.empty()};
+  answer.add("findings", findings_table(result->findings));
+  add_coverage(answer, session, workspaces, lint_limits(*result));
+  answer.renderers["text"] = [result] { return render_findings(result->findings); };
+  return answer;
+}
+
+}  // namespace
+
+Command lint_command() {
+  std::vector<std::string> names;
+  std::string details = "With --detailed-exitcode, any finding gives exit status 2. The rules:";
+  for (const query::Rule& rule : query::lint_rules()) {
+    names.emplace_back(rule.name);
+    details += fmt::format("\n\n{}: {}.", rule.name, rule.summary);
+  }
+  return {.name = "lint",
+          .summary = "Find dependencies that nobody meant",
+          .details = std::move(details),
+          .examples = {"tfreach lint", "tfreach lint network --rule incidental-edge --detailed-exitcode"},
+          .positionals = {{"SUBJECT", "Only this workspace, module or block", Count::optional}},
+          .options = {{"--rule", "RULE", "Only this rule; may be repeated", std::move(names)},
+                      {"--installed", "", "Also report what stands in modules that `terraform init` installed"}},
+          .run = run_lint};
+}
+
+}  // namespace tfreach::cli

@@ -1,0 +1,133 @@
+#include "query/lint/labeled_graph.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "query/lint/purpose.hpp"
+#include "query/lint/workspace_labels.sql.hpp"
+
+namespace tfreach::query {
+
+const LintLabel* LabeledEdge::find(Purpose purpose) const {
+  const auto found = std::find_if(labels.begin(), labels.end(), [&](auto& label) { return label.purpose == purpose; });
+  return found == labels.end() ? nullptr : &*found;
+}
+
+bool LabeledEdge::is_only(Purpose purpose) const {
+  return std::all_of(labels.begin(), labels.end(), [&](auto& label) { return label.purpose == purpose; });
+}
+
+LabeledGraph::LabeledGraph(Session& session, const std::string& workspace)
+    : savings_(session, workspace),
+      edges_(savings_.graph().nodes.size()),
+      rank_(strong_components(savings_.graph().edges).of),
+      order_(size()),
+      cycles_(number_cycles(savings_.graph().edges)),
+      takes_time_(size()),
+      children_(size()) {
+  load_labels(session, workspace);
+  std::iota(order_.begin(), order_.end(), 0);
+  std::stable_sort(order_.begin(), order_.end(), [&](Vertex a, Vertex b) { return rank_[a] < rank_[b]; });
+  for (const Vertex vertex : order_) {
+    const auto waits = [&](const LabeledEdge& edge) { return takes_time(edge.to); };
+    takes_time_[vertex] = is_built(vertex) || std::any_of(edges_[vertex].begin(), edges_[vertex].end(), waits);
+  }
+  for (Vertex vertex = 0; vertex < size(); ++vertex) {
+    for (const LabeledEdge& edge : edges_[vertex]) {
+      if (node(edge.to).address == node(vertex).module) children_[edge.to].push_back(vertex);
+    }
+  }
+}
+
+void LabeledGraph::load_labels(Session& session, const std::string& workspace) {
+  const Purposes purposes(session, workspace);
+  const Table rows = session.ask(embedded::workspace_labels_sql, {{"name", workspace}});
+  for (const Row row : rows) {
+    const Vertex from = savings_.graph().vertex_of.at(row["dependent"].integer());
+    const Vertex to = savings_.graph().vertex_of.at(row["dependency"].integer());
+    LintLabel label;
+    label.kind = row["kind"].text();
+    label.argument = row["argument"].text();
+    label.reference = row["reference"].text();
+    label.file = row["file"].text();
+    label.line = row["line"].integer();
+    label.origin = row["origin"].text();
+    label.purpose = purposes.of(label, node(from));
+    if (edges_[from].empty() || edges_[from].back().to != to) edges_[from].push_back({from, to});
+    edges_[from].back().labels.push_back(std::move(label));
+  }
+  for (std::vector<LabeledEdge>& list : edges_) {
+    std::sort(list.begin(), list.end(), [](const LabeledEdge& a, const LabeledEdge& b) { return a.to < b.to; });
+  }
+}
+
+std::vector<Vertex> LabeledGraph::contents(Vertex call) const {
+  std::vector<Vertex> inside = children_[call];
+  for (std::size_t next = 0; next < inside.size(); ++next) {
+    const std::vector<Vertex>& children = children_[inside[next]];
+    inside.insert(inside.end(), children.begin(), children.end());
+  }
+  return inside;
+}
+
+// These addresses have no keys, so a prefix that ends at a dot is a whole number of steps.
+bool LabeledGraph::is_inside(Vertex vertex, const std::string& call) const {
+  const std::string& module = node(vertex).module;
+  return module.starts_with(call) && (module.size() == call.size() || module[call.size()] == '.');
+}
+
+std::vector<Vertex> LabeledGraph::unreached(Vertex from, std::vector<Vertex> targets, const EdgeTest& follow) const {
+  std::unordered_set<Vertex> wanted(targets.begin(), targets.end());
+  Vertex lowest = size();
+  for (const Vertex target : targets) lowest = std::min(lowest, rank_[target]);
+  std::unordered_set<Vertex> seen{from};
+  std::vector<Vertex> queue{from};
+  for (std::size_t next = 0; next < queue.size() && !wanted.empty(); ++next) {
+    for (const LabeledEdge& edge : edges_[queue[next]]) {
+      if (rank_[edge.to] < lowest || !follow(edge) || !seen.insert(edge.to).second) continue;
+      wanted.erase(edge.to);
+      queue.push_back(edge.to);
+    }
+  }
+  std::erase_if(targets, [&](Vertex target) { return !wanted.contains(target); });
+  return targets;
+}
+
+std::vector<Route> LabeledGraph::routes_to_resources(Vertex from, const EdgeTest& follow) const {
+  std::unordered_map<Vertex, const LabeledEdge*> reached_by{{from, nullptr}};
+  std::vector<Vertex> queue{from};
+  std::vector<Route> routes;
+  for (std::size_t next = 0; next < queue.size(); ++next) {
+    for (const LabeledEdge& edge : edges_[queue[next]]) {
+      if (!takes_time(edge.to) || !follow(edge) || !reached_by.emplace(edge.to, &edge).second) continue;
+      if (node(edge.to).kind != "resource") queue.push_back(edge.to);
+      if (!is_built(edge.to)) continue;
+      Route& route = routes.emplace_back();
+      for (const LabeledEdge* step = &edge; step != nullptr; step = reached_by[step->from]) route.push_back(step);
+      std::reverse(route.begin(), route.end());
+    }
+  }
+  return routes;
+}
+
+Finding finding_at(const LintLabel& label, std::string address, std::string message) {
+  return {.address = std::move(address),
+          .message = std::move(message),
+          .file = label.file,
+          .line = label.line,
+          .cause = label.file.empty() ? "" : fmt::format("{}:{}:{}", label.file, label.line, label.reference)};
+}
+
+std::string list_addresses(const LabeledGraph& graph, const std::vector<Vertex>& vertices) {
+  std::string text = graph.node(vertices.front()).address;
+  if (vertices.size() > 1) text += (vertices.size() == 2 ? " and " : ", ") + graph.node(vertices[1]).address;
+  if (vertices.size() == 3) text += " and " + graph.node(vertices[2]).address;
+  if (vertices.size() > 3) text += fmt::format(" and {} more", vertices.size() - 2);
+  return text;
+}
+
+}  // namespace tfreach::query

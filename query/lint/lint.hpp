@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "query/lint/rule.hpp"
+#include "query/subject.hpp"
+
+namespace tfreach::query {
+
+struct LintOptions {
+  std::optional<Subject> subject;
+  std::vector<std::string> rules;  // none for all
+  bool installed = false;          // also report what stands in modules that `terraform init` installed
+};
+
+struct LintResult {
+  Findings findings;                        // by workspace, file and line
+  std::size_t in_installed = 0;             // findings left out
+  std::vector<std::string> without_source;  // workspaces in which a chosen rule could not see everything
+};
+
+LintResult lint(Session& session, const LintOptions& options);
+
+}  // namespace tfreach::query

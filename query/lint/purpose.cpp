@@ -1,0 +1,65 @@
+#include "query/lint/purpose.hpp"
+
+#include <algorithm>
+
+#include "query/lint/repetition.sql.hpp"
+#include "schema/attribute_path.hpp"
+
+namespace tfreach::query {
+namespace {
+
+// Deeper in a block, or under another name (`target_tags`, `match_labels`), these select things.
+constexpr std::string_view kTagArguments[] = {"tags",         "tags_all",      "tag",
+                                              "volume_tags",  "labels",        "user_labels",
+                                              "defined_tags", "freeform_tags", "resource_labels"};
+
+}  // namespace
+
+std::string_view annotation_in(std::string_view argument) {
+  const AttributePath path = parse_attribute_path(argument);
+  if (path.empty()) return {};
+  const bool is_tag = std::count(std::begin(kTagArguments), std::end(kTagArguments), root_of(argument)) > 0;
+  if ((is_tag && argument != "tag") || std::count(path.begin(), path.end(), PathStep("tags")) > 0) return "a tag";
+  return path.back() == PathStep("description") || argument == "comment" ? "a description" : "";
+}
+
+Purposes::Purposes(Session& session, const std::string& workspace) {
+  const Table rows = session.ask(embedded::repetition_sql, {{"name", workspace}});
+  for (const Row row : rows) {
+    Repetition& repetition = repetitions_[row["node"].integer()];
+    const std::string name = row["name"].text();
+    const std::string expression = row["expression"].text();
+    if (name == "for_each") {
+      repetition.for_each = expression;
+    } else if (annotation_in(name).empty()) {
+      repetition.uses_key = repetition.uses_key || expression.find("each.key") != std::string::npos;
+      repetition.uses_value = repetition.uses_value || expression.find("each.value") != std::string::npos;
+    }
+  }
+}
+
+// The keys of a block's instances are known without it. Keys made in any other way may be its values.
+bool Purposes::only_counts(const HopLabel& label, std::int64_t node) const {
+  const auto found = repetitions_.find(node);
+  if (found == repetitions_.end()) return false;
+  const auto& [for_each, uses_key, uses_value] = found->second;
+  const bool is_block = std::count(label.reference.begin(), label.reference.end(), '.') == 1 &&
+                        !label.reference.starts_with("local.") && !label.reference.starts_with("var.");
+  if (is_block && for_each == "toset(keys(" + label.reference + "))") return true;
+  return !uses_value && (!uses_key || (is_block && for_each == label.reference));
+}
+
+Purpose Purposes::of(const HopLabel& label, const GraphNode& dependent) const {
+  if (label.kind == "depends_on") return Purpose::depends_on;
+  if (label.kind == "module" || label.kind == "provider" || label.kind == "order") return Purpose::structure;
+  // A plan omits dynamic blocks and locals, so it cannot show that a reference is the only one.
+  if (label.origin != "source") return Purpose::value;
+  if (label.kind == "count" || label.kind == "condition") return Purpose::incidental;
+  if (label.kind == "for_each") return only_counts(label, dependent.id) ? Purpose::incidental : Purpose::value;
+  // A data source's tags are what it searches by.
+  const bool annotates =
+      label.kind == "reference" && dependent.kind == "resource" && !annotation_in(label.argument).empty();
+  return annotates ? Purpose::incidental : Purpose::value;
+}
+
+}  // namespace tfreach::query

@@ -1,0 +1,99 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "query/lint/depends_on.hpp"
+
+namespace tfreach::query {
+namespace {
+
+const LintLabel* reference_on(const LabeledEdge& edge) {
+  const LintLabel* label = edge.find(Purpose::value);
+  return label != nullptr ? label : edge.find(Purpose::incidental);
+}
+
+// Another depends_on or an incidental edge may itself be removed, so neither is relied on. A variable's edges are those
+// of one call, and the next call of the module may lack them.
+bool carries_value(const LabeledGraph& graph, const LabeledEdge& edge, const std::string& module) {
+  if (graph.node(edge.from).kind == "variable" && graph.node(edge.from).module == module) return false;
+  return edge.find(Purpose::value) != nullptr;
+}
+
+// What the item orders: for a whole module, its resources and data sources, and whatever else in it waits for some.
+std::vector<Vertex> awaited_by(const LabeledGraph& graph, const DependsOn& item) {
+  if (item.edges.size() == 1) return {item.edges.front()->to};
+  std::vector<Vertex> inside;
+  for (const LabeledEdge* edge : item.edges) inside.push_back(edge->to);
+  std::vector<Vertex> awaited;
+  for (const Vertex vertex : inside) {
+    if (graph.node(vertex).is_resource()) {
+      awaited.push_back(vertex);
+    } else if (graph.node(vertex).kind == "variable" || graph.node(vertex).kind == "module") {
+      // An input can wait for something outside even if no resource inside uses it.
+      const auto leads_out = [&](const LabeledEdge& edge) {
+        return edge.find(Purpose::structure) == nullptr && !std::binary_search(inside.begin(), inside.end(), edge.to) &&
+               (graph.takes_time(edge.to) || graph.node(edge.to).kind == "variable");
+      };
+      if (std::any_of(graph.edges(vertex).begin(), graph.edges(vertex).end(), leads_out)) awaited.push_back(vertex);
+    }
+  }
+  return awaited;
+}
+
+// What the depends_on holds back. For a call that is all that the module does or gives, and none if it reads data.
+std::vector<Vertex> held_back(const LabeledGraph& graph, Vertex vertex) {
+  if (graph.node(vertex).kind != "module") return {vertex};
+  std::vector<Vertex> held = graph.contents(vertex);
+  for (const Vertex inner : held) {
+    if (graph.node(inner).kind == "data" || graph.node(inner).origin != "source") return {};
+  }
+  std::erase_if(held, [&](Vertex inner) {
+    const std::string& kind = graph.node(inner).kind;
+    return kind != "resource" && kind != "ephemeral" && kind != "output";
+  });
+  return held;
+}
+
+// Why the item says nothing new; empty if it does.
+std::string redundancy_of(const LabeledGraph& graph, Vertex vertex, const DependsOn& item) {
+  const GraphNode& node = graph.node(vertex);
+  const LabeledEdge& first = *item.edges.front();
+  const auto is_referred_to = [](const LabeledEdge* edge) { return reference_on(*edge) != nullptr; };
+  // On a data source depends_on also defers the read, which of references only one straight to a resource does.
+  const bool defers = node.kind == "data" || node.kind == "module";
+  if (std::all_of(item.edges.begin(), item.edges.end(), is_referred_to) &&
+      (!defers || (node.kind == "data" && item.edges.size() == 1 && graph.node(first.to).kind == "resource"))) {
+    return reference_on(first)->argument + " already refers to it";
+  }
+  const std::vector<Vertex> awaited = awaited_by(graph, item);
+  const auto is_known = [&](const LabeledEdge* edge) { return graph.node(edge->to).origin == "source"; };
+  const bool is_unread_module = graph.node(first.to).kind == "module" && item.edges.size() == 1;
+  if (node.kind == "data" || awaited.empty() || is_unread_module) return "";
+  if (item.edges.size() > 1 && !std::all_of(item.edges.begin(), item.edges.end(), is_known)) return "";
+  const std::vector<Vertex> held = held_back(graph, vertex);
+  const auto reaches_all = [&](Vertex from) {
+    const auto follow = [&](const LabeledEdge& edge) { return carries_value(graph, edge, node.module); };
+    return graph.unreached(from, awaited, follow).empty();
+  };
+  if (held.empty() || !std::all_of(held.begin(), held.end(), reaches_all)) return "";
+  return node.kind == "module" ? "everything in the module already waits for it through the inputs"
+                               : "references already lead to it";
+}
+
+}  // namespace
+
+Findings redundant_depends_ons(const LabeledGraph& graph) {
+  Findings findings;
+  for (Vertex vertex = 0; vertex < graph.size(); ++vertex) {
+    if (graph.in_cycle(vertex)) continue;
+    for (const DependsOn& item : depends_on_of(graph, vertex)) {
+      const std::string reason = redundancy_of(graph, vertex, item);
+      if (reason.empty()) continue;
+      findings.push_back(finding_at(*item.label, graph.node(vertex).address,
+                                    fmt::format("depends_on {} is redundant: {}", item.label->reference, reason)));
+    }
+  }
+  return findings;
+}
+
+}  // namespace tfreach::query
