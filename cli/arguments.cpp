@@ -51,6 +51,12 @@ std::vector<std::string> read_options(const Command& command, std::vector<std::s
   std::reverse(words.begin(), words.end());
   try {
     parser.parse(words);
+  } catch (const CLI::ArgumentMismatch& failure) {
+    // CLI11 starts the message with the option's name.
+    const std::string_view message = failure.what();
+    const std::string_view name = message.substr(0, message.find_first_of(": "));
+    throw misuse(command,
+                 fmt::format(fmt::runtime(name.starts_with('-') ? "{} needs a value" : "--{} takes no value"), name));
   } catch (const CLI::ParseError& failure) {
     throw misuse(command, failure.what());
   }
@@ -78,7 +84,9 @@ void refuse_unknown_options(const Command& command, const std::vector<std::strin
     if (name.size() < 2 || name[0] != '-' || name.find_first_of(" \t\n") != std::string::npos) continue;
     std::vector<std::string> names;
     for (const Option& option : options_of(command)) names.push_back(long_name(option));
-    throw misuse(command, fmt::format("{} has no option {}{}", command.name, name, did_you_mean(name, names)));
+    // Without its dashes, which would make every short name look near.
+    const std::string_view bare = std::string_view(name).substr(std::min(name.find_first_not_of('-'), name.size()));
+    throw misuse(command, fmt::format("{} has no option {}{}", command.name, name, did_you_mean(bare, names)));
   }
 }
 

@@ -16,8 +16,7 @@ constexpr std::size_t page_width = 100;
 constexpr std::string_view purpose = "dependencies and blast radius for a Terraform estate";
 constexpr std::string_view conventions =
     "A SUBJECT is [WORKSPACE:]ADDRESS, a cloud id or a workspace. The workspace may be left out where only one "
-    "matches. "
-    "An address without keys means all its instances, and a module all that is in it.\n\n"
+    "matches. An address without keys means all its instances, and a module all that is in it.\n\n"
     "The exit status is 0 for an answer, 1 for an error, and 2 for findings under --detailed-exitcode. Answers go to "
     "standard output and all else to standard error. NO_COLOR turns colour off.";
 

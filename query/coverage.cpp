@@ -19,8 +19,7 @@ std::vector<std::string_view> gaps_of(const std::string& inputs) {
   } else {
     gaps.emplace_back(
         "No source or graph, so the answer may be incomplete: dependencies through locals, dynamic blocks and "
-        "lifecycle "
-        "rules can be missing.");
+        "lifecycle rules can be missing.");
   }
   return gaps;
 }
@@ -37,8 +36,8 @@ Coverage coverage_of(Session& session, const std::vector<std::string>& workspace
   coverage.workspaces =
       session.look_up(embedded::coverage_sql, {{"workspaces", workspaces.empty() ? Cell() : json_array(workspaces)}});
   coverage.warnings = session.look_up(
-      "SELECT workspace, code, message FROM json_each(:names) CROSS JOIN warnings ON workspace = value ORDER BY 1, 2, "
-      "3",
+      "SELECT workspace, code, message FROM json_each(:names) CROSS JOIN warnings ON workspace = value"
+      " ORDER BY 1, 2, 3",
       {{"names", json_array(coverage.workspaces.texts("workspace"))}});
   coverage.workspaces_in_store = session.look_up("SELECT count(*) AS count FROM workspaces")[0]["count"].integer();
   for (const Row row : coverage.workspaces) {

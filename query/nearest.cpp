@@ -26,7 +26,7 @@ std::size_t distance_to_ending(std::string_view text, std::string_view name, std
 std::vector<std::size_t> nearest(std::string_view text, const std::vector<std::string>& names) {
   constexpr std::size_t most_matches = 5;
   constexpr std::size_t most_edits = 8;
-  const std::size_t limit = std::min((text.size() + 2) / 3, most_edits);
+  const std::size_t limit = std::min({(text.size() + 2) / 3, text.size() / 2, most_edits});
   std::vector<std::tuple<std::size_t, std::size_t, std::size_t>> matches;
   for (std::size_t i = 0; i < names.size(); ++i) {
     std::size_t distance = distance_to_ending(text, names[i], limit);

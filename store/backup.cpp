@@ -50,9 +50,11 @@ void check_target(const std::string& path, const std::string& target) {
   for (const char* suffix : {"", "-wal", "-shm", "-journal", ".lock"}) {
     if (copy == store + suffix) throw Error(fmt::format("{} is a file of the store itself. Name another.", target));
   }
-  // Its log would be taken for the copy's.
-  if (std::filesystem::exists(copy + "-wal", ignored)) {
-    throw Error(fmt::format("{} is in use as a store. Name another file, or remove it and its -wal file.", target));
+  // Its history would be lost, and its log taken for the copy's. A sqlite3 shell removes the log, but not the lock
+  // file.
+  for (const char* suffix : {"-wal", ".lock"}) {
+    if (!std::filesystem::exists(copy + suffix, ignored)) continue;
+    throw Error(fmt::format("{} is in use as a store. Name another file, or remove it and its side files.", target));
   }
   try {
     holds_store(target);
@@ -65,7 +67,7 @@ void check_target(const std::string& path, const std::string& target) {
 }  // namespace
 
 std::int64_t backup(const std::string& path, const std::string& target) {
-  if (target.empty()) throw Error("the backup needs the name of a file");
+  if (target.empty() || target == "-") throw Error("the backup needs the name of a file");
   check_target(path, target);
   Connection connection(path, Access::read);
   PartialFile copy(target);

@@ -18,6 +18,7 @@ namespace {
 
 constexpr mode_t owner_only = 0600;
 constexpr int busy_timeout_ms = 10'000;
+constexpr int closing_timeout_ms = 1'000;
 
 Error system_error(std::string_view action, const std::string& path) {
   return Error(fmt::format("cannot {} {}: {}", action, path, std::strerror(errno)));
@@ -118,6 +119,14 @@ Connection::Connection(const std::string& path, Access access) : path_(path) {
   } catch (const SQLite::Exception& failure) {
     throw explain(failure, path);
   }
+}
+
+// On closing, SQLite moves the log into the main file only if no reader is there. People copy that file alone, so a
+// writer waits a moment for readers. Where that fails, the commits are safe in the log.
+Connection::~Connection() {
+  if (!lock_) return;
+  sqlite3_busy_timeout(database_->getHandle(), closing_timeout_ms);
+  sqlite3_wal_checkpoint_v2(database_->getHandle(), nullptr, SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
 }
 
 void Connection::open(Access access) {

@@ -34,6 +34,7 @@ class WriterLock {
 class Connection {
  public:
   Connection(const std::string& path, Access access);
+  ~Connection();
 
   SQLite::Database& database() { return *database_; }
   const std::string& path() const { return path_; }

@@ -97,6 +97,9 @@ Removal forget(const std::string& path, const std::vector<std::string>& workspac
     }
     database.exec(
         fmt::format("DELETE FROM address WHERE {}; DELETE FROM workspace WHERE id = {}", in_workspace("id", id), id));
+    SQLite::Statement own_links(database, "DELETE FROM stated_link WHERE workspace = ?");
+    own_links.bind(1, name);
+    removed.rows += own_links.exec();
     removal.workspaces.push_back(std::move(removed));
   }
   transaction.commit();

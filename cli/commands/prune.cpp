@@ -7,7 +7,12 @@ namespace {
 
 store::Keep read_keep(const Invocation& invocation) {
   const std::string given = invocation.text("--keep").value_or("");
-  if (const auto duration = parse_duration(given)) return {.since = current_time() - *duration};
+  if (const auto duration = parse_duration(given)) {
+    // Whoever writes 6m means months, and would lose them all.
+    if (given.find('m') != std::string::npos)
+      throw Error("--keep takes no m, which means minutes. Six months is 183d.");
+    return {.since = current_time() - *duration};
+  }
   if (given.empty() || given.find_first_not_of("0123456789") != std::string::npos) {
     throw Error("say what to keep: a duration, as in --keep 90d, or a number of captures, as in --keep 30.");
   }

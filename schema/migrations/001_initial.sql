@@ -3,6 +3,9 @@
 --
 -- An id is (workspace id << 32) + a number within the workspace. Each table's key starts with one, so a workspace's rows
 -- lie together, are written in order and are found by a range, with no workspace column or index.
+--
+-- In a WITHOUT ROWID table, declare last the column that is stored last: one outside the key, if there is any.
+-- Otherwise integrity_check of SQLite 3.40 reports nulls that are not there.
 
 CREATE TABLE workspace (
   id      INTEGER PRIMARY KEY,
@@ -38,7 +41,7 @@ CREATE TABLE export_history (
   serial            INTEGER,
   errored           INTEGER NOT NULL,
   complete          INTEGER NOT NULL,
-  valid_from INTEGER NOT NULL, valid_to INTEGER NOT NULL,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
   PRIMARY KEY (id, valid_to)
 ) WITHOUT ROWID;
 
@@ -46,7 +49,7 @@ CREATE TABLE warning_history (
   id      INTEGER NOT NULL,  -- workspace id << 32
   code    TEXT NOT NULL,
   message TEXT NOT NULL,
-  valid_from INTEGER NOT NULL, valid_to INTEGER NOT NULL,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
   PRIMARY KEY (id, valid_to, code, message)
 ) WITHOUT ROWID;
 
@@ -61,7 +64,7 @@ CREATE TABLE node_history (
   cycle  INTEGER,
   create_before_destroy INTEGER NOT NULL,
   prevent_destroy       INTEGER NOT NULL,
-  valid_from INTEGER NOT NULL, valid_to INTEGER NOT NULL,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
   PRIMARY KEY (id, valid_to)
 ) WITHOUT ROWID;
 
@@ -72,7 +75,7 @@ CREATE TABLE argument_history (
   expression TEXT,
   file       TEXT,
   line       INTEGER,
-  valid_from INTEGER NOT NULL, valid_to INTEGER NOT NULL,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
   PRIMARY KEY (node, valid_to, name, ordinal)
 ) WITHOUT ROWID;
 
@@ -81,7 +84,7 @@ CREATE TABLE edge_history (
   dependency INTEGER NOT NULL,
   explicit   INTEGER NOT NULL,  -- has a depends_on label
   implicit   INTEGER NOT NULL,  -- has a label that is neither depends_on nor order
-  valid_from INTEGER NOT NULL, valid_to INTEGER NOT NULL,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
   PRIMARY KEY (dependent, valid_to, dependency)
 ) WITHOUT ROWID;
 CREATE INDEX edge_by_dependency ON edge_history (dependency, valid_to, valid_from);
@@ -97,7 +100,7 @@ CREATE TABLE label_history (
   line        INTEGER,
   origin      TEXT NOT NULL,
   approximate INTEGER NOT NULL,
-  valid_from INTEGER NOT NULL, valid_to INTEGER NOT NULL,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
   PRIMARY KEY (dependent, dependency, valid_to, ordinal)
 ) WITHOUT ROWID;
 
@@ -116,7 +119,7 @@ CREATE TABLE instance_history (
   tainted          INTEGER NOT NULL,
   importing        INTEGER NOT NULL,
   create_before_destroy INTEGER NOT NULL,
-  valid_from INTEGER NOT NULL, valid_to INTEGER NOT NULL,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
   PRIMARY KEY (id, valid_to, deposed)
 ) WITHOUT ROWID;
 CREATE INDEX instance_by_node ON instance_history (node, valid_to);
@@ -128,7 +131,7 @@ CREATE TABLE change_history (
   path    TEXT NOT NULL,
   unknown INTEGER NOT NULL,
   forces_replacement INTEGER NOT NULL,
-  valid_from INTEGER NOT NULL, valid_to INTEGER NOT NULL,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
   PRIMARY KEY (id, valid_to, path)
 ) WITHOUT ROWID;
 
@@ -138,7 +141,7 @@ CREATE TABLE attribute_history (
   path     TEXT NOT NULL,
   value    TEXT NOT NULL,
   role     TEXT NOT NULL,  -- own, held, tag or value
-  valid_from INTEGER NOT NULL, valid_to INTEGER NOT NULL,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
   PRIMARY KEY (instance, valid_to, deposed, path, value)  -- a policy holds many identifiers
 ) WITHOUT ROWID;
 CREATE INDEX attribute_by_value ON attribute_history (value) WHERE role <> 'value';
@@ -156,7 +159,7 @@ CREATE TABLE flow_history (
   -- Both paths as a provider's schema knows them, for finding their facts; NULL where that is the path itself.
   schema_attribute TEXT,
   schema_argument  TEXT,
-  valid_from INTEGER NOT NULL, valid_to INTEGER NOT NULL,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
   PRIMARY KEY (producer, valid_to, attribute, consumer, argument, kind)
 ) WITHOUT ROWID;
 CREATE INDEX flow_by_consumer ON flow_history (consumer);
@@ -174,7 +177,7 @@ CREATE TABLE move_history (
   belongs_at   TEXT,
   note         TEXT,
   pending      INTEGER NOT NULL,
-  valid_from INTEGER NOT NULL, valid_to INTEGER NOT NULL,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
   PRIMARY KEY (id, valid_to, chain, hop)
 ) WITHOUT ROWID;
 
@@ -184,7 +187,7 @@ CREATE TABLE move_argument_history (
   name   TEXT NOT NULL,
   has    TEXT,
   wanted TEXT,
-  valid_from INTEGER NOT NULL, valid_to INTEGER NOT NULL,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
   PRIMARY KEY (id, valid_to, chain, name)
 ) WITHOUT ROWID;
 
@@ -193,7 +196,7 @@ CREATE TABLE move_collateral_history (
   chain   INTEGER NOT NULL,
   address TEXT NOT NULL,
   action  TEXT NOT NULL,
-  valid_from INTEGER NOT NULL, valid_to INTEGER NOT NULL,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
   PRIMARY KEY (id, valid_to, chain, address)
 ) WITHOUT ROWID;
 
@@ -209,7 +212,7 @@ CREATE TABLE move_fix_history (
   old_to       TEXT,
   file         TEXT,
   line         INTEGER,
-  valid_from INTEGER NOT NULL, valid_to INTEGER NOT NULL,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
   PRIMARY KEY (id, valid_to, step)
 ) WITHOUT ROWID;
 
@@ -223,7 +226,7 @@ CREATE TABLE handover_history (
   status  TEXT NOT NULL,
   file    TEXT,
   line    INTEGER,
-  valid_from INTEGER NOT NULL, valid_to INTEGER NOT NULL,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
   PRIMARY KEY (id, valid_to, kind, address, ordinal)
 ) WITHOUT ROWID;
 
@@ -238,7 +241,7 @@ CREATE TABLE condition_history (
   line          INTEGER,
   decided       TEXT,
   note          TEXT,
-  valid_from INTEGER NOT NULL, valid_to INTEGER NOT NULL,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
   PRIMARY KEY (node, valid_to, ordinal)
 ) WITHOUT ROWID;
 
@@ -249,7 +252,7 @@ CREATE TABLE offer_history (
   attribute TEXT NOT NULL,
   key       TEXT NOT NULL,
   setting   TEXT NOT NULL,  -- as in flow_history
-  valid_from INTEGER NOT NULL, valid_to INTEGER NOT NULL,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
   PRIMARY KEY (producer, valid_to, attribute, key)
 ) WITHOUT ROWID;
 CREATE INDEX offer_by_key ON offer_history (key);
@@ -261,7 +264,7 @@ CREATE TABLE want_history (
   kind     TEXT NOT NULL,
   evidence TEXT NOT NULL,
   rank     INTEGER NOT NULL,
-  valid_from INTEGER NOT NULL, valid_to INTEGER NOT NULL,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
   PRIMARY KEY (consumer, valid_to, argument, key)
 ) WITHOUT ROWID;
 CREATE INDEX want_by_key ON want_history (key);
