@@ -20,7 +20,7 @@ struct InstanceValues {
   Json after;          // the known part of what is planned; `before` when nothing is; null if it is to go
   Json after_unknown;  // mirrors `after`, with `true` over each unknown part
   std::vector<std::string> sensitive_paths;
-  std::vector<Address> dependencies;  // the state's closure, as configuration addresses
+  std::vector<std::uint32_t> dependencies;  // the state's closure, as positions in Draft::state_dependencies
 };
 
 struct OutputValue {
@@ -47,6 +47,8 @@ class Draft {
   std::map<std::string, Json> variables;       // root variables, from the plan
   std::map<std::string, OutputValue> outputs;  // root outputs
   std::vector<CheckResult> checks;
+  // Configuration addresses, which may name no node. They are held once, as a chain of n lists n²/2 of them.
+  std::vector<Address> state_dependencies;
   bool keep_values = false;  // `ingest --values`
 
   // The node with this configuration address, added if it is new.

@@ -46,12 +46,15 @@ class InputReader {
     }
     if (const InputFile* state = only(DocumentKind::raw_state)) {
       read_raw_state(load(*state), draft_);
+      // `terraform state pull` makes up such a state where it finds none.
+      snapshot_.empty_state = snapshot_.instances.empty() && !has_input(snapshot_, Origin::plan) &&
+                              snapshot_.serial == 0 && snapshot_.lineage.empty();
       add_input(snapshot_, Origin::state);
     }
     if (const InputFile* saved = only(DocumentKind::saved_plan)) read_saved(*saved);
     if (snapshot_.empty_state) {
       draft_.warn("empty-state",
-                  "the state is empty: `terraform show -json` prints this when it finds no state and is "
+                  "the state is empty: Terraform prints this when it finds no state, as when `terraform show -json` is "
                   "given no plan file");
     }
   }
@@ -74,7 +77,7 @@ class InputReader {
       if (file.kind != DocumentKind::graph) continue;
       const Document document = load(file);
       const DotGraph graph = parse_dot(document.text, document.name);
-      if (graph.dialect == DotGraph::Dialect::foreign || graph.dialect == DotGraph::Dialect::terragrunt) {
+      if (graph.dialect == DotGraph::Dialect::foreign) {
         throw WorkspaceError(file.path +
                              ": this graph is not Terraform's; export one with `terraform graph -type=plan`");
       }

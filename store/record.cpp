@@ -62,7 +62,9 @@ std::string digest_of(const Record& record) {
   return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
-bool has_managed_state(const Snapshot& snapshot) {
+bool has_whole_state(const Snapshot& snapshot) {
+  const auto is_trimmed = [](const Warning& warning) { return warning.code == "no-prior-state"; };
+  if (std::any_of(snapshot.warnings.begin(), snapshot.warnings.end(), is_trimmed)) return false;
   return std::any_of(snapshot.instances.begin(), snapshot.instances.end(), [](const Instance& instance) {
     return instance.in_state && instance.address.kind == NodeKind::resource;
   });
@@ -79,7 +81,7 @@ Record::Record(const Snapshot& snapshot)
       has_plan_or_state(has_input(snapshot, Origin::plan) || has_input(snapshot, Origin::state)),
       empty_state(snapshot.empty_state),
       omits_state((snapshot.errored || !snapshot.complete) && !has_input(snapshot, Origin::state) &&
-                  !has_managed_state(snapshot)) {
+                  !has_whole_state(snapshot)) {
   const Ids ids = number_addresses(snapshot, addresses);
   for (const HistoryTable& table : history_tables()) {
     Rows& rows = tables.emplace_back(table.no_rows());

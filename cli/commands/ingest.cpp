@@ -53,6 +53,12 @@ struct Result {
   std::vector<std::string> notices;
 };
 
+std::string files_of(const ingest::WorkspaceFiles& files) {
+  std::string paths = files.source_directory;
+  for (const ingest::InputFile& file : files.exports) paths.append(paths.empty() ? "" : ", ").append(file.path);
+  return paths;
+}
+
 void read(const ingest::WorkspaceFiles& files, const ingest::ReadOptions& options, Result& result) {
   try {
     const Snapshot snapshot = ingest::read_workspace(files, options, result.notices);
@@ -62,9 +68,9 @@ void read(const ingest::WorkspaceFiles& files, const ingest::ReadOptions& option
   } catch (const Error& error) {
     result.error = error.what();
   } catch (const std::bad_alloc&) {
-    result.error = "out of memory; fewer --jobs need less";
+    result.error = files_of(files) + ": out of memory; fewer --jobs need less";
   } catch (const std::exception& fault) {
-    result.error = std::string("internal fault, please report it: ") + fault.what();
+    result.error = files_of(files) + ": internal fault, please report it: " + fault.what();
   }
 }
 
@@ -84,7 +90,7 @@ std::string message_line(Style style, std::string_view label, std::string_view t
 
 void report(const std::string& name, const Result& result, Progress& progress) {
   const auto say = [&](Style style, std::string_view label, const std::string& text) {
-    progress.say(message_line(style, label, printable(name) + ": " + text));
+    progress.say(message_line(style, label, text.starts_with(name + ": ") ? text : printable(name) + ": " + text));
   };
   for (const std::string& notice : result.notices) say(Style::dim, "notice:", notice);
   for (const std::string& warning : result.warnings) say(Style::yellow, "warning:", warning);
@@ -167,6 +173,12 @@ Answer run_ingest(Invocation& invocation) {
   ingest::settle_names(workspaces, force);
 
   std::vector<Result> results(workspaces.size());
+  for (std::size_t index = 0; options.root && index < workspaces.size(); ++index) {
+    const auto earlier = writer.name_for_place(workspaces[index].place);
+    if (!earlier || *earlier == workspaces[index].name) continue;
+    results[index].notices.push_back(fmt::format(
+        "this was ingested as {} before, which stays in the store until `tfreach forget` removes it", *earlier));
+  }
   Progress progress(workspaces.size());
   catch_interrupt();
   ingest::run_in_order(
@@ -195,8 +207,7 @@ Command ingest_command() {
       .summary = "Load plans, states, graphs and source into the store",
       .details =
           "Reads plan JSON, state JSON, raw states, saved plans and DOT graphs, plain or compressed with gzip or zstd, "
-          "and "
-          "the .tf files beside them. A directory that holds any is a workspace, named by its path under PATH.\n\n"
+          "and the .tf files beside them. A directory that holds any is a workspace, named by its path under PATH.\n\n"
           "A workspace that fails keeps its earlier snapshot, the others are committed, and the exit status is 1.",
       .examples = {"tfreach ingest exports/", "tfreach ingest --root exports exports/prod/network",
                    "terraform show -json tfplan | tfreach ingest --workspace network -"},

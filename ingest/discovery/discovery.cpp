@@ -31,10 +31,9 @@ void set_aside(Folder& folder, Discovery& found) {
   std::vector<SurveyedFile> exports;
   for (SurveyedFile& file : folder.files) {
     // With nothing better beside it, `plan.txt` was meant as the export.
-    if (!has_exports && !file.input.problem.empty() && is_generic_stem(stem_of(file.name))) file.wanted = true;
-    if (file.input.kind == DocumentKind::unit_graph) {
-      found.unit_graphs.push_back(std::move(file.input));
-    } else if (file.wanted) {
+    const bool is_meant = !has_exports && !file.input.problem.empty() && is_generic_stem(stem_of(file.name)) &&
+                          file.input.kind != DocumentKind::unit_graph;
+    if (file.wanted || is_meant) {
       exports.push_back(std::move(file));
     } else if (!file.input.problem.empty()) {
       found.notices.push_back("passed over " + file.input.problem);
@@ -60,17 +59,40 @@ std::string name_of(const Folder& folder, const std::string& stem, const std::op
 
 bool is_plan(const InputFile& file) { return file.kind == DocumentKind::plan || file.kind == DocumentKind::saved_plan; }
 
+bool is_shown(const InputFile& file) {
+  return file.problem.empty() && (file.kind == DocumentKind::plan || file.kind == DocumentKind::state);
+}
+
+// An encrypted or remote plan or state is no fault once `show -json` has opened it.
+void pass_over_sealed(std::vector<InputFile>& exports, Discovery& found) {
+  if (std::none_of(exports.begin(), exports.end(), is_shown)) return;
+  for (const InputFile& file : exports) {
+    if (file.sealed)
+      found.notices.push_back(fmt::format("passed over {}: only Terraform or OpenTofu can open it", file.path));
+  }
+  std::erase_if(exports, [](const InputFile& file) { return file.sealed; });
+}
+
+std::string place_by_stem(const Folder& folder, const std::vector<InputFile>& exports) {
+  const auto shown = std::find_if(exports.begin(), exports.end(), is_shown);
+  if (shown == exports.end() || folder.place.empty()) return "";
+  return fmt::format("{}/{}", folder.place, stem_of(std::string_view(shown->path).substr(shown->path.rfind('/') + 1)));
+}
+
 void add_workspaces(const Folder& folder, const std::optional<std::string>& root, Discovery& found) {
   auto groups = group_by_workspace(folder.files);
-  if (!folder.problem.empty() || (groups.empty() && folder.has_source && folder.relative.empty())) groups[""];
+  if (!folder.problem.empty() || (groups.empty() && folder.has_source && folder.named)) groups[""];
   const bool has_own = groups.contains("");
-  for (auto& [stem, exports] : groups) {
+  for (const auto& [stem, exports] : groups) {
     // A state under a name of its own may be any configuration's, if the directory has its own exports.
     const bool owns_source = stem.empty() || !has_own || std::any_of(exports.begin(), exports.end(), is_plan);
     const bool by_directory = stem.empty() || folder.place.empty();
-    found.workspaces.push_back({name_of(folder, stem, root), by_directory ? folder.place : folder.place + '/' + stem,
-                                std::move(exports), folder.has_source && owns_source ? folder.path : "",
-                                folder.problem});
+    found.workspaces.push_back({.name = name_of(folder, stem, root),
+                                .place = by_directory ? folder.place : folder.place + '/' + stem,
+                                .exports = exports,
+                                .source_directory = folder.has_source && owns_source ? folder.path : "",
+                                .problem = folder.problem,
+                                .place_by_stem = stem.empty() ? place_by_stem(folder, exports) : ""});
   }
 }
 
@@ -118,6 +140,7 @@ Discovery discover(const std::vector<std::string>& paths, const DiscoveryOptions
   for (Folder& folder : folders) set_aside(folder, found);
   if (options.workspace) merge_named_files(folders, found);
   for (const Folder& folder : folders) add_workspaces(folder, root, found);
+  for (WorkspaceFiles& workspace : found.workspaces) pass_over_sealed(workspace.exports, found);
   if (options.workspace) apply_name(*options.workspace, found.workspaces);
   return found;
 }
@@ -125,7 +148,14 @@ Discovery discover(const std::vector<std::string>& paths, const DiscoveryOptions
 void restore_names(std::vector<WorkspaceFiles>& workspaces,
                    const std::function<std::optional<std::string>(const std::string& place)>& earlier_name) {
   for (WorkspaceFiles& workspace : workspaces) {
-    if (!workspace.place.empty()) workspace.name = earlier_name(workspace.place).value_or(workspace.name);
+    // A plan whose neighbours are gone for a night is still the same workspace.
+    for (const std::string& place : {workspace.place, workspace.place_by_stem}) {
+      if (const auto name = place.empty() ? std::nullopt : earlier_name(place)) {
+        workspace.name = *name;
+        workspace.place = place;
+        break;
+      }
+    }
   }
 }
 

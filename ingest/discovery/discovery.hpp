@@ -18,6 +18,7 @@ struct WorkspaceFiles {
   std::vector<InputFile> exports;
   std::string source_directory;  // empty for none
   std::string problem;           // why it cannot be ingested, where that is known already
+  std::string place_by_stem;     // for a directory's own workspace, the place that it has when it has neighbours
 };
 
 struct DiscoveryOptions {
@@ -29,8 +30,7 @@ struct DiscoveryOptions {
 
 struct Discovery {
   std::vector<WorkspaceFiles> workspaces;
-  std::vector<InputFile> unit_graphs;  // Terragrunt's, which belong to no one workspace
-  std::vector<std::string> notices;    // files of Terraform's that were passed over
+  std::vector<std::string> notices;  // files of Terraform's that were passed over
 };
 
 // Finds and names the workspaces under the paths. Throws an Error for options that do not fit what is there.

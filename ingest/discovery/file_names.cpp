@@ -56,6 +56,10 @@ bool is_prose_or_code(std::string_view name) {
                         ".rego", ".sentinel", ".java", ".cs",   ".rs",   ".cpp", ".hpp", ".patch",  ".diff"});
 }
 
+bool is_json_name(std::string_view name) {
+  return name.ends_with(".json") || without_extension(name).ends_with(".json");
+}
+
 bool is_source_name(std::string_view name) {
   return !name.starts_with('.') && ends_with_any(name, {".tf", ".tf.json", ".tofu", ".tofu.json"});
 }

@@ -15,7 +15,7 @@ struct SurveyedFile {
 };
 
 // Finds out what the file is, from as little of it as tells. A file that is not wanted has a problem only if it is
-// something of Terraform's.
+// worth a notice.
 void survey(SurveyedFile& file, std::size_t max_size);
 
 }  // namespace tfreach::ingest

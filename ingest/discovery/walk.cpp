@@ -30,7 +30,9 @@ class Walker {
     } else if (error) {
       folders_.push_back({.path = path, .problem = fmt::format("{}: cannot be read: {}", path, error.message())});
     } else if (fs::is_directory(status)) {
-      search({.path = path, .place = place_of_directory(path)});
+      const std::string place = place_of_directory(path);
+      named_directories_.insert(place);
+      search({.path = path, .place = place});
     } else {
       const std::string parent = fs::path(path).has_parent_path() ? fs::path(path).parent_path().string() : ".";
       add_file(parent, place_of_directory(parent), path, fs::path(path).filename());
@@ -38,6 +40,7 @@ class Walker {
   }
 
   std::vector<Folder> finish() {
+    for (Folder& folder : folders_) folder.named = named_directories_.contains(folder.place);
     for (auto& [place, folder] : named_) {
       if (!searched_.contains(place)) folders_.push_back(std::move(folder));
     }
@@ -47,7 +50,7 @@ class Walker {
  private:
   void add_file(const std::string& directory, const std::string& place, const std::string& path,
                 const std::string& name) {
-    Folder& folder = named_.try_emplace(place, Folder{.path = directory, .place = place}).first->second;
+    Folder& folder = named_.try_emplace(place, Folder{.path = directory, .place = place, .named = true}).first->second;
     if (is_source_name(name)) {
       folder.has_source = true;
     } else if (named_files_.insert(place.empty() ? path : joined(place, name)).second) {
@@ -102,6 +105,7 @@ class Walker {
 
   std::vector<Folder> folders_;
   std::map<std::string, Folder> named_;
+  std::set<std::string> named_directories_;
   std::set<std::string> named_files_;
   std::set<std::string> searched_;
 };

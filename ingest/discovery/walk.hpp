@@ -12,6 +12,7 @@ struct Folder {
   std::string path;      // as messages show it
   std::string place;     // absolute, without symbolic links in the PATH that led to it; empty for pipes
   std::string relative;  // to that PATH; empty for PATH itself
+  bool named = false;    // on the command line: itself, or files in it
   bool has_source = false;
   std::vector<SurveyedFile> files;  // in name order, not yet surveyed
   std::string problem;              // why it could not be searched

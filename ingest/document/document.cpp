@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "ingest/document/bytes.hpp"
 #include "schema/error.hpp"
@@ -15,8 +16,8 @@ constexpr std::size_t kNone = std::string_view::npos;
 constexpr std::string_view kSpace = " \t\r\n";
 constexpr std::size_t kMaxPrefix = 1024;
 
-// Each object that never closes is scanned to the end of the text, so only a few are tried.
-constexpr int kMaxUnclosed = 8;
+// Each false start may be followed to the end of the text, so together they get only this many passes over it.
+constexpr std::size_t kMaxPasses = 16;
 
 std::string_view trimmed(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
@@ -101,7 +102,7 @@ class Finder {
   explicit Finder(std::string& text) : text_(text) {}
 
   std::optional<Candidate> next() {
-    while (at_ < text_.size() && unclosed_ < kMaxUnclosed) {
+    while (at_ < text_.size() && wasted_ <= kMaxPasses * text_.size()) {
       const std::size_t start = start_in(std::string_view(text_).substr(at_, kMaxPrefix).substr(0, line_length()));
       if (start == kNone) {
         skip_line();
@@ -130,7 +131,8 @@ class Finder {
   void skip_line() { at_ += line_at(text_, at_).size(); }
 
   bool blank_prefix(std::size_t length) {
-    const std::string prefix = text_.substr(at_, text_.substr(at_, length).find_last_not_of(kSpace) + 1);
+    const std::string prefix =
+        text_.substr(at_, std::string_view(text_).substr(at_, length).find_last_not_of(kSpace) + 1);
     if (prefix.empty()) return false;
     for (std::size_t at = at_; at < text_.size();) {
       const std::string_view line = line_at(text_, at);
@@ -138,12 +140,17 @@ class Finder {
       if (matched == 0 && !trimmed(line).empty()) break;
       std::fill_n(text_.begin() + static_cast<std::ptrdiff_t>(at), matched, ' ');
       at += line.size();
+      wasted_ += line.size();
     }
     return true;
   }
 
   Candidate examine(std::size_t begin) const {
     if (text_[begin] == '{') {
+      // Braces in a log, as in the text of a plan, may never close, or close around the document.
+      const std::size_t first = text_.find_first_not_of(kSpace, begin + 1);
+      if (first != kNone && text_[first] != '"')
+        return {.begin = begin, .outline = {Outline::Ending::closed, begin + line_at(text_, begin).size()}};
       Outline outline = outline_object(text_, begin);
       return {kind_of_json(outline), begin, std::move(outline)};
     }
@@ -152,20 +159,22 @@ class Finder {
   }
 
   void pass_over(const Candidate& found) {
+    const bool is_first = !std::exchange(passed_any_, true);
     if (other_kind_ == DocumentKind::unknown) other_kind_ = found.kind;
     undecided = undecided || may_be_export(found.outline);
     if (found.outline.ending == Outline::Ending::closed) {
       at_ = found.outline.end;
       return;
     }
-    ++unclosed_;
-    if (found.begin == text_.find_first_not_of(kSpace)) unclosed_first = found;
+    wasted_ += found.outline.end - found.begin;
+    if (is_first && found.begin == text_.find_first_not_of(kSpace)) unclosed_first = found;
     skip_line();
   }
 
   std::string& text_;
   std::size_t at_ = 0;
-  int unclosed_ = 0;
+  std::size_t wasted_ = 0;
+  bool passed_any_ = false;
   DocumentKind other_kind_ = DocumentKind::unknown;
 };
 
@@ -180,14 +189,10 @@ void require_closed(const Document& document, const Outline& outline) {
   }
 }
 
-// More JSON after the closing brace shows that the object was only a part of a damaged document.
-void require_nothing_continues(const Document& document, std::size_t end) {
-  const std::size_t next = document.text.find_first_not_of(kSpace, end);
-  if (next != kNone && contains(",:]}\"", {&document.text[next], 1}) && document.text.compare(next, 2, "::") != 0) {
-    document.fail(next,
-                  "the JSON goes on after its outer object has closed: the document is damaged, or its start is "
-                  "cut off; export it again");
-  }
+// More JSON after the closing brace shows that the object was only a part of a document. Where it goes on, or kNone.
+std::size_t continuation(std::string_view text, std::size_t end) {
+  const std::size_t next = text.find_first_not_of(kSpace, end);
+  return next != kNone && contains(",]}", text.substr(next, 1)) ? next : kNone;
 }
 
 std::size_t count_filled_lines(std::string_view text) {
@@ -226,6 +231,8 @@ void Document::fail(std::size_t offset, std::string_view problem) const {
 
 Document find_document(std::string text, std::string name) {
   Document document{std::move(name), std::move(text)};
+  if (is_archive(document.text))
+    throw WorkspaceError(fmt::format("{}: {}", document.name, explain(DocumentKind::archive)));
   if (remove_colour_codes(document.text)) document.notices.push_back(document.name + ": skipped colour codes");
   Finder finder(document.text);
   const std::optional<Candidate> found = finder.next();
@@ -236,13 +243,18 @@ Document find_document(std::string text, std::string name) {
     throw WorkspaceError(fmt::format("{}: {}", document.name, explain(kind)));
   }
   require_closed(document, found->outline);
-  require_nothing_continues(document, found->outline.end);
+  const std::size_t goes_on = continuation(document.text, found->outline.end);
   document.kind = found->kind;
   document.keys.assign(found->outline.keys.begin(), found->outline.keys.end());
   if (const std::optional<Candidate> second = finder.next()) {
     document.fail(second->begin,
-                  "a second document starts here, and a file holds one. Export several plans apart, one file for each "
-                  "workspace: `terraform show -json tfplan > plan.json` in each, or Terragrunt's `--json-out-dir`");
+                  "the file holds several plans, states or graphs, and the second starts here. Export them separately: "
+                  "`terraform show -json tfplan > plan.json` in each workspace, or Terragrunt's `--json-out-dir`");
+  }
+  if (goes_on != kNone) {
+    document.fail(goes_on,
+                  "the text goes on after the outer braces have closed, so the document is damaged or its start is cut "
+                  "off; export it again");
   }
   if (finder.prefixed) document.notices.push_back(document.name + ": skipped a log prefix on the document's lines");
   drop_surroundings(document, found->begin, found->outline.end);
@@ -250,6 +262,7 @@ Document find_document(std::string text, std::string name) {
 }
 
 Glance glance_at(std::string text) {
+  if (is_archive(text)) return {DocumentKind::archive};
   remove_colour_codes(text);
   const std::size_t first = text.find_first_not_of(kSpace);
   Finder finder(text);

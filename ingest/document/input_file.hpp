@@ -13,6 +13,7 @@ struct InputFile {
   DocumentKind kind = DocumentKind::unknown;
   std::string problem;                   // why it cannot be ingested, where that is known already
   std::shared_ptr<std::string> content;  // the bytes of a pipe, which can be read only once
+  bool sealed = false;                   // its problem is that only Terraform or OpenTofu can open it
 };
 
 // Each throws a WorkspaceError, and can be called once for a pipe.

@@ -38,6 +38,13 @@ bool is_empty_state(const Outline& outline) {
 
 }  // namespace
 
+bool is_archive(std::string_view bytes) {
+  constexpr std::size_t kTarMagic = 257;
+  const Words starts{"PK\x03\x04", "\xfd\x37zXZ", "BZh9", "7z\xbc\xaf", "\x04\x22\x4d\x18"};
+  return std::any_of(starts.begin(), starts.end(), [&](auto start) { return bytes.starts_with(start); }) ||
+         (bytes.size() > kTarMagic && bytes[kTarMagic - 1] == '\0' && bytes.substr(kTarMagic).starts_with("ustar"));
+}
+
 DocumentKind kind_of_json(const Outline& outline) {
   const bool versioned = has_any(outline, {"format_version", "terraform_version"});
   if (has_any(outline, {"encrypted_data", "encryption_version"})) return DocumentKind::encrypted;
@@ -75,7 +82,7 @@ DocumentKind kind_of_text(std::string_view text) {
   if (text.starts_with("flowchart ")) return DocumentKind::mermaid;
   if (contains_any(text, {" will perform the following actions", " used the selected providers to generate",
                           "No changes. Your infrastructure", "No changes. Infrastructure is up-to-date", " to change, ",
-                          "Changes to Outputs:"})) {
+                          "Changes to Outputs:", " will be created\n", " must be replaced\n"})) {
     return DocumentKind::plan_text;
   }
   return DocumentKind::unknown;
@@ -94,22 +101,26 @@ std::string_view explain(DocumentKind kind) {
     case DocumentKind::bare_configuration:
       return "this is a configuration alone, from `tofu show -json -config`; "
              "ingest the source directory, or export a plan with `tofu show -json tfplan`";
-    case DocumentKind::encrypted: return "this is an encrypted OpenTofu plan or state; `tofu show -json` decrypts it";
+    case DocumentKind::encrypted:
+      return "this is an encrypted OpenTofu plan or state; export it with `tofu show -json`, which decrypts it";
     case DocumentKind::remote_plan:
-      return "this is a saved HCP Terraform plan, which only points to a run; `terraform show -json` on it fetches the "
-             "plan";
+      return "this is a saved HCP Terraform plan, which only points to a run; "
+             "`terraform show -json` on it fetches the plan";
     case DocumentKind::backend_settings:
       return "this holds the backend settings of `terraform init`, not a state; export one with `terraform state pull`";
     case DocumentKind::plan_text:
       return "this is the human-readable text of a plan; "
              "run `terraform plan -out=tfplan` and then `terraform show -json tfplan`";
     case DocumentKind::mermaid: return "this is a Mermaid graph; export DOT with `terraform graph -type=plan`";
+    case DocumentKind::unit_graph:
+      return "this is Terragrunt's graph of directories; export each unit's own with `terraform graph -type=plan`";
+    case DocumentKind::archive:
+      return "this is an archive, or is compressed with neither gzip nor zstd; unpack it and ingest what it holds";
     case DocumentKind::empty:
-      return "the file is empty (it ends at line 1, column 1); the export that wrote it failed, so run that again";
+      return "line 1, column 1: the file is empty; export it again, and check that the command succeeds";
     default:
-      return "no plan, state or graph starts at line 1, column 1 or on any later line: the file is of another kind, or "
-             "its "
-             "start is cut off; export it with `terraform show -json` or `terraform graph`";
+      return "line 1, column 1: no plan, state or graph starts here or on a later line, so the file is of another kind "
+             "or its start is cut off; export it with `terraform show -json` or `terraform graph`";
   }
 }
 

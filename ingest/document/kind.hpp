@@ -11,11 +11,10 @@ enum class DocumentKind {
   state,
   raw_state,
   graph,
-  unit_graph,  // Terragrunt's `dag graph`, whose nodes are directories
   saved_plan,
   fragment,  // starts like a plan or a state, and ends before it tells which
 
-  // What Terraform prints or writes, but is no export.
+  // What Terraform or Terragrunt prints or writes, but is no export.
   event_stream,
   validation,
   provider_schemas,
@@ -25,12 +24,22 @@ enum class DocumentKind {
   backend_settings,
   plan_text,
   mermaid,
+  unit_graph,  // Terragrunt's `dag graph`, whose nodes are directories
 
+  archive,
   empty,
   unknown,
 };
 
 inline bool is_export(DocumentKind kind) { return kind <= DocumentKind::fragment; }
+
+// A plan or a state that only Terraform or OpenTofu can open.
+inline bool is_sealed(DocumentKind kind) {
+  return kind == DocumentKind::encrypted || kind == DocumentKind::remote_plan;
+}
+
+// Whether the bytes start an archive, or a compressed stream that is not read.
+bool is_archive(std::string_view bytes);
 
 DocumentKind kind_of_json(const Outline& outline);
 DocumentKind kind_of_dot(std::string_view text);

@@ -116,8 +116,9 @@ void DotLexer::fail(std::size_t offset, std::string_view problem) const {
   const std::string_view before = text_.substr(0, offset);
   const auto line = std::count(before.begin(), before.end(), '\n') + 1;
   const std::size_t column = offset - (before.rfind('\n') + 1) + 1;
-  throw WorkspaceError(fmt::format("{}:{}:{}: {}. Export it again with `terraform graph -type=plan > graph.dot`", file_,
-                                   line, column, problem));
+  throw WorkspaceError(
+      fmt::format("{}: line {}, column {}: {}. Export it again with `terraform graph -type=plan > graph.dot`", file_,
+                  line, column, problem));
 }
 
 void DotLexer::fail_cut_off() const { fail(text_.size(), "the graph is cut off before its closing brace"); }

@@ -19,7 +19,7 @@ struct DotToken {
 
 class DotLexer {
  public:
-  DotLexer(std::string_view text, const std::string& file, std::size_t begin) : text_(text), file_(file), at_(begin) {}
+  DotLexer(std::string_view text, const std::string& file) : text_(text), file_(file) {}
 
   DotToken next();
 
@@ -39,7 +39,7 @@ class DotLexer {
 
   std::string_view text_;
   const std::string& file_;
-  std::size_t at_;
+  std::size_t at_ = 0;
 };
 
 inline constexpr std::string_view kOperationPrefix = "[root] ";

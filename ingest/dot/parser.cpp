@@ -31,25 +31,18 @@ bool is_resource_address(const std::string& name) {
 // A subgraph only groups statements, so a count of open braces does for a stack.
 class DotParser {
  public:
-  DotParser(std::string_view text, const std::string& file, std::size_t begin) : lexer_(text, file, begin) {
-    advance();
-  }
+  DotParser(std::string_view text, const std::string& file) : lexer_(text, file) { advance(); }
 
   DotGraph parse() && {
     if (token_.is_keyword("strict")) advance();
     if (!token_.is_keyword("digraph")) unexpected("`digraph`");
     advance();
-    const bool named = token_.is_id();
-    if (named) advance();
+    if (token_.is_id()) advance();
     open_brace();
     while (depth_ > 0) statement();
 
-    // Terragrunt's graph has no name and no settings, and holds directories.
-    const bool plain = !named && !has_settings_;
     if (has_operations_) {
       graph_.dialect = DotGraph::Dialect::operations;
-    } else if (!std::all_of(graph_.names.begin(), graph_.names.end(), is_resource_address) && plain) {
-      graph_.dialect = DotGraph::Dialect::terragrunt;
     } else if (!graph_.names.empty() && std::none_of(graph_.names.begin(), graph_.names.end(), is_resource_address)) {
       graph_.dialect = DotGraph::Dialect::foreign;
     }
@@ -79,7 +72,6 @@ class DotParser {
 
   void statement() {
     if (token_.is('}')) {
-      graph_.end = token_.offset + 1;
       if (--depth_ > 0) advance();
     } else if (token_.is(';')) {
       advance();
@@ -92,7 +84,6 @@ class DotParser {
     } else if (token_.is_keyword("node") || token_.is_keyword("edge") || token_.is_keyword("graph")) {
       advance();
       attributes();
-      has_settings_ = true;
     } else {
       setting_node_or_edges();
     }
@@ -103,7 +94,6 @@ class DotParser {
     if (token_.is('=')) {
       advance();
       take_id();
-      has_settings_ = true;
       return;
     }
     const std::size_t first_edge = graph_.edges.size();
@@ -150,14 +140,11 @@ class DotParser {
   DotGraph graph_;
   std::unordered_map<std::string_view, Vertex> vertices_;
   int depth_ = 0;
-  bool has_settings_ = false;
   bool has_operations_ = false;
 };
 
 }  // namespace
 
-DotGraph parse_dot(std::string_view text, const std::string& file, std::size_t begin) {
-  return DotParser(text, file, begin).parse();
-}
+DotGraph parse_dot(std::string_view text, const std::string& file) { return DotParser(text, file).parse(); }
 
 }  // namespace tfreach::ingest

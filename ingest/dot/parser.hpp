@@ -21,16 +21,14 @@ struct DotGraph {
   enum class Dialect {
     resources,   // the default from Terraform 1.7: addresses of resources
     operations,  // older defaults, `-type=`, `-plan=` and all of OpenTofu: steps of a walk
-    terragrunt,  // `terragrunt dag graph`: directories
     foreign,     // drawn by something else
   };
   Dialect dialect = Dialect::resources;
   std::vector<std::string> names;  // by vertex: unquoted, and without `[root] `
   std::vector<DotEdge> edges;
-  std::size_t end = 0;  // the offset just after the closing brace
 };
 
-// Reads the graph that starts at `begin`, and nothing after it. Throws a WorkspaceError with `file`, line and column.
-DotGraph parse_dot(std::string_view text, const std::string& file, std::size_t begin = 0);
+// Reads the text's first graph, and nothing after it. Throws a WorkspaceError with `file`, line and column.
+DotGraph parse_dot(std::string_view text, const std::string& file);
 
 }  // namespace tfreach::ingest

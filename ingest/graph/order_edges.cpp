@@ -67,14 +67,16 @@ class OrderFinder {
     for (InstanceId id = 0; id < instances.size(); ++id) {
       if (!settled_[instances[id].node]) by_node[instances[id].node].push_back(id);
     }
+    std::vector<std::optional<NodeId>> named;
+    for (const Address& address : draft_.state_dependencies) named.push_back(draft_.find_node(address));
     std::vector<std::optional<NodeId>> listed_by(settled_.size());
     std::vector<bool> changing(settled_.size());
     for (NodeId node = 0; node < by_node.size(); ++node) {
       Proposal proposal{node};
       for (const InstanceId id : by_node[node]) {
         if (action_of(instances[id]) != "no-op") changing[node] = true;
-        for (const Address& address : draft_.values[id].dependencies) {
-          const std::optional<NodeId> next = draft_.find_node(address);
+        for (const std::uint32_t dependency : draft_.values[id].dependencies) {
+          const std::optional<NodeId> next = named[dependency];
           if (next && std::exchange(listed_by[*next], node) != node) proposal.to.push_back(*next);
         }
       }

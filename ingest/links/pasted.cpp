@@ -109,9 +109,9 @@ bool Pasted::has_flow(InstanceId id, const Attribute& attribute, bool is_known_h
 }
 
 bool Pasted::comes_from_a_dependency(InstanceId id, const std::string& value) {
-  const std::vector<Address>& dependencies = draft_.values[id].dependencies;
-  return std::any_of(dependencies.begin(), dependencies.end(), [&](const Address& dependency) {
-    const std::optional<NodeId> node = draft_.find_node(dependency);
+  const std::vector<std::uint32_t>& dependencies = draft_.values[id].dependencies;
+  return std::any_of(dependencies.begin(), dependencies.end(), [&](std::uint32_t dependency) {
+    const std::optional<NodeId> node = draft_.find_node(draft_.state_dependencies[dependency]);
     return node && values_by_node_[*node].contains(value);
   });
 }

@@ -162,6 +162,12 @@ class PlanReader {
     } else if (listed_ == 0 && count_omitted() > 0) {
       draft_.warn("no-actions", "the plan lists no actions, as with -refresh-only: pending changes are not known");
     }
+    // Terraform leaves it out only when nothing exists, so this plan was trimmed.
+    const auto exists = [](const Instance& instance) { return instance.in_state; };
+    if (!snapshot_.complete && !document_.has("prior_state") &&
+        std::any_of(snapshot_.instances.begin(), snapshot_.instances.end(), exists)) {
+      draft_.warn("no-prior-state", "the plan has no `prior_state`, so it does not show all that exists");
+    }
   }
 
   const Document& document_;

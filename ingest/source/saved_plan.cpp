@@ -2,11 +2,11 @@
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <fmt/core.h>
 
 #include <array>
 #include <memory>
 
+#include "ingest/document/bytes.hpp"
 #include "schema/error.hpp"
 
 namespace tfreach::ingest {
@@ -39,25 +39,13 @@ std::string_view name_of(archive_entry* entry) {
 
 }  // namespace
 
-bool is_saved_plan(std::string_view bytes) {
-  const Archive zip = open_zip(bytes);
-  archive_entry* entry = nullptr;
-  while (zip && archive_read_next_header(zip.get(), &entry) >= ARCHIVE_WARN && entry != nullptr) {
-    if (name_of(entry) == "tfplan") return true;
-    entry = nullptr;
-  }
-  return false;
-}
-
 SavedPlan read_saved_plan(std::string name, std::string_view bytes, std::size_t max_bytes, bool with_state) {
   SavedPlan plan{.name = std::move(name)};
   const Archive zip = open_zip(bytes);
   if (!zip) throw_damaged(plan.name);
   std::size_t total = 0;
   const auto count = [&](std::size_t size) {
-    if ((total += size) <= max_bytes) return;
-    throw WorkspaceError(
-        fmt::format("{}: the saved plan unpacks to more than the limit of {} bytes", plan.name, max_bytes));
+    if ((total += size) > max_bytes) refuse_size(plan.name, max_bytes);
   };
   std::array<char, 1 << 16> buffer;
   archive_entry* entry = nullptr;
@@ -67,6 +55,8 @@ SavedPlan read_saved_plan(std::string name, std::string_view bytes, std::size_t 
     const std::string_view path = name_of(entry);
     const bool is_state = with_state && path == "tfstate";
     if (!is_state && !path.starts_with(kConfigurationFolder)) continue;
+    // The stated size may be false, but where it is true a bomb costs no memory.
+    if (static_cast<std::size_t>(archive_entry_size(entry)) > max_bytes) refuse_size(plan.name, max_bytes);
     std::string& content = is_state ? plan.state : plan.files[std::string(path.substr(kConfigurationFolder.size()))];
     while (const la_ssize_t size = archive_read_data(zip.get(), buffer.data(), buffer.size())) {
       if (size < 0) throw_damaged(plan.name);

@@ -14,9 +14,6 @@ struct SavedPlan {
   std::map<std::string, std::string, std::less<>> files;  // under `tfconfig/`: `modules.json`, `m-KEY/main.tf`
 };
 
-// Whether the bytes are a zip archive with a `tfplan` entry.
-bool is_saved_plan(std::string_view bytes);
-
 // Throws a WorkspaceError if the archive is damaged, or unpacks to more than `max_bytes`.
 SavedPlan read_saved_plan(std::string name, std::string_view bytes, std::size_t max_bytes, bool with_state);
 

@@ -27,21 +27,56 @@ std::optional<Address> parse_dependency(std::string_view text) {
   return without_keys(std::move(*address));
 }
 
-void add_dependencies(const State& state, const StateObject& object, InstanceValues& values) {
-  const ModulePath module = object.relative_dependencies ? without_keys(object.address.module) : ModulePath{};
-  for (const std::uint32_t index : object.dependencies) {
-    const std::optional<Address>& dependency = state.dependencies.at(index);
-    if (!dependency) continue;
-    Address& added = values.dependencies.emplace_back(*dependency);
-    added.module.insert(added.module.begin(), module.begin(), module.end());
+// Turns the entries of a state's dependency lists into positions in Draft::state_dependencies.
+class DependencyResolver {
+ public:
+  DependencyResolver(const State& state, Draft& draft) : state_(state), addresses_(draft.state_dependencies) {}
+
+  std::vector<std::uint32_t> resolve(const StateObject& object) {
+    const ModulePath module = object.relative_dependencies ? without_keys(object.address.module) : ModulePath{};
+    auto& known = meanings_[module];
+    std::vector<std::uint32_t> positions;
+    positions.reserve(object.dependencies.size());
+    for (const std::uint32_t index : object.dependencies) {
+      const auto [entry, added] = known.try_emplace(index);
+      auto& [begin, end] = entry->second;
+      if (added) {
+        begin = addresses_.size();
+        if (const auto& address = state_.dependencies.at(index)) add_meaning(*address, module);
+        end = addresses_.size();
+      }
+      for (std::uint32_t position = begin; position < end; ++position) positions.push_back(position);
+    }
+    return positions;
   }
-}
+
+ private:
+  // An old list names a module for any of its outputs, which may rest on anything inside it.
+  void add_meaning(Address address, const ModulePath& module) {
+    address.module.insert(address.module.begin(), module.begin(), module.end());
+    if (address.kind != NodeKind::module) return addresses_.push_back(std::move(address));
+    if (blocks_.empty()) {
+      for (const StateObject& object : state_.objects) blocks_.insert(without_keys(object.address));
+    }
+    const ModulePath inner = module_of_call(address);
+    for (auto block = blocks_.lower_bound({inner}); block != blocks_.end(); ++block) {
+      if (block->module.size() < inner.size() || !std::equal(inner.begin(), inner.end(), block->module.begin())) break;
+      addresses_.push_back(*block);
+    }
+  }
+
+  const State& state_;
+  std::vector<Address>& addresses_;
+  // By the module that a list is relative to, and the entry: a range of positions.
+  std::map<ModulePath, std::unordered_map<std::uint32_t, std::pair<std::uint32_t, std::uint32_t>>> meanings_;
+  std::set<Address> blocks_;
+};
 
 bool is_planned(const Instance& instance, std::string_view action) {
   return instance.actions.size() == 1 && instance.actions.front() == action;
 }
 
-void add_object(const State& state, StateObject& object, InstanceId id, Draft& draft) {
+void add_object(StateObject& object, InstanceId id, DependencyResolver& resolver, Draft& draft) {
   Instance& instance = draft.snapshot.instances[id];
   InstanceValues& values = draft.values[id];
   // Values are null where the plan's changes gave them already.
@@ -49,7 +84,8 @@ void add_object(const State& state, StateObject& object, InstanceId id, Draft& d
   if (instance.drift == "delete") return;
   if (values.before.is_null()) values.before = object.values;
   if (instance.actions.empty() && values.after.is_null()) values.after = values.before;
-  if (values.dependencies.empty()) add_dependencies(state, object, values);
+  if (values.dependencies.empty()) values.dependencies = resolver.resolve(object);
+  object.dependencies = std::vector<std::uint32_t>();
   if (instance.provider.empty()) instance.provider = std::move(object.provider);
   instance.in_state = true;
   instance.tainted = instance.tainted || object.tainted;
@@ -166,6 +202,7 @@ void add_state(State state, Origin origin, Draft& draft) {
   Snapshot& snapshot = draft.snapshot;
   const bool beside_plan = origin == Origin::state && has_input(snapshot, Origin::plan);
   const auto moves = beside_plan ? pending_moves(snapshot) : std::map<Address, Address>{};
+  DependencyResolver resolver(state, draft);
   std::set<InstanceId> seen;
   std::size_t unplanned = 0;
   for (StateObject& object : state.objects) {
@@ -177,15 +214,15 @@ void add_state(State state, Origin origin, Draft& draft) {
     const bool managed = instance.address.kind == NodeKind::resource;
     unplanned += managed && instance.drift.empty() && (id >= known || is_planned(instance, "create"));
     seen.insert(id);
-    add_object(state, object, id, draft);
+    add_object(object, id, resolver, draft);
   }
   if (seen.size() < state.objects.size()) {
     draft.warn("duplicate-instance", "the state lists an instance more than once, and its entries are taken as one");
   }
   if (beside_plan && unplanned > 0) {
-    draft.warn("state-differs", fmt::format("the state holds {} instance(s) that the plan does not know to exist: the "
+    draft.warn("state-differs", fmt::format("the state holds {} instance{} that the plan does not know to exist: the "
                                             "two were exported at different times",
-                                            unplanned));
+                                            unplanned, unplanned == 1 ? "" : "s"));
   }
   add_outputs(state.outputs, draft);
   if (draft.checks.empty()) draft.checks = std::move(state.checks);

@@ -50,7 +50,6 @@ TEST(Dot, ReadsTheResourceGraph) {
   const DotGraph graph = parse_dot(kResources, "g.dot");
   EXPECT_EQ(graph.dialect, Dialect::resources);
   EXPECT_EQ(edges_of(graph), Names{"module.m.t.b > t.a"});
-  EXPECT_EQ(graph.end, kResources.size());
 }
 
 TEST(Dot, UndoesOneLayerOfQuoting) {
@@ -71,24 +70,22 @@ TEST(Dot, ReadsIdsWithBareQuotes) {
                                     R"(t.a["x -> y"] > provider["registry.terraform.io/hashicorp/aws"] (close))"}));
 }
 
-TEST(Dot, TellsTerragruntAndOtherGraphsApart) {
-  const DotGraph graph = parse_dot("digraph {\n\"a/app\" [color=red];\n\"a/app\" -> \"vpc.v2\";\n\"vpc.v2\" ;\n}", "g");
-  EXPECT_EQ(graph.dialect, Dialect::terragrunt);
-  EXPECT_EQ(edges_of(graph), Names{"a/app > vpc.v2"});
+TEST(Dot, TellsOtherGraphsApart) {
   EXPECT_EQ(parse_dot("digraph calls { main -> parse -> lex }", "g").dialect, Dialect::foreign);
 }
 
 TEST(Dot, EveryCutOffGraphIsAnError) {
   for (std::size_t size = 0; size < kResources.size(); ++size)
     EXPECT_NE(error_of(kResources.substr(0, size)), "no error");
-  EXPECT_EQ(error_of("digraph {\n  \"t.a\" -> \"t."), "g.dot:2:15: the graph is cut off before its closing brace");
+  EXPECT_EQ(error_of("digraph {\n  \"t.a\" -> \"t."),
+            "g.dot: line 2, column 15: the graph is cut off before its closing brace");
 }
 
 TEST(Dot, ErrorsGiveThePosition) {
   EXPECT_EQ(error_of("digraph {\n  a -> ;\n}"),
-            "g.dot:2:8: this is not a graph that Terraform prints: expected a name");
+            "g.dot: line 2, column 8: this is not a graph that Terraform prints: expected a name");
   EXPECT_EQ(error_of("digraph " + std::string(1'000'000, '{')),
-            "g.dot:1:109: subgraphs nest deeper than the limit of 100");
+            "g.dot: line 1, column 109: subgraphs nest deeper than the limit of 100");
 }
 
 TEST(DotSteps, EachNameHasItsMeaning) {
