@@ -14,6 +14,7 @@ endif()
 
 option(TFREACH_WERROR "Treat warnings as errors" OFF)
 option(TFREACH_TESTS "Build the unit tests, where GoogleTest is installed" ON)
+option(TFREACH_FUZZERS "Build the libFuzzer targets, as the fuzz preset does" OFF)
 
 # Designated initializers leave out the members that keep their defaults.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${TFREACH_WERROR}>:-Werror>)
@@ -28,6 +29,9 @@ add_subdirectory(store)
 add_subdirectory(query)
 add_subdirectory(cli)
 
+if(TFREACH_FUZZERS)
+  add_subdirectory(tests/fuzz)
+endif()
 if(TFREACH_TESTS)
   enable_testing()
   add_subdirectory(tests)

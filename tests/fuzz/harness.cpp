@@ -1,0 +1,79 @@
+#include "tests/fuzz/harness.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <memory>
+
+#include "ingest/workspace.hpp"
+#include "schema/error.hpp"
+
+namespace tfreach::fuzz {
+namespace {
+
+constexpr std::size_t kMaxSize = std::size_t{1} << 20U;
+
+// The store follows these positions without checking them.
+void check_positions(const Snapshot& snapshot) {
+  const auto check_node = [&](NodeId node) { require(node < snapshot.nodes.size(), "a node is out of range"); };
+  const auto check_end = [&](FlowEnd end) {
+    const std::size_t count = end.kind == FlowEnd::Kind::instance ? snapshot.instances.size()
+                              : end.kind == FlowEnd::Kind::node   ? snapshot.nodes.size()
+                                                                  : snapshot.wide_values.size();
+    require(end.index < count, "the end of a flow is out of range");
+  };
+  for (const Instance& instance : snapshot.instances) check_node(instance.node);
+  for (const Argument& argument : snapshot.arguments) check_node(argument.node);
+  for (const Condition& condition : snapshot.conditions) check_node(condition.node);
+  for (const Edge& edge : snapshot.edges) check_node(std::max(edge.dependent, edge.dependency));
+  for (const Offer& offer : snapshot.offers) check_end(offer.producer);
+  for (const Want& want : snapshot.wants) check_end({FlowEnd::Kind::instance, want.consumer});
+  for (const Flow& flow : snapshot.flows) {
+    check_end(flow.consumer);
+    check_end(flow.producer);
+  }
+}
+
+}  // namespace
+
+void require(bool holds, const char* what) {
+  if (holds) return;
+  std::fprintf(stderr, "broken invariant: %s\n", what);
+  std::abort();
+}
+
+std::vector<std::string_view> split_files(std::string_view input) {
+  std::vector<std::string_view> files;
+  for (std::size_t at = 0; at <= input.size(); at += files.back().size() + 1) {
+    files.push_back(input.substr(at, input.find('\0', at) - at));
+  }
+  return files;
+}
+
+std::vector<ingest::InputFile> as_exports(const std::vector<std::string_view>& texts) {
+  std::vector<ingest::InputFile> exports;
+  for (const std::string_view text : texts) {
+    const ingest::DocumentKind kind = ingest::glance_at(std::string(text)).kind;
+    if (is_export(kind)) exports.push_back({"input", kind, "", std::make_shared<std::string>(text)});
+  }
+  return exports;
+}
+
+std::optional<Snapshot> read(const ingest::WorkspaceFiles& files) {
+  try {
+    std::vector<std::string> notices;
+    Snapshot snapshot = ingest::read_workspace(files, {.keep_values = true, .max_size = kMaxSize}, notices);
+    check_positions(snapshot);
+    return snapshot;
+  } catch (const WorkspaceError&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace tfreach::fuzz
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  tfreach::fuzz::run({reinterpret_cast<const char*>(data), size});
+  return 0;
+}
