@@ -28,6 +28,7 @@ add_subdirectory(ingest)
 add_subdirectory(store)
 add_subdirectory(query)
 add_subdirectory(cli)
+include(cmake/package.cmake)
 
 if(TFREACH_FUZZERS)
   add_subdirectory(tests/fuzz)

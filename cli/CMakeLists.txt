@@ -3,6 +3,12 @@ tfreach_library(cli tfreach_ingest tfreach_query CLI11::CLI11 Threads::Threads)
 add_executable(tfreach main.cpp)
 target_link_libraries(tfreach PRIVATE tfreach_cli)
 set_target_properties(tfreach PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_custom_command(
+  TARGET tfreach POST_BUILD
+  COMMAND tfreach manual --format man > tfreach.1
+  COMMAND tfreach completion bash > tfreach.bash
+  COMMAND tfreach completion zsh > tfreach.zsh
+  COMMAND tfreach completion fish > tfreach.fish)
 
 # Each file in commands/ defines the command of its name.
 file(GLOB commands CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/commands commands/*.cpp)

@@ -7,8 +7,8 @@ namespace tfreach::ingest {
 namespace {
 
 void collect_marked(JsonCursor& mirror, AttributePath& path, std::vector<AttributePath>& marked) {
-  const auto descend = [&](PathStep step, JsonCursor& part) {
-    path.push_back(std::move(step));
+  const auto descend = [&](auto step, JsonCursor& part) {
+    path.emplace_back(std::move(step));
     collect_marked(part, path, marked);
     path.pop_back();
   };

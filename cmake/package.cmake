@@ -1,0 +1,48 @@
+# `cmake --install`, and the .deb and the tarball of `cpack`.
+include(GNUInstallDirs)
+set(data ${CMAKE_INSTALL_DATADIR})
+
+# The tarball brings the libraries that a Linux system may lack. The .deb depends on Debian's instead.
+set(bundled lib/tfreach)
+set_target_properties(tfreach PROPERTIES INSTALL_RPATH "$ORIGIN/../${bundled}")
+install(TARGETS tfreach RUNTIME_DEPENDENCY_SET libraries)
+install(RUNTIME_DEPENDENCY_SET libraries
+        PRE_EXCLUDE_REGEXES "^(ld-linux|lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.so)"
+        DESTINATION ${bundled} COMPONENT libraries EXCLUDE_FROM_ALL)
+foreach(package libarchive-dev libbz2-1.0 libcli11-dev libfmt-dev liblzma5 libre2-dev libsimdjson-dev libsqlite3-dev
+                libsqlitecpp-dev libutf8proc-dev libxxhash-dev libzstd1 nettle-dev zlib1g)
+  file(REAL_PATH /usr/share/doc/${package}/copyright notice)
+  install(FILES ${notice} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences RENAME ${package} OPTIONAL)
+endforeach()
+
+# The program writes these itself: see cli/CMakeLists.txt.
+set(made ${PROJECT_BINARY_DIR}/cli)
+install(FILES ${made}/tfreach.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${made}/tfreach.bash DESTINATION ${data}/bash-completion/completions RENAME tfreach)
+install(FILES ${made}/tfreach.zsh DESTINATION ${data}/zsh/vendor-completions RENAME _tfreach)
+install(FILES ${made}/tfreach.fish DESTINATION ${data}/fish/vendor_completions.d)
+
+install(PROGRAMS scripts/export TYPE BIN RENAME tfreach-export)
+install(PROGRAMS scripts/probe DESTINATION ${data}/tfreach)
+install(DIRECTORY scripts/provider_probe examples DESTINATION ${data}/tfreach PATTERN __pycache__ EXCLUDE)
+file(RELATIVE_PATH probe ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/tfreach/probe)
+file(CREATE_LINK ${probe} ${made}/tfreach-probe SYMBOLIC)
+install(FILES ${made}/tfreach-probe TYPE BIN)
+
+file(GLOB pages CONFIGURE_DEPENDS *.md)
+install(FILES LICENSE ${pages} TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_CONTACT "The tfreach authors")
+set(CPACK_PACKAGE_DESCRIPTION
+    "Loads Terraform and OpenTofu exports into one SQLite file, and tells\nwhat a replacement would do in every workspace.")
+set(CPACK_PACKAGE_FILE_NAME tfreach-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_LIST_DIR}/tarball.cmake)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION admin)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS python3)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "sqlite3, graphviz, python3-grpcio, python3-msgpack, python3-protobuf")
+include(CPack)
