@@ -37,6 +37,7 @@ std::optional<Fact> parse_fact(std::string_view entry) {
   while (!entry.empty()) {
     std::string_view name = take_field(entry, ',');
     const bool certain = !name.ends_with('?');
+    if (name.find_first_of("\"\\") != std::string_view::npos) return std::nullopt;
     fact.side_effects.push_back({take_field(name, '?'), certain});
   }
   return fact;

@@ -36,8 +36,8 @@ std::string_view to_string(LabelKind kind) {
 std::string_view to_string(AttributeRole role) { return name_of(role, {"own", "held", "tag", "value"}); }
 
 std::string_view to_string(FlowKind kind) {
-  return name_of(
-      kind, {"value", "ignored", "trigger", "defer", "count", "for_each", "condition", "provider", "output", "wide"});
+  return name_of(kind, {"value", "ignored", "trigger", "defer", "count", "for_each", "key", "condition", "provider",
+                        "output", "wide"});
 }
 
 std::string_view to_string(Evidence evidence) {

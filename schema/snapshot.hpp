@@ -132,6 +132,7 @@ enum class FlowKind {
   defer,      // puts off a data source's read until apply
   count,      // leaves a node's `count` unknown
   for_each,   // leaves a node's `for_each` unknown
+  key,        // gives it another `each.key`, so that it is destroyed and created
   condition,  // has a node's condition checked again
   provider,   // changes a provider's configuration
   output,     // changes a root output

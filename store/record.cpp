@@ -89,6 +89,7 @@ Record::Record(const Snapshot& snapshot)
     rows.sort();
   }
   digest = digest_of(*this);
+  observations = observations_in(snapshot);
 }
 
 }  // namespace tfreach::store

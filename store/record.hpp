@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "schema/snapshot.hpp"
+#include "store/facts.hpp"
 #include "store/rows.hpp"
 
 namespace tfreach::store {
@@ -27,6 +28,7 @@ struct Record {
   std::vector<std::string> addresses;  // sorted; until the writer gives it a lasting id, an address is its position + 1
   std::vector<Rows> tables;            // in the order of history_tables()
   std::string digest;                  // of all the above but the time
+  Observations observations;
 };
 
 }  // namespace tfreach::store

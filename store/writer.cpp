@@ -65,6 +65,7 @@ struct Writer::State {
   SQLite::Statement set_known{database, update_known};
   SQLite::Statement set_place{database, update_place};
   StatedWants stated_wants{database};
+  Facts facts{&database};
   std::deque<Intervals> tables;
 };
 
@@ -143,6 +144,7 @@ Outcome Writer::State::commit(Record& record, const CommitOptions& options, Time
   }
   if (!options.place.empty()) with(set_place, workspace, options.place).exec();
   with(add_capture, workspace, time).exec();
+  facts.learn(record.observations);
   transaction.commit();
   return !known ? Outcome::added : changed ? Outcome::changed : Outcome::unchanged;
 }

@@ -277,3 +277,36 @@ CREATE TABLE stated_link (
   evidence  TEXT NOT NULL,  -- stated or terragrunt
   PRIMARY KEY (workspace, reader, producer, evidence)
 ) WITHOUT ROWID;
+
+-- What providers do with each argument of the types that the store holds: a catalogue's facts, amended by what plans
+-- have shown. They are copied here so that `blast` also runs in a stock shell. The longest path that fits applies.
+CREATE TABLE fact (
+  type         TEXT NOT NULL,
+  path         TEXT NOT NULL,
+  role         TEXT,  -- required, optional, both, computed or block
+  on_unknown   TEXT,  -- replace, update or none; with a ? where that is not certain
+  on_change    TEXT,
+  when_unset   TEXT,  -- what a replacement makes of it: unknown, null or default
+  side_effects TEXT,  -- a JSON array of the attributes that an update leaves unknown, each perhaps with a ?
+  observed     TEXT,  -- what plans have shown: replace, update or both
+  PRIMARY KEY (type, path)
+) WITHOUT ROWID;
+
+CREATE TABLE fact_source (
+  type     TEXT PRIMARY KEY,
+  provider TEXT,  -- NULL where no catalogue has the type
+  version  TEXT,
+  digest   INTEGER NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE observation (
+  type   TEXT NOT NULL,
+  path   TEXT NOT NULL,
+  forces INTEGER NOT NULL,
+  PRIMARY KEY (type, path, forces)
+) WITHOUT ROWID;
+
+CREATE TABLE imported_catalogue (
+  provider TEXT PRIMARY KEY,
+  text     TEXT NOT NULL
+);

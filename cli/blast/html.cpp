@@ -1,0 +1,68 @@
+// A blast radius as one page that needs nothing else. Its script draws the data, and only ever as text.
+#include "cli/blast/page.html.hpp"
+#include "cli/blast/report.hpp"
+#include "cli/terminal.hpp"
+#include "query/json.hpp"
+
+namespace tfreach::cli {
+namespace {
+
+using query::Cell;
+using query::json_array;
+using query::json_object;
+
+Cell page_data(const BlastReport& report) {
+  const query::Blast& blast = report.blast;
+  std::vector<Cell> workspaces;
+  std::vector<Cell> effects;
+  const std::string* workspace = nullptr;
+  for (const query::Effect& effect : blast.effects) {
+    if (workspace == nullptr || *workspace != effect.workspace) {
+      workspace = &effect.workspace;
+      workspaces.push_back(json_object({{"name", printable(*workspace)}, {"timing", timing_of(blast, *workspace)}}));
+    }
+    effects.push_back(json_object({{"workspace", workspaces.size() - 1},
+                                   {"address", printable(effect.address)},
+                                   {"effect", effect.effect},
+                                   {"symbol", symbol_of(effect)},
+                                   {"certain", effect.certain},
+                                   {"subject", effect.is_subject},
+                                   {"stateful", effect.stateful},
+                                   {"id", printable(effect.cloud_id)},
+                                   {"via", effect.via},
+                                   {"reason", printable(reason_of(effect))}}));
+  }
+  std::vector<std::string> failures;
+  failures.reserve(blast.failures.size());
+  for (const query::Failure& failure : blast.failures) {
+    failures.push_back(printable((failure.certain ? "The plan fails: " : "The plan may fail: ") + failure.workspace +
+                                 ':' + failure.address + ": " + reason_of(failure)));
+  }
+  return json_object({{"question", printable(report.question)},
+                      {"summary", summary_of(blast)},
+                      {"workspaces", json_array(workspaces)},
+                      {"effects", json_array(effects)},
+                      {"failures", json_array(failures)},
+                      {"conditions", json_array(blast.conditions)},
+                      {"order", json_array(blast.apply_order)},
+                      {"notes", json_array(report.notes)}});
+}
+
+}  // namespace
+
+std::string render_html(const BlastReport& report) {
+  constexpr std::string_view kPlace = "{{data}}";
+  const std::string_view page = embedded::page_html;
+  std::string html(page.substr(0, page.find(kPlace)));
+  // Without a `<`, no text can end the element that holds it.
+  for (const char byte : printable_json(page_data(report).text())) {
+    if (byte == '<') {
+      html += "\\u003c";
+    } else {
+      html += byte;
+    }
+  }
+  return html.append(page.substr(page.find(kPlace) + kPlace.size()));
+}
+
+}  // namespace tfreach::cli

@@ -1,0 +1,97 @@
+// A blast radius as a comment on a pull request.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cli/blast/report.hpp"
+#include "cli/terminal.hpp"
+
+namespace tfreach::cli {
+namespace {
+
+// GitHub refuses a comment of more than 65,536 characters.
+constexpr std::size_t kMostBytes = 60'000;
+constexpr std::size_t kMostListed = 20;
+
+// A code span, in which nothing is markup, a mention or a link. A table still needs its pipes escaped.
+std::string code(std::string_view raw, bool in_table = false) {
+  constexpr std::size_t kLongest = 500;
+  std::string text;
+  std::size_t run = 0;
+  std::size_t longest_run = 0;
+  for (const char byte : printable(raw.substr(0, kLongest)) + (raw.size() > kLongest ? "…" : "")) {
+    longest_run = std::max(longest_run, run = byte == '`' ? run + 1 : 0);
+    if (byte == '|' && in_table) text += '\\';
+    text += byte;
+  }
+  const std::string fence(longest_run + 1, '`');
+  return text.empty() ? "" : fmt::format("{0}{1}{2}{1}{0}", fence, longest_run > 0 ? " " : "", text);
+}
+
+std::string listed(const std::vector<std::string>& items) {
+  std::string text;
+  for (std::size_t at = 0; at < std::min(items.size(), kMostListed); ++at) text += "- " + items[at] + '\n';
+  return items.size() > kMostListed ? text + fmt::format("- and {} more\n", items.size() - kMostListed) : text;
+}
+
+std::string warnings_of(const query::Blast& blast) {
+  std::vector<std::string> items;
+  for (const query::Failure& failure : blast.failures) {
+    items.push_back(fmt::format("**The plan of {} {}:** {}: {}", code(failure.workspace),
+                                failure.certain ? "fails" : "may fail", code(failure.address),
+                                code(reason_of(failure))));
+  }
+  for (const query::Effect& effect : blast.effects) {
+    if (effect.stateful)
+      items.push_back(fmt::format("**{} data:** {}", effect.certain ? "Loses" : "May lose",
+                                  code(effect.workspace + ':' + effect.address)));
+  }
+  return items.empty() ? "" : '\n' + listed(items);
+}
+
+std::string closing_of(const BlastReport& report) {
+  std::vector<std::string> items;
+  for (const query::Row row : report.blast.conditions)
+    items.push_back(code(row["workspace"].text() + ':' + row["address"].text()) + ' ' + row["kind"].text());
+  std::string text = items.empty() ? "" : "\nConditions that are checked again:\n" + listed(items);
+  items.clear();
+  for (const std::string& workspace : report.blast.apply_order) items.push_back(code(workspace));
+  if (items.size() > 1) text += "\nApply in this order:\n" + listed(items);
+  items.clear();
+  for (const std::string& note : report.notes) items.push_back(code(note));
+  return text + "\nWhat this answer rests on:\n" + listed(items);
+}
+
+}  // namespace
+
+std::string render_markdown(const BlastReport& report) {
+  const query::Blast& blast = report.blast;
+  std::string text =
+      fmt::format("### Blast radius: {}\n\n{}\n{}", summary_of(blast), code(report.question), warnings_of(blast));
+  const std::string closing = closing_of(report);
+  const std::string* workspace = nullptr;
+  std::size_t left_out = 0;
+  for (const query::Effect& effect : blast.effects) {
+    if (effect.is_subject) continue;
+    if (text.size() + closing.size() > kMostBytes) {
+      ++left_out;
+      continue;
+    }
+    if (workspace == nullptr || *workspace != effect.workspace) {
+      workspace = &effect.workspace;
+      text +=
+          fmt::format("\n#### {} ({})\n\n| Effect | Instance | Certainty | Why | Caused by |\n|---|---|---|---|---|\n",
+                      code(*workspace), timing_of(blast, *workspace));
+    }
+    const query::Effect& via = blast.effects[effect.via.value_or(0)];
+    text +=
+        fmt::format("| `{}` {} | {} | {} | {} | {} |\n", symbol_of(effect), effect.effect, code(effect.address, true),
+                    effect.certain ? "certain" : "possible", code(reason_of(effect), true),
+                    code(via.workspace == *workspace ? via.address : via.workspace + ':' + via.address, true));
+  }
+  if (left_out > 0)
+    text += fmt::format("\n**Left out to fit a comment: {}.** `--format html` has all.\n", counted(left_out, "effect"));
+  return text + closing;
+}
+
+}  // namespace tfreach::cli

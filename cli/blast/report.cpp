@@ -1,0 +1,87 @@
+#include "cli/blast/report.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "cli/terminal.hpp"
+
+namespace tfreach::cli {
+namespace {
+
+using query::Effect;
+
+std::string cause_of(const Effect& effect) {
+  const std::string& argument = effect.argument;
+  if (effect.effect == "delete") return effect.is_subject ? "" : "depends on it";
+  if (effect.effect == "dangling")
+    return argument + (effect.kind == "pasted" ? " holds a pasted copy" : " keeps the old value");
+  if (effect.kind == "trigger")
+    return effect.evidence == "graph" ? "a dependency that may be replace_triggered_by" : "replace_triggered_by";
+  if (effect.kind == "key") return "its for_each key changes";
+  if (effect.kind == "defer") return "read is deferred" + (argument.empty() ? "" : " by " + argument);
+  if (argument.empty()) return "";
+  if (effect.effect == "read") return argument + " is unknown until apply";
+  if (effect.effect != "replace") return argument;
+  if (effect.is_replaced_anyway) return argument + ", and it is to be replaced anyway";
+  return argument + (effect.fact_is_certain ? " forces replacement" : " may force replacement");
+}
+
+}  // namespace
+
+std::string summary_of(const query::Blast& blast) {
+  std::map<std::string_view, std::size_t> counts;
+  std::set<std::string_view> workspaces;
+  std::size_t possible = 0;
+  std::size_t total = 0;
+  for (const Effect& effect : blast.effects) {
+    if (effect.is_subject) continue;
+    ++total;
+    ++counts[effect.effect];
+    possible += effect.certain ? 0 : 1;
+    workspaces.insert(effect.workspace);
+  }
+  if (total == 0)
+    return blast.limits.empty() && blast.failures.empty() ? "nothing else changes" : "no other change was found";
+  std::string summary;
+  for (const auto& [effect, word] : {std::pair{"delete", "destroyed"},
+                                     {"replace", "replaced"},
+                                     {"update", "updated"},
+                                     {"read", "read"},
+                                     {"dangling", "dangling"}}) {
+    if (counts[effect] > 0) summary += fmt::format("{} {}, ", counts[effect], word);
+  }
+  summary += "in " + counted(workspaces.size(), "workspace");
+  if (possible == 0) return summary;
+  return summary + (possible == total ? " (possible, not certain)" : fmt::format(" ({} only possible)", possible));
+}
+
+std::string symbol_of(const Effect& effect) {
+  if (effect.effect == "replace") return effect.creates_first ? "+/-" : "-/+";
+  if (effect.effect == "delete") return "-";
+  if (effect.effect == "read") return "<=";
+  return effect.effect == "dangling" ? "!" : "~";
+}
+
+std::string reason_of(const Effect& effect) {
+  return cause_of(effect) + (effect.through.empty() ? "" : " ← " + effect.through);
+}
+
+std::string reason_of(const query::Failure& failure) {
+  if (failure.reason == "prevent_destroy") return "prevent_destroy forbids destroying it";
+  if (failure.reason == "unknown_count") return "its count is unknown until apply";
+  if (failure.reason == "unknown_for_each") return "its for_each keys are unknown until apply";
+  if (failure.reason == "missing_output") return failure.argument + " is gone from the state that it reads";
+  return "the object that it looks up is gone";
+}
+
+std::string timing_of(const query::Blast& blast, const std::string& workspace) {
+  const auto has = [&](const std::vector<std::string>& names) {
+    return std::find(names.begin(), names.end(), workspace) != names.end();
+  };
+  return has(blast.subject_workspaces) ? "this apply" : has(blast.apply_order) ? "its next plan" : "no plan mends this";
+}
+
+}  // namespace tfreach::cli

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "query/blast/blast.hpp"
+
+namespace tfreach::cli {
+
+// A blast radius, with the words that every format shares. None of its texts is escaped.
+struct BlastReport {
+  query::Blast blast;
+  std::string question;  // `Replacing network:aws_vpc.main`
+  bool lists_unaffected = false;
+  std::vector<std::string> notes;  // what the answer could not know
+};
+
+// `3 replaced, 2 updated, in 3 workspaces`
+std::string summary_of(const query::Blast& blast);
+// Terraform's: `-/+`, `+/-`, `~`, `<=`, `-`; and `!` for a dangling id.
+std::string symbol_of(const query::Effect& effect);
+// `subnet_id forces replacement`
+std::string reason_of(const query::Effect& effect);
+std::string reason_of(const query::Failure& failure);
+// `this apply`, `its next plan`
+std::string timing_of(const query::Blast& blast, const std::string& workspace);
+
+std::string render_text(const BlastReport& report);
+std::string render_markdown(const BlastReport& report);
+std::string render_html(const BlastReport& report);
+
+}  // namespace tfreach::cli

@@ -1,0 +1,104 @@
+#include <fmt/core.h>
+
+#include <SQLiteCpp/Transaction.h>
+
+#include "cli/command.hpp"
+#include "cli/terminal.hpp"
+#include "ingest/document/bytes.hpp"
+#include "query/json.hpp"
+#include "query/nearest.hpp"
+#include "store/connection.hpp"
+#include "store/facts.hpp"
+
+namespace tfreach::cli {
+namespace {
+
+constexpr std::size_t kLargestCatalogue = 64U << 20U;
+
+Answer import_catalogue(const Invocation& invocation, const std::string& path) {
+  const std::string text = ingest::unpack_text(ingest::read_bytes(path, kLargestCatalogue), path, kLargestCatalogue);
+  const Catalogue checked(text, path);  // before a store is made for it
+  store::Connection connection(invocation.db(), store::Access::create);
+  SQLite::Transaction transaction(connection.database(), SQLite::TransactionBehavior::IMMEDIATE);
+  store::Facts(&connection.database()).import(text, path);
+  transaction.commit();
+  Answer answer;
+  answer.add("provider", checked.provider()).add("version", checked.version()).add("types", checked.types().size());
+  const std::string done = fmt::format("Imported {} of {} {}.", counted(checked.types().size(), "resource type"),
+                                       checked.provider(), checked.version());
+  answer.renderers["text"] = [done] { return printable(done) + '\n'; };
+  return answer;
+}
+
+Answer list_catalogues(const store::Facts& facts) {
+  query::Table table{{"provider", "version", "types", "types_in_schema", "origin"}};
+  const auto add = [&](const Catalogue& catalogue, const char* origin) {
+    table.rows.push_back(
+        {catalogue.provider(), catalogue.version(), catalogue.types().size(), catalogue.types_in_schema(), origin});
+  };
+  for (const Catalogue& catalogue : facts.imported()) add(catalogue, "imported");
+  for (const Catalogue& catalogue : builtin_catalogues()) add(catalogue, "built-in");
+  Answer answer;
+  answer.add("providers", std::move(table));
+  return answer;
+}
+
+[[noreturn]] void refuse_type(const store::Facts& facts, const std::string& type) {
+  std::vector<std::string> types;
+  const auto add = [&](const Catalogue& catalogue) {
+    for (const std::string_view known : catalogue.types()) types.emplace_back(known);
+  };
+  for (const Catalogue& catalogue : facts.imported()) add(catalogue);
+  for (const Catalogue& catalogue : builtin_catalogues()) add(catalogue);
+  std::string message = fmt::format("no catalogue has {}. Probe its provider, and import the result.", type);
+  const std::vector<std::size_t> near = query::nearest(type, types);
+  if (!near.empty()) message += " Nearest:";
+  for (const std::size_t at : near) message += "\n  " + types[at];
+  throw Error(message);
+}
+
+Answer list_facts(const store::Facts& facts, const std::string& type) {
+  const auto cell = [](const std::string& text) { return text.empty() ? query::Cell() : query::Cell(text); };
+  query::Table table{{"path", "role", "on_unknown", "on_change", "when_unset", "observed", "side_effects"}};
+  for (const store::FactRow& row : facts.of(type)) {
+    table.rows.push_back({row.path, cell(row.role), cell(row.on_unknown), cell(row.on_change), cell(row.when_unset),
+                          cell(row.observed),
+                          row.side_effects.empty() ? query::Cell() : query::Cell::json(row.side_effects)});
+  }
+  if (table.empty()) refuse_type(facts, type);
+  Answer answer;
+  answer.add("facts", std::move(table));
+  const Catalogue* catalogue = facts.catalogue_of(type);
+  answer.notes.push_back(
+      catalogue != nullptr
+          ? fmt::format("From {} {}. A ? marks what is not certain.", catalogue->provider(), catalogue->version())
+          : "No catalogue has this type. These are only what ingested plans have shown.");
+  return answer;
+}
+
+Answer run_catalogue(Invocation& invocation) {
+  const std::optional<std::string> type = invocation.text("TYPE");
+  const std::optional<std::string> file = invocation.text("FILE");
+  if ((type == "import") != file.has_value())
+    throw Error("write `tfreach catalogue import FILE`, or `tfreach catalogue [TYPE]`.");
+  if (file) return import_catalogue(invocation, *file);
+  const store::Facts facts(store::holds_store(invocation.db()) ? &invocation.session().database() : nullptr);
+  return type ? list_facts(facts, *type) : list_catalogues(facts);
+}
+
+}  // namespace
+
+Command catalogue_command() {
+  return {.name = "catalogue",
+          .summary = "Show or import what providers do when an argument changes",
+          .details =
+              "Lists the providers whose facts `blast` has, or the facts of one resource type. `import` stores a file "
+              "that the probe wrote, whose types then take the place of the built-in ones.",
+          .examples = {"tfreach catalogue", "tfreach catalogue aws_subnet", "tfreach catalogue import cloudflare.tsv"},
+          .positionals = {{"TYPE", "A resource type, or the word import", Count::optional},
+                          {"FILE", "The catalogue to import", Count::optional}},
+          .question = false,
+          .run = run_catalogue};
+}
+
+}  // namespace tfreach::cli
