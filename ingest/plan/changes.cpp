@@ -1,6 +1,7 @@
 #include "ingest/plan/changes.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "ingest/state/objects.hpp"
 #include "ingest/state/sensitive.hpp"
@@ -98,6 +99,30 @@ std::vector<Change> changed_paths(const PlannedChange& change, const std::vector
   return std::move(difference.changes);
 }
 
+// Terraform 0.15.4 to 1.0.0 give drift neither address nor key. The refreshed id tells the instance, and an object that
+// was deleted has none, as its planned successor has none.
+class KeyFinder {
+ public:
+  explicit KeyFinder(const Draft& draft) {
+    for (InstanceId id = 0; id < draft.values.size(); ++id) {
+      Address block = draft.snapshot.instances[id].address;
+      InstanceKey key = std::exchange(block.key, {});
+      keys_[{std::move(block), draft.values[id].before["id"].text()}].push_back(std::move(key));
+    }
+  }
+
+  // False if no one instance fits.
+  bool complete(ResourceChange& drift) const {
+    const auto found = keys_.find({drift.address, drift.change.after["id"].text()});
+    if (found == keys_.end() || found->second.size() != 1) return false;
+    drift.address.key = found->second.front();
+    return true;
+  }
+
+ private:
+  std::map<std::pair<Address, std::string_view>, std::vector<InstanceKey>> keys_;
+};
+
 std::string action_word(std::vector<std::string> actions) { return action_of({.actions = std::move(actions)}); }
 
 }  // namespace
@@ -162,13 +187,20 @@ void add_resource_change(ResourceChange entry, Draft& draft) {
   instance.actions = std::move(change.actions);
 }
 
-void add_drift(ResourceChange entry, Draft& draft) {
-  add_secrets(entry.change.before_sensitive, entry.change.before, draft.secrets);
-  add_secrets(entry.change.after_sensitive, entry.change.after, draft.secrets);
-  Instance& instance = draft.snapshot.instances[draft.add_instance(entry.address, entry.deposed, Origin::plan)];
-  if (instance.provider.empty()) instance.provider = std::move(entry.provider);
-  if (!instance.previous_address) instance.previous_address = std::move(entry.previous_address);
-  if (!is_only(entry.change.actions, "no-op")) instance.drift = action_word(std::move(entry.change.actions));
+void add_drift(std::vector<ResourceChange> entries, Draft& draft) {
+  std::optional<KeyFinder> finder;
+  for (ResourceChange& entry : entries) {
+    add_secrets(entry.change.before_sensitive, entry.change.before, draft.secrets);
+    add_secrets(entry.change.after_sensitive, entry.change.after, draft.secrets);
+    if (entry.address_text.empty() && !has_key(entry.address.key)) {
+      if (!finder) finder.emplace(draft);
+      if (!finder->complete(entry)) continue;
+    }
+    Instance& instance = draft.snapshot.instances[draft.add_instance(entry.address, entry.deposed, Origin::plan)];
+    if (instance.provider.empty()) instance.provider = std::move(entry.provider);
+    if (!instance.previous_address) instance.previous_address = std::move(entry.previous_address);
+    if (!is_only(entry.change.actions, "no-op")) instance.drift = action_word(std::move(entry.change.actions));
+  }
 }
 
 void add_output_change(const std::string& name, const PlannedChange& change, Draft& draft) {

@@ -24,7 +24,7 @@ struct PlannedChange {
 // An entry of `resource_changes` or `resource_drift`.
 struct ResourceChange {
   Address address;
-  std::string_view address_text;  // valid while the document is being read
+  std::string_view address_text;  // only its size is valid once the document has been read
   std::string deposed;
   std::string provider;
   std::string reason;
@@ -36,7 +36,7 @@ PlannedChange read_change(JsonCursor& change, JsonArena& arena);
 ResourceChange read_resource_change(JsonCursor& entry, JsonArena& arena);
 
 void add_resource_change(ResourceChange entry, Draft& draft);
-void add_drift(ResourceChange entry, Draft& draft);
+void add_drift(std::vector<ResourceChange> entries, Draft& draft);
 void add_output_change(const std::string& name, const PlannedChange& change, Draft& draft);
 
 }  // namespace tfreach::ingest

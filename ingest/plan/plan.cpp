@@ -14,7 +14,8 @@
 namespace tfreach::ingest {
 namespace {
 
-// Whether a block that must have exactly one instance has none.
+// Whether a block that shows neither `count` nor `for_each` has no instance. It may still have keys, because a plan
+// leaves out an expression like `toset(["a"])`. So far only blocks with instances have nodes.
 bool lacks_an_instance(const Module& module, const Draft& draft) {
   const auto repeats = [](const BlockArgument& a) {
     return a.kind == LabelKind::count || a.kind == LabelKind::for_each;
@@ -23,7 +24,7 @@ bool lacks_an_instance(const Module& module, const Draft& draft) {
     if (std::any_of(declaration.arguments.begin(), declaration.arguments.end(), repeats)) return false;
     Address address = declaration.address;
     address.module = module.path;
-    if (address.kind == NodeKind::resource) return !draft.find_instance(address);
+    if (address.kind == NodeKind::resource) return !draft.find_node(address);
     const auto child = module.children.find(address.name);
     return address.kind == NodeKind::module && child != module.children.end() &&
            lacks_an_instance(draft.configuration.modules[child->second], draft);
@@ -123,7 +124,7 @@ class PlanReader {
       change.change.actions = {"deferred"};
       add_resource_change(std::move(change), draft_);
     }
-    for (ResourceChange& change : drift_) add_drift(std::move(change), draft_);
+    add_drift(std::move(drift_), draft_);
     add_state(std::move(prior_state_), Origin::plan, draft_);
     for (StateObject& object : planned_.objects) {
       const InstanceId id = draft_.add_instance(object.address, object.deposed, Origin::plan);

@@ -262,6 +262,16 @@ def test_a_partial_plan_is_marked_and_removes_nothing(tfreach, write, partial):
     assert rows(tfreach, "SELECT address, action FROM instances ORDER BY 1") == [("t.a", "no-op"), ("t.b", None)]
 
 
+def test_a_whole_plan_of_terraform_1_0_is_not_taken_for_partial(tfreach, write):
+    """It shows no `for_each = toset([...])`, and its drift has neither address nor key."""
+    changes = [change("a", before={"id": key}, index=key) for key in "xy"] + [change("a", ["create"], index="z")]
+    drift = [change("a", ["update"], {"id": "y"}, address=None), change("a", ["delete"], {"id": "z"}, address=None)]
+    old = plan(*changes, resource_drift=drift, terraform_version="1.0.0", complete=None)
+    assert tfreach.ingest(write({"plan.json": old})).stderr == ""
+    assert rows(tfreach, "SELECT address, drift FROM instances ORDER BY 1") == [
+        ('t.a["x"]', None), ('t.a["y"]', "update"), ('t.a["z"]', "delete")]
+
+
 def test_numbers_keep_their_digits_and_the_last_duplicate_wins(tfreach, write):
     values = {"big": "18446744073709551616123", "third": "0." + "3" * 150, "huge": "1e400"}
     members = "".join(f'"{name}": {digits}, ' for name, digits in values.items())
