@@ -84,15 +84,18 @@ class EdgeLabeler {
 
   void label_block(const Module& module, const Declaration& declaration, NodeId node) {
     const Address& address = declaration.address;
+    const Origin origin = origin_of(module, declaration);
+    if (origin != Origin::source) declared_.from_source = false;
     if (address.kind == NodeKind::module && !module.children.contains(address.name)) declared_.from_source = false;
     for (const BlockArgument& argument : declaration.arguments) {
       if (argument.references.empty()) continue;
       const NodeId dependent = is_input(declaration, argument) ? input_variable(module, address, argument) : node;
-      label_argument(argument.in_root_module ? draft_.configuration.modules.front() : module, dependent, argument);
+      label_argument(argument.in_root_module ? draft_.configuration.modules.front() : module, origin, dependent,
+                     argument);
     }
     if (declaration.provider) {
       const NodeId provider = vouch_for(draft_.add_node(without_keys(*declaration.provider), module.origin));
-      draft_.add_label(node, provider, {LabelKind::provider, "provider", "", declaration.place, module.origin});
+      draft_.add_label(node, provider, {LabelKind::provider, "provider", "", declaration.place, origin});
     }
     if (!declaration.check.empty()) {
       const NodeId check = draft_.add_node({module.path, NodeKind::check, "", declaration.check}, module.origin);
@@ -105,18 +108,18 @@ class EdgeLabeler {
     return vouch_for(draft_.add_node(variable, module.origin));
   }
 
-  void label_argument(const Module& module, NodeId dependent, const BlockArgument& argument) {
+  void label_argument(const Module& module, Origin origin, NodeId dependent, const BlockArgument& argument) {
     std::set<std::tuple<std::string_view, std::string_view, int>> seen;
     for (const Reference& reference : argument.references) {
       if (!seen.emplace(reference.text, reference.argument, reference.line).second) continue;
       Label label{argument.kind, reference.argument.empty() ? argument.name : reference.argument, reference.text,
-                  argument.place, module.origin};
+                  argument.place, origin};
       if (reference.line != 0) label.place.line = reference.line;
-      const std::optional<NodeId> dependency = resolve(module, reference);
+      const std::optional<NodeId> dependency = resolve(module, origin, reference);
       if (!dependency) {
         report_unresolved(module, label);
       } else if (reference.subject.kind == NodeKind::module && output_name(reference) == nullptr) {
-        label.approximate = module.origin == Origin::plan && label.kind != LabelKind::depends_on;
+        label.approximate = origin == Origin::plan && label.kind != LabelKind::depends_on;
         whole_modules_.push_back({dependent, *dependency, std::move(label)});
       } else if (*dependency != dependent || is_cycle_of_one(dependent, label)) {
         draft_.add_label(dependent, *dependency, std::move(label));
@@ -130,14 +133,14 @@ class EdgeLabeler {
     return draft_.snapshot.nodes[node].address.kind != NodeKind::variable && label.kind != LabelKind::provisioner;
   }
 
-  std::optional<NodeId> resolve(const Module& module, const Reference& reference) {
-    const std::optional<NodeId> subject = resolve(module.origin, address_in(module.path, reference.subject));
+  std::optional<NodeId> resolve(const Module& module, Origin origin, const Reference& reference) {
+    const std::optional<NodeId> subject = resolve(origin, address_in(module.path, reference.subject));
     const std::string* output = output_name(reference);
     if (!subject || output == nullptr) return subject;
     const Address address{child_path(module, reference.subject), NodeKind::output, "", *output};
     const auto child = module.children.find(reference.subject.name);
     if (child == module.children.end()) return vouch_for(draft_.add_node(address, module.origin));
-    return resolve(draft_.configuration.modules[child->second].origin, address);
+    return resolve(origin == Origin::plan ? origin : draft_.configuration.modules[child->second].origin, address);
   }
 
   // Terraform checked a plan's references, so they name something even where the plan omits it, as it does locals.

@@ -10,7 +10,7 @@ namespace {
 NodeId add_declaration(Draft& draft, const Module& module, const Declaration& declaration) {
   const NodeId id = draft.add_node(address_in(module.path, declaration.address), module.origin);
   Node& node = draft.snapshot.nodes[id];
-  node.origin = module.origin;
+  node.origin = origin_of(module, declaration);
   node.place = declaration.place;
   if (declaration.source) {
     node.create_before_destroy = declaration.source->create_before_destroy;
@@ -37,6 +37,10 @@ bool calls(const Module& module, const std::string& name) {
 
 Address address_in(const ModulePath& module, const Address& relative) {
   return {module, relative.kind, relative.type, relative.name};
+}
+
+Origin origin_of(const Module& module, const Declaration& declaration) {
+  return declaration.source ? module.origin : Origin::plan;
 }
 
 bool would_be_declared(const Configuration& configuration, const Address& address) {

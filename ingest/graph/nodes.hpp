@@ -10,6 +10,9 @@ namespace tfreach::ingest {
 // The absolute configuration address of something that `module` names.
 Address address_in(const ModulePath& module, const Address& relative);
 
+// The plan's version of a block stands in a module of the source where the two disagree.
+Origin origin_of(const Module& module, const Declaration& declaration);
+
 // Whether the configuration would list this object if it existed.
 bool would_be_declared(const Configuration& configuration, const Address& address);
 

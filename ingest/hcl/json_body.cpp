@@ -130,8 +130,13 @@ class BodyReader {
     if (value.kind == ExprKind::string) return parse_json_template(text_, value);
     Expr expr{.kind = value.kind, .text = value.text, .range = value.range};
     for (std::size_t i = 0; i < value.operands.size(); ++i) {
-      const bool comment = value.kind == ExprKind::object && value.operands[i - i % 2].text == kCommentKey;
-      expr.operands.push_back(comment ? value.operands[i] : with_templates(value.operands[i]));
+      try {
+        expr.operands.push_back(with_templates(value.operands[i]));
+      } catch (const SyntaxError&) {
+        // The comment key is an ordinary one in a value, but this object may be a nested block.
+        if (value.kind != ExprKind::object || value.operands[i - i % 2].text != kCommentKey) throw;
+        expr.operands.push_back(value.operands[i]);
+      }
     }
     return expr;
   }

@@ -15,6 +15,8 @@ namespace {
 
 constexpr std::size_t kMaxNamedInstances = 3;
 constexpr std::size_t kMaxMessages = 20;
+constexpr std::string_view kSharedResult =
+    "one result covers all of this block's conditions, so its own cannot be told";
 
 // Over several instances, the last of these is the condition's.
 enum class Status { none, pass, unknown, ambiguous, error, fail };
@@ -92,8 +94,7 @@ class Joiner {
         verdict.add(Status::ambiguous, result,
                     "one of this block's conditions could not be evaluated, and which cannot be told");
       } else {
-        verdict.add(status, result,
-                    shared ? "one result covers all of this block's conditions, so its own cannot be told" : "");
+        verdict.add(status, result, shared ? kSharedResult : "");
       }
     }
   }
@@ -165,6 +166,7 @@ class Joiner {
     row.status = kStatusNames[static_cast<int>(verdict.status)];
     row.decided = timing == Timing::plan ? "plan" : timing == Timing::apply ? "apply" : "";
     row.note = doubt;
+    if (doubt == kSharedResult && timing == Timing::plan) row.note += "; it reads only known values, and none failed";
     if (verdict.status > Status::unknown) name_instances(verdict.instances, row.note);
     draft_.snapshot.conditions.push_back(std::move(row));
   }

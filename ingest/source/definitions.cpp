@@ -56,7 +56,8 @@ void apply_override(MergedBody& base, const MergedBody& override) {
 // Terraform passes over these in an override, without a word.
 bool has_no_effect_in_override(const Written<hcl::Attribute>& setting) {
   const bool empty_list = setting->expr->kind == hcl::ExprKind::tuple && setting->expr->operands.empty();
-  return setting->name == "replace_triggered_by" || (setting->name == "ignore_changes" && empty_list);
+  return setting->name == "replace_triggered_by" ||
+         (empty_list && (setting->name == "ignore_changes" || setting->name == "depends_on"));
 }
 
 }  // namespace
@@ -160,6 +161,8 @@ void ModuleDefinitions::define(Definition definition, const SourceFile& file, hc
   }
   Definition& base = definitions[position->second];
   if (overrides) {
+    std::erase_if(definition.body.attributes,
+                  [](const auto& one) { return one->name == "depends_on" && has_no_effect_in_override(one); });
     apply_override(base.body, definition.body);
     std::erase_if(definition.lifecycle.attributes, has_no_effect_in_override);
     apply_override(base.lifecycle, definition.lifecycle);

@@ -138,7 +138,7 @@ std::vector<std::string> defer_to_plan(Module& module, const Module& planned) {
     std::optional<std::string> difference = compare_references(declaration, *match.mapped());
     if (!difference) difference = compare_constants(*declaration.source, *match.mapped());
     if (!difference) continue;
-    report(declaration, *difference);
+    report(declaration, *difference + ". Answers follow the plan, without this block's lifecycle and dynamic blocks");
     Place place = std::move(declaration.place);
     declaration = *match.mapped();
     declaration.place = std::move(place);

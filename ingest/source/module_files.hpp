@@ -19,14 +19,20 @@ struct ModuleLocation {
   std::string directory;  // relative to the root module, which is `.`
 };
 
+// What a `module` block asks for. Each is empty unless it is a literal.
+struct ModuleCall {
+  std::string_view source;
+  std::string_view version;
+};
+
 // The files of a configuration's modules, wherever they are kept.
 class ModuleFiles {
  public:
   virtual ~ModuleFiles() = default;
 
-  // The directory of the module that a call names. Nothing if it is not installed.
+  // The directory of the module that a call names. Nothing if it is not installed, or another version is.
   virtual std::optional<std::string> locate(const std::string& key, const ModuleLocation& caller,
-                                            std::string_view source) = 0;
+                                            const ModuleCall& call) = 0;
 
   // The module's configuration files in name order, not yet parsed. Throws a SourceError.
   virtual std::vector<SourceFile> read(const ModuleLocation& module) = 0;

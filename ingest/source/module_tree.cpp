@@ -78,7 +78,8 @@ class TreeLoader {
     if (module.path.size() > kMaxModuleDepth) {
       fail(call, fmt::format("modules are nested past the limit of {} levels", kMaxModuleDepth));
     }
-    const auto found = files_.locate(module.location.key, parent.location, call.body.literal("source"));
+    const auto found = files_.locate(module.location.key, parent.location,
+                                     {call.body.literal("source"), call.body.literal("version")});
     if (found) {
       module.location.directory = *found;
       refuse_recursion(module);
@@ -87,8 +88,8 @@ class TreeLoader {
       if (directory.source || !directory.error.empty()) return;
     }
     tree_.missing.push_back(
-        fmt::format("{}:{}: {} is not installed, so its source was not read. Run `terraform init`, "
-                    "or ingest the saved plan",
+        fmt::format("{}:{}: {} is not installed as it is called, so its source was not read. "
+                    "Run `terraform init`, or ingest the saved plan",
                     call.place.file, call.place.line, to_string(module.path)));
   }
 

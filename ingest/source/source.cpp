@@ -154,8 +154,7 @@ void read_modules(const SourceInput& input, Draft& draft) {
   if (!has_input(draft.snapshot, Origin::source)) draft.snapshot.inputs.push_back(Origin::source);
   warn_of_each(draft, "module-not-installed", "", tree.missing);
   warn_of_each(draft, "source-error", "a module's source was not used: ", tree.errors);
-  warn_of_each(draft, "source-mismatch",
-               "the source and the plan disagree, and answers follow the plan: ", merger.disagreements);
+  warn_of_each(draft, "source-mismatch", "the source and the plan disagree on ", merger.disagreements);
 }
 
 }  // namespace

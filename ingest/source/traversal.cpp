@@ -31,7 +31,10 @@ std::optional<PathStep> literal_step(const Expr& step) {
   std::int64_t index = 0;
   const char* end = key.text.data() + key.text.size();
   const auto parsed = std::from_chars(key.text.data(), end, index);
-  if (key.kind == ExprKind::number && parsed.ptr == end && parsed.ec == std::errc()) return index;
+  const std::string_view rest(parsed.ptr, end);
+  const bool is_whole =
+      rest.empty() || (rest.front() == '.' && rest.find_first_not_of('0', 1) == std::string_view::npos);
+  if (key.kind == ExprKind::number && is_whole && parsed.ec == std::errc()) return index;
   return std::nullopt;
 }
 
@@ -39,6 +42,7 @@ std::optional<PathStep> literal_step(const Expr& step) {
 std::string spell(const Expr& expr) {
   switch (expr.kind) {
     case ExprKind::variable:
+
     case ExprKind::number: return expr.text;
     case ExprKind::string: return quote_hcl(expr.text);
     case ExprKind::splat_item: return "";

@@ -9,10 +9,7 @@ chosen AS (
   UNION ALL
   SELECT * FROM condition WHERE :nodes IS NULL)
 SELECT workspace, address, chosen.kind, expression, error_message, status, decided, chosen.file, chosen.line, note,
-       -- A `check` block only warns, and so does the data source inside it.
-       node.kind <> 'check' AND NOT EXISTS (
-         SELECT 1 FROM edge CROSS JOIN label USING (dependent, dependency)
-         WHERE edge.dependency = node.id AND label.kind = 'condition' AND label.argument = 'data') AS "fails_run:bool",
+       node.kind <> 'check' AS "fails_run:bool",
        node.id
 FROM chosen CROSS JOIN node ON node.id = chosen.node CROSS JOIN named ON named.id = node.id
 WHERE json_array_length(:statuses) = 0 OR coalesce(status, 'none') IN (SELECT value FROM json_each(:statuses))

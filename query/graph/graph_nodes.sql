@@ -1,5 +1,5 @@
 -- The given nodes, with what a plan or a state says of their instances. That count is NULL where neither tells it.
-SELECT node.id, named.workspace, named.address, node.kind, node.origin, call.text AS module,
+SELECT node.id, named.workspace, named.address, node.kind, node.origin = 'source' AND node.file IS NOT NULL AS in_source, call.text AS module,
        CASE WHEN node.kind IN ('resource', 'data') THEN coalesce(
          nullif((SELECT count(*) FROM instance WHERE instance.node = node.id AND deposed = ''), 0),
          (SELECT 0 FROM export WHERE id = node.id >> 32 << 32 AND inputs LIKE '%plan%' AND complete AND NOT errored))

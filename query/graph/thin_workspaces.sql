@@ -9,5 +9,5 @@ WHERE workspace.id IN (
     SELECT 1 FROM warning WHERE id = export.id AND code IN ('partial-graph', 'stale-graph')))
   AND NOT (inputs LIKE '%source%' AND NOT EXISTS (
     SELECT 1 FROM warning
-    WHERE id = export.id AND code IN ('source-error', 'module-not-installed', 'unresolved-reference')))
+    WHERE id = export.id AND code IN ('source-error', 'source-mismatch', 'module-not-installed', 'unresolved-reference')))
 ORDER BY name;

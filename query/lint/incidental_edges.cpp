@@ -19,6 +19,7 @@ bool holds_up_work(const LabeledGraph& graph, Vertex vertex) {
 }
 
 std::string describe_incidental(const LintLabel& label) {
+  if (label.argument == "description") return "its description";
   if (label.kind == "reference") return fmt::format("{} ({})", annotation_in(label.argument), label.argument);
   if (label.kind != "condition") return "its " + label.argument;
   return label.argument.find("postcondition") == std::string::npos ? "a precondition" : "a postcondition";

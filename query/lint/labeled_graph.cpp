@@ -24,23 +24,48 @@ bool LabeledEdge::is_only(Purpose purpose) const {
 LabeledGraph::LabeledGraph(Session& session, const std::string& workspace)
     : savings_(session, workspace),
       edges_(savings_.graph().nodes.size()),
-      rank_(strong_components(savings_.graph().edges).of),
       order_(size()),
       cycles_(number_cycles(savings_.graph().edges)),
       takes_time_(size()),
       children_(size()) {
   load_labels(session, workspace);
+  for (Vertex vertex = 0; vertex < size(); ++vertex) {
+    for (const LabeledEdge& edge : edges_[vertex]) {
+      if (node(edge.to).address == node(vertex).module) children_[edge.to].push_back(vertex);
+    }
+  }
+  assume_unread_modules();
+  Digraph graph(size());
+  for (Vertex vertex = 0; vertex < size(); ++vertex) {
+    for (const LabeledEdge& edge : edges_[vertex]) graph[vertex].push_back(edge.to);
+  }
+  rank_ = strong_components(graph).of;
   std::iota(order_.begin(), order_.end(), 0);
   std::stable_sort(order_.begin(), order_.end(), [&](Vertex a, Vertex b) { return rank_[a] < rank_[b]; });
   for (const Vertex vertex : order_) {
     const auto waits = [&](const LabeledEdge& edge) { return takes_time(edge.to); };
     takes_time_[vertex] = is_built(vertex) || std::any_of(edges_[vertex].begin(), edges_[vertex].end(), waits);
   }
-  for (Vertex vertex = 0; vertex < size(); ++vertex) {
-    for (const LabeledEdge& edge : edges_[vertex]) {
-      if (node(edge.to).address == node(vertex).module) children_[edge.to].push_back(vertex);
+}
+
+// Without these edges, a dependency that runs through such a module would seem to have no other reason.
+void LabeledGraph::assume_unread_modules() {
+  LintLabel label;
+  label.purpose = Purpose::assumed;
+  for (Vertex call = 0; call < size(); ++call) {
+    if (!is_unread(call)) continue;
+    for (const Vertex output : children_[call]) {
+      for (const Vertex input : children_[call]) {
+        if (node(output).kind != "output" || node(input).kind != "variable") continue;
+        edges_[output].push_back({output, input, {label}});
+      }
     }
   }
+}
+
+bool LabeledGraph::is_unread(Vertex call) const {
+  const auto is_described = [&](Vertex vertex) { return node(vertex).in_source || node(vertex).is_resource(); };
+  return node(call).kind == "module" && std::none_of(children_[call].begin(), children_[call].end(), is_described);
 }
 
 void LabeledGraph::load_labels(Session& session, const std::string& workspace) {
@@ -103,6 +128,7 @@ std::vector<Route> LabeledGraph::routes_to_resources(Vertex from, const EdgeTest
   std::vector<Route> routes;
   for (std::size_t next = 0; next < queue.size(); ++next) {
     for (const LabeledEdge& edge : edges_[queue[next]]) {
+      if (edge.is_only(Purpose::assumed)) continue;
       if (!takes_time(edge.to) || !follow(edge) || !reached_by.emplace(edge.to, &edge).second) continue;
       if (node(edge.to).kind != "resource") queue.push_back(edge.to);
       if (!is_built(edge.to)) continue;

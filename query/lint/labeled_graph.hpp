@@ -16,6 +16,7 @@ enum class Purpose {
   incidental,  // a reference in a tag, a description, a condition, or a count or for_each that only counts
   depends_on,
   structure,  // a module's call, a provider, or an order that no source explains
+  assumed,    // an output of a module that was not read may wait for any of its inputs
 };
 
 struct LintLabel : HopLabel {
@@ -52,6 +53,8 @@ class LabeledGraph {
   // Whether it is, or waits for, something that is built.
   bool takes_time(Vertex vertex) const { return takes_time_[vertex]; }
 
+  // Whether it is a module call of whose contents nothing is known.
+  bool is_unread(Vertex call) const;
   // What a module call holds, at any depth.
   std::vector<Vertex> contents(Vertex call) const;
   bool is_inside(Vertex vertex, const std::string& call) const;
@@ -67,6 +70,7 @@ class LabeledGraph {
 
  private:
   void load_labels(Session& session, const std::string& workspace);
+  void assume_unread_modules();
 
   WaveSavings savings_;
   std::vector<std::vector<LabeledEdge>> edges_;  // by dependent, in the order of the dependencies' addresses

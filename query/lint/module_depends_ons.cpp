@@ -31,7 +31,8 @@ Findings module_depends_ons(const LabeledGraph& graph) {
     if (graph.node(call).kind != "module") continue;
     std::vector<DependsOn> items = depends_on_of(graph, call);
     std::erase_if(items, [&](const DependsOn& item) {
-      return std::none_of(item.edges.begin(), item.edges.end(), [&](auto* edge) { return graph.takes_time(edge->to); });
+      return std::none_of(item.edges.begin(), item.edges.end(),
+                          [&](auto* edge) { return graph.takes_time(edge->to) || graph.is_unread(edge->to); });
     });
     const std::vector<Vertex> sources = items.empty() ? std::vector<Vertex>() : data_sources_in(graph, call);
     if (sources.empty()) continue;

@@ -45,7 +45,7 @@ std::vector<Vertex> held_back(const LabeledGraph& graph, Vertex vertex) {
   if (graph.node(vertex).kind != "module") return {vertex};
   std::vector<Vertex> held = graph.contents(vertex);
   for (const Vertex inner : held) {
-    if (graph.node(inner).kind == "data" || graph.node(inner).origin != "source") return {};
+    if (graph.node(inner).kind == "data" || !graph.node(inner).in_source) return {};
   }
   std::erase_if(held, [&](Vertex inner) {
     const std::string& kind = graph.node(inner).kind;
@@ -66,9 +66,9 @@ std::string redundancy_of(const LabeledGraph& graph, Vertex vertex, const Depend
     return reference_on(first)->argument + " already refers to it";
   }
   const std::vector<Vertex> awaited = awaited_by(graph, item);
-  const auto is_known = [&](const LabeledEdge* edge) { return graph.node(edge->to).origin == "source"; };
-  const bool is_unread_module = graph.node(first.to).kind == "module" && item.edges.size() == 1;
-  if (node.kind == "data" || awaited.empty() || is_unread_module) return "";
+  const auto is_known = [&](const LabeledEdge* edge) { return graph.node(edge->to).in_source; };
+
+  if (node.kind == "data" || awaited.empty() || graph.is_unread(first.to)) return "";
   if (item.edges.size() > 1 && !std::all_of(item.edges.begin(), item.edges.end(), is_known)) return "";
   const std::vector<Vertex> held = held_back(graph, vertex);
   const auto reaches_all = [&](Vertex from) {

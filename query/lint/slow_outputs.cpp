@@ -32,19 +32,45 @@ struct Chains {
   }
 };
 
-// The part of the output's longest chain that lies in its module, last built first.
-std::vector<Vertex> chain_behind(const LabeledGraph& graph, const Chains& chains, Vertex output) {
+// The part of the longest chain from here that lies in the module, last built first.
+std::vector<Vertex> chain_within(const LabeledGraph& graph, const Chains& chains, const LabeledEdge* edge,
+                                 const std::string& call) {
   std::vector<Vertex> chain;
-  for (const LabeledEdge* edge = chains.next[output];
-       edge != nullptr && graph.is_inside(edge->to, graph.node(output).module); edge = chains.next[edge->to]) {
+  for (; edge != nullptr && graph.is_inside(edge->to, call); edge = chains.next[edge->to]) {
     if (graph.is_built(edge->to)) chain.push_back(edge->to);
   }
   return chain;
 }
 
 // An output that only hands the value on is not the reader, and a depends_on asks for the wait.
-bool reads_output(const LabeledGraph& graph, const LabeledEdge& edge) {
-  return graph.node(edge.to).kind == "output" && graph.node(edge.from).kind != "output" && edge.is_only(Purpose::value);
+bool reads_module(const LabeledGraph& graph, const LabeledEdge& edge) {
+  return graph.node(edge.from).kind != "output" && edge.is_only(Purpose::value) &&
+         edge.labels.front().reference.starts_with("module.");
+}
+
+void find_slow_output(const LabeledGraph& graph, const Chains& chains, const LabeledEdge& slowest, Findings& findings) {
+  const LintLabel& label = slowest.labels.front();
+  // A reference that selects no one output, as with a computed key, is an edge to the call and to all that it holds.
+  std::vector<Hop> hops;
+  std::string call = graph.node(slowest.to).module;
+  for (const LabeledEdge& edge : graph.edges(slowest.from)) {
+    if (!reads_module(graph, edge) || edge.labels.front().reference != label.reference) continue;
+    hops.push_back(graph.hop(edge));
+    if (graph.node(edge.to).kind == "module" && graph.is_inside(slowest.to, graph.node(edge.to).address) &&
+        graph.node(edge.to).address.size() < call.size()) {
+      call = graph.node(edge.to).address;
+    }
+  }
+  const std::vector<Vertex> chain = chain_within(graph, chains, &slowest, call);
+  // The wait is the output's doing only if without it the reader would be that much sooner.
+  if (chain.size() < kShortestSlowChain || graph.saving_without(hops).dependent < kShortestSlowChain) return;
+  Finding& finding = findings.emplace_back(
+      finding_at(label, graph.node(slowest.from).address,
+                 fmt::format("{} makes it wait for {}a chain of {} resources, from {} to {}", label.reference,
+                             hops.size() == 1 ? "" : "the whole module, which holds ", chain.size(),
+                             graph.node(chain.back()).address, graph.node(chain.front()).address)));
+  if (hops.size() == 1) finding.cause = graph.node(slowest.to).address;
+  finding.edges = std::move(hops);
 }
 
 }  // namespace
@@ -54,20 +80,9 @@ Findings slow_outputs(const LabeledGraph& graph) {
   Findings findings;
   for (Vertex reader = 0; reader < graph.size(); ++reader) {
     const LabeledEdge* edge = chains.next[reader];
-    if (edge == nullptr || !chains.awaited[reader] || !reads_output(graph, *edge)) continue;
-    const std::vector<Vertex> chain = chain_behind(graph, chains, edge->to);
-    if (chain.size() < kShortestSlowChain) continue;
-    // The wait is the output's doing only if without it the reader would be that much sooner.
-    const std::vector<Hop> hops{graph.hop(*edge)};
-    const Saving saving = graph.saving_without(hops);
-    if (saving.dependent < kShortestSlowChain) continue;
-    const LintLabel& label = edge->labels.front();
-    Finding& finding = findings.emplace_back(
-        finding_at(label, graph.node(reader).address,
-                   fmt::format("{} makes it wait for a chain of {} resources, from {} to {}", label.reference,
-                               chain.size(), graph.node(chain.back()).address, graph.node(chain.front()).address)));
-    finding.cause = graph.node(edge->to).address;
-    finding.edges = hops;
+    if (edge != nullptr && chains.awaited[reader] && reads_module(graph, *edge)) {
+      find_slow_output(graph, chains, *edge, findings);
+    }
   }
   return findings;
 }

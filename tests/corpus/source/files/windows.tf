@@ -1,0 +1,5 @@
+﻿resource "terraform_data" "windows" {
+  input = <<X
+${terraform_data.a.id}
+X
+}

@@ -1,0 +1,1 @@
+resource "tls_private_key" "key" { algorithm = "RSA" }

@@ -1,0 +1,7 @@
+variable "user" {}
+
+provider "tls" {
+  proxy { username = var.user }
+}
+
+module "inner" { source = "../child/inner" }

@@ -1,0 +1,3 @@
+resource "tls_cert_request" "overridden" {
+  subject { common_name = terraform_data.e.id }
+}

@@ -1,0 +1,3 @@
+provider "tls" {}
+
+resource "tls_private_key" "key" { algorithm = "RSA" }
