@@ -161,9 +161,10 @@ Snapshot read_workspace(const WorkspaceFiles& files, const ReadOptions& options,
   add_order_edges(draft, declare_graph(draft, graphs), graphs);
   mark_cycles(draft);
   join_conditions(draft);
-  trace_flows(draft);
   extract_attributes(draft);
+  const Settings settings = trace_flows(draft);
   declare_links(draft);
+  note_settings_of_offers(draft.snapshot, settings);
   audit_moves(draft);
   list_handovers(draft);
   scrub(draft);

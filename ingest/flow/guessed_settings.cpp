@@ -74,15 +74,22 @@ bool Roles::may_be_argument(const Address& address, std::string_view attribute) 
 void guess_settings(const Draft& draft, const Blocks& blocks, const Evaluated& evaluated, Settings& settings) {
   Guesser guesser(draft, blocks);
   std::set<std::pair<InstanceId, std::string_view>> seen;
-  for (const Flow& flow : draft.snapshot.flows) {
-    const InstanceId instance = flow.producer.index;
-    if (flow.producer.kind != FlowEnd::Kind::instance || flow.attribute.empty() || evaluated.instances[instance])
-      continue;
+  const auto guess = [&](InstanceId instance, std::string_view path) {
     const Declaration* declaration = blocks.declaration(draft.snapshot.instances[instance].node);
-    const std::string_view name = root_of(flow.attribute);
-    if ((declaration != nullptr && declaration->source != nullptr) || !seen.emplace(instance, name).second) continue;
+    const bool has_source = evaluated.instances[instance] || (declaration != nullptr && declaration->source != nullptr);
+    const std::string_view name = root_of(path);
+    if (has_source || name.empty() || !seen.emplace(instance, name).second) return;
     if (const auto setting = guesser.guess(instance, name))
       settings.note_argument(instance, std::string(name), *setting);
+  };
+  for (const Flow& flow : draft.snapshot.flows) {
+    if (flow.producer.kind == FlowEnd::Kind::instance) guess(flow.producer.index, flow.attribute);
+  }
+  // Other workspaces may hold these.
+  for (InstanceId instance = 0; instance < draft.snapshot.instances.size(); ++instance) {
+    for (const Attribute& attribute : draft.snapshot.instances[instance].attributes) {
+      if (attribute.role == AttributeRole::own) guess(instance, attribute.path);
+    }
   }
 }
 

@@ -7,8 +7,6 @@ namespace {
 
 using Holder = ValueIndex::Holder;
 
-// A value that more attributes than this hold tells no instance from another.
-constexpr std::size_t kCommon = 32;
 constexpr std::size_t kDistinctiveLength = 8;
 
 // Where an id lies inside an ARN, the ARN was read. Where an instance holds its own id twice, the id was.
@@ -43,7 +41,7 @@ void Matcher::match_leads(const ValueMatch& place, std::span<const Holder> holde
         std::partition_point(holders.begin(), holders.end(), [&](const Holder& h) { return h.node == node; }) -
         holders.begin());
     holders = holders.subspan(group.size());
-    if (group.size() > kCommon) continue;
+    if (group.size() > ValueIndex::kCommon) continue;
     auto lead =
         std::partition_point(leads.all.begin(), leads.all.end(), [&](const Lead& other) { return other.node < node; });
     for (; lead != leads.all.end() && lead->node == node; ++lead) {
@@ -90,7 +88,7 @@ std::vector<ValueMatch> Matcher::match(NodeId consumer, const ModulePath& module
       // Behind the leads: the value's owner, or failing that anything that holds a rare value.
       for (const bool owners : {true, false}) {
         const std::vector<Holder>& behind = owners ? holders->owners : holders->all;
-        if (behind.size() > kCommon || (!owners && (owners_only || !distinctive || !led().empty()))) break;
+        if (behind.size() > ValueIndex::kCommon || (!owners && (owners_only || !distinctive || !led().empty()))) break;
         for (const Holder& holder : behind) {
           if (!anywhere.admits(draft_.snapshot.instances[holder.instance].address) || !reaches(consumer, holder.node))
             continue;

@@ -2,6 +2,7 @@
 
 #include "ingest/flow/deferral.hpp"
 #include "ingest/flow/inference.hpp"
+#include "ingest/flow/keys.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -20,22 +21,31 @@ void spread_create_before_destroy(Snapshot& snapshot, const Blocks& blocks) {
 
 }  // namespace
 
-void trace_flows(Draft& draft) {
+Settings trace_flows(Draft& draft) {
   Snapshot& snapshot = draft.snapshot;
-  if (snapshot.instances.empty()) return;
+  Settings settings(draft);
+  if (snapshot.instances.empty()) return settings;
   const Blocks blocks(draft);
   FlowSink sink(snapshot);
-  Settings settings(draft);
   Evaluated evaluated{std::vector<bool>(snapshot.instances.size()), std::vector<bool>(snapshot.nodes.size())};
   if (has_input(snapshot, Origin::source)) evaluated = evaluate_configuration(draft, blocks, sink, settings);
   infer_flows(draft, blocks, evaluated, sink, settings);
   add_deferrals(draft, blocks, sink);
+  add_key_flows(draft, blocks);
   sink.finish();
   for (Flow& flow : snapshot.flows) {
     if (flow.producer.kind == FlowEnd::Kind::instance && !flow.attribute.empty())
       flow.setting = settings.of(flow.producer.index, flow.attribute);
   }
   spread_create_before_destroy(snapshot, blocks);
+  return settings;
+}
+
+void note_settings_of_offers(Snapshot& snapshot, const Settings& settings) {
+  for (Offer& offer : snapshot.offers) {
+    if (offer.producer.kind == FlowEnd::Kind::instance)
+      offer.setting = settings.of(offer.producer.index, offer.attribute);
+  }
 }
 
 }  // namespace tfreach::ingest

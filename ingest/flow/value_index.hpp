@@ -23,6 +23,9 @@ bool is_document(std::string_view text);
 // The strings that a workspace's instances hold, for finding them again inside other strings.
 class ValueIndex {
  public:
+  // A value that more attributes than this hold tells no instance from another.
+  static constexpr std::size_t kCommon = 32;
+
   struct Holder {
     NodeId node = 0;
     InstanceId instance = 0;
