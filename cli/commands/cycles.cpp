@@ -8,6 +8,7 @@
 #include "cli/command.hpp"
 #include "cli/graph/wording.hpp"
 #include "cli/terminal.hpp"
+#include "query/graph/gaps.hpp"
 #include "query/json.hpp"
 #include "query/subject.hpp"
 
@@ -74,10 +75,7 @@ std::string render_cycle(const Cycle& cycle) {
                         paint(style, "↓ " + describe_with_places(cycle.labels[hop])));
   }
   text += fmt::format("  {}\n", printable(name_at(cycle, 0)));
-  if (!cycle.cut)
-    return text +
-           "Ingest the source to see each edge's file and line, and "
-           "which is easiest to cut.\n\n";
+  if (!cycle.cut) return text + "Ingest the source to see each edge's file and line, and which is easiest to cut.\n\n";
   return text + fmt::format("Easiest to cut: {} → {}: {}.{}\n\n", printable(name_at(cycle, cycle.cut->hop)),
                             printable(name_at(cycle, cycle.cut->hop + 1)), cycle.cut->reason,
                             cycle.cut->breaks_all ? "" : " Another loop would remain.");
@@ -98,27 +96,12 @@ std::string render(const query::Cycles& cycles, bool thin) {
   return text;
 }
 
-void narrow(query::Cycles& cycles, const query::Subject& subject) {
-  std::erase_if(cycles.blocks, [&](const Cycle& cycle) {
-    return std::none_of(subject.nodes.begin(), subject.nodes.end(),
-                        [&](std::int64_t node) { return cycle.members.vertex_of.contains(node); });
-  });
-  std::erase_if(cycles.workspaces, [&](const Cycle& cycle) {
-    const std::vector<std::string> names = cycle.members.workspaces();
-    return subject.kind != query::Subject::Kind::workspace ||
-           std::find(names.begin(), names.end(), subject.workspace) == names.end();
-  });
-}
-
 Answer run_cycles(Invocation& invocation) {
   query::Session& session = invocation.session();
-  const auto cycles = std::make_shared<query::Cycles>(query::find_cycles(session));
-  std::vector<std::string> workspaces;
-  if (const auto text = invocation.text("SUBJECT")) {
-    const query::Subject subject = query::resolve_subject(session, *text);
-    narrow(*cycles, subject);
-    workspaces.push_back(subject.workspace);
-  }
+  std::optional<query::Subject> subject;
+  if (const auto text = invocation.text("SUBJECT")) subject = query::resolve_subject(session, *text);
+  const auto cycles = std::make_shared<query::Cycles>(query::find_cycles(session, subject));
+  const auto workspaces = subject ? std::vector{subject->workspace} : std::vector<std::string>{};
   query::Table blocks{{"workspace", "workspaces", "members", "path", "edges", "cut"}};
   for (const Cycle& cycle : cycles->blocks) blocks.rows.push_back(row_of(cycle));
   query::Table between{{"members", "path"}};
@@ -127,7 +110,8 @@ Answer run_cycles(Invocation& invocation) {
   Answer answer;
   answer.findings = !blocks.empty() || !between.empty();
   answer.add("cycles", std::move(blocks)).add("workspace_cycles", std::move(between));
-  const bool thin = add_graph_coverage(answer, session, workspaces);
+  const bool thin = add_graph_coverage(answer, session, workspaces,
+                                       limits_of_readers(query::unlinked_readers(session, workspaces).texts("reader")));
   answer.renderers["text"] = [cycles, thin] { return render(*cycles, thin); };
   return answer;
 }
@@ -138,10 +122,8 @@ Command cycles_command() {
   return {.name = "cycles",
           .summary = "Show each dependency cycle as a loop, and where to cut it",
           .details =
-              "A configuration with a cycle has no plan: ingest its "
-              "directory, or the output of `terraform graph "
-              "-type=plan -draw-cycles`. Cycles across workspaces are "
-              "found too. With --detailed-exitcode, any cycle "
+              "A configuration with a cycle has no plan: ingest its directory, or the output of `terraform graph "
+              "-type=plan -draw-cycles`. Cycles across workspaces are found too. With --detailed-exitcode, any cycle "
               "gives exit status 2.",
           .examples = {"tfreach cycles"},
           .positionals = {{"SUBJECT", "Only the cycles through this workspace, module or block", Count::optional}},

@@ -6,8 +6,7 @@ Command dependencies_command() {
   return {.name = "dependencies",
           .summary = "List what something depends on, directly or not",
           .details =
-              "Follows the declared graph, across workspaces. Each line has "
-              "its depth and the argument of the line "
+              "Follows the declared graph, across workspaces. Each line has its depth and the argument of the line "
               "above it that makes the hop.",
           .examples = {"tfreach dependencies app:module.service.aws_instance.this --all"},
           .positionals = {{"SUBJECT", "[WORKSPACE:]ADDRESS, a cloud id or a workspace"}},

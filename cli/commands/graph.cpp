@@ -4,6 +4,7 @@
 #include "cli/command.hpp"
 #include "cli/graph/diagram.hpp"
 #include "cli/graph/wording.hpp"
+#include "query/graph/gaps.hpp"
 #include "schema/error.hpp"
 
 namespace tfreach::cli {
@@ -26,9 +27,7 @@ query::DrawingOptions options_of(Invocation& invocation) {
   if (const auto text = invocation.text("SUBJECT")) {
     options.subject = query::resolve_subject(invocation.session(), *text);
   } else if (options.depth || direction) {
-    throw Error(
-        "--depth and --direction count from a subject: name one, as in "
-        "`tfreach graph aws_vpc.main --depth 2`");
+    throw Error("--depth and --direction count from a subject: name one, as in `tfreach graph aws_vpc.main --depth 2`");
   }
   return options;
 }
@@ -63,7 +62,10 @@ Answer run_graph(Invocation& invocation) {
   std::set<std::string> workspaces;
   if (options.subject) workspaces.insert(options.subject->workspace);
   for (const Drawing::Box& box : drawing->boxes) workspaces.insert(box.node.workspace);
-  add_graph_coverage(answer, invocation.session(), {workspaces.begin(), workspaces.end()});
+  const std::vector<std::string> names(workspaces.begin(), workspaces.end());
+  query::Session& session = invocation.session();
+  add_graph_coverage(answer, session, names,
+                     limits_of_readers(query::unlinked_readers(session, names).texts("reader")));
   return answer;
 }
 
@@ -74,21 +76,16 @@ Command graph_command() {
       .name = "graph",
       .summary = "Draw the declared graph as DOT or Mermaid",
       .details =
-          "Prints DOT unless --format says otherwise. An arrow points "
-          "to a dependency and names the arguments "
-          "that make it; a dashed one only orders. Frames are "
-          "workspaces and modules, fills are planned actions, "
-          "and cycles are red.",
+          "Prints DOT unless --format says otherwise. An arrow points to a dependency and names the arguments that "
+          "make it; a dashed one only orders. Frames are workspaces and modules, fills are planned actions, and cycles "
+          "are red.",
       .examples = {"tfreach graph network | dot -Tsvg > network.svg",
-                   "tfreach graph network:aws_nat_gateway.this --depth 1 "
-                   "--format mermaid"},
+                   "tfreach graph network:aws_nat_gateway.this --depth 1 --format mermaid"},
       .positionals = {{"SUBJECT", "Only this, its dependents and its dependencies", Count::optional}},
       .options = {{"--level", "LEVEL", "What the nodes are (default: resource)", {"resource", "module", "workspace"}},
                   {"--depth", "N", "Hops from the subject (default: no limit; 1 from a workspace)"},
                   {"--direction", "SIDE", "Only one side of the subject", {"dependents", "dependencies"}},
-                  {"--all", "",
-                   "Also draw locals, variables, outputs, module calls, providers and "
-                   "checks"},
+                  {"--all", "", "Also draw locals, variables, outputs, module calls, providers and checks"},
                   {"--reduce", "", "Leave out each arrow that a longer path implies"}},
       .formats = {"dot", "mermaid"},
       .run = run_graph};

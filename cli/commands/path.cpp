@@ -27,9 +27,7 @@ std::string render_stops(const std::vector<query::PathStop>& stops) {
 std::string why_no_path(const Subject& first, const Subject& second, bool thin) {
   const std::string both = to_string(first) + " and " + to_string(second);
   if (first.nodes == second.nodes)
-    return both +
-           " are the same block. Terraform orders blocks, and not their "
-           "instances.";
+    return both + " are the same block. Terraform orders blocks, and not their instances.";
   if (thin) return "Cannot tell: the inputs show no path between " + both + ", but they can leave edges out.";
   const bool together = first.workspace == second.workspace;
   return both + " are independent: neither depends on the other" +
@@ -51,7 +49,13 @@ Answer run_path(Invocation& invocation) {
   Answer answer;
   std::vector<std::string> workspaces = forward.workspaces;
   workspaces.insert(workspaces.end(), backward.workspaces.begin(), backward.workspaces.end());
-  const bool thin = add_graph_coverage(answer, session, workspaces);
+  // Behind a reader lies another workspace, which cannot order two things in one.
+  std::vector<std::string> readers;
+  if (!related && first.workspace != second.workspace) {
+    readers = forward.dead_ends;
+    readers.insert(readers.end(), backward.dead_ends.begin(), backward.dead_ends.end());
+  }
+  const bool thin = add_graph_coverage(answer, session, workspaces, limits_of_readers(readers)) || !readers.empty();
   const std::string summary =
       related ? fmt::format("{} depends on {}{}.", dependent, dependency,
                             is_forward && !backward.stops.empty() ? ", and the reverse holds too" : "")
@@ -73,11 +77,9 @@ Command path_command() {
   return {.name = "path",
           .summary = "Show why one thing depends on another, or that neither does",
           .details =
-              "Looks in both directions, across workspaces, and prints "
-              "a shortest chain from the dependent to its "
+              "Looks in both directions, across workspaces, and prints a shortest chain from the dependent to its "
               "dependency, with the labels of each edge.",
-          .examples = {"tfreach path app:module.service.aws_instance.this "
-                       "network:aws_vpc.main"},
+          .examples = {"tfreach path app:module.service.aws_instance.this network:aws_vpc.main"},
           .positionals = {{"FROM", "[WORKSPACE:]ADDRESS, a cloud id or a workspace"}, {"TO", "Another such subject"}},
           .run = run_path};
 }

@@ -6,8 +6,10 @@
 #include <memory>
 
 #include "cli/command.hpp"
+#include "cli/coverage.hpp"
 #include "cli/graph/wording.hpp"
 #include "cli/terminal.hpp"
+#include "query/graph/gaps.hpp"
 #include "query/graph/node_graph.hpp"
 #include "query/json.hpp"
 #include "query/subject.hpp"
@@ -124,11 +126,17 @@ Answer run_waves(Invocation& invocation) {
   answer.add("width", schedule->width).add("critical_path", names_of(*schedule, schedule->critical_path));
   answer.add("in_cycles", names_of(*schedule, cyclic));
   answer.add("parallelism", schedule->parallelism).add("steps", schedule->steps);
-  add_graph_coverage(answer, invocation.session(), schedule->graph.workspaces());
+  const std::vector<std::string> workspaces = schedule->graph.workspaces();
+  query::Session& session = invocation.session();
+  if (schedule->of_workspaces) {
+    add_coverage(answer, session, workspaces,
+                 limits_of_readers(query::unlinked_readers(session, workspaces).texts("reader")));
+  } else {
+    add_graph_coverage(answer, session, workspaces);
+  }
   if (!cyclic.empty()) {
     answer.notes.emplace_back(
-        "No order satisfies a cycle, so its members "
-        "share a wave here. `tfreach cycles` shows it.");
+        "No order satisfies a cycle, so its members share a wave here. `tfreach cycles` shows it.");
   }
   answer.renderers["text"] = [schedule] { return render(*schedule); };
   return answer;
@@ -140,16 +148,12 @@ Command waves_command() {
   return {.name = "waves",
           .summary = "Show what can be built at once, and the critical path",
           .details =
-              "Each block is in the first wave after all that it "
-              "depends on. A subject is taken with what it needs in "
-              "its workspace, as by -target. Without one, a store of "
-              "several workspaces gives the order in which to "
+              "Each block is in the first wave after all that it depends on. A subject is taken with what it needs in "
+              "its workspace, as by -target. Without one, a store of several workspaces gives the order in which to "
               "apply them.",
           .examples = {"tfreach waves network --parallelism 10", "tfreach waves --level workspace"},
           .positionals = {{"SUBJECT", "A workspace, a module or a block", Count::optional}},
-          .options = {{"--parallelism", "N",
-                       "Count the steps when N instances are built at once, "
-                       "each in one step"},
+          .options = {{"--parallelism", "N", "Count the steps when N instances are built at once, each in one step"},
                       {"--level", "LEVEL", "What the nodes are", {"resource", "workspace"}}},
           .run = run_waves};
 }

@@ -15,8 +15,7 @@ namespace {
 
 using query::Drawing;
 using Lines = std::vector<std::string>;
-using Cluster = std::vector<std::string>;  // the titles of the frames around a
-                                           // box, outermost first
+using Cluster = std::vector<std::string>;  // the titles of the frames around a box, outermost first
 
 constexpr std::size_t kMostWords = 2;
 constexpr std::string_view kCycleColour = "#d1242f";
@@ -45,8 +44,7 @@ bool only_orders(const Drawing::Arrow& arrow) {
   });
 }
 
-// The arguments that make the edge, or else its kinds. Lying in a module needs
-// no word.
+// The arguments that make the edge, or else its kinds. Lying in a module needs no word.
 Lines lines_of(const Drawing::Arrow& arrow) {
   Lines words;
   for (const query::HopLabel& label : arrow.labels) {
@@ -104,8 +102,7 @@ std::string dot_string(const Lines& lines) {
   return out + '"';
 }
 
-// Mermaid reads Markdown and HTML in a string, so all but the plainest
-// characters are written as codes.
+// Mermaid reads Markdown and HTML in a string, so all but the plainest characters are written as codes.
 std::string mermaid_string(const Lines& lines) {
   std::string out = "\"";
   for (const std::string& line : lines) {
@@ -137,7 +134,7 @@ std::string dot_box(const Drawing::Box& box) {
 
 std::string render_dot(const Drawing& drawing) {
   std::string out = R"(digraph tfreach {
-  graph [rankdir=RL, newrank=true, nodesep=0.2, ranksep=0.35, fontname=Helvetica, fontsize=12, labeljust=l];
+  graph [rankdir=RL, newrank=true, nodesep=0.2, ranksep=0.35, fontname=Helvetica, fontsize=12, labeljust=r];
   node [shape=box, style="filled,rounded", height=0.3, fontname=Helvetica, fontsize=11];
   edge [arrowsize=0.7, fontname=Helvetica, fontsize=9, fontcolor="#57606a"];
 )";

@@ -9,6 +9,7 @@
 #include "cli/graph/wording.hpp"
 #include "cli/terminal.hpp"
 #include "cli/tree.hpp"
+#include "query/graph/gaps.hpp"
 
 namespace tfreach::cli {
 namespace {
@@ -21,13 +22,13 @@ struct Walked {
   query::WalkOptions options;
   query::Table reached;
   std::vector<query::HopLabels> labels;
-  bool thin = false;
+  bool unsure = false;  // an edge may be missing
 };
 
 std::string nothing_found(const Walked& walked) {
   const std::string subject = printable(to_string(walked.subject));
   const char* what = walked.options.all ? "nothing" : "no resource or data source";
-  const char* hedge = walked.thin ? "Cannot tell for sure. As far as the inputs show" : "In this store";
+  const char* hedge = walked.unsure ? "Cannot tell for sure. As far as the inputs show" : "In this store";
   if (walked.options.direction == Direction::dependents)
     return fmt::format("{}, {} depends on {}.\n", hedge, what, subject);
   return fmt::format("{}, {} depends on {}.\n", hedge, subject, what);
@@ -44,8 +45,7 @@ std::string render(const Walked& walked) {
   std::unordered_map<std::int64_t, std::size_t> line_of;
   if (walked.subject.nodes.size() == 1) line_of.emplace(walked.subject.nodes.front(), 0);
   for (const Row row : walked.reached) {
-    // The parts of a module or a workspace are shown where a branch starts at
-    // them.
+    // The parts of a module or a workspace are shown where a branch starts at them.
     const auto [via, is_part] = line_of.try_emplace(row["via_id"].integer(), lines.size());
     const std::size_t parent = via->second;
     if (is_part) lines.push_back({0, paint(Style::bold, printable(row["via"].text()))});
@@ -65,13 +65,33 @@ std::string render(const Walked& walked) {
                                           walked.reached[count - 1]["depth"].text());
 }
 
+void add_limits(Answer& answer, query::Session& session, Walked& walked) {
+  const std::vector<std::string> workspaces = workspaces_of(walked.subject, walked.reached);
+  std::vector<std::string> limits;
+  std::vector<std::string> holders;
+  if (walked.options.direction == Direction::dependencies) {
+    limits = limits_of_readers(query::dead_ends(session, walked.subject, walked.reached));
+  } else {
+    holders = query::pasted_holders(session, walked.subject);
+    if (const auto readers = query::possible_readers(session, workspaces); !readers.empty()) {
+      limits.push_back(fmt::format("Dependents may be missing: more than one workspace fits {}. See `tfreach link`.",
+                                   some_of(readers)));
+    }
+  }
+  walked.unsure = !limits.empty();
+  if (!holders.empty()) {
+    limits.push_back(fmt::format(
+        "An identifier of the subject is pasted into {}. That makes no edge, but `tfreach blast` counts it.",
+        some_of(holders)));
+  }
+  walked.unsure |= add_graph_coverage(answer, session, workspaces, std::move(limits));
+}
+
 }  // namespace
 
 std::vector<Option> walk_options() {
   return {{"--depth", "N", "Stop after N hops between listed nodes"},
-          {"--all", "",
-           "Also list locals, variables, outputs, module calls, providers and "
-           "checks"}};
+          {"--all", "", "Also list locals, variables, outputs, module calls, providers and checks"}};
 }
 
 Answer answer_walk(Invocation& invocation, Direction direction) {
@@ -91,7 +111,7 @@ Answer answer_walk(Invocation& invocation, Direction direction) {
     for (std::size_t row = 0; row < nodes.size(); ++row) nodes.rows[row].push_back(to_cell(walked->labels[row]));
     answer.add("nodes", std::move(nodes));
   }
-  walked->thin = add_graph_coverage(answer, session, workspaces_of(walked->subject, walked->reached));
+  add_limits(answer, session, *walked);
   answer.renderers["text"] = [walked] { return render(*walked); };
   return answer;
 }

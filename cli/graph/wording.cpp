@@ -4,7 +4,7 @@
 
 #include "cli/coverage.hpp"
 #include "cli/terminal.hpp"
-#include "query/graph/walk.hpp"
+#include "query/graph/gaps.hpp"
 
 namespace tfreach::cli {
 namespace {
@@ -46,15 +46,24 @@ std::string describe_with_places(const query::HopLabels& labels) {
   }));
 }
 
-bool add_graph_coverage(Answer& answer, query::Session& session, const std::vector<std::string>& workspaces) {
+std::string some_of(const std::vector<std::string>& names) {
+  return list_some(names, ", ", [](const std::string& name) { return name; });
+}
+
+std::vector<std::string> limits_of_readers(const std::vector<std::string>& readers) {
+  if (readers.empty()) return {};
+  return {fmt::format("No workspace is linked to {}, so what lies behind is unknown. See `tfreach link`.",
+                      some_of(readers))};
+}
+
+bool add_graph_coverage(Answer& answer, query::Session& session, const std::vector<std::string>& workspaces,
+                        std::vector<std::string> limits) {
   const std::vector<std::string> thin = query::thin_workspaces(session, workspaces);
-  std::vector<std::string> limits;
   if (!thin.empty()) {
     limits.push_back(
-        fmt::format("Edges may be missing in {}: only the whole source or a DOT graph of "
-                    "the plan shows those through locals, "
-                    "dynamic blocks, conditions and triggers.",
-                    list_some(thin, ", ", [](const std::string& name) { return name; })));
+        fmt::format("Edges may be missing in {}: only the whole source or a DOT graph of the plan shows those through "
+                    "locals, dynamic blocks, conditions and triggers.",
+                    some_of(thin)));
   }
   add_coverage(answer, session, workspaces, std::move(limits));
   return !thin.empty();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <tuple>
+#include <unordered_set>
 
 #include "query/graph/cycle_members.sql.hpp"
 #include "schema/attribute_path.hpp"
@@ -104,8 +105,9 @@ void explain(Session& session, std::vector<Cycle>& cycles) {
   }
 }
 
-std::vector<Cycle> cycles_inside_workspaces(Session& session) {
-  NodeGraph graph = load_graph(session, session.ask(embedded::cycle_members_sql).integers("id"));
+std::vector<Cycle> cycles_inside_workspaces(Session& session, const Cell& workspace) {
+  NodeGraph graph =
+      load_graph(session, session.ask(embedded::cycle_members_sql, {{"workspace", workspace}}).integers("id"));
   for (Vertex from = 0; from < graph.nodes.size(); ++from) {
     std::erase_if(graph.edges[from],
                   [&](Vertex to) { return graph.nodes[to].workspace != graph.nodes[from].workspace; });
@@ -115,10 +117,27 @@ std::vector<Cycle> cycles_inside_workspaces(Session& session) {
   return cycles;
 }
 
+bool has_workspace(const Cycle& cycle, const std::string& name) {
+  const std::vector<std::string> names = cycle.members.workspaces();
+  return std::find(names.begin(), names.end(), name) != names.end();
+}
+
+void keep_cycles_through(Cycles& cycles, const Subject& subject) {
+  const std::unordered_set<std::int64_t> nodes(subject.nodes.begin(), subject.nodes.end());
+  std::erase_if(cycles.blocks, [&](const Cycle& cycle) {
+    return std::none_of(cycle.members.nodes.begin(), cycle.members.nodes.end(),
+                        [&](const GraphNode& node) { return nodes.contains(node.id); });
+  });
+  if (subject.kind != Subject::Kind::workspace) cycles.workspaces.clear();
+}
+
 }  // namespace
 
-Cycles find_cycles(Session& session) {
-  Cycles found{cycles_inside_workspaces(session), split_cycles(load_workspace_graph(session).graph)};
+Cycles find_cycles(Session& session, const std::optional<Subject>& subject) {
+  Cycles found{cycles_inside_workspaces(session, subject ? Cell(subject->workspace_id) : Cell()),
+               split_cycles(load_workspace_graph(session).graph)};
+  if (subject)
+    std::erase_if(found.workspaces, [&](const Cycle& group) { return !has_workspace(group, subject->workspace); });
   // Blocks can form a cycle across workspaces only where the workspaces themselves do.
   for (Cycle& group : found.workspaces) {
     group.loop = shortest_cycle(group.members.edges);
@@ -128,6 +147,7 @@ Cycles find_cycles(Session& session) {
       if (!cycle.loop.empty()) found.blocks.push_back(std::move(cycle));
     }
   }
+  if (subject) keep_cycles_through(found, *subject);
   explain(session, found.blocks);
   return found;
 }

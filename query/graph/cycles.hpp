@@ -7,6 +7,7 @@
 
 #include "query/graph/labels.hpp"
 #include "query/graph/node_graph.hpp"
+#include "query/subject.hpp"
 
 namespace tfreach::query {
 
@@ -29,6 +30,7 @@ struct Cycles {
   std::vector<Cycle> workspaces;  // workspaces that wait for each other, whether or not their blocks do
 };
 
-Cycles find_cycles(Session& session);
+// With a subject, only those through it.
+Cycles find_cycles(Session& session, const std::optional<Subject>& subject);
 
 }  // namespace tfreach::query

@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "query/graph/thin_workspaces.sql.hpp"
+#include "query/graph/gaps.hpp"
 #include "query/graph/walk.sql.hpp"
 #include "query/json.hpp"
 
@@ -70,7 +70,7 @@ std::vector<HopLabels> labels_of_walk(Session& session, const Table& reached, Di
 
 Path find_path(Session& session, const Subject& dependent, const Subject& dependency) {
   const Table reached = walk(session, nodes_apart(dependent, dependency), {Direction::dependencies, true});
-  Path path{.workspaces = workspaces_of(dependent, reached)};
+  Path path{.workspaces = workspaces_of(dependent, reached), .dead_ends = dead_ends(session, dependent, reached)};
   const std::vector<std::int64_t> nodes = nodes_apart(dependency, dependent);
   const std::unordered_set<std::int64_t> targets(nodes.begin(), nodes.end());
   for (const Row row : reached) {
@@ -81,8 +81,15 @@ Path find_path(Session& session, const Subject& dependent, const Subject& depend
   return path;
 }
 
-std::vector<std::string> thin_workspaces(Session& session, const std::vector<std::string>& workspaces) {
-  return session.look_up(embedded::thin_workspaces_sql, {{"workspaces", json_array(workspaces)}}).texts("workspace");
+std::vector<std::string> dead_ends(Session& session, const Subject& subject, const Table& reached) {
+  std::unordered_set<std::int64_t> met(subject.nodes.begin(), subject.nodes.end());
+  for (const Row row : reached) met.insert(row["id"].integer());
+  std::vector<std::string> names;
+  const Table readers = unlinked_readers(session, workspaces_of(subject, reached));
+  for (const Row reader : readers) {
+    if (met.contains(reader["id"].integer())) names.push_back(reader["reader"].text());
+  }
+  return names;
 }
 
 std::vector<std::string> workspaces_of(const Subject& subject, const Table& reached) {

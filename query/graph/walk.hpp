@@ -35,12 +35,13 @@ struct PathStop {
 struct Path {
   std::vector<PathStop> stops;
   std::vector<std::string> workspaces;  // those that were searched
+  std::vector<std::string> dead_ends;
 };
 
 Path find_path(Session& session, const Subject& dependent, const Subject& dependency);
 
-// Of these workspaces (none means all), those whose inputs can leave an edge out.
-std::vector<std::string> thin_workspaces(Session& session, const std::vector<std::string>& workspaces);
+// The remote-state readers, in the subject or in the rows of its dependencies, that lead to no workspace.
+std::vector<std::string> dead_ends(Session& session, const Subject& subject, const Table& reached);
 
 // Those of the subject and of the rows, each once.
 std::vector<std::string> workspaces_of(const Subject& subject, const Table& reached);

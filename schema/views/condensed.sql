@@ -18,6 +18,8 @@ CROSS JOIN json_each((
     UNION
     SELECT dependency, 0, 1 FROM remote_edge WHERE dependent = origin.id
     UNION
+    SELECT dependency, 0, 1 FROM lookup_edge WHERE dependent = origin.id
+    UNION
     SELECT dependency, reached.explicit OR edge.explicit, reached.implicit AND edge.implicit
     FROM reached CROSS JOIN node USING (id) CROSS JOIN edge ON dependent = reached.id
     WHERE kind NOT IN ('resource', 'data', 'ephemeral')
@@ -52,6 +54,9 @@ CROSS JOIN json_each((
     WHERE unit.id BETWEEN workspace.id << 32 AND (workspace.id << 32) + 0xffffffff AND address IS NOT NULL
     UNION
     SELECT address, dependency, 0, 1 FROM unit CROSS JOIN remote_edge ON dependent = unit.id
+    WHERE unit.id BETWEEN workspace.id << 32 AND (workspace.id << 32) + 0xffffffff
+    UNION
+    SELECT address, dependency, 0, 1 FROM unit CROSS JOIN lookup_edge ON dependent = unit.id
     WHERE unit.id BETWEEN workspace.id << 32 AND (workspace.id << 32) + 0xffffffff
     UNION
     SELECT origin, dependency, reached.explicit OR edge.explicit, reached.implicit AND edge.implicit

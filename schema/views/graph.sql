@@ -60,13 +60,26 @@ WHERE link.kind = 'remote_state'
   -- One row for all the instances of a reader, without the DISTINCT that would keep filters out of this view.
   AND NOT EXISTS (SELECT 1 FROM instance sibling CROSS JOIN link other ON other.consumer = sibling.id
                   WHERE sibling.node = instance.node AND other.kind = 'remote_state' AND other.producer = link.producer
-                    AND (other.consumer, other.argument) < (link.consumer, link.argument));
+                    AND (other.consumer, other.argument) < (link.consumer, link.argument))
+UNION ALL
+SELECT a.workspace, a.address, b.workspace, b.address, 0, 1
+FROM link
+JOIN instance AS reader ON reader.id = link.consumer
+JOIN instance AS owner ON owner.id = link.producer AND owner.deposed = ''
+JOIN named a ON a.id = reader.node
+JOIN named b ON b.id = owner.node
+WHERE link.kind = 'lookup' AND link.consumer >> 32 <> link.producer >> 32
+  AND NOT EXISTS (SELECT 1 FROM instance sibling CROSS JOIN link other ON other.consumer = sibling.id
+                  CROSS JOIN instance AS other_owner ON other_owner.id = other.producer
+                  WHERE sibling.node = reader.node AND other.kind = 'lookup' AND other_owner.node = owner.node
+                    AND (other.consumer, other.argument, other.producer, other.attribute)
+                        < (link.consumer, link.argument, link.producer, link.attribute));
 
 CREATE VIEW edge_labels (  -- Each reason for an edge.
   workspace,
   dependent,
   dependency,
-  kind,                  -- reference, depends_on, count, for_each, condition, trigger, provider, provisioner, remote_state, module or order
+  kind,                  -- reference, depends_on, count, for_each, condition, trigger, provider, provisioner, remote_state, lookup, module or order
   argument,              -- where it stands: tags.VpcId
   reference,             -- as written: module.networking.vpc_id
   file,
@@ -79,7 +92,10 @@ SELECT a.workspace, a.address, b.address, kind, argument, reference, file, line,
 FROM label JOIN named a ON a.id = label.dependent JOIN named b ON b.id = label.dependency
 UNION ALL
 SELECT a.workspace, a.address, b.address, 'remote_state', argument, NULL, NULL, NULL, 'link', 0, b.workspace
-FROM remote_edge JOIN named a ON a.id = remote_edge.dependent JOIN named b ON b.id = remote_edge.dependency;
+FROM remote_edge JOIN named a ON a.id = remote_edge.dependent JOIN named b ON b.id = remote_edge.dependency
+UNION ALL
+SELECT a.workspace, a.address, b.address, 'lookup', argument, NULL, NULL, NULL, 'link', 0, b.workspace
+FROM lookup_edge JOIN named a ON a.id = lookup_edge.dependent JOIN named b ON b.id = lookup_edge.dependency;
 
 CREATE VIEW conditions (  -- Each precondition, postcondition, variable validation and check assertion.
   workspace,
