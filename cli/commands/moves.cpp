@@ -1,11 +1,16 @@
 #include "query/moves/moves.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <map>
 #include <memory>
 
 #include "cli/command.hpp"
 #include "cli/coverage.hpp"
+#include "cli/graph/wording.hpp"
 #include "cli/moves/report.hpp"
+#include "query/coverage.hpp"
 #include "query/json.hpp"
 
 namespace tfreach::cli {
@@ -40,6 +45,26 @@ query::Cell cell_of(const Table& fix) {
                                                                         "from", "old_to", "to"}))}});
 }
 
+std::vector<std::string> limits_of_moves(const Table& workspaces) {
+  std::map<std::string_view, std::vector<std::string>> affected;
+  for (const query::Row row : workspaces) {
+    const std::string name = row["workspace"].text();
+    const auto lacks = [&](std::string_view input) { return row["inputs"].text().find(input) == std::string::npos; };
+    if (lacks("plan")) {
+      affected["Only a plan shows what each address wants, so crossed and missing moves go unseen."].push_back(name);
+    } else if (row["errored"].integer() != 0 || row["complete"].integer() == 0) {
+      affected["The plan is partial, and the objects that it leaves out are not judged."].push_back(name);
+    }
+    if (lacks("source")) {
+      affected["Only the source shows each hop, and the blocks that are spent, dead or blocked."].push_back(name);
+    }
+  }
+  std::vector<std::string> limits;
+  limits.reserve(affected.size());
+  for (const auto& [limit, names] : affected) limits.push_back(fmt::format("{}: {}", some_of(names), limit));
+  return limits;
+}
+
 Answer run_moves(Invocation& invocation) {
   query::Session& session = invocation.session();
   const auto moves = std::make_shared<query::Moves>(query::find_moves(session, invocation.text("SUBJECT")));
@@ -48,7 +73,8 @@ Answer run_moves(Invocation& invocation) {
       std::any_of(moves->chains.begin(), moves->chains.end(), [](auto& chain) { return chain.is_fault(); });
   answer.csv = table_of(moves->chains);
   answer.add("moves", *answer.csv).add("collateral", moves->collateral).add("fix", cell_of(moves->fix));
-  add_coverage(answer, session, moves->workspace ? std::vector{*moves->workspace} : std::vector<std::string>{});
+  const auto workspaces = moves->workspace ? std::vector{*moves->workspace} : std::vector<std::string>{};
+  add_coverage(answer, session, workspaces, limits_of_moves(query::coverage_of(session, workspaces).workspaces));
   answer.renderers["text"] = [moves, fix = invocation.flag("--fix")] {
     return fix ? render_fix(*moves) : render_moves(*moves);
   };
@@ -62,10 +88,10 @@ Command moves_command() {
       .name = "moves",
       .summary = "Check that each moved block takes its object to the right address",
       .details =
-          "Shows each chain hop by hop, and compares the object that arrives with what the configuration wants "
-          "there and with what its dependents held. It also finds objects that a plan destroys only to create "
-          "them alike elsewhere. It changes nothing. With --detailed-exitcode, any verdict but ok, spent, dead "
-          "and unknown gives exit status 2.",
+          "Shows each chain hop by hop, and compares the object that arrives with what the configuration wants there "
+          "and with what its dependents held. It also finds objects that a plan destroys only to create them alike "
+          "elsewhere. It changes nothing. With --detailed-exitcode, any verdict but ok, spent, dead and unknown gives "
+          "exit status 2.",
       .examples = {"tfreach moves", "tfreach moves network --fix"},
       .positionals = {{"SUBJECT", "Only this workspace, or the moves that touch this address or id", Count::optional}},
       .options = {{"--fix", "", "Print the right moved blocks, or the state commands, with the evidence"}},

@@ -62,9 +62,9 @@ std::string render_chain(const MoveChain& chain) {
   return note.empty() ? text : text + indent + printable(note) + '\n';
 }
 
-std::string render_collateral(const Table& collateral) {
+std::string render_collateral(const Table& collateral, const std::string& heading) {
   if (collateral.empty()) return "";
-  std::string text = "  Changed only because of these:\n";
+  std::string text = heading + '\n';
   for (const Row row : collateral)
     text += fmt::format("    {:7}  {}\n", row["action"].text(), printable(row["address"].text()));
   return text;
@@ -118,7 +118,22 @@ std::string render_blocks(const Table& fix, const std::set<std::string>& actions
   return text.empty() ? text : fmt::format("{}\n\n{}", heading, text);
 }
 
+std::string_view advice_for(const std::string& verdict) {
+  if (verdict == "ambiguous") return "The exports cannot tell which is right, so no fix is offered for:";
+  if (verdict == "blocked") {
+    return "Decide which of the two objects to keep. To keep both, give one another address; the plan destroys this "
+           "one:";
+  }
+  if (verdict == "dropped") return "Unless the object is meant to go, correct the block's `to`, or declare it:";
+  if (verdict == "cyclic") {
+    return "Blocks cannot swap objects. Delete these and export a plan: if objects are crossed, this prints the "
+           "commands.";
+  }
+  return "Correct or delete these blocks, and export a plan:";
+}
+
 std::string render_cure(const Part& part) {
+  std::map<std::string_view, std::string> uncured;
   std::string text = render_evidence(part.chains);
   text += render_blocks(part.fix, {"correct", "delete"}, "Correct these blocks:");
   text += render_blocks(part.fix, {"add"}, "Add these blocks to the root module:");
@@ -129,11 +144,15 @@ std::string render_cure(const Part& part) {
   }
   text += render_blocks(part.fix, {"amend"},
                         "Then delete these spent blocks, or correct them for any state that has yet to move:");
+  if (!text.empty() && !part.collateral.empty()) {
+    text += render_collateral(part.collateral, "The fix also takes these changes out of the plan:") + '\n';
+  }
   for (const MoveChain* chain : part.chains) {
     const bool is_cured = !chain->belongs_at.is_null() || chain->verdict == "crossed" || chain->verdict == "missing";
-    if (chain->is_fault() && !is_cured) text += "No fix is offered for:\n" + render_chain(*chain) + '\n';
+    if (chain->is_fault() && !is_cured) uncured[advice_for(chain->verdict)] += render_chain(*chain);
   }
-  return text.empty() ? text : text + render_collateral(part.collateral);
+  for (const auto& [advice, chains] : uncured) text += fmt::format("{}\n{}\n", advice, chains);
+  return text;
 }
 
 }  // namespace
@@ -144,7 +163,7 @@ std::string render_moves(const query::Moves& moves) {
   for (const auto& [workspace, part] : by_workspace(moves)) {
     text += paint(Style::bold, printable(workspace)) + '\n';
     for (const MoveChain* chain : part.chains) text += render_chain(*chain);
-    text += render_collateral(part.collateral) + '\n';
+    text += render_collateral(part.collateral, "  Changed only because of these:") + '\n';
   }
   return text + render_tally(moves.chains) + (moves.fix.empty() ? "\n" : " `tfreach moves --fix` prints the fix.\n");
 }

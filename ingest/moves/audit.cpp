@@ -96,13 +96,17 @@ class Audit {
     const auto relocation = relocations_.find(object);
     if (!journey.untaken.empty()) {
       Verdict verdict = judge_untaken(object);
-      if (relocation != relocations_.end()) verdict.belongs_at = spell(relocation->second->target);
+      if (relocation != relocations_.end() && !relocation->second->surplus) {
+        verdict.belongs_at = spell(relocation->second->target);
+      }
       return verdict;
     }
     if (relocation != relocations_.end()) return judge_misplaced(*relocation->second);
     if (const auto trade = found_.trades.find(object); trade != found_.trades.end()) {
-      return Verdict{"ambiguous", "it is updated in place, and " + spell(journeys_[trade->second].address) +
-                                      " takes over its arguments; unless that is meant, they are crossed"};
+      const char* what = (*profiles_)[object].is_changed ? "arguments" : "dependents";
+      return Verdict{"ambiguous", std::string("it trades ") + what + " with " +
+                                      spell(journeys_[trade->second].address) +
+                                      "; unless that is meant, they are crossed"};
     }
     const auto candidates = found_.placement.candidates.find(object);
     if (candidates != found_.placement.candidates.end() &&
@@ -127,15 +131,25 @@ class Audit {
     return {"unknown", "the move is yet to be made, and only a plan shows what the target wants"};
   }
 
+  bool only_makes_way(const Relocation& relocation) const {
+    const Placement& placement = found_.placement;
+    return relocation.carried == 0 && placement.object_at[relocation.object] != kNobody &&
+           placement.incumbent_fit[relocation.object].is_perfect() && !placement.fit[relocation.slot].held;
+  }
+
   Verdict judge_misplaced(const Relocation& relocation) const {
     const Journey& journey = journeys_[relocation.object];
     const std::string status = relocation.crossed ? "crossed" : "missing";
     if (relocation.surplus) return {status, "no address wants this object any more, and it must make way"};
     const bool is_deleted = (*profiles_)[relocation.object].is_deleted();
     std::string note = is_deleted ? "destroyed here, and created alike there" : "its index has shifted";
-    if (relocation.crossed) {
-      note =
-          journey.pending.empty() ? "the state already has it at the wrong address" : "it arrives at the wrong address";
+    if (only_makes_way(relocation)) {
+      note = "it is like the object that belongs here and nothing holds it, so it takes an address that falls vacant";
+    } else if (relocation.crossed && !journey.pending.empty()) {
+      note = "it arrives at the wrong address";
+    } else if (relocation.crossed) {
+      note = journey.spent.empty() ? "unless the swap is meant, the state has it at the wrong address"
+                                   : "the state already has it at the wrong address";
     } else if (relocation.slot != kNobody && found_.placement.fit[relocation.slot].likeness > 0) {
       note += ", under the same name or key";
     }
@@ -216,7 +230,6 @@ class Audit {
 }  // namespace moves
 
 void audit_moves(Draft& draft) {
-  list_handovers(draft);
   const moves::Statements statements(draft.configuration);
   const auto& instances = draft.snapshot.instances;
   const auto is_at_stake = [](const Instance& instance) {

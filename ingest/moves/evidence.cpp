@@ -1,5 +1,7 @@
 #include "ingest/moves/evidence.hpp"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <deque>
 #include <set>
@@ -9,6 +11,11 @@ namespace {
 
 constexpr std::size_t kMaxArguments = 4;
 constexpr std::size_t kMaxValueSize = 200;
+
+bool is_network_address(std::string_view value) {
+  static const RE2 cidr(R"((\d{1,3}(\.\d{1,3}){3}|[0-9a-f:]*::)/\d{1,3})");
+  return RE2::FullMatch(re2::StringPiece(value.data(), value.size()), cidr);
+}
 
 class ArgumentFinder {
  public:
@@ -89,7 +96,8 @@ class ArgumentFinder {
     if (value.size() > kMaxValueSize || draft_.secrets.is_secret(value)) return false;
     if (std::any_of(sensitive.begin(), sensitive.end(), is_marked)) return false;
     if (std::any_of(steps.begin(), steps.end(), is_secret_step)) return false;
-    return draft_.keep_values || is_identifier_path(path) || keys_.contains(value);  // a key is stored anyway
+    // A key is stored anyway.
+    return draft_.keep_values || is_identifier_path(path) || keys_.contains(value) || is_network_address(value);
   }
 
   std::string value_at(InstanceId instance, const std::vector<Trait>& traits, PathId path) const {

@@ -69,8 +69,10 @@ class FixPlanner {
   }
 
   std::vector<MoveFix> plan() {
-    for (const auto& [id, group] : groups_) {
+    for (auto& [id, group] : groups_) {
       ++group_;
+      std::sort(group.begin(), group.end(),
+                [&](auto* a, auto* b) { return chains_.at(a->object) < chains_.at(b->object); });
       if (std::all_of(group.begin(), group.end(), [&](auto* relocation) { return block_for(*relocation); })) {
         write_blocks(group);
       } else {

@@ -38,8 +38,8 @@ enum class Ruling { crossed, missing, trade, rejected };
 
 class Judge {
  public:
-  Judge(const Profiles& profiles, const std::vector<Journey>& journeys, const Placement& placement, const Train& train)
-      : profiles_(profiles), journeys_(journeys), placement_(placement), train_(train) {}
+  Judge(const Profiles& profiles, const std::vector<Journey>& journeys, const Misplacements& found, const Train& train)
+      : profiles_(profiles), journeys_(journeys), placement_(found.placement), trades_(found.trades), train_(train) {}
 
   Ruling rule() const { return train_.is_cycle() ? rule_on_cycle() : rule_on_path(); }
 
@@ -60,12 +60,31 @@ class Judge {
     return journey.is_rekeyed() || (!journey.latest().empty() && !fit(object).same_block);
   }
 
+  // A block says that the object belongs there, and Terraform passes over it because the address is taken.
+  bool is_blocked(InstanceId object) const {
+    const std::vector<Hop>& untaken = journeys_[object].untaken;
+    return !untaken.empty() && untaken.back().to == journeys_[placement_.slot_of[object]].address;
+  }
+
+  // Its place then rests on that of an object which is itself in doubt.
+  bool holds_trader(InstanceId object) const {
+    const std::vector<Tie>& holds = profiles_[object].holds;
+    return std::any_of(holds.begin(), holds.end(), [&](const Tie& tie) { return trades_.contains(tie.other); });
+  }
+
   Ruling rule_on_cycle() const {
     if (!any([&](InstanceId object) { return fit(object).beats(incumbent_fit(object)); })) return Ruling::rejected;
-    if (any([&](InstanceId object) { return is_steered(object) || !profiles_[object].is_kept; }))
-      return Ruling::crossed;
-    const bool by_dependents = !any([&](InstanceId object) { return profiles_[object].is_changed; });
-    return by_dependents ? Ruling::crossed : Ruling::trade;
+    // Twins are told apart by their dependents alone, so those must agree.
+    const bool are_twins =
+        !any([&](InstanceId object) { return incumbent_fit(object).differences > 0 || profiles_[object].is_changed; });
+    if (are_twins && any([&](InstanceId object) { return placement_.disputed[object]; })) return Ruling::trade;
+    if (any([&](InstanceId object) { return is_steered(object); })) return Ruling::crossed;
+    if (any([&](InstanceId object) { return holds_trader(object); })) return Ruling::trade;
+    // The blocks may be unseen or deleted, so the instances of one block are still called crossed on strong evidence:
+    // the plan destroys them, or every one's dependents ask for another. A failover repoints one side only.
+    const bool destroys = any([&](InstanceId object) { return !profiles_[object].is_kept; });
+    const bool all_witnessed = !any([&](InstanceId o) { return profiles_[o].is_changed || !fit(o).held; });
+    return is_one_block() && (destroys || all_witnessed) ? Ruling::crossed : Ruling::trade;
   }
 
   Ruling rule_on_path() const {
@@ -85,7 +104,7 @@ class Judge {
           any([&](InstanceId o) { return journeys_[o].is_rekeyed() || !has_key(journeys_[o].address.back().key); });
       return wrong ? Ruling::crossed : Ruling::missing;
     }
-    if (from_deleted && to_created) return Ruling::missing;
+    if (from_deleted && (to_created || is_blocked(last))) return Ruling::missing;
     if (by_dependents && !placement_.led[train_.end]) return Ruling::rejected;
     const bool replaces = any([&](InstanceId object) { return !profiles_[object].is_kept; });
     const bool resized = from_deleted || to_created || (replaces && train_.objects.size() > 1);
@@ -113,6 +132,7 @@ class Judge {
   const Profiles& profiles_;
   const std::vector<Journey>& journeys_;
   const Placement& placement_;
+  const std::map<InstanceId, InstanceId>& trades_;
   const Train& train_;
 };
 
@@ -121,7 +141,9 @@ void add_relocations(Misplacements& found, const Train& train, bool crossed, con
   const std::size_t group = found.relocations.size();
   for (const InstanceId object : train.objects) {
     const InstanceId slot = found.placement.slot_of[object];
-    found.relocations.push_back({object, journeys[slot].address, slot, group, crossed});
+    // One that a wrong move crowds out lacks a move of its own.
+    const bool is_left_out = profiles[object].is_deleted() && journeys[object].latest().empty();
+    found.relocations.push_back({object, journeys[slot].address, slot, group, crossed && !is_left_out});
   }
   if (train.is_cycle() || !profiles[train.end].is_object) return;
   const InstanceId vacant = train.objects.front();
@@ -141,7 +163,7 @@ Misplacements find_misplacements(const Draft& draft, const Profiles& profiles, c
     found.relocations.clear();
     found.placement = place_objects(draft, profiles, moved, pinned);
     for (const Train& train : trains_of(found.placement)) {
-      const Ruling ruling = Judge(profiles, journeys, found.placement, train).rule();
+      const Ruling ruling = Judge(profiles, journeys, found, train).rule();
       if (ruling == Ruling::crossed || ruling == Ruling::missing) {
         add_relocations(found, train, ruling == Ruling::crossed, profiles, journeys);
         continue;

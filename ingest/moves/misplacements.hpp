@@ -20,7 +20,7 @@ struct Relocation {
 
 struct Misplacements {
   std::vector<Relocation> relocations;
-  // Objects that trade their arguments in place with no move in sight, which may well be meant. With their slots.
+  // Objects that trade arguments or dependents with no move in sight, which may well be meant. With their slots.
   std::map<InstanceId, InstanceId> trades;
   Placement placement;
 };

@@ -1,6 +1,7 @@
 #include "ingest/moves/placement.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <set>
 #include <tuple>
 #include <unordered_map>
@@ -73,6 +74,7 @@ struct Choice {
   Objects best;
   Fit fit;
   const Objects* crowd = nullptr;  // where `best` is only drawn from a sample
+  std::optional<Fit> rival;        // the best of the objects that have moved, and that seem content where they are
 };
 
 class Solver {
@@ -84,7 +86,7 @@ class Solver {
         dependents_(profiles.size()),
         votes_(profiles.size()) {
     result_.slot_of = result_.object_at = Objects(profiles.size(), kNobody);
-    result_.presumed = result_.led = std::vector<bool>(profiles.size());
+    result_.presumed = result_.led = result_.disputed = std::vector<bool>(profiles.size());
     result_.fit = result_.incumbent_fit = std::vector<Fit>(profiles.size());
     for (InstanceId slot = 0; slot < profiles.size(); ++slot) {
       for (const Tie& tie : profiles[slot].refers) dependents_[tie.other].push_back(slot);
@@ -156,7 +158,9 @@ class Solver {
             .held = votes_[slot].size() == 1 && votes_[slot].contains(object),
             .same_block = instances_[object].node == instances_[slot].node};
     for (const PathId path : profiles_.differences(object, slot)) {
-      ++(profiles_.paths.is_cosmetic(path) ? fit.cosmetic_differences : fit.differences);
+      const bool is_slight =
+          profiles_.paths.is_cosmetic(path) || profiles_.paths.is_under(path, profiles_[slot].lenient);
+      ++(is_slight ? fit.cosmetic_differences : fit.differences);
     }
     const Address& from = instances_[object].address;
     const Address& to = instances_[slot].address;
@@ -203,7 +207,10 @@ class Solver {
     for (const InstanceId object : objects) {
       if (!is_free(object)) continue;
       const Fit fit = fit_of(object, slot);
-      if (object != slot && !may_take(object, slot, fit)) continue;
+      if (object != slot && !may_take(object, slot, fit)) {
+        if (moved_[object] && is_open(object) && (!choice.rival || fit.beats(*choice.rival))) choice.rival = fit;
+        continue;
+      }
       if (choice.best.empty() || fit.beats(choice.fit)) {
         choice.best.clear();
         choice.fit = fit;
@@ -260,6 +267,8 @@ class Solver {
         if (!is_open(slot)) continue;
         const Choice choice = choose(slot);
         if (choice.best.size() != 1 || choice.crowd != nullptr) continue;
+        // Until a rival is known to stay, the only object to be destroyed may belong where that one is.
+        if (choice.rival && !choice.fit.beats(*choice.rival) && profiles_[slot].is_created() && !by_address_) continue;
         const InstanceId object = choice.best.front();
         // A poor incumbent may yet be wanted elsewhere, and a content one is not taken away without a witness.
         if (object == slot && choice.fit.faults() > 0 && !by_address_) continue;
@@ -314,6 +323,13 @@ class Solver {
     }
   }
 
+  void note_disputes(InstanceId object, InstanceId slot) {
+    for (const Tie& tie : profiles_[slot].refers) {
+      const auto held = ties_like(profiles_[object].holds, tie);
+      if (held.size() == 1 && held.front().other != result_.object_at[tie.other]) result_.disputed[tie.other] = true;
+    }
+  }
+
   void conclude() {
     std::map<const Objects*, std::size_t> crowds;
     fill_pool();
@@ -325,6 +341,7 @@ class Solver {
       if (result_.object_at[slot] == kNobody) continue;
       result_.fit[slot] = fit_of(result_.object_at[slot], slot);
       if (profiles_[slot].is_object) result_.incumbent_fit[slot] = fit_of(slot, slot);
+      note_disputes(result_.object_at[slot], slot);
     }
   }
 

@@ -30,6 +30,7 @@ struct Placement {
   // By slot.
   std::vector<bool> presumed;      // its object stays for want of evidence either way
   std::vector<bool> led;           // a dependent that has to move itself held its object
+  std::vector<bool> disputed;      // a dependent held another object than the one that is placed there
   std::vector<Fit> fit;            // of the object that belongs there
   std::vector<Fit> incumbent_fit;  // of the one that is there
 

@@ -1,6 +1,7 @@
 #include "ingest/moves/traits.hpp"
 
 #include <algorithm>
+#include <set>
 #include <unordered_map>
 
 #include "ingest/moves/identifiers.hpp"
@@ -73,6 +74,7 @@ class Profiler {
     for_each_scalar(paths_, Paths::kWhole, draft_.values[slot].after_unknown, [&](PathId path, const Json& value) {
       if (value.is_true()) profile.unknown.push_back(path);
     });
+    if (!profile.is_kept) allow_for_leftovers(slot);
     sort_unique(profile.unknown);
     profile.stated = stated_paths(slot);
     for_each_scalar(paths_, Paths::kWhole, draft_.values[slot].after, [&](PathId path, const Json& value) {
@@ -106,27 +108,67 @@ class Profiler {
     return found == declarations_.end() ? nullptr : found->second;
   }
 
+  // Of the text without the identifiers of the objects that pass the test.
+  template <typename Test>
+  static std::uint64_t hash_without(std::uint64_t hash, std::string_view text,
+                                    const std::vector<Identifiers::Mention>& mentions, const Test& test) {
+    std::size_t done = 0;
+    for (const auto& mention : mentions) {
+      if (std::none_of(mention.owners.begin(), mention.owners.end(), test)) continue;
+      hash = hash_of(hash, text.substr(done, mention.begin - done));
+      done = mention.begin + mention.size;
+    }
+    return hash_of(hash, text.substr(done));
+  }
+
   // Returns the other objects that the value names.
   std::vector<InstanceId> add_trait(std::vector<Trait>& traits, InstanceId self, PathId path, const Json& value) {
     const std::string_view text = value.text();
+    const auto mentions = value.is_string() ? identifiers_.find(text) : std::vector<Identifiers::Mention>{};
     std::vector<InstanceId> others;
-    std::uint64_t hash = mix(all_[self].type, path);
-    std::size_t done = 0;
-    for (const auto& mention : value.is_string() ? identifiers_.find(text) : std::vector<Identifiers::Mention>{}) {
+    bool is_own = false;
+    for (const auto& mention : mentions) {
       for (const InstanceId owner : mention.owners) {
         if (owner != self) others.push_back(owner);
-        if (owner == self && mention.size == text.size()) {
-          traits.push_back({hash_of(mix(all_[self].type, ~path), text), path, text, true});
-        }
-      }
-      // A slot can only know the identifier of an object that stays; anything else that looks like one is a name.
-      if (std::any_of(mention.owners.begin(), mention.owners.end(), [&](auto owner) { return all_[owner].is_kept; })) {
-        hash = hash_of(hash, text.substr(done, mention.begin - done));
-        done = mention.begin + mention.size;
+        is_own = is_own || (owner == self && mention.size == text.size());
       }
     }
-    traits.push_back({hash_of(hash, text.substr(done)), path, text, text == "false" || text == "0"});
+    if (is_own) traits.push_back({hash_of(mix(all_[self].type, ~path), text), path, text, true});
+    // A slot can only know the identifier of an object that stays; anything else that looks like one is a name.
+    const std::uint64_t seed = mix(all_[self].type, path);
+    Trait trait{hash_without(seed, text, mentions, [&](InstanceId owner) { return all_[owner].is_kept; }), path, text,
+                text == "false" || text == "0"};
+    // But an object may hold the identifier of one that is to go, where its slot has that of one that stays.
+    if (&traits == &all_[self].has && !is_own && !others.empty()) {
+      trait.alias =
+          hash_without(seed, text, mentions, [&](InstanceId owner) { return owner != self || all_[owner].is_kept; });
+      if (trait.alias != trait.hash) traits.push_back({trait.alias, path, text, true});
+    }
+    traits.push_back(trait);
     return others;
+  }
+
+  // An object that was built from this very configuration can still differ from the plan for a new one. Providers fill
+  // in nested blocks and defaults that they never planned (an instance's credit_specification), and ignored arguments
+  // drift.
+  void allow_for_leftovers(InstanceId slot) {
+    const Declaration* declaration = declaration_of(slot);
+    if (declaration == nullptr) return;
+    Profile& profile = all_[slot];
+    std::set<std::string_view> written;
+    for (const BlockArgument& argument : declaration->arguments) written.insert(root_of(argument.name));
+    for (const JsonMember& member : draft_.values[slot].after.members()) {
+      if (written.contains(member.key)) continue;
+      if (member.value.is_null()) profile.lenient.push_back(paths_.child(Paths::kWhole, member.key));
+      if (member.value.is_array() && member.value.items().empty()) {
+        profile.unknown.push_back(paths_.child(Paths::kWhole, member.key));
+      }
+    }
+    if (declaration->source) {
+      for (const AttributePath& path : declaration->source->ignore_changes)
+        profile.lenient.push_back(paths_.of(to_string(path)));
+    }
+    sort_unique(profile.lenient);
   }
 
   // What is planned for a new object is all wanted. For one that stays it is mixed with what its provider computed.
@@ -254,7 +296,10 @@ std::vector<PathId> Profiles::differences(InstanceId object, InstanceId slot) co
   }
   for (const Trait& trait : has) {
     if (trait.optional || !paths.is_under(trait.path, wanted.stated)) continue;
-    if (std::binary_search(wanted.wants.begin(), wanted.wants.end(), trait)) continue;
+    const auto is_wanted = [&](std::uint64_t hash) {
+      return std::binary_search(wanted.wants.begin(), wanted.wants.end(), Trait{hash});
+    };
+    if (is_wanted(trait.hash) || is_wanted(trait.alias)) continue;
     if (!paths.is_under(trait.path, wanted.unknown) && paths.text(trait.path) != "id") differing.push_back(trait.path);
   }
   sort_unique(differing);

@@ -52,7 +52,8 @@ struct Trait {
   std::uint64_t hash = 0;
   PathId path = 0;
   std::string_view text;
-  bool optional = false;  // its absence on the other side is no difference
+  bool optional = false;    // its absence on the other side is no difference
+  std::uint64_t alias = 0;  // the hash of another trait of the same scalar, which does as well
 
   bool operator<(const Trait& other) const { return hash < other.hash; }
 };
@@ -79,6 +80,7 @@ struct Profile {
   std::vector<Tie> refers;      // sorted
   std::vector<PathId> stated;   // sorted; where the slot says what it wants, unless `unknown`
   std::vector<PathId> unknown;  // sorted
+  std::vector<PathId> lenient;  // sorted; where a difference counts no more than one in a tag
 
   bool is_deleted() const { return is_object && !is_slot; }
   bool is_created() const { return is_slot && !is_object; }
