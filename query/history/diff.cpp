@@ -64,24 +64,26 @@ bool is_listed_before(const Event& a, const Event& b) {
 // The workspaces of which something is to be said, by what that is.
 using Remarks = std::map<std::string_view, std::vector<std::string>>;
 
-std::vector<Event> changes_in(Session& session, const Row& workspace, Timestamp since, Remarks& remarks) {
+std::vector<Event> changes_in(Session& session, const Row& workspace, Remarks& remarks) {
   const std::string name = workspace["workspace"].text();
-  const Timestamp first = workspace["first"].integer();
-  if (first > since && workspace["store_is_older"].integer() != 0) {
-    std::vector<Event> changes = instance_changes(session, workspace, since);
+  const Timestamp since = workspace["baseline"].integer();
+  if (workspace["is_new"].integer() != 0) {
+    std::vector<Event> changes = instance_changes(session, workspace, since - 1);
     for (Event& event : changes) event.detail = "its workspace is new to the store";
     return changes;
   }
-  if (first > since) remarks["compared with the first export, as the store holds nothing earlier."].push_back(name);
   if (workspace["last"].integer() <= since) {
-    remarks["no export is newer than that time, so no change can show."].push_back(name);
+    remarks["there is no later export to compare, so no change can show."].push_back(name);
     return {};
+  }
+  if (workspace["is_late"].integer() != 0) {
+    remarks["compared with the first export, as the store holds nothing earlier."].push_back(name);
   }
   std::vector<Event> changes;
   const std::string inputs = workspace["inputs"].text();
   const std::string past_inputs = workspace["past_inputs"].text();
   if (shows_instances(inputs) && shows_instances(past_inputs)) {
-    changes = instance_changes(session, workspace, std::max(first, since));
+    changes = instance_changes(session, workspace, since);
   } else {
     remarks["instances are not compared, as that takes a plan or a state at both times."].push_back(name);
   }
@@ -89,20 +91,21 @@ std::vector<Event> changes_in(Session& session, const Row& workspace, Timestamp 
     remarks["the inputs are not those of that time, so edges and conditions may differ for that alone."].push_back(
         name);
   }
-  add_graph_changes(session, workspace, std::max(first, since), changes);
+  add_graph_changes(session, workspace, since, changes);
   return changes;
 }
 
 }  // namespace
 
-Diff find_changes(Session& session, Timestamp since, std::optional<std::int64_t> workspace) {
+Diff find_changes(Session& session, Since since, std::optional<std::int64_t> workspace) {
   Diff diff;
   Remarks remarks;
-  const Table baselines = session.ask(embedded::baselines_sql, {{"since", since}, {"workspace", workspace}});
+  const Table baselines =
+      session.ask(embedded::baselines_sql, {{"since", since.start}, {"day_end", since.end}, {"workspace", workspace}});
   for (const Row row : baselines) {
-    const Timestamp first = row["first"].integer();
-    if (first > since) diff.first_seen.rows.push_back({row["workspace"], format_time(first)});
-    std::vector<Event> changes = changes_in(session, row, since, remarks);
+    const Cell from = row["is_new"].integer() != 0 ? Cell() : Cell(format_time(row["baseline"].integer()));
+    diff.compared.rows.push_back({row["workspace"], from, format_time(row["last"].integer())});
+    std::vector<Event> changes = changes_in(session, row, remarks);
     std::sort(changes.begin(), changes.end(), is_listed_before);
     diff.changes.insert(diff.changes.end(), changes.begin(), changes.end());
   }

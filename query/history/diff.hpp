@@ -6,11 +6,17 @@ namespace tfreach::query {
 
 struct Diff {
   std::vector<Event> changes;
-  Table first_seen{{"workspace", "time"}};  // the workspaces that were not yet in the store
-  std::vector<std::string> limits;          // what the comparison could not see, in sentences
+  Table compared{{"workspace", "from", "to"}};  // the times of the two exports; no `from` for a new workspace
+  std::vector<std::string> limits;              // what the comparison could not see, in sentences
 };
 
-// What is different at the session's time from how it was at `since`, in one workspace or all.
-Diff find_changes(Session& session, Timestamp since, std::optional<std::int64_t> workspace);
+// A moment, or a whole day, which stands for each workspace's first export of that day.
+struct Since {
+  Timestamp start = 0;
+  Timestamp end = 0;
+};
+
+// What is different at the session's time from how it was then, in one workspace or all.
+Diff find_changes(Session& session, Since since, std::optional<std::int64_t> workspace);
 
 }  // namespace tfreach::query

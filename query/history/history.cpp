@@ -53,7 +53,7 @@ class Replay {
     const std::size_t position = lineage_for(succession);
     std::vector<Event> events = events_of(succession, workspace_);
     if (before == nullptr) {
-      if (after->from == first_capture_) events.front().change = "first_seen";
+      if (after->from <= first_capture_) events.front().change = "first_seen";
       if (!after->previous_address.empty()) {
         const Sighting origin{.address = after->previous_address, .cloud_id = after->cloud_id};
         events.front().address = origin.address;
