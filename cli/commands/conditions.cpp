@@ -3,16 +3,20 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <limits>
 #include <map>
 #include <memory>
 
 #include "cli/command.hpp"
 #include "cli/graph/wording.hpp"
 #include "cli/terminal.hpp"
+#include "query/coverage.hpp"
 #include "query/json.hpp"
 
 namespace tfreach::cli {
 namespace {
+
+constexpr std::size_t kMostNamedInOverview = 4;
 
 bool has_failed(query::Row condition) {
   const std::string status = condition["status"].text();
@@ -28,16 +32,14 @@ std::string describe_result(query::Row condition) {
                                                                                      : "");
 }
 
-std::string describe_blocked(query::Row condition, const query::Blocked& blocked, bool in_full) {
-  constexpr std::size_t most_named = 4;
+std::string describe_blocked(query::Row condition, const query::Blocked& blocked) {
   const bool failed = has_failed(condition);
   if (condition["fails_run"].integer() == 0) return "It only warns, and blocks nothing.";
   std::vector<std::string> addresses = blocked.resources;
   addresses.insert(addresses.end(), blocked.outputs.begin(), blocked.outputs.end());
-  const std::size_t named = in_full ? addresses.size() : std::min(addresses.size(), most_named);
   std::string list;
-  for (std::size_t index = 0; index < named; ++index) list += (index == 0 ? "" : ", ") + addresses[index];
-  if (named < addresses.size()) list += fmt::format(" and {} more", addresses.size() - named);
+  for (const std::string& address : addresses) list += (list.empty() ? "" : ", ") + address;
+  if (addresses.size() < blocked.count) list += fmt::format(" and {} more", blocked.count - addresses.size());
   if (list.empty()) return failed ? "It fails the run; nothing waits for it." : "A failure would fail the run.";
   return fmt::format(
       failed ? fmt::runtime("It fails the run and blocks {}.") : fmt::runtime("A failure would block {}."),
@@ -54,17 +56,17 @@ std::string detail_line(std::string_view name, const query::Cell& value) {
   return fmt::format("    {}{}\n", paint(Style::dim, name), text);
 }
 
-std::string render_condition(query::Row row, const query::Blocked& blocked, bool in_full) {
+std::string render_condition(query::Row row, const query::Blocked& blocked) {
   const std::string kind = row["kind"].text();
   const std::string place =
       row["file"].is_null() ? "" : printable(fmt::format(" ({}:{})", row["file"].text(), row["line"].integer()));
   return fmt::format("  {} {}{}: {}\n{}{}{}    {}\n", printable(row["address"].text()),
                      kind == "unknown" ? "conditions" : kind, place, describe_result(row),
                      detail_line("condition  ", row["expression"]), detail_line("message    ", row["error_message"]),
-                     detail_line("note       ", row["note"]), describe_blocked(row, blocked, in_full));
+                     detail_line("note       ", row["note"]), describe_blocked(row, blocked));
 }
 
-std::string render_conditions(const query::Conditions& conditions, bool in_full) {
+std::string render_conditions(const query::Conditions& conditions) {
   if (conditions.rows.empty()) return "No conditions found.\n";
   std::string text;
   std::string workspace;
@@ -74,7 +76,7 @@ std::string render_conditions(const query::Conditions& conditions, bool in_full)
       workspace = row["workspace"].text();
       text += (row.index == 0 ? "" : "\n") + paint(Style::bold, printable(workspace)) + '\n';
     }
-    text += render_condition(row, conditions.blocked[row.index], in_full);
+    text += render_condition(row, conditions.blocked[row.index]);
     ++statuses[row["status"].is_null() ? "without a result" : row["status"].text()];
   }
   std::string tally;
@@ -101,14 +103,22 @@ Answer run_conditions(Invocation& invocation) {
     subject = query::resolve_subject(session, *text);
     workspaces.push_back(subject->workspace);
   }
-  const auto conditions =
-      std::make_shared<query::Conditions>(query::find_conditions(session, subject, invocation.texts("--status")));
+  const bool is_overview =
+      invocation.format() == "text" && (!subject || subject->kind == query::Subject::Kind::workspace);
+  const auto conditions = std::make_shared<query::Conditions>(
+      query::find_conditions(session, subject, invocation.texts("--status"),
+                             is_overview ? kMostNamedInOverview : std::numeric_limits<std::size_t>::max()));
   Answer answer;
   for (const query::Row row : conditions->rows) answer.findings = answer.findings || has_failed(row);
   answer.add("conditions", conditions_table(*conditions));
   add_graph_coverage(answer, session, workspaces);
-  const bool in_full = subject && subject->kind != query::Subject::Kind::workspace;
-  answer.renderers["text"] = [conditions, in_full] { return render_conditions(*conditions, in_full); };
+  const std::vector<std::string> inputs = query::coverage_of(session, workspaces).workspaces.texts("inputs");
+  const bool lacks_source =
+      std::any_of(inputs.begin(), inputs.end(), [](auto& list) { return list.find("source") == std::string::npos; });
+  answer.renderers["text"] = [conditions, lacks_source] {
+    return render_conditions(*conditions) +
+           (lacks_source ? "Where there is no source, only blocks with a result in a plan or state are listed.\n" : "");
+  };
   return answer;
 }
 

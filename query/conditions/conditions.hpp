@@ -12,6 +12,7 @@ namespace tfreach::query {
 struct Blocked {
   std::vector<std::string> resources;  // and data sources
   std::vector<std::string> outputs;    // of the root module
+  std::size_t count = 0;               // of both, named or not
 };
 
 struct Conditions {
@@ -21,7 +22,8 @@ struct Conditions {
 };
 
 // Those of the subject and those whose failure blocks it now, or all. `statuses` may hold `none`; empty means any.
+// Each may block the whole workspace, so only `most_named` of what it blocks are kept.
 Conditions find_conditions(Session& session, const std::optional<Subject>& subject,
-                           const std::vector<std::string>& statuses);
+                           const std::vector<std::string>& statuses, std::size_t most_named);
 
 }  // namespace tfreach::query

@@ -91,6 +91,10 @@ Findings redundant_depends_ons(const LabeledGraph& graph) {
       if (reason.empty()) continue;
       findings.push_back(finding_at(*item.label, graph.node(vertex).address,
                                     fmt::format("depends_on {} is redundant: {}", item.label->reference, reason)));
+      // Without source, the name within its module is all that shows two blocks to be one.
+      const GraphNode& node = graph.node(vertex);
+      if (item.label->file.empty())
+        findings.back().cause = node.address.substr(node.module.size()) + ' ' + item.label->reference;
     }
   }
   return findings;

@@ -53,6 +53,11 @@ def test_plan_alone_gives_results_and_says_what_it_lacks(tfreach, corpus):
     assert any("No source" in limit for limit in tfreach.json("conditions")["coverage"]["limits"])
 
 
+def test_a_graph_alone_does_not_pass_for_having_no_conditions(tfreach, corpus):
+    tfreach.ingest(corpus / "language/conditions/graph.dot")
+    assert "Where there is no source" in tfreach.run("conditions").stdout
+
+
 def test_source_alone_gives_no_result(tfreach, corpus, write):
     tfreach.ingest(write({"main.tf": (corpus / "language/conditions/main.tf").read_text()}))
     assert summary(tfreach, "--status", "none", keys=["status"]) == [(None,)] * 6
