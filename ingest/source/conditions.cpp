@@ -101,8 +101,7 @@ class Joiner {
 
   void judge_failure(const CheckResult& result, const std::vector<ConditionBlock>& conditions,
                      const std::vector<Timing>& timings, std::vector<Verdict>& verdicts) const {
-    std::map<std::vector<std::size_t>, std::size_t> messages_by_senders;
-    for (const std::string& message : result.messages) ++messages_by_senders[senders_of(message, conditions)];
+    const auto messages_by_senders = count_by_senders(result.messages, conditions);
     const bool unexplained = result.messages.empty() || messages_by_senders.contains({});
     const Status fallback = conditions.size() == 1 ? Status::fail : Status::ambiguous;
     std::vector<Status> statuses(conditions.size(), unexplained ? fallback : Status::none);

@@ -5,6 +5,7 @@
 
 #include "ingest/hcl/lookup.hpp"
 #include "ingest/source/masking.hpp"
+#include "ingest/source/messages.hpp"
 #include "ingest/source/traversal.hpp"
 
 namespace tfreach::ingest {
@@ -272,20 +273,15 @@ class Declarer {
     if (!condition.condition) scope.file->fail(block.range, "this `" + block.type + "` block has no `condition`");
     scope.path = with_name(scope.path, block.type);
     scope.kind = LabelKind::condition;
-    scope.literals = definition_.secret || mentions_secret(*condition.condition) ? Literals::none : Literals::all;
+    const bool tests_secret = definition_.secret || mentions_secret(*condition.condition);
     for (const hcl::Attribute& attribute : block.body.attributes) {
+      const bool is_safe = attribute.name == "error_message" && !repeats_literal(*attribute.expr, *condition.condition);
+      scope.literals = tests_secret && !is_safe ? Literals::none : Literals::all;
       const std::string& text = writer_.add(attribute, scope).expression;
       if (attribute.name == "condition") condition.condition_text = text;
       if (attribute.name == "error_message") condition.error_message_text = as_prose(*attribute.expr, text);
     }
     source_.conditions.push_back(std::move(condition));
-  }
-
-  static std::string as_prose(const Expr& message, const std::string& masked) {
-    if (message.kind == ExprKind::string)
-      return masked.find(kMask) == std::string::npos ? message.text : std::string(kMask);
-    const bool quoted = message.kind == ExprKind::template_ && masked.starts_with('"');
-    return quoted ? masked.substr(1, masked.size() - 2) : masked;
   }
 
   bool mentions_secret(const Expr& expr) const {

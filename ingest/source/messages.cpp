@@ -28,6 +28,12 @@ bool fits_template(std::string_view message, const hcl::Expr& written) {
   return true;
 }
 
+bool holds_text(const hcl::Expr& expr, const std::string& text) {
+  return (expr.kind == ExprKind::string && expr.text.find(text) != std::string::npos) ||
+         std::any_of(expr.operands.begin(), expr.operands.end(),
+                     [&](const hcl::Expr& one) { return holds_text(one, text); });
+}
+
 void mask_copies(const Json& value, std::string& text) {
   const std::string_view copy = value.is_string() ? value.text() : "";
   for (std::size_t at = 0; copy.size() >= kShortestValue && (at = text.find(copy, at)) != std::string::npos;
@@ -48,9 +54,7 @@ bool is_prose(std::string_view word) {
   return std::isalpha(static_cast<unsigned char>(word.front())) != 0 && all(word.substr(1), is_lower);
 }
 
-}  // namespace
-
-std::vector<std::size_t> senders_of(std::string_view message, const std::vector<ConditionBlock>& conditions) {
+Senders senders_of(std::string_view message, const std::vector<ConditionBlock>& conditions) {
   std::vector<std::size_t> equal;
   std::vector<std::size_t> fitting;
   std::vector<std::size_t> computed;  // Terraform withholds one that holds a sensitive value
@@ -64,6 +68,51 @@ std::vector<std::size_t> senders_of(std::string_view message, const std::vector<
     if (written == nullptr || fits_template(trimmed(message), *written)) fitting.push_back(i);
   }
   return !equal.empty() ? equal : !fitting.empty() ? fitting : computed;
+}
+
+}  // namespace
+
+std::map<Senders, std::size_t> count_by_senders(const std::vector<std::string>& messages,
+                                                const std::vector<ConditionBlock>& conditions) {
+  std::vector<Senders> candidates;
+  candidates.reserve(messages.size());
+  for (const std::string& message : messages) candidates.push_back(senders_of(message, conditions));
+  // A condition gives one message, so the only sender of one is not that of another.
+  std::vector<bool> spent(conditions.size());
+  std::stable_sort(candidates.begin(), candidates.end(), [](auto& a, auto& b) { return a.size() < b.size(); });
+  std::map<Senders, std::size_t> counts;
+  for (Senders& senders : candidates) {
+    const auto is_spent = [&](std::size_t sender) { return spent[sender]; };
+    if (!std::all_of(senders.begin(), senders.end(), is_spent)) std::erase_if(senders, is_spent);
+    if (senders.size() == 1) spent[senders.front()] = true;
+    ++counts[senders];
+  }
+  return counts;
+}
+
+std::string as_prose(const hcl::Expr& message, const std::string& masked) {
+  if (message.kind == ExprKind::string) {
+    return masked.find(kMask) == std::string::npos ? std::string(trimmed(message.text)) : std::string(kMask);
+  }
+  if (message.kind != ExprKind::template_) return masked;
+  if (masked.starts_with('"')) return masked.substr(1, masked.size() - 2);
+  if (!masked.starts_with("<<")) return masked;
+  std::string_view lines = trimmed(masked);
+  lines = lines.substr(0, lines.rfind('\n'));
+  std::string prose;
+  for (std::size_t end = lines.find('\n'); end != std::string_view::npos;) {
+    lines.remove_prefix(end + 1);
+    end = lines.find('\n');
+    prose.append(prose.empty() ? "" : "\n").append(trimmed(lines.substr(0, end)));
+  }
+  return prose;
+}
+
+bool repeats_literal(const hcl::Expr& message, const hcl::Expr& condition) {
+  const bool is_literal = condition.kind == ExprKind::string || condition.kind == ExprKind::number;
+  if (is_literal && condition.text.size() >= kShortestValue && holds_text(message, condition.text)) return true;
+  return std::any_of(condition.operands.begin(), condition.operands.end(),
+                     [&](const hcl::Expr& operand) { return repeats_literal(message, operand); });
 }
 
 std::string without_values(std::string_view message, const Draft& draft) {

@@ -64,6 +64,28 @@ def test_source_alone_gives_no_result(tfreach, corpus, write):
     assert summary(tfreach, "var.size", keys=["decided"]) == [("plan",)]
 
 
+def test_messages_are_stored_as_prose_unless_they_repeat_a_secret(tfreach, write):
+    tfreach.ingest(write({"main.tf": f"""variable "pin" {{
+          sensitive = true
+          {condition("validation", "length(var.pin) > 5", "Too short.")}
+          {condition("validation", 'var.pin != "opensesame"', "Anything but opensesame.")}
+        }}
+        check "c" {{
+          assert {{
+            condition     = path.module != ""
+            error_message = <<-EOT
+              Not ${{path.module}}.
+              Try again.
+            EOT
+          }}
+        }}"""}))
+    assert summary(tfreach, keys=("expression", "error_message")) == [
+        ("length(var.pin) > ***", "Too short."),
+        ('var.pin != "***"', "***"),
+        ('path.module != ""', "Not ${path.module}.\nTry again."),
+    ]
+
+
 @pytest.fixture
 def planned(terraform, write, tfreach):
     def plan(files):
@@ -81,6 +103,8 @@ def test_conditions_of_one_block_are_told_apart_by_the_message(tfreach, planned)
                  condition("postcondition", passes, "Third.")),
         resource("template", condition("precondition", fails, "Got ${var.n} items."),
                  condition("precondition", passes, "Lost ${var.n} items.")),
+        resource("computed", condition("precondition", fails, "Got ${var.n}."),
+                 condition("precondition", fails, "${upper(var.n)}")),
         resource("twins", condition("precondition", passes, "Same."), condition("precondition", fails, "Same.")),
         resource("both", condition("precondition", fails, "Same."), condition("precondition", fails, "Same.")),
         resource("counted", condition("precondition", "count.index != var.n", "Odd."), body="count = 3"),
@@ -95,6 +119,7 @@ def test_conditions_of_one_block_are_told_apart_by_the_message(tfreach, planned)
 
     assert statuses("literal") == ["pass", "fail", "unknown"]
     assert statuses("template") == ["fail", "pass"]
+    assert statuses("computed") == ["fail", "fail"]
     assert statuses("twins") == ["ambiguous", "ambiguous"]
     assert "cannot be told" in results("terraform_data.twins")[0]["note"]
     assert statuses("both") == ["fail", "fail"]
