@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Iterable
 
-from .scenes import NO_CHANGE, UPDATE, Outcome
-from .schema import BLOCK, COMPUTED, Node
+from .scenes import CONDITIONAL, NO_CHANGE, UPDATE, Outcome
+from .schema import COMPUTED, Node
 from .survey import Survey, Trials
 from .values import Path
 
-CONDITIONAL, NO_ANSWER, NOT_APPLICABLE = "C", "?", "-"
+NO_ANSWER, NOT_APPLICABLE = "?", "-"
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def _fact(survey: Survey, node: Node, facts: dict[Path, Fact]) -> Fact:
         return Fact(NO_ANSWER, NO_ANSWER, NO_ANSWER)
     trials = survey.trials[node.path]
     inner = [fact for fact in _inner_facts(node, facts) if fact.on_change != NOT_APPLICABLE]
-    changes = [outcome.action for outcome in _trusted(trials.known)] + [fact.on_change for fact in inner]
+    changes = [outcome.letter for outcome in _trusted(trials.known)] + [fact.on_change for fact in inner]
     return Fact(_on_unknown(node, trials, inner), _doubting_no_change(node, _verdict(changes)), when_unset,
                 _spread(trials))
 
@@ -60,10 +60,8 @@ def _trusted(outcomes: list[Outcome]) -> list[Outcome]:
 
 
 def _on_unknown(node: Node, trials: Trials, inner: list[Fact]) -> str:
-    whole = [outcome.action for outcome in _trusted(trials.unknown)]
-    if node.role == BLOCK:
-        return _verdict(whole)
-    element = [outcome.action for outcome in _trusted(trials.element_unknown)] + [fact.on_unknown for fact in inner]
+    whole = [outcome.letter for outcome in _trusted(trials.unknown)]
+    element = [outcome.letter for outcome in _trusted(trials.element_unknown)] + [fact.on_unknown for fact in inner]
     # The legacy SDK takes a wholly unknown optional, computed collection for an unset one, which only puts the
     # update off to the next plan. Calling that conditional would suggest that it may force replacement.
     if _verdict(element) == UPDATE:

@@ -15,24 +15,35 @@ SHIPPED_SETTINGS = pathlib.Path(__file__).parent / "settings"
 _DUMMY_ID = "00000000-0000-0000-0000-000000000001"
 
 
+class Stub(ThreadingHTTPServer):
+    """Stands where a cloud's API would be, and counts the requests."""
+
+    requests = 0
+
+    @property
+    def address(self) -> str:
+        return f"127.0.0.1:{self.server_port}"
+
+
 @dataclass
 class Settings:
     config: dict[str, Any]
     environment: dict[str, str]
+    stub: Stub
 
 
-def load_settings(file: pathlib.Path | None, stub_address: str, home: pathlib.Path) -> Settings:
+def load_settings(file: pathlib.Path | None, stub: Stub, home: pathlib.Path) -> Settings:
     try:
-        given = json.loads(file.read_text().replace("{stub}", stub_address)) if file else {}
+        given = json.loads(file.read_text().replace("{stub}", stub.address)) if file else {}
     except ValueError as error:
         raise ProbeError(f"{file} is not JSON: {error}") from error
     if not (isinstance(given, dict) and set(given) <= {"config", "environment"}
             and all(isinstance(part, dict) for part in given.values())):
         raise ProbeError(f'{file} must hold an object with the objects "config" and "environment", and no more')
     environment = {name: str(value) for name, value in given.get("environment", {}).items()}
-    environment.update({name: f"http://{stub_address}" for name in ("HTTP_PROXY", "HTTPS_PROXY")})
+    environment.update({name: f"http://{stub.address}" for name in ("HTTP_PROXY", "HTTPS_PROXY")})
     environment.update(HOME=str(home), TMPDIR=str(home), CHECKPOINT_DISABLE="1")
-    return Settings(given.get("config", {}), environment)
+    return Settings(given.get("config", {}), environment, stub)
 
 
 def _dummy_token() -> bytes:
@@ -42,10 +53,13 @@ def _dummy_token() -> bytes:
     return json.dumps({"access_token": token, "token_type": "Bearer", "expires_in": "86400"}).encode()
 
 
-class _Stub(BaseHTTPRequestHandler):
+class _Refusal(BaseHTTPRequestHandler):
     """Forwards nothing. It refuses with 403, which SDKs do not retry, and says that nothing exists."""
 
+    server: Stub
+
     def _answer(self) -> None:
+        self.server.requests += 1
         self.rfile.read(int(self.headers.get("Content-Length", 0)))
         status, body = (200, _dummy_token()) if self.path.startswith("/token") else (403, b"")
         self.send_response(status)
@@ -62,11 +76,10 @@ class _Stub(BaseHTTPRequestHandler):
 
 
 @contextlib.contextmanager
-def stub_server() -> Iterator[str]:
-    """Yields the stub's host:port."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), _Stub) as server:
+def stub_server() -> Iterator[Stub]:
+    with Stub(("127.0.0.1", 0), _Refusal) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
-            yield f"127.0.0.1:{server.server_port}"
+            yield server
         finally:
             server.shutdown()

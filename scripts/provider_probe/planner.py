@@ -25,6 +25,7 @@ class Plan:
     requires_replace: list[Steps] = field(default_factory=list)
     complaints: list[Complaint] = field(default_factory=list)
     crashed: bool = False
+    api_calls: int = 0
 
 
 class Planner(Protocol):

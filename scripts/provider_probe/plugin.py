@@ -63,13 +63,15 @@ class Plugin:
     def plan(self, resource_type: str, prior: Any, proposed: Any, config: Any) -> Plan:
         request = self._messages["PlanRequest"](type_name=resource_type, prior={"msgpack": pack(prior)},
                                                 proposed={"msgpack": pack(proposed)}, config={"msgpack": pack(config)})
+        earlier_calls = self._settings.stub.requests
         response = self._ask("plan", request, "PlanResponse")
         if response is None:
             return Plan(crashed=True)
         complaints = _complaints(response)
         if complaints or not response.planned.msgpack:
             return Plan(complaints=complaints)
-        return Plan(unpack(response.planned.msgpack), [wire.steps_of(path) for path in response.requires_replace])
+        return Plan(unpack(response.planned.msgpack), [wire.steps_of(path) for path in response.requires_replace],
+                    api_calls=self._settings.stub.requests - earlier_calls)
 
     def _ask(self, method: str, request: Any, response_type: str) -> Any:
         if self._process is None:

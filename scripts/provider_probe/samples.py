@@ -35,6 +35,7 @@ _BY_NAME = [(re.compile(pattern), values) for pattern, values in [
     (r"email", _both("probe#@example.com")), (r"^(create|read|update|delete|default)$", _both("#0m")),
 ]]
 _BY_COMPLAINT = [(re.compile(pattern, re.IGNORECASE), values) for pattern, values in [
+    (r"Go value of type \[\]|json array", _both('[{"name":"probe#"}]')),
     (r"\barn\b", _ARN), (r"json|invalid character", _JSON), (r"rfc ?3339|parsing time", _TIME),
     (r"cidr", _CIDR), (r"cidr", _CIDR6), (r"ipv6", _both("2001:db8::#")), (r"\bip(v4)?\b", _ADDRESS),
     (r"\bur[li]\b|host", _URL), (r"uuid|guid", _UUID), (r"account id", _ACCOUNT), (r"base64", ["YQ==", "Yg=="]),

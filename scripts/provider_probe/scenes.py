@@ -10,7 +10,7 @@ from .samples import Samples, subject_of
 from .states import applied, propose
 from .values import UNKNOWN, Path, differs_at, has_unknown
 
-REPLACE, UPDATE, NO_CHANGE = "R", "U", "N"
+REPLACE, UPDATE, NO_CHANGE, CONDITIONAL = "R", "U", "N", "C"
 
 _MAX_CRASHES = 60  # Each costs a restart of the provider.
 _MAX_MENDS = 4
@@ -26,6 +26,7 @@ class Scene:
     prior: Any
     baseline: Any  # What is planned with nothing changed; the prior state, if the scene is quiet.
     forced: set[Path]
+    api_calls: int
 
     @property
     def quiet(self) -> bool:
@@ -38,6 +39,12 @@ class Outcome:
     quiet: bool
     unknowns: frozenset[str]  # Top-level attributes that turned unknown, besides the one changed.
     changed: frozenset[Path]  # Those of the changed arguments whose planned value changed too.
+    asked_api: bool
+
+    @property
+    def letter(self) -> str:
+        """A provider that was refused a look-up may decide otherwise once it gets an answer."""
+        return CONDITIONAL if self.asked_api else self.action
 
 
 class Stage:
@@ -114,7 +121,7 @@ class Stage:
         unknowns = frozenset(name for name, value in plan.planned.items()
                              if name not in tops and has_unknown(value) and not has_unknown(scene.baseline[name]))
         action = REPLACE if forced else UPDATE if plan.planned != scene.baseline else NO_CHANGE
-        return Outcome(action, scene.quiet, unknowns, changed)
+        return Outcome(action, scene.quiet, unknowns, changed, plan.api_calls > scene.api_calls)
 
     def _settle(self, draft: Draft, config: Any, created: Any) -> Scene | None:
         """Applies plans on paper until one has nothing to do."""
@@ -128,7 +135,7 @@ class Stage:
                         break
                     prior = applied(self.root, created, self.samples, blank)
                     continue
-                scene = Scene(draft, self.samples.frozen(), prior, plan.planned, _forced(prior, plan))
+                scene = Scene(draft, self.samples.frozen(), prior, plan.planned, _forced(prior, plan), plan.api_calls)
                 if scene.quiet:
                     return scene
                 if best is None or len(scene.forced) < len(best.forced):

@@ -10,13 +10,13 @@ from .scenes import NO_CHANGE, REPLACE, UPDATE, Outcome, Scene, Stage
 from .schema import BLOCK, OPTIONAL_COMPUTED, Node
 from .values import UNKNOWN, Path
 
-MAX_SCHEMA_NODES = 2500  # One plan of a larger schema takes up to seconds, so only its top level is probed.
+MAX_SCHEMA_NODES = 1000  # One plan of a larger schema takes up to seconds, so only its top level is probed.
 
 
 @dataclass(frozen=True)
 class Limits:
-    depth: int = 4  # Levels of blocks that are entered.
-    paths: int = 250  # Nested paths of one type, past which only top-level blocks are entered.
+    depth: int = 3  # Levels of blocks that are entered.
+    paths: int = 100  # Nested paths of one type, past which only top-level blocks are entered.
 
 
 @dataclass
@@ -30,7 +30,7 @@ class Trials:
     @property
     def only_updates(self) -> bool:
         outcomes = self.unknown + self.element_unknown + self.known
-        return bool(self.unknown) and all(outcome.action == UPDATE and not outcome.unknowns for outcome in outcomes)
+        return bool(self.unknown) and all(outcome.letter == UPDATE and not outcome.unknowns for outcome in outcomes)
 
 
 class Survey:
@@ -167,7 +167,7 @@ class Survey:
         for kind, changes in questions.items():
             if changes:
                 outcome = self.stage.attempt(scene, changes)
-                if outcome is None or outcome.action == REPLACE or outcome.unknowns:
+                if outcome is None or outcome.action == REPLACE or outcome.unknowns or outcome.asked_api:
                     return False
                 if outcome.action == UPDATE and outcome.changed != set(changes):
                     return False
@@ -179,7 +179,8 @@ class Survey:
 
 
 def _arguments(block: Node) -> list[Node]:
-    return [node for node in block.children.values() if node.settable]
+    # No object's attribute flows into `timeouts` in practice, so it is not worth its plans.
+    return [node for node in block.children.values() if node.settable and node.path != ("timeouts",)]
 
 
 def _blocks_to_enter(root: Node, limits: Limits) -> list[Node]:

@@ -95,6 +95,13 @@ def test_forcing_that_a_wholly_unknown_collection_hides_is_conditional():
     assert probe({"ips": ("r", STRINGS)}, rule) == ["ips:rCR-"]
 
 
+def test_an_answer_that_followed_a_refused_look_up_is_conditional():
+    def rule(prior, planned):
+        return Plan(planned, api_calls=1 + (planned["machine"] != prior["machine"]))
+    members = {"machine": ("r", "string"), "note": ("r", "string"), "zone": ("r", "string")}
+    assert probe(members, rule) == ["machine:rCC-", "note:rUU-", "zone:rUU-"]
+
+
 def test_an_update_that_a_wholly_unknown_collection_puts_off_is_an_update():
     def rule(prior, planned):
         if planned["groups"] is UNKNOWN:
@@ -159,11 +166,12 @@ def test_arguments_that_exclude_each_other_are_each_probed():
 
 def test_a_provider_inherits_nothing_and_its_proxy_forwards_nothing(tmp_path, monkeypatch):
     monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "real")
-    with stub_server() as address:
-        environment = load_settings(None, address, tmp_path).environment
+    with stub_server() as stub:
+        environment = load_settings(None, stub, tmp_path).environment
         opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         with pytest.raises(urllib.error.HTTPError, match="403"):
             opener.open(environment["HTTPS_PROXY"])
+    assert stub.requests == 1
     assert "AWS_SECRET_ACCESS_KEY" not in environment
     assert environment["HOME"] == str(tmp_path)
 
