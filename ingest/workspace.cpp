@@ -69,6 +69,11 @@ class InputReader {
       draft_.warn("no-configuration",
                   "the plan has no `configuration`, so references between resources may be missing");
     }
+    if (snapshot_.inputs == std::vector{Origin::state} && is_before(snapshot_.terraform_version, 0, 13, 0)) {
+      draft_.warn("old-state",
+                  "a state from before Terraform 0.13 omits some dependencies, so answers may be incomplete; add the "
+                  "output of `terraform graph`");
+    }
   }
 
   std::vector<StepGraph> read_graphs() {
@@ -82,6 +87,11 @@ class InputReader {
                              ": this graph is not Terraform's; export one with `terraform graph -type=plan`");
       }
       graphs.push_back(read_steps(graph));
+      const auto too_deep = [](const Step& step) { return step.address.module.size() > kMaxModuleDepth; };
+      if (std::any_of(graphs.back().steps.begin(), graphs.back().steps.end(), too_deep)) {
+        throw WorkspaceError(
+            fmt::format("{}: modules are nested deeper than the limit of {} levels", file.path, kMaxModuleDepth));
+      }
       add_input(snapshot_, Origin::dot);
     }
     return graphs;

@@ -73,9 +73,10 @@ void pass_over_sealed(std::vector<InputFile>& exports, Discovery& found) {
   std::erase_if(exports, [](const InputFile& file) { return file.sealed; });
 }
 
-std::string place_by_stem(const Folder& folder, const std::vector<InputFile>& exports) {
+// A lone plan or state has its directory's place, and one among several that of its stem.
+std::string other_place(const Folder& folder, const std::string& stem, const std::vector<InputFile>& exports) {
   const auto shown = std::find_if(exports.begin(), exports.end(), is_shown);
-  if (shown == exports.end() || folder.place.empty()) return "";
+  if (folder.place.empty() || !stem.empty() || shown == exports.end()) return stem == "plan" ? folder.place : "";
   return fmt::format("{}/{}", folder.place, stem_of(std::string_view(shown->path).substr(shown->path.rfind('/') + 1)));
 }
 
@@ -92,7 +93,7 @@ void add_workspaces(const Folder& folder, const std::optional<std::string>& root
                                 .exports = exports,
                                 .source_directory = folder.has_source && owns_source ? folder.path : "",
                                 .problem = folder.problem,
-                                .place_by_stem = stem.empty() ? place_by_stem(folder, exports) : ""});
+                                .other_place = has_own && !stem.empty() ? "" : other_place(folder, stem, exports)});
   }
 }
 
@@ -148,8 +149,7 @@ Discovery discover(const std::vector<std::string>& paths, const DiscoveryOptions
 void restore_names(std::vector<WorkspaceFiles>& workspaces,
                    const std::function<std::optional<std::string>(const std::string& place)>& earlier_name) {
   for (WorkspaceFiles& workspace : workspaces) {
-    // A plan whose neighbours are gone for a night is still the same workspace.
-    for (const std::string& place : {workspace.place, workspace.place_by_stem}) {
+    for (const std::string& place : {workspace.place, workspace.other_place}) {
       if (const auto name = place.empty() ? std::nullopt : earlier_name(place)) {
         workspace.name = *name;
         workspace.place = place;

@@ -18,7 +18,7 @@ struct WorkspaceFiles {
   std::vector<InputFile> exports;
   std::string source_directory;  // empty for none
   std::string problem;           // why it cannot be ingested, where that is known already
-  std::string place_by_stem;     // for a directory's own workspace, the place that it has when it has neighbours
+  std::string other_place;       // the place that it had, if neighbours have come or gone since
 };
 
 struct DiscoveryOptions {

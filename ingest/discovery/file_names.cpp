@@ -66,7 +66,8 @@ bool is_source_name(std::string_view name) {
 
 bool is_passed_over(std::string_view name) {
   // A hidden file is an editor's copy, a lock, or an export that is still being written.
-  return name.starts_with('.') || ends_with_any(uncompressed(name), {".backup", "~", ".tfvars.json"});
+  return name.starts_with('.') ||
+         ends_with_any(uncompressed(name), {".backup", ".bak", ".orig", ".tmp", "~", ".tfvars.json"});
 }
 
 bool is_skipped_directory(std::string_view name) {

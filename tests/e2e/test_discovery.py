@@ -84,6 +84,12 @@ def test_a_plan_keeps_its_name_when_its_neighbour_goes(tfreach, write):
     assert set(addresses(tfreach)) == {"w/a", "w/b"}
 
 
+def test_plan_json_keeps_its_name_when_a_neighbour_comes(tfreach, write):
+    tfreach.ingest(write({"w/plan.json": plan("a"), "w/plan.json.tmp": plan("c")}))
+    tfreach.ingest(write({"w/destroy.json": plan("b")}))
+    assert addresses(tfreach) == {"w": ["t.a"], "w/destroy": ["t.b"]}
+
+
 def test_root_names_a_subdirectory_as_the_whole_tree_would(tfreach, write, tmp_path):
     tree = write({"prod/net/plan.json": plan("a"), "dev/plan.json": plan("a")})
     tfreach.ingest("--root", tree, tree / "prod/net")

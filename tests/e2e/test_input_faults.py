@@ -9,7 +9,7 @@ import tarfile
 import pytest
 from made_up import addresses, change, error_of, graph, plan, raw_state, reachability, rows, state
 
-VIEWS = ["nodes", "arguments", "edge_labels", "instances", "attributes", "changes", "warnings"]
+VIEWS = ["nodes", "arguments", "edge_labels", "instances", "attributes", "changes", "flows", "warnings"]
 SAMPLES = ["language/triggers/plan.json", "estate-other-forms/storage/state.json",
            "estate-other-forms/storage/terraform.tfstate", "language/triggers/graph.dot",
            "estate-other-forms/storage/graph-resources.dot"]
@@ -212,7 +212,8 @@ def test_a_version_3_state_depends_on_all_of_a_module_that_it_names(tfreach, wri
     modules = [{"path": ["root"], "resources": {"t.a.0": resource("module.m"), "t.b": resource("t.a.*")}},
                {"path": ["root", "m"], "resources": {"data.t.c": resource()}},
                {"path": ["root", "other"], "resources": {"t.d": resource()}}]
-    tfreach.ingest(write({"terraform.tfstate": {"version": 3, "serial": 1, "modules": modules}}))
+    old = {"version": 3, "terraform_version": "0.11.14", "serial": 1, "modules": modules}
+    assert "may be incomplete" in tfreach.ingest(write({"terraform.tfstate": old})).stderr
     assert addresses(tfreach)["tree"] == ["module.m.data.t.c", "module.other.t.d", "t.a[0]", "t.b"]
     assert reachability(tfreach, "tree") == {("t.a", "module.m.data.t.c"), ("t.b", "t.a"), ("t.b", "module.m.data.t.c")}
     assert rows(tfreach, "SELECT path, value FROM attributes WHERE address = 't.b' AND role = 'tag'") == [
@@ -318,6 +319,10 @@ def test_links_that_the_json_omits_are_found_from_any_other_input(tfreach, write
         dependents = {a for a, b in reachability(tfreach, name) if b == "terraform_data.a"}
         assert dependents == {"terraform_data.by_local", "terraform_data.by_trigger"}, name
         assert ("terraform_data.by_key", "module.m.terraform_data.first") in reachability(tfreach, name), name
+        pairs = rows(tfreach, "SELECT DISTINCT consumer, producer FROM flows WHERE workspace = ? "
+                              "AND consumer LIKE '%.second' AND producer LIKE '%.first' ORDER BY 1", name)
+        assert pairs == [(f'module.m["{k}"].terraform_data.second', f'module.m["{k}"].terraform_data.first')
+                         for k in "xy"], name
     approximate = "SELECT DISTINCT approximate FROM edge_labels WHERE workspace = ? AND reference LIKE 'module.m%'"
     assert rows(tfreach, approximate, "bare") == [(1,)]
     assert rows(tfreach, approximate, "tfplan") == [(0,)]

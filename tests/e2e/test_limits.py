@@ -1,7 +1,9 @@
 """Inputs past the limits of docs/limits.md, and files that do not keep still."""
+import functools
 import gzip
 import json
 import os
+import re
 import resource
 import subprocess
 import zipfile
@@ -13,14 +15,18 @@ MIB = 1 << 20
 PLAN = json.dumps(plan("a"))
 
 
+@functools.cache
+def is_sanitized(binary):
+    return re.search(rb"__[at]san_init", binary.read_bytes()) is not None
+
+
 def cap_memory():
-    # A sanitizer reserves terabytes of address space.
-    if not os.environ.get("TFREACH_SANITIZED"):
-        resource.setrlimit(resource.RLIMIT_AS, (4 << 30, 4 << 30))
+    resource.setrlimit(resource.RLIMIT_AS, (4 << 30, 4 << 30))
 
 
 def refusal(tfreach, *arguments, **options):
-    return error_of(tfreach, *arguments, preexec_fn=cap_memory, **options)
+    # A sanitizer reserves terabytes of address space.
+    return error_of(tfreach, *arguments, preexec_fn=None if is_sanitized(tfreach.binary) else cap_memory, **options)
 
 
 def test_a_document_past_the_default_size(tfreach, write):
@@ -35,6 +41,15 @@ def test_a_document_past_the_default_size(tfreach, write):
 def test_a_small_file_that_unpacks_to_8_gib(tfreach, write, compress):
     tree = write({"plan.json.gz": compress(PLAN[:-1].encode()) + compress(b" " * 8 * MIB) * 1024})
     assert "plan.json.gz: larger than the limit of 1 GiB" in refusal(tfreach, tree)
+
+
+def test_running_out_of_memory_fails_one_workspace(tfreach, write):
+    if is_sanitized(tfreach.binary):
+        pytest.skip("a sanitizer aborts where an allocation fails")
+    tree = write({"big/plan.json": PLAN, "small/plan.json": PLAN})
+    os.truncate(tree / "big/plan.json", 1 << 40)
+    assert "big/plan.json: out of memory" in refusal(tfreach, "--max-size", "2000G", tree)
+    assert addresses(tfreach) == {"small": ["t.a"]}
 
 
 def test_max_size_holds_for_files_pipes_and_saved_plans(tfreach, write):
@@ -77,6 +92,7 @@ NESTED = {
     "tf.json": ({"main.tf.json": '{"locals":{"a":' + "[" * DEEP + "]" * DEEP + "}}"}, "main.tf.json", "256"),
     "planned-modules": ({"plan.json": nested_calls(65)}, "plan.json", "limit of 64"),
     "state-modules": ({"terraform.tfstate": nested_state(65)}, "terraform.tfstate", "limit of 64"),
+    "graph-modules": ({"graph.dot": 'digraph { "' + "module.m." * DEEP + 't.a" }'}, "graph.dot", "limit of 64"),
     "source-modules": ({"m/" * n + "main.tf": call("./m") for n in range(66)}, "main.tf", "limit of 64"),
     "calls-itself": ({"main.tf": call("./")}, "main.tf", "itself"),
     "call-each-other": ({"main.tf": call("./a"), "a/main.tf": call("../b"), "b/main.tf": call("../a")},
