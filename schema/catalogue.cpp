@@ -29,8 +29,8 @@ bool is_one_of(char letter, std::string_view letters) { return letters.find(lett
 std::optional<Fact> parse_fact(std::string_view entry) {
   const std::string_view path = take_field(entry, ':');
   const std::string_view letters = take_field(entry, '>');
-  if (path.empty() || letters.size() != 4 || !is_one_of(letters[0], "robck") || !is_one_of(letters[1], "RUCN?-") ||
-      !is_one_of(letters[2], "RUCN?-") || !is_one_of(letters[3], "und?-")) {
+  if (path.empty() || letters.size() != 4 || !is_one_of(letters[0], "robck") || !is_one_of(letters[1], "RUCMN?-") ||
+      !is_one_of(letters[2], "RUCMN?-") || !is_one_of(letters[3], "und?-")) {
     return std::nullopt;
   }
   Fact fact{path, letters[0], letters[1], letters[2], letters[3]};

@@ -24,7 +24,7 @@ std::string effect_of(char letter, std::string_view observed) {
   if (letter == 'R') return updated ? "replace?" : "replace";
   if (forced || letter == 'C') return "replace?";
   if (letter == 'U') return "update";
-  if (updated && letter != '-') return "update?";
+  if (letter == 'M' || (updated && letter != '-')) return "update?";
   return letter == '?' ? "" : "none";
 }
 

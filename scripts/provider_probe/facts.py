@@ -8,7 +8,7 @@ from .schema import COMPUTED, Node
 from .survey import Survey, Trials
 from .values import Path
 
-NO_ANSWER, NOT_APPLICABLE = "?", "-"
+MAY_UPDATE, NO_ANSWER, NOT_APPLICABLE = "M", "?", "-"
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,9 @@ def _doubting_no_change(node: Node, verdict: str) -> str:
 
 def _verdict(actions: Iterable[str]) -> str:
     distinct = set(actions) - {NO_ANSWER}
-    return NO_ANSWER if not distinct else distinct.pop() if len(distinct) == 1 else CONDITIONAL
+    if len(distinct) > 1:
+        return MAY_UPDATE if distinct <= {UPDATE, NO_CHANGE, MAY_UPDATE} else CONDITIONAL
+    return distinct.pop() if distinct else NO_ANSWER
 
 
 def _spread(trials: Trials) -> tuple[str, ...]:

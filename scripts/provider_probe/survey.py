@@ -40,6 +40,7 @@ class Survey:
         self._huge = stage.root.larger_than(MAX_SCHEMA_NODES)
         self.entered = [stage.root] if self._huge else _blocks_to_enter(stage.root, limits)
         self._base = Draft(0)
+        self._revealing: Draft | None = None  # Sets something (`publish`) that makes updates spread further.
         self.answered = False
 
     def run(self) -> None:
@@ -83,7 +84,10 @@ class Survey:
         leaves = [node for node in arguments if not node.nesting]
         side = 1 - self._base.side
         full = self._full_scene((), leaves, side)
+        derived = self._derived()
         self._try_all(full, leaves, [node for node in leaves if self.trials[node.path].only_updates])
+        if full and self._derived() != derived:
+            self._revealing = full.draft
         for node in leaves:
             if full is None or not full.draft.sets(node):  # It conflicts with another, which must give way.
                 draft = full and self.stage.valid(full.draft.adding([node.path]), node.path)
@@ -112,10 +116,14 @@ class Survey:
 
     def _full_scene(self, block: Path, leaves: list[Node], side: int) -> Scene | None:
         # Setting what a provider derives from other arguments (`tags_all`) would hide that it does.
-        derived = {name for item in self.trials.values() for outcome in item.unknown for name in outcome.unknowns}
+        derived = self._derived()
         paths = [node.path for node in leaves if not node.write_only and (block or node.name not in derived)]
-        draft = replace(self._base, side=side).adding([block, *paths])
+        base = self._revealing if self._revealing and self._revealing.side == side else self._base
+        draft = replace(base, side=side).adding([block, *paths])
         return self.stage.scene(self.stage.valid(draft, block), block)
+
+    def _derived(self) -> set[str]:
+        return {name for item in self.trials.values() for outcome in item.unknown for name in outcome.unknowns}
 
     def _try_all(self, scene: Scene | None, nodes: list[Node], likely_updates: list[Node]) -> None:
         if scene is None:

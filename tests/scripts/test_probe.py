@@ -89,6 +89,13 @@ def test_forcing_that_depends_on_another_argument_is_conditional():
         "data:oCCn", "immutable:oUUn"]
 
 
+def test_an_update_that_is_sometimes_ignored_is_not_taken_for_forcing():
+    def rule(prior, planned):
+        if not prior["logging"]:
+            planned["bucket"] = prior["bucket"]
+    assert "bucket:rMM-" in probe({"bucket": ("r", "string"), "logging": ("r", "bool")}, rule)
+
+
 def test_forcing_that_a_wholly_unknown_collection_hides_is_conditional():
     def rule(prior, planned):
         return [] if planned["ips"] is UNKNOWN else [["ips"]]
@@ -120,6 +127,15 @@ def test_an_update_names_what_it_makes_unknown_always_and_sometimes():
     assert "code:rUU->modified,version?" in probe(members, rule)
 
 
+def test_a_nested_update_is_tried_with_the_argument_that_makes_updates_spread():
+    def rule(prior, planned):
+        if prior["publish"] and (planned["code"], planned["environment"]) != (prior["code"], prior["environment"]):
+            planned["version"] = UNKNOWN
+    members = {"code": ("r", "string"), "publish": ("o", "bool"), "version": ("c", "string"),
+               "environment": {"stage": ("r", "string")}}
+    assert "environment.stage:rUU->version?" in probe(members, rule)
+
+
 def test_what_the_baseline_forces_is_not_blamed_on_an_argument():
     def rule(prior, planned):
         planned["serial"] = prior["serial"] + "x"
@@ -131,7 +147,7 @@ def test_what_the_baseline_forces_is_not_blamed_on_an_argument():
 def test_nested_entries_are_listed_only_where_they_differ_from_their_block():
     members = {"disk": {"key": ("o", "string"), "label": ("o", "string")}, "log": {"level": ("o", "string")}}
     assert probe(members, lambda prior, planned: [["disk", 0, "key"]]) == [
-        "disk.key:oRRn", "disk.label:oUUn", "disk:kRCn", "log:kUUn"]
+        "disk.key:oRRn", "disk.label:oUUn", "disk:kCCn", "log:kUUn"]
 
 
 def test_a_block_below_the_limit_passes_nothing_on():
