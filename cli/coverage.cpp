@@ -7,6 +7,7 @@
 #include "cli/terminal.hpp"
 #include "query/coverage.hpp"
 #include "query/json.hpp"
+#include "query/links/links.hpp"
 
 namespace tfreach::cli {
 namespace {
@@ -27,6 +28,18 @@ std::vector<std::string> by_message(const query::Table& table) {
   return sentences;
 }
 
+// Such a reader may be reading any workspace, so it limits answers that never reach its own.
+std::string loose_reader_limit(const query::Table& readers) {
+  const std::int64_t more = readers[0]["total"].integer() - static_cast<std::int64_t>(readers.size());
+  std::string list;
+  for (const query::Row row : readers) {
+    list += fmt::format("{}{}:{}", list.empty() ? "" : ", ", row["workspace"].text(), row["address"].text());
+  }
+  if (more > 0) list += fmt::format(" and {} more", more);
+  return fmt::format("No producer is known for {}, so links from other workspaces may be missing: see `tfreach link`.",
+                     list);
+}
+
 }  // namespace
 
 void add_coverage(Answer& answer, query::Session& session, const std::vector<std::string>& workspaces,
@@ -35,6 +48,10 @@ void add_coverage(Answer& answer, query::Session& session, const std::vector<std
   const query::Coverage coverage = query::coverage_of(session, workspaces);
   if (coverage.workspaces_in_store == 0) limits.emplace_back("The store holds no workspace.");
   for (std::string& gap : by_message(coverage.gaps)) limits.push_back(std::move(gap));
+  if (const query::Table loose = query::loose_readers(session, coverage.workspaces.texts("workspace"));
+      !loose.empty()) {
+    limits.push_back(loose_reader_limit(loose));
+  }
 
   answer.context.emplace_back("coverage", query::json_object({{"workspaces", query::json_array(coverage.workspaces)},
                                                               {"workspaces_in_store", coverage.workspaces_in_store},

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "ingest/links/unmarked_secrets.hpp"
+#include "ingest/sensitive_keys.hpp"
 #include "schema/attribute_path.hpp"
 #include "schema/quoting.hpp"
 
@@ -118,7 +119,7 @@ void Scrubber::message(std::string& text) {
 }
 
 void Scrubber::value(std::string& text) const {
-  if (secrets_.is_secret(text) || copied_.occur_in(text, shape_of(text, true))) text.clear();
+  if (secrets_.is_secret(text) || copied_.occur_in(text, AttributeRole::held)) text.clear();
 }
 
 // A module's folder is named after its call, so only a credential in a path is taken out.
@@ -196,6 +197,7 @@ void Scrubber::scrub_moves() {
 void Scrubber::scrub_messages() {
   for (Condition& condition : snapshot_.conditions) {
     prose(condition.expression);
+    prose(condition.note);
     message(condition.error_message);
   }
   for (Warning& warning : snapshot_.warnings) prose(warning.message);
@@ -204,6 +206,7 @@ void Scrubber::scrub_messages() {
 }  // namespace
 
 void scrub(Draft& draft) {
+  cut_sensitive_keys(draft);
   Scrubber scrubber(draft);
   scrubber.scrub_instances();
   scrubber.scrub_declared_graph();

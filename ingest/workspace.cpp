@@ -8,6 +8,7 @@
 #include "ingest/flow/trace_flows.hpp"
 #include "ingest/graph/declared_graph.hpp"
 #include "ingest/links/links.hpp"
+#include "ingest/links/recorded_backend.hpp"
 #include "ingest/moves/audit.hpp"
 #include "ingest/plan/plan.hpp"
 #include "ingest/scrub.hpp"
@@ -64,6 +65,9 @@ class InputReader {
       read_source(
           {saved_plan_ ? &*saved_plan_ : nullptr, files_.source_directory, by_terraform_, files_.exports.empty()},
           draft_);
+    }
+    if (auto backend = saved_plan_ ? recorded_backend(saved_plan_->plan) : std::nullopt) {
+      draft_.configuration.backend = std::move(backend);
     }
     if (has_input(snapshot_, Origin::plan) && draft_.configuration.modules.empty()) {
       draft_.warn("no-configuration",

@@ -23,9 +23,15 @@ void restate_wants(SQLite::Database& database, const std::string& name) {
   latest.bind(1, name);
   if (!latest.executeStep()) return;
   const std::int64_t workspace = latest.getColumn(0).getInt64();
-  execute(database, "DELETE FROM want_history WHERE consumer BETWEEN ? AND ? AND evidence = 'stated' AND valid_to = 0",
-          first_id(workspace), last_id(workspace));
-  StatedWants(database).add(workspace, latest.getColumn(1).getInt64());
+  const Timestamp time = latest.getColumn(1).getInt64();
+  const std::string stated = " WHERE consumer BETWEEN ?1 AND ?2 AND evidence = 'stated' AND valid_to = 0";
+  for (const std::string& sql : {"DELETE FROM want_history" + stated + " AND valid_from = ?3",
+                                 "UPDATE want_history SET valid_to = ?3" + stated}) {
+    execute(database, sql.c_str(), first_id(workspace), last_id(workspace), time);
+  }
+  StatedWants(database).add(workspace, time);
+  database.exec("DELETE FROM loose_reader_memo");
+  remember_loose_readers(database);
 }
 
 int remove_rows(SQLite::Database& database, const StatedLink& link) {
@@ -58,6 +64,12 @@ bool remove_stated_link(SQLite::Database& database, const StatedLink& link) {
   return removed;
 }
 
+bool has_workspace(SQLite::Database& database, const std::string& name) {
+  SQLite::Statement known(database, "SELECT 1 FROM workspace WHERE name = ?");
+  known.bind(1, name);
+  return known.executeStep();
+}
+
 void set_unit_order(SQLite::Database& database, const std::vector<std::string>& units,
                     const std::vector<StatedLink>& order) {
   SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
@@ -66,6 +78,11 @@ void set_unit_order(SQLite::Database& database, const std::vector<std::string>& 
   }
   for (const StatedLink& link : order) add_row(database, link, "terragrunt");
   transaction.commit();
+}
+
+void remember_loose_readers(SQLite::Database& database) {
+  if (database.execAndGet("SELECT count(*) FROM loose_reader_memo").getInt() > 0) return;
+  database.exec("INSERT INTO loose_reader_memo SELECT json_group_array(consumer) FROM loose_reader");
 }
 
 StatedWants::StatedWants(SQLite::Database& database)

@@ -23,9 +23,14 @@ void state_link(SQLite::Database& database, const StatedLink& link);
 // Without a producer, removes the link to whichever it is. Returns whether there was one.
 bool remove_stated_link(SQLite::Database& database, const StatedLink& link);
 
+bool has_workspace(SQLite::Database& database, const std::string& name);
+
 // Replaces all that Terragrunt's graph gave before as the dependencies of these workspaces.
 void set_unit_order(SQLite::Database& database, const std::vector<std::string>& units,
                     const std::vector<StatedLink>& order);
+
+// Saves each later question a pass over all remote-state readers. The writer's last step.
+void remember_loose_readers(SQLite::Database& database);
 
 // A stated link takes effect as wants of the lowest rank, which keeps `link` a plain join. No snapshot has them, so
 // they are added again after each one that is written.

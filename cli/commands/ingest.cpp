@@ -7,6 +7,7 @@
 #include <new>
 
 #include "cli/command.hpp"
+#include "cli/links/unit_graphs.hpp"
 #include "cli/progress.hpp"
 #include "cli/terminal.hpp"
 #include "ingest/parallel.hpp"
@@ -164,7 +165,7 @@ Answer run_ingest(Invocation& invocation) {
   std::vector<ingest::WorkspaceFiles>& workspaces = found.workspaces;
   for (const std::string& notice : found.notices)
     print(Channel::err, message_line(Style::dim, "notice:", notice) + '\n');
-  if (workspaces.empty()) return nothing_found();
+  if (workspaces.empty() && found.unit_graphs.empty()) return nothing_found();
 
   store::Writer writer(invocation.db());
   if (!options.root && !options.workspace) {
@@ -192,11 +193,13 @@ Answer run_ingest(Invocation& invocation) {
   for (Result& result : results) {
     if (result.status == "skipped") result = {};
   }
-  if (results.back().status == "skipped") {
+  if (!results.empty() && results.back().status == "skipped") {
     progress.say(
         message_line(Style::red, "error:", "interrupted; the skipped workspaces keep their earlier snapshots"));
   }
-  return to_answer(workspaces, results, invocation.db());
+  Answer answer = to_answer(workspaces, results, invocation.db());
+  if (!finish_links(writer, found.unit_graphs, options.max_size)) answer.failed = true;
+  return answer;
 }
 
 }  // namespace

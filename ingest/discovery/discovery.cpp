@@ -31,9 +31,10 @@ void set_aside(Folder& folder, Discovery& found) {
   std::vector<SurveyedFile> exports;
   for (SurveyedFile& file : folder.files) {
     // With nothing better beside it, `plan.txt` was meant as the export.
-    const bool is_meant = !has_exports && !file.input.problem.empty() && is_generic_stem(stem_of(file.name)) &&
-                          file.input.kind != DocumentKind::unit_graph;
-    if (file.wanted || is_meant) {
+    const bool is_meant = !has_exports && !file.input.problem.empty() && is_generic_stem(stem_of(file.name));
+    if (file.input.kind == DocumentKind::unit_graph) {
+      found.unit_graphs.push_back({std::move(file.input), folder.place, folder.relative});
+    } else if (file.wanted || is_meant) {
       exports.push_back(std::move(file));
     } else if (!file.input.problem.empty()) {
       found.notices.push_back("passed over " + file.input.problem);
@@ -139,6 +140,9 @@ Discovery discover(const std::vector<std::string>& paths, const DiscoveryOptions
   survey_all(folders, options);
   Discovery found;
   for (Folder& folder : folders) set_aside(folder, found);
+  for (UnitGraph& graph : found.unit_graphs) {
+    if (root && graph.place.starts_with(*root + '/')) graph.directory = graph.place.substr(root->size() + 1);
+  }
   if (options.workspace) merge_named_files(folders, found);
   for (const Folder& folder : folders) add_workspaces(folder, root, found);
   for (WorkspaceFiles& workspace : found.workspaces) pass_over_sealed(workspace.exports, found);

@@ -28,8 +28,16 @@ struct DiscoveryOptions {
   std::size_t jobs = 1;
 };
 
+// Terragrunt's graph, which belongs to no one workspace.
+struct UnitGraph {
+  InputFile file;
+  std::string place;      // its absolute directory; empty for a pipe
+  std::string directory;  // the same as the names of workspaces spell it
+};
+
 struct Discovery {
   std::vector<WorkspaceFiles> workspaces;
+  std::vector<UnitGraph> unit_graphs;
   std::vector<std::string> notices;  // files of Terraform's that were passed over
 };
 

@@ -193,7 +193,7 @@ std::string AttributeReader::current_path() const {
 }
 
 void AttributeReader::keep(std::string_view value, Shape shape, AttributeRole role) {
-  if (draft_.secrets.is_secret(value) || copied_.occur_in(value, shape)) {
+  if (draft_.secrets.is_secret(value) || copied_.occur_in(value, role)) {
     hid_identity_ = hid_identity_ || (role == AttributeRole::own && is_unique(shape));
     return;
   }

@@ -51,7 +51,9 @@ std::string name_of(const Instance& instance, const Survey& survey) {
   const Attribute* name = find_attribute(instance, "name");
   const Attribute* id = find_attribute(instance, "id");
   if (name == nullptr || id == nullptr || name->value == "default") return {};
-  return instance.address.type + " " + id->value + " " + survey.account();
+  std::string key = instance.address.type + " " + id->value + " " + survey.account();
+  std::replace(key.begin(), key.end(), '|', ' ');  // which would make it an output's key
+  return key;
 }
 
 class Lookups {

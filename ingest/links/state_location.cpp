@@ -62,7 +62,9 @@ std::string normal_path(std::string_view path) {
 // Host and path. Of the query, only what may name the state is kept.
 std::string without_credentials(std::string_view url, bool keep_query) {
   if (const std::size_t scheme = url.find("://"); scheme != kNotFound) url.remove_prefix(scheme + 3);
-  if (const std::size_t at = url.rfind('@'); at != kNotFound) url.remove_prefix(at + 1);
+  // An at sign after the path is in a value of the query; before it, a question mark is in the password.
+  const std::size_t path_end = url.find('?', std::min(url.find('/'), url.size()));
+  if (const std::size_t at = url.rfind('@', path_end); at != kNotFound) url.remove_prefix(at + 1);
   const std::size_t query = std::min(url.find('?'), url.size());
   std::string kept(url.substr(0, query));
   for (const std::string_view pair : split(url.substr(std::min(query + 1, url.size())), '&')) {
@@ -90,9 +92,10 @@ std::string database_of(std::string_view connection) {
 }
 
 // A reader may spell out the path that the backend gives to a Terraform workspace.
-void take_workspace_from_key(const Backend& backend, std::string& key, std::string& workspace) {
-  const std::string custom = setting(backend, "workspace_key_prefix");
-  const std::string prefix = (custom.empty() ? "env:" : custom) + "/";
+void take_workspace_from_key(const Backend& backend, std::string& key, StateLocation& location) {
+  std::string& workspace = location.workspace;
+  if (workspace != "default") return;
+  const std::string prefix = location.prefix + "/";
   const std::size_t end = key.find('/', prefix.size());
   if (backend.type == "s3" && key.starts_with(prefix) && end != kNotFound) {
     workspace = key.substr(prefix.size(), end - prefix.size());
@@ -108,6 +111,10 @@ StateLocation locate_by_layout(const Backend& backend, const Layout& layout) {
                          .workspace = setting(backend, kWorkspaceSetting),
                          .complete = true,
                          .certain = true};
+  if (backend.type == "s3") {
+    location.prefix = normal_path(setting(backend, "workspace_key_prefix"));
+    if (location.prefix.empty()) location.prefix = "env:";
+  }
   for (std::string_view name : layout.settings) {
     if (name.empty()) break;
     const bool optional = name.ends_with('?');
@@ -115,7 +122,7 @@ StateLocation locate_by_layout(const Backend& backend, const Layout& layout) {
     std::string value = setting(backend, name);
     if (name == "address") value = without_credentials(value, true);
     if (name == "conn_str") value = database_of(value);
-    if (name == "key" || name == "path") take_workspace_from_key(backend, value, location.workspace);
+    if (name == "key" || name == "path") take_workspace_from_key(backend, value, location);
     value = normal_path(value);
     location.complete = location.complete && (optional || !value.empty());
     location.certain = location.certain && !value.empty();
@@ -184,12 +191,19 @@ Backend backend_read_by(std::string_view type, const Json& values) {
   return backend;
 }
 
+bool is_remote(const StateLocation& location) { return location.store.starts_with("remote:"); }
+
 std::string to_string(const StateLocation& location) {
-  if (location.store.starts_with("remote:")) {
+  if (is_remote(location)) {
     return location.store + "/" + (location.workspace.empty() ? location.prefix + "*" : location.workspace);
   }
   const bool is_default = location.workspace.empty() || location.workspace == "default";
-  return is_default ? location.store : location.store + "#" + location.workspace;
+  if (is_default) return location.store;
+  if (!location.store.starts_with("s3://")) return location.store + "#" + location.workspace;
+  // Configurations often share one key, and differ only in this prefix.
+  std::string object = location.store;
+  return object.insert(object.find('/', std::string_view("s3://").size()),
+                       "/" + location.prefix + "/" + location.workspace);
 }
 
 }  // namespace tfreach::ingest

@@ -37,24 +37,26 @@ struct Anchor {
 
 // What tells a state's outputs from those of the same configuration in another environment.
 struct Fingerprint {
+  std::string names;  // of the outputs
   std::string whole;  // every name and identifier; empty if there is no identifier
   std::vector<Anchor> anchors;
 };
 
 // A host name counts within one account only, and after every identifier that is unique.
-Fingerprint fingerprint_of(const Outputs& outputs, const Survey& survey) {
+Fingerprint fingerprint_of(const Outputs& outputs, const Survey& survey, const Secrets& secrets) {
   Fingerprint fingerprint;
   std::array<std::vector<Anchor>, 3> by_worth;  // the first in its output, the others, host names
   std::string unique;
   std::string hosts;
   for (const auto& output : outputs) {
     const std::string name(output.first);
+    fingerprint.names += name + "\n";
     unique += name + "\n";
     if (is_secret_name(name)) continue;
     bool is_first = true;
     for_each_string(output.second, [&](std::string_view value) {
       const Shape shape = shape_of(value, name.ends_with("id") || name.ends_with("ids"));
-      if (!is_unique(shape) && shape != Shape::host) return;
+      if ((!is_unique(shape) && shape != Shape::host) || secrets.holds_value(value)) return;
       std::string key = survey.key_of({"id", std::string(value)});
       if (key.empty()) return;
       (is_unique(shape) ? unique : hosts) += key + "\n";
@@ -75,28 +77,49 @@ std::string key_of(const Anchor& anchor, std::string_view store) {
   return digest("anchor", store, anchor.output + "\n" + anchor.key);
 }
 
-// The Terraform workspaces whose state this may be. An export does not say, but is often named after its own.
-std::vector<std::string> possible_workspaces(const StateLocation& location, std::string_view name) {
-  if (!location.workspace.empty()) return {location.workspace};
-  return {"default", location.prefix + std::string(name.substr(name.rfind('/') + 1))};
+std::string key_of(const StateLocation& location) { return digest("backend", "", to_string(location)); }
+
+// Many buckets hold a `terraform.tfstate`, so the outputs' names must agree too.
+std::string file_key_of(const StateLocation& location, const Fingerprint& fingerprint) {
+  return digest("file", location.file + "#" + location.workspace, fingerprint.names);
 }
 
+// The states that this may be. Only a saved plan names its Terraform workspace, but an export is often named after it.
+std::vector<StateLocation> possible_states(const StateLocation& location, std::string_view name) {
+  if (!location.workspace.empty()) return {location};
+  std::vector<StateLocation> states(2, location);
+  states[0].workspace = "default";
+  states[1].workspace = (is_remote(location) ? location.prefix : "") + std::string(name.substr(name.rfind('/') + 1));
+  return states;
+}
+
+// A remote state that the workspace reads.
+struct ReadState {
+  InstanceId reader = 0;
+  Outputs outputs;
+  Fingerprint fingerprint;
+};
+
 std::vector<std::string> offered_keys(const Draft& draft, const Survey& survey, const StateLocation& location,
-                                      const Outputs& outputs) {
+                                      const Outputs& outputs, const std::vector<ReadState>& read) {
   const std::string& name = draft.snapshot.workspace;
+  const Fingerprint fingerprint = fingerprint_of(outputs, survey, draft.secrets);
   std::vector<std::string> keys{"name:" + name};
-  for (const std::string& workspace : possible_workspaces(location, name)) {
-    if (location.complete) keys.push_back(digest("backend", location.store, workspace));
-    if (!location.complete && !location.file.empty()) keys.push_back(digest("file", location.file, workspace));
+  for (const StateLocation& state : possible_states(location, name)) {
+    if (state.complete) keys.push_back(key_of(state));
+    if (!state.complete && !state.file.empty()) keys.push_back(file_key_of(state, fingerprint));
   }
+  // A raw state with a name of its own is that local file, or a copy from a bucket.
   if (!draft.snapshot.lineage.empty() && !draft.configuration.backend) {
-    keys.push_back(digest("backend", "local:" + name + ".tfstate", "default"));  // a raw state with a name of its own
+    keys.push_back(key_of(StateLocation{.store = "local:" + name + ".tfstate"}));
+    keys.push_back(file_key_of({.workspace = "default", .file = "s3:" + name + ".tfstate"}, fingerprint));
   }
   // A workspace whose backend is known is never taken for the writer of some other state.
   if (location.certain && !location.workspace.empty()) return keys;
   const std::string_view store = location.certain ? std::string_view(location.store) : std::string_view();
-  const Fingerprint fingerprint = fingerprint_of(outputs, survey);
-  if (!fingerprint.whole.empty()) keys.push_back(digest("outputs", store, fingerprint.whole));
+  const bool passes_on = std::any_of(
+      read.begin(), read.end(), [&](const ReadState& state) { return state.fingerprint.whole == fingerprint.whole; });
+  if (!fingerprint.whole.empty() && !passes_on) keys.push_back(digest("outputs", store, fingerprint.whole));
   for (const Anchor& anchor : fingerprint.anchors) {
     // Several workspaces may pass one identifier on, but only one manages it.
     if (survey.owned().contains(anchor.key)) keys.push_back(key_of(anchor, store));
@@ -104,12 +127,12 @@ std::vector<std::string> offered_keys(const Draft& draft, const Survey& survey, 
   return keys;
 }
 
-void offer_state(Draft& draft, const Survey& survey) {
+void offer_state(Draft& draft, const Survey& survey, const std::vector<ReadState>& read) {
   Snapshot& snapshot = draft.snapshot;
   const std::optional<Backend>& backend = draft.configuration.backend;
   const StateLocation location = locate_state(backend.value_or(Backend{.type = "local"}), snapshot.workspace);
-  const bool is_remote = location.store.starts_with("remote:");
-  if (location.certain) snapshot.backend = is_remote && location.prefix.empty() ? to_string(location) : location.store;
+  if (location.certain)
+    snapshot.backend = is_remote(location) && location.prefix.empty() ? to_string(location) : location.store;
 
   Outputs outputs;
   std::map<std::string, NodeId> nodes;
@@ -127,7 +150,7 @@ void offer_state(Draft& draft, const Survey& survey) {
   const auto first = std::min_element(snapshot.nodes.begin(), snapshot.nodes.end(),
                                       [](const Node& a, const Node& b) { return a.address < b.address; });
   const FlowEnd whole{FlowEnd::Kind::node, static_cast<NodeId>(first - snapshot.nodes.begin())};
-  for (const std::string& key : offered_keys(draft, survey, location, outputs)) {
+  for (const std::string& key : offered_keys(draft, survey, location, outputs, read)) {
     snapshot.offers.push_back({key, whole, ""});
     for (const auto& [name, node] : nodes) {
       snapshot.offers.push_back({name + "|" + key, {FlowEnd::Kind::node, node}, with_name("outputs", name)});
@@ -145,13 +168,13 @@ std::vector<Want> wanted_state(const StateLocation& location, const Fingerprint&
     add(digest("outputs", store, fingerprint.whole), "same outputs", whole);
     for (const Anchor& anchor : fingerprint.anchors) add(key_of(anchor, store), "identifier in an output", anchored);
   };
-  add(digest("backend", location.store, location.workspace), "backend", by_backend);
+  add(key_of(location), "backend", by_backend);
   if (!fingerprint.whole.empty()) {
     add_by_values(location.store, by_outputs_in_store, by_anchor_in_store);
     add_by_values("", by_outputs, by_anchor);
   } else if (!location.file.empty()) {
     // With identifiers to compare, the same file name in an unknown bucket would only be a guess against them.
-    add(digest("file", location.file, location.workspace), "partial backend", by_partial_backend);
+    add(file_key_of(location, fingerprint), "partial backend", by_partial_backend);
   }
   return wants;
 }
@@ -177,17 +200,25 @@ std::map<std::string, std::string> used_outputs(const Address& reader, const Usa
   return used;
 }
 
-void want_state(Draft& draft, const Survey& survey, InstanceId id) {
+// Whether the workspace does without the output: its reader has a default for it, or it planned while there was none.
+bool is_optional(const Draft& draft, const ReadState& state, const std::string& name) {
+  const Json& values = draft.values[state.reader].before;
+  return values["defaults"].find(name) != nullptr ||
+         (!values.is_null() && !state.outputs.contains(name) && !draft.snapshot.errored);
+}
+
+void want_state(Draft& draft, const Survey& survey, const ReadState& read) {
+  const InstanceId id = read.reader;
   Instance& reader = draft.snapshot.instances[id];
   const Json& values = known_values(draft.values[id]);
   const StateLocation location = locate_state(backend_read_by(reader.address.type, values), draft.snapshot.workspace);
   reader.attributes.push_back({"config", to_string(location), AttributeRole::held});
 
-  Outputs outputs;
-  for (const JsonMember& output : read_outputs(reader.address, values).members())
-    outputs.emplace(output.key, output.value);
-  const auto used = used_outputs(reader.address, survey.usage_of(id), outputs);
-  for (Want& state : wanted_state(location, fingerprint_of(outputs, survey))) {
+  const auto used = used_outputs(reader.address, survey.usage_of(id), read.outputs);
+  for (const auto& [path, name] : used) {
+    if (is_optional(draft, read, name)) draft.snapshot.wants.push_back({"", id, path, "optional", ""});
+  }
+  for (Want& state : wanted_state(location, read.fingerprint)) {
     state.consumer = id;
     for (const auto& [path, name] : used) {
       draft.snapshot.wants.push_back({name + "|" + state.key, id, path, "remote_state", state.evidence, state.rank});
@@ -196,13 +227,42 @@ void want_state(Draft& draft, const Survey& survey, InstanceId id) {
   }
 }
 
+std::vector<ReadState> read_states(const Draft& draft, const Survey& survey) {
+  std::vector<ReadState> states;
+  for (InstanceId id = 0; id < draft.snapshot.instances.size(); ++id) {
+    const Address& address = draft.snapshot.instances[id].address;
+    if (!is_state_reader(address)) continue;
+    const Json& values = known_values(draft.values[id]);
+    ReadState& state = states.emplace_back();
+    state.reader = id;
+    for (const JsonMember& output : read_outputs(address, values).members()) state.outputs[output.key] = output.value;
+    state.fingerprint = fingerprint_of(state.outputs, survey, draft.secrets);
+  }
+  return states;
+}
+
+// A reader without an instance has no wants, so no join can report it. In a whole plan or a state, it has none
+// because its `count` is 0.
+void warn_of_unread(Draft& draft, const std::vector<ReadState>& read) {
+  const Snapshot& snapshot = draft.snapshot;
+  const bool has_values = has_input(snapshot, Origin::plan) || has_input(snapshot, Origin::state);
+  if (has_values && !snapshot.errored && snapshot.complete) return;
+  std::set<NodeId> known;
+  for (const ReadState& state : read) known.insert(snapshot.instances[state.reader].node);
+  for (NodeId id = 0; id < snapshot.nodes.size(); ++id) {
+    const Address& address = snapshot.nodes[id].address;
+    if (!is_state_reader(address) || known.contains(id)) continue;
+    draft.warn("unread-state", to_string(address) + " has not been read in this export, so its links are unknown");
+  }
+}
+
 }  // namespace
 
 void link_states(Draft& draft, const Survey& survey) {
-  offer_state(draft, survey);
-  for (InstanceId id = 0; id < draft.snapshot.instances.size(); ++id) {
-    if (is_state_reader(draft.snapshot.instances[id].address)) want_state(draft, survey, id);
-  }
+  const std::vector<ReadState> read = read_states(draft, survey);
+  offer_state(draft, survey, read);
+  for (const ReadState& state : read) want_state(draft, survey, state);
+  warn_of_unread(draft, read);
 }
 
 }  // namespace tfreach::ingest

@@ -92,11 +92,6 @@ void collect_unmarked_secrets(Draft& draft) {
   }
   for (const auto& [name, value] : draft.variables) named.search(name, value);
   for (const auto& [name, output] : draft.outputs) named.search(name, output.value);
-  if (draft.configuration.backend) {
-    for (const auto& [name, value] : draft.configuration.backend->settings) {
-      if (is_secret_name(name) && value.size() >= kShortestNamedSecret) draft.secrets.add(value);
-    }
-  }
 }
 
 CopiedOutputs::CopiedOutputs(const Draft& draft) {
@@ -115,9 +110,12 @@ CopiedOutputs::CopiedOutputs(const Draft& draft) {
 }
 
 void CopiedOutputs::add(const Json& value, std::string_view name) {
-  const bool is_naming = is_listed(kNamingWords, last_word(words_of(name)));
+  const std::string words = words_of(name);
+  const bool is_naming = is_listed(kNamingWords, last_word(words));
+  // All of `bucket_names` are names, but the members of `cluster` or `env` can be anything.
+  const bool names_members = is_listed(" ids names zones azs ", last_word(words));
   for (const Json& item : value.items()) add(item, name);
-  for (const JsonMember& member : value.members()) add(member.value, is_naming ? name : member.key);
+  for (const JsonMember& member : value.members()) add(member.value, names_members ? name : member.key);
   const Shape shape = shape_of(value.text(), is_naming);
   // A URL's path can be the secret, as a webhook's is.
   if (value.text().empty() || (shape != Shape::none && shape != Shape::url)) return;
@@ -125,9 +123,8 @@ void CopiedOutputs::add(const Json& value, std::string_view name) {
   if (!is_naming) unnamed_.add(value.text());
 }
 
-bool CopiedOutputs::occur_in(std::string_view value, Shape shape) const {
-  if (!any_) return false;
-  return (shape == Shape::none || shape == Shape::url ? all_ : unnamed_).holds_value(value);
+bool CopiedOutputs::occur_in(std::string_view value, AttributeRole role) const {
+  return any_ && (role == AttributeRole::value ? all_ : unnamed_).holds_value(value);
 }
 
 }  // namespace tfreach::ingest

@@ -16,7 +16,7 @@ class CopiedOutputs {
  public:
   explicit CopiedOutputs(const Draft& draft);
 
-  bool occur_in(std::string_view value, Shape shape) const;
+  bool occur_in(std::string_view value, AttributeRole role) const;
   std::string mask(std::string_view text) const { return any_ ? all_.mask(text) : std::string(text); }
 
  private:
@@ -24,7 +24,7 @@ class CopiedOutputs {
 
   bool any_ = false;
   Secrets all_;
-  Secrets unnamed_;  // without outputs such as `environment` and `cluster_name`, which ARNs rightly contain
+  Secrets unnamed_;  // without outputs such as `environment` and `cluster_name`, which names and tags rightly hold
 };
 
 }  // namespace tfreach::ingest

@@ -278,6 +278,14 @@ CREATE TABLE stated_link (
   PRIMARY KEY (workspace, reader, producer, evidence)
 ) WITHOUT ROWID;
 
+-- Every answer tells of the remote-state readers that have no producer, and finding them takes a pass over all readers.
+-- So the result is kept, in one row, until a workspace changes. Without the row, questions work it out.
+CREATE TABLE loose_reader_memo (
+  readers TEXT NOT NULL  -- a JSON array of instance ids
+);
+CREATE TRIGGER workspace_changed AFTER UPDATE OF digest ON workspace BEGIN DELETE FROM loose_reader_memo; END;
+CREATE TRIGGER workspace_forgotten AFTER DELETE ON workspace BEGIN DELETE FROM loose_reader_memo; END;
+
 -- What providers do with each argument of the types that the store holds: a catalogue's facts, amended by what plans
 -- have shown. They are copied here so that `blast` also runs in a stock shell. The longest path that fits applies.
 CREATE TABLE fact (

@@ -39,7 +39,7 @@ CROSS JOIN address ON address.id IN (instance.id, instance.node) AND address.tex
 WHERE want.evidence = 'backend';
 
 -- What should be a link and is not. Every reader has one want by `backend` for its state and for each output that it
--- uses. A look-up or an id that nobody offers is not here: most name things that Terraform does not manage.
+-- uses, and an `optional` one for an output that it can do without. A look-up or an id that nobody offers is not here: most name things that Terraform does not manage.
 CREATE VIEW unsettled AS
 SELECT consumer, argument, iif(kind = 'state', 'remote_state', kind) AS kind,
        CASE WHEN kind = 'remote_state' THEN 'missing-output'
@@ -52,6 +52,9 @@ WHERE CASE kind
         WHEN 'state' THEN evidence = 'backend'
         WHEN 'remote_state' THEN evidence = 'backend'
           AND EXISTS (SELECT 1 FROM settled WHERE settled.consumer = want.consumer AND settled.argument = '')
+          AND NOT EXISTS (SELECT 1 FROM want AS other
+                          WHERE other.consumer = want.consumer AND other.argument = want.argument
+                            AND other.kind = 'optional')
         ELSE EXISTS (SELECT 1 FROM offer WHERE offer.key = want.key)
           AND (kind = 'pasted' OR NOT EXISTS (
             SELECT 1 FROM want AS other CROSS JOIN offer USING (key)
@@ -59,6 +62,27 @@ WHERE CASE kind
       END
   AND NOT EXISTS (SELECT 1 FROM settled WHERE settled.consumer = want.consumer AND settled.argument = want.argument
                                           AND (want.kind <> 'pasted' OR settled.key = want.key));
+
+CREATE VIEW loose_reader AS SELECT consumer FROM unsettled WHERE argument = '';
+
+-- An identifier that an object no longer has. One that only moved to another address has not departed.
+CREATE VIEW departure AS
+SELECT instance, path, value, valid_to,
+       (SELECT replace(strftime('%Y-%m-%dT%H:%M:%fZ', max(captured_at) / 1000.0, 'unixepoch'), '.000Z', 'Z')
+        FROM capture WHERE workspace = past.instance >> 32 AND captured_at < past.valid_to) AS last_seen_at,
+       replace(strftime('%Y-%m-%dT%H:%M:%fZ', valid_to / 1000.0, 'unixepoch'), '.000Z', 'Z') AS gone_at,
+       (SELECT value FROM attribute_history AS next
+        WHERE next.instance = past.instance AND next.deposed = '' AND next.path = past.path
+          AND (next.valid_to = 0 OR next.valid_to > past.valid_to) AND next.valid_from <= (SELECT time FROM horizon)
+        ORDER BY next.valid_from LIMIT 1) AS replaced_by
+FROM attribute_history AS past
+WHERE role <> 'value' AND +role = 'own' AND +valid_to BETWEEN 1 AND (SELECT time FROM horizon)
+  AND EXISTS (SELECT 1 FROM instance_history AS object
+              WHERE object.id = past.instance AND object.in_state AND object.valid_from < past.valid_to)
+  AND NOT EXISTS (SELECT 1 FROM attribute_history AS moved INDEXED BY attribute_by_value
+                  WHERE moved.value = past.value AND moved.role <> 'value' AND +moved.role = 'own'
+                    AND moved.instance BETWEEN past.instance >> 32 << 32 AND past.instance | 0xffffffff
+                    AND moved.valid_from = past.valid_to);
 
 CREATE VIEW links (  -- What a workspace takes from another, and each pasted id, also within one workspace.
   workspace,
@@ -94,6 +118,18 @@ SELECT workspace, address, nullif(argument, ''), kind, reason,
               AND (want.kind <> 'pasted' OR want.key = unsettled.key))
           ORDER BY name))
 FROM unsettled JOIN named ON named.id = unsettled.consumer;
+
+-- A pasted identifier with two owners is no warning: most are common values.
+CREATE VIEW link_warning AS
+SELECT consumer,
+       CASE reason WHEN 'missing-output' THEN reason ELSE reason || '-reader' END AS code,
+       (SELECT text FROM address WHERE id = consumer) || CASE reason
+         WHEN 'missing-output' THEN ' uses ' || argument || ', which the workspace that it reads does not have'
+         WHEN 'ambiguous' THEN ' matches several workspaces, and is linked to none: `tfreach link` lists them'
+         ELSE ' reads ' || coalesce((SELECT value FROM attribute WHERE instance = consumer AND path = 'config'), 'a state')
+              || ', which no workspace in the store is known to write: ingest it, or name it with `tfreach link`'
+       END AS message
+FROM unsettled WHERE kind <> 'pasted';
 
 CREATE VIEW workspace_edges (  -- Which workspace depends on which, once for each kind of link.
   dependent,

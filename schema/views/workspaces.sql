@@ -31,4 +31,7 @@ CREATE VIEW warnings (  -- What answers about a workspace cannot know.
   message
 ) AS
 SELECT workspace.name, code, message
-FROM workspace CROSS JOIN warning ON warning.id = workspace.id << 32;
+FROM workspace CROSS JOIN warning ON warning.id = workspace.id << 32
+UNION ALL
+SELECT workspace.name, code, message
+FROM workspace CROSS JOIN link_warning ON consumer BETWEEN workspace.id << 32 AND (workspace.id << 32) + 0xffffffff;

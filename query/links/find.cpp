@@ -1,0 +1,69 @@
+#include "query/links/find.hpp"
+
+#include <algorithm>
+
+#include "query/json.hpp"
+#include "query/links/aliases.sql.hpp"
+#include "query/links/former_owners.sql.hpp"
+#include "query/links/holders.sql.hpp"
+#include "query/links/owners_of.sql.hpp"
+#include "schema/attribute_path.hpp"
+
+namespace tfreach::query {
+namespace {
+
+// The ways in which an argument may hold the identifier: an address as a block of one, an ARN with a wildcard.
+void add_spellings(std::vector<std::string>& spellings, const std::string& value) {
+  spellings.push_back(value);
+  if (value.starts_with("arn:")) {
+    spellings.insert(spellings.end(), {value + "/*", value + ":*"});
+  } else if (value.find_first_not_of("0123456789.") == std::string::npos) {
+    spellings.push_back(value + "/32");
+  } else if (value.find(':') != std::string::npos) {
+    spellings.push_back(value + "/128");
+  } else if (value.ends_with("/32") && value.find_first_not_of("0123456789./") == std::string::npos) {
+    spellings.push_back(value.substr(0, value.size() - std::string_view("/32").size()));
+  }
+}
+
+Parameters parameters_of(const std::string& term, const std::vector<std::string>& spellings) {
+  const std::size_t equals = term.find('=');
+  const bool is_tag = equals != std::string::npos && equals > 0;
+  const bool is_host = term.find('.') != std::string::npos && term.find(':') == std::string::npos;
+  return {{"term", term},
+          {"spellings", json_array(spellings)},
+          {"host", is_host ? Cell(term) : Cell()},
+          {"tag_step", is_tag ? Cell(with_name("_", term.substr(0, equals)).substr(1)) : Cell()},
+          {"tag_value", is_tag ? Cell(term.substr(equals + 1)) : Cell()}};
+}
+
+}  // namespace
+
+Found find(Session& session, std::string_view term) {
+  std::vector<std::string> spellings;
+  add_spellings(spellings, std::string(term));
+  Parameters parameters = parameters_of(std::string(term), spellings);
+  const Table owners = session.ask(embedded::owners_of_sql, parameters);
+  Found found{.owners = owners.select({"workspace", "address", "attribute", "value", "deposed", "action", "in_state"}),
+              .former_owners = session.ask(embedded::former_owners_sql, parameters)};
+
+  // Others may hold the one object that it names by its id, and not by the name or the ARN that was asked for.
+  if (owners.size() == 1 && owners[0]["is_identity"].integer() != 0) {
+    const Parameters owner{{"instance", owners[0]["id"]}, {"deposed", owners[0]["deposed"].text()}};
+    for (const std::string& alias : session.ask(embedded::aliases_sql, owner).texts("value")) {
+      add_spellings(spellings, alias);
+    }
+    parameters = parameters_of(std::string(term), spellings);
+  }
+  parameters.emplace_back("owners", json_array(owners.integers("id")));
+  found.holders = session.ask(embedded::holders_sql, parameters);
+  found.unsearched =
+      session
+          .look_up(
+              "SELECT count(*) AS count FROM export WHERE inputs NOT LIKE '[\"plan%' AND inputs NOT LIKE '[\"state%'")
+              [0]["count"]
+          .integer();
+  return found;
+}
+
+}  // namespace tfreach::query

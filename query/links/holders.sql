@@ -1,0 +1,20 @@
+-- Each place where an instance other than the :owners holds one of the :spellings, the :host with a port, or the tag.
+WITH held(instance, deposed, path, value) AS (
+  SELECT instance, deposed, path, attribute.value
+  FROM json_each(:spellings) AS spelling CROSS JOIN attribute ON attribute.value = spelling.value
+  WHERE role <> 'value'
+  UNION
+  SELECT instance, deposed, path, value FROM attribute
+  WHERE value BETWEEN :host || ':0' AND :host || '::' AND role <> 'value'
+  UNION
+  SELECT instance, deposed, path, value FROM attribute
+  WHERE value = :tag_value AND role <> 'value' AND +role = 'tag' AND substr(path, -length(:tag_step)) = :tag_step
+)
+SELECT workspace, address, path AS attribute, value, nullif(held.deposed, '') AS deposed, action,
+       EXISTS (SELECT 1 FROM want WHERE consumer = held.instance AND argument = path AND kind = 'pasted')
+         AS "pasted:bool"
+FROM held
+CROSS JOIN instance ON instance.id = held.instance AND instance.deposed = held.deposed
+CROSS JOIN named ON named.id = instance.id
+WHERE +held.instance NOT IN (SELECT value FROM json_each(:owners))
+ORDER BY 1, 2, 5, 3, 4;

@@ -1,0 +1,29 @@
+-- The managed objects that have one of the :spellings as their own identifier or as their Name tag, or that have the
+-- tag. An endpoint is the :host with a port. Azure's ids are offered in lower case, as its alerts give them.
+WITH sign(instance, deposed, path, value) AS (
+  SELECT instance, deposed, path, attribute.value
+  FROM json_each(:spellings) AS spelling CROSS JOIN attribute ON attribute.value = spelling.value
+  WHERE role <> 'value' AND (+role = 'own' OR +path = 'tags.Name')
+  UNION ALL
+  SELECT instance, deposed, path, value FROM attribute
+  WHERE value BETWEEN :host || ':0' AND :host || '::' AND role <> 'value' AND +role = 'own'
+  UNION ALL
+  SELECT instance, deposed, path, value
+  FROM offer CROSS JOIN attribute ON instance = producer AND deposed = '' AND path = offer.attribute
+  WHERE key = lower(:term) AND +role = 'own'
+  UNION ALL
+  SELECT instance, deposed, path, value FROM attribute
+  WHERE value = :tag_value AND role <> 'value' AND +role = 'tag' AND substr(path, -length(:tag_step)) = :tag_step
+),
+best AS (
+  SELECT instance, deposed, path, value, min(CASE path WHEN 'id' THEN '1' WHEN 'arn' THEN '2' ELSE path END)
+  FROM sign GROUP BY instance, deposed
+)
+SELECT workspace, address, path AS attribute, value, nullif(best.deposed, '') AS deposed, action,
+       in_state AS "in_state:bool", instance.id,
+       path NOT GLOB 'default_*' AND :tag_value IS NULL AS is_identity
+FROM best
+CROSS JOIN instance ON instance.id = best.instance AND instance.deposed = best.deposed
+CROSS JOIN node ON node.id = instance.node AND node.kind = 'resource'
+CROSS JOIN named ON named.id = instance.id
+ORDER BY 1, 2, 5;

@@ -1,0 +1,10 @@
+-- What was stated by hand or by Terragrunt's graph, of one :workspace or of all. It waits while either end is absent.
+SELECT workspace, nullif(reader, '') AS reader, producer AS producer_workspace, evidence,
+       EXISTS (SELECT 1 FROM workspaces WHERE workspaces.workspace = stated_link.workspace)
+         AND EXISTS (SELECT 1 FROM workspaces WHERE workspaces.workspace = producer)
+         AND (reader = '' OR EXISTS (
+           SELECT 1 FROM instances
+           WHERE instances.workspace = stated_link.workspace AND reader IN (address, node))) AS "in_effect:bool"
+FROM stated_link
+WHERE :workspace IS NULL OR (SELECT name FROM workspace WHERE id = :workspace) IN (workspace, producer)
+ORDER BY 1, 2, 3, 4;
