@@ -79,6 +79,9 @@ std::vector<std::string> lint_limits(const query::LintResult& result) {
 Answer run_lint(Invocation& invocation) {
   query::Session& session = invocation.session();
   query::LintOptions options{.rules = invocation.texts("--rule"), .installed = invocation.flag("--installed")};
+  if (const auto text = invocation.text("--stale-before")) {
+    options.stale_before = parse_time(*text, current_time(), DayEdge::start);
+  }
   std::vector<std::string> workspaces;
   if (const auto text = invocation.text("SUBJECT")) {
     options.subject = query::resolve_subject(session, *text);
@@ -107,6 +110,7 @@ Command lint_command() {
           .examples = {"tfreach lint", "tfreach lint network --rule incidental-edge --detailed-exitcode"},
           .positionals = {{"SUBJECT", "Only this workspace, module or block", Count::optional}},
           .options = {{"--rule", "RULE", "Only this rule; may be repeated", std::move(names)},
+                      {"--stale-before", "TIME", "A workspace is stale if its latest export is older than this"},
                       {"--installed", "", "Also report what stands in modules that `terraform init` installed"}},
           .run = run_lint};
 }

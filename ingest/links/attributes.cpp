@@ -171,7 +171,8 @@ bool AttributeReader::is_own(std::string_view value, Shape shape, Position posit
   if (position.depth == 2) {
     const std::string_view block = steps_.front().first;
     return (block == "metadata" && (name == "name" || name == "uid")) ||
-           (block == "identity" && name == "principal_id") || (block == "network_interface" && name == "network_ip");
+           (block == "identity" && name == "principal_id") || (block == "root_block_device" && name == "volume_id") ||
+           (block == "network_interface" && name == "network_ip");
   }
   if (steps_.size() != 1) return false;
   const bool is_id = value == values_["id"].text();

@@ -1,6 +1,8 @@
 -- Each object that had one of the :spellings as its own identifier and lost it, the latest first.
 WITH gone AS (
-  SELECT departure.* FROM json_each(:spellings) AS spelling CROSS JOIN departure ON departure.value = spelling.value
+  SELECT departure.*
+  FROM (SELECT value AS text FROM json_each(:spellings)) AS spelling
+  CROSS JOIN departure ON departure.value = spelling.text
   UNION ALL
   SELECT * FROM departure WHERE value BETWEEN :host || ':0' AND :host || '::'
   UNION ALL

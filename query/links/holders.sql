@@ -1,13 +1,15 @@
--- Each place where an instance other than the :owners holds one of the :spellings, the :host with a port, or the tag.
-WITH held(instance, deposed, path, value) AS (
-  SELECT instance, deposed, path, attribute.value
-  FROM json_each(:spellings) AS spelling CROSS JOIN attribute ON attribute.value = spelling.value
+-- Each place where an instance holds one of the :spellings, the :host with a port, or the tag. One of the :owners may
+-- hold the name of another.
+WITH held(instance, deposed, path, role, value) AS (
+  SELECT instance, deposed, path, role, attribute.value
+  FROM (SELECT value AS text FROM json_each(:spellings)) AS spelling
+  CROSS JOIN attribute ON attribute.value = spelling.text
   WHERE role <> 'value'
   UNION
-  SELECT instance, deposed, path, value FROM attribute
+  SELECT instance, deposed, path, role, value FROM attribute
   WHERE value BETWEEN :host || ':0' AND :host || '::' AND role <> 'value'
   UNION
-  SELECT instance, deposed, path, value FROM attribute
+  SELECT instance, deposed, path, role, value FROM attribute
   WHERE value = :tag_value AND role <> 'value' AND +role = 'tag' AND substr(path, -length(:tag_step)) = :tag_step
 )
 SELECT workspace, address, path AS attribute, value, nullif(held.deposed, '') AS deposed, action,
@@ -16,5 +18,5 @@ SELECT workspace, address, path AS attribute, value, nullif(held.deposed, '') AS
 FROM held
 CROSS JOIN instance ON instance.id = held.instance AND instance.deposed = held.deposed
 CROSS JOIN named ON named.id = instance.id
-WHERE +held.instance NOT IN (SELECT value FROM json_each(:owners))
+WHERE +role = 'held' OR +held.instance NOT IN (SELECT value FROM json_each(:owners))
 ORDER BY 1, 2, 5, 3, 4;

@@ -76,9 +76,10 @@ class Linter {
     const Table workspaces = session_.look_up(
         embedded::workspaces_sql, {{"workspace", options_.subject ? Cell(options_.subject->workspace_id) : Cell()}});
     const std::vector<std::string> names = workspaces.texts("workspace");
+    const Parameters parameters{{"workspaces", json_array(names)}, {"stale_before", options_.stale_before}};
     for (const Rule* rule : across_) {
-      add(*rule, rule->across != nullptr ? rule->across(session_, names)
-                                         : findings_in(session_.ask(rule->sql, {{"workspaces", json_array(names)}})));
+      add(*rule,
+          rule->across != nullptr ? rule->across(session_, names) : findings_in(session_.ask(rule->sql, parameters)));
     }
     for (const Row workspace : workspaces) {
       if (within_.empty()) break;

@@ -14,6 +14,7 @@ struct LintOptions {
   std::optional<Subject> subject;
   std::vector<std::string> rules;  // none for all
   bool installed = false;          // also report what stands in modules that `terraform init` installed
+  std::optional<Timestamp> stale_before;
 };
 
 struct LintResult {
