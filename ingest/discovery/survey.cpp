@@ -90,8 +90,6 @@ void examine(SurveyedFile& file, NameHint hint, std::size_t max_size) {
   const bool is_known = input.kind != DocumentKind::unknown;
   file.wanted =
       file.wanted || is_export(input.kind) || input.sealed || (is_known && hint.kind != DocumentKind::unknown);
-  // It is at home among the exports of a Terragrunt tree, under any name.
-  if (input.kind == DocumentKind::unit_graph) file.wanted = file.named;
   // An export that failed, or one that is packed, should not go without a word.
   const bool is_anyones = input.kind == DocumentKind::empty || input.kind == DocumentKind::archive;
   if (file.wanted || (is_anyones ? is_json_name(file.name) : is_known)) find_problem(file, max_size);

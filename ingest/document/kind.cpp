@@ -112,8 +112,6 @@ std::string_view explain(DocumentKind kind) {
       return "this is the human-readable text of a plan; "
              "run `terraform plan -out=tfplan` and then `terraform show -json tfplan`";
     case DocumentKind::mermaid: return "this is a Mermaid graph; export DOT with `terraform graph -type=plan`";
-    case DocumentKind::unit_graph:
-      return "this is Terragrunt's graph of directories; export each unit's own with `terraform graph -type=plan`";
     case DocumentKind::archive:
       return "this is an archive, or is compressed with neither gzip nor zstd; unpack it and ingest what it holds";
     case DocumentKind::empty:

@@ -11,6 +11,7 @@ enum class DocumentKind {
   state,
   raw_state,
   graph,
+  unit_graph,  // Terragrunt's `dag graph`, whose nodes are directories
   saved_plan,
   fragment,  // starts like a plan or a state, and ends before it tells which
 
@@ -24,7 +25,6 @@ enum class DocumentKind {
   backend_settings,
   plan_text,
   mermaid,
-  unit_graph,  // Terragrunt's `dag graph`, whose nodes are directories
 
   archive,
   empty,

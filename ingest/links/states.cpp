@@ -179,11 +179,17 @@ std::vector<Want> wanted_state(const StateLocation& location, const Fingerprint&
   return wants;
 }
 
+struct UsedOutput {
+  std::string name;
+  bool by_name = false;  // and not only as one of all
+};
+
 // Each output that the workspace uses, by the reader's path to it.
-std::map<std::string, std::string> used_outputs(const Address& reader, const Usage& usage, const Outputs& outputs) {
-  std::map<std::string, std::string> used;
+std::map<std::string, UsedOutput> used_outputs(const Address& reader, const Usage& usage, const Outputs& outputs) {
+  std::map<std::string, UsedOutput> used;
   const auto add_all = [&](std::string_view attribute) {
-    for (const auto& output : outputs) used.emplace(with_name(attribute, output.first), output.first);
+    for (const auto& output : outputs)
+      used.emplace(with_name(attribute, output.first), UsedOutput{std::string(output.first)});
   };
   for (const std::string& path : usage.paths) {
     const std::string_view root = path.empty() ? outputs_attribute(reader) : root_of(path);
@@ -193,18 +199,18 @@ std::map<std::string, std::string> used_outputs(const Address& reader, const Usa
     if (name == nullptr) {
       add_all(root);
     } else {
-      used.emplace(with_name(root, *name), *name);
+      used[with_name(root, *name)] = {*name, true};
     }
   }
   if (used.empty()) add_all(outputs_attribute(reader));
   return used;
 }
 
-// Whether the workspace does without the output: its reader has a default for it, or it planned while there was none.
-bool is_optional(const Draft& draft, const ReadState& state, const std::string& name) {
+// Whether the workspace can do without the output: it has a default, or it planned while there was no such output.
+bool is_optional(const Draft& draft, const ReadState& state, const UsedOutput& output) {
   const Json& values = draft.values[state.reader].before;
-  return values["defaults"].find(name) != nullptr ||
-         (!values.is_null() && !state.outputs.contains(name) && !draft.snapshot.errored);
+  return !output.by_name || values["defaults"].find(output.name) != nullptr ||
+         (!values.is_null() && !state.outputs.contains(output.name) && !draft.snapshot.errored);
 }
 
 void want_state(Draft& draft, const Survey& survey, const ReadState& read) {
@@ -215,13 +221,14 @@ void want_state(Draft& draft, const Survey& survey, const ReadState& read) {
   reader.attributes.push_back({"config", to_string(location), AttributeRole::held});
 
   const auto used = used_outputs(reader.address, survey.usage_of(id), read.outputs);
-  for (const auto& [path, name] : used) {
-    if (is_optional(draft, read, name)) draft.snapshot.wants.push_back({"", id, path, "optional", ""});
+  for (const auto& [path, output] : used) {
+    if (is_optional(draft, read, output)) draft.snapshot.wants.push_back({"", id, path, "optional", ""});
   }
   for (Want& state : wanted_state(location, read.fingerprint)) {
     state.consumer = id;
-    for (const auto& [path, name] : used) {
-      draft.snapshot.wants.push_back({name + "|" + state.key, id, path, "remote_state", state.evidence, state.rank});
+    for (const auto& [path, output] : used) {
+      draft.snapshot.wants.push_back(
+          {output.name + "|" + state.key, id, path, "remote_state", state.evidence, state.rank});
     }
     draft.snapshot.wants.push_back(std::move(state));
   }

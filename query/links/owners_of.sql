@@ -2,8 +2,7 @@
 -- tag. An endpoint is the :host with a port. Azure's ids are offered in lower case, as its alerts give them.
 WITH sign(instance, deposed, path, value) AS (
   SELECT instance, deposed, path, attribute.value
-  FROM (SELECT value AS text FROM json_each(:spellings)) AS spelling
-  CROSS JOIN attribute ON attribute.value = spelling.text
+  FROM json_each(:spellings) AS spelling CROSS JOIN attribute ON attribute.value = spelling.value
   WHERE role <> 'value' AND (+role = 'own' OR +path = 'tags.Name')
   UNION ALL
   SELECT instance, deposed, path, value FROM attribute
@@ -22,7 +21,9 @@ best AS (
 )
 SELECT workspace, address, path AS attribute, value, nullif(best.deposed, '') AS deposed, action,
        in_state AS "in_state:bool", instance.id,
-       path NOT GLOB 'default_*' AND :tag_value IS NULL AS is_identity
+       -- Not one of its addresses or parts, nor a tag that others may have.
+       (path IN ('id', 'arn', 'self_link', 'identifier', 'bucket') OR path LIKE '%name') AND :tag_value IS NULL
+         AS is_identity
 FROM best
 CROSS JOIN instance ON instance.id = best.instance AND instance.deposed = best.deposed
 CROSS JOIN node ON node.id = instance.node AND node.kind = 'resource'

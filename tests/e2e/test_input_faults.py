@@ -153,7 +153,6 @@ OTHER_KINDS = {
     "configuration alone": ({"provider_config": {}, "root_module": {}}, "tofu show -json"),
     "HCP Terraform": (REMOTE, "terraform show -json"),
     "Mermaid": ("flowchart LR\n  a --> b\n", "terraform graph"),
-    "Terragrunt": ('digraph {\n\t"app" ;\n\t"app" -> "vpc";\n}\n', "terraform graph"),
     "not Terraform's": ("digraph calls { main -> parse }", "terraform graph"),
     "archive": (tar_of(json.dumps(plan("a"))), "unpack"),
 }

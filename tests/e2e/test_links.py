@@ -323,12 +323,12 @@ def test_a_stated_link_wins_and_lasts_until_it_is_removed(tfreach, write):
     assert "no such link" in tfreach.run("link", "--remove", f"app:{UP}", code=1).stderr
 
 
-def test_a_stated_order_can_be_removed_after_its_workspace(tfreach, write):
+def test_a_stated_order_can_be_removed_after_its_producer(tfreach, write):
     tfreach.ingest(states(write, one=network(), two=network(OTHER_VPC)))
     tfreach.run("link", "two", "one")
     assert tfreach.sql("SELECT dependent, dependency, kind FROM workspace_edges") == [
         {"dependent": "two", "dependency": "one", "kind": "order"}]
-    tfreach.run("forget", "two")
+    tfreach.run("forget", "one")
     assert [row["in_effect"] for row in tfreach.json("link")["stated"]] == [False]
     tfreach.run("link", "--remove", "two", "one")
     assert tfreach.json("link")["stated"] == []
