@@ -7,6 +7,7 @@
 
 #include "store/connection.hpp"
 #include "store/intervals.hpp"
+#include "store/stated_links.hpp"
 
 namespace tfreach::store {
 namespace {
@@ -102,6 +103,7 @@ Removal forget(const std::string& path, const std::vector<std::string>& workspac
     removed.rows += own_links.exec();
     removal.workspaces.push_back(std::move(removed));
   }
+  remember_loose_readers(database);
   transaction.commit();
   removal.erased = erase_traces(database);
   return removal;

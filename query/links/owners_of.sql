@@ -2,7 +2,8 @@
 -- tag. An endpoint is the :host with a port. Azure's ids are offered in lower case, as its alerts give them.
 WITH sign(instance, deposed, path, value) AS (
   SELECT instance, deposed, path, attribute.value
-  FROM json_each(:spellings) AS spelling CROSS JOIN attribute ON attribute.value = spelling.value
+  FROM (SELECT value AS text FROM json_each(:spellings)) AS spelling
+  CROSS JOIN attribute ON attribute.value = spelling.text
   WHERE role <> 'value' AND (+role = 'own' OR +path = 'tags.Name')
   UNION ALL
   SELECT instance, deposed, path, value FROM attribute
