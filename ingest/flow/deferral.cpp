@@ -17,14 +17,15 @@ class Awaited {
  public:
   Awaited(const Draft& draft, const Blocks& blocks, NodeId data, bool has_conditions) : blocks_(blocks) {
     for (const Edge* edge : blocks.edges(data)) {
-      for (const Label& label : edge->labels) note(*edge, label, label.argument);
+      for (const Label& label : edge->labels) note(*edge, label);
     }
     for (ModulePath path = blocks.address(data).module; !path.empty(); path.pop_back()) {
       const Address call = call_of_module(path);
       const auto node = draft.find_node(call);
       for (const Edge* edge : node ? blocks.edges(*node) : std::span<const Edge* const>()) {
         for (const Label& label : edge->labels) {
-          if (label.kind == LabelKind::depends_on) note(*edge, label, "depends_on of " + to_string(call));
+          if (label.kind == LabelKind::depends_on)
+            upstream_["depends_on of " + to_string(call)].push_back(edge->dependency);
         }
       }
     }
@@ -38,7 +39,8 @@ class Awaited {
   const std::map<NodeId, Reason>& all() const { return reasons_; }
 
  private:
-  void note(const Edge& edge, const Label& label, const std::string& argument) {
+  void note(const Edge& edge, const Label& label) {
+    const std::string& argument = label.argument;
     if (label.kind == LabelKind::order) {
       // Only a resource of the same module can be named directly.
       if (blocks_.address(edge.dependency).module == blocks_.address(edge.dependent).module) add(edge.dependency, {});

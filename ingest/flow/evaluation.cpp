@@ -168,8 +168,11 @@ class Evaluation {
               for_each ? FlowKind::for_each : FlowKind::count, expansion.trace());
   }
 
+  // Terraform's own provider says that an unknown id will not be null. The protocol of the others cannot.
   Value instance_value(InstanceId instance) {
-    return Value::of_instance(sink_.traces(), instance, draft_.values[instance]);
+    const bool is_builtin = draft_.snapshot.instances[instance].address.type == "terraform_data";
+    return Value::of_instance(sink_.traces(), instance, draft_.values[instance],
+                              is_builtin ? Refinement::not_null : Refinement::none);
   }
 
   void publish_instances(NodeId node, Scope& scope) {

@@ -56,6 +56,10 @@ class Elements {
   bool exact_ = true;
 };
 
+bool is_call(const Expr& expr, std::string_view name) {
+  return expr.kind == ExprKind::call && expr.text == name && expr.operands.size() == 1 && !expr.ellipsis;
+}
+
 std::optional<InstanceKey> key_for(Repetition repetition, const Value& key) {
   if (const auto text = text_of(key); text && repetition == Repetition::for_each) return InstanceKey(*text);
   const double index = number_of(key).value_or(-1);
@@ -277,6 +281,11 @@ Value Evaluator::comprehension(const Expr& expr) {
 }
 
 Value Evaluator::function(const Expr& expr) {
+  // Modules pass a value through its JSON to be rid of its type. Its parts stay, but turn unknown together.
+  if (is_call(expr, "jsondecode") && is_call(expr.operands[0], "jsonencode")) {
+    const Value value = evaluate(expr.operands[0].operands[0]);
+    return value.with(value.deep().loosened(kUnknownOnly));
+  }
   std::vector<Value> arguments = evaluate_operands(expr);
   Trace expanded;
   if (expr.ellipsis && !arguments.empty()) {
@@ -294,6 +303,14 @@ Value Evaluator::function(const Expr& expr) {
   return result.with(expanded);
 }
 
+// Whether it is opaque only because we do not compute hashes and encodings, which cannot fail.
+bool Evaluator::only_encodes(const Expr& expr) {
+  const Function* known = is_call(expr, expr.text) ? find_function(expr.text) : nullptr;
+  if (known == nullptr || known->spread != Spread::embeds || expr.text.ends_with("decode")) return false;
+  const Value operand = evaluate(expr.operands[0]);
+  return operand.is_concrete() ? !operand.is(Kind::null) : only_encodes(expr.operands[0]);
+}
+
 // `try` and `can`, which are wholly unknown if any part of the argument that they settle on is.
 Value Evaluator::attempt(const Expr& expr) {
   const bool is_can = expr.text == "can";
@@ -304,7 +321,7 @@ Value Evaluator::attempt(const Expr& expr) {
       passed |= value.deep().loosened(kLossy);
       continue;
     }
-    if (value.is(Kind::opaque)) {
+    if (value.is(Kind::opaque) && !only_encodes(expr.operands[index])) {
       // It may have failed, too.
       for (++index; index < expr.operands.size(); ++index)
         passed |= evaluate(expr.operands[index]).deep().loosened(kMentioned);

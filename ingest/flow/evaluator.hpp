@@ -45,6 +45,7 @@ class Evaluator {
   Value conditional(const hcl::Expr& expr);
   Value comprehension(const hcl::Expr& expr);
   Value function(const hcl::Expr& expr);
+  bool only_encodes(const hcl::Expr& expr);
   Value attempt(const hcl::Expr& expr);
   Trace mentions(const hcl::Expr& expr);
 

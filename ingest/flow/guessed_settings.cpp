@@ -4,7 +4,6 @@
 #include <unordered_set>
 
 #include "ingest/flow/value_index.hpp"
-#include "schema/catalogue.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -30,12 +29,11 @@ class Guesser {
   std::optional<Setting> guess(InstanceId instance, std::string_view name) {
     const NodeId node = draft_.snapshot.instances[instance].node;
     const Json state = draft_.values[instance].before;
-    const char role = roles_.of(blocks_.address(node), name);
+    const char role = role_of(blocks_.address(node), name);
     const BlockArgument* argument = blocks_.argument(node, name);
     if (role == 'c' || (state.is_object() && state[name].is_null())) return std::nullopt;
     if (role == 'r' || role == 'o' || role == 'k' || fed_.contains({instance, name})) return Setting::configured;
-    if (argument == nullptr &&
-        (blocks_.declaration(node) != nullptr || !roles_.may_be_argument(blocks_.address(node), name)))
+    if (argument == nullptr && (blocks_.declaration(node) != nullptr || !may_be_argument(blocks_.address(node), name)))
       return std::nullopt;
     // A name and its prefix exclude each other.
     if (const Json* prefix = state.find(std::string(name) + "_prefix")) {
@@ -49,27 +47,11 @@ class Guesser {
  private:
   const Draft& draft_;
   const Blocks& blocks_;
-  Roles roles_;
   std::unordered_set<std::string_view> constants_;
   std::set<std::pair<InstanceId, std::string_view>> fed_;
 };
 
 }  // namespace
-
-char Roles::of(const Address& address, std::string_view attribute) {
-  if (address.kind != NodeKind::resource) return '?';
-  const auto [roles, added] = by_type_.try_emplace(address.type);
-  if (const Catalogue* catalogue = added ? builtin_catalogue_of(address.type) : nullptr) {
-    for (const Fact& fact : catalogue->facts(address.type)) roles->second.emplace(fact.path, fact.role);
-  }
-  const auto role = roles->second.find(attribute);
-  return role == roles->second.end() ? '?' : role->second;
-}
-
-bool Roles::may_be_argument(const Address& address, std::string_view attribute) {
-  const bool is_result = attribute == "id" || attribute == "arn" || attribute == "tags_all" || attribute == "outputs";
-  return !is_result && of(address, attribute) != 'c';
-}
 
 void guess_settings(const Draft& draft, const Blocks& blocks, const Evaluated& evaluated, Settings& settings) {
   Guesser guesser(draft, blocks);

@@ -161,7 +161,7 @@ class Inference {
     for (const auto& [name, value] : state.members()) {
       const bool is_block = value.is_object() || (!value.items().empty() && value.items()[0].is_object());
       if (declared && (!is_block || blocks_.argument(consumer.node, name) != nullptr)) continue;
-      if (roles_.may_be_argument(consumer.address, name)) collect_strings(value, std::string(name), strings);
+      if (may_be_argument(consumer.address, name)) collect_strings(value, std::string(name), strings);
     }
     add_matches(consumer, matcher_.match(consumer.node, consumer.address.module, strings, ordered_, true));
   }
@@ -192,7 +192,6 @@ class Inference {
   FlowSink& sink_;
   LeadFinder finder_;
   Matcher matcher_;
-  Roles roles_;
   std::set<NodeId> checked_;  // those with conditions
   // For the block and module instance at hand.
   std::vector<std::pair<const BlockArgument*, Leads>> arguments_;

@@ -51,6 +51,11 @@ void Settings::note_block(InstanceId instance, std::string path) {
   }
 }
 
+bool Settings::may_be_computed(InstanceId instance, std::string_view path) const {
+  const char role = role_of(draft_.snapshot.instances[instance].address, schema_path(path));
+  return role != 'r' && role != 'o';
+}
+
 Setting Settings::of(InstanceId instance, const std::string& attribute) const {
   const std::string path = schema_path(attribute);
   if (const auto noted = noted_.find(instance); noted != noted_.end()) {

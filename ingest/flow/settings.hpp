@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "ingest/draft.hpp"
+#include "ingest/flow/roles.hpp"
 
 namespace tfreach::ingest {
 
@@ -16,6 +17,9 @@ class Settings {
   // Paths are schema paths. Whatever is not noted was left to the provider.
   void note_argument(InstanceId instance, std::string path, Setting setting);
   void note_block(InstanceId instance, std::string path);
+
+  // Whether the provider may choose the value where the configuration gives null.
+  bool may_be_computed(InstanceId instance, std::string_view path) const;
 
   Setting of(InstanceId instance, const std::string& attribute) const;
 

@@ -36,6 +36,7 @@ struct Value::Backing {
   InstanceId instance = 0;
   std::string path;
   const InstanceValues* values = nullptr;  // for the instance itself
+  Refinement of_id = Refinement::none;
 };
 
 struct Value::Data {
@@ -126,9 +127,9 @@ Value Value::map(Members members) {
 
 Value Value::of_json(Json json) { return of_backing({.json = json}); }
 
-Value Value::of_instance(TraceArena& traces, InstanceId instance, const InstanceValues& values) {
+Value Value::of_instance(TraceArena& traces, InstanceId instance, const InstanceValues& values, Refinement of_id) {
   const Json json = values.before.is_object() ? values.before : values.after;
-  return of_backing({.json = json, .traces = &traces, .instance = instance, .values = &values});
+  return of_backing({.json = json, .traces = &traces, .instance = instance, .values = &values, .of_id = of_id});
 }
 
 Value Value::of_backing(Backing backing) {
@@ -183,6 +184,10 @@ Value Value::member(std::string_view key, Json json) const {
     if (known == nullptr) known = values->before.find(key);
     if (known == nullptr) return opaque(outer.traces->attribute(outer.instance, inner.path)).with(trace_);
     inner.json = *known;
+  }
+  if (key == "id" && outer.of_id != Refinement::none) {
+    const Value id = of_backing(std::move(inner));
+    return id.bare().with(id.added(), outer.of_id).with(trace_);
   }
   return of_backing(std::move(inner)).with(trace_);
 }

@@ -55,7 +55,7 @@ class Value {
   static Value opaque(Trace trace = {});
   static Value error(Trace trace = {});
   static Value of_json(Json json);
-  static Value of_instance(TraceArena& traces, InstanceId instance, const InstanceValues& values);
+  static Value of_instance(TraceArena& traces, InstanceId instance, const InstanceValues& values, Refinement of_id);
 
   Kind kind() const { return kind_; }
   bool is(Kind kind) const { return kind_ == kind; }

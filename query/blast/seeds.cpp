@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <utility>
 
@@ -104,6 +105,11 @@ Seeds changing(Session& session, const std::vector<Subject>& subjects, const std
       const Hit seed = argument_seed(session, type, argument);
       for (const std::int64_t id : ids) seeds.hits.emplace_back(seed).id = id;
     }
+  }
+  if (!std::all_of(seeds.hits.begin(), seeds.hits.end(), [](const Hit& hit) { return hit.effect == "replace"; })) {
+    seeds.limits.emplace_back(
+        "An update can change attributes that its plan keeps, such as an endpoint after a new name. "
+        "What reads those changes in a later plan, which this answer leaves out.");
   }
   return seeds;
 }
