@@ -84,8 +84,8 @@ class TreeLoader {
       module.location.directory = *found;
       refuse_recursion(module);
       const Directory& directory = read(module.location);
-      if (directory.source) add(std::move(module), directory);
-      if (directory.source || !directory.error.empty()) return;
+      if (directory.source) return add(std::move(module), directory);
+      if (!directory.error.empty()) return;
     }
     tree_.missing.push_back(
         fmt::format("{}:{}: {} is not installed as it is called, so its source was not read. "
