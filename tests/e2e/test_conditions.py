@@ -129,13 +129,13 @@ def test_conditions_of_one_block_are_told_apart_by_the_message(tfreach, planned)
 
 def test_a_failure_in_a_module_blocks_what_uses_it(tfreach, planned):
     planned({
-        "main.tf": f"""module "m" {{
+        "main.tf": """module "m" {
               source   = "./m"
               for_each = toset(["ok", "bad"])
               name     = each.key
-            }}
-            resource "terraform_data" "reader" {{ input = module.m["bad"].id }}
-            resource "terraform_data" "apart" {{}}""",
+            }
+            resource "terraform_data" "reader" { input = module.m["bad"].id }
+            resource "terraform_data" "apart" {}""",
         "m/main.tf": f"""variable "name" {{
               {condition("validation", 'var.name != "bad"', "Bad name.")}
             }}

@@ -42,7 +42,8 @@ def assert_same_reachability(tfreach, dot):
     edges = [(row["dependent"], row["dependency"]) for row in tfreach.sql("SELECT dependent, dependency FROM edges")]
     assert closure(edges, {address: address for address in ours}) == closure(DOT_EDGE.findall(dot), resources)
     assert tfreach.sql("SELECT inputs FROM workspaces") == [{"inputs": '["source"]'}]
-    assert tfreach.sql("SELECT * FROM warnings") == []
+    # Source alone cannot tell what a remote state holds, and says so.
+    assert tfreach.sql("SELECT * FROM warnings WHERE code <> 'unread-state'") == []
 
 
 def source_alone(directory, copy):
