@@ -14,7 +14,8 @@ namespace {
 
 constexpr std::string_view kEscapeLetters = "nrt\"\\abfv";
 constexpr std::string_view kEscapedBytes = "\n\r\t\"\\\a\b\f\v";
-constexpr std::size_t kHclEscapes = 5;  // the rest are Go's alone
+constexpr std::size_t kHclEscapes = 5;                     // the rest are Go's alone
+constexpr std::string_view kReplacement = "\xef\xbf\xbd";  // U+FFFD, for a byte that is not UTF-8
 
 bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
 
@@ -44,16 +45,31 @@ bool take_escape(std::string_view& rest, std::string& out) {
   return true;
 }
 
+// The length of the character that the text starts with, or less than 1 if it is not UTF-8.
+utf8proc_ssize_t decode_first(std::string_view text, utf8proc_int32_t& code) {
+  return utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                          static_cast<utf8proc_ssize_t>(text.size()), &code);
+}
+
+std::string as_utf8(std::string_view text) {
+  std::string out;
+  for (utf8proc_int32_t code = 0; !text.empty();) {
+    const auto length = decode_first(text, code);
+    out += length < 1 ? kReplacement : text.substr(0, length);
+    text.remove_prefix(std::max<utf8proc_ssize_t>(length, 1));
+  }
+  return out;
+}
+
 }  // namespace
 
 std::string quote_hcl(std::string_view text) {
   std::string out = "\"";
   while (!text.empty()) {
     utf8proc_int32_t code = 0;
-    const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data());
-    const auto length = utf8proc_iterate(bytes, static_cast<utf8proc_ssize_t>(text.size()), &code);
+    const auto length = decode_first(text, code);
     if (length < 1) {
-      out += "\\ufffd";
+      out += kReplacement;
     } else if (const auto at = kEscapedBytes.find(text.front()); at < kHclEscapes) {
       out += {'\\', kEscapeLetters[at]};
     } else if (text.starts_with("${") || text.starts_with("%{")) {
@@ -101,6 +117,7 @@ std::string_view take_name(std::string_view& rest) {
 
 std::string normalize(std::string text) {
   if (std::all_of(text.begin(), text.end(), is_ascii)) return text;
+  text = as_utf8(text);
   utf8proc_uint8_t* mapped = nullptr;
   const auto length =
       utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), static_cast<utf8proc_ssize_t>(text.size()),

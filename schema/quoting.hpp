@@ -15,7 +15,7 @@ std::optional<std::string> take_quoted(std::string_view& rest);
 // Takes an HCL identifier off the front of `rest`. Empty if there is none.
 std::string_view take_name(std::string_view& rest);
 
-// Unicode NFC, the form in which Terraform holds every string. Invalid UTF-8 is returned as it is.
+// Unicode NFC, the form in which Terraform holds every string. A byte that is not UTF-8 becomes U+FFFD.
 std::string normalize(std::string text);
 
 }  // namespace tfreach

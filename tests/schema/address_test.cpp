@@ -27,6 +27,7 @@ TEST(Address, ReadsOtherSpellings) {
   EXPECT_EQ(reprinted(R"(module.m.provider["example.test/hashicorp/aws"].west)"), "module.m.provider.aws.west");
   EXPECT_EQ(reprinted(R"(t.n["\x01${x}"])"), R"(t.n["\u0001$${x}"])");
   EXPECT_EQ(reprinted(R"(t.n["u\u0308"])"), R"(t.n["ü"])");
+  EXPECT_EQ(parse_address("t.n[\"a\xff\"]"), parse_address(R"(t.n["a\ufffd"])"));
 }
 
 TEST(Address, RejectsWhatIsNoAddress) {
