@@ -18,8 +18,12 @@ using Lines = std::vector<std::string>;
 using Cluster = std::vector<std::string>;  // the titles of the frames around a box, outermost first
 
 constexpr std::size_t kMostWords = 2;
+constexpr std::size_t kMostBoxesInRows = 20;
 constexpr std::string_view kCycleColour = "#d1242f";
 constexpr std::string_view kLineColour = "#6e7781";
+
+// Boxes are wide and low, so only a few fit side by side, and many are better stacked in columns.
+bool runs_down(const Drawing& drawing) { return drawing.boxes.size() <= kMostBoxesInRows; }
 
 std::string_view fill_of(const query::GraphNode& node) {
   if (node.action == "replace") return "#ffd8b5";
@@ -33,9 +37,9 @@ std::string_view colour_of(bool in_cycle) { return in_cycle ? kCycleColour : kLi
 // The frame already names the module.
 Lines lines_of(const query::GraphNode& node) {
   const std::string name = name_of(node, false).substr(node.module.empty() ? 0 : node.module.size() + 1);
-  std::string detail = node.instances.value_or(1) == 1 ? "" : fmt::format("×{}", *node.instances);
-  if (!node.action.empty()) detail += (detail.empty() ? "" : " ") + node.action;
-  return detail.empty() ? Lines{name} : Lines{name, detail};
+  const std::int64_t instances = node.instances.value_or(1);
+  if (node.action.empty()) return {instances == 1 ? name : fmt::format("{} ×{}", name, instances)};
+  return {name, instances == 1 ? node.action : fmt::format("{} {} of {}", node.action, node.acted_on, instances)};
 }
 
 bool only_orders(const Drawing::Arrow& arrow) {
@@ -133,8 +137,11 @@ std::string dot_box(const Drawing::Box& box) {
 }  // namespace
 
 std::string render_dot(const Drawing& drawing) {
-  std::string out = R"(digraph tfreach {
-  graph [rankdir=RL, newrank=true, nodesep=0.2, ranksep=0.35, fontname=Helvetica, fontsize=12, labeljust=r];
+  std::string out = "digraph tfreach {\n";
+  // Graphviz turns the titles' places around with the graph: both are top left.
+  out +=
+      runs_down(drawing) ? "  graph [rankdir=BT, labelloc=b, labeljust=l];\n" : "  graph [rankdir=RL, labeljust=r];\n";
+  out += R"(  graph [newrank=true, nodesep=0.2, ranksep=0.35, fontname=Helvetica, fontsize=12];
   node [shape=box, style="filled,rounded", height=0.3, fontname=Helvetica, fontsize=11];
   edge [arrowsize=0.7, fontname=Helvetica, fontsize=9, fontcolor="#57606a"];
 )";
@@ -159,7 +166,7 @@ std::string render_dot(const Drawing& drawing) {
 }
 
 std::string render_mermaid(const Drawing& drawing) {
-  std::string out = "flowchart RL\n";
+  std::string out = runs_down(drawing) ? "flowchart BT\n" : "flowchart RL\n";
   std::string styles;
   visit_clusters(
       drawing,

@@ -6,7 +6,7 @@
 
 namespace tfreach::cli {
 
-// Arrows point from a dependent to its dependency, which stands to its left.
+// Arrows point from a dependent to its dependency, which stands above it or to its left.
 std::string render_dot(const query::Drawing& drawing);
 std::string render_mermaid(const query::Drawing& drawing);
 

@@ -49,7 +49,7 @@ NodeGraph load_graph(Session& session, const std::vector<std::int64_t>& nodes) {
     const Cell& instances = row["instances"];
     add_node(graph, {row["id"].integer(), row["workspace"].text(), row["address"].text(), row["kind"].text(),
                      row["module"].text(), instances.is_null() ? std::nullopt : std::optional(instances.integer()),
-                     row["action"].text(), row["in_source"].integer() != 0});
+                     row["action"].text(), row["acted_on"].integer(), row["in_source"].integer() != 0});
   }
   const Table edges = session.ask(embedded::graph_edges_sql, parameters);
   for (const Row row : edges) {

@@ -19,6 +19,7 @@ struct GraphNode {
   std::string module;                     // the call of the module that declares it
   std::optional<std::int64_t> instances;  // if a plan or a state tells
   std::string action;                     // the gravest that is planned for an instance; empty for none
+  std::int64_t acted_on = 0;              // the instances that get that action
   bool in_source = false;                 // its block was read
 
   bool is_resource() const { return kind == "resource" || kind == "data"; }

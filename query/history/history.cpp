@@ -86,9 +86,15 @@ class Replay {
 void add_workspace(History& history, Session& session, const std::string& name, std::int64_t id, const Spells* wanted) {
   const Table first =
       session.look_up("SELECT min(captured_at) AS time FROM capture WHERE workspace = :id", {{"id", id}});
-  Timeline timeline(session, id, 0);
+  const Timestamp first_capture = first[0]["time"].integer();
+  // An object that has not changed since the first export is in no other object's story.
+  std::vector<std::int64_t> addresses;
+  if (wanted != nullptr) {
+    for (const auto& [address, from] : *wanted) addresses.push_back(address);
+  }
+  Timeline timeline(session, id, wanted != nullptr ? first_capture : 0, addresses);
   history.workspaces.push_back(name);
-  for (Lineage& lineage : Replay(name, first[0]["time"].integer(), wanted).run(timeline)) {
+  for (Lineage& lineage : Replay(name, first_capture, wanted).run(timeline)) {
     if (lineage.wanted) history.objects.push_back(std::move(lineage.events));
   }
 }

@@ -5,6 +5,7 @@
 
 #include "query/history/recorded_moves.sql.hpp"
 #include "query/history/sightings.sql.hpp"
+#include "query/json.hpp"
 #include "schema/address.hpp"
 
 namespace tfreach::query {
@@ -61,8 +62,9 @@ Cell or_null(const std::string& text) { return text.empty() ? Cell() : Cell(text
 
 }  // namespace
 
-Timeline::Timeline(Session& session, std::int64_t workspace, Timestamp since) {
-  const Parameters parameters{{"workspace", workspace}, {"since", since}};
+Timeline::Timeline(Session& session, std::int64_t workspace, Timestamp since,
+                   const std::vector<std::int64_t>& addresses) {
+  const Parameters parameters{{"workspace", workspace}, {"since", since}, {"addresses", json_array(addresses)}};
   const Table spells = session.ask(embedded::sightings_sql, parameters);
   for (const Row row : spells) {
     sightings.push_back({row["id"].integer(), row["address"].text(), row["cloud_id"].text(), row["action"].text(),

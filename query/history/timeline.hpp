@@ -20,9 +20,9 @@ struct Sighting {
   std::optional<Timestamp> until;
 };
 
-// What one workspace's state went through after some time.
+// What one workspace's state went through after some time, and all that it ever had at the given addresses.
 struct Timeline {
-  Timeline(Session& session, std::int64_t workspace, Timestamp since);
+  Timeline(Session& session, std::int64_t workspace, Timestamp since, const std::vector<std::int64_t>& addresses = {});
 
   std::vector<Sighting> sightings;
   std::map<Timestamp, std::map<std::string, std::string>> moves;  // by when they were recorded: to, from

@@ -282,6 +282,7 @@ def test_graph_marks_actions_and_cycles(tfreach, examples, corpus):
     tfreach.ingest(corpus / "language" / "cycle")
     nodes = {node["address"]: node for node in tfreach.json("graph")["nodes"]}
     assert nodes["module.service.aws_instance.this"]["action"] == "replace"
+    assert '"aws_instance.this\\nreplace 1 of 2"' in tfreach.run("graph", "app").stdout
     assert {short(name) for name, node in nodes.items() if node["in_cycle"]} == {"api", "db", "web"}
     assert tfreach.run("graph", "cycle", "--format", "mermaid").stdout.count("linkStyle") == 3
 
