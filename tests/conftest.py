@@ -84,6 +84,11 @@ def tofu(offline):
 
 
 @pytest.fixture(scope="session")
+def terragrunt(offline):
+    return program("terragrunt")
+
+
+@pytest.fixture(scope="session")
 def moto():
     """The path of moto_server, which is not started."""
     return program("moto_server")
