@@ -164,7 +164,7 @@ std::string help_of(const Command& command) {
 
 std::string markdown_manual() {
   std::string page = fmt::format(
-      "# Commands\n\n<!-- Made from the help by `tfreach manual --format markdown`. Edit cli/commands/ instead. -->\n\n"
+      "# Commands\n\n<!-- Made by scripts/docs. Edit cli/commands/ instead. -->\n\n"
       "| Command | Purpose |\n|---|---|\n");
   for (const Command& command : commands())
     page += fmt::format("| [`{0}`](#{0}) | {1} |\n", command.name, command.summary);

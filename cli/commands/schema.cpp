@@ -14,7 +14,7 @@ namespace {
 
 using Views = std::vector<query::DocumentedView>;
 
-std::string render_text(const Views& views) {
+std::string views_as_text(const Views& views) {
   constexpr std::size_t name_width = 22;
   std::string text;
   for (const auto& [name, meaning, columns] : views) {
@@ -27,6 +27,17 @@ std::string render_text(const Views& views) {
     }
   }
   return text;
+}
+
+std::string views_as_markdown(const Views& views) {
+  std::string page = "# Columns of the views\n\n<!-- Made by scripts/docs. Edit schema/views/ instead. -->\n";
+  for (const auto& [name, meaning, columns] : views) {
+    page += fmt::format("\n## {}\n\n{}\n\n| Column | Meaning |\n|---|---|\n", printable(name), printable(meaning));
+    for (const query::Row column : columns) {
+      page += fmt::format("| `{}` | {} |\n", printable(column["name"].text()), printable(column["meaning"].text()));
+    }
+  }
+  return page;
 }
 
 Answer run_schema(Invocation& invocation) {
@@ -44,7 +55,8 @@ Answer run_schema(Invocation& invocation) {
   }
   Answer answer{.csv = std::move(flat)};
   answer.add("views", std::move(nested));
-  answer.renderers["text"] = [views] { return render_text(views); };
+  answer.renderers["text"] = [views] { return views_as_text(views); };
+  answer.renderers["markdown"] = [views] { return views_as_markdown(views); };
   return answer;
 }
 
@@ -58,6 +70,7 @@ Command schema_command() {
           "They show the present, and work in a stock sqlite3 shell. Other tables and views may change in any release.",
       .examples = {"tfreach schema", "tfreach schema instances"},
       .positionals = {{"VIEW", "Only this view", Count::optional}},
+      .formats = {"markdown"},
       .run = run_schema,
   };
 }

@@ -182,7 +182,8 @@ def test_the_man_page_is_sound(tfreach):
     ("show net", "net", ["network:"]),
     ("show network:aws_vpc.m", "aws_vpc.m", ["aws_vpc.main"]),
     ("--json show aws_vpc.m", "aws_vpc.m", ["aws_vpc.main"]),
-    ("show module.private.aws_subnet.this\\[", "module.private.aws_subnet.this\\[", [SUBNET, SUBNET.replace("2a", "2b")]),
+    ("show module.private.aws_subnet.this\\[", "module.private.aws_subnet.this\\[",
+     [SUBNET, SUBNET.replace("2a", "2b")]),
     ("--db missing.db show a", "a", []),
     ("ingest exa", "exa", []),
 ])

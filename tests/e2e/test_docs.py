@@ -90,9 +90,10 @@ def test_relative_links_lead_somewhere(page):
         assert not anchor or anchor in anchors_of(target), f"{page}: {path or page} has no heading #{anchor}"
 
 
-def test_the_command_reference_is_the_help(tfreach):
-    assert (ROOT / "docs/commands.md").read_text() == tfreach.run("manual", "--format", "markdown").stdout, (
-        "docs/commands.md is stale. Run: build/tfreach manual --format markdown > docs/commands.md")
+@pytest.mark.parametrize("page, command", [("docs/commands.md", "manual"), ("docs/columns.md", "schema")])
+def test_generated_pages_are_fresh(page, command, tfreach, estate_store):
+    fresh = tfreach.run(command, "--format", "markdown", "--db", estate_store).stdout
+    assert (ROOT / page).read_text() == fresh, f"{page} is stale: run scripts/docs"
 
 
 @pytest.mark.parametrize("shown, printed, expected", [

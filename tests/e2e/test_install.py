@@ -33,7 +33,7 @@ def from_tarball(folder):
     run_checked(["tar", "-xf", pack("TGZ", folder, "*.tar.gz"), "-C", folder, "--strip-components=1"])
     loaded = dict(re.findall(r"(\S+) => (.*) \(", run_checked(["ldd", folder / "bin/tfreach"]).stdout))
     assert "libsqlite3.so.0" in loaded
-    assert [name for name, path in loaded.items() if not (path.startswith(str(folder)) or BASE_SYSTEM.match(name))] == []
+    assert all(path.startswith(str(folder)) or BASE_SYSTEM.match(name) for name, path in loaded.items()), loaded
     return folder
 
 
