@@ -2,7 +2,7 @@ tfreach_library(cli tfreach_ingest tfreach_query CLI11::CLI11 Threads::Threads)
 
 add_executable(tfreach main.cpp)
 target_link_libraries(tfreach PRIVATE tfreach_cli)
-set_target_properties(tfreach PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set_target_properties(tfreach PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} UNITY_BUILD OFF)
 add_custom_command(
   TARGET tfreach POST_BUILD
   COMMAND tfreach manual --format man > tfreach.1

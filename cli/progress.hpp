@@ -11,7 +11,7 @@ namespace tfreach::cli {
 class Progress {
  public:
   explicit Progress(std::size_t total);
-  ~Progress();
+  ~Progress();  // NOLINT(bugprone-exception-escape)
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
 

@@ -59,7 +59,7 @@ class Walker {
   }
 
   // Linked directories wait until the others are done, so that a directory keeps its real name.
-  void search(Folder root) {
+  void search(const Folder& root) {
     std::deque<std::pair<Folder, std::string>> pending;  // with the real path, where that is known
     pending.emplace_back(root, root.place);
     while (!pending.empty()) {

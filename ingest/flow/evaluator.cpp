@@ -214,7 +214,7 @@ std::optional<Value> Evaluator::module_output(const Expr& expr) {
 }
 
 Value Evaluator::splat(const Expr& expr) {
-  const Value source = evaluate(expr.operands[0]);
+  Value source = evaluate(expr.operands[0]);
   if (source.is(Kind::error)) return source;
   if (source.is(Kind::null)) return Value::list({}).with(source.shape());
   std::vector<Value> items = source.is_sequence() ? source.bare().items() : std::vector{source};

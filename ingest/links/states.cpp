@@ -153,7 +153,7 @@ void offer_state(Draft& draft, const Survey& survey, const std::vector<ReadState
   for (const std::string& key : offered_keys(draft, survey, location, outputs, read)) {
     snapshot.offers.push_back({key, whole, ""});
     for (const auto& [name, node] : nodes) {
-      snapshot.offers.push_back({name + "|" + key, {FlowEnd::Kind::node, node}, with_name("outputs", name)});
+      snapshot.offers.push_back({(name + "|").append(key), {FlowEnd::Kind::node, node}, with_name("outputs", name)});
     }
   }
 }

@@ -154,6 +154,7 @@ void add_relocations(Misplacements& found, const Train& train, bool crossed, con
 
 Misplacements find_misplacements(const Draft& draft, const Profiles& profiles, const std::vector<Journey>& journeys) {
   std::vector<bool> moved;
+  moved.reserve(journeys.size());
   for (const Journey& journey : journeys) moved.push_back(!journey.latest().empty());
   std::vector<bool> pinned(moved.size());
   Misplacements found;
