@@ -55,7 +55,8 @@ CharacterClass class_of(char c) {
   return c == '+' || c == '/' ? symbol : outside_base64;
 }
 
-// Random base64 is two fifths of each case and changes class at most steps. CamelCase names and hex ids are neither.
+// Random base64 is two fifths of each case and changes class at most steps. CamelCase names and hex ids are neither,
+// and a path of short words has far more slashes.
 bool is_random(std::string_view run) {
   std::array<std::size_t, outside_base64> counts{};
   std::size_t changes = 0;
@@ -63,7 +64,8 @@ bool is_random(std::string_view run) {
     ++counts[class_of(run[i])];
     if (i > 0 && class_of(run[i]) != class_of(run[i - 1])) ++changes;
   }
-  return counts[upper] * 4 >= run.size() && counts[lower] * 4 >= run.size() && changes * 3 >= run.size();
+  return counts[upper] * 4 >= run.size() && counts[lower] * 4 >= run.size() && changes * 3 >= run.size() &&
+         counts[symbol] * 8 <= run.size();
 }
 
 // Keys with no prefix to know them by, such as an AWS secret key or an Azure storage key.

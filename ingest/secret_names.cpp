@@ -28,6 +28,7 @@ constexpr std::string_view kIdentifierWords =
 bool is_secret_name(std::string_view name) {
   const std::string words = words_of(name);
   if (is_listed(kDescriptiveWords, last_word(words))) return false;
+  if (last_word(words) == "wo") return true;  // write-only: Terraform itself does not store it
   std::string_view previous;
   for (std::string_view rest = words; !rest.empty();) {
     const std::string_view word = rest.substr(0, rest.find(' '));

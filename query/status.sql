@@ -4,7 +4,10 @@ SELECT workspace, captured_at, inputs AS "inputs:json", terraform_version,
        (SELECT count(*) FROM instance WHERE id BETWEEN first AND first + 0xffffffff) AS instances,
        (SELECT count(*) FROM instance WHERE id BETWEEN first AND first + 0xffffffff AND action <> 'no-op') AS pending,
        (SELECT json_group_array(json_object('code', code, 'message', message))
-        FROM (SELECT DISTINCT code, message FROM warnings WHERE warnings.workspace = name ORDER BY code, message)) AS "warnings:json"
+        FROM (SELECT code, message FROM warning WHERE id = first
+              UNION
+              SELECT code, message FROM link_warning WHERE consumer BETWEEN first AND first + 0xffffffff
+              ORDER BY code, message)) AS "warnings:json"
 FROM (SELECT name, id << 32 AS first FROM workspace) CROSS JOIN workspaces ON workspace = name
 WHERE :workspaces = '[]' OR name IN (SELECT value FROM json_each(:workspaces))
 ORDER BY workspace;

@@ -85,7 +85,9 @@ void ExpressionReader::add_constant(const Json& constant, BlockArgument& argumen
 // False if all of it is masked.
 bool ExpressionReader::write_constant(const Json& constant, const std::string& path, std::string& out) const {
   if (!constant.is_object() && !constant.is_array()) {
-    const bool wanted = !constant.is_string() || draft_.keep_values || is_identifier_path(path);
+    // Terraform's plan does not say which variables are ephemeral.
+    const bool is_default = declaration_.address.kind == NodeKind::variable;
+    const bool wanted = !constant.is_string() || (!is_default && (draft_.keep_values || is_identifier_path(path)));
     const bool kept = wanted && !draft_.secrets.is_secret(constant.text());
     if (kept && constant.is_string()) {
       out.append(quote_hcl(constant.text()));

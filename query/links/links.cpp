@@ -11,7 +11,8 @@ namespace tfreach::query {
 Links list_links(Session& session, std::optional<std::int64_t> workspace) {
   const std::int64_t low = workspace.value_or(0) << 32;
   const Parameters range{{"low", low}, {"high", workspace ? low + UINT32_MAX : INT64_MAX}};
-  return {session.ask(embedded::listed_links_sql, range), session.ask(embedded::unresolved_sql, range),
+  return {session.ask(embedded::listed_links_sql, range),
+          session.ask(embedded::unresolved_sql, {{"workspace", workspace}}),
           session.ask(embedded::stated_sql, {{"workspace", workspace}})};
 }
 

@@ -1,5 +1,5 @@
--- What has no single producer, in the workspaces whose ids run from :low to :high.
+-- What has no single producer, in one :workspace or in all.
 SELECT workspace, address, argument, kind, reason, target, candidates AS "candidates:json"
-FROM workspace CROSS JOIN unresolved_links ON workspace = workspace.name
-WHERE workspace.id BETWEEN :low >> 32 AND :high >> 32
+FROM unresolved_links
+WHERE :workspace IS NULL OR workspace = (SELECT name FROM workspace WHERE id = :workspace)
 ORDER BY 1, 2, 3, target;

@@ -106,7 +106,7 @@ CREATE VIEW unresolved_links (  -- Readers and identifiers for which no single p
   target,             -- the state's location, or the identifier
   candidates          -- a JSON array of the workspaces that it may be; for a missing output, the one that it is
 ) AS
-SELECT workspace, address, nullif(argument, ''), kind, reason,
+SELECT workspace.name, address.text, nullif(argument, ''), kind, reason,
        iif(kind = 'remote_state', (SELECT value FROM attribute WHERE instance = consumer AND path = 'config'), key),
        (SELECT json_group_array(name) FROM (
           SELECT name FROM workspace WHERE id IN (
@@ -117,7 +117,9 @@ SELECT workspace, address, nullif(argument, ''), kind, reason,
             WHERE reason = 'ambiguous' AND want.consumer = unsettled.consumer AND want.argument = unsettled.argument
               AND (want.kind <> 'pasted' OR want.key = unsettled.key))
           ORDER BY name))
-FROM unsettled JOIN named ON named.id = unsettled.consumer;
+FROM workspace
+CROSS JOIN unsettled ON consumer BETWEEN workspace.id << 32 AND (workspace.id << 32) + 0xffffffff
+CROSS JOIN address ON address.id = consumer;
 
 -- A pasted identifier with two owners is no warning: most are common values.
 CREATE VIEW link_warning AS
@@ -125,7 +127,8 @@ SELECT consumer,
        CASE reason WHEN 'missing-output' THEN reason ELSE reason || '-reader' END AS code,
        (SELECT text FROM address WHERE id = consumer) || CASE reason
          WHEN 'missing-output' THEN ' uses ' || argument || ', which the workspace that it reads does not have'
-         WHEN 'ambiguous' THEN ' matches several workspaces, and is linked to none: `tfreach link` lists them'
+         WHEN 'ambiguous' THEN rtrim('.' || argument, '.')
+              || ' matches several workspaces, and is linked to none: `tfreach link` lists them'
          ELSE ' reads ' || coalesce((SELECT value FROM attribute WHERE instance = consumer AND path = 'config'), 'a state')
               || ', which no workspace in the store is known to write: ingest it, or name it with `tfreach link`'
        END AS message

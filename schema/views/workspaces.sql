@@ -33,5 +33,6 @@ CREATE VIEW warnings (  -- What answers about a workspace cannot know.
 SELECT workspace.name, code, message
 FROM workspace CROSS JOIN warning ON warning.id = workspace.id << 32
 UNION ALL
-SELECT workspace.name, code, message
+-- SQLite only passes a filter into the arms of a union whose columns have the same types.
+SELECT workspace.name, CAST(code AS TEXT), CAST(message AS TEXT)
 FROM workspace CROSS JOIN link_warning ON consumer BETWEEN workspace.id << 32 AND (workspace.id << 32) + 0xffffffff;

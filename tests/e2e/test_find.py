@@ -1,4 +1,7 @@
 """`tfreach find`, and the rules of `lint` that look across workspaces."""
+import re
+import sqlite3
+
 import pytest
 from raw_states import cloud_id, reader, resource, state
 
@@ -63,6 +66,16 @@ def test_find_knows_other_spellings(tfreach, night):
     assert places(tfreach.json("find", "203.0.113.7")["holders"]) == [("app", "x_rule.in", "cidr_blocks[0]")]
     for term in ("203.0.113.7/32", "nat-a", "cost centre=a=b"):
         assert [row["address"] for row in tfreach.json("find", term)["owners"]] == ["aws_eip.nat"]
+
+
+@pytest.mark.parametrize("question", [["find", "bastion"], ["link", "app"], ["status", "app"]])
+def test_look_ups_read_no_large_table_whole(tfreach, examples, question):
+    tfreach.ingest(examples / "estate")
+    script = tfreach.run(*question, "--show-sql").stdout
+    store = sqlite3.connect(tfreach.db)
+    steps = [row[3] for statement in script.split(";\n")[:-1] for row in store.execute("EXPLAIN QUERY PLAN " + statement)]
+    assert any(step.startswith("SEARCH") for step in steps)
+    assert [step for step in steps if re.match(r"SCAN (\w+_history|address|past)|MATERIALIZE warnings|.*AUTOMATIC", step)] == []
 
 
 def test_find_says_what_it_could_not_search(tfreach, examples, write):
