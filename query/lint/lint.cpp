@@ -78,8 +78,7 @@ class Linter {
     const std::vector<std::string> names = workspaces.texts("workspace");
     const Parameters parameters{{"workspaces", json_array(names)}, {"stale_before", options_.stale_before}};
     for (const Rule* rule : across_) {
-      add(*rule,
-          rule->across != nullptr ? rule->across(session_, names) : findings_in(session_.ask(rule->sql, parameters)));
+      add(*rule, findings_in(session_.ask(rule->sql, parameters)));
     }
     for (const Row workspace : workspaces) {
       if (within_.empty()) break;

@@ -31,13 +31,12 @@ struct Finding {
 
 using Findings = std::vector<Finding>;
 
-// Exactly one of the last three is set.
+// Exactly one of the last two is set.
 struct Rule {
   std::string_view name;     // permanent: `--rule` and JSON use it
   std::string_view summary;  // one line
   // Takes :workspaces, a JSON array of the names to report on. Gives workspace, address, message, file and line.
   std::string_view sql;
-  Findings (*across)(Session& session, const std::vector<std::string>& workspaces) = nullptr;
   Findings (*within)(const LabeledGraph& graph) = nullptr;
 };
 

@@ -29,6 +29,7 @@ def test_module_parses_and_only_its_own_faults_are_reported(tfreach, module):
         twice = re.search(r"(\S+) is already declared", workspace["error"])
         assert twice and declarations_of(twice[1], module) > 1, workspace["error"]
         return
-    for warning in tfreach.sql("SELECT message FROM warnings WHERE code NOT IN ('module-not-installed', 'unread-state')"):
+    query = "SELECT message FROM warnings WHERE code NOT IN ('module-not-installed', 'unread-state')"
+    for warning in tfreach.sql(query):
         missing = re.search(r"(\S+) names nothing declared in the root module", warning["message"])
         assert missing and declarations_of(missing[1], module) == 0, warning["message"]
