@@ -9,6 +9,7 @@
 #include "cli/terminal.hpp"
 #include "query/completion.sql.hpp"
 #include "query/schema.hpp"
+#include "query/term_completion.sql.hpp"
 
 namespace tfreach::cli {
 namespace {
@@ -61,6 +62,9 @@ Words from_store(const std::string& kind, const std::string& prefix, Invocation&
   try {
     if (kind == "SUBJECT" || kind == "FROM" || kind == "TO") {
       return invocation.session().look_up(embedded::completion_sql, {{"prefix", prefix}}).texts("text");
+    }
+    if (kind == "TERM" && !prefix.empty()) {
+      return invocation.session().look_up(embedded::term_completion_sql, {{"prefix", prefix}}).texts("value");
     }
     if (kind == "WORKSPACE")
       return invocation.session().look_up("SELECT name FROM workspace ORDER BY name").texts("name");

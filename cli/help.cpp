@@ -92,6 +92,36 @@ std::string text_section(std::string_view title, const Terms& terms) {
   return section;
 }
 
+// A command that no topic names comes under the last.
+std::string commands_by_topic() {
+  constexpr std::size_t name_width = 12;
+  const std::vector<std::pair<std::string_view, std::vector<std::string_view>>> topics = {
+      {"Load and look", {"ingest", "status", "show", "find"}},
+      {"Follow a change", {"blast", "why", "diff", "history"}},
+      {"Follow dependencies", {"dependents", "dependencies", "path", "cycles", "waves", "graph", "link"}},
+      {"Check", {"lint", "moves", "conditions"}},
+      {"Use SQL", {"sql", "schema"}},
+      {"Maintain", {}},
+  };
+  std::vector<Command> left = commands();
+  std::string text;
+  for (const auto& [topic, names] : topics) {
+    Terms terms;
+    const auto add = [&](const Command& command) {
+      terms.emplace_back(pad(command.name, name_width), command.summary);
+    };
+    for (const std::string_view name : names) {
+      const auto found = std::find_if(left.begin(), left.end(), [&](const Command& one) { return one.name == name; });
+      if (found == left.end()) continue;
+      add(*found);
+      left.erase(found);
+    }
+    if (names.empty()) std::for_each(left.begin(), left.end(), add);
+    text += text_section(topic, terms);
+  }
+  return text;
+}
+
 std::string markdown_table(const Terms& terms) {
   const Terms escapes = {{"|", "\\|"}, {"\n", " "}};
   std::string table = terms.empty() ? "" : "\n| Argument | Meaning |\n|---|---|\n";
@@ -139,16 +169,13 @@ std::vector<std::string> formats_of(const Command& command) {
 }
 
 std::string general_help() {
-  Terms list;
-  for (const Command& command : commands()) list.emplace_back(command.name, command.summary);
   Terms options = terms_of(global_options());
   options.insert(options.end(),
                  {{"-h, --help", "Print this help, or a command's"}, {"--version", "Print the version"}});
   return fmt::format(
       "tfreach: {}.\n\nUsage: tfreach COMMAND [OPTIONS]\n{}{}\n{}\nExample:\n"
       "  tfreach ingest exports && tfreach blast network:aws_vpc.main\n",
-      purpose, text_section("Commands", list), text_section("Options, anywhere on the line", options),
-      wrap(conventions));
+      purpose, commands_by_topic(), text_section("Options, anywhere on the line", options), wrap(conventions));
 }
 
 std::string help_of(const Command& command) {

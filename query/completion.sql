@@ -1,5 +1,6 @@
 -- The subjects that start with :prefix. Of very many, the first and the last are enough for a shell to find how far
--- they agree. A workspace's addresses come only once its name and the colon are typed.
+-- they agree. A workspace's addresses come only once its name and the colon are typed, and cloud ids after four
+-- characters.
 WITH subject(text) AS (
   SELECT name || ':' FROM workspace WHERE substr(name || ':', 1, length(:prefix)) = :prefix AND name || ':' <> :prefix
   UNION
@@ -11,6 +12,8 @@ WITH subject(text) AS (
   SELECT text FROM address
   WHERE :prefix <> '' AND text >= :prefix AND text < :prefix || char(0x10ffff)
     AND (EXISTS (SELECT 1 FROM node WHERE id = address.id) OR EXISTS (SELECT 1 FROM instance WHERE id = address.id))
+  UNION
+  SELECT cloud_id FROM instance WHERE length(:prefix) > 3 AND cloud_id >= :prefix AND cloud_id < :prefix || char(0x10ffff)
 )
 SELECT text FROM (SELECT text FROM subject ORDER BY text LIMIT 1000)
 UNION

@@ -61,8 +61,15 @@ std::int64_t delete_history_before(SQLite::Database& database, std::int64_t work
 
 // Deleted rows linger in free pages and in the log.
 bool erase_traces(SQLite::Database& database) {
-  database.exec("VACUUM");
-  return database.execAndGet("PRAGMA wal_checkpoint(TRUNCATE)").getInt() == 0;
+  try {
+    database.exec("VACUUM");
+    return database.execAndGet("PRAGMA wal_checkpoint(TRUNCATE)").getInt() == 0;
+  } catch (const SQLite::Exception& failure) {
+    throw Error(
+        fmt::format("the rows are removed, but their bytes stay in the file, which could not be rewritten ({}). "
+                    "Free some space, and `tfreach prune --keep 100y` will rewrite it.",
+                    failure.what()));
+  }
 }
 
 }  // namespace

@@ -23,14 +23,21 @@ def estate(tfreach, estate_store):
 
 
 def on_terminal(tfreach, *words, **environment):
+    return run_on_terminal([tfreach.binary, "--db", tfreach.db, *words], environment)
+
+
+def run_on_terminal(command, environment, keys=""):
+    """The keys are typed once the program has printed `ready`."""
     ours, theirs = pty.openpty()
-    with subprocess.Popen([tfreach.binary, "--db", tfreach.db, *words], stdout=theirs, stderr=theirs,
+    with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, start_new_session=True,
                           env={"TERM": "xterm", **environment}):
         os.close(theirs)
         output = b""
         with suppress(OSError):  # Linux ends a terminal's output with an error.
             while piece := os.read(ours, 65536):
                 output += piece
+                if keys and b"ready" in output:
+                    keys = keys[os.write(ours, keys.encode()):]
     os.close(ours)
     return output.decode().replace("\r\n", "\n")
 
@@ -184,6 +191,8 @@ def test_the_man_page_is_sound(tfreach):
     ("--json show aws_vpc.m", "aws_vpc.m", ["aws_vpc.main"]),
     ("show module.private.aws_subnet.this\\[", "module.private.aws_subnet.this\\[",
      [SUBNET, SUBNET.replace("2a", "2b")]),
+    ("blast subnet-12", "subnet-12", ["subnet-12cdd279303b48bac"]),
+    ("find private-eu", "private-eu", ["private-eu-west-2a", "private-eu-west-2b"]),
     ("--db missing.db show a", "a", []),
     ("ingest exa", "exa", []),
 ])
@@ -193,3 +202,23 @@ def test_bash_completes(estate, typed, replaced, expected):
     output = subprocess.check_output(["bash", "-c", script, "bash", estate.binary, typed, replaced], text=True,
                                      env={**os.environ, "TFREACH_DB": str(estate.db)})
     assert shlex.split(output) == expected
+
+
+@pytest.mark.parametrize("shell, start_up", [
+    (["bash", "--noprofile", "-i"], {".bashrc": "source <(tfreach completion bash)"}),
+    (["zsh", "-d"], {".zshrc": "bindkey -e; autoload -U compinit; compinit -D -u; source <(tfreach completion zsh)"})],
+    ids=["bash", "zsh"])
+def test_tab_quotes_an_address_for_the_shell(estate, write, shell, start_up):
+    home = write({name: text + "\nPS1=ready" for name, text in start_up.items()})
+    environment = {"HOME": str(home), "PATH": f"{estate.binary.parent}:{os.defpath}", "TFREACH_DB": str(estate.db)}
+    # Ctrl-A and Ctrl-E put the completed line between a printf and an exit.
+    keys = "tfreach path net\tmodule.private.aws_subnet.this\\[\tb\t'module.private.aws_subnet.this[\ta\t"
+    output = run_on_terminal(shell, environment, keys + "\x01printf '<%s>' \x05; exit\n")
+    assert f"<path><network:{SUBNET.replace('2a', '2b')}><{SUBNET}>" in output
+
+
+def test_fish_completes(estate):
+    script = "tfreach completion fish | source; complete -C 'tfreach show network:aws_vpc.m'"
+    environment = {"PATH": f"{estate.binary.parent}:{os.defpath}", "TFREACH_DB": str(estate.db),
+                   "HOME": str(estate.db.parent)}
+    assert subprocess.check_output(["fish", "--no-config", "-c", script], env=environment) == b"network:aws_vpc.main\n"

@@ -126,6 +126,16 @@ def test_a_full_disk_spares_the_last_backup(nights, tfreach, tmp_path):
     assert [path.read_bytes() for path in tmp_path.glob("copy.db*")] == [before]
 
 
+def test_a_full_disk_after_forget_says_what_is_left_to_do(nights, tfreach):
+    nights.ingest(1)
+    room = tfreach.db.stat().st_size // 2
+    assert "the rows are removed, but" in tfreach.run("forget", "w0", code=1, preexec_fn=files_up_to(room)).stderr
+    assert len(nights.seen()) == WORKSPACES - 1
+    tfreach.run("prune", "--keep", "100y")
+    assert b"vpc-0000" not in tfreach.db.read_bytes()
+    nights.check_and_finish()
+
+
 def test_a_second_writer_is_turned_away_and_readers_are_not(nights, tfreach, tmp_path):
     nights.ingest(1)
     (tmp_path / "alias.db").symlink_to(tfreach.db)

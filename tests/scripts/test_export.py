@@ -74,7 +74,8 @@ def test_each_root_gets_a_private_plan_graph_and_saved_plan(program, export, wri
         assert path.stat().st_mode & 0o777 == (0o700 if path.is_dir() else 0o600), path
 
 
-def test_terragrunt_units_are_planned_with_their_inputs(terraform, terragrunt, export, write, out, monkeypatch):
+def test_terragrunt_units_are_planned_with_their_inputs(terraform, terragrunt, export, tfreach, write, out,
+                                                        monkeypatch):
     monkeypatch.setenv("PATH", f"{os.path.dirname(terragrunt)}:{os.environ['PATH']}")
     unit = 'terraform { source = "../../modules/relay" }\n'
     tree = write({
@@ -87,7 +88,9 @@ def test_terragrunt_units_are_planned_with_their_inputs(terraform, terragrunt, e
     assert "broken: plan: No value for required variable" in done.stderr
     assert [file for file in files(out) if "broken" not in file] == [*exported("app", "net"), "terragrunt.dot"]
     assert (planned_input(out / "app"), planned_input(out / "net")) == ("also", "given")
-    assert '"app" -> "net"' in (out / "terragrunt.dot").read_text()
+    tfreach.ingest(out)
+    assert tfreach.sql("SELECT dependent, dependency FROM workspace_edges") == [
+        {"dependent": "app", "dependency": "net"}]
 
 
 def test_child_modules_are_not_roots(export, write):
