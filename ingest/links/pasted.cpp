@@ -97,13 +97,16 @@ const Identifiers& Pasted::values_of(InstanceId id) {
 bool Pasted::has_flow(InstanceId id, const Attribute& attribute, bool is_known_here) {
   const std::string path = schema_path(attribute.path);
   const bool may_be_built = !is_drawn(shape_of(attribute));
+  const bool is_given = literals_.contains(attribute.value) || variables_.contains(attribute.value);
+  // Where no plan lists the instance, its state may lag behind what its references give now.
+  const bool may_lag = draft_.snapshot.instances[id].actions.empty();
+  const bool knows_variables = has_input(draft_.snapshot, Origin::plan);
   return std::any_of(flows_into_[id].begin(), flows_into_[id].end(), [&](const Flow* flow) {
     if (root_of(flow->argument) != root_of(path) || !overlaps(schema_path(flow->argument), path)) return false;
     if (is_known_here) return true;
-    if (may_be_built && flow->argument == attribute.path && !literals_.contains(attribute.value) &&
-        !variables_.contains(attribute.value)) {
-      return true;
-    }
+    const bool is_exact = flow->argument == attribute.path;
+    const bool will_follow = may_lag && flow->kind == FlowKind::value && flow->evidence <= Evidence::reference;
+    if (!is_given && ((may_be_built && is_exact) || (will_follow && (is_exact || knows_variables)))) return true;
     return flow->producer.kind == FlowEnd::Kind::instance && values_of(flow->producer.index).contains(attribute.value);
   });
 }
@@ -134,7 +137,10 @@ const char* Pasted::evidence_for(InstanceId id, const Attribute& attribute, cons
     return is_argument && !has_flow(id, attribute, false) && !comes_from_a_dependency(id, attribute.value) ? "state"
                                                                                                            : nullptr;
   }
-  if (!survey_.is_configured(id, attribute.path)) return nullptr;
+  // A plan leaves dynamic blocks out of its configuration.
+  const bool may_be_dynamic =
+      declaration->source == nullptr && in_variable && attribute.path.find("].") != std::string::npos;
+  if (!may_be_dynamic && !survey_.is_configured(id, attribute.path)) return nullptr;
   if (has_flow(id, attribute, is_known_here)) return nullptr;
   return in_variable ? "variable" : in_literal ? "literal" : "argument";
 }

@@ -20,6 +20,20 @@ bool is_nobodys_arn(std::string_view arn) {
   return arn.ends_with(":root") || account_of(arn, Shape::arn) == "aws" || arn.find('*') != std::string_view::npos;
 }
 
+// The locals that only give another name to something, as `network = data.terraform_remote_state.network.outputs`.
+// No flow shows an output that is taken from one and does not exist.
+std::map<std::string_view, const Reference*> aliases_in(const Module& module) {
+  std::map<std::string_view, const Reference*> aliases;
+  for (const Declaration& declaration : module.declarations) {
+    if (declaration.address.kind != NodeKind::local || declaration.arguments.size() != 1) continue;
+    const BlockArgument& value = declaration.arguments.front();
+    if (value.references.size() == 1 && value.references.front().text == value.expression) {
+      aliases.emplace(declaration.address.name, &value.references.front());
+    }
+  }
+  return aliases;
+}
+
 }  // namespace
 
 Survey::Survey(const Draft& draft) : draft_(draft) {
@@ -101,15 +115,21 @@ void Survey::read_configuration() {
       address.key = {};
       return draft_.find_node(address);
     };
+    const auto aliases = aliases_in(module);
     for (const Declaration& declaration : module.declarations) {
       if (is_resource_kind(declaration.address.kind)) {
         if (const auto node = find(declaration.address)) declarations_[*node] = &declaration;
       }
       for (const BlockArgument& argument : declaration.arguments) {
         for (const Reference& reference : argument.references) {
-          if (reference.subject.kind != NodeKind::data || argument.kind == LabelKind::depends_on) continue;
-          const auto node = find(reference.subject);
-          if (node) referenced_[*node][reference.subject.key].insert(tfreach::to_string(reference.rest));
+          const auto alias =
+              reference.subject.kind == NodeKind::local ? aliases.find(reference.subject.name) : aliases.end();
+          const Reference& origin = alias == aliases.end() ? reference : *alias->second;
+          if (origin.subject.kind != NodeKind::data || argument.kind == LabelKind::depends_on) continue;
+          AttributePath path = origin.rest;
+          if (&origin != &reference) path.insert(path.end(), reference.rest.begin(), reference.rest.end());
+          if (const auto node = find(origin.subject))
+            referenced_[*node][origin.subject.key].insert(tfreach::to_string(path));
         }
       }
     }

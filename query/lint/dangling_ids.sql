@@ -27,6 +27,7 @@ SELECT holder.workspace, holder.address,
          || gone_at || coalesce(', when ' || replaced_by || ' took its place', '') || '. '
          || CASE how WHEN 'ignored' THEN 'No plan will mend it, because ignore_changes covers it.'
                      WHEN 'variable' THEN 'No reference will mend it: correct the variable that gives it.'
+                     WHEN 'state' THEN 'The state shows no reference that would mend it; a plan would tell for sure.'
                      ELSE 'No reference will mend it: correct it, or refer to the object.' END AS message,
        file, line
 FROM dead

@@ -1,13 +1,29 @@
--- Outputs that a reader in the :workspaces uses, and that the workspace which it reads does not have.
-SELECT named.workspace, address,
-       'It uses ' || unsettled.argument || ', which ' || (SELECT name FROM workspace WHERE id = state.producer >> 32)
-         || ' does not have. Restore that output, or stop using it.' AS message,
+-- Outputs that a reader in the :workspaces uses, and that the workspace which it reads does not have, or plans to drop.
+WITH span(low, high) AS MATERIALIZED (
+  SELECT workspace.id << 32, (workspace.id << 32) + 0xffffffff
+  FROM json_each(:workspaces) CROSS JOIN workspace ON name = value
+),
+missing(consumer, argument, producer, fate) AS (
+  SELECT unsettled.consumer, unsettled.argument, state.producer, 'does not have'
+  FROM span
+  CROSS JOIN unsettled ON unsettled.consumer BETWEEN low AND high
+  CROSS JOIN settled AS state ON state.consumer = unsettled.consumer AND state.argument = ''
+  WHERE reason = 'missing-output'
+  UNION ALL
+  SELECT consumer, argument, producer, 'no longer declares, and drops with its next apply'
+  FROM span CROSS JOIN link ON consumer BETWEEN low AND high
+  WHERE kind = 'remote_state'
+    AND EXISTS (SELECT 1 FROM change WHERE id = producer)
+    AND NOT EXISTS (SELECT 1 FROM argument WHERE node = producer)
+    AND EXISTS (SELECT 1 FROM argument WHERE node BETWEEN producer >> 32 << 32 AND producer | 0xffffffff)
+    AND NOT EXISTS (SELECT 1 FROM want WHERE want.consumer = link.consumer AND want.argument = link.argument
+                                         AND want.kind = 'optional')
+)
+SELECT workspace, address,
+       'It uses ' || argument || ', which ' || (SELECT name FROM workspace WHERE id = producer >> 32) || ' ' || fate
+         || '. Restore that output, or stop using it.' AS message,
        file, line
-FROM json_each(:workspaces) AS chosen
-CROSS JOIN workspace ON workspace.name = chosen.value
-CROSS JOIN unsettled ON unsettled.consumer BETWEEN workspace.id << 32 AND (workspace.id << 32) + 0xffffffff
-CROSS JOIN settled AS state ON state.consumer = unsettled.consumer AND state.argument = ''
-CROSS JOIN named ON named.id = unsettled.consumer
-CROSS JOIN instance ON instance.id = unsettled.consumer
-CROSS JOIN node ON node.id = instance.node
-WHERE reason = 'missing-output';
+FROM missing
+CROSS JOIN named ON named.id = consumer
+CROSS JOIN instance ON instance.id = consumer
+CROSS JOIN node ON node.id = instance.node;

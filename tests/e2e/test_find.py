@@ -126,6 +126,18 @@ def test_a_stale_copy_of_remote_state_is_not_dangling(tfreach, night):
     assert findings(tfreach) == []
 
 
+def test_a_state_that_lags_behind_its_references_is_not_dangling(tfreach, night, write):
+    write({"app/main.tf": '''
+        data "terraform_remote_state" "up" {}
+        resource "aws_instance" "web" { security_group_id = data.terraform_remote_state.up.outputs.group_id }'''})
+    for day, group in enumerate((OLD, NEW), 1):
+        night(day, net=state(resource("aws_security_group.a", id=group), group_id=group),
+              app=state(reader("s3", {"bucket": "b", "key": "k"}, {"group_id": group}),
+                        resource("aws_instance.web", id=cloud_id("i", 1), security_group_id=OLD)))
+    assert places(tfreach.json("find", OLD)["holders"]) == [("app", "aws_instance.web", "security_group_id")]
+    assert findings(tfreach) == []
+
+
 def test_ignore_changes_leaves_an_id_dangling(tfreach, applied):
     workspace = applied({"main.tf": '''
         resource "terraform_data" "a" {}
@@ -166,7 +178,8 @@ def test_an_output_that_is_read_and_no_longer_exists(tfreach, applied, tmp_path)
         resource "terraform_data" "a" {
           input = [data.terraform_remote_state.up.outputs.kept, data.terraform_remote_state.up.outputs.spare]
         }
-        resource "terraform_data" "b" { input = data.terraform_remote_state.up.outputs.gone }'''}, "run/app")
+        locals { net = data.terraform_remote_state.up.outputs }
+        resource "terraform_data" "b" { input = local.net.gone }'''}, "run/app")
     lenient = applied({"main.tf": '''
         data "terraform_remote_state" "up" {
           backend = "local"
@@ -178,9 +191,10 @@ def test_an_output_that_is_read_and_no_longer_exists(tfreach, applied, tmp_path)
     tfreach.ingest(tmp_path / "run", "--at", "2026-01-01")
     assert findings(tfreach) == []
     (net.dir / "main.tf").write_text(kept)
-    net.terraform("apply", "-auto-approve")
-    # First with the reader's export from before, then with its plan that fails.
-    for hour, workspace in enumerate((net, app), 1):
+    # When the producer plans to drop it, when it has, and when the reader's plan fails for it.
+    for hour, workspace in enumerate((net, net, app), 1):
+        if hour == 2:
+            net.terraform("apply", "-auto-approve")
         workspace.export()
         tfreach.ingest(tmp_path / "run", "--at", f"2026-01-01T0{hour}:00:00Z")
         assert findings(tfreach) == [("missing-output", "app", "data.terraform_remote_state.up")]

@@ -307,6 +307,17 @@ def test_a_pasted_identifier_links_in_any_spelling(tfreach, write, own, held):
     assert pairs(tfreach) == {("app", "net", "literal")}
 
 
+def test_a_variable_in_a_dynamic_block_is_pasted_though_the_plan_omits_the_block(tfreach, write):
+    block = {"address": "x_user.a", "mode": "managed", "type": "x_user", "name": "a"}
+    values = {"rule": [{"vpc_id": VPC}], "computed_vpc_id": VPC}
+    write({"app/plan.json": {
+        "format_version": "1.2", "variables": {"vpc_id": {"value": VPC}},
+        "resource_changes": [{**block, "change": {"actions": ["no-op"], "before": values, "after": values}}],
+        "configuration": {"root_module": {"resources": [block], "variables": {"vpc_id": {}}}}}})
+    tfreach.ingest(states(write, net=network()))
+    assert links(tfreach) == {("app", "x_user.a", "rule[0].vpc_id", "net", "aws_vpc.main", "pasted")}
+
+
 def test_a_stated_link_wins_and_lasts_until_it_is_removed(tfreach, write):
     tree = states(write, one=network(), two=network(OTHER_VPC), app=state(reader("s3", S3, {"vpc_id": VPC})))
     tfreach.ingest(tree, "--at", "2026-01-01")
