@@ -17,10 +17,14 @@ const hcl::Expr* find_attribute(const hcl::Body& body, std::string_view name) {
 }
 
 void ArgumentWalk::describe(Settings& settings, const InstanceValues& values,
-                            const std::vector<AttributePath>& ignore_changes) {
+                            const std::vector<AttributePath>& ignore_changes, bool untyped) {
   settings_ = &settings;
   values_ = &values;
-  for (const AttributePath& path : ignore_changes) ignored_.push_back(to_string(path));
+  for (const AttributePath& path : ignore_changes) {
+    ignored_.push_back(to_string(path));
+    if (untyped && path.size() > 1 && std::holds_alternative<std::string>(path.back()))
+      maybe_ignored_.emplace_back(root_of(ignored_.back()));
+  }
 }
 
 bool ArgumentWalk::run(const hcl::Body& body) {
@@ -45,7 +49,8 @@ void ArgumentWalk::walk(const hcl::Body& body, const std::string& path, bool dou
 void ArgumentWalk::argument(const std::string& path, Value value, bool doubt) {
   if (doubt) value = unsure_of({&value, 1});
   resolved_ = resolved_ && !value.deep().unresolved();
-  sink_.add_value(consumer_, path, kind_, value, ignored_);
+  const bool maybe_ignored = std::find(maybe_ignored_.begin(), maybe_ignored_.end(), path) != maybe_ignored_.end();
+  sink_.add_value(consumer_, path, kind_, value, ignored_, maybe_ignored ? Evidence::mentioned : Evidence::evaluated);
   if (settings_ == nullptr || value.is(Kind::null)) return;
   // A replacement takes the configured value of an ignored argument, which may have drifted from the state's.
   const bool ignored =

@@ -15,8 +15,10 @@ class ArgumentWalk {
   ArgumentWalk(Evaluator& evaluator, FlowSink& sink, FlowEnd consumer, FlowKind kind)
       : evaluator_(evaluator), sink_(sink), consumer_(consumer), kind_(kind) {}
 
-  // For a resource instance: notes what it configures, and honours `ignore_changes`.
-  void describe(Settings& settings, const InstanceValues& values, const std::vector<AttributePath>& ignore_changes);
+  // For a resource instance: notes what it configures, and honours `ignore_changes`. An `untyped` one takes
+  // values of any type.
+  void describe(Settings& settings, const InstanceValues& values, const std::vector<AttributePath>& ignore_changes,
+                bool untyped);
 
   // Returns whether every value could be followed to its end.
   bool run(const hcl::Body& body);
@@ -35,6 +37,8 @@ class ArgumentWalk {
   Settings* settings_ = nullptr;
   const InstanceValues* values_ = nullptr;
   std::vector<std::string> ignored_;
+  // Ignoring `input["key"]` ignores all of `input` if that is an object and not a map, which only a schema could tell.
+  std::vector<std::string> maybe_ignored_;
   bool resolved_ = true;
 };
 

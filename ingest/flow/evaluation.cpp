@@ -168,11 +168,12 @@ class Evaluation {
               for_each ? FlowKind::for_each : FlowKind::count, expansion.trace());
   }
 
-  // Terraform's own provider says that an unknown id will not be null. The protocol of the others cannot.
+  bool is_builtin(InstanceId instance) const {
+    return draft_.snapshot.instances[instance].address.type == "terraform_data";
+  }
+
   Value instance_value(InstanceId instance) {
-    const bool is_builtin = draft_.snapshot.instances[instance].address.type == "terraform_data";
-    return Value::of_instance(sink_.traces(), instance, draft_.values[instance],
-                              is_builtin ? Refinement::not_null : Refinement::none);
+    return Value::of_instance(sink_.traces(), instance, draft_.values[instance], is_builtin(instance));
   }
 
   void publish_instances(NodeId node, Scope& scope) {
@@ -198,7 +199,7 @@ class Evaluation {
       const FlowEnd consumer{FlowEnd::Kind::instance, instance};
       Evaluator evaluator(context_, scope, expansion.bindings(draft_.snapshot.instances[instance].address.key));
       ArgumentWalk arguments(evaluator, sink_, consumer, FlowKind::value);
-      arguments.describe(settings_, draft_.values[instance], source.ignore_changes);
+      arguments.describe(settings_, draft_.values[instance], source.ignore_changes, is_builtin(instance));
       const bool resolved = arguments.run(source.body);
       for (const hcl::ExprPtr& trigger : source.replace_triggered_by) {
         sink_.add(consumer, "replace_triggered_by", FlowKind::trigger, evaluator.value_of(*trigger).deep());

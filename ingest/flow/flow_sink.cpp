@@ -25,8 +25,8 @@ bool is_shareable(const TraceNode& node) {
 
 // Of two ways by which one attribute arrives, the tighter counts.
 std::uint8_t tighter(std::uint8_t a, std::uint8_t b) {
-  if (a == kExact || b == kExact) return kExact;
-  return static_cast<std::uint8_t>((a & b) | kLossy);
+  const auto is_exact = [](std::uint8_t bits) { return (bits & ~kMayKeepShape) == kExact; };
+  return is_exact(a) ? a : is_exact(b) ? b : static_cast<std::uint8_t>((a & b) | kLossy);
 }
 
 bool is_within_any(std::string_view path, std::span<const std::string> outers) {
@@ -90,7 +90,8 @@ const std::vector<FlowSink::Source>& FlowSink::shared_sources(const TraceNode* n
 void FlowSink::add_flows(FlowEnd consumer, const std::string& argument, FlowKind kind, Evidence evidence,
                          const std::vector<Source>& sources) {
   for (const Source& source : sources) {
-    const bool mentioned = (source.looseness & kMentioned) != 0;
+    constexpr std::uint8_t kMayStayKnown = kMayKeepShape | kMeasured;
+    const bool mentioned = (source.looseness & kMentioned) != 0 || (source.looseness & kMayStayKnown) == kMayStayKnown;
     snapshot_.flows.push_back({.consumer = consumer,
                                .argument = argument,
                                .producer = source.producer,
@@ -113,16 +114,16 @@ void FlowSink::add(FlowEnd consumer, const std::string& argument, FlowKind kind,
 }
 
 void FlowSink::add_value(FlowEnd consumer, const std::string& argument, FlowKind kind, const Value& value,
-                         std::span<const std::string> ignored) {
+                         std::span<const std::string> ignored, Evidence evidence) {
   if (!value.deep()) return;
   if (is_within_any(argument, ignored)) kind = FlowKind::ignored;
-  add(consumer, argument, kind, value.shape());
+  add(consumer, argument, kind, value.shape(), evidence);
   if (!value.is_collection()) return;
   // An output has one consumer, and other workspaces read single parts of it.
   const bool splits = kind == FlowKind::output || value.size() <= (value.is_attribute() ? kMaxCopiedParts : kMaxParts);
   const Value bare = value.bare();
   if (!splits) {
-    add(consumer, argument + std::string(kSomePart), kind, bare.deep());
+    add(consumer, argument + std::string(kSomePart), kind, bare.deep(), evidence);
     unsplit_[consumer.index].push_back(argument);
     return;
   }
@@ -132,7 +133,7 @@ void FlowSink::add_value(FlowEnd consumer, const std::string& argument, FlowKind
     add_value(consumer,
               bare.is_sequence() ? with_index(argument, static_cast<std::int64_t>(index))
                                  : with_name(argument, bare.key(index)),
-              kind, part, ignored);
+              kind, part, ignored, evidence);
   }
 }
 

@@ -27,7 +27,7 @@ class FlowSink {
   // Adds a flow for each part of the value, so that a reader of one part of the argument is told apart from the others.
   // Parts within `ignored` paths get FlowKind::ignored.
   void add_value(FlowEnd consumer, const std::string& argument, FlowKind kind, const Value& value,
-                 std::span<const std::string> ignored = {});
+                 std::span<const std::string> ignored = {}, Evidence evidence = Evidence::evaluated);
 
   // Call it once, after the last flow.
   void finish();

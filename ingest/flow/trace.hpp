@@ -16,6 +16,9 @@ enum Looseness : std::uint8_t {
   kMentioned = 1,    // it may not depend on it at all
   kLossy = 2,        // it turns unknown with it, but a new known value may leave it the same
   kUnknownOnly = 4,  // it turns unknown with it, and a new known value leaves it the same
+  // Only both together loosen it: an unknown tuple or object keeps its length and keys, and a list or map does not.
+  kMayKeepShape = 8,
+  kMeasured = 16,
 };
 
 class TraceArena;

@@ -36,7 +36,7 @@ struct Value::Backing {
   InstanceId instance = 0;
   std::string path;
   const InstanceValues* values = nullptr;  // for the instance itself
-  Refinement of_id = Refinement::none;
+  bool builtin = false;
 };
 
 struct Value::Data {
@@ -127,9 +127,9 @@ Value Value::map(Members members) {
 
 Value Value::of_json(Json json) { return of_backing({.json = json}); }
 
-Value Value::of_instance(TraceArena& traces, InstanceId instance, const InstanceValues& values, Refinement of_id) {
+Value Value::of_instance(TraceArena& traces, InstanceId instance, const InstanceValues& values, bool builtin) {
   const Json json = values.before.is_object() ? values.before : values.after;
-  return of_backing({.json = json, .traces = &traces, .instance = instance, .values = &values, .of_id = of_id});
+  return of_backing({.json = json, .traces = &traces, .instance = instance, .values = &values, .builtin = builtin});
 }
 
 Value Value::of_backing(Backing backing) {
@@ -139,6 +139,7 @@ Value Value::of_backing(Backing backing) {
     Data data{.deep = whole, .size = 1 + json.items().size() + json.members().size()};
     if (whole && backing.values == nullptr) {
       data.shape = backing.traces->attribute(backing.instance, backing.path + std::string(kShapeStep));
+      if (backing.builtin) data.shape = data.shape.loosened(kMayKeepShape);
     }
     data.backing = std::move(backing);
     return of_data(json.is_array() ? Kind::list : Kind::map, std::move(data));
@@ -185,9 +186,10 @@ Value Value::member(std::string_view key, Json json) const {
     if (known == nullptr) return opaque(outer.traces->attribute(outer.instance, inner.path)).with(trace_);
     inner.json = *known;
   }
-  if (key == "id" && outer.of_id != Refinement::none) {
+  inner.builtin = outer.builtin;
+  if (key == "id" && outer.builtin && outer.values != nullptr) {
     const Value id = of_backing(std::move(inner));
-    return id.bare().with(id.added(), outer.of_id).with(trace_);
+    return id.bare().with(id.added(), Refinement::not_null).with(trace_);
   }
   return of_backing(std::move(inner)).with(trace_);
 }
@@ -197,7 +199,8 @@ Value Value::at(std::size_t index) const {
   const Backing& outer = *data_->backing;
   if (is(Kind::map)) return member(key(index), outer.json.members()[index].value);
   std::string path = outer.traces != nullptr ? with_index(outer.path, static_cast<std::int64_t>(index)) : "";
-  return of_backing({outer.json.items()[index], outer.traces, outer.instance, std::move(path)}).with(trace_);
+  return of_backing({outer.json.items()[index], outer.traces, outer.instance, std::move(path), nullptr, outer.builtin})
+      .with(trace_);
 }
 
 std::optional<Value> Value::find(std::string_view key) const {

@@ -55,7 +55,8 @@ class Value {
   static Value opaque(Trace trace = {});
   static Value error(Trace trace = {});
   static Value of_json(Json json);
-  static Value of_instance(TraceArena& traces, InstanceId instance, const InstanceValues& values, Refinement of_id);
+  // `builtin` is for `terraform_data`: its unknown id is known not to be null, and its values may be of any type.
+  static Value of_instance(TraceArena& traces, InstanceId instance, const InstanceValues& values, bool builtin);
 
   Kind kind() const { return kind_; }
   bool is(Kind kind) const { return kind_ == kind; }

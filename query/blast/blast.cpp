@@ -193,7 +193,8 @@ class Assembly {
                 {{"names", json_array(blast_.workspaces)}, {"settled", seeds_.settled}})
             .texts("name");
     add_limit({names.begin(), names.end()},
-              "Without the source of {}, a replace_triggered_by can be missed altogether, and ignore_changes, "
+              "Without the source of {}, a replace_triggered_by or a much transformed value can be missed, and "
+              "ignore_changes, "
               "create_before_destroy and what would fail the plan are not known.");
     add_limit(uncatalogued_, "No catalogue has {}, so any change to one is taken as a possible replacement.");
     add_limit(unborn_, "Not created yet, so the answer is for the time after the pending plan: {}.");

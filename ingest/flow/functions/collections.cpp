@@ -13,6 +13,8 @@ using Kind = Value::Kind;
 // What decides which parts a result has is not itself copied into it.
 Trace deciding(const Value& value) { return value.shape().loosened(kLossy); }
 
+Trace measuring(const Value& value) { return deciding(value).loosened(kMeasured); }
+
 Value reshaped(const Value& result, Trace trace) { return result.with(trace, Refinement::not_null); }
 
 Value same(Arguments args) { return args[0]; }
@@ -20,7 +22,7 @@ Value same(Arguments args) { return args[0]; }
 Value length(Arguments args) {
   const Value& value = args[0];
   if (value.is(Kind::opaque)) return reshaped(Value::opaque(), deciding(value));
-  if (value.is_collection()) return reshaped(Value::number(static_cast<double>(value.length())), deciding(value));
+  if (value.is_collection()) return reshaped(Value::number(static_cast<double>(value.length())), measuring(value));
   const std::string text = as_text(value);
   const auto characters = std::count_if(text.begin(), text.end(), [](char c) { return (c & 0xC0) != 0x80; });
   return reshaped(Value::number(static_cast<double>(characters)), deciding(value));
@@ -116,7 +118,7 @@ Value merge(Arguments args) {
 Value keys(Arguments args) {
   std::vector<Value> items;
   for (std::size_t index = 0; index < as_map(args[0]).length(); ++index) items.push_back(args[0].key_value(index));
-  return reshaped(Value::list(std::move(items)), deciding(args[0]));
+  return reshaped(Value::list(std::move(items)), measuring(args[0]));
 }
 
 Value values(Arguments args) { return reshaped(Value::list(as_map(args[0]).bare().items()), args[0].shape()); }

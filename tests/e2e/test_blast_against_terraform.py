@@ -1,0 +1,108 @@
+"""Rules of Terraform's that are easy to get wrong, each put to Terraform and to `blast`."""
+import json
+
+import pytest
+
+from terraform_oracle.recording import Terraform
+
+EMPTY_STATE = {"version": 4, "terraform_version": "1.0.0", "serial": 1, "lineage": "x", "outputs": {}, "resources": []}
+
+
+def block(name, *lines):
+    return f'resource "terraform_data" "{name}" {{\n' + "\n".join(lines).replace("@", "terraform_data.") + "\n}\n"
+
+
+def reader(path, *lines):
+    return ('data "terraform_remote_state" "up" {\nbackend = "local"\n' + f'config = {{ path = "{path}" }}\n'
+            + "\n".join(lines).replace("@", "terraform_data.") + "\n}\n")
+
+
+def planned(workspace, *flags):
+    actions, errors = Terraform(workspace.program, workspace.dir).plan(*flags)
+    assert not errors
+    return actions
+
+
+def said(tfreach, *words, certainty="certain"):
+    effects = tfreach.json("blast", *words)["effects"]
+    return {one["address"]: one["effect"] for one in effects if one["certainty"] == certainty}
+
+
+RULES = {
+    "main.tf": block("a", 'input = { x = "1", y = "2" }') + block("other")
+    + block("after", "depends_on = [@a]")
+    + 'module "waits" {\nsource = "./waits"\ndepends_on = [terraform_data.after]\n}\n' + reader("up.json", "depends_on = [@after]")
+    + block("id_is_not_null", 'input = [for id in [@a.id] : "kept" if id != null]')
+    + block("hash_cannot_fail", "input = try(md5(jsonencode(@other.id)), @a.id)")
+    + block("round_trip", "input = jsondecode(jsonencode({ x = @other.id })).x", "triggers_replace = @a.id")
+    + block("reads_configured", "input = @round_trip.input")
+    + block("whole_try", 'input = try({ x = "known", y = @a.id }, null).x')
+    + block("inner_try", 'input = try({ x = "known", y = @a.id }.x, null)')
+    + block("ignores", "input = @a.id", "lifecycle { ignore_changes = [input] }")
+    + block("ignores_but_replaced", "input = @a.id", "triggers_replace = @a.id", "lifecycle { ignore_changes = [input] }")
+    + block("reads_ignored", "input = @ignores.input") + block("reads_taken", "input = @ignores_but_replaced.input")
+    + block("many", "count = 40", "triggers_replace = count.index == 7 ? @a.id : null")
+    + block("one_of_many", "count = 40", "triggers_replace = element(@many[*].id, count.index)")
+    + block("all_of_many", "count = 2", "input = join(\",\", @many[*].id)")
+    + block("length_of_object", "input = length(@a.output)")
+    + block("ignores_a_key", 'input = { x = @a.id, y = "2" }', 'lifecycle { ignore_changes = [input["y"]] }'),
+    "waits/main.tf": reader("up.json"), "up.json": EMPTY_STATE}
+
+
+def test_what_is_certain_is_what_terraform_plans(applied, tfreach):
+    workspace = applied(RULES)
+    tfreach.ingest(workspace.export() / "plan.json", workspace.dir / "tfplan")
+    real = planned(workspace, "-replace=terraform_data.a")
+    assert {"terraform_data.a": "replace", **said(tfreach, "terraform_data.a")} == real
+    assert {"module.waits.data.terraform_remote_state.up", "terraform_data.reads_taken"} <= set(real)
+    # Both depend on whether the value is an object or a map, which no export says.
+    assert set(said(tfreach, "terraform_data.a", certainty="possible")) == {
+        "terraform_data.length_of_object", "terraform_data.ignores_a_key"}
+    wide = tfreach.sql("SELECT count(*) AS n FROM flows WHERE consumer = 'terraform_data.all_of_many[1]'")
+    assert wide == [{"n": 40}]
+
+
+def test_the_order_of_each_replacement(applied, tfreach):
+    workspace = applied({"main.tf": block("a") + block("b", "triggers_replace = @a.id")
+                         + block("c", "triggers_replace = @b.id", "lifecycle { create_before_destroy = true }")
+                         + block("d", "triggers_replace = @c.id")})
+    tfreach.ingest(workspace.export() / "plan.json", workspace.dir / "tfplan")
+    answer = tfreach.json("blast", "terraform_data.a")
+    plan = json.loads((workspace.export("-replace=terraform_data.a") / "plan.json").read_text())
+    real = {one["address"]: "+/-" if one["change"]["actions"][0] == "create" else "-/+" for one in plan["resource_changes"]}
+    assert {one["address"]: one["order"] for one in answer["subjects"] + answer["effects"]} == real
+    assert set(real.values()) == {"+/-", "-/+"}
+
+
+@pytest.fixture
+def ordered(applied):
+    return applied({
+        "main.tf": block("a", "count = 2") + "locals { first = terraform_data.a[0].id }\n"
+        + block("b", "count = 2", "input = local.first") + block("none", "count = 0", "depends_on = [@b]")
+        + block("c", "depends_on = [@none]") + block("apart")
+        + 'module "m" {\nsource = "./m"\nfor_each = toset(["x", "y"])\ngiven = terraform_data.c.id\n}\n'
+        + block("last", 'input = module.m["y"].made'),
+        "m/main.tf": 'variable "given" {}\noutput "made" { value = terraform_data.second.id }\n'
+        + block("first", "input = var.given") + block("second", "input = @first.id")})
+
+
+def test_destroying_takes_what_a_targeted_destroy_takes(ordered, tfreach):
+    tfreach.ingest(ordered.export())
+    for target in ("terraform_data.a[1]", 'module.m["x"].terraform_data.first', "terraform_data.apart"):
+        real = planned(ordered, "-destroy", f"-target={target}")
+        assert {target: "delete", **said(tfreach, target, "--action", "destroy")} == real
+
+
+def test_the_next_plan_of_another_workspace(applied, tfreach):
+    up = applied({"main.tf": block("a", "count = 2") + 'output "ids" { value = terraform_data.a[*].id }\n'}, "up")
+    ids = "data.terraform_remote_state.up.outputs.ids"
+    down = applied({"main.tf": reader("../up/terraform.tfstate") + block("first", f"triggers_replace = {ids}[0]")
+                    + block("second", f"triggers_replace = {ids}[1]") + block("counts", f"input = length({ids})")
+                    + block("follows", "input = @first.id") + block("keyed", f"for_each = toset({ids})")
+                    + block("tries", f"input = try({ids}, [])[1]")}, "down")
+    tfreach.ingest(up.export(), down.export())
+    predicted = said(tfreach, "up:terraform_data.a[0]")
+    up.terraform("apply", "-auto-approve", "-replace=terraform_data.a[0]")
+    real = {address: "replace" if action == "delete" else action
+            for address, action in planned(down).items() if action != "create"}
+    assert predicted == real and len(real) == 3
