@@ -5,8 +5,6 @@ import re
 import subprocess
 from pathlib import Path
 
-T = "terraform_data."
-
 
 def block(head, *lines):
     return head + " {\n" + "".join(f"  {line}\n" for line in lines) + "}\n"

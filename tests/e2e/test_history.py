@@ -65,7 +65,7 @@ QUESTIONS = [["status"], ["show", "network:aws_security_group.bastion"], ["depen
              ["waves", "app"], ["graph"], ["moves"], ["history", OLD_GROUP], ["conditions"],
              ["diff", "--since", "2025-12-01"], ["sql", "SELECT * FROM instances"], ["sql", "SELECT * FROM links"],
              ["sql", "SELECT * FROM resource_edges"], ["sql", "SELECT * FROM attributes ORDER BY 1, 2, 4, 5"],
-             ["lint"]]
+             ["lint"], ["find", OLD_GROUP], ["blast", OLD_GROUP], ["why", "storage:aws_db_subnet_group.orders"]]
 
 
 def test_at_gives_the_answers_of_that_night(two_nights, examples, tmp_path):

@@ -5,6 +5,8 @@ import shutil
 from collections import Counter
 
 import pytest
+from graph_inputs import T, raw_state, resources
+from refactorings import moved
 
 SUBNET, ASSOCIATION, EIP = "aws_subnet.public", "aws_route_table_association.public", "aws_eip.nat"
 RIGHT = {f"{block}[{index}]": f'{block}["eu-west-2{zone}"]'
@@ -125,16 +127,25 @@ def test_without_a_plan_nothing_is_called_right(tfreach, corpus, write):
     assert verdicts(json.loads(done.stdout)) == {"unknown": 8} and "crossed and missing moves go unseen" in done.stdout
 
 
-@pytest.mark.parametrize("blocks, note", [
+def test_a_state_shows_what_is_spent_dead_or_blocked(tfreach, write):
+    tfreach.ingest(write({
+        "terraform.tfstate": raw_state({name: [] for name in ("arrived", "old", "taken", "waiting")}),
+        "main.tf": resources(arrived="", taken="", free="") + moved(*((T + old, T + new) for old, new in [
+            ("left", "arrived"), ("never", "nowhere"), ("old", "taken"), ("waiting", "free")]))}))
+    assert {move["from"].removeprefix(T): move["verdict"] for move in tfreach.json("moves")["moves"]} == {
+        "left": "spent", "never": "dead", "old": "blocked", "waiting": "unknown"}
+
+
+@pytest.mark.parametrize("pairs, note", [
     ([("a", "b"), ("a", "c")], "moves the same address elsewhere"),
     ([("a", "c"), ("b", "c")], "moves something else to the same address"),
     ([("a", "a")], "its two addresses are the same"),
     ([("kept", "b")], "still declared")])
-def test_blocks_that_terraform_refuses(tfreach, write, blocks, note):
-    tfreach.ingest(write({"main.tf": 'resource "t" "kept" {}\n' + "".join(
-        f"moved {{\n  from = t.{old}\n  to = t.{new}\n}}\n" for old, new in blocks)}))
+def test_blocks_that_terraform_refuses(tfreach, write, pairs, note):
+    tfreach.ingest(write({"main.tf": 'resource "t" "kept" {}\n' + moved(
+        *((f"t.{old}", f"t.{new}") for old, new in pairs))}))
     moves = tfreach.json("moves")["moves"]
-    assert [move["verdict"] for move in moves] == ["rejected"] * len(blocks)
+    assert [move["verdict"] for move in moves] == ["rejected"] * len(pairs)
     assert all(note in move["note"] for move in moves)
 
 

@@ -9,7 +9,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 import pytest
-from refactorings import T, call, commit_moves, conversion, follow, hcl, moved, planned_changes, resource, rewrite
+from graph_inputs import T
+from refactorings import call, commit_moves, conversion, follow, hcl, moved, planned_changes, resource, rewrite
 
 NET = T + "@_net"
 ODD_KEYS = ['it\'s "x"', "a.b[0] $(x) `y` \\", "${x} %{y} é→\n\t!"]
