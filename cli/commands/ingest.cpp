@@ -112,6 +112,7 @@ std::string summarise(const std::vector<Result>& results, const std::string& db)
   for (const char* status : {"added", "changed", "unchanged", "failed", "skipped"}) {
     if (counts[status] > 0) outcomes += fmt::format("{}{} {}", outcomes.empty() ? ": " : ", ", counts[status], status);
   }
+  if (ingested == 0) return fmt::format("Ingested nothing into {}{}.\n", printable(db), outcomes);
   return fmt::format("Ingested {} with {} into {}{}.\n", counted(ingested, "workspace"), counted(instances, "instance"),
                      printable(db), outcomes);
 }

@@ -23,6 +23,7 @@ std::string joined(const std::string& directory, const std::string& name) {
 class Walker {
  public:
   void add_path(const std::string& path) {
+    if (path.empty()) throw Error("a PATH is empty; give a file, a directory or -");
     std::error_code error;
     const fs::file_status status = fs::status(path, error);
     if (path == "-" || fs::is_other(status)) {

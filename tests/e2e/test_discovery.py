@@ -55,6 +55,7 @@ def test_files_that_may_have_been_meant_get_a_notice(tfreach, write):
 
 def test_finding_nothing_is_an_error(tfreach, write):
     assert "found no plan" in tfreach.ingest(write({"notes.txt": "hello"}), code=1).stderr
+    assert "a PATH is empty" in tfreach.ingest("", code=1).stderr
     assert not tfreach.db.exists()
 
 
