@@ -69,6 +69,8 @@ std::vector<std::string> lint_limits(const query::LintResult& result) {
         "There is no source for {}{}, so findings may be missing there. Ingest the .tf files or the saved plan too.",
         names.front(), names.size() == 1 ? "" : fmt::format(" and {} more", names.size() - 1)));
   }
+  if (result.lacks_history)
+    limits.emplace_back("There is no earlier capture, so dangling-id cannot tell which ids have gone.");
   if (result.in_installed > 0) {
     limits.push_back(fmt::format("--installed adds {} in modules that `terraform init` installed.",
                                  counted(result.in_installed, "finding")));

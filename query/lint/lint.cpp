@@ -53,6 +53,10 @@ Findings merged_by_cause(Findings findings) {
   return merged;
 }
 
+bool has_history(Session& session) {
+  return !session.look_up("SELECT 1 FROM captures GROUP BY workspace HAVING count(*) > 1 LIMIT 1").empty();
+}
+
 class Linter {
  public:
   Linter(Session& session, const LintOptions& options) : session_(session), options_(options) {
@@ -78,6 +82,7 @@ class Linter {
     const std::vector<std::string> names = workspaces.texts("workspace");
     const Parameters parameters{{"workspaces", json_array(names)}, {"stale_before", options_.stale_before}};
     for (const Rule* rule : across_) {
+      if (rule->name == "dangling-id") result_.lacks_history = !has_history(session_);
       add(*rule, findings_in(session_.ask(rule->sql, parameters)));
     }
     for (const Row workspace : workspaces) {

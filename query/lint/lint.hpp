@@ -21,6 +21,7 @@ struct LintResult {
   Findings findings;                        // by workspace, file and line
   std::size_t in_installed = 0;             // findings left out
   std::vector<std::string> without_source;  // workspaces in which a chosen rule could not see everything
+  bool lacks_history = false;               // `dangling-id` was chosen, and no workspace has an earlier capture
 };
 
 LintResult lint(Session& session, const LintOptions& options);

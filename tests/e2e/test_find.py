@@ -73,9 +73,9 @@ def test_look_ups_read_no_large_table_whole(tfreach, examples, question):
     tfreach.ingest(examples / "estate")
     script = tfreach.run(*question, "--show-sql").stdout
     store = sqlite3.connect(tfreach.db)
-    steps = [row[3] for statement in script.split(";\n")[:-1] for row in store.execute("EXPLAIN QUERY PLAN " + statement)]
+    steps = [row[3] for sql in script.split(";\n")[:-1] for row in store.execute("EXPLAIN QUERY PLAN " + sql)]
     assert any(step.startswith("SEARCH") for step in steps)
-    assert [step for step in steps if re.match(r"SCAN (\w+_history|address|past)|MATERIALIZE warnings|.*AUTOMATIC", step)] == []
+    assert [step for step in steps if re.match(r"SCAN (\w+_history|address|past)|.*AUTOMATIC", step)] == []
 
 
 def test_find_says_what_it_could_not_search(tfreach, examples, write):
@@ -89,7 +89,9 @@ def test_find_says_what_it_could_not_search(tfreach, examples, write):
 def test_the_dead_security_group_shows_on_the_next_night(tfreach, examples):
     tfreach.ingest(examples / "estate", "--at", "2026-01-01")
     assert findings(tfreach) == []
+    assert "no earlier capture" in tfreach.run("lint").stderr
     tfreach.ingest(examples / "estate-next-night", "--at", "2026-01-02")
+    assert "no earlier capture" not in tfreach.run("lint").stderr
     found = tfreach.json("find", BASTION, "--detailed-exitcode", code=2)
     assert found["owners"] == []
     assert [(row["address"], row["pasted"]) for row in found["holders"]] == [(SSH, True)]

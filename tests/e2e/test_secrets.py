@@ -51,6 +51,7 @@ data "terraform_remote_state" "up" {
 locals {
   open   = nonsensitive(var.a) # CANARY-comment
   hidden = sensitive("CANARY-function")
+  remote = data.terraform_remote_state.up.outputs.innocent
 }
 
 resource "terraform_data" "source" {}
@@ -88,7 +89,7 @@ resource "terraform_data" "keyed" {
   lifecycle {
     postcondition {
       condition     = var.release == "one"
-      error_message = "Got ${local.open} and ${nonsensitive(var.d)} from ${data.terraform_remote_state.up.outputs.innocent}."
+      error_message = "Got ${local.open} and ${nonsensitive(var.d)} from ${local.remote}."
     }
   }
 }
@@ -284,9 +285,10 @@ ORDINARY = [
     "Z3GKZC51ZF0DB4", "terraform-20261225110335583400000002", "password-reset-queue", "token-service", "production-web",
     "AWSServiceRoleForAmazonElasticsearchService", "MyStack-LambdaExecutionRoleD5C26073-1A2B3C4D5E6F7",
     "arn:aws:secretsmanager:eu-west-2:123456789012:secret:prod/db/password-AbCdEf",
-    "arn:aws:iam::123456789012:role/aws-reserved/sso.amazonaws.com/AWSReservedSSO_AdministratorAccess_0a1b2c3d4e5f6a7b",
-    "arn:aws:ssm:eu-west-2:123456789012:parameter/Prod/App/DB/ReadOnly/URL", "projects/acme/secrets/api-token/versions/3",
-    "/subscriptions/0a1b2c3d-1dbd-4e71-acfd-0c9a0fc0cdf6/resourceGroups/RG-Prod/providers/Microsoft.KeyVault/vaults/KV1",
+    "arn:aws:iam::123456789012:role/aws-reserved/sso.amazonaws.com/AWSReservedSSO_PowerUserAccess_0a1b2c3d4e5f6a7b",
+    "arn:aws:ssm:eu-west-2:123456789012:parameter/Prod/App/DB/ReadOnly/URL",
+    "projects/acme/secrets/api-token/versions/3",
+    "/subscriptions/0a1b2c3d-1dbd-4e71-acfd-0c9a0fc0cdf6/resourceGroups/RG/providers/Microsoft.KeyVault/vaults/KV1",
     "https://acme.vault.azure.net/secrets/db-password/4387e9f3d6e14c459867679a90fd0f79",
     "https://sqs.eu-west-2.amazonaws.com/123456789012/orders", "ci@acme.iam.gserviceaccount.com",
     "ocid1.instance.oc1.iad.anuwcljrabcdefgh3kq7xyz2mnop4rstuvw5abcd6efgh7ijklmnopqrstuv",
@@ -303,11 +305,13 @@ def test_ordinary_ids_and_names_survive(tfreach, write, mode):
         resource("x_app.a", id="a", secret_arn=ORDINARY[10], password_policy="production"),
         reader("s3", {}, {"environment": "production", "subnet_id": ORDINARY[0]}))}))
     assert set(ORDINARY) - {row["cloud_id"] for row in tfreach.sql("SELECT cloud_id FROM instances")} == set()
-    assert set(ORDINARY) - {row["value"] for row in tfreach.sql("SELECT value FROM attributes WHERE role = 'tag'")} == set()
+    tags = tfreach.sql("SELECT value FROM attributes WHERE role = 'tag'")
+    assert set(ORDINARY) - {row["value"] for row in tags} == set()
 
 
 def test_an_id_that_is_marked_sensitive_is_left_out_with_a_warning(tfreach, write):
     vpc = cloud_id("vpc", 1)
-    tree = write({"terraform.tfstate": state(resource("aws_vpc.a", id=vpc), resource("x_thing.a", ["value"], value=vpc))})
+    marked = resource("x_thing.a", ["value"], value=vpc)
+    tree = write({"terraform.tfstate": state(resource("aws_vpc.a", id=vpc), marked)})
     assert "marked sensitive" in tfreach.ingest(tree).stderr
     assert vpc.encode() not in tfreach.db.read_bytes()
