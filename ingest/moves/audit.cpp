@@ -62,7 +62,8 @@ class Audit {
     std::vector<InstanceId> arrived;  // objects that are where it leads
   };
 
-  void add_chain(const std::vector<Hop>& hops, std::size_t pending_hops, const Verdict& verdict, std::string cloud_id) {
+  void add_chain(const std::vector<Hop>& hops, std::size_t pending_hops, const Verdict& verdict,
+                 const std::string& cloud_id) {
     ++chain_;
     for (std::size_t at = 0; at < hops.size(); ++at) {
       const Statement* statement = hops[at].statement;
