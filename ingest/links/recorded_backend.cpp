@@ -15,6 +15,7 @@ constexpr int kConfigOfBackend = 2;
 constexpr int kWorkspaceOfBackend = 3;
 constexpr int kPackedValue = 1;
 constexpr int kDeepestSetting = 8;
+constexpr std::size_t kLongestSetting = 256;
 
 // Reading past the end fails it for good.
 struct WireBytes {
@@ -75,7 +76,7 @@ void unpack_settings(WireBytes& in, const std::string& name, int depth, Backend&
   const bool is_array = (tag >= 0x90 && tag <= 0x9f) || tag == 0xdc || tag == 0xdd;
   if (const auto text = packed_string(in, tag)) {
     if (!text->empty()) backend.settings[name] = *text;
-  } else if ((is_map || is_array) && depth < kDeepestSetting) {
+  } else if ((is_map || is_array) && depth < kDeepestSetting && name.size() < kLongestSetting) {
     for (std::uint64_t left = tag < 0xdc ? tag & 15U : in.big_endian(2U << (tag & 1U)); left > 0 && !in.failed;
          --left) {
       std::string inner = name;

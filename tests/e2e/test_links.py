@@ -4,6 +4,7 @@ import json
 import shutil
 import sqlite3
 import subprocess
+import zipfile
 
 import pytest
 from raw_states import cloud_id, reader, resource, state
@@ -163,8 +164,11 @@ def test_identifiers_tell_the_terraform_workspaces_of_one_backend_apart(tfreach,
     assert pairs(tfreach) == {("app", "two", "same outputs")}
 
 
-def test_a_saved_plan_gives_the_rest_of_a_partial_backend_and_the_terraform_workspace(tfreach, applied, tmp_path):
-    net = applied({"main.tf": 'terraform {\nbackend "local" {}\n}\noutput "size" { value = "small" }'}, "run/net")
+@pytest.mark.parametrize("program", ["terraform", "tofu"])
+def test_a_saved_plan_gives_the_whole_backend_and_the_terraform_workspace(tfreach, applied, tmp_path, request, program):
+    program = request.getfixturevalue(program)
+    source = 'terraform {\nbackend "local" {}\n}\noutput "size" { value = "small" }'
+    net = applied({"main.tf": source}, "run/net", program)
     net.terraform("init", "-reconfigure", "-backend-config=workspace_dir=spaces")
     net.terraform("workspace", "new", "blue")
     net.terraform("apply", "-auto-approve")
@@ -174,7 +178,7 @@ def test_a_saved_plan_gives_the_rest_of_a_partial_backend_and_the_terraform_work
           workspace = "blue"
           config    = { workspace_dir = "../net/spaces" }
         }
-        output "size" { value = data.terraform_remote_state.up.outputs.size }'''}, "run/app")
+        output "size" { value = data.terraform_remote_state.up.outputs.size }'''}, "run/app", program)
     for workspace in (net, app):
         (tmp_path / "exports" / workspace.dir.name).mkdir(parents=True)
         shutil.copy(workspace.export() / "plan.json", tmp_path / "exports" / workspace.dir.name)
@@ -183,6 +187,17 @@ def test_a_saved_plan_gives_the_rest_of_a_partial_backend_and_the_terraform_work
     shutil.copy(net.dir / "tfplan", tmp_path / "exports" / "net")
     tfreach.ingest(tmp_path / "exports")
     assert pairs(tfreach) == {("app", "net", "backend")}
+
+
+@pytest.mark.parametrize("damage", [lambda plan: plan[:plan.rindex(b"acme-state")], lambda plan: b"\xff" * 99,
+                                    lambda plan: plan.replace(b"\xa3acl\xc0", b"\xa3acl\xdd")])
+def test_a_recorded_backend_that_cannot_be_read_leaves_the_sources(tfreach, examples, tmp_path, damage):
+    original = examples / "estate" / "network" / "tfplan"
+    with zipfile.ZipFile(original) as saved, zipfile.ZipFile(tmp_path / "tfplan", "w") as copy:
+        for name in saved.namelist():
+            copy.writestr(name, damage(saved.read(name)) if name == "tfplan" else saved.read(name))
+    tfreach.ingest(tmp_path / "tfplan")
+    assert tfreach.sql("SELECT backend FROM workspaces") == [{"backend": "s3://acme-state/prod/network.tfstate"}]
 
 
 def test_without_a_backend_the_outputs_decide(tfreach, write):

@@ -183,6 +183,8 @@ def test_nothing_planted_in_a_real_plan_gets_out(tfreach, planted, write, mode, 
     tree = write({name: (planted / name).read_bytes() for name in names}) if names else planted
     assert leaks(tfreach, [tree, *mode], questions=QUESTIONS) == set()
     assert len(tfreach.sql("SELECT DISTINCT address FROM instances WHERE node = 'terraform_data.keyed'")) == 3
+    if names != ["tfplan"]:
+        assert {"path": "triggers_replace"} in tfreach.sql("SELECT path FROM changes WHERE address LIKE '%.map'")
     assert tfreach.json("find", "Kept=an-ordinary-tag")["owners"]
 
 
