@@ -83,8 +83,7 @@ Answer change(const Invocation& invocation, bool to_remove) {
   answer.add(to_remove ? "removed" : "stated",
              query::Table{{"workspace", "reader", "producer_workspace"},
                           {{link.workspace, or_null(link.reader), or_null(link.producer)}}});
-  const std::string text = to_remove
-                               ? fmt::format("Removed what was stated for {}.\n", printable(consumer))
+  std::string text = to_remove ? fmt::format("Removed what was stated for {}.\n", printable(consumer))
                                : fmt::format("{} now {} {}.\n", printable(consumer),
                                              link.reader.empty() ? "comes after" : "reads", printable(link.producer));
   answer.renderers["text"] = [text] { return text; };
