@@ -1,0 +1,1 @@
+"""Measures tfreach against its speed targets."""
