@@ -56,8 +56,11 @@ void Matcher::match_leads(const ValueMatch& place, std::span<const Holder> holde
 }
 
 bool Matcher::reaches(NodeId consumer, NodeId producer) {
-  // Only a DOT graph gives the dependencies of a data source or an output that pass through a local.
-  const bool blind = blocks_.address(consumer).kind != NodeKind::resource && !has_input(draft_.snapshot, Origin::dot);
+  // Only a DOT graph gives the dependencies of a data source or an output that pass through a local, and the default
+  // one has no outputs.
+  const NodeKind kind = blocks_.address(consumer).kind;
+  const bool blind = (kind != NodeKind::resource && !has_input(draft_.snapshot, Origin::dot)) ||
+                     (kind == NodeKind::output && blocks_.edges(consumer).empty());
   if (consumer == producer || (!blind && blocks_.rank(producer) > blocks_.rank(consumer))) return false;
   const NodeId from = blind ? producer : consumer;
   if (reached_from_ != from) {

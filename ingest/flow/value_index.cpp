@@ -55,10 +55,13 @@ void collect_strings(Json value, const std::string& path, std::vector<Leaf>& lea
 bool is_document(std::string_view text) { return text.starts_with('{') || text.starts_with("[{"); }
 
 ValueIndex::ValueIndex(const Draft& draft, const Blocks& blocks) {
+  // Without source, a block may have dependents that no input shows.
+  const bool knows_dependents = has_input(draft.snapshot, Origin::source);
   std::vector<Leaf> leaves;
   for (InstanceId instance = 0; instance < draft.values.size(); ++instance) {
     const NodeId node = draft.snapshot.instances[instance].node;
-    if (!blocks.has_dependents(node) || !draft.snapshot.instances[instance].deposed.empty()) continue;
+    if ((knows_dependents && !blocks.has_dependents(node)) || !draft.snapshot.instances[instance].deposed.empty())
+      continue;
     const InstanceValues& values = draft.values[instance];
     const bool reads_state = is_state_reader(draft.snapshot.instances[instance].address);
     leaves.clear();

@@ -31,7 +31,8 @@ def said(tfreach, *words, certainty="certain"):
 RULES = {
     "main.tf": block("a", 'input = { x = "1", y = "2" }') + block("other")
     + block("after", "depends_on = [@a]")
-    + 'module "waits" {\nsource = "./waits"\ndepends_on = [terraform_data.after]\n}\n' + reader("up.json", "depends_on = [@after]")
+    + 'module "waits" {\nsource = "./waits"\ndepends_on = [terraform_data.after]\n}\n'
+    + reader("up.json", "depends_on = [@after]")
     + block("id_is_not_null", 'input = [for id in [@a.id] : "kept" if id != null]')
     + block("hash_cannot_fail", "input = try(md5(jsonencode(@other.id)), @a.id)")
     + block("round_trip", "input = jsondecode(jsonencode({ x = @other.id })).x", "triggers_replace = @a.id")
@@ -39,7 +40,8 @@ RULES = {
     + block("whole_try", 'input = try({ x = "known", y = @a.id }, null).x')
     + block("inner_try", 'input = try({ x = "known", y = @a.id }.x, null)')
     + block("ignores", "input = @a.id", "lifecycle { ignore_changes = [input] }")
-    + block("ignores_but_replaced", "input = @a.id", "triggers_replace = @a.id", "lifecycle { ignore_changes = [input] }")
+    + block("ignores_but_replaced", "input = @a.id", "triggers_replace = @a.id",
+            "lifecycle { ignore_changes = [input] }")
     + block("reads_ignored", "input = @ignores.input") + block("reads_taken", "input = @ignores_but_replaced.input")
     + block("many", "count = 40", "triggers_replace = count.index == 7 ? @a.id : null")
     + block("one_of_many", "count = 40", "triggers_replace = element(@many[*].id, count.index)")
@@ -69,7 +71,8 @@ def test_the_order_of_each_replacement(applied, tfreach):
     tfreach.ingest(workspace.export() / "plan.json", workspace.dir / "tfplan")
     answer = tfreach.json("blast", "terraform_data.a")
     plan = json.loads((workspace.export("-replace=terraform_data.a") / "plan.json").read_text())
-    real = {one["address"]: "+/-" if one["change"]["actions"][0] == "create" else "-/+" for one in plan["resource_changes"]}
+    real = {one["address"]: "+/-" if one["change"]["actions"][0] == "create" else "-/+"
+            for one in plan["resource_changes"]}
     assert {one["address"]: one["order"] for one in answer["subjects"] + answer["effects"]} == real
     assert set(real.values()) == {"+/-", "-/+"}
 

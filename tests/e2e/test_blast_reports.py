@@ -55,7 +55,8 @@ def test_the_page_holds_2000_effects_and_keeps_keys_as_text(tfreach, write, chro
     page = tfreach.run("blast", "terraform_data.hub", "--format", "html").stdout
     seen = use_page(chromium, page, "tip onerror", tmp_path)
     assert (seen["title"], seen["images"], len(seen["rows"])) == ("Replacing tree:terraform_data.hub", 0, 2001)
-    assert seen["chain"] == ["terraform_data.hub", *(f'terraform_data.{name}["{HOSTILE[1]}"]' for name in ("leaf", "tip"))]
+    assert seen["chain"] == ["terraform_data.hub",
+                             *(f'terraform_data.{name}["{HOSTILE[1]}"]' for name in ("leaf", "tip"))]
 
 
 def test_markdown_keeps_keys_inside_code_spans(tfreach, write):

@@ -22,7 +22,8 @@ def load(tfreach, write, facts, code=0):
 
 
 def show_plan(tfreach, write, name, forces):
-    changed = change("x", ["delete", "create"] if forces else ["update"], {"id": "x", "parent": "1"}, {"id": "x", "parent": "2"})
+    changed = change("x", ["delete", "create"] if forces else ["update"],
+                     {"id": "x", "parent": "1"}, {"id": "x", "parent": "2"})
     changed["change"]["replace_paths"] = [["parent"]] if forces else []
     tfreach.ingest(write({"plan.json": plan(changed)}, name))
 
@@ -46,7 +47,8 @@ def test_plans_choose_the_likelier_effect_but_make_none_certain(tfreach, write, 
     assert effect() == ("update", "possible")
     show_plan(tfreach, write, "forced", forces=True)
     assert effect() == ("replace", "possible")
-    assert tfreach.sql("SELECT path, observed FROM provider_facts WHERE type = 't'") == [{"path": "parent", "observed": "both"}]
+    assert tfreach.sql("SELECT path, observed FROM provider_facts WHERE type = 't'") == [
+        {"path": "parent", "observed": "both"}]
 
 
 @pytest.mark.parametrize("letters, forces", [("UU", True), ("RR", False)])
@@ -65,6 +67,7 @@ def test_a_bad_catalogue_names_its_line_and_changes_nothing(tfreach, write, effe
 
 def test_the_built_in_facts_need_no_store(tfreach):
     facts = {row["path"]: row for row in tfreach.json("catalogue", "aws_subnet")["facts"]}
-    assert (facts["vpc_id"]["on_unknown"], facts["tags"]["on_change"], facts["arn"]["role"]) == ("replace", "update", "computed")
+    assert (facts["vpc_id"]["on_unknown"], facts["tags"]["on_change"], facts["arn"]["role"]) == (
+        "replace", "update", "computed")
     assert "aws_subnet" in tfreach.run("catalogue", "aws_subnett", code=1).stderr.split("Nearest:")[1]
     assert not tfreach.db.exists()

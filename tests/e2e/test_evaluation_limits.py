@@ -17,4 +17,5 @@ def test_the_limit_is_named_and_the_flow_is_inferred(tfreach, write, values):
     state["resources"][1]["instances"][0]["attributes"]["x"] = ["id-of-a"]
     warned = tfreach.ingest(write({"terraform.tfstate": state, "main.tf": source})).stderr
     assert "main.tf:" in warned and "past the evaluation limit" in warned
-    assert [(one["address"], one["certainty"]) for one in tfreach.json("blast", "t.a")["effects"]] == [("t.b", "possible")]
+    effects = tfreach.json("blast", "t.a")["effects"]
+    assert [(one["address"], one["certainty"]) for one in effects] == [("t.b", "possible")]

@@ -10,7 +10,8 @@ SUBNET = 'module.private.aws_subnet.this["eu-west-2a"]'
 @pytest.mark.parametrize("files", [["json", "tfplan"], ["json"]])
 def test_every_change_leads_to_the_requested_replacement(tfreach, examples, files):
     exports = [examples / "proposed" / f"app-replace-release.{ending}" for ending in files]
-    tfreach.ingest(*exports, *([] if "tfplan" in files else [examples / "estate" / "app" / "graph.dot"]), "--workspace", "app")
+    exports += [] if "tfplan" in files else [examples / "estate" / "app" / "graph.dot"]
+    tfreach.ingest(*exports, "--workspace", "app")
     changed = [row["address"] for row in tfreach.sql("SELECT address FROM instances WHERE action <> 'no-op'")]
     assert len(changed) == 10
     for address in changed:
@@ -32,7 +33,8 @@ def test_each_kind_of_cause_is_named(tfreach, examples):
         "its read waits for terraform_data.release, because of depends_on of module.worker")
 
 
-@pytest.mark.parametrize("nights, certainty", [(["estate", "estate-next-night"], "certain"), (["estate-next-night"], "possible")])
+@pytest.mark.parametrize("nights, certainty", [
+    (["estate", "estate-next-night"], "certain"), (["estate-next-night"], "possible")])
 def test_the_cause_may_have_been_applied_in_another_workspace(tfreach, examples, nights, certainty):
     for night in nights:
         tfreach.ingest(examples / night)
