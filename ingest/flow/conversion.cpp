@@ -8,8 +8,11 @@ using hcl::ExprKind;
 using Kind = Value::Kind;
 
 Value convert_primitive(const Value& value, std::string_view type) {
-  const auto traced = [&](const Value& converted) { return converted.with(value.added(), value.refinement()); };
-  if (type == "string" && !value.is(Kind::string)) {
+  const auto traced = [&](const Value& converted) {
+    return converted.with(value.added(), std::max(value.refinement(), Refinement::none));
+  };
+  if (type == "string") {
+    if (value.is(Kind::string)) return traced(value.bare());
     if (auto text = text_of(value)) return traced(Value::string(std::move(*text)));
   }
   if (const auto number = type == "number" ? number_of(value) : std::nullopt) return traced(Value::number(*number));

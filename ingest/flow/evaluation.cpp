@@ -26,6 +26,23 @@ ShortCircuit short_circuit_of(std::string_view version) {
   return minor < 10 ? ShortCircuit::no : minor < 12 ? ShortCircuit::unsure : ShortCircuit::yes;
 }
 
+// A trigger that writes `.key` for a map or `["key"]` for an object never fires, and no export tells the two apart.
+// A provider's schema has maps and lists of blocks, so there `tags["key"]` and `rule[0].name` are safe.
+bool depends_on_type(const hcl::Expr& trigger) {
+  std::vector<const hcl::Expr*> steps;
+  for (const hcl::Expr* step = &trigger; !step->operands.empty(); step = step->operands.data())
+    steps.insert(steps.begin(), step);
+  if (steps.empty()) return false;
+  const bool untyped = steps.front()->operands.front().text == "terraform_data";
+  const auto is_name = [](const hcl::Expr* step) { return step->kind == hcl::ExprKind::attribute; };
+  auto step = std::find_if(steps.begin() + 1, steps.end(), is_name);  // the first names the resource
+  while (step != steps.end() && ++step != steps.end()) {
+    const bool is_position = !is_name(*step) && (*step)->operands.back().kind == hcl::ExprKind::number;
+    if (untyped ? !is_position : is_name(*step) && is_name(step[-1])) return true;
+  }
+  return false;
+}
+
 class Evaluation {
  public:
   Evaluation(Draft& draft, const Blocks& blocks, FlowSink& sink, Settings& settings)
@@ -168,12 +185,14 @@ class Evaluation {
               for_each ? FlowKind::for_each : FlowKind::count, expansion.trace());
   }
 
-  bool is_builtin(InstanceId instance) const {
-    return draft_.snapshot.instances[instance].address.type == "terraform_data";
+  Typing typing_of(InstanceId instance) const {
+    const std::string& type = draft_.snapshot.instances[instance].address.type;
+    if (type == "terraform_data") return Typing::terraform_data;
+    return type == "terraform_remote_state" ? Typing::remote_state : Typing::schema;
   }
 
   Value instance_value(InstanceId instance) {
-    return Value::of_instance(sink_.traces(), instance, draft_.values[instance], is_builtin(instance));
+    return Value::of_instance(sink_.traces(), instance, draft_.values[instance], typing_of(instance));
   }
 
   void publish_instances(NodeId node, Scope& scope) {
@@ -199,10 +218,12 @@ class Evaluation {
       const FlowEnd consumer{FlowEnd::Kind::instance, instance};
       Evaluator evaluator(context_, scope, expansion.bindings(draft_.snapshot.instances[instance].address.key));
       ArgumentWalk arguments(evaluator, sink_, consumer, FlowKind::value);
-      arguments.describe(settings_, draft_.values[instance], source.ignore_changes, is_builtin(instance));
+      arguments.describe(settings_, draft_.values[instance], source.ignore_changes,
+                         typing_of(instance) != Typing::schema);
       const bool resolved = arguments.run(source.body);
       for (const hcl::ExprPtr& trigger : source.replace_triggered_by) {
-        sink_.add(consumer, "replace_triggered_by", FlowKind::trigger, evaluator.value_of(*trigger).deep());
+        sink_.add(consumer, "replace_triggered_by", FlowKind::trigger, evaluator.value_of(*trigger).deep(),
+                  depends_on_type(*trigger) ? Evidence::mentioned : Evidence::evaluated);
       }
       if (!source.conditions.empty()) evaluator.bind("self", instance_value(instance));
       check_conditions(node, evaluator);

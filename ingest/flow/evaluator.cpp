@@ -329,7 +329,8 @@ Value Evaluator::attempt(const Expr& expr) {
     }
     const Trace inside = value.deep().loosened(kUnknownOnly);
     if (is_can) return Value::boolean(true).with(inside);
-    return value.is_collection() ? value.with(passed | inside) : value.bare().with(passed | value.added());
+    const Trace unknown_by = value.is_collection() ? passed | value.added() | inside : passed | value.added();
+    return value.bare().with(unknown_by, unknown_by ? Refinement::untyped : Refinement::none);
   }
   return (is_can ? Value::boolean(false) : Value::error()).with(passed);
 }

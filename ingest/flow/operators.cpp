@@ -36,7 +36,7 @@ Value logic(bool decider, const Value& left, const Value& right, ShortCircuit sh
 // What leaves `value == other` unknown, given what Terraform keeps knowing about an unknown value.
 Trace compared_trace(const Value& value, const Value& other) {
   if (other.deep()) return value.deep();
-  if (other.is(Kind::null)) return value.refinement() == Refinement::none ? value.shape() : value.bare().shape();
+  if (other.is(Kind::null)) return value.refinement() <= Refinement::none ? value.shape() : value.bare().shape();
   if (value.refinement() == Refinement::not_empty && other.is(Kind::string)) {
     return other.text().empty() ? Trace() : value.deep().loosened(kMentioned);
   }

@@ -36,7 +36,7 @@ struct Value::Backing {
   InstanceId instance = 0;
   std::string path;
   const InstanceValues* values = nullptr;  // for the instance itself
-  bool builtin = false;
+  Typing typing = Typing::schema;
 };
 
 struct Value::Data {
@@ -127,9 +127,9 @@ Value Value::map(Members members) {
 
 Value Value::of_json(Json json) { return of_backing({.json = json}); }
 
-Value Value::of_instance(TraceArena& traces, InstanceId instance, const InstanceValues& values, bool builtin) {
+Value Value::of_instance(TraceArena& traces, InstanceId instance, const InstanceValues& values, Typing typing) {
   const Json json = values.before.is_object() ? values.before : values.after;
-  return of_backing({.json = json, .traces = &traces, .instance = instance, .values = &values, .builtin = builtin});
+  return of_backing({.json = json, .traces = &traces, .instance = instance, .values = &values, .typing = typing});
 }
 
 Value Value::of_backing(Backing backing) {
@@ -139,17 +139,18 @@ Value Value::of_backing(Backing backing) {
     Data data{.deep = whole, .size = 1 + json.items().size() + json.members().size()};
     if (whole && backing.values == nullptr) {
       data.shape = backing.traces->attribute(backing.instance, backing.path + std::string(kShapeStep));
-      if (backing.builtin) data.shape = data.shape.loosened(kMayKeepShape);
+      if (backing.typing == Typing::terraform_data) data.shape = data.shape.loosened(kMayKeepShape);
     }
     data.backing = std::move(backing);
     return of_data(json.is_array() ? Kind::list : Kind::map, std::move(data));
   }
+  const Refinement refinement = backing.typing == Typing::remote_state ? Refinement::untyped : Refinement::none;
   switch (json.kind()) {
-    case Json::Kind::boolean: return boolean(json.is_true()).with(whole);
-    case Json::Kind::string: return string(std::string(json.text())).with(whole);
+    case Json::Kind::boolean: return boolean(json.is_true()).with(whole, refinement);
+    case Json::Kind::string: return string(std::string(json.text())).with(whole, refinement);
     case Json::Kind::number: {
       const auto parsed = parse_number(json.text());
-      return (parsed ? number(*parsed) : opaque()).with(whole);
+      return (parsed ? number(*parsed) : opaque()).with(whole, refinement);
     }
     default: return Value().with(whole);
   }
@@ -186,8 +187,8 @@ Value Value::member(std::string_view key, Json json) const {
     if (known == nullptr) return opaque(outer.traces->attribute(outer.instance, inner.path)).with(trace_);
     inner.json = *known;
   }
-  inner.builtin = outer.builtin;
-  if (key == "id" && outer.builtin && outer.values != nullptr) {
+  inner.typing = outer.typing;
+  if (key == "id" && outer.typing == Typing::terraform_data && outer.values != nullptr) {
     const Value id = of_backing(std::move(inner));
     return id.bare().with(id.added(), Refinement::not_null).with(trace_);
   }
@@ -199,7 +200,7 @@ Value Value::at(std::size_t index) const {
   const Backing& outer = *data_->backing;
   if (is(Kind::map)) return member(key(index), outer.json.members()[index].value);
   std::string path = outer.traces != nullptr ? with_index(outer.path, static_cast<std::int64_t>(index)) : "";
-  return of_backing({outer.json.items()[index], outer.traces, outer.instance, std::move(path), nullptr, outer.builtin})
+  return of_backing({outer.json.items()[index], outer.traces, outer.instance, std::move(path), nullptr, outer.typing})
       .with(trace_);
 }
 

@@ -24,9 +24,17 @@ inline constexpr std::size_t kMaxValueSize = 1'000'000;
 
 // What Terraform still knows about a value that has turned unknown.
 enum class Refinement : std::uint8_t {
+  untyped,  // not even its type, so it might be a list
   none,
   not_null,
   not_empty,  // a string with a known start
+};
+
+// Terraform's own provider has no schema for what it holds.
+enum class Typing : std::uint8_t {
+  schema,
+  terraform_data,  // its values keep their types when unknown, and its id is known not to be null
+  remote_state,    // its unknown outputs have no type
 };
 
 // A value as Terraform last evaluated it, each part with a trace of the attributes that it came from.
@@ -55,8 +63,7 @@ class Value {
   static Value opaque(Trace trace = {});
   static Value error(Trace trace = {});
   static Value of_json(Json json);
-  // `builtin` is for `terraform_data`: its unknown id is known not to be null, and its values may be of any type.
-  static Value of_instance(TraceArena& traces, InstanceId instance, const InstanceValues& values, bool builtin);
+  static Value of_instance(TraceArena& traces, InstanceId instance, const InstanceValues& values, Typing typing);
 
   Kind kind() const { return kind_; }
   bool is(Kind kind) const { return kind_ == kind; }
@@ -64,7 +71,7 @@ class Value {
   bool is_collection() const { return is_sequence() || is(Kind::map); }
   bool is_concrete() const;   // no part is opaque or an error
   bool is_attribute() const;  // an instance, or a collection in one, read as it is
-  bool may_be_null() const { return is(Kind::null) || (is(Kind::opaque) && refinement_ == Refinement::none); }
+  bool may_be_null() const { return is(Kind::null) || (is(Kind::opaque) && refinement_ <= Refinement::none); }
 
   bool truth() const { return number_ != 0; }
   double number() const { return number_; }

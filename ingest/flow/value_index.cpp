@@ -36,6 +36,13 @@ std::size_t fingerprint(std::vector<std::string_view> words) {
   return sum;
 }
 
+// An address or a host name of its own. A name is not enough, since others may be given the same.
+bool identifies(const Instance& instance, std::string_view path) {
+  return std::any_of(instance.attributes.begin(), instance.attributes.end(), [&](const Attribute& attribute) {
+    return attribute.role == AttributeRole::own && attribute.path == path && shape_of(attribute.value) != Shape::none;
+  });
+}
+
 }  // namespace
 
 void collect_strings(Json value, const std::string& path, std::vector<Leaf>& leaves) {
@@ -73,7 +80,8 @@ ValueIndex::ValueIndex(const Draft& draft, const Blocks& blocks) {
       const bool owns = reads_state ? is_unique(shape_of(text)) : path == "id" || path == "arn" || path == "self_link";
       Holders& holders = holders_[text];
       holders.all.push_back({node, instance, std::move(path), owns});
-      if (owns) holders.owners.push_back(holders.all.back());
+      if (owns || identifies(draft.snapshot.instances[instance], holders.all.back().path))
+        holders.owners.push_back(holders.all.back());
     }
   }
   for (auto& [text, holders] : holders_) {

@@ -101,7 +101,8 @@ def test_without_source_the_answer_says_what_it_cannot_see(tfreach, examples):
 def test_a_state_alone_gives_possible_effects(tfreach, corpus):
     tfreach.ingest(corpus / "estate-other-forms")
     effects = pick(tfreach.json("blast", SUBNET)["effects"], "address", "effect", "certainty")
-    assert {(SERVER, "replace", "possible"), (ATTACHMENT, "replace", "possible")} <= set(effects)
+    assert {(SERVER, "replace", "possible"), (ATTACHMENT, "replace", "possible"),
+            ("aws_ssm_parameter.upstreams", "update", "possible")} <= set(effects)
 
 
 def test_an_output_as_the_subject(estate):

@@ -63,6 +63,7 @@ void flatten_into(const Value& list, std::vector<Value>& items, std::vector<Trac
     if (item.is_sequence()) {
       flatten_into(item, items, shapes);
     } else {
+      if (item.refinement() == Refinement::untyped) shapes.push_back(item.added().loosened(kUnknownOnly));
       items.push_back(item);
     }
   }

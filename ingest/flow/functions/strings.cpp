@@ -184,7 +184,7 @@ Value replace(Arguments args) {
 
 Value tostring(Arguments args) {
   if (args[0].is(Value::Kind::null) || args[0].is(Value::Kind::opaque)) return args[0];
-  return Value::string(as_text(args[0])).with(args[0].deep(), args[0].refinement());
+  return Value::string(as_text(args[0])).with(args[0].deep(), std::max(args[0].refinement(), Refinement::none));
 }
 
 constexpr Spread kDerives = Spread::derives;
