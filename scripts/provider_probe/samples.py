@@ -32,7 +32,7 @@ _BY_NAME = [(re.compile(pattern), values) for pattern, values in [
     (r"ipv6.*cidr|cidr.*ipv6", _CIDR6), (r"cidr", _CIDR), (r"(^|_)ips?(_address(es)?)?$", _ADDRESS),
     (r"(^|_)ur[li]s?$", _URL), (r"account_ids?$", _ACCOUNT), (r"^region$", ["us-east-1", "us-west-2"]),
     (r"_pem(_wo)?$", _both("-----BEGIN PROBE-----\nAAA#\n-----END PROBE-----\n")),
-    (r"^engine_version(_actual)?$", _both("5.0.#")),  # One provider panics on a version that it cannot parse.
+    (r"^engine_version(_actual)?$", _both("5.0.#")),
     (r"email", _both("probe#@example.com")), (r"^(create|read|update|delete|default)$", _both("#0m")),
 ]]
 _BY_COMPLAINT = [(re.compile(pattern, re.IGNORECASE), values) for pattern, values in [

@@ -57,6 +57,7 @@ class Stage:
         self.when_unset: dict[Path, set[str]] = collections.defaultdict(set)
         self.plans = self.crashes = 0
         self.complaints: list[Complaint] = []
+        self._invented_state_crashes = False
         self._fatal: set[tuple[tuple[Path, ...], str]] = set()
 
     def learn_values(self, draft: Draft) -> None:
@@ -66,7 +67,10 @@ class Stage:
 
     def valid(self, draft: Draft, keep: Path) -> Draft:
         for _ in range(_MAX_MENDS):
-            mended = mend(self.root, draft, self._validate(draft), keep)
+            complaints = self._validate(draft)
+            # While two arguments conflict, a provider does not say which values they take.
+            self.samples.learn([item for item in complaints if "to be one of" in item.text])
+            mended = mend(self.root, draft, complaints, keep)
             if mended == draft:
                 break
             draft = mended
@@ -126,7 +130,7 @@ class Stage:
     def _settle(self, draft: Draft, config: Any, created: Any) -> Scene | None:
         """Applies plans on paper until one has nothing to do."""
         best = None
-        for blank in (False, True):
+        for blank in (True,) if self._invented_state_crashes else (False, True):
             prior = applied(self.root, created, self.samples, blank)
             for _ in range(_MAX_SETTLING_PLANS):
                 plan = self._plan(prior, config)
@@ -143,8 +147,7 @@ class Stage:
                 prior = applied(self.root, plan.planned, self.samples, blank)
                 if prior == scene.prior:
                     break
-            if plan.crashed:
-                break
+            self._invented_state_crashes |= plan.crashed and not blank
         return best
 
     def _is_invented(self, complaint: Complaint, config: Any) -> bool:

@@ -161,6 +161,13 @@ def test_a_crash_costs_only_its_own_answer():
     assert probe({"fragile": ("r", "string"), "note": ("r", "string")}, rule) == ["fragile:r?U-", "note:rUU-"]
 
 
+def test_a_made_up_state_that_crashes_the_provider_gives_way_to_a_blank_one():
+    def rule(prior, planned):
+        return Plan(crashed=True) if prior["version"] and not prior["pinned"] else [["zone"]]
+    members = {"version": ("b", "string"), "pinned": ("o", "bool"), "zone": ("r", "string")}
+    assert "zone:rRR-" in probe(members, rule)
+
+
 def test_a_type_that_never_plans_is_left_out():
     assert probe({"name": ("r", "string")}, None, lambda config: [Complaint((), "needs a cluster")]) is None
 
