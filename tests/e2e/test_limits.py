@@ -163,3 +163,9 @@ def test_a_file_that_changes_after_it_was_found(tfreach, write, tmp_path, distur
 def test_a_file_that_grows_while_it_is_read(tfreach):
     # The kernel gives this file a size of 0 and then has more to read, as a file that is being appended to does.
     assert "changed while it was being read" in refusal(tfreach, "/proc/self/status")
+
+
+def test_a_list_as_the_pattern_of_formatlist(tfreach, write):
+    source = 'resource "t" "a" { x = [formatlist([], "a"), formatlist(["%s"], [1, 2])] }'
+    tfreach.ingest(write({"main.tf": source, "terraform.tfstate": raw_state("a")}))
+    assert addresses(tfreach) == {"tree": ["t.a"]}

@@ -103,6 +103,7 @@ Value format(Arguments args) {
 
 // One unknown element leaves only its own line unknown.
 Value formatlist(Arguments args) {
+  if (args[0].is_sequence()) throw InvalidCall();
   std::optional<std::size_t> lines;
   Trace shape = args[0].deep();
   for (const Value& argument : args.subspan(1)) {
