@@ -30,13 +30,30 @@ void add_input(Snapshot& snapshot, Origin origin) {
 class InputReader {
  public:
   InputReader(const WorkspaceFiles& files, const ReadOptions& options, std::vector<std::string>& notices, Draft& draft)
-      : files_(files), options_(options), notices_(notices), draft_(draft), snapshot_(draft.snapshot) {}
+      : files_(files), options_(options), notices_(notices), draft_(draft), snapshot_(draft.snapshot) {
+    digest_.add(options.keep_values ? "with values" : "without values");
+  }
+
+  const InputDigest& digest() const { return digest_; }
+
+  // Loads what the three steps below do, in their order, only for the digest.
+  void skim() {
+    bool has_values = false;
+    for (const DocumentKind kind : {DocumentKind::plan, DocumentKind::state, DocumentKind::raw_state}) {
+      const InputFile* file = only(kind);
+      if (file != nullptr) load(*file);
+      has_values = has_values || file != nullptr;
+    }
+    if (const InputFile* saved = only(DocumentKind::saved_plan)) load_saved(*saved, !has_values);
+    for (const InputFile& file : files_.exports) {
+      if (file.kind == DocumentKind::graph) load(file);
+    }
+    skim_source(source(), digest_);
+  }
 
   void read_plan_and_state() {
     if (const InputFile* plan = only(DocumentKind::plan)) {
-      const Document document = load(*plan);
-      read_plan(document, draft_);
-      by_terraform_ = document.has("applyable");
+      read_plan(load(*plan), draft_);
       add_input(snapshot_, Origin::plan);
     }
     if (const InputFile* state = only(DocumentKind::state)) {
@@ -61,11 +78,7 @@ class InputReader {
   }
 
   void read_configuration() {
-    if (saved_plan_ || !files_.source_directory.empty()) {
-      read_source(
-          {saved_plan_ ? &*saved_plan_ : nullptr, files_.source_directory, by_terraform_, files_.exports.empty()},
-          draft_);
-    }
+    read_source(source(), draft_, digest_);
     if (auto backend = saved_plan_ ? recorded_backend(saved_plan_->plan) : std::nullopt) {
       draft_.configuration.backend = std::move(backend);
     }
@@ -102,11 +115,20 @@ class InputReader {
   }
 
  private:
+  SourceInput source() const {
+    return {saved_plan_ ? &*saved_plan_ : nullptr, files_.source_directory, by_terraform_, files_.exports.empty()};
+  }
+
+  void load_saved(const InputFile& file, bool with_state) {
+    saved_plan_ = read_saved_plan(file.path, load_bytes(file, options_.max_size), options_.max_size, with_state);
+    digest_.add(with_state ? "saved plan with its state" : "saved plan");
+    digest_.add(*saved_plan_);
+  }
+
   // Its state is the fallback, since the plan JSON has the same one with the changes.
   void read_saved(const InputFile& file) {
     const bool has_plan = has_input(snapshot_, Origin::plan);
-    const bool with_state = snapshot_.inputs.empty() || snapshot_.empty_state;
-    saved_plan_ = read_saved_plan(file.path, load_bytes(file, options_.max_size), options_.max_size, with_state);
+    load_saved(file, snapshot_.inputs.empty() || snapshot_.empty_state);
     if (!saved_plan_->state.empty()) {
       read_raw_state(find_document(std::move(saved_plan_->state), file.path + ": tfstate"), draft_);
       add_input(snapshot_, Origin::state);
@@ -139,6 +161,8 @@ class InputReader {
                                : fmt::format("{}: {}", file.path, explain(document.kind)));
     }
     notices_.insert(notices_.end(), document.notices.begin(), document.notices.end());
+    if (document.kind == DocumentKind::plan) by_terraform_ = document.has("applyable");
+    digest_.add(document);
     return document;
   }
 
@@ -147,6 +171,7 @@ class InputReader {
   std::vector<std::string>& notices_;
   Draft& draft_;
   Snapshot& snapshot_;
+  InputDigest digest_;
   std::optional<SavedPlan> saved_plan_;
   bool by_terraform_ = false;  // OpenTofu's plans do not say whether they can be applied
 };
@@ -158,10 +183,7 @@ void require_no_problem(const WorkspaceFiles& files) {
   }
 }
 
-}  // namespace
-
-Snapshot read_workspace(const WorkspaceFiles& files, const ReadOptions& options, std::vector<std::string>& notices) {
-  require_no_problem(files);
+Reading analyse(const WorkspaceFiles& files, const ReadOptions& options, std::vector<std::string>& notices) {
   Draft draft;
   draft.snapshot.workspace = files.name;
   draft.keep_values = options.keep_values;
@@ -182,7 +204,31 @@ Snapshot read_workspace(const WorkspaceFiles& files, const ReadOptions& options,
   audit_moves(draft);
   list_handovers(draft);
   scrub(draft);
-  return std::move(draft.snapshot);
+  const std::optional<Timestamp> captured_at = draft.snapshot.captured_at;
+  return {std::move(draft.snapshot), inputs.digest().text(), captured_at};
+}
+
+}  // namespace
+
+Reading read_unless_known(const WorkspaceFiles& files, const ReadOptions& options, const std::string& known_digest,
+                          std::vector<std::string>& notices) {
+  require_no_problem(files);
+  const auto is_pipe = [](const InputFile& file) { return file.content != nullptr; };
+  if (!known_digest.empty() && std::none_of(files.exports.begin(), files.exports.end(), is_pipe)) {
+    Draft unused;
+    std::vector<std::string> noticed;
+    InputReader inputs(files, options, noticed, unused);
+    inputs.skim();
+    if (inputs.digest().text() == known_digest) {
+      notices.insert(notices.end(), noticed.begin(), noticed.end());
+      return {std::nullopt, known_digest, inputs.digest().timestamp()};
+    }
+  }
+  return analyse(files, options, notices);
+}
+
+Snapshot read_workspace(const WorkspaceFiles& files, const ReadOptions& options, std::vector<std::string>& notices) {
+  return *read_unless_known(files, options, "", notices).snapshot;
 }
 
 Snapshot read_workspace(const std::vector<std::string>& paths, const ReadOptions& options,

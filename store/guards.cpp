@@ -17,13 +17,17 @@ bool is_another_workspace(const Known& known, const Record& record) {
   return conflict(known.backend, record.backend) || conflict(known.lineage, record.lineage);
 }
 
-void check_succession(const Known& known, const Record& record, Timestamp time, bool force) {
+void check_order(const Known& known, Timestamp time) {
   if (time < known.captured_at) {
     throw WorkspaceError(
         fmt::format("this export, of {}, is older than the latest in the store, of {}. History only moves forward: "
                     "export again, or give it a later time with --at.",
                     format_time(time), format_time(known.captured_at)));
   }
+}
+
+void check_succession(const Known& known, const Record& record, Timestamp time, bool force) {
+  check_order(known, time);
   if (force) return;
   if (is_another_workspace(known, record)) {
     throw WorkspaceError(

@@ -23,6 +23,9 @@ struct Known {
 // Whether the record's backend or lineage shows it to be of another workspace.
 bool is_another_workspace(const Known& known, const Record& record);
 
+// Throws a WorkspaceError if `time` is before the latest capture.
+void check_order(const Known& known, Timestamp time);
+
 // Throws a WorkspaceError unless the record, captured at `time`, may follow what is known.
 void check_succession(const Known& known, const Record& record, Timestamp time, bool force);
 

@@ -42,6 +42,22 @@ WHERE id = ?1)";
 constexpr const char* update_place = R"(
 UPDATE workspace SET place = iif(id = ?1, ?2, NULL) WHERE (id = ?1 AND place IS NOT ?2) OR (place = ?2 AND id <> ?1))";
 
+constexpr const char* select_receipt = R"(
+SELECT inputs_digest, reported_instances, value FROM workspace LEFT JOIN json_each(reported_warnings) WHERE name = ?)";
+
+constexpr const char* update_receipt = R"(
+UPDATE workspace SET inputs_digest = nullif(?2, ''), reported_instances = ?3, reported_warnings = '[]' WHERE id = ?1)";
+
+constexpr const char* append_warning = R"(
+UPDATE workspace SET reported_warnings = json_insert(reported_warnings, '$[#]', ?2) WHERE id = ?1)";
+
+Timestamp capture_time(std::optional<Timestamp> own, const CommitOptions& options) {
+  const Timestamp time = options.at.value_or(own.value_or(current_time()));
+  // An interval that ends at 0 is one that is still open.
+  if (time <= 0) throw WorkspaceError("the capture time is not after 1970. Give the real one with --at.");
+  return time;
+}
+
 }  // namespace
 
 struct Writer::State {
@@ -52,7 +68,8 @@ struct Writer::State {
   std::optional<Known> recall(const std::string& name);
   std::vector<std::int64_t> lasting_ids(std::int64_t workspace, const std::vector<std::string>& addresses);
   bool write_rows(Record& record, std::int64_t workspace, const std::optional<Known>& known, Timestamp time);
-  Outcome commit(Record& record, const CommitOptions& options, Timestamp time);
+  void note_capture(std::int64_t workspace, const CommitOptions& options, Timestamp time);
+  Outcome commit(Record& record, const Receipt& receipt, const CommitOptions& options, Timestamp time);
 
   Connection connection;
   SQLite::Database& database = connection.database();
@@ -64,6 +81,9 @@ struct Writer::State {
   SQLite::Statement add_capture{database, "INSERT OR IGNORE INTO capture (workspace, captured_at) VALUES (?, ?)"};
   SQLite::Statement set_known{database, update_known};
   SQLite::Statement set_place{database, update_place};
+  SQLite::Statement find_receipt{database, select_receipt};
+  SQLite::Statement set_receipt{database, update_receipt};
+  SQLite::Statement add_warning{database, append_warning};
   StatedWants stated_wants{database};
   Facts facts{&database};
   std::deque<Intervals> tables;
@@ -125,7 +145,12 @@ bool Writer::State::write_rows(Record& record, std::int64_t workspace, const std
   return changed;
 }
 
-Outcome Writer::State::commit(Record& record, const CommitOptions& options, Timestamp time) {
+void Writer::State::note_capture(std::int64_t workspace, const CommitOptions& options, Timestamp time) {
+  if (!options.place.empty()) with(set_place, workspace, options.place).exec();
+  with(add_capture, workspace, time).exec();
+}
+
+Outcome Writer::State::commit(Record& record, const Receipt& receipt, const CommitOptions& options, Timestamp time) {
   SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
   const std::optional<Known> known = recall(record.workspace);
   if (known) {
@@ -142,8 +167,9 @@ Outcome Writer::State::commit(Record& record, const CommitOptions& options, Time
     const int is_another = known && is_another_workspace(*known, record) ? 1 : 0;
     with(set_known, workspace, record.digest, record.backend, record.lineage, is_another).exec();
   }
-  if (!options.place.empty()) with(set_place, workspace, options.place).exec();
-  with(add_capture, workspace, time).exec();
+  with(set_receipt, workspace, receipt.inputs_digest, static_cast<std::int64_t>(receipt.instances)).exec();
+  for (const std::string& warning : receipt.warnings) with(add_warning, workspace, warning).exec();
+  note_capture(workspace, options, time);
   facts.learn(record.observations);
   transaction.commit();
   return !known ? Outcome::added : changed ? Outcome::changed : Outcome::unchanged;
@@ -166,12 +192,34 @@ std::optional<std::string> Writer::name_for_place(const std::string& place) {
   return name;
 }
 
-Outcome Writer::commit(Record record, const CommitOptions& options) {
-  const Timestamp time = options.at.value_or(record.captured_at.value_or(current_time()));
-  // An interval that ends at 0 is one that is still open.
-  if (time <= 0) throw WorkspaceError("the capture time is not after 1970. Give the real one with --at.");
+Outcome Writer::commit(Record record, const Receipt& receipt, const CommitOptions& options) {
   try {
-    return state_->commit(record, options, time);
+    return state_->commit(record, receipt, options, capture_time(record.captured_at, options));
+  } catch (const SQLite::Exception& failure) {
+    throw explain(failure, state_->connection.path());
+  }
+}
+
+Receipt Writer::receipt_of(const std::string& workspace) {
+  Receipt receipt;
+  for (SQLite::Statement& found = with(state_->find_receipt, workspace); found.executeStep();) {
+    receipt.inputs_digest = found.getColumn(0).getString();
+    receipt.instances = static_cast<std::size_t>(found.getColumn(1).getInt64());
+    if (!found.getColumn(2).isNull()) receipt.warnings.push_back(found.getColumn(2).getString());
+  }
+  return receipt;
+}
+
+Outcome Writer::confirm(const std::string& workspace, std::optional<Timestamp> captured_at,
+                        const CommitOptions& options) {
+  const Timestamp time = capture_time(captured_at, options);
+  try {
+    SQLite::Transaction transaction(state_->database, SQLite::TransactionBehavior::IMMEDIATE);
+    const Known known = state_->recall(workspace).value();
+    check_order(known, time);
+    state_->note_capture(known.id, options, time);
+    transaction.commit();
+    return Outcome::unchanged;
   } catch (const SQLite::Exception& failure) {
     throw explain(failure, state_->connection.path());
   }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "store/record.hpp"
 
@@ -12,6 +13,13 @@ class Database;
 }
 
 namespace tfreach::store {
+
+// What an ingest of a workspace read and reported, so that the next can say the same of the same inputs.
+struct Receipt {
+  std::string inputs_digest;  // empty if there is none
+  std::size_t instances = 0;
+  std::vector<std::string> warnings;
+};
 
 struct CommitOptions {
   std::optional<Timestamp> at;  // otherwise the record's own time, otherwise now
@@ -35,7 +43,13 @@ class Writer {
 
   // Commits one workspace in one transaction. A WorkspaceError refuses this record only; an Error, such as a full
   // disk, ends the run. Either way the store keeps the earlier snapshot.
-  Outcome commit(Record record, const CommitOptions& options);
+  Outcome commit(Record record, const Receipt& receipt, const CommitOptions& options);
+
+  // Of the workspace's last commit; an empty one if there was none.
+  Receipt receipt_of(const std::string& workspace);
+
+  // In place of a commit, for inputs that have the receipt's digest: notes that the snapshot still holds.
+  Outcome confirm(const std::string& workspace, std::optional<Timestamp> captured_at, const CommitOptions& options);
 
   // For what is kept outside any workspace's history.
   SQLite::Database& database();

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <charconv>
 #include <csignal>
+#include <memory>
 #include <new>
 
 #include "cli/command.hpp"
@@ -46,11 +47,11 @@ std::size_t parse_size(const std::string& text) {
 }
 
 struct Result {
-  std::optional<store::Record> record;  // from reading until it is committed
+  std::unique_ptr<store::Record> record;  // from reading until it is committed; none if the inputs are as last time
+  std::optional<Timestamp> captured_at;
+  store::Receipt receipt;  // of the last ingest, until other inputs are read
   std::string status = "skipped";
   std::string error;
-  std::size_t instances = 0;
-  std::vector<std::string> warnings;
   std::vector<std::string> notices;
 };
 
@@ -62,10 +63,13 @@ std::string files_of(const ingest::WorkspaceFiles& files) {
 
 void read(const ingest::WorkspaceFiles& files, const ingest::ReadOptions& options, Result& result) {
   try {
-    const Snapshot snapshot = ingest::read_workspace(files, options, result.notices);
-    result.record.emplace(snapshot);
-    result.instances = snapshot.instances.size();
-    for (const Warning& warning : snapshot.warnings) result.warnings.push_back(warning.message);
+    const ingest::Reading reading =
+        ingest::read_unless_known(files, options, result.receipt.inputs_digest, result.notices);
+    result.captured_at = reading.captured_at;
+    if (!reading.snapshot) return;
+    result.record = std::make_unique<store::Record>(*reading.snapshot);
+    result.receipt = {reading.digest, reading.snapshot->instances.size()};
+    for (const Warning& warning : reading.snapshot->warnings) result.receipt.warnings.push_back(warning.message);
   } catch (const Error& error) {
     result.error = error.what();
   } catch (const std::bad_alloc&) {
@@ -75,9 +79,12 @@ void read(const ingest::WorkspaceFiles& files, const ingest::ReadOptions& option
   }
 }
 
-void commit(store::Writer& writer, const store::CommitOptions& options, Result& result) {
+void commit(store::Writer& writer, const std::string& name, const store::CommitOptions& options, Result& result) {
   try {
-    if (result.record) result.status = to_string(writer.commit(std::move(*result.record), options));
+    if (result.error.empty()) {
+      result.status = to_string(result.record ? writer.commit(std::move(*result.record), result.receipt, options)
+                                              : writer.confirm(name, result.captured_at, options));
+    }
   } catch (const WorkspaceError& error) {
     result.error = error.what();
   }
@@ -94,7 +101,7 @@ void report(const std::string& name, const Result& result, Progress& progress) {
     progress.say(message_line(style, label, text.starts_with(name + ": ") ? text : printable(name) + ": " + text));
   };
   for (const std::string& notice : result.notices) say(Style::dim, "notice:", notice);
-  for (const std::string& warning : result.warnings) say(Style::yellow, "warning:", warning);
+  for (const std::string& warning : result.receipt.warnings) say(Style::yellow, "warning:", warning);
   if (!result.error.empty()) say(Style::red, "error:", result.error);
   progress.advance();
 }
@@ -104,7 +111,7 @@ std::string summarise(const std::vector<Result>& results, const std::string& db)
   std::size_t ingested = 0;
   std::map<std::string, std::size_t> counts;
   for (const Result& result : results) {
-    instances += result.instances;
+    instances += result.receipt.instances;
     ingested += result.status != "failed" && result.status != "skipped";
     ++counts[result.status];
   }
@@ -126,12 +133,12 @@ Answer to_answer(const std::vector<ingest::WorkspaceFiles>& workspaces, const st
     const Result& result = results[index];
     std::vector<std::pair<std::string, query::Cell>> members{{"workspace", workspaces[index].name},
                                                              {"status", result.status},
-                                                             {"instances", result.instances},
-                                                             {"warnings", query::json_array(result.warnings)},
+                                                             {"instances", result.receipt.instances},
+                                                             {"warnings", query::json_array(result.receipt.warnings)},
                                                              {"notices", query::json_array(result.notices)}};
     if (!result.error.empty()) members.emplace_back("error", result.error);
     objects.push_back(query::json_object(members));
-    answer.csv->rows.push_back({workspaces[index].name, result.status, result.instances, result.error});
+    answer.csv->rows.push_back({workspaces[index].name, result.status, result.receipt.instances, result.error});
     answer.failed = answer.failed || result.status == "failed" || result.status == "skipped";
   }
   answer.add("workspaces", query::json_array(objects));
@@ -175,8 +182,9 @@ Answer run_ingest(Invocation& invocation) {
   ingest::settle_names(workspaces, force);
 
   std::vector<Result> results(workspaces.size());
-  for (std::size_t index = 0; options.root && index < workspaces.size(); ++index) {
-    const auto earlier = writer.name_for_place(workspaces[index].place);
+  for (std::size_t index = 0; index < workspaces.size(); ++index) {
+    results[index].receipt = writer.receipt_of(workspaces[index].name);
+    const auto earlier = options.root ? writer.name_for_place(workspaces[index].place) : std::nullopt;
     if (!earlier || *earlier == workspaces[index].name) continue;
     results[index].notices.push_back(fmt::format(
         "this was ingested as {} before, which stays in the store until `tfreach forget` removes it", *earlier));
@@ -187,7 +195,7 @@ Answer run_ingest(Invocation& invocation) {
       workspaces.size(), options.jobs, options.jobs * kLeadPerJob,
       [&](std::size_t index) { read(workspaces[index], read_options, results[index]); },
       [&](std::size_t index) {
-        commit(writer, {at, workspaces[index].place, force}, results[index]);
+        commit(writer, workspaces[index].name, {at, workspaces[index].place, force}, results[index]);
         report(workspaces[index].name, results[index], progress);
         return !interrupted;
       });

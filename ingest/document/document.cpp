@@ -220,7 +220,9 @@ void drop_surroundings(Document& document, std::size_t begin, std::size_t end) {
 
 }  // namespace
 
-bool Document::has(std::string_view key) const { return std::find(keys.begin(), keys.end(), key) != keys.end(); }
+bool Document::has(std::string_view key) const {
+  return std::any_of(keys.begin(), keys.end(), [&](const Key& one) { return one.name == key; });
+}
 
 void Document::fail(std::size_t offset, std::string_view problem) const {
   const std::string_view before = std::string_view(text).substr(0, offset);
@@ -245,7 +247,8 @@ Document find_document(std::string text, std::string name) {
   require_closed(document, found->outline);
   const std::size_t goes_on = continuation(document.text, found->outline.end);
   document.kind = found->kind;
-  document.keys.assign(found->outline.keys.begin(), found->outline.keys.end());
+  for (const std::string_view key : found->outline.keys)
+    document.keys.push_back({std::string(key), static_cast<std::size_t>(key.data() - document.text.data())});
   if (const std::optional<Candidate> second = finder.next()) {
     document.fail(second->begin,
                   "the file holds several plans, states or graphs, and the second starts here. Export them separately: "

@@ -11,10 +11,15 @@ namespace tfreach::ingest {
 
 // The one export in a file. What stood around it is blanked or dropped, so lines and columns are still the file's.
 struct Document {
+  struct Key {
+    std::string name;
+    std::size_t offset = 0;  // in the text, after the opening quote
+  };
+
   std::string name;  // the file, for messages
   std::string text;  // with kPadding spare capacity
   DocumentKind kind = DocumentKind::unknown;
-  std::vector<std::string> keys;     // of a JSON document's outer object
+  std::vector<Key> keys;             // of a JSON document's outer object
   std::vector<std::string> notices;  // what was skipped
 
   bool has(std::string_view key) const;

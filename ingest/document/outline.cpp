@@ -5,9 +5,6 @@
 namespace tfreach::ingest {
 namespace {
 
-// No document of Terraform's has nearly so many, and a huge unrelated object should not be kept.
-constexpr std::size_t kMaxKeys = 256;
-
 // From just inside a string to its closing quote, or to the line break or the end that comes first.
 const char* end_of_string(const char* at, const char* end) {
   while (at < end && *at != '"' && *at != '\n') at += *at == '\\' && at + 1 < end ? 2 : 1;
@@ -17,7 +14,7 @@ const char* end_of_string(const char* at, const char* end) {
 void note_key(Outline& outline, std::string_view key, std::string_view after) {
   constexpr std::string_view kJsonSpace = " \t\r\n";
   const std::size_t colon = after.find_first_not_of(kJsonSpace);
-  if (colon == std::string_view::npos || after[colon] != ':' || outline.keys.size() == kMaxKeys) return;
+  if (colon == std::string_view::npos || after[colon] != ':' || outline.keys.size() == kMaxOutlinedKeys) return;
   outline.keys.push_back(key);
   const std::size_t value = after.find_first_not_of(kJsonSpace, colon + 1);
   if (key == "version" && value != std::string_view::npos) outline.version = after[value];

@@ -6,6 +6,9 @@
 
 namespace tfreach::ingest {
 
+// No document of Terraform's has nearly so many, and a huge unrelated object should not be kept.
+inline constexpr std::size_t kMaxOutlinedKeys = 256;
+
 // Well below the depth at which simdjson aborts, and above what the deepest module tree needs.
 inline constexpr std::size_t kMaxJsonDepth = 512;
 

@@ -140,12 +140,18 @@ void warn_of_each(Draft& draft, const std::string& code, std::string_view lead, 
   }
 }
 
-void read_modules(const SourceInput& input, Draft& draft) {
+ModuleTree load_modules(const SourceInput& input, const Secrets& secrets, InputDigest& digest) {
   const bool is_saved = input.saved_plan != nullptr && !input.saved_plan->files.empty();
-  if (!is_saved && input.directory.empty()) return;
+  if (!is_saved && input.directory.empty()) return {};
   const auto files =
       is_saved ? files_in_saved_plan(*input.saved_plan) : files_in_directory(input.directory, !input.by_terraform);
-  ModuleTree tree = load_module_tree(*files, draft.secrets);
+  ModuleTree tree = load_module_tree(*files, secrets);
+  digest.add(tree);
+  return tree;
+}
+
+void read_modules(const SourceInput& input, Draft& draft, InputDigest& digest) {
+  ModuleTree tree = load_modules(input, draft.secrets, digest);
   if (tree.modules.empty()) return;
   if (input.is_only_input && !tree.errors.empty()) throw SourceError(tree.errors.front());
   find_secret_literals(tree, draft.secrets);
@@ -159,12 +165,21 @@ void read_modules(const SourceInput& input, Draft& draft) {
 
 }  // namespace
 
-void read_source(const SourceInput& input, Draft& draft) {
+void read_source(const SourceInput& input, Draft& draft, InputDigest& digest) {
   try {
-    read_modules(input, draft);
+    read_modules(input, draft, digest);
   } catch (const SourceError& error) {
     if (input.is_only_input) throw;
     draft.warn("source-error", std::string("the source was not used: ") + error.what());
+    digest.spoil();
+  }
+}
+
+void skim_source(const SourceInput& input, InputDigest& digest) {
+  try {
+    load_modules(input, Secrets(), digest);
+  } catch (const SourceError&) {
+    digest.spoil();
   }
 }
 

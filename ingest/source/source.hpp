@@ -3,6 +3,7 @@
 #include <string>
 
 #include "ingest/draft.hpp"
+#include "ingest/input_digest.hpp"
 #include "ingest/source/saved_plan.hpp"
 
 namespace tfreach::ingest {
@@ -16,6 +17,9 @@ struct SourceInput {
 
 // Puts the modules that the source describes in the place of the plan's in `draft.configuration`, and adds `source` to
 // the snapshot's inputs. Call it once the plan and the state have given their secrets.
-void read_source(const SourceInput& input, Draft& draft);
+void read_source(const SourceInput& input, Draft& draft, InputDigest& digest);
+
+// Adds to the digest what read_source would.
+void skim_source(const SourceInput& input, InputDigest& digest);
 
 }  // namespace tfreach::ingest

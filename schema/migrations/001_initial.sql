@@ -13,7 +13,11 @@ CREATE TABLE workspace (
   place   TEXT,  -- where its exports were found, so that the same place keeps its name
   backend TEXT,  -- these two are the last that any export gave, to tell another workspace of the same name
   lineage TEXT,
-  digest  TEXT   -- of the latest snapshot as a whole, so that an unchanged night needs no comparing
+  digest  TEXT,  -- of the latest snapshot as a whole, so that an unchanged night needs no comparing
+  -- A digest of all that the snapshot was made from, so that such a night needs no analysis either; and what was reported.
+  inputs_digest      TEXT,
+  reported_instances INTEGER,
+  reported_warnings  TEXT  -- a JSON array
 );
 CREATE INDEX workspace_by_place ON workspace (place);
 

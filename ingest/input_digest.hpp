@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "schema/time.hpp"
+
+struct XXH3_state_s;
+
+namespace tfreach::ingest {
+
+struct Document;
+struct ModuleTree;
+struct SavedPlan;
+
+// One digest of everything that a workspace's snapshot is made from, this program included, but for what differs
+// between any two runs of `terraform plan`. Inputs with one digest give one snapshot, so the second need no analysis.
+class InputDigest {
+ public:
+  InputDigest();
+
+  void add(std::string_view bytes);
+  void add(const Document& document);
+  void add(const SavedPlan& plan);
+  void add(const ModuleTree& tree);
+
+  // Says that something played a part which could not be added.
+  void spoil() { spoiled_ = true; }
+
+  // Empty if it is spoiled, and without a plan or state: a digest of a little text could confirm a guess at a secret.
+  std::string text() const;
+
+  // The plan's, which the digest leaves out.
+  std::optional<Timestamp> timestamp() const { return timestamp_; }
+
+ private:
+  std::shared_ptr<XXH3_state_s> state_;
+  std::optional<Timestamp> timestamp_;
+  bool has_values_ = false;
+  bool spoiled_ = false;
+};
+
+}  // namespace tfreach::ingest
