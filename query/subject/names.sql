@@ -1,13 +1,31 @@
--- Every address and id that a subject could have meant, each with the first workspace that has it.
+-- The addresses and ids that :text could have meant, each with the first workspace that has it. Comparing each of a
+-- million would take seconds, so these are a small store's or workspace's all, and otherwise those that hold the text
+-- and those that sort beside it.
 WITH span(low, high) AS (
   SELECT coalesce(:workspace << 32, 0), coalesce((:workspace << 32) + 0xffffffff, 0x7fffffffffffffff)
 ),
-known(name, id) AS (
-  SELECT text, id FROM span CROSS JOIN address ON id BETWEEN low AND high
-  WHERE EXISTS (SELECT 1 FROM node WHERE id = address.id) OR EXISTS (SELECT 1 FROM instance WHERE id = address.id)
+nearby_address(name, id) AS (
+  SELECT * FROM (SELECT text, id FROM span CROSS JOIN address ON id BETWEEN low AND high LIMIT 10000)
   UNION ALL
-  SELECT cloud_id, id FROM span CROSS JOIN instance ON id BETWEEN low AND high
-  WHERE length(cloud_id) BETWEEN length(:text) - 3 AND length(:text) + 8 AND substr(cloud_id, 1, 2) = substr(:text, 1, 2)
+  SELECT * FROM (SELECT text, id FROM span CROSS JOIN address ON id BETWEEN low AND high WHERE instr(text, :text) LIMIT 2000)
+  UNION ALL
+  SELECT * FROM (SELECT text, id FROM address WHERE text >= :text ORDER BY text LIMIT 2000)
+  UNION ALL
+  SELECT * FROM (SELECT text, id FROM address WHERE text < :text ORDER BY text DESC LIMIT 2000)
+),
+nearby_id(name, id) AS (
+  SELECT * FROM (SELECT cloud_id, id FROM span CROSS JOIN instance ON id BETWEEN low AND high LIMIT 2000)
+  UNION ALL
+  SELECT * FROM (SELECT cloud_id, id FROM instance WHERE cloud_id >= :text ORDER BY cloud_id LIMIT 500)
+  UNION ALL
+  SELECT * FROM (SELECT cloud_id, id FROM instance WHERE cloud_id < :text ORDER BY cloud_id DESC LIMIT 500)
+),
+known(name, id) AS (
+  SELECT name, id FROM nearby_address AS near
+  WHERE EXISTS (SELECT 1 FROM node WHERE id = near.id) OR EXISTS (SELECT 1 FROM instance WHERE id = near.id)
+  UNION ALL
+  SELECT name, id FROM nearby_id
+  WHERE length(name) BETWEEN length(:text) - 3 AND length(:text) + 8 AND substr(name, 1, 2) = substr(:text, 1, 2)
 )
 SELECT known.name, (SELECT name FROM workspace WHERE id = first >> 32) AS workspace
-FROM (SELECT name, min(id) AS first FROM known GROUP BY name) known;
+FROM (SELECT name, min(id) AS first FROM span CROSS JOIN known WHERE id BETWEEN low AND high GROUP BY name) known;

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 import pytest
 
-from states import state
+from states import fleet, state
 
 SUBNET = 'module.private.aws_subnet.this["eu-west-2a"]'
 HOSTILE = ["=1+1", "+1", "-1+1", "@SUM(A1)", "\t=1", "a,\"b\"\r\nc", "\x1b[2Jgone", "\x9b2J", "\u202egpj.exe", "東京"]
@@ -97,6 +97,16 @@ def test_a_wrong_line_is_explained(estate, words, message):
 def test_an_unknown_subject_gets_the_nearest_match(estate, subject, nearest):
     assert estate.run("show", subject, code=1).stderr.splitlines()[:2] == [
         f"error: nothing in the store is called {subject}. The nearest matches are:", f"  {nearest}"]
+
+
+def test_near_matches_are_found_beyond_the_names_that_are_all_compared(tfreach, write):
+    last = state({"lone": "vpc-fedcba9876543210"})
+    last["resources"][0].update(module="module.edge", name="transit")
+    tfreach.ingest(write({**fleet(1, 3, 3400), "z/terraform.tfstate": last}))
+    for subject, nearest in [("aws_vpc.transit", "module.edge.aws_vpc.transit"),
+                             ("module.edge.aws_vpc.transti", "module.edge.aws_vpc.transit"),
+                             ("vpc-fedcba987654321", "vpc-fedcba9876543210")]:
+        assert tfreach.run("show", subject, code=1).stderr.splitlines()[1] == f"  z:{nearest}"
 
 
 @pytest.mark.parametrize("subject, instances", [
