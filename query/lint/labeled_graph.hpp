@@ -46,6 +46,8 @@ class LabeledGraph {
 
   // Every vertex, each after all that it depends on.
   const std::vector<Vertex>& order() const { return order_; }
+  // No edge leads to a higher one.
+  Vertex rank(Vertex vertex) const { return rank_[vertex]; }
   // No wave can be told for these, so the rules leave them to `cycles`.
   bool in_cycle(Vertex vertex) const { return cycles_[vertex] != 0; }
   // A managed resource, unless a plan shows that it has no instances.
@@ -74,7 +76,7 @@ class LabeledGraph {
 
   WaveSavings savings_;
   std::vector<std::vector<LabeledEdge>> edges_;  // by dependent, in the order of the dependencies' addresses
-  std::vector<Vertex> rank_;                     // no edge leads to a higher one
+  std::vector<Vertex> rank_;
   std::vector<Vertex> order_;
   std::vector<int> cycles_;
   std::vector<bool> takes_time_;

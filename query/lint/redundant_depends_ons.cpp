@@ -1,8 +1,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "query/lint/depends_on.hpp"
+#include "query/lint/reach.hpp"
 
 namespace tfreach::query {
 namespace {
@@ -54,8 +56,16 @@ std::vector<Vertex> held_back(const LabeledGraph& graph, Vertex vertex) {
   return held;
 }
 
-// Why the item says nothing new; empty if it does.
-std::string redundancy_of(const LabeledGraph& graph, Vertex vertex, const DependsOn& item) {
+// An item says nothing new if references lead from all that it holds back to all that it awaits.
+struct Suspect {
+  Vertex vertex = 0;
+  const LintLabel* label = nullptr;
+  std::string reason;  // empty once it is cleared
+  std::vector<Vertex> held;
+  std::vector<Vertex> awaited;
+};
+
+Suspect suspect_of(const LabeledGraph& graph, Vertex vertex, const DependsOn& item) {
   const GraphNode& node = graph.node(vertex);
   const LabeledEdge& first = *item.edges.front();
   const auto is_referred_to = [](const LabeledEdge* edge) { return reference_on(*edge) != nullptr; };
@@ -63,39 +73,59 @@ std::string redundancy_of(const LabeledGraph& graph, Vertex vertex, const Depend
   const bool defers = node.kind == "data" || node.kind == "module";
   if (std::all_of(item.edges.begin(), item.edges.end(), is_referred_to) &&
       (!defers || (node.kind == "data" && item.edges.size() == 1 && graph.node(first.to).kind == "resource"))) {
-    return reference_on(first)->argument + " already refers to it";
+    return {vertex, item.label, reference_on(first)->argument + " already refers to it"};
   }
-  const std::vector<Vertex> awaited = awaited_by(graph, item);
+  std::vector<Vertex> awaited = awaited_by(graph, item);
   const auto is_known = [&](const LabeledEdge* edge) { return graph.node(edge->to).in_source; };
 
-  if (node.kind == "data" || awaited.empty() || graph.is_unread(first.to)) return "";
-  if (item.edges.size() > 1 && !std::all_of(item.edges.begin(), item.edges.end(), is_known)) return "";
-  const std::vector<Vertex> held = held_back(graph, vertex);
-  const auto reaches_all = [&](Vertex from) {
-    const auto follow = [&](const LabeledEdge& edge) { return carries_value(graph, edge, node.module); };
-    return graph.unreached(from, awaited, follow).empty();
+  if (node.kind == "data" || awaited.empty() || graph.is_unread(first.to)) return {};
+  if (item.edges.size() > 1 && !std::all_of(item.edges.begin(), item.edges.end(), is_known)) return {};
+  std::vector<Vertex> held = held_back(graph, vertex);
+  if (held.empty()) return {};
+  return {vertex, item.label,
+          node.kind == "module" ? "everything in the module already waits for it through the inputs"
+                                : "references already lead to it",
+          std::move(held), std::move(awaited)};
+}
+
+void clear_needed(const LabeledGraph& graph, std::vector<Suspect>& suspects) {
+  struct Inquiry {
+    std::vector<ReachQuestion> questions;
+    std::vector<Suspect*> about;
   };
-  if (held.empty() || !std::all_of(held.begin(), held.end(), reaches_all)) return "";
-  return node.kind == "module" ? "everything in the module already waits for it through the inputs"
-                               : "references already lead to it";
+  std::map<std::string, Inquiry> by_module;
+  for (Suspect& suspect : suspects) {
+    Inquiry& inquiry = by_module[graph.node(suspect.vertex).module];
+    for (const Vertex from : suspect.held) inquiry.questions.push_back({from, &suspect.awaited});
+    inquiry.about.resize(inquiry.questions.size(), &suspect);
+  }
+  for (const auto& entry : by_module) {
+    const auto follow = [&](const LabeledEdge& edge) { return carries_value(graph, edge, entry.first); };
+    const std::vector<bool> answers = reach_all(graph, entry.second.questions, follow);
+    for (std::size_t i = 0; i < answers.size(); ++i) {
+      if (!answers[i]) entry.second.about[i]->reason.clear();
+    }
+  }
 }
 
 }  // namespace
 
 Findings redundant_depends_ons(const LabeledGraph& graph) {
-  Findings findings;
+  std::vector<Suspect> suspects;
   for (Vertex vertex = 0; vertex < graph.size(); ++vertex) {
     if (graph.in_cycle(vertex)) continue;
-    for (const DependsOn& item : depends_on_of(graph, vertex)) {
-      const std::string reason = redundancy_of(graph, vertex, item);
-      if (reason.empty()) continue;
-      findings.push_back(finding_at(*item.label, graph.node(vertex).address,
-                                    fmt::format("depends_on {} is redundant: {}", item.label->reference, reason)));
-      // Without source, the name within its module is all that shows two blocks to be one.
-      const GraphNode& node = graph.node(vertex);
-      if (item.label->file.empty())
-        findings.back().cause = node.address.substr(node.module.size()) + ' ' + item.label->reference;
-    }
+    for (const DependsOn& item : depends_on_of(graph, vertex)) suspects.push_back(suspect_of(graph, vertex, item));
+  }
+  clear_needed(graph, suspects);
+  Findings findings;
+  for (const Suspect& suspect : suspects) {
+    if (suspect.reason.empty()) continue;
+    const GraphNode& node = graph.node(suspect.vertex);
+    const LintLabel& label = *suspect.label;
+    findings.push_back(finding_at(label, node.address,
+                                  fmt::format("depends_on {} is redundant: {}", label.reference, suspect.reason)));
+    // Without source, the name within its module is all that shows two blocks to be one.
+    if (label.file.empty()) findings.back().cause = node.address.substr(node.module.size()) + ' ' + label.reference;
   }
   return findings;
 }

@@ -1,4 +1,6 @@
 """The frame of lint, and its rules that look within one workspace."""
+import random
+
 import pytest
 
 BASE = 'resource "t_base" "a" {}\n'
@@ -173,3 +175,17 @@ def test_a_cycle_is_left_to_the_cycles_command(tfreach, write):
     cycle = block("x", "tags = { A = t_x.y.id }") + block("y", "a = local.a", "depends_on = [t_x.x]")
     tfreach.ingest(write({"main.tf": cycle + "locals {\na = local.b\nb = t_x.x.id\n}"}))
     assert tfreach.json("lint")["findings"] == []
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_many_depends_ons_agree_with_a_plain_search(lint, seed):
+    chance = random.Random(seed)
+    blocks, reaches, redundant = [block("n0")], [set()], []
+    for at in range(1, 300):
+        reads = {chance.randrange(max(0, at - 12), at) for _ in range(chance.choice([0, 1, 2, 2]))}
+        awaited = chance.randrange(at)
+        reaches.append(reads.union(*(reaches[read] for read in reads)))
+        blocks.append(block(f"n{at}", f"depends_on = [t_x.n{awaited}]", *(f"a{n} = t_x.n{n}.id" for n in reads)))
+        redundant += [f"t_x.n{at}"] * (awaited in reaches[at])
+    assert 20 < len(redundant) < 280
+    assert addresses(lint("redundant-depends-on", "".join(blocks))) == redundant
