@@ -8,36 +8,27 @@
 #include "query/coverage.hpp"
 #include "query/json.hpp"
 #include "query/links/links.hpp"
+#include "schema/listing.hpp"
 
 namespace tfreach::cli {
 namespace {
 
 // One sentence for each message, after the workspaces that it is about: a fleet mostly shares them.
 std::vector<std::string> by_message(const query::Table& table) {
-  constexpr std::size_t most_named = 3;
   std::map<std::string, std::vector<std::string>> workspaces;
   for (const query::Row row : table) workspaces[row["message"].text()].push_back(row["workspace"].text());
   std::vector<std::string> sentences;
-  for (const auto& [message, names] : workspaces) {
-    std::string list;
-    for (std::size_t i = 0; i < std::min(names.size(), most_named); ++i)
-      list.append(i > 0 ? ", " : "").append(names[i]);
-    if (names.size() > most_named) list += fmt::format(" and {} more", names.size() - most_named);
-    sentences.push_back(fmt::format("{}: {}", list, message));
-  }
+  sentences.reserve(workspaces.size());
+  for (const auto& [message, names] : workspaces) sentences.push_back(fmt::format("{}: {}", some_of(names), message));
   return sentences;
 }
 
 // Such a reader may be reading any workspace, so it limits answers that never reach its own.
 std::string loose_reader_limit(const query::Table& readers) {
-  const std::int64_t more = readers[0]["total"].integer() - static_cast<std::int64_t>(readers.size());
-  std::string list;
-  for (const query::Row row : readers) {
-    list += fmt::format("{}{}:{}", list.empty() ? "" : ", ", row["workspace"].text(), row["address"].text());
-  }
-  if (more > 0) list += fmt::format(" and {} more", more);
+  std::vector<std::string> names;
+  for (const query::Row row : readers) names.push_back(row["workspace"].text() + ':' + row["address"].text());
   return fmt::format("No producer is known for {}, so links from other workspaces may be missing: see `tfreach link`.",
-                     list);
+                     listed(names, readers[0]["total"].integer()));
 }
 
 }  // namespace

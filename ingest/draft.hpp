@@ -9,7 +9,7 @@
 
 #include "ingest/configuration.hpp"
 #include "ingest/json.hpp"
-#include "ingest/secrets.hpp"
+#include "ingest/secrets/secrets.hpp"
 #include "schema/snapshot.hpp"
 
 namespace tfreach::ingest {

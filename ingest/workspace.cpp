@@ -11,7 +11,7 @@
 #include "ingest/links/recorded_backend.hpp"
 #include "ingest/moves/audit.hpp"
 #include "ingest/plan/plan.hpp"
-#include "ingest/scrub.hpp"
+#include "ingest/secrets/scrub.hpp"
 #include "ingest/source/conditions.hpp"
 #include "ingest/source/source.hpp"
 #include "ingest/state/raw_state.hpp"

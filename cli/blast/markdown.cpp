@@ -28,7 +28,7 @@ std::string code(std::string_view raw, bool in_table = false) {
   return text.empty() ? "" : fmt::format("{0}{1}{2}{1}{0}", fence, longest_run > 0 ? " " : "", text);
 }
 
-std::string listed(const std::vector<std::string>& items) {
+std::string bullets(const std::vector<std::string>& items) {
   std::string text;
   for (std::size_t at = 0; at < std::min(items.size(), kMostListed); ++at) text += "- " + items[at] + '\n';
   return items.size() > kMostListed ? text + fmt::format("- and {} more\n", items.size() - kMostListed) : text;
@@ -46,20 +46,20 @@ std::string warnings_of(const query::Blast& blast) {
       items.push_back(fmt::format("**{} data:** {}", effect.certain ? "Loses" : "May lose",
                                   code(effect.workspace + ':' + effect.address)));
   }
-  return items.empty() ? "" : '\n' + listed(items);
+  return items.empty() ? "" : '\n' + bullets(items);
 }
 
 std::string closing_of(const BlastReport& report) {
   std::vector<std::string> items;
   for (const query::Row row : report.blast.conditions)
     items.push_back(code(row["workspace"].text() + ':' + row["address"].text()) + ' ' + row["kind"].text());
-  std::string text = items.empty() ? "" : "\nConditions that are checked again:\n" + listed(items);
+  std::string text = items.empty() ? "" : "\nConditions that are checked again:\n" + bullets(items);
   items.clear();
   for (const std::string& workspace : report.blast.apply_order) items.push_back(code(workspace));
-  if (items.size() > 1) text += "\nApply in this order:\n" + listed(items);
+  if (items.size() > 1) text += "\nApply in this order:\n" + bullets(items);
   items.clear();
   for (const std::string& note : report.notes) items.push_back(code(note));
-  return text + "\nWhat this answer rests on:\n" + listed(items);
+  return text + "\nWhat this answer rests on:\n" + bullets(items);
 }
 
 }  // namespace

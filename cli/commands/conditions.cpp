@@ -12,6 +12,7 @@
 #include "cli/terminal.hpp"
 #include "query/coverage.hpp"
 #include "query/json.hpp"
+#include "schema/listing.hpp"
 
 namespace tfreach::cli {
 namespace {
@@ -37,9 +38,7 @@ std::string describe_blocked(query::Row condition, const query::Blocked& blocked
   if (condition["fails_run"].integer() == 0) return "It only warns, and blocks nothing.";
   std::vector<std::string> addresses = blocked.resources;
   addresses.insert(addresses.end(), blocked.outputs.begin(), blocked.outputs.end());
-  std::string list;
-  for (const std::string& address : addresses) list += (list.empty() ? "" : ", ") + address;
-  if (addresses.size() < blocked.count) list += fmt::format(" and {} more", blocked.count - addresses.size());
+  const std::string list = listed(addresses, blocked.count);
   if (list.empty()) return failed ? "It fails the run; nothing waits for it." : "A failure would fail the run.";
   return fmt::format(
       failed ? fmt::runtime("It fails the run and blocks {}.") : fmt::runtime("A failure would block {}."),

@@ -9,6 +9,7 @@
 #include "cli/coverage.hpp"
 #include "cli/terminal.hpp"
 #include "query/json.hpp"
+#include "schema/listing.hpp"
 
 namespace tfreach::cli {
 namespace {
@@ -41,8 +42,7 @@ std::string render_finding(const Finding& finding) {
       "  {}{}  {}\n    {}\n", finding.file.empty() ? "" : printable(fmt::format("{}:{}  ", finding.file, finding.line)),
       paint(Style::yellow, finding.rule), printable(finding.address), printable(finding.message));
   if (!finding.also.empty()) {
-    text += fmt::format("    Also {}{}.\n", printable(finding.also.front()),
-                        finding.also.size() == 1 ? "" : fmt::format(" and {} more", finding.also.size() - 1));
+    text += fmt::format("    Also {}.\n", printable(some_of(finding.also, 1)));
   }
   if (finding.saving && finding.saving->dependent > 0) {
     text += "    " + paint(Style::dim, describe_saving(*finding.saving)) + '\n';
@@ -66,8 +66,8 @@ std::vector<std::string> lint_limits(const query::LintResult& result) {
   std::vector<std::string> limits;
   if (const std::vector<std::string>& names = result.without_source; !names.empty()) {
     limits.push_back(fmt::format(
-        "There is no source for {}{}, so findings may be missing there. Ingest the .tf files or the saved plan too.",
-        names.front(), names.size() == 1 ? "" : fmt::format(" and {} more", names.size() - 1)));
+        "There is no source for {}, so findings may be missing there. Ingest the .tf files or the saved plan too.",
+        some_of(names)));
   }
   if (result.lacks_history)
     limits.emplace_back("There is no earlier capture, so dangling-id cannot tell which ids have gone.");

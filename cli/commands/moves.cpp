@@ -12,6 +12,7 @@
 #include "cli/moves/report.hpp"
 #include "query/coverage.hpp"
 #include "query/json.hpp"
+#include "schema/listing.hpp"
 
 namespace tfreach::cli {
 namespace {

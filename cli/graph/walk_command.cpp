@@ -10,6 +10,7 @@
 #include "cli/terminal.hpp"
 #include "cli/tree.hpp"
 #include "query/graph/gaps.hpp"
+#include "schema/listing.hpp"
 
 namespace tfreach::cli {
 namespace {

@@ -5,6 +5,7 @@
 #include "cli/coverage.hpp"
 #include "cli/terminal.hpp"
 #include "query/graph/gaps.hpp"
+#include "schema/listing.hpp"
 
 namespace tfreach::cli {
 namespace {
@@ -44,10 +45,6 @@ std::string describe_with_places(const query::HopLabels& labels) {
   return printable(list_some(labels, "; ", [](const query::HopLabel& label) {
     return label.file.empty() ? describe(label) : fmt::format("{} ({}:{})", describe(label), label.file, label.line);
   }));
-}
-
-std::string some_of(const std::vector<std::string>& names) {
-  return list_some(names, ", ", [](const std::string& name) { return name; });
 }
 
 std::vector<std::string> limits_of_readers(const std::vector<std::string>& readers) {

@@ -14,9 +14,6 @@ std::string describe(const query::HopLabels& labels);
 // The same, with file and line after each.
 std::string describe_with_places(const query::HopLabels& labels);
 
-// `a, b, c and 2 more`
-std::string some_of(const std::vector<std::string>& names);
-
 // The limit that follows from remote-state readers that lead to no workspace; none if there are none.
 std::vector<std::string> limits_of_readers(const std::vector<std::string>& readers);
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "ingest/words.hpp"
+#include "ingest/secrets/words.hpp"
 
 namespace tfreach::ingest {
 namespace {

@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "ingest/draft.hpp"
-#include "ingest/words.hpp"
+#include "ingest/secrets/words.hpp"
 
 // The few kinds of resource that the rules by name and shape would misread.
 namespace tfreach::ingest {

@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "ingest/secrets.hpp"
+#include "ingest/secrets/secrets.hpp"
 
 namespace tfreach::ingest {
 namespace {

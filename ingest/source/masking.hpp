@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "ingest/secrets.hpp"
+#include "ingest/secrets/secrets.hpp"
 #include "ingest/source/source_file.hpp"
 
 namespace tfreach::ingest {

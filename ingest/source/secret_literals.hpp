@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ingest/secrets.hpp"
+#include "ingest/secrets/secrets.hpp"
 #include "ingest/source/module_tree.hpp"
 
 namespace tfreach::ingest {

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "ingest/hcl/syntax.hpp"
-#include "ingest/secrets.hpp"
+#include "ingest/secrets/secrets.hpp"
 #include "schema/error.hpp"
 #include "schema/snapshot.hpp"
 

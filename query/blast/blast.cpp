@@ -16,17 +16,10 @@
 #include "query/json.hpp"
 #include "schema/attribute_path.hpp"
 #include "schema/digraph.hpp"
+#include "schema/listing.hpp"
 
 namespace tfreach::query {
 namespace {
-
-// `a, b, c and 2 more`
-std::string some_of(const std::set<std::string>& names) {
-  constexpr std::size_t kMostNamed = 4;
-  const auto last = std::next(names.begin(), static_cast<std::ptrdiff_t>(std::min(names.size(), kMostNamed)));
-  return fmt::format("{}{}", fmt::join(names.begin(), last, ", "),
-                     names.size() > kMostNamed ? fmt::format(" and {} more", names.size() - kMostNamed) : "");
-}
 
 class Assembly {
  public:
@@ -180,7 +173,8 @@ class Assembly {
   }
 
   void add_limit(const std::set<std::string>& names, const char* sentence) {
-    if (!names.empty()) blast_.limits.push_back(fmt::format(fmt::runtime(sentence), some_of(names)));
+    if (!names.empty())
+      blast_.limits.push_back(fmt::format(fmt::runtime(sentence), some_of({names.begin(), names.end()})));
   }
 
   void state_limits() {

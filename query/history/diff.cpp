@@ -8,6 +8,7 @@
 #include "query/history/baselines.sql.hpp"
 #include "query/history/condition_changes.sql.hpp"
 #include "query/history/edge_changes.sql.hpp"
+#include "schema/listing.hpp"
 
 namespace tfreach::query {
 namespace {
@@ -109,10 +110,7 @@ Diff find_changes(Session& session, Since since, std::optional<std::int64_t> wor
     std::sort(changes.begin(), changes.end(), is_listed_before);
     diff.changes.insert(diff.changes.end(), changes.begin(), changes.end());
   }
-  for (const auto& [remark, names] : remarks) {
-    const std::string others = names.size() > 1 ? fmt::format(" and {} more", names.size() - 1) : "";
-    diff.limits.push_back(fmt::format("{}{}: {}", names.front(), others, remark));
-  }
+  for (const auto& [remark, names] : remarks) diff.limits.push_back(fmt::format("{}: {}", some_of(names), remark));
   return diff;
 }
 

@@ -1,8 +1,7 @@
 #include "query/why/root_causes.hpp"
 
-#include <fmt/format.h>
+#include "schema/listing.hpp"
 
-#include <algorithm>
 #include <map>
 
 namespace tfreach::query {
@@ -26,14 +25,11 @@ const std::map<std::string_view, std::string_view> kReasons{
 
 template <typename Wanted>
 std::string paths_of(const Planned& change, Wanted wanted) {
-  constexpr std::size_t kMostNamed = 4;
-  std::vector<std::string_view> paths;
+  std::vector<std::string> paths;
   for (const ChangedPath& path : change.changes) {
     if (wanted(path)) paths.push_back(path.path);
   }
-  const std::size_t more = paths.size() - std::min(paths.size(), kMostNamed);
-  paths.resize(paths.size() - more);
-  return fmt::format("{}{}", fmt::join(paths, ", "), more > 0 ? fmt::format(" and {} more", more) : "");
+  return some_of(paths);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "ingest/sensitive_keys.hpp"
+#include "ingest/secrets/sensitive_keys.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "ingest/secrets.hpp"
+#include "ingest/secrets/secrets.hpp"
 
 #include <algorithm>
 #include <bitset>
@@ -10,7 +10,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "ingest/credentials.hpp"
+#include "ingest/secrets/credentials.hpp"
 #include "schema/quoting.hpp"
 
 namespace tfreach::ingest {

@@ -1,8 +1,8 @@
 #include <string>
 #include <variant>
 
-#include "ingest/secrets.hpp"
-#include "ingest/words.hpp"
+#include "ingest/secrets/secrets.hpp"
+#include "ingest/secrets/words.hpp"
 #include "schema/attribute_path.hpp"
 
 namespace tfreach::ingest {

@@ -1,4 +1,4 @@
-#include "ingest/credentials.hpp"
+#include "ingest/secrets/credentials.hpp"
 
 #include <re2/re2.h>
 

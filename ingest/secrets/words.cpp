@@ -1,4 +1,4 @@
-#include "ingest/words.hpp"
+#include "ingest/secrets/words.hpp"
 
 #include <cctype>
 

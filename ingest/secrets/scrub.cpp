@@ -1,11 +1,11 @@
-#include "ingest/scrub.hpp"
+#include "ingest/secrets/scrub.hpp"
 
 #include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
 
 #include "ingest/links/unmarked_secrets.hpp"
-#include "ingest/sensitive_keys.hpp"
+#include "ingest/secrets/sensitive_keys.hpp"
 #include "schema/attribute_path.hpp"
 #include "schema/quoting.hpp"
 
