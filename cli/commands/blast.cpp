@@ -37,8 +37,9 @@ query::Seeds seeds_of_subjects(Invocation& invocation, BlastReport& report) {
   query::Session& session = invocation.session();
   std::vector<query::Subject> subjects;
   for (const std::string& text : invocation.texts("SUBJECT")) subjects.push_back(query::resolve_subject(session, text));
-  const std::string named =
-      to_string(subjects.front()) + (subjects.size() > 1 ? fmt::format(" and {} more", subjects.size() - 1) : "");
+  const query::Subject& first = subjects.front();
+  const std::string named = (first.address.empty() ? "all of " + first.workspace : to_string(first)) +
+                            (subjects.size() > 1 ? fmt::format(" and {} more", subjects.size() - 1) : "");
   const std::vector<std::string>& arguments = invocation.texts("--attribute");
   if (!arguments.empty()) {
     if (invocation.flag("--action")) throw Error("--attribute decides the action itself, so it takes no --action.");

@@ -18,7 +18,7 @@ namespace tfreach::query {
 namespace {
 
 [[noreturn]] void refuse_empty(Session& session, const Subject& subject) {
-  const std::string name = to_string(subject);
+  const std::string name = subject.address.empty() ? subject.workspace : to_string(subject);
   const Table inputs = session.look_up(
       "SELECT 1 FROM export, json_each(inputs) WHERE export.id = :id << 32 AND value IN ('plan', 'state')",
       {{"id", subject.workspace_id}});

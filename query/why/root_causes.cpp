@@ -35,11 +35,11 @@ std::string paths_of(const Planned& change, Wanted wanted) {
 }  // namespace
 
 std::string root_cause_of(const Planned& change) {
+  if (change.action == "forget") return "a removed block takes it out of the state";
   if (const auto known = kReasons.find(change.reason); known != kReasons.end()) return std::string(known->second);
   if (change.action == "create")
     return change.drift == "delete" ? "it was deleted outside Terraform"
                                     : "it is in the configuration and not in the state";
-  if (change.action == "forget") return "a removed block takes it out of the state";
   if (change.action != "update" && change.action != "replace")
     return change.reason.empty() ? "the plan gives no reason" : "the plan's reason is " + change.reason;
 

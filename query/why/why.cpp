@@ -243,7 +243,7 @@ Explanation explain_changes(Session& session, const std::optional<Subject>& subj
       session
           .ask("SELECT instance.id FROM " + scope +
                    " CROSS JOIN named ON named.id = instance.id "
-                   "WHERE action <> 'no-op' AND deposed = '' ORDER BY workspace, address",
+                   "WHERE action NOT IN ('no-op', 'open') AND deposed = '' ORDER BY workspace, address",
                {{"instances", subject ? json_array(subject->instances) : Cell()}})
           .integers("id");
   Explanation explanation{Explainer(session).run(asked), asked.size()};

@@ -57,11 +57,13 @@ def test_changes_that_nothing_leads_to(tfreach, write):
     forced["change"]["replace_paths"] = [["size"]]
     tfreach.ingest(write({"plan.json": plan(
         forced, change("new", ["create"]), change("edited", ["update"], {"id": "2", "x": 1}, {"id": "2", "x": 2}),
-        change("gone", ["delete"], action_reason="delete_because_no_resource_config"), "quiet")}))
+        change("gone", ["delete"], action_reason="delete_because_no_resource_config"), "quiet",
+        change("let_go", ["forget"], action_reason="delete_because_no_resource_config"))}))
     assert {row["address"]: row["cause"] for row in tfreach.json("why")["root_causes"]} == {
         "t.forced": "the configuration and the state differ in size, which forces replacement",
         "t.new": "it is in the configuration and not in the state",
         "t.edited": "the configuration and the state differ in x",
+        "t.let_go": "a removed block takes it out of the state",
         "t.gone": "its block is no longer in the configuration"}
     assert "has no change for tree:t.quiet" in tfreach.run("why", "t.quiet").stdout
 
