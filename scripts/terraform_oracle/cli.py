@@ -47,7 +47,8 @@ def run_record(options: argparse.Namespace) -> int:
 
 
 def run_record_module(options: argparse.Namespace) -> int:
-    count = record_module(options.checkout, options.root_module, options.out, options.terraform, options.moto)
+    count = record_module(options.checkout, options.root_module, options.out, options.terraform, options.moto,
+                          options.sample)
     print(f"{options.out / options.root_module}: {count} replacements")
     return 0
 
@@ -71,6 +72,8 @@ def make_parser() -> argparse.ArgumentParser:
     module.add_argument("checkout", type=Path, help="copied whole to OUT; its provisioners will run")
     module.add_argument("root_module", type=Path, nargs="?", default=Path("."), help="relative to the checkout")
     module.add_argument("--moto", default="moto_server", metavar="PROGRAM")
+    module.add_argument("--sample", type=int, metavar="N",
+                        help="replace only one instance each of at most N blocks that have dependents")
     module.set_defaults(run=run_record_module)
 
     for command in (seeds, module):

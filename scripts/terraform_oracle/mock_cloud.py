@@ -66,7 +66,8 @@ def require_mocked_providers(directory: Path) -> None:
         raise OracleError(f"{directory}: moto does not stand in for {', '.join(others)}, so nothing was applied")
 
 
-def record_module(checkout: Path, root_module: Path, out: Path, program: str, moto: str) -> int:
+def record_module(checkout: Path, root_module: Path, out: Path, program: str, moto: str,
+                  sample: int | None = None) -> int:
     """The whole checkout is copied to `out`, since an example calls its module as `../..`."""
     checkout, out = checkout.resolve(), out.resolve()
     directory = (out / root_module).resolve()
@@ -80,4 +81,4 @@ def record_module(checkout: Path, root_module: Path, out: Path, program: str, mo
     terraform.run("init")
     require_mocked_providers(directory)
     with moto_server(moto) as url:
-        return record(replace(terraform, environment=mock_environment(url)))
+        return record(replace(terraform, environment=mock_environment(url)), sample)

@@ -1,6 +1,8 @@
 """Applies a root module and records what Terraform plans for the replacement of each instance."""
 import json
 import os
+import random
+import re
 import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -11,6 +13,7 @@ from .configuration import generate
 
 ANSWERS = "replacements.jsonl"
 APPLY_ATTEMPTS = 3
+INSTANCE_KEY = re.compile(r'\[(?:\d+|"(?:[^"\\]|\\.)*")\]')
 
 
 class OracleError(Exception):
@@ -62,14 +65,26 @@ def managed_instances(plan: dict[str, Any]) -> Iterator[str]:
     return (change["address"] for change in plan.get("resource_changes", []) if change["mode"] == "managed")
 
 
-def record(terraform: Terraform) -> int:
+def sample_instances(plan: dict[str, Any], size: int) -> list[str]:
+    """One instance each of at most `size` blocks, among those that something depends on."""
+    needed, modules = set(), [plan["prior_state"]["values"]["root_module"]]
+    while modules:
+        module = modules.pop()
+        modules += module.get("child_modules", [])
+        needed |= {block for resource in module.get("resources", []) for block in resource.get("depends_on", [])}
+    last = {INSTANCE_KEY.sub("", address): address for address in sorted(managed_instances(plan))}
+    candidates = [address for block, address in last.items() if block in needed]
+    return random.Random(0).sample(candidates, min(size, len(candidates)))
+
+
+def record(terraform: Terraform, sample: int | None = None) -> int:
     """Settle an initialised root module, export it and record its answers. Returns their number."""
     terraform.converge()
     plan = terraform.run("show", "-json", "tfplan")
     (terraform.directory / "plan.json").write_text(plan)
     (terraform.directory / "graph.dot").write_text(terraform.run("graph", "-type=plan"))
-    lines = []
-    for address in sorted(managed_instances(json.loads(plan))):
+    lines, document = [], json.loads(plan)
+    for address in sorted(sample_instances(document, sample) if sample else managed_instances(document)):
         actions, errors = terraform.plan(f"-replace={address}")
         actions.pop(address, None)
         lines.append(json.dumps({"replace": address, "effects": actions, "errors": errors}) + "\n")

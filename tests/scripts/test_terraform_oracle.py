@@ -6,7 +6,7 @@ import pytest
 
 from terraform_oracle.configuration import generate
 from terraform_oracle.mock_cloud import mock_environment, record_module, require_mocked_providers
-from terraform_oracle.recording import ANSWERS, OracleError, Terraform, record
+from terraform_oracle.recording import ANSWERS, OracleError, Terraform, record, sample_instances
 from terraform_oracle.scoring import Score
 
 
@@ -29,6 +29,16 @@ def test_a_recording_equals_the_answers_in_the_corpus(terraform, corpus, tmp_pat
     runner.run("init")
     record(runner)
     assert answers(tmp_path) == answers(corpus / "language/triggers")
+
+
+def test_a_sample_has_one_instance_of_each_block_with_dependents():
+    addresses = ['module.m["a]"].t.used[0]', 'module.m["a]"].t.used[1]', "t.also", "t.leaf"]
+    inner = {"resources": [{"depends_on": ["t.also"]}]}
+    root = {"resources": [{"depends_on": ["module.m.t.used"]}], "child_modules": [inner]}
+    plan = {"resource_changes": [{"address": address, "mode": "managed"} for address in addresses],
+            "prior_state": {"values": {"root_module": root}}}
+    assert sorted(sample_instances(plan, 9)) == addresses[1:3]
+    assert len(sample_instances(plan, 1)) == 1
 
 
 def test_each_measure_counts_its_own_mistakes():
