@@ -8,6 +8,7 @@
 #include <set>
 
 #include "ingest/flow/arguments.hpp"
+#include "ingest/flow/confirmation.hpp"
 #include "ingest/flow/conversion.hpp"
 #include "ingest/flow/expansion.hpp"
 
@@ -220,7 +221,11 @@ class Evaluation {
       ArgumentWalk arguments(evaluator, sink_, consumer, FlowKind::value);
       arguments.describe(settings_, draft_.values[instance], source.ignore_changes,
                          typing_of(instance) != Typing::schema);
+      const std::size_t first_flow = draft_.snapshot.flows.size();
       const bool resolved = arguments.run(source.body);
+      // In a value without a schema, what is in doubt may be whether `ignore_changes` covers it.
+      if (source.ignore_changes.empty() || typing_of(instance) == Typing::schema)
+        confirm_mentions(draft_, instance, std::span(draft_.snapshot.flows).subspan(first_flow));
       for (const hcl::ExprPtr& trigger : source.replace_triggered_by) {
         sink_.add(consumer, "replace_triggered_by", FlowKind::trigger, evaluator.value_of(*trigger).deep(),
                   depends_on_type(*trigger) ? Evidence::mentioned : Evidence::evaluated);

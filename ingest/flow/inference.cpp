@@ -101,7 +101,7 @@ class Inference {
     for (const BlockArgument& argument : blocks_.declaration(node)->arguments) {
       if (argument.kind != LabelKind::reference || (argument.references.empty() && !argument.uses_each_value)) continue;
       Leads leads = finder_.of_argument(node, module, argument);
-      if (leads.open || !leads.all.empty()) arguments_.emplace_back(&argument, std::move(leads));
+      if (!leads.openings.empty() || !leads.all.empty()) arguments_.emplace_back(&argument, std::move(leads));
     }
   }
 

@@ -36,7 +36,15 @@ std::vector<bool> passes_values_on(const Snapshot& snapshot) {
   return passes;
 }
 
+bool graphs_locals(const Snapshot& snapshot) {
+  return std::any_of(snapshot.edges.begin(), snapshot.edges.end(), [&](const Edge& edge) {
+    return snapshot.nodes[edge.dependent].address.kind == NodeKind::local && edge.labels.front().origin == Origin::dot;
+  });
+}
+
 Leads sorted(Leads leads) {
+  std::sort(leads.openings.begin(), leads.openings.end());
+  leads.openings.erase(std::unique(leads.openings.begin(), leads.openings.end()), leads.openings.end());
   std::stable_sort(leads.all.begin(), leads.all.end(), [](const Lead& a, const Lead& b) { return a.node < b.node; });
   return leads;
 }
@@ -55,10 +63,12 @@ LeadFinder::LeadFinder(const Draft& draft, const Blocks& blocks)
     : draft_(draft),
       blocks_(blocks),
       values_(value_edges(blocks)),
-      through_(values_, passes_values_on(draft.snapshot)) {}
+      through_(values_, passes_values_on(draft.snapshot)),
+      graphs_locals_(graphs_locals(draft.snapshot)) {}
 
 Leads LeadFinder::of_argument(NodeId block, const ModulePath& module_instance, const BlockArgument& argument) {
   Leads leads;
+  block_ = block;
   std::set<std::pair<const Reference*, std::string>> seen;
   push_argument(block, module_instance, argument, Route::direct);
   while (!pending_.empty()) {
@@ -66,11 +76,12 @@ Leads LeadFinder::of_argument(NodeId block, const ModulePath& module_instance, c
     pending_.pop_back();
     if (seen.emplace(step.reference, to_string(step.module)).second) follow(step, leads);
   }
+  if (!leads.openings.empty() && !graphs_locals_) leads.openings = {block};
   return sorted(std::move(leads));
 }
 
 Leads LeadFinder::of_order_edges(NodeId block, const ModulePath& module_instance) {
-  Leads leads{.open = true};
+  Leads leads{.openings = {block}};
   for (const Edge* edge : blocks_.edges(block)) {
     if (edge->labels.front().kind != LabelKind::order) continue;
     if (holds_values(blocks_.address(edge->dependency).kind)) {
@@ -126,7 +137,7 @@ void LeadFinder::follow_output(const Step& step, NodeId call, Leads& leads) {
   const auto& children = modules[blocks_.module_index(call)].children;
   const auto child = children.find(reference.subject.name);
   if (child == children.end()) {
-    leads.open = true;
+    leads.openings.push_back(block_);
     return;
   }
   for (const Declaration& declaration : modules[child->second].declarations) {
@@ -144,7 +155,7 @@ void LeadFinder::follow_value(NodeId node, const ModulePath& module, Route route
 }
 
 void LeadFinder::follow_graph(NodeId node, const ModulePath& module, Leads& leads) {
-  leads.open = true;
+  leads.openings.push_back(node);
   for (const Vertex behind : through_.successors(node)) leads.all.push_back({behind, module});
 }
 

@@ -27,8 +27,8 @@ struct Lead {
 
 struct Leads {
   std::vector<Lead> all;  // by node
-  // It passes through something that only a reduced graph describes, so what lies behind the leads may be read too.
-  bool open = false;
+  // Where it passes through something that only a reduced graph describes: all that these depend on may be read too.
+  std::vector<NodeId> openings;
 };
 
 // Follows references through variables and outputs, and through the graph where the configuration ends.
@@ -58,6 +58,8 @@ class LeadFinder {
   const Blocks& blocks_;
   Digraph values_;  // the edges that a value can take: none into a module call or a provider
   LookThrough through_;
+  bool graphs_locals_ = false;  // only Terraform's operation graph says what a local depends on
+  NodeId block_ = 0;            // whose argument is being followed
   std::vector<Step> pending_;
 };
 

@@ -1,6 +1,7 @@
 #include "ingest/flow/matching.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace tfreach::ingest {
 namespace {
@@ -55,20 +56,21 @@ void Matcher::match_leads(const ValueMatch& place, std::span<const Holder> holde
   }
 }
 
-bool Matcher::reaches(NodeId consumer, NodeId producer) {
+bool Matcher::reaches(NodeId consumer, const Leads& leads, NodeId producer) {
   // Only a DOT graph gives the dependencies of a data source or an output that pass through a local, and the default
   // one has no outputs.
   const NodeKind kind = blocks_.address(consumer).kind;
   const bool blind = (kind != NodeKind::resource && !has_input(draft_.snapshot, Origin::dot)) ||
                      (kind == NodeKind::output && blocks_.edges(consumer).empty());
   if (consumer == producer || (!blind && blocks_.rank(producer) > blocks_.rank(consumer))) return false;
-  const NodeId from = blind ? producer : consumer;
-  if (reached_from_ != from) {
-    const auto nodes = blocks_.with_dependencies({from});
-    reached_ = {nodes.begin(), nodes.end()};
-    reached_from_ = from;
+  if (const NodeId node = blind ? producer : consumer; std::exchange(searched_for_, node) != node) reached_.clear();
+  const auto [search, added] = reached_.try_emplace(blind ? std::vector{producer} : leads.openings);
+  std::unordered_set<NodeId>& reached = search->second;
+  if (added) {
+    const auto nodes = blocks_.with_dependencies(search->first);
+    reached = {nodes.begin(), nodes.end()};
   }
-  return blind ? !reached_.contains(consumer) : reached_.contains(producer);
+  return blind ? !reached.contains(consumer) : reached.contains(producer);
 }
 
 std::vector<ValueMatch> Matcher::match(NodeId consumer, const ModulePath& module_instance,
@@ -86,14 +88,16 @@ std::vector<ValueMatch> Matcher::match(NodeId consumer, const ModulePath& module
       match_leads(place, holders->all, leads, found);
       const auto led = [&] { return std::span(found).subspan(before); };
       if (owners_only && !distinctive) found.resize(before);
-      if (!leads.open || std::any_of(led().begin(), led().end(), [](const ValueMatch& m) { return m.holder->owns; }))
+      if (leads.openings.empty() ||
+          std::any_of(led().begin(), led().end(), [](const ValueMatch& m) { return m.holder->owns; }))
         continue;
       // Behind the leads: the value's owner, or failing that anything that holds a rare value.
       for (const bool owners : {true, false}) {
         const std::vector<Holder>& behind = owners ? holders->owners : holders->all;
         if (behind.size() > ValueIndex::kCommon || (!owners && (owners_only || !distinctive || !led().empty()))) break;
         for (const Holder& holder : behind) {
-          if (!anywhere.admits(draft_.snapshot.instances[holder.instance].address) || !reaches(consumer, holder.node))
+          if (!anywhere.admits(draft_.snapshot.instances[holder.instance].address) ||
+              !reaches(consumer, leads, holder.node))
             continue;
           found.push_back({&leaf, &holder, nullptr, begin, end});
         }

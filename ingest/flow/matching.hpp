@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <unordered_set>
 #include <vector>
@@ -30,13 +31,13 @@ class Matcher {
  private:
   void match_leads(const ValueMatch& place, std::span<const ValueIndex::Holder> holders, const Leads& leads,
                    std::vector<ValueMatch>& found) const;
-  bool reaches(NodeId consumer, NodeId producer);
+  bool reaches(NodeId consumer, const Leads& leads, NodeId producer);
 
   const Draft& draft_;
   const Blocks& blocks_;
   std::optional<ValueIndex> index_;  // made on first use
-  std::optional<NodeId> reached_from_;
-  std::unordered_set<NodeId> reached_;
+  std::optional<NodeId> searched_for_;
+  std::map<std::vector<NodeId>, std::unordered_set<NodeId>> reached_;  // by where the search began
 };
 
 }  // namespace tfreach::ingest

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -19,6 +20,9 @@ void collect_strings(Json value, const std::string& path, std::vector<Leaf>& lea
 
 // Whether the text is a JSON document, such as a policy.
 bool is_document(std::string_view text);
+
+// The text that a string encodes, as a start-up script does. Nothing unless it is base64 of readable text.
+std::optional<std::string> base64_text(std::string_view encoded);
 
 // The strings that a workspace's instances hold, for finding them again inside other strings.
 class ValueIndex {

@@ -26,9 +26,10 @@ WITH RECURSIVE
                 WHEN node.kind <> 'resource' THEN iif(unknown OR flow.kind = 'defer', 'read', 'reread')
                 WHEN flow.kind <> 'value' THEN 'replace'
                 ELSE coalesce(iif(unknown, fact.on_unknown, fact.on_change),
-                              iif(flow.argument || '.' GLOB 'tags[.[]*' OR flow.argument || '.' GLOB 'labels[.[]*',
+                              iif(iif(unknown, block.on_unknown, block.on_change) GLOB 'update*'
+                                  OR flow.argument || '.' GLOB 'tags[.[]*' OR flow.argument || '.' GLOB 'labels[.[]*',
                                   'update?', 'replace?')) END,
-           flow.kind, step.id, flow.attribute, flow.evidence, fact.side_effects
+           flow.kind, step.id, flow.attribute, flow.evidence, coalesce(fact.side_effects, block.side_effects)
     FROM step
     CROSS JOIN flow ON flow.producer = step.id
                    AND flow.attribute BETWEEN step.path AND step.path || iif(event = 'changes', char(0x10ffff), '')
@@ -37,6 +38,9 @@ WITH RECURSIVE
     LEFT JOIN fact ON flow.kind = 'value' AND fact.type = node.type AND fact.path = (
       SELECT max(path) FROM fact WHERE type = node.type AND path <= coalesce(schema_argument, flow.argument)
         AND path >= substr(flow.argument, 1, 2) AND instr(coalesce(schema_argument, flow.argument) || '.', path || '.') = 1)
+    LEFT JOIN fact AS block  -- The best guess for a nested path with no answer is that of its top-level block.
+      ON iif(unknown, fact.on_unknown, fact.on_change) IS NULL AND block.type = fact.type
+     AND block.path = substr(fact.path, 1, instr(fact.path, '.') - 1)
     WHERE event IN ('changes', 'holds') AND step.id >> 32 IS NOT :settled
       AND (step.path = '' OR substr(flow.attribute, length(step.path) + 1, 1) IN ('', '.', '['))
       AND (unknown OR NOT unknown_only) AND NOT (unknown AND flow.kind = 'key')

@@ -67,6 +67,18 @@ def test_what_is_certain_is_what_terraform_plans(applied, tfreach):
     assert wide == [{"n": 40}]
 
 
+def test_without_source_a_local_brings_only_what_it_depends_on(applied, tfreach):
+    workspace = applied({"main.tf": 'locals {\nname = "a-shared-name"\nother = terraform_data.other.id\n}\n'
+                         + block("other") + block("a", "input = [local.name, local.other]")
+                         + block("b", "input = @a.id", "triggers_replace = local.name")})
+    folder = workspace.export()
+    real = planned(workspace, "-replace=terraform_data.a")
+    for name in ("main.tf", "tfplan"):
+        (folder / name).unlink()
+    tfreach.ingest(folder)
+    assert {"terraform_data.a": "replace", **said(tfreach, "terraform_data.a", certainty="possible")} == real
+
+
 def test_the_order_of_each_replacement(applied, tfreach):
     workspace = applied({"main.tf": block("a") + block("b", "triggers_replace = @a.id")
                          + block("c", "triggers_replace = @b.id", "lifecycle { create_before_destroy = true }")
