@@ -68,7 +68,8 @@ std::string render_unaffected(const BlastReport& report) {
       fmt::format("\nOnly ordered after it, with no change found: {}", counted(unaffected.size(), "instance"));
   if (!report.lists_unaffected) return text + " (--all lists them).\n";
   text += ".\n";
-  for (const auto& [workspace, address] : unaffected) text += "  " + printable(workspace + ':' + address) + '\n';
+  for (const auto& [workspace, address] : unaffected)
+    text += fmt::format("  {}:{}\n", printable(workspace), printable(address));
   return text;
 }
 

@@ -171,13 +171,12 @@ class Explainer {
       Explained change{owner["workspace"].text(), owner["address"].text(), was_replaced ? "replace" : "update", false,
                        true};
       const bool certain = !owner["former"].is_null();
+      if (!certain && (found || owner["is_held"].integer() != 0)) continue;
       if (certain) {
         change.cause =
             fmt::format("it was {} before {}: its {} went from {} to {}", was_replaced ? "replaced" : "changed",
                         owner["changed_at"].text(), attribute, owner["former"].text(),
                         owner["value"].is_null() ? "another value" : owner["value"].text());
-      } else if (found || owner["is_held"].integer() != 0) {
-        continue;
       } else if (was_replaced) {
         change.cause = fmt::format("it was replaced before {}: its id went from {} to {}", owner["changed_at"].text(),
                                    owner["former_id"].text(), owner["cloud_id"].text());
