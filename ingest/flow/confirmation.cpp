@@ -44,11 +44,13 @@ void confirm_argument(const Draft& draft, const std::string& held, const std::ve
     offered.push_back(lines_of(attribute_value(draft.values[flow->producer.index], flow->attribute), ""));
   }
   for (Flow* flow : sources) {
-    const Json json = attribute_value(draft.values[flow->producer.index], flow->attribute);
+    const InstanceValues& producer = draft.values[flow->producer.index];
+    const Json json = attribute_value(producer, flow->attribute);
     const std::string_view value = json.is_string() ? json.text() : "";
     const auto has_it = [&](const std::string& text) { return stands_in(text, value); };
-    if (value.size() >= kShortestIdentifier && (flow->attribute == "id" || shape_of(value) != Shape::none) &&
-        has_it(held) && std::count_if(offered.begin(), offered.end(), has_it) == 1) {
+    if (value.size() >= kShortestIdentifier &&
+        (value == attribute_value(producer, "id").text() || shape_of(value) != Shape::none) && has_it(held) &&
+        std::count_if(offered.begin(), offered.end(), has_it) == 1) {
       flow->evidence = Evidence::evaluated;
     }
   }

@@ -1,6 +1,7 @@
 #include "ingest/flow/inference.hpp"
 
 #include <algorithm>
+#include <list>
 #include <map>
 #include <set>
 
@@ -13,6 +14,7 @@ namespace {
 // What an argument holds in one instance.
 struct Held {
   std::vector<Leaf> strings;
+  std::list<std::string> decoded;  // what some of the strings refer to
   bool anything = false;
   bool unknown = false;  // a plan has yet to create it
 
@@ -33,7 +35,12 @@ struct Held {
 void collect_argument(Json value, std::span<const PathStep> name, const std::string& path, Held& held) {
   if (name.empty()) {
     held.anything = held.anything || !value.text().empty() || !value.items().empty() || !value.members().empty();
+    const std::size_t first = held.strings.size();
     collect_strings(value, path, held.strings);
+    for (std::size_t index = first, count = held.strings.size(); index < count; ++index) {
+      if (auto text = base64_text(held.strings[index].text))
+        held.strings.push_back({held.strings[index].path, held.decoded.emplace_back(std::move(*text))});
+    }
     return;
   }
   for (std::size_t index = 0; index < value.items().size(); ++index) {

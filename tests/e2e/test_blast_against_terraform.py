@@ -67,10 +67,20 @@ def test_what_is_certain_is_what_terraform_plans(applied, tfreach):
     assert wide == [{"n": 40}]
 
 
-def test_without_source_a_local_brings_only_what_it_depends_on(applied, tfreach):
-    workspace = applied({"main.tf": 'locals {\nname = "a-shared-name"\nother = terraform_data.other.id\n}\n'
-                         + block("other") + block("a", "input = [local.name, local.other]")
-                         + block("b", "input = @a.id", "triggers_replace = local.name")})
+WITHOUT_SOURCE = {
+    "a local brings only what it depends on":
+        'locals {\nname = "a-shared-name"\nother = terraform_data.other.id\n}\n' + block("other")
+        + block("a", "input = [local.name, local.other]")
+        + block("b", "input = @a.id", "triggers_replace = local.name"),
+    "a script is read through its base64":
+        'locals { ids = [terraform_data.a.id, terraform_data.other.id] }\n' + block("a") + block("other")
+        + block("b", 'input = base64encode("echo ${local.ids[0]}")')
+        + block("c", 'input = base64encode("echo ${local.ids[1]}")')}
+
+
+@pytest.mark.parametrize("case", WITHOUT_SOURCE)
+def test_without_source(applied, tfreach, case):
+    workspace = applied({"main.tf": WITHOUT_SOURCE[case]})
     folder = workspace.export()
     real = planned(workspace, "-replace=terraform_data.a")
     for name in ("main.tf", "tfplan"):
