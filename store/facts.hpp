@@ -18,7 +18,7 @@ struct Observation {
   std::string path;
   bool forces = false;
 
-  auto operator<=>(const Observation&) const = default;
+  auto operator<=>(const Observation&) const = default;  // NOLINT(modernize-use-nullptr): its implicit `<=> 0`
 };
 
 // Each managed resource type of a snapshot, with what its plan shows of the provider.

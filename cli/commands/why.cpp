@@ -122,7 +122,8 @@ Answer run_why(Invocation& invocation) {
       .add("root_causes", table_of(changes, causes, roots));
   add_coverage(answer, session, workspaces);
   const std::string nothing = printable(nothing_planned(subject, explanation)) + '\n';
-  answer.renderers["text"] = [nothing, is_chain = subject && explanation.asked == 1, found = std::move(explanation)] {
+  const bool is_chain = subject && explanation.asked == 1;
+  answer.renderers["text"] = [nothing, is_chain, found = std::move(explanation)] {
     return found.asked == 0 ? nothing
            : is_chain       ? render_chain(found.changes)
                             : render_groups(found.changes, found.asked);

@@ -69,9 +69,10 @@ def configuration_of(block: Block, producer: Block | None) -> dict[str, Any]:
 def change_of(block: Block, index: int | None, producer: Block | None, prefix: str) -> dict[str, Any]:
     trigger = producer and f"{prefix}-{producer.name}-{index if producer.count else 0}"
     before = {"id": f"{prefix}-{block.name}-{index or 0}", "input": None, "output": None, "triggers_replace": trigger}
+    paths: dict[str, Any] = {"replace_paths": [["triggers_replace"]]} if producer else {}
     change = {"actions": ["delete", "create"], "before": before, "after": {"input": None, "output": None},
               "after_unknown": {"id": True, "triggers_replace": bool(producer)}, "before_sensitive": {},
-              "after_sensitive": {}, **({"replace_paths": [["triggers_replace"]]} if producer else {})}
+              "after_sensitive": {}, **paths}
     return {"address": block.address(index), "mode": "managed", "type": TYPE, "name": block.name,
             **({} if index is None else {"index": index}), "provider_name": PROVIDER, "change": change,
             "action_reason": "replace_because_cannot_update" if producer else "replace_because_tainted"}
