@@ -10,10 +10,11 @@
 namespace tfreach {
 namespace {
 
-constexpr Duration second = 1000;
-constexpr Duration minute = 60 * second;
-constexpr Duration hour = 60 * minute;
-constexpr Duration day = 24 * hour;
+constexpr Duration kSecond = 1000;
+constexpr Duration kMinute = 60 * kSecond;
+constexpr Duration kHour = 60 * kMinute;
+constexpr Duration kDay = 24 * kHour;
+constexpr Duration kYear = 365 * kDay;
 
 bool starts_with_digit(std::string_view text) { return !text.empty() && text[0] >= '0' && text[0] <= '9'; }
 
@@ -40,7 +41,7 @@ std::optional<Timestamp> take_date(std::string_view& rest) {
   if (!year || !month || !day_of_month) return std::nullopt;
   const auto date = std::chrono::year(*year) / *month / *day_of_month;
   if (!date.ok()) return std::nullopt;
-  return std::chrono::sys_days(date).time_since_epoch().count() * day;
+  return std::chrono::sys_days(date).time_since_epoch().count() * kDay;
 }
 
 std::optional<Duration> take_time_of_day(std::string_view& rest) {
@@ -48,7 +49,7 @@ std::optional<Duration> take_time_of_day(std::string_view& rest) {
   const auto minutes = take_one_of(rest, ":") ? take_digits(rest, 2, 59) : std::nullopt;
   const auto seconds = take_one_of(rest, ":") ? take_digits(rest, 2, 60) : 0;
   if (!hours || !minutes || !seconds) return std::nullopt;
-  Duration time = *hours * hour + *minutes * minute + *seconds * second;
+  Duration time = *hours * kHour + *minutes * kMinute + *seconds * kSecond;
   if (!take_one_of(rest, ".")) return time;
   if (!starts_with_digit(rest)) return std::nullopt;
   for (Duration weight = 100; starts_with_digit(rest); weight /= 10, rest.remove_prefix(1)) {
@@ -65,12 +66,12 @@ std::optional<Duration> parse_zone(std::string_view rest) {
   const auto hours = take_one_of(rest, "+-") ? take_digits(rest, 2, 23) : std::nullopt;
   const auto minutes = take_one_of(rest, ":") || !rest.empty() ? take_digits(rest, 2, 59) : 0;
   if (!hours || !minutes || !rest.empty()) return std::nullopt;
-  return sign * (*hours * hour + *minutes * minute);
+  return sign * (*hours * kHour + *minutes * kMinute);
 }
 
 std::optional<Timestamp> parse_day(std::string_view text, Timestamp now) {
-  if (text == "today") return now - now % day;
-  if (text == "yesterday") return now - now % day - day;
+  if (text == "today") return now - now % kDay;
+  if (text == "yesterday") return now - now % kDay - kDay;
   const auto date = take_date(text);
   return text.empty() ? date : std::nullopt;
 }
@@ -91,17 +92,17 @@ std::optional<Timestamp> parse_timestamp(std::string_view text) {
 }
 
 std::optional<Duration> parse_duration(std::string_view text) {
-  constexpr std::string_view units = "smhdwy";
-  constexpr Duration lengths[] = {second, minute, hour, day, 7 * day, 365 * day};
-  constexpr Duration longest = 1000 * lengths[5];
+  constexpr std::string_view kUnits = "smhdwy";
+  constexpr Duration kLengths[] = {kSecond, kMinute, kHour, kDay, 7 * kDay, kYear};
+  constexpr Duration kLongest = 1000 * kYear;
   Duration total = 0;
   do {
     if (!starts_with_digit(text)) return std::nullopt;
     Duration count = 0;
-    for (; starts_with_digit(text) && count < longest; text.remove_prefix(1)) count = count * 10 + (text[0] - '0');
-    const std::size_t unit = text.empty() ? std::string_view::npos : units.find(text[0]);
-    if (unit == std::string_view::npos || count > (longest - total) / lengths[unit]) return std::nullopt;
-    total += count * lengths[unit];
+    for (; starts_with_digit(text) && count < kLongest; text.remove_prefix(1)) count = count * 10 + (text[0] - '0');
+    const std::size_t unit = text.empty() ? std::string_view::npos : kUnits.find(text[0]);
+    if (unit == std::string_view::npos || count > (kLongest - total) / kLengths[unit]) return std::nullopt;
+    total += count * kLengths[unit];
     text.remove_prefix(1);
   } while (!text.empty());
   return total;
@@ -110,7 +111,7 @@ std::optional<Duration> parse_duration(std::string_view text) {
 Timestamp parse_time(std::string_view text, Timestamp now, DayEdge edge) {
   if (text == "now") return now;
   if (const auto time = parse_timestamp(text)) return *time;
-  if (const auto start = parse_day(text, now)) return edge == DayEdge::start ? *start : *start + day - 1;
+  if (const auto start = parse_day(text, now)) return edge == DayEdge::start ? *start : *start + kDay - 1;
   if (const auto duration = parse_duration(text)) return now - *duration;
   throw Error(
       fmt::format("\"{}\" is not a time. Give a date (2026-03-01), a timestamp (2026-03-01T14:30:00+01:00), "
@@ -121,18 +122,18 @@ Timestamp parse_time(std::string_view text, Timestamp now, DayEdge edge) {
 std::string format_time(Timestamp time) {
   const auto midnight = std::chrono::floor<std::chrono::days>(std::chrono::milliseconds(time));
   const std::chrono::year_month_day date{std::chrono::sys_days(midnight)};
-  const Duration rest = time - midnight.count() * day;
+  const Duration rest = time - midnight.count() * kDay;
   return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}{}Z", static_cast<int>(date.year()),
-                     static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()), rest / hour,
-                     rest % hour / minute, rest % minute / second,
-                     rest % second != 0 ? fmt::format(".{:03}", rest % second) : "");
+                     static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()), rest / kHour,
+                     rest % kHour / kMinute, rest % kMinute / kSecond,
+                     rest % kSecond != 0 ? fmt::format(".{:03}", rest % kSecond) : "");
 }
 
 std::string format_duration(Duration duration) {
-  if (duration >= 2 * day) return fmt::format("{} d", duration / day);
-  if (duration >= hour) return fmt::format("{} h", duration / hour);
-  if (duration >= minute) return fmt::format("{} min", duration / minute);
-  return fmt::format("{} s", std::max<Duration>(duration, 0) / second);
+  if (duration >= 2 * kDay) return fmt::format("{} d", duration / kDay);
+  if (duration >= kHour) return fmt::format("{} h", duration / kHour);
+  if (duration >= kMinute) return fmt::format("{} min", duration / kMinute);
+  return fmt::format("{} s", std::max<Duration>(duration, 0) / kSecond);
 }
 
 }  // namespace tfreach

@@ -50,8 +50,8 @@ void check_target(const std::string& path, const std::string& target) {
   for (const char* suffix : {"", "-wal", "-shm", "-journal", ".lock"}) {
     if (copy == store + suffix) throw Error(fmt::format("{} is a file of the store itself. Name another.", target));
   }
-  // Its history would be lost, and its log taken for the copy's. A sqlite3 shell removes the log, but not the lock
-  // file.
+  // Another store would lose its history, and its log would be taken for the copy's. A sqlite3 shell removes the log
+  // but leaves the lock file, so either is a sign of one.
   for (const char* suffix : {"-wal", ".lock"}) {
     if (!std::filesystem::exists(copy + suffix, ignored)) continue;
     throw Error(fmt::format("{} is in use as a store. Name another file, or remove it and its side files.", target));

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "store/intervals.hpp"
+#include "store/ids.hpp"
 #include "store/tables.hpp"
 
 namespace tfreach::store {

@@ -16,9 +16,15 @@
 namespace tfreach::store {
 namespace {
 
-constexpr mode_t owner_only = 0600;
-constexpr int busy_timeout_ms = 10'000;
-constexpr int closing_timeout_ms = 1'000;
+constexpr mode_t kOwnerOnly = 0600;
+constexpr int kBusyTimeoutMs = 10'000;
+constexpr int kClosingTimeoutMs = 1'000;
+
+// The header of a SQLite file.
+constexpr char kSqliteMagic[] = "SQLite format 3";
+constexpr std::size_t kHeaderSize = 100;
+constexpr std::size_t kUserVersionOffset = 60;
+constexpr std::size_t kApplicationIdOffset = 68;
 
 Error system_error(std::string_view action, const std::string& path) {
   return Error(fmt::format("cannot {} {}: {}", action, path, std::strerror(errno)));
@@ -47,9 +53,9 @@ int big_endian(const unsigned char* bytes) {
 
 // SQLite gives its side files the mode of this one.
 void create_empty(const std::string& path) {
-  const int descriptor = ::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, owner_only);
+  const int descriptor = ::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, kOwnerOnly);
   if (descriptor < 0) throw system_error("create the store", path);
-  fchmod(descriptor, owner_only);
+  fchmod(descriptor, kOwnerOnly);
   close(descriptor);
 }
 
@@ -84,18 +90,19 @@ bool holds_store(const std::string& path) {
   if (status.st_size == 0) return false;
   const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) throw system_error("open the store", path);
-  unsigned char header[100];
+  unsigned char header[kHeaderSize];
   const bool whole = read(descriptor, header, sizeof header) == sizeof header;
   close(descriptor);
-  if (!whole || std::memcmp(header, "SQLite format 3", 16) != 0 || big_endian(header + 68) != application_id) {
+  if (!whole || std::memcmp(header, kSqliteMagic, sizeof kSqliteMagic) != 0 ||
+      big_endian(header + kApplicationIdOffset) != kApplicationId) {
     throw not_a_store(path);
   }
-  refuse_newer(big_endian(header + 60), path);
+  refuse_newer(big_endian(header + kUserVersionOffset), path);
   return true;
 }
 
 WriterLock::WriterLock(const std::string& store)
-    : descriptor_(::open((store + ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, owner_only)) {
+    : descriptor_(::open((store + ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, kOwnerOnly)) {
   if (descriptor_ < 0) throw system_error("write beside the store", store);
   if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return;
   const int reason = errno;
@@ -125,7 +132,7 @@ Connection::Connection(const std::string& path, Access access) : path_(path) {
 // writer waits a moment for readers. Where that fails, the commits are safe in the log.
 Connection::~Connection() {
   if (!lock_) return;
-  sqlite3_busy_timeout(database_->getHandle(), closing_timeout_ms);
+  sqlite3_busy_timeout(database_->getHandle(), kClosingTimeoutMs);
   sqlite3_wal_checkpoint_v2(database_->getHandle(), nullptr, SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
 }
 
@@ -136,7 +143,7 @@ void Connection::open(Access access) {
       access == Access::read && !exists(file_ + "-wal") && !exists(file_ + "-journal") && !can_write_beside(file_);
   const int flags = (access == Access::read ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE) | SQLITE_OPEN_NOMUTEX;
   database_ = unlocked_ ? std::make_unique<SQLite::Database>(immutable_uri(file_), flags | SQLITE_OPEN_URI)
-                        : std::make_unique<SQLite::Database>(file_, flags, busy_timeout_ms);
+                        : std::make_unique<SQLite::Database>(file_, flags, kBusyTimeoutMs);
   // Keeping the log's files on closing lets readers without write access work, even beside a later writer.
   int persist = 1;
   sqlite3_file_control(database_->getHandle(), "main", SQLITE_FCNTL_PERSIST_WAL, &persist);

@@ -12,6 +12,7 @@
 namespace tfreach::store {
 namespace {
 
+// The catalogue spells each word as a letter. Empty for a letter that stands for none.
 std::string word_for(char letter, std::initializer_list<std::string_view> words, std::string_view letters) {
   const std::size_t at = letters.find(letter);
   return at == std::string_view::npos ? "" : std::string(words.begin()[at]);
@@ -30,9 +31,10 @@ std::string effect_of(char letter, std::string_view observed) {
 
 FactRow row_of(const Fact& fact, std::string observed) {
   std::string side_effects;
-  for (const SideEffect& effect : fact.side_effects)
-    side_effects +=
-        fmt::format(R"({}"{}{}")", side_effects.empty() ? '[' : ',', effect.attribute, effect.certain ? "" : "?");
+  for (const SideEffect& effect : fact.side_effects) {
+    side_effects += side_effects.empty() ? '[' : ',';
+    side_effects += fmt::format(R"("{}{}")", effect.attribute, effect.certain ? "" : "?");
+  }
   return {.path = std::string(fact.path),
           .role = word_for(fact.role, {"required", "optional", "both", "computed", "block"}, "robck"),
           .on_unknown = effect_of(fact.on_unknown, observed),

@@ -27,7 +27,13 @@ Observations observations_in(const Snapshot& snapshot);
 
 // A row of the `fact` table, whose comments give the words. Empty is null.
 struct FactRow {
-  std::string path, role, on_unknown, on_change, when_unset, side_effects, observed;
+  std::string path;
+  std::string role;
+  std::string on_unknown;
+  std::string on_change;
+  std::string when_unset;
+  std::string side_effects;
+  std::string observed;
 };
 
 // The catalogues and the observations, merged. An imported catalogue comes before the built-in ones.

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "store/ids.hpp"
+
 namespace tfreach::store {
 namespace {
 
@@ -25,8 +27,8 @@ void execute(SQLite::Statement& statement, Timestamp time, Fields fields) {
     } else if (field.kind != Field::Kind::text) {
       statement.bind(index, field.number);
     } else if (field.text.find('\0') == std::string_view::npos) {
-      statement.bindNoCopy(index,
-                           field.text.data());  // NOLINT(bugprone-suspicious-stringview-data-usage): Rows ends it
+      // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): Rows puts a NUL after each text
+      statement.bindNoCopy(index, field.text.data());
     } else {
       statement.bind(index, std::string(field.text));
     }

@@ -11,10 +11,6 @@
 
 namespace tfreach::store {
 
-// A workspace's ids are those from first_id to last_id.
-constexpr std::int64_t first_id(std::int64_t workspace) { return workspace << 32; }
-constexpr std::int64_t last_id(std::int64_t workspace) { return first_id(workspace + 1) - 1; }
-
 // Keeps the validity intervals of one history table.
 class Intervals {
  public:

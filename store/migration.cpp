@@ -12,10 +12,10 @@ namespace {
 
 // Views that users have added to their store stay.
 void drop_our_views(SQLite::Database& database) {
-  constexpr std::string_view opening = "\nCREATE VIEW ";
+  constexpr std::string_view kOpening = "\nCREATE VIEW ";
   for (const std::string_view file : embedded::views) {
-    for (std::size_t at = file.find(opening); at != std::string_view::npos; at = file.find(opening, at)) {
-      at += opening.size();
+    for (std::size_t at = file.find(kOpening); at != std::string_view::npos; at = file.find(kOpening, at)) {
+      at += kOpening.size();
       database.exec(fmt::format("DROP VIEW IF EXISTS {}", file.substr(at, file.find_first_of(" (\n", at) - at)));
     }
   }
@@ -33,7 +33,7 @@ void migrate(SQLite::Database& database, int version) {
     if (version == schema_version()) {
       for (const std::string_view file : embedded::views) database.exec(std::string(file));
     }
-    database.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, version));
+    database.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", kApplicationId, version));
     transaction.commit();
   }
 }

@@ -6,7 +6,7 @@ class Database;
 
 namespace tfreach::store {
 
-constexpr int application_id = 0x74667263;  // "tfrc"
+constexpr int kApplicationId = 0x74667263;  // "tfrc"
 
 // The number of the last migration.
 int schema_version();

@@ -6,8 +6,9 @@
 #include <algorithm>
 
 #include "store/connection.hpp"
-#include "store/intervals.hpp"
+#include "store/ids.hpp"
 #include "store/stated_links.hpp"
+#include "store/tables.hpp"
 
 namespace tfreach::store {
 namespace {

@@ -22,9 +22,9 @@ int compare(Fields a, Fields b) {
 }
 
 std::string_view Rows::keep(std::string_view text) {
-  constexpr std::size_t block_size = 8192;
+  constexpr std::size_t kBlockSize = 8192;
   if (free_.size() <= text.size()) {
-    const std::size_t size = std::max(block_size, text.size() + 1);
+    const std::size_t size = std::max(kBlockSize, text.size() + 1);
     free_ = {blocks_.emplace_back(new char[size]).get(), size};
   }
   const std::string_view kept(free_.data(), text.copy(free_.data(), text.size()));

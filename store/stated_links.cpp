@@ -3,7 +3,7 @@
 #include <SQLiteCpp/Transaction.h>
 #include <SQLiteCpp/VariadicBind.h>
 
-#include "store/intervals.hpp"
+#include "store/ids.hpp"
 
 namespace tfreach::store {
 namespace {

@@ -8,7 +8,7 @@ namespace tfreach::store {
 namespace {
 
 // Numbers the rows that share the rest of their key, in the snapshot's order.
-const Field ordinal(Field::Kind::ordinal, 0);
+const Field kOrdinal(Field::Kind::ordinal, 0);
 
 Field or_null(std::string_view text) { return text.empty() ? Field() : Field(text); }
 Field or_null(int number) { return number == 0 ? Field() : Field(number); }
@@ -47,7 +47,7 @@ void fill_nodes(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
 
 void fill_arguments(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   for (const Argument& argument : snapshot.arguments) {
-    rows.add({ids.nodes.at(argument.node), argument.name, ordinal, or_null(argument.expression),
+    rows.add({ids.nodes.at(argument.node), argument.name, kOrdinal, or_null(argument.expression),
               or_null(argument.place.file), or_null(argument.place.line)});
   }
 }
@@ -67,7 +67,7 @@ void fill_edges(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
 void fill_labels(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   for (const Edge& edge : snapshot.edges) {
     for (const Label& label : edge.labels) {
-      rows.add({ids.nodes.at(edge.dependent), ids.nodes.at(edge.dependency), ordinal, to_string(label.kind),
+      rows.add({ids.nodes.at(edge.dependent), ids.nodes.at(edge.dependency), kOrdinal, to_string(label.kind),
                 or_null(label.argument), or_null(label.reference), or_null(label.place.file), or_null(label.place.line),
                 to_string(label.origin), label.approximate});
     }
@@ -147,14 +147,14 @@ void fill_move_fixes(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
 
 void fill_handovers(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   for (const Handover& handover : snapshot.handovers) {
-    rows.add({ids.workspace, handover.kind, handover.address, ordinal, handover.destroy, handover.status,
+    rows.add({ids.workspace, handover.kind, handover.address, kOrdinal, handover.destroy, handover.status,
               or_null(handover.place.file), or_null(handover.place.line)});
   }
 }
 
 void fill_conditions(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   for (const Condition& condition : snapshot.conditions) {
-    rows.add({ids.nodes.at(condition.node), ordinal, condition.kind, or_null(condition.expression),
+    rows.add({ids.nodes.at(condition.node), kOrdinal, condition.kind, or_null(condition.expression),
               or_null(condition.error_message), or_null(condition.status), or_null(condition.place.file),
               or_null(condition.place.line), or_null(condition.decided), or_null(condition.note)});
   }
@@ -185,7 +185,7 @@ std::vector<std::string_view> HistoryTable::columns() const {
 }
 
 const std::vector<HistoryTable>& history_tables() {
-  constexpr bool describes_state = true;
+  constexpr bool kDescribesState = true;
   static const std::vector<HistoryTable> tables = {
       {"export_history",
        {"id"},
@@ -196,7 +196,7 @@ const std::vector<HistoryTable>& history_tables() {
        {"id"},
        {"kind", "type", "module", "origin", "file", "line", "cycle", "create_before_destroy", "prevent_destroy"},
        fill_nodes,
-       describes_state},
+       kDescribesState},
       {"argument_history", {"node", "name", "ordinal"}, {"expression", "file", "line"}, fill_arguments},
       {"edge_history", {"dependent", "dependency"}, {"explicit", "implicit"}, fill_edges},
       {"label_history",
@@ -208,14 +208,14 @@ const std::vector<HistoryTable>& history_tables() {
        {"node", "provider", "cloud_id", "action", "actions", "action_reason", "previous_address", "drift", "in_state",
         "tainted", "importing", "create_before_destroy"},
        fill_instances,
-       describes_state},
+       kDescribesState},
       {"change_history", {"id", "path"}, {"unknown", "forces_replacement"}, fill_changes},
-      {"attribute_history", {"instance", "deposed", "path", "value"}, {"role"}, fill_attributes, describes_state},
+      {"attribute_history", {"instance", "deposed", "path", "value"}, {"role"}, fill_attributes, kDescribesState},
       {"flow_history",
        {"producer", "attribute", "consumer", "argument", "kind"},
        {"evidence", "setting", "unknown_only", "lossy", "schema_attribute", "schema_argument"},
        fill_flows,
-       describes_state},
+       kDescribesState},
       {"move_history",
        {"id", "chain", "hop"},
        {"from_address", "to_address", "status", "file", "line", "cloud_id", "belongs_at", "note", "pending"},
@@ -231,8 +231,8 @@ const std::vector<HistoryTable>& history_tables() {
        {"node", "ordinal"},
        {"kind", "expression", "error_message", "status", "file", "line", "decided", "note"},
        fill_conditions},
-      {"offer_history", {"producer", "attribute", "key"}, {"setting"}, fill_offers, describes_state},
-      {"want_history", {"consumer", "argument", "key"}, {"kind", "evidence", "rank"}, fill_wants, describes_state},
+      {"offer_history", {"producer", "attribute", "key"}, {"setting"}, fill_offers, kDescribesState},
+      {"want_history", {"consumer", "argument", "key"}, {"kind", "evidence", "rank"}, fill_wants, kDescribesState},
   };
   return tables;
 }

@@ -9,7 +9,9 @@
 #include "store/carry.hpp"
 #include "store/connection.hpp"
 #include "store/guards.hpp"
+#include "store/ids.hpp"
 #include "store/intervals.hpp"
+#include "store/known.sql.hpp"
 #include "store/stated_links.hpp"
 
 namespace tfreach::store {
@@ -22,16 +24,8 @@ SQLite::Statement& with(SQLite::Statement& statement, const Values&... values) {
   return statement;
 }
 
-constexpr const char* select_known = R"(
-SELECT workspace.id, workspace.backend, workspace.lineage, digest,
-       (SELECT max(captured_at) FROM capture WHERE workspace = workspace.id), serial,
-       EXISTS (SELECT 1 FROM json_each(inputs) WHERE value IN ('plan', 'state')),
-       EXISTS (SELECT 1 FROM instance WHERE id BETWEEN export.id AND export.id + 0xffffffff AND in_state)
-FROM workspace JOIN export ON export.id = workspace.id << 32
-WHERE name = ?)";
-
 // A record without a backend or a lineage leaves the remembered one, unless it was forced over another workspace.
-constexpr const char* update_known = R"(
+constexpr const char* kUpdateKnown = R"(
 UPDATE workspace
 SET digest  = ?2,
     backend = coalesce(nullif(?3, ''), iif(?5, NULL, backend)),
@@ -39,16 +33,16 @@ SET digest  = ?2,
 WHERE id = ?1)";
 
 // A place has one name, the latest.
-constexpr const char* update_place = R"(
+constexpr const char* kUpdatePlace = R"(
 UPDATE workspace SET place = iif(id = ?1, ?2, NULL) WHERE (id = ?1 AND place IS NOT ?2) OR (place = ?2 AND id <> ?1))";
 
-constexpr const char* select_receipt = R"(
+constexpr const char* kSelectReceipt = R"(
 SELECT inputs_digest, reported_instances, value FROM workspace LEFT JOIN json_each(reported_warnings) WHERE name = ?)";
 
-constexpr const char* update_receipt = R"(
+constexpr const char* kUpdateReceipt = R"(
 UPDATE workspace SET inputs_digest = nullif(?2, ''), reported_instances = ?3, reported_warnings = '[]' WHERE id = ?1)";
 
-constexpr const char* append_warning = R"(
+constexpr const char* kAppendWarning = R"(
 UPDATE workspace SET reported_warnings = json_insert(reported_warnings, '$[#]', ?2) WHERE id = ?1)";
 
 Timestamp capture_time(std::optional<Timestamp> own, const CommitOptions& options) {
@@ -73,17 +67,17 @@ struct Writer::State {
 
   Connection connection;
   SQLite::Database& database = connection.database();
-  SQLite::Statement find_known{database, select_known};
+  SQLite::Statement find_known{database, std::string(embedded::known_sql)};
   SQLite::Statement find_name{database, "SELECT name FROM workspace WHERE place = ?"};
   SQLite::Statement find_addresses{database, "SELECT id, text FROM address WHERE id BETWEEN ? AND ?"};
   SQLite::Statement add_workspace{database, "INSERT INTO workspace (name) VALUES (?)"};
   SQLite::Statement add_address{database, "INSERT INTO address (id, text) VALUES (?, ?)"};
   SQLite::Statement add_capture{database, "INSERT OR IGNORE INTO capture (workspace, captured_at) VALUES (?, ?)"};
-  SQLite::Statement set_known{database, update_known};
-  SQLite::Statement set_place{database, update_place};
-  SQLite::Statement find_receipt{database, select_receipt};
-  SQLite::Statement set_receipt{database, update_receipt};
-  SQLite::Statement add_warning{database, append_warning};
+  SQLite::Statement set_known{database, kUpdateKnown};
+  SQLite::Statement set_place{database, kUpdatePlace};
+  SQLite::Statement find_receipt{database, kSelectReceipt};
+  SQLite::Statement set_receipt{database, kUpdateReceipt};
+  SQLite::Statement add_warning{database, kAppendWarning};
   StatedWants stated_wants{database};
   Facts facts{&database};
   std::deque<Intervals> tables;

@@ -43,12 +43,12 @@ TEST(Address, KeepsIndexAndKeyApartAndSortsIndexesAsNumbers) {
 }
 
 TEST(Address, AnyKeySurvivesPrintAndParse) {
-  constexpr std::array pieces{".", "[",  "]",    "\"", "\\", "$",      "%", "{",
-                              "}", "\n", "\x01", " ",  "é",  "\u00a0", "😀", "0"};
+  constexpr std::array kPieces{".", "[",  "]",    "\"", "\\", "$",      "%", "{",
+                               "}", "\n", "\x01", " ",  "é",  "\u00a0", "😀", "0"};
   std::mt19937 random(1);
   for (int round = 0; round < 5000; ++round) {
     std::string key;
-    for (auto length = random() % 7; length > 0; --length) key += pieces[random() % pieces.size()];
+    for (auto length = random() % 7; length > 0; --length) key += kPieces[random() % kPieces.size()];
     const Address address{{{"m", key}}, NodeKind::data, "t", "n", key};
     ASSERT_EQ(parse_address(to_string(address)), address) << to_string(address);
     const AttributePath path{"tags", key, std::int64_t{round}};

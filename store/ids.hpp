@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+
+namespace tfreach::store {
+
+// The high bits of an id are its workspace. SQL spells the same as `id >> 32` and `workspace << 32`.
+constexpr int kIdBits = 32;
+
+constexpr std::int64_t workspace_of(std::int64_t id) { return id >> kIdBits; }
+
+// A workspace's ids are those from first_id to last_id.
+constexpr std::int64_t first_id(std::int64_t workspace) { return workspace << kIdBits; }
+constexpr std::int64_t last_id(std::int64_t workspace) { return first_id(workspace + 1) - 1; }
+
+}  // namespace tfreach::store
