@@ -30,7 +30,7 @@ std::string did_you_mean(std::string_view word, const std::vector<std::string>& 
 }
 
 const Command& command_named(const std::string& name) {
-  if (const Command* command = find_command(name)) return *command;
+  if (const Command* command = look_up_command(name)) return *command;
   std::vector<std::string> names;
   for (const Command& command : commands()) names.push_back(command.name);
   throw Error(fmt::format("{} is not a command{}. See `tfreach --help`.", name, did_you_mean(name, names)));
@@ -104,7 +104,7 @@ void check_choices(const Command& command, const Invocation& invocation) {
 
 }  // namespace
 
-const Command* find_command(std::string_view name) {
+const Command* look_up_command(std::string_view name) {
   const auto found =
       std::find_if(commands().begin(), commands().end(), [&](const Command& one) { return one.name == name; });
   return found == commands().end() ? nullptr : &*found;

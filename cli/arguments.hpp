@@ -20,6 +20,6 @@ Request parse_arguments(std::vector<std::string> words);
 // Where the command's name stands among the words, after any global options; past the end if there is none.
 std::size_t command_position(const std::vector<std::string>& words);
 
-const Command* find_command(std::string_view name);
+const Command* look_up_command(std::string_view name);
 
 }  // namespace tfreach::cli

@@ -16,7 +16,7 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-constexpr std::string_view special_in_double_quotes = "\"\\$`";
+constexpr std::string_view kSpecialInDoubleQuotes = "\"\\$`";
 
 struct ShellLine {
   Words words{""};  // the last is the one being typed
@@ -29,7 +29,7 @@ ShellLine split(std::string_view text) {
     const char byte = text[i];
     if (byte == '\\' && line.open_quote != '\'') {
       if (i + 1 == text.size()) break;
-      const bool escapes = line.open_quote == 0 || special_in_double_quotes.find(text[i + 1]) != std::string_view::npos;
+      const bool escapes = line.open_quote == 0 || kSpecialInDoubleQuotes.find(text[i + 1]) != std::string_view::npos;
       line.words.back() += text[escapes ? ++i : i];
     } else if (line.open_quote != 0 ? byte == line.open_quote : byte == '"' || byte == '\'') {
       line.open_quote = line.open_quote != 0 ? '\0' : byte;
@@ -51,7 +51,7 @@ std::string quote_for(char open_quote, std::string_view text) {
     } else if (open_quote == '"' && byte == '!') {
       quoted += "\"\\!\"";
     } else {
-      const std::string_view special = open_quote == '"' ? special_in_double_quotes : " \"\\$`'!#&()*;<>?[]^{|}~";
+      const std::string_view special = open_quote == '"' ? kSpecialInDoubleQuotes : " \"\\$`'!#&()*;<>?[]^{|}~";
       quoted.append(special.find(byte) == std::string_view::npos ? "" : "\\") += byte;
     }
   }
@@ -103,7 +103,7 @@ const Option* read_words(const Words& words, const std::vector<Option>& options,
 
 Words candidates(const Words& before, const std::string& prefix) {
   const std::size_t position = command_position(before);
-  const Command* command = position < before.size() ? find_command(before[position]) : nullptr;
+  const Command* command = position < before.size() ? look_up_command(before[position]) : nullptr;
   const std::vector<Option> options = command != nullptr ? options_of(*command) : global_options();
   Invocation invocation;
   Words positionals;

@@ -35,7 +35,7 @@ std::string loose_reader_limit(const query::Table& readers) {
 
 void add_coverage(Answer& answer, query::Session& session, const std::vector<std::string>& workspaces,
                   std::vector<std::string> limits) {
-  constexpr std::size_t most_warnings = 10;
+  constexpr std::size_t kMostWarnings = 10;
   const query::Coverage coverage = query::coverage_of(session, workspaces);
   if (coverage.workspaces_in_store == 0) limits.emplace_back("The store holds no workspace.");
   for (std::string& gap : by_message(coverage.gaps)) limits.push_back(std::move(gap));
@@ -57,11 +57,11 @@ void add_coverage(Answer& answer, query::Session& session, const std::vector<std
   }
   answer.notes.insert(answer.notes.end(), limits.begin(), limits.end());
   const std::vector<std::string> warnings = by_message(coverage.warnings);
-  for (std::size_t i = 0; i < std::min(warnings.size(), most_warnings); ++i)
+  for (std::size_t i = 0; i < std::min(warnings.size(), kMostWarnings); ++i)
     answer.notes.push_back("Warning: " + warnings[i]);
-  if (warnings.size() > most_warnings) {
+  if (warnings.size() > kMostWarnings) {
     answer.notes.push_back(
-        fmt::format("`tfreach status` lists {}.", counted(warnings.size() - most_warnings, "more warning")));
+        fmt::format("`tfreach status` lists {}.", counted(warnings.size() - kMostWarnings, "more warning")));
   }
 }
 

@@ -6,15 +6,16 @@
 
 #include "cli/terminal.hpp"
 #include "cli/version.hpp"
+#include "schema/listing.hpp"
 
 namespace tfreach::cli {
 namespace {
 
 using Terms = std::vector<std::pair<std::string, std::string>>;
 
-constexpr std::size_t page_width = 100;
-constexpr std::string_view purpose = "dependencies and blast radius for a Terraform estate";
-constexpr std::string_view conventions =
+constexpr std::size_t kPageWidth = 100;
+constexpr std::string_view kPurpose = "dependencies and blast radius for a Terraform estate";
+constexpr std::string_view kConventions =
     "A SUBJECT is [WORKSPACE:]ADDRESS, a cloud id or a workspace. The workspace may be left out where only one "
     "matches. An address without keys means all its instances, and a module all that is in it.\n\n"
     "The exit status is 0 for an answer, 1 for an error, and 2 for findings under --detailed-exitcode. Answers go to "
@@ -36,7 +37,7 @@ std::string wrap(std::string_view text, std::size_t indent = 0) {
   std::string wrapped;
   while (true) {
     std::size_t end = std::min(text.find('\n'), text.size());
-    if (end > page_width - indent) end = std::min(text.rfind(' ', page_width - indent), end);
+    if (end > kPageWidth - indent) end = std::min(text.rfind(' ', kPageWidth - indent), end);
     wrapped.append(text.substr(0, end)) += '\n';
     if (end + 1 >= text.size()) return wrapped;
     text.remove_prefix(end + 1);
@@ -54,11 +55,7 @@ std::string usage_of(const Command& command) {
   return usage;
 }
 
-std::string joined(const std::vector<std::string>& words) {
-  std::string list;
-  for (const std::string& word : words) list.append(list.empty() ? "" : ", ").append(word);
-  return list;
-}
+std::string joined(const std::vector<std::string>& words) { return listed(words, words.size()); }
 
 Terms terms_of(const std::vector<Option>& options) {
   Terms terms;
@@ -94,7 +91,7 @@ std::string text_section(std::string_view title, const Terms& terms) {
 
 // A command that no topic names comes under the last.
 std::string commands_by_topic() {
-  constexpr std::size_t name_width = 12;
+  constexpr std::size_t kNameWidth = 12;
   const std::vector<std::pair<std::string_view, std::vector<std::string_view>>> topics = {
       {"Load and look", {"ingest", "status", "show", "find"}},
       {"Follow a change", {"blast", "why", "diff", "history"}},
@@ -108,7 +105,7 @@ std::string commands_by_topic() {
   for (const auto& [topic, names] : topics) {
     Terms terms;
     const auto add = [&](const Command& command) {
-      terms.emplace_back(pad(command.name, name_width), command.summary);
+      terms.emplace_back(pad(command.name, kNameWidth), command.summary);
     };
     for (const std::string_view name : names) {
       const auto found = std::find_if(left.begin(), left.end(), [&](const Command& one) { return one.name == name; });
@@ -133,11 +130,9 @@ std::string markdown_table(const Terms& terms) {
 
 // `\&` keeps a leading dot or apostrophe from being a request.
 std::string roff(std::string_view text) {
-  std::string escaped =
-      "\\&" +
-      replaced(text,
-               {{"\\", "\\e"}, {"-", "\\-"}, {"'", "\\(aq"}, {"`", "\\(ga"}, {"\n\n", "\n.PP\n\\&"}, {"\n", "\n\\&"}});
-  return escaped + '\n';
+  const Terms escapes = {{"\\", "\\e"},  {"-", "\\-"},           {"'", "\\(aq"},
+                         {"`", "\\(ga"}, {"\n\n", "\n.PP\n\\&"}, {"\n", "\n\\&"}};
+  return "\\&" + replaced(text, escapes) + '\n';
 }
 
 std::string roff_list(const Terms& terms) {
@@ -175,7 +170,7 @@ std::string general_help() {
   return fmt::format(
       "tfreach: {}.\n\nUsage: tfreach COMMAND [OPTIONS]\n{}{}\n{}\nExample:\n"
       "  tfreach ingest exports && tfreach blast network:aws_vpc.main\n",
-      purpose, commands_by_topic(), text_section("Options, anywhere on the line", options), wrap(conventions));
+      kPurpose, commands_by_topic(), text_section("Options, anywhere on the line", options), wrap(kConventions));
 }
 
 std::string help_of(const Command& command) {
@@ -190,12 +185,12 @@ std::string help_of(const Command& command) {
 }
 
 std::string markdown_manual() {
-  std::string page = fmt::format(
+  std::string page =
       "# Commands\n\n<!-- Made by scripts/docs. Edit cli/commands/ instead. -->\n\n"
-      "| Command | Purpose |\n|---|---|\n");
+      "| Command | Purpose |\n|---|---|\n";
   for (const Command& command : commands())
     page += fmt::format("| [`{0}`](#{0}) | {1} |\n", command.name, command.summary);
-  page += fmt::format("\n{}\nThese options go anywhere on the line:\n{}", wrap(conventions),
+  page += fmt::format("\n{}\nThese options go anywhere on the line:\n{}", wrap(kConventions),
                       markdown_table(terms_of(global_options())));
   for (const Command& command : commands()) {
     page += fmt::format("\n## {}\n\n`{}`\n\n{}{}\n```sh\n", command.name, usage_of(command),
@@ -210,7 +205,7 @@ std::string man_page() {
   std::string page = fmt::format(
       ".TH TFREACH 1 \"\" \"tfreach {}\"\n.SH NAME\ntfreach \\- {}\n.SH SYNOPSIS\n.B tfreach\nCOMMAND [OPTIONS]\n"
       ".SH DESCRIPTION\n{}.SH OPTIONS\n{}.SH COMMANDS\n",
-      version, purpose, roff(conventions), roff_list(terms_of(global_options())));
+      version, kPurpose, roff(kConventions), roff_list(terms_of(global_options())));
   for (const Command& command : commands()) {
     page += fmt::format(".SS {}{}{}.PP\n.RS\n.nf\n", roff(usage_of(command)), roff(description_of(command)),
                         roff_list(terms_of(command)));

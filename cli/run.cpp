@@ -14,7 +14,7 @@ namespace {
 enum Status { answered = 0, failed = 1, findings = 2 };
 
 // Output up to this size is held until the store is closed: a reader that waits on a pager makes the log grow.
-constexpr std::size_t held_output = 4 << 20;
+constexpr std::size_t kHeldOutput = 4 << 20;
 
 void print_answer(Answer& answer, Invocation& invocation) {
   const std::string format = invocation.format();
@@ -27,7 +27,7 @@ void print_answer(Answer& answer, Invocation& invocation) {
   } else {
     write_answer(answer, format, [&](std::string_view piece) {
       output += piece;
-      if (output.size() < held_output) return open;
+      if (output.size() < kHeldOutput) return open;
       open = open && print(Channel::out, output);
       output.clear();
       return open;

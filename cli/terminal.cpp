@@ -15,7 +15,7 @@
 namespace tfreach::cli {
 namespace {
 
-constexpr utf8proc_int32_t invalid = -1;
+constexpr utf8proc_int32_t kInvalid = -1;
 
 // Takes one character, or one invalid byte, off the front of `rest`.
 utf8proc_int32_t take_character(std::string_view& rest) {
@@ -26,7 +26,7 @@ utf8proc_int32_t take_character(std::string_view& rest) {
                               static_cast<utf8proc_ssize_t>(rest.size()), &character);
   }
   rest.remove_prefix(length < 0 ? 1 : length);
-  return length < 0 ? invalid : character;
+  return length < 0 ? kInvalid : character;
 }
 
 // Control characters, the marks that change the direction of text, and the line and paragraph separators.
@@ -47,7 +47,7 @@ std::string escape(std::string_view text, std::string_view kept) {
   while (!text.empty()) {
     const std::string_view before = text;
     const utf8proc_int32_t character = take_character(text);
-    if (character == invalid) {
+    if (character == kInvalid) {
       safe += "\ufffd";
     } else if (!is_unsafe(character) || kept.find(before[0]) != std::string_view::npos) {
       safe.append(before.data(), before.size() - text.size());

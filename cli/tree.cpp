@@ -9,8 +9,8 @@
 namespace tfreach::cli {
 namespace {
 
-constexpr std::size_t deepest_indent = 20;
-constexpr std::size_t widest_column = 90;
+constexpr std::size_t kDeepestIndent = 20;
+constexpr std::size_t kWidestColumn = 90;
 
 // A line's position in the list, and its text with the margin and the branches before it.
 using DrawnLine = std::pair<std::size_t, std::string>;
@@ -39,9 +39,9 @@ std::vector<DrawnLine> draw_branches(const std::vector<TreeLine>& lines) {
     const std::size_t line = children[path.back().parent][path.back().drawn++];
     const std::size_t depth = path.size() - 1;
     std::string branches;
-    for (std::size_t i = 1; i < std::min(depth, deepest_indent); ++i) branches += has_more(path[i]) ? "│ " : "  ";
+    for (std::size_t i = 1; i < std::min(depth, kDeepestIndent); ++i) branches += has_more(path[i]) ? "│ " : "  ";
     if (depth > 0) branches += has_more(path.back()) ? "├ " : "└ ";
-    if (depth > deepest_indent) branches += fmt::format("({}) ", depth);
+    if (depth > kDeepestIndent) branches += fmt::format("({}) ", depth);
     drawn.emplace_back(
         line, (margin > 0 ? pad(lines[line].margin, margin + 1) : "") + paint(Style::dim, branches) + lines[line].text);
     path.push_back({line});
@@ -55,7 +55,7 @@ std::string render_tree(const std::vector<TreeLine>& lines) {
   const std::vector<DrawnLine> drawn = draw_branches(lines);
   std::size_t column = 0;
   for (const auto& [line, text] : drawn) {
-    if (!lines[line].note.empty()) column = std::max(column, std::min(display_width(text), widest_column));
+    if (!lines[line].note.empty()) column = std::max(column, std::min(display_width(text), kWidestColumn));
   }
   std::string tree;
   for (const auto& [line, text] : drawn) {

@@ -12,7 +12,7 @@ using query::Cell;
 using query::Table;
 using Cells = std::vector<Cell>;
 
-constexpr std::string_view format_version = "1.0";
+constexpr std::string_view kFormatVersion = "1.0";
 
 Stream stream_of(const Table& table) {
   return {table.columns, [&table, index = std::size_t{0}](Cells& row) mutable {
@@ -30,7 +30,7 @@ std::optional<Stream> rows_of(const Answer::Part& part) {
 
 void write_json(const Answer& answer, const Sink& sink) {
   const auto key = [](const std::string& name) { return ",\n  " + query::to_json(name) + ": "; };
-  sink("{\n  \"format_version\": " + query::to_json(format_version));
+  sink("{\n  \"format_version\": " + query::to_json(kFormatVersion));
   for (const auto& [name, part] : answer.parts) {
     const std::optional<Stream> rows = rows_of(part);
     if (!rows) {
@@ -102,17 +102,17 @@ void write_csv(const Answer& answer, const Sink& sink) {
 
 // The first rows decide the widths, so that a long result needs no more memory than a short one.
 void write_table(const Stream& rows, const Sink& sink) {
-  constexpr std::size_t rows_measured = 10'000;
-  constexpr std::size_t widest_cell = 100;
+  constexpr std::size_t kRowsMeasured = 10'000;
+  constexpr std::size_t kWidestCell = 100;
   std::vector<Cells> first{Cells(rows.columns.begin(), rows.columns.end())};
   Cells row;
   bool more = true;
-  while (first.size() <= rows_measured && (more = rows.next(row))) first.push_back(row);
+  while (first.size() <= kRowsMeasured && (more = rows.next(row))) first.push_back(row);
 
   std::vector<std::size_t> widths(rows.columns.size());
   for (const Cells& cells : first) {
     for (std::size_t i = 0; i < cells.size(); ++i) {
-      widths[i] = std::max(widths[i], std::min(display_width(printable(cells[i].text())), widest_cell));
+      widths[i] = std::max(widths[i], std::min(display_width(printable(cells[i].text())), kWidestCell));
     }
   }
   const auto line_of = [&](const Cells& cells) {

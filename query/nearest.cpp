@@ -24,9 +24,9 @@ std::size_t distance_to_ending(std::string_view text, std::string_view name, std
 }  // namespace
 
 std::vector<std::size_t> nearest(std::string_view text, const std::vector<std::string>& names) {
-  constexpr std::size_t most_matches = 5;
-  constexpr std::size_t most_edits = 8;
-  const std::size_t limit = std::min({(text.size() + 2) / 3, text.size() / 2, most_edits});
+  constexpr std::size_t kMostMatches = 5;
+  constexpr std::size_t kMostEdits = 8;
+  const std::size_t limit = std::min({(text.size() + 2) / 3, text.size() / 2, kMostEdits});
   std::vector<std::tuple<std::size_t, std::size_t, std::size_t>> matches;
   for (std::size_t i = 0; i < names.size(); ++i) {
     std::size_t distance = distance_to_ending(text, names[i], limit);
@@ -34,7 +34,7 @@ std::vector<std::size_t> nearest(std::string_view text, const std::vector<std::s
     if (distance <= limit) matches.emplace_back(distance, names[i].size(), i);
   }
   std::sort(matches.begin(), matches.end());
-  matches.resize(std::min(matches.size(), most_matches));
+  matches.resize(std::min(matches.size(), kMostMatches));
   std::vector<std::size_t> positions;
   positions.reserve(matches.size());
   for (const auto& match : matches) positions.push_back(std::get<2>(match));

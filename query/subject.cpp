@@ -7,10 +7,12 @@
 #include "query/subject/former.sql.hpp"
 #include "query/subject/names.sql.hpp"
 #include "query/subject/nodes.sql.hpp"
+#include "query/subject/nodes_under.sql.hpp"
 #include "query/subject/owners.sql.hpp"
 #include "schema/address.hpp"
 #include "schema/error.hpp"
 #include "schema/quoting.hpp"
+#include "store/ids.hpp"
 
 namespace tfreach::query {
 namespace {
@@ -41,12 +43,8 @@ std::vector<Reading> readings_of(Session& session, std::string_view text) {
 
 // Node addresses have no keys, so a prefix that ends in a dot selects exactly a module's contents.
 std::vector<std::int64_t> nodes_under(Session& session, std::int64_t workspace, const std::string& prefix) {
-  return session
-      .look_up(
-          "SELECT id FROM node CROSS JOIN address USING (id)"
-          " WHERE node.id BETWEEN :first AND :first + 0xffffffff AND substr(text, 1, length(:prefix)) = :prefix",
-          {{"first", workspace << 32}, {"prefix", prefix}})
-      .integers("id");
+  const Parameters parameters{{"first", store::first_id(workspace)}, {"prefix", prefix}};
+  return session.look_up(embedded::nodes_under_sql, parameters).integers("id");
 }
 
 Table instances_of(Session& session, const std::vector<std::int64_t>& nodes) {
@@ -75,7 +73,7 @@ std::vector<std::int64_t> matching_instances(Session& session, const Subject& su
     const Table exact = session.look_up(
         "SELECT DISTINCT id FROM address INDEXED BY address_by_text CROSS JOIN instance USING (id)"
         " WHERE text = :address AND address.id BETWEEN :first AND :first + 0xffffffff",
-        {{"address", subject.address}, {"first", subject.workspace_id << 32}});
+        {{"address", subject.address}, {"first", store::first_id(subject.workspace_id)}});
     if (!exact.empty()) return exact.integers("id");
   }
   const Table all = instances_of(session, subject.nodes);
@@ -155,7 +153,8 @@ std::string suggestions_for(Session& session, std::string_view text, const Readi
   const std::size_t colon = reading.workspace_id ? reading.workspace.size() : text.find(':');
   const std::string_view rest = colon == std::string_view::npos ? "" : text.substr(colon + 1);
   std::vector<Subject> elsewhere = rest.empty() ? std::vector<Subject>() : find_subjects(session, rest);
-  elsewhere.resize(std::min<std::size_t>(elsewhere.size(), 5));
+  constexpr std::size_t kMostSuggested = 5;
+  elsewhere.resize(std::min(elsewhere.size(), kMostSuggested));
   for (const Subject& subject : elsewhere) lines += "\n  " + to_string(subject);
   if (lines.empty()) lines = nearest_subjects(session, reading);
   if (lines.empty() && !rest.empty()) lines = nearest_subjects(session, {.rest = rest});
@@ -205,10 +204,10 @@ Subject resolve_subject(Session& session, std::string_view text) {
   if (found.empty()) throw unknown_subject(session, text);
   if (found.size() == 1) return std::move(found[0]);
 
-  constexpr std::size_t most_listed = 20;
+  constexpr std::size_t kMostListed = 20;
   std::string message = fmt::format("{} is ambiguous. Give one of these {}:", text, found.size());
-  for (std::size_t i = 0; i < std::min(found.size(), most_listed); ++i) message += "\n  " + to_string(found[i]);
-  if (found.size() > most_listed) message += fmt::format("\n  and {} more", found.size() - most_listed);
+  for (std::size_t i = 0; i < std::min(found.size(), kMostListed); ++i) message += "\n  " + to_string(found[i]);
+  if (found.size() > kMostListed) message += fmt::format("\n  and {} more", found.size() - kMostListed);
   throw Error(message);
 }
 

@@ -16,7 +16,9 @@ namespace tfreach::query {
 namespace {
 
 // A runaway string or sort then ends in an error instead of taking the machine's memory.
-constexpr std::int64_t heap_limit = std::int64_t{1} << 30;
+constexpr std::int64_t kHeapLimit = std::int64_t{1} << 30;
+
+constexpr int kStepsBetweenInterruptChecks = 1000;
 
 volatile std::sig_atomic_t interrupted = 0;
 
@@ -69,7 +71,7 @@ Error read_only() { return Error("`tfreach sql` is read-only: it runs a SELECT, 
 Error sql_error(int code, std::string_view message) {
   if (code == SQLITE_INTERRUPT) return Error("interrupted");
   if (code == SQLITE_NOMEM)
-    return Error(fmt::format("the statement needs more than the limit of {} MiB", heap_limit >> 20));
+    return Error(fmt::format("the statement needs more than the limit of {} MiB", kHeapLimit >> 20));
   if (code == SQLITE_AUTH || message.starts_with("not authorized") || message.starts_with("cannot modify"))
     return read_only();
   const bool unknown_name = message.starts_with("no such table") || message.starts_with("no such column");
@@ -122,7 +124,7 @@ void check_statement(sqlite3* database, const std::string& sql, const Parameters
 UserStatement::UserStatement(Session& session, const std::string& sql, const Parameters& parameters) {
   SQLite::Database& database = session.database();
   database.createFunction("regexp", 2, true, nullptr, regexp);
-  sqlite3_hard_heap_limit64(heap_limit);
+  sqlite3_hard_heap_limit64(kHeapLimit);
   sqlite3_set_authorizer(database.getHandle(), authorize, nullptr);
   check_statement(database.getHandle(), sql, parameters);
   statement_ = std::make_unique<SQLite::Statement>(database, sql);
@@ -134,7 +136,8 @@ UserStatement::UserStatement(Session& session, const std::string& sql, const Par
   stop.sa_flags = SA_RESETHAND;
   sigaction(SIGINT, &stop, nullptr);
   sqlite3_progress_handler(
-      database.getHandle(), 1000, [](void* /*context*/) -> int { return interrupted; }, nullptr);
+      database.getHandle(), kStepsBetweenInterruptChecks, [](void* /*context*/) -> int { return interrupted; },
+      nullptr);
 }
 
 UserStatement::~UserStatement() { std::signal(SIGINT, SIG_DFL); }

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "cli/blast/report.hpp"
+#include "cli/changes.hpp"
 #include "cli/terminal.hpp"
 
 namespace tfreach::cli {
@@ -20,7 +21,8 @@ std::string code(std::string_view raw, bool in_table = false) {
   std::size_t run = 0;
   std::size_t longest_run = 0;
   for (const char byte : printable(raw.substr(0, kLongest)) + (raw.size() > kLongest ? "…" : "")) {
-    longest_run = std::max(longest_run, run = byte == '`' ? run + 1 : 0);
+    run = byte == '`' ? run + 1 : 0;
+    longest_run = std::max(longest_run, run);
     if (byte == '|' && in_table) text += '\\';
     text += byte;
   }
@@ -84,10 +86,9 @@ std::string render_markdown(const BlastReport& report) {
                       code(*workspace), timing_of(blast, *workspace));
     }
     const query::Effect& via = blast.effects[effect.via.value_or(0)];
-    text +=
-        fmt::format("| `{}` {} | {} | {} | {} | {} |\n", symbol_of(effect), effect.effect, code(effect.address, true),
-                    effect.certain ? "certain" : "possible", code(reason_of(effect), true),
-                    code(via.workspace == *workspace ? via.address : via.workspace + ':' + via.address, true));
+    text += fmt::format("| `{}` {} | {} | {} | {} | {} |\n", symbol_of(effect), effect.effect,
+                        code(effect.address, true), certainty_of(effect.certain), code(reason_of(effect), true),
+                        code(via.workspace == *workspace ? via.address : via.workspace + ':' + via.address, true));
   }
   if (left_out > 0)
     text += fmt::format("\n**Left out to fit a comment: {}.** `--format html` has all.\n", counted(left_out, "effect"));

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "cli/changes.hpp"
 #include "cli/terminal.hpp"
 
 namespace tfreach::cli {
@@ -59,10 +60,8 @@ std::string summary_of(const query::Blast& blast) {
 }
 
 std::string symbol_of(const Effect& effect) {
-  if (effect.effect == "replace") return effect.creates_first ? "+/-" : "-/+";
-  if (effect.effect == "delete") return "-";
-  if (effect.effect == "read") return "<=";
-  return effect.effect == "dangling" ? "!" : "~";
+  if (effect.effect == "dangling") return "!";
+  return effect.effect == "change" ? "~" : symbol_of_action(effect.effect, effect.creates_first);
 }
 
 std::string reason_of(const Effect& effect) {

@@ -6,10 +6,12 @@
 #include <set>
 
 #include "cli/blast/report.hpp"
+#include "cli/changes.hpp"
 #include "cli/command.hpp"
 #include "cli/coverage.hpp"
 #include "cli/terminal.hpp"
 #include "ingest/workspace.hpp"
+#include "query/cells.hpp"
 #include "query/json.hpp"
 #include "schema/error.hpp"
 
@@ -17,9 +19,7 @@ namespace tfreach::cli {
 namespace {
 
 using query::Cell;
-
-Cell text_or_null(const std::string& text) { return text.empty() ? Cell() : Cell(text); }
-const char* certainty_of(bool certain) { return certain ? "certain" : "possible"; }
+using query::text_or_null;
 
 query::Seeds seeds_of_plan(Invocation& invocation, BlastReport& report) {
   if (!invocation.texts("SUBJECT").empty() || invocation.flag("--action") || invocation.flag("--attribute"))
@@ -48,10 +48,8 @@ query::Seeds seeds_of_subjects(Invocation& invocation, BlastReport& report) {
   }
   const bool destroys = invocation.text("--action") == "destroy";
   query::Seeds seeds = destroys ? query::destroying(session, subjects) : query::replacing(session, subjects);
-  report.question = (destroys                              ? "Destroying "
-                     : seeds.hits.front().is_replacement() ? "Replacing "
-                                                           : "Changing ") +
-                    named;
+  const char* verb = seeds.hits.front().is_replacement() ? "Replacing " : "Changing ";
+  report.question = (destroys ? "Destroying " : verb) + named;
   return seeds;
 }
 
@@ -140,8 +138,11 @@ Answer run_blast(Invocation& invocation) {
   add_parts(answer, report, is_csv);
   add_coverage(answer, invocation.session(), blast.workspaces, blast.limits);
   report->notes.insert(report->notes.end(), answer.notes.begin(), answer.notes.end());
-  for (const query::Failure& failure : is_csv ? blast.failures : std::vector<query::Failure>())
-    answer.notes.push_back(fmt::format("Warning: {}:{}: {}", failure.workspace, failure.address, reason_of(failure)));
+  // The CSV has only the effects, and a failure must not go unsaid.
+  if (is_csv) {
+    for (const query::Failure& failure : blast.failures)
+      answer.notes.push_back(fmt::format("Warning: {}:{}: {}", failure.workspace, failure.address, reason_of(failure)));
+  }
   answer.renderers["text"] = [report] { return render_text(*report); };
   answer.renderers["markdown"] = [report] { return render_markdown(*report); };
   answer.renderers["html"] = [report] { return render_html(*report); };

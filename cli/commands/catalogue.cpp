@@ -5,6 +5,7 @@
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
 #include "ingest/document/bytes.hpp"
+#include "query/cells.hpp"
 #include "query/json.hpp"
 #include "query/nearest.hpp"
 #include "store/connection.hpp"
@@ -12,6 +13,8 @@
 
 namespace tfreach::cli {
 namespace {
+
+using query::text_or_null;
 
 constexpr std::size_t kLargestCatalogue = 64U << 20U;
 
@@ -58,11 +61,10 @@ Answer list_catalogues(const store::Facts& facts) {
 }
 
 Answer list_facts(const store::Facts& facts, const std::string& type) {
-  const auto cell = [](const std::string& text) { return text.empty() ? query::Cell() : query::Cell(text); };
   query::Table table{{"path", "role", "on_unknown", "on_change", "when_unset", "observed", "side_effects"}};
   for (const store::FactRow& row : facts.of(type)) {
-    table.rows.push_back({row.path, cell(row.role), cell(row.on_unknown), cell(row.on_change), cell(row.when_unset),
-                          cell(row.observed),
+    table.rows.push_back({row.path, text_or_null(row.role), text_or_null(row.on_unknown), text_or_null(row.on_change),
+                          text_or_null(row.when_unset), text_or_null(row.observed),
                           row.side_effects.empty() ? query::Cell() : query::Cell::json(row.side_effects)});
   }
   if (table.empty()) refuse_type(facts, type);

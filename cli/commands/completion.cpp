@@ -7,7 +7,7 @@ namespace tfreach::cli {
 namespace {
 
 // Each script hands the line back to this command, and offers files where that offers nothing.
-constexpr std::string_view bash_script = R"script(_tfreach() {
+constexpr std::string_view kBashScript = R"script(_tfreach() {
   mapfile -t COMPREPLY < <("${1/#\~/$HOME}" completion bash -- "${COMP_LINE:0:COMP_POINT}" "$2" 2>/dev/null)
   if [[ ${#COMPREPLY[@]} -eq 1 && ${COMPREPLY[0]} == *: ]]; then compopt -o nospace 2>/dev/null; fi
   return 0
@@ -15,7 +15,7 @@ constexpr std::string_view bash_script = R"script(_tfreach() {
 complete -o default -F _tfreach tfreach
 )script";
 
-constexpr std::string_view zsh_script = R"script(#compdef tfreach
+constexpr std::string_view kZshScript = R"script(#compdef tfreach
 _tfreach() {
   local -a found
   found=(${(f)"$(${(Q)words[1]} completion zsh -- "${(j: :)words[1,CURRENT-1]} $QIPREFIX$PREFIX" 2>/dev/null)"})
@@ -30,7 +30,7 @@ _tfreach() {
 if [[ $funcstack[1] == _tfreach ]]; then _tfreach "$@"; else compdef _tfreach tfreach; fi
 )script";
 
-constexpr std::string_view fish_script = R"script(function __tfreach_complete
+constexpr std::string_view kFishScript = R"script(function __tfreach_complete
     set -l line (commandline --current-process --cut-at-cursor)
     set -l found (tfreach completion fish -- "$line" 2>/dev/null)
     if set -q found[1]
@@ -45,7 +45,7 @@ complete --command tfreach --no-files --arguments '(__tfreach_complete)'
 Answer run_completion(Invocation& invocation) {
   const std::string shell = invocation.texts("SHELL")[0];
   if (shell != "bash" && shell != "zsh" && shell != "fish") throw Error("the shell must be bash, zsh or fish");
-  std::string text(shell == "bash" ? bash_script : shell == "zsh" ? zsh_script : fish_script);
+  std::string text(shell == "bash" ? kBashScript : shell == "zsh" ? kZshScript : kFishScript);
   if (const auto line = invocation.text("LINE")) {
     const auto word = invocation.text("WORD");
     text.clear();

@@ -4,6 +4,7 @@
 #include "cli/command.hpp"
 #include "cli/graph/diagram.hpp"
 #include "cli/graph/wording.hpp"
+#include "query/cells.hpp"
 #include "query/graph/gaps.hpp"
 #include "schema/error.hpp"
 
@@ -13,8 +14,7 @@ namespace {
 using query::Direction;
 using query::Drawing;
 using query::Level;
-
-query::Cell null_if_empty(const std::string& text) { return text.empty() ? query::Cell() : query::Cell(text); }
+using query::text_or_null;
 
 query::DrawingOptions options_of(Invocation& invocation) {
   query::DrawingOptions options{
@@ -35,8 +35,8 @@ query::DrawingOptions options_of(Invocation& invocation) {
 query::Table nodes_of(const Drawing& drawing) {
   query::Table table{{"workspace", "address", "kind", "module", "instances", "action", "in_cycle"}};
   for (const auto& [node, in_cycle, is_subject] : drawing.boxes) {
-    table.rows.push_back({node.workspace, name_of(node, false), node.kind, null_if_empty(node.module), node.instances,
-                          null_if_empty(node.action), in_cycle});
+    table.rows.push_back({node.workspace, name_of(node, false), node.kind, text_or_null(node.module), node.instances,
+                          text_or_null(node.action), in_cycle});
   }
   return table;
 }

@@ -9,14 +9,14 @@ namespace tfreach::cli {
 namespace {
 
 std::string render(const query::History& history) {
-  constexpr std::size_t change_width = std::string_view("first seen").size();
+  constexpr std::size_t kChangeWidth = std::string_view("first seen").size();
   if (history.objects.empty()) return "No export has had a managed object there in its state.\n";
   std::string text;
   for (const std::vector<query::Event>& events : history.objects) {
     if (!text.empty()) text += '\n';
     text += paint(Style::bold, printable(events.back().workspace + ':' + events.back().address)) + '\n';
     for (const query::Event& event : events) {
-      text += "  " + format_time(event.time) + "  " + describe(event, change_width) + '\n';
+      text += "  " + format_time(event.time) + "  " + describe(event, kChangeWidth) + '\n';
     }
   }
   return text;

@@ -9,6 +9,7 @@
 
 #include "cli/command.hpp"
 #include "cli/links/unit_graphs.hpp"
+#include "cli/message.hpp"
 #include "cli/progress.hpp"
 #include "cli/terminal.hpp"
 #include "ingest/parallel.hpp"
@@ -90,10 +91,6 @@ void commit(store::Writer& writer, const std::string& name, const store::CommitO
   }
   result.record.reset();
   if (!result.error.empty()) result = {.status = "failed", .error = result.error};
-}
-
-std::string message_line(Style style, std::string_view label, std::string_view text) {
-  return fmt::format("{} {}", paint(style, label, Channel::err), printable_lines(text));
 }
 
 void report(const std::string& name, const Result& result, Progress& progress) {

@@ -4,6 +4,7 @@
 #include "cli/coverage.hpp"
 #include "cli/links/report.hpp"
 #include "cli/terminal.hpp"
+#include "query/cells.hpp"
 #include "query/subject.hpp"
 #include "schema/address.hpp"
 #include "store/connection.hpp"
@@ -78,11 +79,11 @@ Answer change(const Invocation& invocation, bool to_remove) {
   } catch (const SQLite::Exception& failure) {
     throw store::explain(failure, connection.path());
   }
-  const auto or_null = [](const std::string& text) { return text.empty() ? query::Cell() : query::Cell(text); };
+
   Answer answer;
   answer.add(to_remove ? "removed" : "stated",
              query::Table{{"workspace", "reader", "producer_workspace"},
-                          {{link.workspace, or_null(link.reader), or_null(link.producer)}}});
+                          {{link.workspace, query::text_or_null(link.reader), query::text_or_null(link.producer)}}});
   std::string text = to_remove ? fmt::format("Removed what was stated for {}.\n", printable(consumer))
                                : fmt::format("{} now {} {}.\n", printable(consumer),
                                              link.reader.empty() ? "comes after" : "reads", printable(link.producer));

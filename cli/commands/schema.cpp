@@ -15,7 +15,7 @@ namespace {
 using Views = std::vector<query::DocumentedView>;
 
 std::string views_as_text(const Views& views) {
-  constexpr std::size_t name_width = 22;
+  constexpr std::size_t kNameWidth = 22;
   std::string text;
   for (const auto& [name, meaning, columns] : views) {
     text +=
@@ -23,7 +23,7 @@ std::string views_as_text(const Views& views) {
     for (const query::Row column : columns) {
       const std::string label = printable(column["name"].text());
       const std::string comment = printable(column["meaning"].text());
-      text += fmt::format("  {}\n", comment.empty() ? label : pad(label, name_width) + ' ' + comment);
+      text += fmt::format("  {}\n", comment.empty() ? label : pad(label, kNameWidth) + ' ' + comment);
     }
   }
   return text;

@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <map>
-
+#include "cli/changes.hpp"
 #include "cli/command.hpp"
 #include "cli/coverage.hpp"
 #include "cli/terminal.hpp"
 #include "cli/tree.hpp"
+#include "query/cells.hpp"
 #include "query/json.hpp"
 
 namespace tfreach::cli {
@@ -17,13 +17,7 @@ using query::Cell;
 using query::Explained;
 using Changes = std::vector<Explained>;
 
-std::string symbol_for(const Explained& change) {
-  static const std::map<std::string_view, const char*> kSymbols{
-      {"create", "+"}, {"update", "~"}, {"delete", "-"}, {"read", "<="}};
-  if (change.action == "replace") return change.creates_first ? "+/-" : "-/+";
-  const auto symbol = kSymbols.find(change.action);
-  return symbol != kSymbols.end() ? symbol->second : ".";
-}
+std::string symbol_for(const Explained& change) { return symbol_of_action(change.action, change.creates_first); }
 
 std::string named(const Explained& change) {
   return printable(change.workspace + ':' + change.address) + (change.applied ? " (already applied)" : "");
@@ -39,12 +33,14 @@ std::vector<std::size_t> chain_from(const Changes& changes, std::size_t first) {
   return chain;
 }
 
+// For each change, the position of its root cause. Each chain is followed once.
 std::vector<std::size_t> roots_of(const Changes& changes) {
-  std::vector<std::size_t> roots(changes.size(), changes.size());
+  const std::size_t unknown = changes.size();
+  std::vector<std::size_t> roots(changes.size(), unknown);
   std::vector<std::size_t> way;
   for (std::size_t first = 0; first < changes.size(); ++first) {
     std::size_t at = first;
-    for (; roots[at] == changes.size() && changes[at].via; at = *changes[at].via) way.push_back(at);
+    for (; roots[at] == unknown && changes[at].via; at = *changes[at].via) way.push_back(at);
     if (!changes[at].via) roots[at] = at;
     for (; !way.empty(); way.pop_back()) roots[way.back()] = roots[at];
   }
@@ -80,8 +76,8 @@ query::Table table_of(const Changes& changes, const std::vector<std::size_t>& li
   for (const std::size_t at : listed) {
     const Explained& change = changes[at];
     table.rows.push_back({change.workspace, change.address, change.action, change.cause,
-                          change.argument.empty() ? Cell() : change.argument, change.certain ? "certain" : "possible",
-                          change.applied, change.via ? changes[*change.via].address : Cell(),
+                          query::text_or_null(change.argument), certainty_of(change.certain), change.applied,
+                          change.via ? changes[*change.via].address : Cell(),
                           change.via ? changes[*change.via].workspace : Cell(), changes[roots[at]].address,
                           changes[roots[at]].workspace});
   }
@@ -115,11 +111,10 @@ Answer run_why(Invocation& invocation) {
 
   Answer answer;
   answer.findings = explanation.asked > 0;
-  answer.add(
-      "chain",
-      table_of(changes, subject && answer.findings ? chain_from(changes, 0) : std::vector<std::size_t>(), roots));
-  answer.add("changes", answer.csv.emplace(table_of(changes, all, roots)))
-      .add("root_causes", table_of(changes, causes, roots));
+  const auto chain = subject && answer.findings ? chain_from(changes, 0) : std::vector<std::size_t>();
+  answer.csv = table_of(changes, all, roots);
+  answer.add("chain", table_of(changes, chain, roots)).add("changes", *answer.csv);
+  answer.add("root_causes", table_of(changes, causes, roots));
   add_coverage(answer, session, workspaces);
   const std::string nothing = printable(nothing_planned(subject, explanation)) + '\n';
   const bool is_chain = subject && explanation.asked == 1;

@@ -125,13 +125,17 @@ std::string mermaid_string(const Lines& lines) {
   return out + '"';
 }
 
+// What sets a kind of node apart from a resource, which has the graph's default shape.
+std::string_view dot_shape(std::string_view kind) {
+  if (kind == "resource") return "";
+  if (kind == "data") return R"(, style="filled,rounded,dashed")";
+  return kind == "module" || kind == "workspace" ? ", shape=tab, style=filled" : ", shape=ellipse";
+}
+
 std::string dot_box(const Drawing::Box& box) {
-  const char* shape = box.node.kind == "data"                                     ? ", style=\"filled,rounded,dashed\""
-                      : box.node.kind == "module" || box.node.kind == "workspace" ? ", shape=tab, style=filled"
-                      : box.node.kind == "resource"                               ? ""
-                                                                                  : ", shape=ellipse";
   return fmt::format(R"([label={}, fillcolor="{}", color="{}"{}{}])", dot_string(lines_of(box.node)), fill_of(box.node),
-                     colour_of(box.in_cycle), shape, box.is_subject || box.in_cycle ? ", penwidth=2.5" : "");
+                     colour_of(box.in_cycle), dot_shape(box.node.kind),
+                     box.is_subject || box.in_cycle ? ", penwidth=2.5" : "");
 }
 
 }  // namespace

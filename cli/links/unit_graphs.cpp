@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cli/message.hpp"
 #include "cli/terminal.hpp"
 #include "ingest/links/unit_order.hpp"
 #include "store/connection.hpp"
@@ -35,7 +36,7 @@ std::string store_unit_order(store::Writer& writer, const ingest::UnitGraph& gra
 
 bool finish_links(store::Writer& writer, const std::vector<ingest::UnitGraph>& graphs, std::size_t max_size) {
   const auto say = [](Style style, std::string_view label, std::string_view text) {
-    print(Channel::err, fmt::format("{} {}\n", paint(style, label, Channel::err), printable_lines(text)));
+    print(Channel::err, message_line(style, label, text) + '\n');
   };
   bool all_read = true;
   try {

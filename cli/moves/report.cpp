@@ -121,13 +121,13 @@ std::string render_blocks(const Table& fix, const std::set<std::string>& actions
 std::string_view advice_for(const std::string& verdict) {
   if (verdict == "ambiguous") return "The exports cannot tell which is right, so no fix is offered for:";
   if (verdict == "blocked") {
-    return "Decide which of the two objects to keep. To keep both, give one another address; the plan destroys this "
-           "one:";
+    return "Decide which of the two objects to keep. "
+           "To keep both, give one another address; the plan destroys this one:";
   }
   if (verdict == "dropped") return "Unless the object is meant to go, correct the block's `to`, or declare it:";
   if (verdict == "cyclic") {
-    return "Blocks cannot swap objects. Delete these and export a plan: if objects are crossed, this prints the "
-           "commands.";
+    return "Blocks cannot swap objects. "
+           "Delete these and export a plan: if objects are crossed, this prints the commands.";
   }
   return "Correct or delete these blocks, and export a plan:";
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <set>
 #include <unordered_map>
 #include <unordered_set>
@@ -13,14 +14,17 @@
 #include "query/blast/ordered_after.sql.hpp"
 #include "query/blast/rechecked.sql.hpp"
 #include "query/blast/stateful.hpp"
+#include "query/blast/without_source.sql.hpp"
 #include "query/json.hpp"
 #include "schema/attribute_path.hpp"
 #include "schema/digraph.hpp"
 #include "schema/listing.hpp"
+#include "store/ids.hpp"
 
 namespace tfreach::query {
 namespace {
 
+// Turns the hits of a spread into the answer.
 class Assembly {
  public:
   Assembly(Session& session, const Seeds& seeds)
@@ -67,7 +71,7 @@ class Assembly {
     effect.cloud_id = object["cloud_id"].text();
     effect.creates_first = object["create_before_destroy"].integer() != 0;
     // A proposed plan has taken the place of the stored one, and Terraform has checked it.
-    const bool is_proposed = seeds_.settled == effect.id >> 32;
+    const bool is_proposed = seeds_.settled == store::workspace_of(effect.id);
     if (!is_proposed && object["action"].text() != "no-op") effect.pending = object["action"].text();
     if (effect.effect == "dangling" || effect.effect == "change") return;
     effect.is_replaced_anyway = effect.effect == "update" && effect.pending == "replace";
@@ -91,9 +95,11 @@ class Assembly {
       if (hit.kind == "remote_state") fail(hit.workspace, hit.address, "missing_output", false, hit.argument);
       if (hit.kind == "lookup") fail(hit.workspace, hit.address, "missing_object", false);
     } else if (hit.effect == "count" || hit.effect == "for_each") {
-      if (!hit.unknown) resized_.insert(name);
-      if (hit.unknown)
+      if (hit.unknown) {
         fail(hit.workspace, hit.address, hit.effect == "count" ? "unknown_count" : "unknown_for_each", hit.sure);
+      } else {
+        resized_.insert(name);
+      }
     } else if (hit.effect == "provider") {
       providers_.insert(name);
     } else if (hit.effect == "condition") {
@@ -104,7 +110,7 @@ class Assembly {
 
   void order_workspaces() {
     std::map<std::string, std::int64_t> ids;
-    for (const Hit& hit : hits_) ids.try_emplace(hit.workspace, hit.id >> 32);
+    for (const Hit& hit : hits_) ids.try_emplace(hit.workspace, store::workspace_of(hit.id));
     std::map<std::int64_t, Vertex> vertices;
     for (const auto& [name, id] : ids) {
       vertices[id] = static_cast<Vertex>(blast_.workspaces.size());
@@ -112,8 +118,9 @@ class Assembly {
     }
     Digraph reads(ids.size());
     for (const Hit& hit : hits_) {
-      if (hit.via != 0 && hit.via >> 32 != hit.id >> 32)
-        reads[vertices[hit.id >> 32]].push_back(vertices[hit.via >> 32]);
+      const std::int64_t consumer = store::workspace_of(hit.id);
+      const std::int64_t producer = store::workspace_of(hit.via);
+      if (hit.via != 0 && producer != consumer) reads[vertices[consumer]].push_back(vertices[producer]);
     }
     const Components components = strong_components(reads);
     const Digraph condensed = condense(reads, components);
@@ -127,6 +134,7 @@ class Assembly {
       const std::string& name = blast_.workspaces[vertex];
       const bool has_subject =
           std::find(seeds_.workspaces.begin(), seeds_.workspaces.end(), name) != seeds_.workspaces.end();
+      // Of workspaces that do not wait for each other, those with a subject come first.
       steps_[name] = 2 * step[components.of[vertex]] + (has_subject ? 0 : 1);
       if (cycles[vertex] != 0) looping.insert(name);
     }
@@ -138,7 +146,8 @@ class Assembly {
     std::vector<Effect>& effects = blast_.effects;
     std::vector<std::size_t> steps(effects.size());
     std::vector<std::size_t> order(effects.size());
-    for (std::size_t at = 0; at < effects.size(); ++at) steps[order[at] = at] = steps_[effects[at].workspace];
+    std::iota(order.begin(), order.end(), 0);
+    for (std::size_t at = 0; at < effects.size(); ++at) steps[at] = steps_[effects[at].workspace];
     const auto key = [&](std::size_t at) {
       return std::tie(steps[at], effects[at].workspace, effects[at].depth, effects[at].address);
     };
@@ -162,12 +171,12 @@ class Assembly {
     std::map<std::int64_t, std::string> names;
     for (const Effect& effect : blast_.effects) {
       affected.insert(effect.id);
-      names.try_emplace(effect.id >> 32, effect.workspace);
+      names.try_emplace(store::workspace_of(effect.id), effect.workspace);
     }
     for (const Row instance : session_.ask(embedded::ordered_after_sql, {{"nodes", json_array(seeds_.nodes)}})) {
       const std::int64_t id = instance["id"].integer();
       if (!affected.contains(id) && !own.contains(instance["node"].integer()))
-        blast_.unaffected.emplace_back(names[id >> 32], instance["address"].text());
+        blast_.unaffected.emplace_back(names[store::workspace_of(id)], instance["address"].text());
     }
     std::sort(blast_.unaffected.begin(), blast_.unaffected.end());
   }
@@ -178,18 +187,11 @@ class Assembly {
   }
 
   void state_limits() {
-    const std::vector<std::string> names =
-        session_
-            .look_up(
-                "SELECT name FROM json_each(:names) CROSS JOIN workspace ON name = value "
-                "CROSS JOIN export ON export.id = workspace.id << 32 "
-                "WHERE inputs NOT LIKE '%source%' AND workspace.id IS NOT :settled",
-                {{"names", json_array(blast_.workspaces)}, {"settled", seeds_.settled}})
-            .texts("name");
+    const Parameters parameters{{"names", json_array(blast_.workspaces)}, {"settled", seeds_.settled}};
+    const std::vector<std::string> names = session_.look_up(embedded::without_source_sql, parameters).texts("name");
     add_limit({names.begin(), names.end()},
               "Without the source of {}, a replace_triggered_by or a much transformed value can be missed, and "
-              "ignore_changes, "
-              "create_before_destroy and what would fail the plan are not known.");
+              "ignore_changes, create_before_destroy and what would fail the plan are not known.");
     add_limit(uncatalogued_, "No catalogue has {}, so any change to one is taken as a possible replacement.");
     add_limit(unborn_, "Not created yet, so the answer is for the time after the pending plan: {}.");
     add_limit(resized_, "The count or for_each of {} reads what changes, so instances may be added or destroyed.");
@@ -204,8 +206,13 @@ class Assembly {
   std::map<std::tuple<std::string, std::string, std::string>, Failure> failures_;
   std::map<std::string, std::size_t> steps_;  // workspaces are applied in this order
   std::vector<std::int64_t> changed_nodes_;
-  std::vector<Cell> reading_;
-  std::set<std::string> uncatalogued_, unborn_, resized_, providers_;
+  std::vector<Cell> reading_;  // [node, position] of each condition that reads what changes
+
+  // What the limits name.
+  std::set<std::string> uncatalogued_;  // resource types
+  std::set<std::string> unborn_;        // instances that are not in the state
+  std::set<std::string> resized_;       // blocks whose count or for_each changes
+  std::set<std::string> providers_;     // whose configuration changes
 };
 
 }  // namespace

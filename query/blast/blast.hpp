@@ -15,8 +15,8 @@ struct Effect {
   std::int64_t id = 0;
   std::string workspace;
   std::string address;
-  std::string
-      effect;  // replace, update, read, delete or dangling; change for an output or a data source that is a subject
+  // replace, update, read, delete or dangling; change for an output or a data source that is a subject
+  std::string effect;
   bool certain = true;
   bool is_subject = false;
 

@@ -12,14 +12,18 @@ std::string_view word_of(const Hit& hit) { return std::string_view(hit.effect).s
 
 bool is_relay(const Hit& hit) { return hit.effect == "relay" || hit.effect == "reread"; }
 
-// 0 for what is no action of a plan. Of two possible effects, the better founded explains more.
-int strength_of(const Hit& hit) {
+// 0 for what is no action of a plan.
+int gravity_of(const Hit& hit) {
   const std::string_view word = word_of(hit);
-  const int action = word == "delete"                     ? 4
-                     : word == "replace"                  ? 3
-                     : word == "update" || word == "read" ? 2
-                     : is_relay(hit) && hit.via == 0      ? 1
-                                                          : 0;
+  if (word == "delete") return 4;
+  if (word == "replace") return 3;
+  if (word == "update" || word == "read") return 2;
+  return is_relay(hit) && hit.via == 0 ? 1 : 0;
+}
+
+// The graver action wins, and then the better founded, which explains more. Each term outweighs all after it.
+int strength_of(const Hit& hit) {
+  const int action = gravity_of(hit);
   return action == 0 ? 0 : 8 * action + 4 * hit.is_certain() + 2 * (hit.evidence != "graph") + (hit.kind != "defer");
 }
 
@@ -139,7 +143,7 @@ class Reduction {
       }
       if (attached[loose]) continue;
       all[loose].via = effect_of(choices_[loose].first, false).via;
-      queue.push_back(loose--);
+      queue.push_back(loose--);  // and come back to it, so that the queue is emptied even after the last
     }
   }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 
+#include "query/blast/output_flows.sql.hpp"
 #include "query/blast/plan_owners.sql.hpp"
 #include "query/blast/seeds.hpp"
 #include "query/json.hpp"
@@ -39,14 +40,13 @@ std::string workspace_of_plan(Session& session, const Snapshot& plan) {
                           candidates.empty() ? "" : ")"));
 }
 
-class Proposal {
+class PlanSeeder {
  public:
-  Proposal(Session& session, const Snapshot& plan, Seeds& seeds) : session_(session), plan_(plan), seeds_(seeds) {
-    for (const Row row :
-         session.look_up("SELECT id, text FROM address WHERE id BETWEEN :id << 32 AND (:id << 32) + 0xffffffff",
-                         {{"id", seeds.settled}})) {
-      ids_[row["text"].text()] = row["id"].integer();
-    }
+  PlanSeeder(Session& session, const Snapshot& plan, Seeds& seeds) : session_(session), plan_(plan), seeds_(seeds) {
+    const Table addresses =
+        session.look_up("SELECT id, text FROM address WHERE id BETWEEN :id << 32 AND (:id << 32) + 0xffffffff",
+                        {{"id", seeds.settled}});
+    for (const Row row : addresses) ids_[row["text"].text()] = row["id"].integer();
   }
 
   void add_instance(const Instance& instance) {
@@ -94,12 +94,7 @@ class Proposal {
   std::vector<Hit> sources_of(std::int64_t output, const std::string& path) {
     const auto [known, is_new] = sources_.try_emplace(output);
     auto& by_path = known->second;
-    const Table flows = !is_new ? Table()
-                                : session_.look_up(
-                                      "SELECT producer, attribute, argument, setting = 'generated' AND evidence = "
-                                      "'evaluated' AND NOT lossy AND NOT unknown_only AS fresh FROM flow "
-                                      "WHERE consumer = :id AND kind = 'output'",
-                                      {{"id", output}});
+    const Table flows = is_new ? session_.look_up(embedded::output_flows_sql, {{"id", output}}) : Table();
     for (const Row flow : flows) {
       const auto action = actions_.find(flow["producer"].integer());
       if (action == actions_.end()) continue;
@@ -139,9 +134,9 @@ Seeds proposing(Session& session, const Snapshot& plan, const std::optional<std:
   Seeds seeds{.workspaces = {workspace ? *workspace : workspace_of_plan(session, plan)}};
   seeds.settled = resolve_workspace(session, seeds.workspaces.front());
   if (plan.errored || !plan.complete) seeds.limits.emplace_back("The plan is partial, so it may leave out changes.");
-  Proposal proposal(session, plan, seeds);
-  for (const Instance& instance : plan.instances) proposal.add_instance(instance);
-  for (const OutputChange& change : plan.output_changes) proposal.add_output(change);
+  PlanSeeder seeder(session, plan, seeds);
+  for (const Instance& instance : plan.instances) seeder.add_instance(instance);
+  for (const OutputChange& change : plan.output_changes) seeder.add_output(change);
   return seeds;
 }
 

@@ -41,7 +41,8 @@ std::optional<Hit> output_seed(const Subject& subject) {
              .fate = Fate::differs};
 }
 
-void refuse_argument(Session& session, const std::string& type, const std::string& argument, bool is_computed) {
+[[noreturn]] void refuse_argument(Session& session, const std::string& type, const std::string& argument,
+                                  bool is_computed) {
   const std::vector<std::string> names =
       session.look_up("SELECT path FROM fact WHERE type = :type AND role <> 'computed'", {{"type", type}})
           .texts("path");

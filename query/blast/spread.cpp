@@ -4,13 +4,13 @@
 #include <set>
 
 #include "query/blast/spread.sql.hpp"
+#include "query/cells.hpp"
 #include "query/json.hpp"
 
 namespace tfreach::query {
 namespace {
 
 Cell seeds_as_json(const std::vector<Hit>& seeds) {
-  const auto or_null = [](const std::string& text) { return text.empty() ? Cell() : Cell(text); };
   std::vector<Cell> objects;
   objects.reserve(seeds.size());
   for (const Hit& seed : seeds) {
@@ -23,7 +23,7 @@ Cell seeds_as_json(const std::vector<Hit>& seeds) {
                                    {"fate", static_cast<int>(seed.fate)},
                                    {"via", seed.via},
                                    {"attribute", seed.attribute},
-                                   {"side_effects", or_null(seed.side_effects)}}));
+                                   {"side_effects", text_or_null(seed.side_effects)}}));
   }
   return json_array(objects);
 }

@@ -1,14 +1,10 @@
 #include "query/graph/labels.hpp"
 
+#include "query/cells.hpp"
 #include "query/graph/hop_labels.sql.hpp"
 #include "query/json.hpp"
 
 namespace tfreach::query {
-namespace {
-
-Cell text_or_null(const std::string& text) { return text.empty() ? Cell() : Cell(text); }
-
-}  // namespace
 
 std::vector<HopLabels> labels_of(Session& session, const std::vector<Hop>& hops) {
   std::vector<HopLabels> labels(hops.size());

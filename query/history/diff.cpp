@@ -55,7 +55,7 @@ void add_graph_changes(Session& session, const Row& workspace, Timestamp since, 
   }
 }
 
-// Instances first, then edges and conditions.
+// Instances first, then edges and conditions, whose changes have two words: `edge_added`.
 bool is_listed_before(const Event& a, const Event& b) {
   const bool a_is_graph = a.change.find('_') != std::string::npos;
   const bool b_is_graph = b.change.find('_') != std::string::npos;
@@ -89,8 +89,8 @@ std::vector<Event> changes_in(Session& session, const Row& workspace, Remarks& r
     remarks["instances are not compared, as that takes a plan or a state at both times."].push_back(name);
   }
   if (inputs != past_inputs) {
-    remarks["the inputs are not those of that time, so edges and conditions may differ for that alone."].push_back(
-        name);
+    const char* remark = "the inputs are not those of that time, so edges and conditions may differ for that alone.";
+    remarks[remark].push_back(name);
   }
   add_graph_changes(session, workspace, since, changes);
   return changes;

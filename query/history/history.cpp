@@ -123,11 +123,11 @@ History find_history(Session& session, std::string_view subject) {
   }
   // An id may pass from one workspace to another, but one address in two is two things.
   if (by_workspace.size() > 1 && named[0]["by_address"].integer() != 0) {
-    constexpr std::size_t most_listed = 20;
+    constexpr std::size_t kMostListed = 20;
     std::string message = fmt::format("{} is ambiguous. Give one of these {}:", subject, by_workspace.size());
     std::size_t listed = 0;
     for (const auto& entry : by_workspace) {
-      if (listed++ < most_listed) message += fmt::format("\n  {}:{}", entry.first.first, name.text);
+      if (listed++ < kMostListed) message += fmt::format("\n  {}:{}", entry.first.first, name.text);
     }
     throw Error(message);
   }

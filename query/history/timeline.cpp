@@ -3,6 +3,7 @@
 #include <functional>
 #include <utility>
 
+#include "query/cells.hpp"
 #include "query/history/recorded_moves.sql.hpp"
 #include "query/history/sightings.sql.hpp"
 #include "query/json.hpp"
@@ -57,8 +58,6 @@ class Matcher {
   std::vector<const Sighting*> after_;
   std::vector<Succession> pairs_;
 };
-
-Cell or_null(const std::string& text) { return text.empty() ? Cell() : Cell(text); }
 
 }  // namespace
 
@@ -124,8 +123,8 @@ Table to_table(const std::vector<Event>& events) {
   Table table{{"workspace", "address", "change", "time", "cloud_id", "previous_address", "previous_id", "detail"}};
   for (const Event& event : events) {
     table.rows.push_back({event.workspace, event.address, event.change, format_time(event.time),
-                          or_null(event.cloud_id), or_null(event.previous_address), or_null(event.previous_id),
-                          or_null(event.detail)});
+                          text_or_null(event.cloud_id), text_or_null(event.previous_address),
+                          text_or_null(event.previous_id), text_or_null(event.detail)});
   }
   return table;
 }

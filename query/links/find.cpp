@@ -7,6 +7,7 @@
 #include "query/links/former_owners.sql.hpp"
 #include "query/links/holders.sql.hpp"
 #include "query/links/owners_of.sql.hpp"
+#include "query/links/unsearched.sql.hpp"
 #include "schema/attribute_path.hpp"
 
 namespace tfreach::query {
@@ -57,12 +58,7 @@ Found find(Session& session, std::string_view term) {
   }
   parameters.emplace_back("owners", json_array(owners.integers("id")));
   found.holders = session.ask(embedded::holders_sql, parameters);
-  found.unsearched =
-      session
-          .look_up(
-              "SELECT count(*) AS count FROM export WHERE inputs NOT LIKE '[\"plan%' AND inputs NOT LIKE '[\"state%'")
-              [0]["count"]
-          .integer();
+  found.unsearched = session.look_up(embedded::unsearched_sql)[0]["count"].integer();
   return found;
 }
 

@@ -5,12 +5,13 @@
 #include "query/links/loose_readers.sql.hpp"
 #include "query/links/stated.sql.hpp"
 #include "query/links/unresolved.sql.hpp"
+#include "store/ids.hpp"
 
 namespace tfreach::query {
 
 Links list_links(Session& session, std::optional<std::int64_t> workspace) {
-  const std::int64_t low = workspace.value_or(0) << 32;
-  const Parameters range{{"low", low}, {"high", workspace ? low + UINT32_MAX : INT64_MAX}};
+  const Parameters range{{"low", store::first_id(workspace.value_or(0))},
+                         {"high", workspace ? store::last_id(*workspace) : INT64_MAX}};
   return {session.ask(embedded::listed_links_sql, range),
           session.ask(embedded::unresolved_sql, {{"workspace", workspace}}),
           session.ask(embedded::stated_sql, {{"workspace", workspace}})};

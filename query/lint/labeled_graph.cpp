@@ -9,6 +9,7 @@
 
 #include "query/lint/purpose.hpp"
 #include "query/lint/workspace_labels.sql.hpp"
+#include "schema/attribute_path.hpp"
 
 namespace tfreach::query {
 
@@ -99,10 +100,9 @@ std::vector<Vertex> LabeledGraph::contents(Vertex call) const {
   return inside;
 }
 
-// These addresses have no keys, so a prefix that ends at a dot is a whole number of steps.
 bool LabeledGraph::is_inside(Vertex vertex, const std::string& call) const {
   const std::string& module = node(vertex).module;
-  return module.starts_with(call) && (module.size() == call.size() || module[call.size()] == '.');
+  return call.empty() ? module.empty() : is_within(module, call);
 }
 
 std::vector<Vertex> LabeledGraph::unreached(Vertex from, std::vector<Vertex> targets, const EdgeTest& follow) const {

@@ -7,6 +7,7 @@
 
 #include "query/json.hpp"
 #include "query/lint/labeled_graph.hpp"
+#include "query/lint/subject_addresses.sql.hpp"
 #include "query/lint/workspaces.sql.hpp"
 
 namespace tfreach::query {
@@ -66,13 +67,9 @@ class Linter {
       if (chosen) (rule.within != nullptr ? within_ : across_).push_back(&rule);
     }
     if (!options.subject || options.subject->kind == Subject::Kind::workspace) return;
-    const std::vector<std::string> addresses =
-        session
-            .look_up(
-                "SELECT text FROM (SELECT value FROM json_each(:nodes) UNION SELECT value FROM json_each(:instances))"
-                " CROSS JOIN address ON address.id = value",
-                {{"nodes", json_array(options.subject->nodes)}, {"instances", json_array(options.subject->instances)}})
-            .texts("text");
+    const Parameters ids{{"nodes", json_array(options.subject->nodes)},
+                         {"instances", json_array(options.subject->instances)}};
+    const std::vector<std::string> addresses = session.look_up(embedded::subject_addresses_sql, ids).texts("text");
     addresses_.emplace(addresses.begin(), addresses.end());
   }
 

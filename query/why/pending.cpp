@@ -3,6 +3,7 @@
 #include <set>
 
 #include "query/json.hpp"
+#include "query/why/changed_paths.sql.hpp"
 #include "query/why/inflows.sql.hpp"
 #include "query/why/planned.sql.hpp"
 
@@ -33,10 +34,7 @@ void PendingChanges::load(const std::vector<std::int64_t>& instances) {
     planned.is_data = row["kind"].text() != "resource";
     planned.creates_first = row["create_before_destroy"].integer() != 0;
   }
-  for (const Row row :
-       session_.look_up("SELECT change.id, change.path, unknown, forces_replacement FROM json_each(:instances) "
-                        "CROSS JOIN change ON change.id = value ORDER BY 1, 2",
-                        ids)) {
+  for (const Row row : session_.look_up(embedded::changed_paths_sql, ids)) {
     known_[row["id"].integer()].changes.push_back(
         {row["path"].text(), row["unknown"].integer() != 0, row["forces_replacement"].integer() != 0});
   }

@@ -47,10 +47,9 @@ std::string root_cause_of(const Planned& change) {
   std::string paths =
       forcing.empty() ? paths_of(change, [](const ChangedPath& path) { return !path.unknown; }) : forcing;
   if (paths.empty()) paths = paths_of(change, [](const ChangedPath&) { return true; });
-  std::string cause = paths.empty() ? "the plan does not show what differs"
-                      : forcing.empty()
-                          ? "the configuration and the state differ in " + paths
-                          : "the configuration and the state differ in " + paths + ", which forces replacement";
+  std::string cause =
+      paths.empty() ? "the plan does not show what differs" : "the configuration and the state differ in " + paths;
+  if (!forcing.empty()) cause += ", which forces replacement";
   if (!change.previous_address.empty())
     cause += "; it is moved from " + change.previous_address + ", see `tfreach moves`";
   if (!change.drift.empty()) cause += "; it was changed outside Terraform";

@@ -1,0 +1,6 @@
+-- Those of these workspaces that have no source. A real plan answers for the settled one.
+SELECT name
+FROM json_each(:names)
+CROSS JOIN workspace ON name = value
+CROSS JOIN export ON export.id = workspace.id << 32
+WHERE inputs NOT LIKE '%source%' AND workspace.id IS NOT :settled;
