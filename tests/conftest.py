@@ -157,6 +157,13 @@ def estate_store(tmp_path_factory, examples):
 
 
 @pytest.fixture
+def estate(tfreach, estate_store):
+    """The binary, bound to the test's own copy of that store."""
+    shutil.copy(estate_store, tfreach.db)
+    return tfreach
+
+
+@pytest.fixture
 def write(tmp_path):
     """write({relative path: text, bytes or a value for JSON}) adds files to tmp_path/ROOT and returns that folder."""
 

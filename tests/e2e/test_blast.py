@@ -12,12 +12,6 @@ SERVER = 'module.service["api.v2"].aws_instance.this'
 ATTACHMENT = 'module.service["api.v2"].aws_lb_target_group_attachment.this'
 
 
-@pytest.fixture
-def estate(tfreach, examples):
-    tfreach.ingest(examples / "estate")
-    return tfreach
-
-
 def pick(rows, *keys):
     return [tuple(row[key] for key in keys) for row in rows]
 

@@ -5,7 +5,7 @@ import os
 import re
 import subprocess
 
-from fans import fan
+from fleets import fan
 
 HOSTILE = ["</script><script>document.title='owned'</script>", "<img src=x onerror=alert(1)>", "a|b", "`x`` @team",
            "<!--", "line\nbreak \u202e"]

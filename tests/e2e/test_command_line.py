@@ -10,16 +10,10 @@ from contextlib import suppress
 
 import pytest
 
-from states import fleet, state
+from fleets import fleet, vpc_state
 
 SUBNET = 'module.private.aws_subnet.this["eu-west-2a"]'
 HOSTILE = ["=1+1", "+1", "-1+1", "@SUM(A1)", "\t=1", "a,\"b\"\r\nc", "\x1b[2Jgone", "\x9b2J", "\u202egpj.exe", "東京"]
-
-
-@pytest.fixture
-def estate(tfreach, estate_store):
-    tfreach.db = estate_store
-    return tfreach
 
 
 def on_terminal(tfreach, *words, **environment):
@@ -100,7 +94,7 @@ def test_an_unknown_subject_gets_the_nearest_match(estate, subject, nearest):
 
 
 def test_near_matches_are_found_beyond_the_names_that_are_all_compared(tfreach, write):
-    last = state({"lone": "vpc-fedcba9876543210"})
+    last = vpc_state({"lone": "vpc-fedcba9876543210"})
     last["resources"][0].update(module="module.edge", name="transit")
     tfreach.ingest(write({**fleet(1, 3, 3400), "z/terraform.tfstate": last}))
     for subject, nearest in [("aws_vpc.transit", "module.edge.aws_vpc.transit"),
@@ -154,7 +148,7 @@ def test_unusual_keys_stay_text_in_every_format(tfreach, corpus):
 
 def test_text_cannot_drive_a_terminal_or_a_spreadsheet(tfreach, write):
     tags = {f"Tag{number}": text for number, text in enumerate(HOSTILE)}
-    tfreach.ingest(write({"terraform.tfstate": state(dict.fromkeys(HOSTILE, "vpc-aaaaaaaa"), tags=tags)}))
+    tfreach.ingest(write({"terraform.tfstate": vpc_state(dict.fromkeys(HOSTILE, "vpc-aaaaaaaa"), tags=tags)}))
     sql = "SELECT DISTINCT value, -1 AS number FROM attributes WHERE role = 'tag' ORDER BY path"
     assert [row["value"] for row in tfreach.sql(sql)] == HOSTILE
     cells = list(csv.reader(io.StringIO(tfreach.run("sql", sql, "--format", "csv").stdout, newline="")))

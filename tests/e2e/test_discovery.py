@@ -7,7 +7,8 @@ import subprocess
 from contextlib import suppress
 
 import pytest
-from made_up import addresses, error_of, graph, plan, raw_state, rows, state
+from made_up import graph, plan, raw_state, state
+from stored import addresses, error_of, rows
 
 SOURCE = 'resource "t" "a" {}\n'
 

@@ -21,12 +21,6 @@ def diamond(tfreach, write):
     return tfreach
 
 
-@pytest.fixture
-def estate(tfreach, estate_store):
-    shutil.copy(estate_store, tfreach.db)
-    return tfreach
-
-
 def short(name):
     return name.removeprefix(T)
 

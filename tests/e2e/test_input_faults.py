@@ -7,7 +7,8 @@ import subprocess
 import tarfile
 
 import pytest
-from made_up import addresses, change, error_of, graph, plan, raw_state, reachability, rows, state
+from made_up import change, graph, plan, raw_state, state
+from stored import addresses, error_of, reachability, rows
 
 VIEWS = ["nodes", "arguments", "edge_labels", "instances", "attributes", "changes", "flows", "warnings"]
 SAMPLES = ["language/triggers/plan.json", "estate-other-forms/storage/state.json",

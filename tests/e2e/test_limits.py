@@ -9,7 +9,8 @@ import subprocess
 import zipfile
 
 import pytest
-from made_up import addresses, error_of, plan, raw_state, rows, state
+from made_up import plan, raw_state, state
+from stored import addresses, error_of, rows
 
 MIB = 1 << 20
 PLAN = json.dumps(plan("a"))

@@ -101,6 +101,7 @@ def test_a_fleet_has_links_within_each_team_only(tfreach, shared, tmp_path, sour
 
 
 AZURE = {"storage_account_name": "acme", "container_name": "states", "key": "net.tfstate"}
+PREFIXED = {**S3, "prefix": "net"}
 BY_NAME = {"organization": "acme", "workspaces": {"name": "net-blue"}}
 BY_PREFIX = {"organization": "acme", "workspaces": {"prefix": "net-"}}
 
@@ -129,6 +130,12 @@ BY_PREFIX = {"organization": "acme", "workspaces": {"prefix": "net-"}}
     ("pg", {"conn_str": "postgres://a:b@db.example.com:5432/tf?sslmode=require"}, {"schema_name": "db"},
      {"config": {"conn_str": "host=db.example.com dbname=tf user=c"}}),
     ("pg", {"conn_str": "postgres://db/tf", "schema_name": "net"}, {"schema_name": "db"}, {"workspace": "blue"}),
+    ("kubernetes", {"namespace": "tf", "secret_suffix": "net"}, {"secret_suffix": "db"}, {}),
+    ("kubernetes", {"namespace": "tf", "secret_suffix": "net"}, {"namespace": "other"}, {"workspace": "blue"}),
+    ("oss", PREFIXED, {"prefix": "db"}, {}),
+    ("oss", PREFIXED, {"key": "other.tfstate"}, {"workspace": "blue"}),
+    ("cos", PREFIXED, {"bucket": "other"}, {}),
+    ("cos", PREFIXED, {"prefix": "db"}, {"workspace": "blue"}),
     ("local", {"path": "out/net.tfstate"}, {}, {"config": {"path": "./../net/blue/out/net.tfstate"}}),
 ])
 def test_a_reader_finds_its_producer_by_backend(tfreach, write, backend, settings, decoy, read):

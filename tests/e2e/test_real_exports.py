@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from made_up import reachability, rows
+from stored import reachability, rows
 
 REFUSED = {"invalid/plan.json": "damaged", "6-terragrunt-multiplan/plan.json": "several plans"}
 

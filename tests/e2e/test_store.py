@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from states import state
+from fleets import vpc_state
 
 EDGE = "workspace dependent dependency_workspace dependency explicit implicit"
 PROMISED_VIEWS = {
@@ -45,7 +45,7 @@ def night(tfreach, write):
     """night(day of March, cloud id) ingests a workspace with one instance."""
 
     def ingest(day, cloud_id, workspace="net", **options):
-        folder = write({"terraform.tfstate": state({cloud_id: cloud_id}, workspace)}, workspace)
+        folder = write({"terraform.tfstate": vpc_state({cloud_id: cloud_id}, workspace)}, workspace)
         return tfreach.ingest(folder, "--at", f"2020-03-{day:02}T02:00:00Z", **options)
 
     return ingest

@@ -12,7 +12,7 @@ from contextlib import closing
 
 import pytest
 
-from states import fleet
+from fleets import fleet
 
 WORKSPACES, INSTANCES = 12, 250
 NIGHT_OF_EACH = """

@@ -1,0 +1,33 @@
+"""What an ingest left in the store, read without `tfreach sql`, and what it refused."""
+import sqlite3
+from contextlib import closing
+
+
+def rows(tfreach, query, *parameters):
+    with closing(sqlite3.connect(tfreach.db)) as database:
+        return database.execute(query, parameters).fetchall()
+
+
+def addresses(tfreach):
+    """{workspace: the addresses of its instances}"""
+    found = {name: [] for name, in rows(tfreach, "SELECT workspace FROM workspaces")}
+    for name, address in rows(tfreach, "SELECT workspace, address FROM instances ORDER BY address"):
+        found[name].append(address)
+    return found
+
+
+def reachability(tfreach, workspace):
+    """The pairs of resources and data sources of which the first depends on the second, however indirectly."""
+    return set(rows(tfreach, """
+        WITH RECURSIVE edge AS MATERIALIZED (
+          SELECT dependent, dependency FROM resource_edges WHERE workspace = ? AND dependency_workspace = workspace),
+        pair AS (SELECT * FROM edge UNION
+                 SELECT pair.dependent, edge.dependency FROM pair JOIN edge ON edge.dependent = pair.dependency)
+        SELECT * FROM pair""", workspace))
+
+
+def error_of(tfreach, *arguments, **options):
+    """The error of the one workspace that an ingest refuses."""
+    failed = [one for one in tfreach.json("ingest", *arguments, code=1, **options)["workspaces"] if "error" in one]
+    assert [one["status"] for one in failed] == ["failed"]
+    return failed[0]["error"]
