@@ -14,6 +14,7 @@ namespace {
 // What an argument holds in one instance.
 struct Held {
   std::vector<Leaf> strings;
+  std::vector<Leaf> counters;
   std::list<std::string> decoded;  // what some of the strings refer to
   bool anything = false;
   bool unknown = false;  // a plan has yet to create it
@@ -35,6 +36,7 @@ struct Held {
 void collect_argument(Json value, std::span<const PathStep> name, const std::string& path, Held& held) {
   if (name.empty()) {
     held.anything = held.anything || !value.text().empty() || !value.items().empty() || !value.members().empty();
+    collect_counters(value, path, held.counters);
     const std::size_t first = held.strings.size();
     collect_strings(value, path, held.strings);
     for (std::size_t index = first, count = held.strings.size(); index < count; ++index) {
@@ -122,10 +124,39 @@ class Inference {
     }
   }
 
+  // A version is too short to search for, so it is looked for only in what the argument is thought to read.
+  void add_counters(const Consumer& consumer, const Leaf& counter, InstanceId producer) {
+    const Address& address = draft_.snapshot.instances[producer].address;
+    for (const auto& [name, value] : draft_.values[producer].before.members()) {
+      if (value.text() != counter.text || role_of(address, name) != 'c') continue;
+      sink_.add(consumer.end, counter.path, consumer.kind, sink_.traces().attribute(producer, std::string(name)),
+                Evidence::value);
+    }
+  }
+
+  void add_counters(const Consumer& consumer, const std::vector<Leaf>& counters,
+                    const std::vector<ValueMatch>& matches) {
+    if (counters.size() > ValueIndex::kCommon) return;
+    for (const Leaf& counter : counters) {
+      for (const ValueMatch& match : matches) {
+        if (root_of(match.leaf->path) == root_of(counter.path)) add_counters(consumer, counter, match.holder->instance);
+      }
+    }
+  }
+
+  void add_counters(const Consumer& consumer, const std::vector<Leaf>& counters, const Lead& lead) {
+    const auto instances = blocks_.instances(lead.node);
+    if (counters.size() != 1 || instances.size() > ValueIndex::kCommon) return;
+    for (const InstanceId instance : instances) {
+      if (lead.admits(draft_.snapshot.instances[instance].address)) add_counters(consumer, counters[0], instance);
+    }
+  }
+
   void infer_argument(const Consumer& consumer, const std::string& name, bool keyed, const Held& held,
                       const Leads& leads) {
     const auto matches = matcher_.match(consumer.node, consumer.address.module, held.strings, leads, false);
     add_matches(consumer, matches);
+    add_counters(consumer, held.counters, matches);
     if (!held.anything && !held.unknown) return;
     std::set<const Lead*> matched;
     for (const ValueMatch& match : matches) matched.insert(match.lead);
@@ -135,7 +166,10 @@ class Inference {
       // No value matches, so the lead stays only where the value could have been changed past recognition.
       const bool named = lead.route == Route::direct && !lead.attribute.empty();
       const bool merged = blocks_.address(lead.node).kind == NodeKind::data && held.has_document();
-      if (!named && !merged && !(unexplained && (lead.route != Route::selected || held.is_encoded()))) continue;
+      if (!named && !merged && !(unexplained && (lead.route != Route::selected || held.is_encoded()))) {
+        if (unexplained) add_counters(consumer, held.counters, lead);
+        continue;
+      }
       sink_.add(consumer.end, name, consumer.kind,
                 trace_of(lead, keyed ? consumer.address.key : InstanceKey()).loosened(kLossy),
                 lead.route == Route::selected ? Evidence::graph : Evidence::reference);
@@ -165,12 +199,17 @@ class Inference {
   void infer_unlisted(const Consumer& consumer, Json state) {
     const bool declared = blocks_.declaration(consumer.node) != nullptr;
     std::vector<Leaf> strings;
+    std::vector<Leaf> counters;
     for (const auto& [name, value] : state.members()) {
       const bool is_block = value.is_object() || (!value.items().empty() && value.items()[0].is_object());
       if (declared && (!is_block || blocks_.argument(consumer.node, name) != nullptr)) continue;
-      if (may_be_argument(consumer.address, name)) collect_strings(value, std::string(name), strings);
+      if (!may_be_argument(consumer.address, name)) continue;
+      collect_strings(value, std::string(name), strings);
+      collect_counters(value, std::string(name), counters);
     }
-    add_matches(consumer, matcher_.match(consumer.node, consumer.address.module, strings, ordered_, true));
+    const auto matches = matcher_.match(consumer.node, consumer.address.module, strings, ordered_, true);
+    add_matches(consumer, matches);
+    add_counters(consumer, counters, matches);
   }
 
   // An edge within a module that no reference, value or condition explains may be `replace_triggered_by`.

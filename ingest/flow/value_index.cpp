@@ -59,6 +59,16 @@ void collect_strings(Json value, const std::string& path, std::vector<Leaf>& lea
   }
 }
 
+void collect_counters(Json value, const std::string& path, std::vector<Leaf>& leaves) {
+  const std::string_view tail = value.text().substr(value.text().rfind(':') + 1);
+  if (!tail.empty() && tail.size() < kShortest && tail != "0" &&
+      tail.find_first_not_of("0123456789") == std::string_view::npos)
+    leaves.push_back({path, tail});
+  for (std::size_t index = 0; index < value.items().size(); ++index)
+    collect_counters(value.items()[index], with_index(path, static_cast<std::int64_t>(index)), leaves);
+  for (const JsonMember& member : value.members()) collect_counters(member.value, with_name(path, member.key), leaves);
+}
+
 bool is_document(std::string_view text) { return text.starts_with('{') || text.starts_with("[{"); }
 
 std::optional<std::string> base64_text(std::string_view encoded) {

@@ -18,6 +18,10 @@ struct Leaf {
 
 void collect_strings(Json value, const std::string& path, std::vector<Leaf>& leaves);
 
+// The small whole numbers in a value, alone or at the end of a string such as `family:3`. Versions and revisions look
+// so.
+void collect_counters(Json value, const std::string& path, std::vector<Leaf>& leaves);
+
 // Whether the text is a JSON document, such as a policy.
 bool is_document(std::string_view text);
 

@@ -45,3 +45,16 @@ def test_a_path_that_was_not_probed_is_guessed_from_its_block(tfreach, write):
                                    resource("terraform_data.id", id="1"), resource("terraform_data.version", id="2"))}))
     assert effects(tfreach, "aws_kms_key.a") == {"aws_launch_template.a": ("update", "possible"),
                                                  "terraform_data.version": ("update", "possible")}
+
+
+def test_without_source_a_version_is_found_beside_the_name_of_its_owner(tfreach, write):
+    template = resource("aws_launch_template.a", id=cloud_id("lt", 7), latest_version=3, vpc_security_group_ids=[GROUP])
+    template["instances"][0]["dependencies"] = ["aws_security_group.a"]
+    groups = [resource(f"aws_autoscaling_group.{name}", id=name,
+                       launch_template=[{"id": cloud_id("lt", 7), "version": version}])
+              for name, version in (("follows", "3"), ("latest", "$Latest"))]
+    for group in groups:
+        group["instances"][0]["dependencies"] = ["aws_launch_template.a", "aws_security_group.a"]
+    tfreach.ingest(write({"terraform.tfstate": state(*PRODUCED, template, *groups)}))
+    assert effects(tfreach, "aws_security_group.a") == {"aws_launch_template.a": ("update", "possible"),
+                                                        "aws_autoscaling_group.follows": ("update", "possible")}
