@@ -60,6 +60,14 @@ bool is_call(const Expr& expr, std::string_view name) {
   return expr.kind == ExprKind::call && expr.text == name && expr.operands.size() == 1 && !expr.ellipsis;
 }
 
+// Whether it only fetches a value that was worked out earlier, which cannot fail. An attribute of an opaque value could
+// be missing, but that is never known not to be null.
+bool only_reads(const Expr& expr, const Value& value) {
+  const bool traverses =
+      expr.kind == ExprKind::variable || expr.kind == ExprKind::attribute || expr.kind == ExprKind::index;
+  return traverses && !value.may_be_null();
+}
+
 std::optional<InstanceKey> key_for(Repetition repetition, const Value& key) {
   if (const auto text = text_of(key); text && repetition == Repetition::for_each) return InstanceKey(*text);
   const double index = number_of(key).value_or(-1);
@@ -321,11 +329,16 @@ Value Evaluator::attempt(const Expr& expr) {
       passed |= value.deep().loosened(kLossy);
       continue;
     }
-    if (value.is(Kind::opaque) && !only_encodes(expr.operands[index])) {
+    if (value.is(Kind::opaque) && !only_encodes(expr.operands[index]) && !only_reads(expr.operands[index], value)) {
       // It may have failed, too.
-      for (++index; index < expr.operands.size(); ++index)
-        passed |= evaluate(expr.operands[index]).deep().loosened(kMentioned);
-      return Value::opaque(passed | (is_can ? value.deep().loosened(kLossy) : value.deep()));
+      bool may_be_null = value.may_be_null();
+      for (++index; index < expr.operands.size(); ++index) {
+        const Value fallback = evaluate(expr.operands[index]);
+        passed |= fallback.deep().loosened(kMentioned);
+        may_be_null = may_be_null || fallback.may_be_null();
+      }
+      return Value::opaque(passed | (is_can ? value.deep().loosened(kLossy) : value.deep()))
+          .known_to_be(may_be_null ? Refinement::none : Refinement::not_null);
     }
     const Trace inside = value.deep().loosened(kUnknownOnly);
     if (is_can) return Value::boolean(true).with(inside);

@@ -212,10 +212,27 @@ class Inference {
     add_counters(consumer, counters, matches);
   }
 
-  // An edge within a module that no reference, value or condition explains may be `replace_triggered_by`.
+  // A block that the state has and the plan's configuration lacks. Empty if there is none.
+  std::string dynamic_block(NodeId node, const std::vector<InstanceId>& instances) const {
+    const Declaration* declaration = blocks_.declaration(node);
+    if (declaration == nullptr) return "";
+    for (const auto& member : draft_.values[instances.front()].before.members()) {
+      const auto is_inside = [&](const BlockArgument& argument) { return root_of(argument.name) == member.key; };
+      if (!member.value.items().empty() && !member.value.items()[0].members().empty() &&
+          is_written_block(blocks_.address(node), member.key) &&
+          std::none_of(declaration->arguments.begin(), declaration->arguments.end(), is_inside)) {
+        return std::string(member.key);
+      }
+    }
+    return "";
+  }
+
+  // An edge within a module that no reference, value or condition explains may be `replace_triggered_by`. Where there
+  // are dynamic blocks, whose references a plan leaves out, it far more often comes from one of them.
   void infer_triggers(NodeId node, const std::vector<InstanceId>& instances) {
     const Declaration* declaration = blocks_.declaration(node);
     if (checked_.contains(node) || (declaration != nullptr && declaration->source != nullptr)) return;
+    const std::string block = dynamic_block(node, instances);
     for (const Edge* edge : blocks_.edges(node)) {
       const Address& target = blocks_.address(edge->dependency);
       if (edge->labels.front().kind != LabelKind::order || explained_.contains(edge->dependency) ||
@@ -227,8 +244,8 @@ class Inference {
       for (const InstanceId instance : instances) {
         const Address& address = draft_.snapshot.instances[instance].address;
         if (std::exchange(lead.module, address.module) != address.module) changes_.clear();
-        sink_.add({FlowEnd::Kind::instance, instance}, "replace_triggered_by", FlowKind::trigger,
-                  trace_of(lead, address.key), Evidence::graph);
+        sink_.add({FlowEnd::Kind::instance, instance}, block.empty() ? "replace_triggered_by" : block,
+                  block.empty() ? FlowKind::trigger : FlowKind::value, trace_of(lead, address.key), Evidence::graph);
       }
     }
   }

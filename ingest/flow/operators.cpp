@@ -45,6 +45,11 @@ Trace compared_trace(const Value& value, const Value& other) {
   return value.deep();
 }
 
+bool cannot_be(const Value& value, const Value& other) {
+  if (other.is(Kind::null)) return !value.may_be_null();
+  return value.is_opaque_text() && other.is(Kind::string) && other.text().empty();
+}
+
 Value equality(bool wanted, const Value& left, const Value& right) {
   const Trace trace = (compared_trace(left, right) | compared_trace(right, left)).loosened(kLossy);
   if (left.is(Kind::error) || right.is(Kind::error)) return Value::error(trace);
@@ -53,7 +58,7 @@ Value equality(bool wanted, const Value& left, const Value& right) {
     same = equal(left, right);
     // `==` compares types too, and we do not keep a list apart from a tuple, or a map from an object.
     if (*same && left.is_collection()) same.reset();
-  } else if ((left.is(Kind::null) && !right.may_be_null()) || (right.is(Kind::null) && !left.may_be_null())) {
+  } else if (cannot_be(left, right) || cannot_be(right, left)) {
     same = false;
   }
   return (same ? Value::boolean(*same == wanted) : Value::opaque()).with(trace, Refinement::not_null);

@@ -233,13 +233,19 @@ Trace Value::shape() const { return data_ ? trace_ | data_->shape : trace_; }
 Trace Value::deep() const { return data_ ? trace_ | data_->deep : trace_; }
 
 Value Value::with(Trace trace, Refinement refinement) const {
-  Value value = *this;
+  Value value = known_to_be(refinement);
   if (!trace_ && (trace || refinement != Refinement::none)) {
     value.refinement_ = refinement;
   } else if (trace) {
     value.refinement_ = std::min(refinement_, refinement);
   }
   value.trace_ |= trace;
+  return value;
+}
+
+Value Value::known_to_be(Refinement known) const {
+  Value value = *this;
+  value.known_ = std::max(known_, known);
   return value;
 }
 

@@ -71,7 +71,8 @@ class Value {
   bool is_collection() const { return is_sequence() || is(Kind::map); }
   bool is_concrete() const;   // no part is opaque or an error
   bool is_attribute() const;  // an instance, or a collection in one, read as it is
-  bool may_be_null() const { return is(Kind::null) || (is(Kind::opaque) && refinement_ <= Refinement::none); }
+  bool may_be_null() const { return is(Kind::null) || (is(Kind::opaque) && known_ <= Refinement::none); }
+  bool is_opaque_text() const { return is(Kind::opaque) && known_ == Refinement::not_empty; }  // and not empty
 
   bool truth() const { return number_ != 0; }
   double number() const { return number_; }
@@ -96,6 +97,7 @@ class Value {
 
   // The same value, also wholly unknown when `trace` is. `refinement` is what holds of it then.
   Value with(Trace trace, Refinement refinement = Refinement::none) const;
+  Value known_to_be(Refinement known) const;  // for an opaque value, without saying so of it when unknown
   Refinement refinement() const { return refinement_; }
   // The same value without what `with` added, and that trace.
   Value bare() const;
@@ -110,6 +112,7 @@ class Value {
 
   Kind kind_ = Kind::null;
   Refinement refinement_ = Refinement::none;
+  Refinement known_ = Refinement::none;  // of an opaque value as it is now; nothing that turns it unknown changes that
   double number_ = 0;
   Trace trace_;
   std::shared_ptr<const Data> data_;

@@ -3,6 +3,7 @@ import base64
 
 import pytest
 
+from made_up import plan
 from raw_states import cloud_id, resource, state
 
 GROUP, SUBNET = cloud_id("sg", 0xabc123), cloud_id("subnet", 0xdef456)
@@ -58,3 +59,29 @@ def test_without_source_a_version_is_found_beside_the_name_of_its_owner(tfreach,
     tfreach.ingest(write({"terraform.tfstate": state(*PRODUCED, template, *groups)}))
     assert effects(tfreach, "aws_security_group.a") == {"aws_launch_template.a": ("update", "possible"),
                                                         "aws_autoscaling_group.follows": ("update", "possible")}
+
+
+@pytest.mark.parametrize("name", ['try(coalesce(null, local.name), "")', "try(local.name, null)",
+                                  'local.name != "" ? local.name : null'])
+def test_a_name_that_cannot_be_worked_out_is_still_configured(tfreach, write, name):
+    tfreach.ingest(write({
+        "main.tf": 'locals { name = "ex-${basename(path.cwd)}" }\n'
+        f'resource "aws_cloudwatch_log_group" "a" {{ name = {name} }}\n'
+        'resource "terraform_data" "name" { input = aws_cloudwatch_log_group.a.name }\n'
+        'resource "terraform_data" "arn" { input = aws_cloudwatch_log_group.a.arn }\n',
+        "terraform.tfstate": state(resource("aws_cloudwatch_log_group.a", id="ex-a", name="ex-a", arn="arn:a"),
+                                   resource("terraform_data.name", id="1"), resource("terraform_data.arn", id="2"))}))
+    assert effects(tfreach, "aws_cloudwatch_log_group.a") == {"terraform_data.arn": ("update", "certain")}
+
+
+@pytest.mark.parametrize("listed, effect", [({}, "update"), ({"default_action": [{"type": {"constant_value": "x"}}]},
+                                                            "replace")])
+def test_without_source_a_dynamic_block_explains_an_edge_before_a_trigger_does(tfreach, write, listed, effect):
+    values = {"aws_lb_target_group": {"id": "group"}, "aws_lb_listener": {"id": "l", "default_action": [{"type": "x"}]}}
+    blocks = [{"address": f"{kind}.a", "mode": "managed", "type": kind, "name": "a"} for kind in values]
+    changes = [{**one, "change": {"actions": ["no-op"], "before": values[one["type"]], "after": values[one["type"]]}}
+               for one in blocks]
+    configuration = {"root_module": {"resources": [blocks[0], {**blocks[1], "expressions": listed}]}}
+    tfreach.ingest(write({"plan.json": plan(*changes, configuration=configuration),
+                          "graph.dot": 'digraph G {\n"aws_lb_listener.a" -> "aws_lb_target_group.a";\n}\n'}))
+    assert effects(tfreach, "aws_lb_target_group.a") == {"aws_lb_listener.a": (effect, "possible")}

@@ -138,6 +138,7 @@ Value first_filled(Arguments args, bool (*is_empty)(const Value&)) {
   Trace passed;
   for (std::size_t index = 0; index < args.size(); ++index) {
     const Value& value = args[index];
+    if (value.is_opaque_text()) return reshaped(value.bare(), passed | value.added());
     if (value.is(Kind::opaque)) return reshaped(unsure_of(args.subspan(index)), passed | value.shape());
     if (!value.is(Kind::null) && !is_empty(value)) return reshaped(value.bare(), passed | value.added());
     passed |= deciding(value);
