@@ -34,7 +34,7 @@ def test_format_and_documented_coverage(file):
         entries = text.split(" ")
         assert entries == sorted(entries), name
         assert [entry for entry in entries if not ENTRY.fullmatch(entry)] == [], name
-    assert len(lines) >= 0.95 * int(count) or file.stem == "azurerm"  # Documented as partial.
+    assert len(lines) >= 0.95 * int(count)
     assert f"| `{source}` | {version} | {len(lines):,} of {int(count):,} |" in (ROOT / "docs/catalogue.md").read_text()
 
 
