@@ -12,6 +12,7 @@
 #include "ingest/moves/audit.hpp"
 #include "ingest/plan/plan.hpp"
 #include "ingest/secrets/scrub.hpp"
+#include "ingest/secrets/unmarked_secrets.hpp"
 #include "ingest/source/conditions.hpp"
 #include "ingest/source/source.hpp"
 #include "ingest/state/raw_state.hpp"
@@ -72,8 +73,8 @@ class InputReader {
     if (const InputFile* saved = only(DocumentKind::saved_plan)) read_saved(*saved);
     if (snapshot_.empty_state) {
       draft_.warn("empty-state",
-                  "the state is empty: Terraform prints this when it finds no state, as when `terraform show -json` is "
-                  "given no plan file");
+                  "the state is empty: Terraform prints this when it finds no state, "
+                  "as when `terraform show -json` is given no plan file");
     }
   }
 

@@ -6,7 +6,6 @@
 #include "cli/terminal.hpp"
 #include "ingest/document/bytes.hpp"
 #include "query/cells.hpp"
-#include "query/json.hpp"
 #include "query/nearest.hpp"
 #include "store/connection.hpp"
 #include "store/facts.hpp"

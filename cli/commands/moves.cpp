@@ -8,7 +8,6 @@
 
 #include "cli/command.hpp"
 #include "cli/coverage.hpp"
-#include "cli/graph/wording.hpp"
 #include "cli/moves/report.hpp"
 #include "query/coverage.hpp"
 #include "query/json.hpp"

@@ -8,7 +8,6 @@
 #include "cli/terminal.hpp"
 #include "cli/tree.hpp"
 #include "query/cells.hpp"
-#include "query/json.hpp"
 
 namespace tfreach::cli {
 namespace {

@@ -60,10 +60,6 @@ bool is_json_name(std::string_view name) {
   return name.ends_with(".json") || without_extension(name).ends_with(".json");
 }
 
-bool is_source_name(std::string_view name) {
-  return !name.starts_with('.') && ends_with_any(name, {".tf", ".tf.json", ".tofu", ".tofu.json"});
-}
-
 bool is_passed_over(std::string_view name) {
   // A hidden file is an editor's copy, a lock, or an export that is still being written.
   return name.starts_with('.') ||

@@ -24,7 +24,6 @@ NameHint hint_of(std::string_view name);
 bool is_prose_or_code(std::string_view name);
 
 bool is_json_name(std::string_view name);
-bool is_source_name(std::string_view name);
 bool is_passed_over(std::string_view name);
 bool is_skipped_directory(std::string_view name);
 

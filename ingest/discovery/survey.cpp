@@ -23,7 +23,7 @@ bool is_pipe(const std::string& path) {
 
 // Terraform puts the plan itself first. Another zip is large too often to be worth searching.
 DocumentKind kind_of_zip(std::string_view head) {
-  constexpr std::size_t kFirstName = 30;
+  constexpr std::size_t kFirstName = 30;  // the size of an entry's header
   const std::string_view name = head.substr(std::min(kFirstName, head.size()));
   const bool saved = name.starts_with("tfplan") || name.starts_with("tfstate") || name.starts_with("tfconfig/") ||
                      name.starts_with(".terraform.lock.hcl");

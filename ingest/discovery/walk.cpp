@@ -9,6 +9,7 @@
 #include <set>
 
 #include "ingest/discovery/file_names.hpp"
+#include "ingest/source/module_files.hpp"
 #include "schema/error.hpp"
 
 namespace tfreach::ingest {
@@ -52,7 +53,7 @@ class Walker {
   void add_file(const std::string& directory, const std::string& place, const std::string& path,
                 const std::string& name) {
     Folder& folder = named_.try_emplace(place, Folder{.path = directory, .place = place, .named = true}).first->second;
-    if (is_source_name(name)) {
+    if (is_configuration_file(name)) {
       folder.has_source = true;
     } else if (named_files_.insert(place.empty() ? path : joined(place, name)).second) {
       folder.files.push_back({.input = {path}, .name = name, .named = true});
@@ -92,7 +93,7 @@ class Walker {
       std::error_code broken_link;
       if (entry->is_directory(broken_link)) {
         if (!is_skipped_directory(name)) directories.emplace(name, entry->is_symlink(broken_link));
-      } else if (is_source_name(name)) {
+      } else if (is_configuration_file(name)) {
         folder.has_source = true;
       } else if (!is_passed_over(name) &&
                  (entry->is_regular_file(broken_link) || (broken_link && hint_of(name).strong))) {

@@ -68,7 +68,7 @@ class OpenFile {
 };
 
 bool is_compressed(std::string_view bytes) {
-  // The last is a skippable frame, with which pzstd starts.
+  // gzip, zstd, and the skippable zstd frame with which pzstd starts.
   return bytes.starts_with("\x1f\x8b") || bytes.starts_with("\x28\xb5\x2f\xfd") ||
          bytes.starts_with("\x50\x2a\x4d\x18");
 }

@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "ingest/ascii.hpp"
 #include "ingest/document/bytes.hpp"
 #include "schema/error.hpp"
 
@@ -13,16 +14,10 @@ namespace tfreach::ingest {
 namespace {
 
 constexpr std::size_t kNone = std::string_view::npos;
-constexpr std::string_view kSpace = " \t\r\n";
 constexpr std::size_t kMaxPrefix = 1024;
 
 // Each false start may be followed to the end of the text, so together they get only this many passes over it.
 constexpr std::size_t kMaxPasses = 16;
-
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
-  return text.substr(0, text.find_last_not_of(kSpace) + 1);
-}
 
 // With its line break.
 std::string_view line_at(std::string_view text, std::size_t begin) {
@@ -31,8 +26,6 @@ std::string_view line_at(std::string_view text, std::size_t begin) {
 }
 
 bool contains(std::string_view text, std::string_view part) { return text.find(part) != kNone; }
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 // JSON and Terraform's DOT both escape this control character, so it is never part of a document.
 bool remove_colour_codes(std::string& text) {
@@ -256,8 +249,8 @@ Document find_document(std::string text, std::string name) {
   }
   if (goes_on != kNone) {
     document.fail(goes_on,
-                  "the text goes on after the outer braces have closed, so the document is damaged or its start is cut "
-                  "off; export it again");
+                  "the text goes on after the outer braces have closed, "
+                  "so the document is damaged or its start is cut off; export it again");
   }
   if (finder.prefixed) document.notices.push_back(document.name + ": skipped a log prefix on the document's lines");
   drop_surroundings(document, found->begin, found->outline.end);

@@ -21,7 +21,11 @@ constexpr std::string_view kMalformed = "the JSON is malformed here; export it a
 bool is_number(std::string_view token) {
   const char* at = token.data();
   const char* const end = at + token.size();
-  const auto take = [&](char a, char b) { return at < end && (*at == a || *at == b) && (++at, true); };
+  const auto take = [&](char a, char b) {
+    const bool found = at < end && (*at == a || *at == b);
+    if (found) ++at;
+    return found;
+  };
   const auto take_digits = [&] {
     const char* const start = at;
     while (at < end && *at >= '0' && *at <= '9') ++at;
@@ -30,7 +34,10 @@ bool is_number(std::string_view token) {
   take('-', '-');
   if (!take('0', '0') && !take_digits()) return false;
   if (take('.', '.') && !take_digits()) return false;
-  if (take('e', 'E') && (take('+', '-'), !take_digits())) return false;
+  if (take('e', 'E')) {
+    take('+', '-');
+    if (!take_digits()) return false;
+  }
   return at == end;
 }
 

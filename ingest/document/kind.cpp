@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "ingest/ascii.hpp"
+
 namespace tfreach::ingest {
 namespace {
 
@@ -23,7 +25,7 @@ bool is_plan(const Outline& outline) {
 }
 
 bool is_raw_state(const Outline& outline) {
-  if (outline.version < '0' || outline.version > '9') return false;
+  if (!is_digit(outline.version)) return false;
   return (outline.has("serial") && has_any(outline, {"lineage", "modules", "terraform_version"})) ||
          (outline.has("resources") && (outline.version == '4' || outline.has("lineage"))) ||
          (outline.has("modules") && outline.version == '3');
@@ -40,6 +42,7 @@ bool is_empty_state(const Outline& outline) {
 
 bool is_archive(std::string_view bytes) {
   constexpr std::size_t kTarMagic = 257;
+  // zip, xz, bzip2, 7z and lz4
   const Words starts{"PK\x03\x04", "\xfd\x37zXZ", "BZh9", "7z\xbc\xaf", "\x04\x22\x4d\x18"};
   return std::any_of(starts.begin(), starts.end(), [&](auto start) { return bytes.starts_with(start); }) ||
          (bytes.size() > kTarMagic && bytes[kTarMagic - 1] == '\0' && bytes.substr(kTarMagic).starts_with("ustar"));
@@ -78,7 +81,7 @@ DocumentKind kind_of_dot(std::string_view text) {
 }
 
 DocumentKind kind_of_text(std::string_view text) {
-  if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) return DocumentKind::empty;
+  if (trimmed(text).empty()) return DocumentKind::empty;
   if (text.starts_with("flowchart ")) return DocumentKind::mermaid;
   if (contains_any(text, {" will perform the following actions", " used the selected providers to generate",
                           "No changes. Your infrastructure", "No changes. Infrastructure is up-to-date", " to change, ",

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "ingest/ascii.hpp"
+
 namespace tfreach::ingest {
 namespace {
 
@@ -12,11 +14,10 @@ const char* end_of_string(const char* at, const char* end) {
 }
 
 void note_key(Outline& outline, std::string_view key, std::string_view after) {
-  constexpr std::string_view kJsonSpace = " \t\r\n";
-  const std::size_t colon = after.find_first_not_of(kJsonSpace);
+  const std::size_t colon = after.find_first_not_of(kSpace);
   if (colon == std::string_view::npos || after[colon] != ':' || outline.keys.size() == kMaxOutlinedKeys) return;
   outline.keys.push_back(key);
-  const std::size_t value = after.find_first_not_of(kJsonSpace, colon + 1);
+  const std::size_t value = after.find_first_not_of(kSpace, colon + 1);
   if (key == "version" && value != std::string_view::npos) outline.version = after[value];
 }
 

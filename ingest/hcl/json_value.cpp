@@ -41,6 +41,7 @@ void take_character(Scanner& scanner, std::string& text) {
   const std::string_view rest = scanner.rest();
   if (rest.starts_with("\\u")) {
     char32_t code_point = take_code_unit(scanner);
+    // The first half of a UTF-16 surrogate pair.
     if (code_point >= 0xD800 && code_point < 0xDC00 && scanner.rest().starts_with("\\u")) {
       code_point = 0x10000 + ((code_point - 0xD800) << 10) + (take_code_unit(scanner) & 0x3FF);
     }

@@ -94,6 +94,7 @@ std::string_view trim_start(std::string_view text) {
   return text;
 }
 
+// Tries each size that a space can have in UTF-8, and starts again after each one that it takes off.
 std::string_view trim_end(std::string_view text) {
   for (std::size_t size = 1; size <= 3 && size <= text.size(); ++size) {
     if (space_size(text.substr(text.size() - size)) != size) continue;

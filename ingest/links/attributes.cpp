@@ -12,7 +12,6 @@ namespace tfreach::ingest {
 namespace {
 
 constexpr std::size_t kLongestName = 1024;
-constexpr std::size_t kShortestText = 12;  // that can have an identifier inside it
 
 constexpr std::string_view kOwnNames = " id arn name self_link uid unique_id identifier resource_id email ";
 constexpr std::string_view kReferenceWords =
@@ -91,6 +90,7 @@ bool AttributeReader::borrows_id() const {
   const std::string_view id = values_["id"].text();
   const std::string_view type = address_->type;
   if (id.empty()) return false;
+  // An ARN that says neither `policy` nor `Policy` is that of what the policy is attached to.
   if (type.ends_with("_policy") && values_["arn"].text() == id && id.find("olic") == std::string_view::npos)
     return true;
   const auto members = values_.members();
@@ -136,7 +136,7 @@ void AttributeReader::read_scalar(const Json& value, Position position) {
   const bool is_named = value.is_string() || (position.depth == 1 && position.name == "id");
   const AttributeRole role = is_named ? role_of(text, shape, position) : AttributeRole::value;
   if (role != AttributeRole::value) return keep(text, shape, role);
-  if (value.is_string() && text.size() >= kShortestText) read_embedded(text);
+  if (value.is_string() && text.size() >= kShortestSearchedText) read_embedded(text);
   if (draft_.keep_values && !name.digest && !is_hex_digest(text)) keep(text, shape, role);
 }
 

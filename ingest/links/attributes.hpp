@@ -8,7 +8,7 @@
 
 #include "ingest/draft.hpp"
 #include "ingest/links/identifiers.hpp"
-#include "ingest/links/unmarked_secrets.hpp"
+#include "ingest/secrets/unmarked_secrets.hpp"
 
 namespace tfreach::ingest {
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "ingest/ascii.hpp"
 #include "ingest/secrets/words.hpp"
 
 namespace tfreach::ingest {
@@ -19,9 +20,6 @@ constexpr std::string_view kIdPrefixes =
 constexpr std::string_view kTopLevelDomains =
     " com net org edu gov dev app cloud internal local aws goog info biz tech xyz corp lan test example site online ";
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
-bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
 bool is_hex(char c) { return is_digit(c) || (c >= 'a' && c <= 'f'); }
 bool is_alphanumeric(char c) { return is_digit(c) || is_lower(c) || is_upper(c); }
 
@@ -31,13 +29,13 @@ bool consists_of(std::string_view text, Test test) {
 }
 
 bool is_separator(char c) {
-  static constexpr auto separators = [] {
+  static constexpr auto kSeparators = [] {
     std::array<bool, 256> table{};
     for (std::size_t control = 0; control <= ' '; ++control) table[control] = true;
     for (const char mark : std::string_view("\"'`,;=()[]{}<>|\\")) table[static_cast<unsigned char>(mark)] = true;
     return table;
   }();
-  return separators[static_cast<unsigned char>(c)];
+  return kSeparators[static_cast<unsigned char>(c)];
 }
 
 std::string_view field(std::string_view text, char separator, int number) {
@@ -49,13 +47,14 @@ std::string_view field(std::string_view text, char separator, int number) {
   return text.substr(0, text.find(separator));
 }
 
+// AWS draws 17 hex digits, and drew 8 before 2018. RDS draws 26 capitals and digits.
 bool is_prefixed_id(std::string_view value) {
   const std::size_t dash = value.rfind('-');
   if (dash == kNone) return false;
   const std::string_view prefix = value.substr(0, dash);
   const std::string_view digits = value.substr(dash + 1);
   if (!consists_of(prefix, [](char c) { return is_lower(c) || c == '-'; })) return false;
-  if (digits.size() == 26) return consists_of(digits, [](char c) { return is_upper(c) || is_digit(c); });  // RDS
+  if (digits.size() == 26) return consists_of(digits, [](char c) { return is_upper(c) || is_digit(c); });
   if (!consists_of(digits, is_hex)) return false;
   const bool is_date = digits.starts_with("20") && consists_of(digits, is_digit);
   return digits.size() == 17 || (digits.size() == 8 && !is_date && prefix.size() <= 8) ||
@@ -71,6 +70,7 @@ bool is_uuid(std::string_view value) {
   return true;
 }
 
+// Longer than an account's number or a time in milliseconds, which many objects share.
 bool is_serial(std::string_view value, bool named_id) {
   if (value.size() < 13 || value.size() > 40) return false;
   if (consists_of(value, is_digit)) return value.size() >= 17;
@@ -89,20 +89,24 @@ std::string_view google_path(std::string_view value) {
 
 bool is_azure_id(std::string_view value) { return value.starts_with("/subscriptions/") && value.size() > 16; }
 
+// 10/8, 172.16/12 and 192.168/16; link-local 169.254/16; and 100.64/10, which carriers share.
+bool is_private_ipv4(unsigned char first, unsigned char second) {
+  return first == 10 || (first == 172 && (second & 0xf0) == 16) || (first == 192 && second == 168) ||
+         (first == 169 && second == 254) || (first == 100 && (second & 0xc0) == 64);
+}
+
 // A single address, also when written as a /32 or a /128.
 Shape shape_of_ip(std::string_view value) {
   const bool v6 = value.find(':') != kNone;
   if (value.ends_with(v6 ? "/128" : "/32")) value = value.substr(0, value.find('/'));
-  if (value.size() > 45 || !consists_of(value, [](char c) { return is_hex(c) || c == '.' || c == ':'; })) {
+  if (value.size() >= INET6_ADDRSTRLEN ||
+      !consists_of(value, [](char c) { return is_hex(c) || c == '.' || c == ':'; })) {
     return Shape::none;
   }
   std::array<unsigned char, 16> bytes{};
   if (inet_pton(v6 ? AF_INET6 : AF_INET, std::string(value).c_str(), bytes.data()) != 1) return Shape::none;
   if (bytes[0] == 0 || bytes[0] == 255 || value == "127.0.0.1") return Shape::none;
-  const bool is_private = v6 ? bytes[0] >= 0xfc
-                             : bytes[0] == 10 || (bytes[0] == 172 && (bytes[1] & 0xf0) == 16) ||
-                                   (bytes[0] == 192 && bytes[1] == 168) || (bytes[0] == 169 && bytes[1] == 254) ||
-                                   (bytes[0] == 100 && (bytes[1] & 0xc0) == 64);
+  const bool is_private = v6 ? bytes[0] >= 0xfc : is_private_ipv4(bytes[0], bytes[1]);
   return is_private ? Shape::private_ip : Shape::public_ip;
 }
 

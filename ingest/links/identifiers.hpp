@@ -33,6 +33,9 @@ inline bool is_unique(Shape shape) { return is_drawn(shape) || shape == Shape::a
 // The one spelling by which workspaces match an identifier: `bucket/*` is the bucket, a self link is its path.
 std::string canonical_identifier(std::string_view value, Shape shape);
 
+// A shorter text is not searched for embedded identifiers.
+inline constexpr std::size_t kShortestSearchedText = 12;
+
 // The identifiers that stand inside a longer text, such as a policy or a script. UUIDs and serials are left out: with
 // no name beside them they cannot be told from keys.
 std::vector<std::string_view> embedded_identifiers(std::string_view text);

@@ -17,6 +17,8 @@ constexpr int kPackedValue = 1;
 constexpr int kDeepestSetting = 8;
 constexpr std::size_t kLongestSetting = 256;
 
+enum WireType { wire_varint = 0, wire_fixed64 = 1, wire_bytes = 2, wire_fixed32 = 5 };
+
 // Reading past the end fails it for good.
 struct WireBytes {
   std::string_view rest;
@@ -51,10 +53,10 @@ std::string_view message_field(std::string_view message, std::uint64_t number) {
   for (WireBytes in{message}; !in.failed && !in.rest.empty();) {
     const std::uint64_t tag = in.varint();
     switch (tag & 7U) {
-      case 0: in.varint(); break;
-      case 1: in.take(8); break;
-      case 5: in.take(4); break;
-      case 2:
+      case wire_varint: in.varint(); break;
+      case wire_fixed64: in.take(8); break;
+      case wire_fixed32: in.take(4); break;
+      case wire_bytes:
         if (const std::string_view bytes = in.take(in.varint()); tag >> 3U == number) return bytes;
         break;
       default: return {};
@@ -63,6 +65,7 @@ std::string_view message_field(std::string_view message, std::uint64_t number) {
   return {};
 }
 
+// A MessagePack value starts with a tag, which holds its size if that is small, and else the width of its size.
 std::optional<std::string_view> packed_string(WireBytes& in, std::uint64_t tag) {
   if (tag >= 0xa0 && tag <= 0xbf) return in.take(tag - 0xa0);
   if (tag >= 0xd9 && tag <= 0xdb) return in.take(in.big_endian(1U << (tag - 0xd9)));
@@ -74,20 +77,24 @@ void unpack_settings(WireBytes& in, const std::string& name, int depth, Backend&
   const std::uint64_t tag = in.big_endian(1);
   const bool is_map = (tag >= 0x80 && tag <= 0x8f) || tag == 0xde || tag == 0xdf;
   const bool is_array = (tag >= 0x90 && tag <= 0x9f) || tag == 0xdc || tag == 0xdd;
+  const bool is_binary = tag >= 0xc4 && tag <= 0xc6;
+  const bool is_wide_number = tag >= 0xca && tag <= 0xd3;
+  // A small integer, null or a boolean.
+  const bool is_whole_value = tag < 0x80 || tag >= 0xe0 || tag == 0xc0 || tag == 0xc2 || tag == 0xc3;
   if (const auto text = packed_string(in, tag)) {
     if (!text->empty()) backend.settings[name] = *text;
   } else if ((is_map || is_array) && depth < kDeepestSetting && name.size() < kLongestSetting) {
-    for (std::uint64_t left = tag < 0xdc ? tag & 15U : in.big_endian(2U << (tag & 1U)); left > 0 && !in.failed;
-         --left) {
+    const std::uint64_t count = tag < 0xdc ? tag & 15U : in.big_endian(2U << (tag & 1U));
+    for (std::uint64_t item = 0; item < count && !in.failed; ++item) {
       std::string inner = name;
       if (is_map) inner.append(name.empty() ? "" : ".").append(packed_string(in, in.big_endian(1)).value_or(""));
       unpack_settings(in, inner, depth + 1, backend);
     }
-  } else if (tag >= 0xc4 && tag <= 0xc6) {
+  } else if (is_binary) {
     in.take(in.big_endian(1U << (tag - 0xc4)));
-  } else if (tag >= 0xca && tag <= 0xd3) {
+  } else if (is_wide_number) {
     in.take(1U << (tag & 3U));
-  } else if (tag >= 0x80 && tag < 0xe0 && tag != 0xc0 && tag != 0xc2 && tag != 0xc3) {
+  } else if (!is_whole_value) {
     in.failed = true;
   }
 }

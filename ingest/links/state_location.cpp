@@ -85,8 +85,9 @@ std::string database_of(std::string_view connection) {
   std::string host;
   std::string database;
   for (const std::string_view pair : split(connection, ' ')) {
-    if (pair.starts_with("host=")) host = pair.substr(5);
-    if (pair.starts_with("dbname=")) database = pair.substr(7);
+    const std::string_view value = pair.substr(pair.find('=') + 1);
+    if (pair.starts_with("host=")) host = value;
+    if (pair.starts_with("dbname=")) database = value;
   }
   return host + "/" + database;
 }

@@ -130,11 +130,10 @@ std::vector<std::vector<InstanceId>> changed_dependents(const Draft& draft, cons
     const auto& changes = draft.snapshot.instances[id].changes;
     std::set<std::string_view> changed;
     for (const Change& change : changes) changed.insert(root_of(change.path));
-    for (const Tie& tie : profiles[id].holds) {
-      if (changed.contains(root_of(profiles.paths.text(tie.path)))) dependents[tie.other].push_back(id);
-    }
-    for (const Tie& tie : profiles[id].refers) {
-      if (changed.contains(root_of(profiles.paths.text(tie.path)))) dependents[tie.other].push_back(id);
+    for (const std::vector<Tie>* ties : {&profiles[id].holds, &profiles[id].refers}) {
+      for (const Tie& tie : *ties) {
+        if (changed.contains(root_of(profiles.paths.text(tie.path)))) dependents[tie.other].push_back(id);
+      }
     }
   }
   for (const Flow& flow : draft.snapshot.flows) {

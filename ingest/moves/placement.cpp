@@ -18,7 +18,7 @@ using Objects = std::vector<InstanceId>;  // sorted
 // More twins than this are not compared one by one, which would be quadratic.
 constexpr std::size_t kCrowd = 24;
 constexpr std::size_t kSample = 4;
-constexpr int kDoubtLevels = 8;
+constexpr int kDoubtLevels = 8;  // doubt_level gives three bits
 constexpr int kEliminationRounds = 3;
 
 // Keys of the pool besides the hashes of traits.
@@ -349,13 +349,13 @@ class Solver {
   const Profiles& profiles_;
   const std::vector<bool>& moved_;
   std::vector<bool> pinned_;
-  std::vector<Objects> dependents_;
-  std::vector<std::set<InstanceId>> votes_;
-  std::set<InstanceId> dirty_;
-  std::set<InstanceId> undecided_;
+  std::vector<Objects> dependents_;          // by slot: the slots that refer to it
+  std::vector<std::set<InstanceId>> votes_;  // by slot: the objects that its dependents held
+  std::set<InstanceId> dirty_;               // slots with new evidence
+  std::set<InstanceId> undecided_;           // slots that are left with candidates and no object
   Pool pool_;
-  bool by_address_ = false;
-  bool concluded_ = false;  // from then on, a slot without an object gets a new one, which nothing can hold yet
+  bool by_address_ = false;  // in the last rounds, a like address counts as evidence
+  bool concluded_ = false;   // from then on, a slot without an object gets a new one, which nothing can hold yet
   Placement result_;
 };
 

@@ -13,12 +13,6 @@ bool is_only(const std::vector<std::string>& actions, std::string_view action) {
   return actions.size() == 1 && actions.front() == action;
 }
 
-bool holds_unknown(const Json& mirror) {
-  const auto in_member = [](const JsonMember& member) { return holds_unknown(member.value); };
-  return mirror.is_true() || std::any_of(mirror.items().begin(), mirror.items().end(), holds_unknown) ||
-         std::any_of(mirror.members().begin(), mirror.members().end(), in_member);
-}
-
 Json item_at(const Json& list, std::size_t index) { return index < list.items().size() ? list.items()[index] : Json(); }
 
 // Finds the deepest paths at which two values differ or the second is unknown.
@@ -126,6 +120,12 @@ class KeyFinder {
 std::string action_word(std::vector<std::string> actions) { return action_of({.actions = std::move(actions)}); }
 
 }  // namespace
+
+bool holds_unknown(const Json& mirror) {
+  const auto in_member = [](const JsonMember& member) { return holds_unknown(member.value); };
+  return mirror.is_true() || std::any_of(mirror.items().begin(), mirror.items().end(), holds_unknown) ||
+         std::any_of(mirror.members().begin(), mirror.members().end(), in_member);
+}
 
 PlannedChange read_change(JsonCursor& change, JsonArena& arena) {
   PlannedChange planned;

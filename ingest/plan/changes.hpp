@@ -32,6 +32,9 @@ struct ResourceChange {
   PlannedChange change;
 };
 
+// Whether any part of a mirror of a value, such as `after_unknown`, is `true`.
+bool holds_unknown(const Json& mirror);
+
 PlannedChange read_change(JsonCursor& change, JsonArena& arena);
 ResourceChange read_resource_change(JsonCursor& entry, JsonArena& arena);
 

@@ -1,7 +1,5 @@
 #include "ingest/plan/plan.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "ingest/plan/changes.hpp"

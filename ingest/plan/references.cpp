@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "schema/attribute_path.hpp"
 #include "schema/quoting.hpp"
 
 namespace tfreach::ingest {
@@ -52,8 +53,7 @@ std::size_t prefix_count(const Traversal& traversal) {
 }
 
 bool is_prefix(std::string_view prefix, std::string_view text) {
-  return text.size() > prefix.size() && text.starts_with(prefix) &&
-         (text[prefix.size()] == '.' || text[prefix.size()] == '[');
+  return !prefix.empty() && prefix != text && is_within(text, prefix);
 }
 
 void add_traversal(Traversal traversal, std::string_view text, BlockArgument& argument) {

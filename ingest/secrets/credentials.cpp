@@ -13,16 +13,21 @@ constexpr std::size_t kShortestRandomKey = 32;
 // An alternative with a group hides that group, and one without hides all that it matches. A value that starts with
 // `$` is a template's interpolation, not the secret itself.
 constexpr const char* kShapes =
+    // Private keys
     R"re(-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----(?s:.*?)(?:-----END [A-Z0-9 ]*-----|$))re"
+    // Tokens with a known prefix
     R"re(|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{35}|ya29\.[\w-]{20,}|GOCSPX-[\w-]{20,})re"
     R"re(|eyJ[\w-]{8,}\.[\w-]{3,}\.[\w-]*)re"
     R"re(|\b(?:gh[pousr]_|github_pat_|npm_|hf_|do[opr]_v1_|dckr_pat_|glsa_|shpat_|whsec_|[sr]k_(?:live|test)_)\w{16,})re"
     R"re(|\b(?:glpat-|glrt-|xox[abeprs]-|xapp-1-|hv[sbr]\.|pypi-AgE|sk-ant-|sk-proj-|AGE-SECRET-KEY-)[\w-]{10,})re"
     R"re(|\bsk-[A-Za-z0-9]{32,}|\bdapi[0-9a-f]{32}|\bSG\.[\w-]{16,}\.[\w-]{16,}|\w+\.atlasv1\.[\w-]{20,})re"
+    // Password hashes
     R"re(|\$(?:2[abxy]?|[156]|argon2i?d?)\$[\w./$=,+]{20,})re"
+    // The secret part of a webhook, a URL or a connection string
     R"re(|(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks|webhook\.office\.com)/([\w/@-]{8,}))re"
     R"re(|://[^/\s:@"]*:([^/\s"$][^/\s"]*)@|://([\w%-]{20,})@[\w-]+\.(?:com|org|io|net|azure\.com)\b)re"
     R"re(|\w:([^/\s"$:][^/\s"]*)@(?:tcp|unix)\()re"
+    // A value after a telling word: in a header, a script, JSON or YAML
     R"re(|\b(?:Bearer|Authorization: *(?:Basic|[Tt]oken)) +([\w.~+/=-]{12,}))re"
     R"re(|(?i:password|passwd|\bpwd|secret|token|(?:api|access|account|secret|private|ssh)[_-]?key|\bsig|signature))re"
     R"re((?:=\\?["']?([^\s"'&;,$=\\][^\s"'&;]*)|\\?" *: *\\?"((?:[^"$\\]|\\[^"])(?:[^"\\]|\\[^"])*)))re"

@@ -4,8 +4,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "ingest/links/unmarked_secrets.hpp"
 #include "ingest/secrets/sensitive_keys.hpp"
+#include "ingest/secrets/unmarked_secrets.hpp"
 #include "schema/attribute_path.hpp"
 #include "schema/quoting.hpp"
 

@@ -10,6 +10,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "ingest/ascii.hpp"
 #include "ingest/secrets/credentials.hpp"
 #include "schema/quoting.hpp"
 
@@ -38,12 +39,6 @@ std::vector<std::uint64_t> hashes_of_prefixes(std::string_view text) {
   return hashes;
 }
 
-std::string_view trimmed(std::string_view text) {
-  const std::size_t begin = text.find_first_not_of(" \t\r\n");
-  if (begin == std::string_view::npos) return {};
-  return text.substr(begin, text.find_last_not_of(" \t\r\n") + 1 - begin);
-}
-
 void append_hex(std::string& out, char c, std::string_view digits) {
   out += digits[static_cast<unsigned char>(c) >> 4];
   out += digits[static_cast<unsigned char>(c) & 15];
@@ -51,10 +46,10 @@ void append_hex(std::string& out, char c, std::string_view digits) {
 
 // `jsonencode` also escapes the characters of HTML; most other writers do not.
 std::string json_escaped(std::string_view text, bool html) {
-  constexpr std::string_view plain = "\"\\\n\r\t";
+  constexpr std::string_view kPlain = "\"\\\n\r\t";
   std::string out;
   for (const char c : text) {
-    if (const std::size_t at = plain.find(c); at != std::string_view::npos) {
+    if (const std::size_t at = kPlain.find(c); at != std::string_view::npos) {
       out += '\\';
       out += "\"\\nrt"[at];
     } else if (static_cast<unsigned char>(c) < ' ' || (html && (c == '<' || c == '>' || c == '&'))) {

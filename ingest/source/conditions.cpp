@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <map>
 #include <optional>
-#include <set>
 
 #include "ingest/source/messages.hpp"
 #include "ingest/source/timing.hpp"

@@ -75,8 +75,7 @@ class ArgumentWriter {
     for (const hcl::Attribute& attribute : body.attributes) {
       if (scope.kind == LabelKind::provisioner && (attribute.name == "when" || attribute.name == "on_failure")) {
         add_setting(attribute, scope);
-      } else if (attribute.name == "value" && is_named_secret(attribute.name, hcl::find_attribute(body, "name").get(),
-                                                              hcl::find_attribute(body, "key").get())) {
+      } else if (is_named_secret(attribute.name, body)) {
         add(attribute, {scope.file, scope.path, scope.kind, Literals::none, scope.iterators});
       } else {
         add(attribute, scope);

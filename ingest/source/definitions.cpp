@@ -21,7 +21,7 @@ constexpr std::pair<std::string_view, NodeKind> kNamedBlocks[] = {
 bool is_valid_name(std::string_view label) { return !take_name(label).empty() && label.empty(); }
 
 Address address_of(const hcl::Block& block, NodeKind kind, const SourceFile& file) {
-  const bool typed = is_resource_kind(kind) || kind == NodeKind::action;
+  const bool typed = is_resource_kind(kind);
   if (block.labels.size() != (typed ? 2U : 1U)) {
     file.fail(block.range, fmt::format("a `{}` block takes {}", block.type, typed ? "a type and a name" : "one name"));
   }

@@ -53,8 +53,8 @@ bool has_dynamic_block(const hcl::Body& body) {
 }
 
 // Whether a plan lists the references of this argument. It may leave out any nested block.
-bool is_listed(const BlockArgument& argument, const Declaration& declaration,
-               const std::set<std::string_view>& planned) {
+bool is_listed_in_plan(const BlockArgument& argument, const Declaration& declaration,
+                       const std::set<std::string_view>& planned) {
   if (argument.kind == LabelKind::provider || argument.kind == LabelKind::provisioner) return false;
   if (argument.name.find('.') != std::string::npos) {
     return planned.contains(argument.name) && !has_dynamic_block(declaration.source->body);
@@ -76,7 +76,7 @@ std::optional<std::string> compare_references(const Declaration& source, const D
   }
   const std::set<Use> in_plan = uses_of(planned);
   for (const BlockArgument& argument : source.arguments) {
-    if (argument.references.empty() || !is_listed(argument, source, planned_names)) continue;
+    if (argument.references.empty() || !is_listed_in_plan(argument, source, planned_names)) continue;
     for (const Reference& reference : argument.references) {
       if (in_plan.contains(use_of(argument, reference, false))) continue;
       return fmt::format("`{}` refers to {} only in the source", argument.name, reference.text);

@@ -145,4 +145,9 @@ bool is_named_secret(std::string_view member, const Expr* name, const Expr* key)
   return member == "value" && (is_secret_name(hcl::literal_text(name)) || is_secret_name(hcl::literal_text(key)));
 }
 
+bool is_named_secret(std::string_view member, const hcl::Body& block) {
+  return member == "value" &&
+         is_named_secret(member, hcl::find_attribute(block, "name").get(), hcl::find_attribute(block, "key").get());
+}
+
 }  // namespace tfreach::ingest

@@ -25,5 +25,6 @@ std::string without_credentials(std::string_view source);
 // Whether the `name` or `key` of an object or block, as in `{ name = "DB_PASSWORD", value = "..." }`, says that the
 // member of this name is a secret.
 bool is_named_secret(std::string_view member, const hcl::Expr* name, const hcl::Expr* key);
+bool is_named_secret(std::string_view member, const hcl::Body& block);
 
 }  // namespace tfreach::ingest

@@ -10,6 +10,7 @@ namespace {
 // Calls multiply: twenty small modules that each call the next twice make a million.
 constexpr std::size_t kMaxModules = 20'000;
 constexpr std::size_t kMaxExpandedParts = 8'000'000;
+// A block and a stretch of text are counted as parts too, since each call copies them.
 constexpr std::size_t kPartsOfBlock = 10;
 constexpr std::size_t kBytesOfPart = 64;
 

@@ -75,10 +75,7 @@ class SecretFinder {
 
   void search(const hcl::Body& body) {
     for (const hcl::Attribute& attribute : body.attributes) {
-      const bool named =
-          attribute.name == "value" && is_named_secret(attribute.name, hcl::find_attribute(body, "name").get(),
-                                                       hcl::find_attribute(body, "key").get());
-      search_member(attribute.name, *attribute.expr, named);
+      search_member(attribute.name, *attribute.expr, is_named_secret(attribute.name, body));
     }
     for (const hcl::Block& block : body.blocks) search(block.body);
   }

@@ -96,8 +96,7 @@ class Merger {
       const NodeKind kind = definition.address.kind;
       if (kind == NodeKind::provider && providers_.is_passed(definition.address, index)) continue;
       Declaration& declaration = module.declarations.emplace_back(declare(definition, source, draft_));
-      if (is_resource_kind(kind) || kind == NodeKind::action)
-        declaration.provider = providers_.provider_of(definition, index);
+      if (is_resource_kind(kind)) declaration.provider = providers_.provider_of(definition, index);
     }
     for (const auto& block : source.refactorings) module.refactorings.push_back(read_refactoring(block));
     if (const auto planned = planned_.find(module.path); planned != planned_.end()) {

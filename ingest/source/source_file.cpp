@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "ingest/hcl/parser.hpp"
+#include "ingest/secrets/words.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -17,9 +18,7 @@ constexpr std::string_view kKeywords =
     " resource data ephemeral action module variable output provider check locals terraform dynamic provisioner "
     "backend for in if true false null var local each count self path ";
 
-bool is_keyword(std::string_view word) {
-  return kKeywords.find(" " + std::string(word) + " ") != std::string_view::npos;
-}
+bool is_keyword(std::string_view word) { return is_listed(kKeywords, word); }
 
 bool is_name(std::string_view word) {
   const auto plain = [](unsigned char c) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ingest/plan/changes.hpp"
 #include "ingest/source/traversal.hpp"
 
 namespace tfreach::ingest {
@@ -10,12 +11,6 @@ namespace {
 using hcl::ExprKind;
 
 constexpr std::string_view kImpureFunctions[] = {"timestamp", "uuid", "bcrypt"};
-
-bool has_unknown(const Json& mirror) {
-  return mirror.is_true() || std::any_of(mirror.items().begin(), mirror.items().end(), has_unknown) ||
-         std::any_of(mirror.members().begin(), mirror.members().end(),
-                     [](const JsonMember& member) { return has_unknown(member.value); });
-}
 
 bool is_impure(const hcl::Expr& expr) {
   return expr.kind == ExprKind::call &&
@@ -41,9 +36,15 @@ ConditionTimer::ConditionTimer(const Draft& draft)
     Unknowns& node = unknowns_[instance.node];
     node.planned = node.planned || !instance.actions.empty();
     for (const auto& [name, mirror] : draft.values[id].after_unknown.members()) {
-      if (has_unknown(mirror)) (mirror.is_true() ? node.attributes : node.partly).insert(name);
+      if (holds_unknown(mirror)) (mirror.is_true() ? node.attributes : node.partly).insert(name);
     }
   }
+  spread_unknowns();
+}
+
+// Through locals, variables and outputs. The plan itself says what is unknown in a resource.
+void ConditionTimer::spread_unknowns() {
+  const Snapshot& snapshot = draft_.snapshot;
   std::vector<NodeId> pending;
   const auto mark = [&](NodeId node) {
     if (!may_be_unknown_[node]) pending.push_back(node);

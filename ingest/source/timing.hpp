@@ -26,6 +26,7 @@ class ConditionTimer {
     std::set<std::string_view> partly;
   };
 
+  void spread_unknowns();
   Timing timing_of_attribute(NodeId resource, const hcl::Expr* step) const;
   Timing timing_of_traversal(const hcl::Expr& expr, NodeId owner) const;
 

@@ -106,16 +106,20 @@ std::map<Address, Address> pending_moves(const Snapshot& snapshot) {
 bool AddressFields::read(std::string_view field, JsonCursor& value) {
   if (field == "index") {
     key = read_instance_key(value);
-    return true;
+  } else if (field == "address") {
+    address = value.text();
+  } else if (field == "mode") {
+    mode = value.text();
+  } else if (field == "type") {
+    type = value.text();
+  } else if (field == "name") {
+    name = value.text();
+  } else if (field == "module" || field == "module_address") {
+    module = value.text();
+  } else {
+    return false;
   }
-  std::string_view* const target = field == "address"                               ? &address
-                                   : field == "mode"                                ? &mode
-                                   : field == "type"                                ? &type
-                                   : field == "name"                                ? &name
-                                   : field == "module" || field == "module_address" ? &module
-                                                                                    : nullptr;
-  if (target != nullptr) *target = value.text();
-  return target != nullptr;
+  return true;
 }
 
 Address AddressFields::resolve(const JsonCursor& entry) const {

@@ -1,7 +1,6 @@
 // The changes of a plan that is not in the store, as the start of a blast.
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <map>
 
 #include "query/blast/output_flows.sql.hpp"

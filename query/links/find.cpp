@@ -1,7 +1,5 @@
 #include "query/links/find.hpp"
 
-#include <algorithm>
-
 #include "query/json.hpp"
 #include "query/links/aliases.sql.hpp"
 #include "query/links/former_owners.sql.hpp"

@@ -1,8 +1,7 @@
-#include "ingest/links/unmarked_secrets.hpp"
+#include "ingest/secrets/unmarked_secrets.hpp"
 
 #include <unordered_map>
 
-#include "ingest/links/links.hpp"
 #include "ingest/links/resource_types.hpp"
 
 namespace tfreach::ingest {

@@ -7,6 +7,10 @@
 
 namespace tfreach::ingest {
 
+// Adds to `draft.secrets` what no marker covers: values under secret names, generated passwords and keys, and secret
+// outputs read from another state. It runs before any step that decides what text may be stored.
+void collect_unmarked_secrets(Draft& draft);
+
 // Whether the object's id and attributes are a generated secret, so that none of them is stored.
 bool is_generated_secret(const Address& address, const Json& values);
 
