@@ -119,7 +119,8 @@ void find_by_identifier(Session& session, const Reading& reading, std::vector<Su
                      .workspace_id = row["workspace_id"].integer(),
                      .address = row["address"].text(),
                      .nodes = {row["node"].integer()},
-                     .instances = {row["id"].integer()}});
+                     .instances = {row["id"].integer()},
+                     .deposed = row["deposed"].text()});
   }
 }
 

@@ -24,6 +24,7 @@ struct Subject {
   std::string address;            // as Terraform prints it; empty for a workspace
   std::vector<std::int64_t> nodes;
   std::vector<std::int64_t> instances;  // none for a local, say, or where no plan or state was ingested
+  std::string deposed;                  // the key of the deposed object that an identifier names
 };
 
 // `network:aws_vpc.main`

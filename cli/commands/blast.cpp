@@ -153,6 +153,10 @@ Answer run_blast(Invocation& invocation) {
       std::any_of(blast.effects.begin(), blast.effects.end(), [](auto& effect) { return !effect.is_subject; });
   answer.findings = gates.empty() ? has_effects || !blast.failures.empty() : !stopped.empty();
   answer.failed = !stopped.empty() && !invocation.flag("--detailed-exitcode");
+  if (seeds.errored && !gates.empty()) {
+    answer.notes.emplace_back("--fail-on: a plan that failed cannot pass. Mend it, and plan again.");
+    answer.failed = true;
+  }
   return answer;
 }
 

@@ -19,7 +19,8 @@ using Changes = std::vector<Explained>;
 std::string symbol_for(const Explained& change) { return symbol_of_action(change.action, change.creates_first); }
 
 std::string named(const Explained& change) {
-  return printable(change.workspace + ':' + change.address) + (change.applied ? " (already applied)" : "");
+  const std::string deposed = change.deposed.empty() ? "" : " (deposed object " + change.deposed + ')';
+  return printable(change.workspace + ':' + change.address + deposed) + (change.applied ? " (already applied)" : "");
 }
 
 std::string cause_in_words(const Explained& change) {
@@ -71,23 +72,30 @@ std::string render_groups(const Changes& changes, std::size_t asked) {
 query::Table table_of(const Changes& changes, const std::vector<std::size_t>& listed,
                       const std::vector<std::size_t>& roots) {
   query::Table table{{"workspace", "address", "action", "cause", "argument", "certainty", "applied", "via",
-                      "via_workspace", "root", "root_workspace"}};
+                      "via_workspace", "root", "root_workspace", "deposed"}};
   for (const std::size_t at : listed) {
     const Explained& change = changes[at];
     table.rows.push_back({change.workspace, change.address, change.action, change.cause,
                           query::text_or_null(change.argument), certainty_of(change.certain), change.applied,
                           change.via ? changes[*change.via].address : Cell(),
                           change.via ? changes[*change.via].workspace : Cell(), changes[roots[at]].address,
-                          changes[roots[at]].workspace});
+                          changes[roots[at]].workspace, change.deposed.empty() ? Cell() : change.deposed});
   }
   return table;
 }
 
 std::string nothing_planned(const std::optional<query::Subject>& subject, const query::Explanation& explanation) {
-  if (!subject) return "No ingested plan has a change.";
-  if (!explanation.unplanned.empty()) return "Cannot tell: no plan of " + subject->workspace + " was ingested.";
-  return "The ingested plan has no change for " + to_string(*subject) +
-         ". `tfreach history` shows what has happened to it.";
+  if (!explanation.has_plan)
+    return fmt::format("Cannot tell: no plan{} was ingested.", subject ? " of " + subject->workspace : "");
+  const std::string moves = explanation.readdressed == 0 ? ""
+                                                         : fmt::format(", apart from {} only moved or imported",
+                                                                       counted(explanation.readdressed, "object"));
+  if (!subject) return "No ingested plan has a change" + moves + '.';
+  const std::string name = subject->address.empty() ? subject->workspace : to_string(*subject);
+  if (explanation.is_partial)
+    return fmt::format("Cannot tell: the ingested plan is partial, and lists no change for {}{}.", name, moves);
+  return fmt::format("The ingested plan has no change for {}{}. `tfreach history` shows what has happened to it.", name,
+                     moves);
 }
 
 Answer run_why(Invocation& invocation) {

@@ -1,6 +1,7 @@
 #include "ingest/plan/changes.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 #include <utility>
 
 #include "ingest/state/objects.hpp"
@@ -61,6 +62,63 @@ class Difference {
   }
 
   const std::vector<std::string>& sensitive_paths_;
+};
+
+// The parts of an output that change, and how. Its readers take elements by position or by key, or count them, so
+// besides `update` a part can be added (`create`), removed (`delete`), or have its old value at another index (`move`).
+class OutputDifference {
+ public:
+  OutputDifference(NodeId output, std::vector<OutputChange>& changes) : output_(output), changes_(changes) {}
+
+  void compare(const Json& before, const Json& after, const Json& unknown, const std::string& path, bool moves) {
+    if (before == after && !holds_unknown(unknown)) return;
+    if (before.is_object() && after.is_object()) return compare_members(before, after, unknown, path, moves);
+    if (before.is_array() && after.is_array()) return compare_items(before, after, unknown, path, moves);
+    add(path, moves ? "move" : "update", unknown);
+  }
+
+ private:
+  void add(const std::string& path, const char* action, const Json& unknown) {
+    changes_.push_back({output_, path, action, holds_unknown(unknown)});
+  }
+
+  void compare_members(const Json& before, const Json& after, const Json& unknown, const std::string& path,
+                       bool moves) {
+    for (const auto& [key, value] : before.members()) {
+      if (after.find(key) == nullptr && !unknown[key].is_true()) {
+        add(with_name(path, key), "delete", {});
+      } else {
+        compare(value, after[key], unknown[key], with_name(path, key), moves);
+      }
+    }
+    for (const auto& [key, value] : after.members()) {
+      if (before.find(key) == nullptr) add(with_name(path, key), "create", unknown[key]);
+    }
+    for (const auto& [key, value] : unknown.members()) {
+      if (value.is_true() && before.find(key) == nullptr && after.find(key) == nullptr)
+        add(with_name(path, key), "create", value);
+    }
+  }
+
+  void compare_items(const Json& before, const Json& after, const Json& unknown, const std::string& path, bool moves) {
+    const std::size_t had = before.items().size();
+    const std::size_t has = after.items().size();
+    std::unordered_set<std::string_view> kept;
+    for (const Json& item : after.items()) kept.insert(item.text());
+    for (std::size_t i = 0; i < std::max(had, has); ++i) {
+      const std::string part = with_index(path, static_cast<std::int64_t>(i));
+      if (i >= had || i >= has) {
+        add(part, i >= had ? "create" : "delete", item_at(unknown, i));
+        continue;
+      }
+      const Json& old = before.items()[i];
+      const bool may_be_kept = old.text().empty() ? had != has : kept.contains(old.text());
+      compare(old, after.items()[i], item_at(unknown, i), part, moves || may_be_kept);
+    }
+  }
+
+  NodeId output_;
+  std::vector<OutputChange>& changes_;
 };
 
 void mark_replace_paths(const Json& replace_paths, std::vector<Change>& changes) {
@@ -215,14 +273,18 @@ void add_output_change(const std::string& name, const PlannedChange& change, Dra
   if (change.actions.empty() || is_only(change.actions, "no-op")) return;
 
   const std::string path = with_name("outputs", name);
-  const bool whole = output.sensitive || !is_only(change.actions, "update");
-  const auto opaque = whole ? std::vector{path} : std::vector<std::string>{};
-  Difference difference(opaque);
-  difference.compare(change.before, change.after, change.after_unknown, path);
   const NodeId node = draft.add_node({.kind = NodeKind::output, .name = name}, Origin::plan);
-  for (Change& part : difference.changes) {
-    draft.snapshot.output_changes.push_back({node, std::move(part.path), action_word(change.actions), part.unknown});
-  }
+  std::vector<OutputChange>& changes = draft.snapshot.output_changes;
+  const bool is_update = is_only(change.actions, "update");
+  const std::size_t known = changes.size();
+  if (is_update && !output.sensitive)
+    OutputDifference(node, changes).compare(change.before, change.after, change.after_unknown, path, false);
+  if (changes.size() > known) return;
+  // The keys inside a sensitive value are as secret as it is, so a `partial` change does not say which parts differ.
+  const bool is_partial =
+      is_update && (change.before.is_object() || change.before.is_array() || change.before == change.after);
+  changes.push_back(
+      {node, path, is_partial ? "partial" : action_word(change.actions), holds_unknown(change.after_unknown)});
 }
 
 }  // namespace tfreach::ingest

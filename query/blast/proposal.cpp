@@ -2,13 +2,16 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <set>
 
+#include "query/blast/awaiting_readers.sql.hpp"
 #include "query/blast/output_flows.sql.hpp"
 #include "query/blast/plan_owners.sql.hpp"
 #include "query/blast/seeds.hpp"
 #include "query/json.hpp"
 #include "schema/attribute_path.hpp"
 #include "schema/error.hpp"
+#include "schema/listing.hpp"
 #include "schema/snapshot.hpp"
 
 namespace tfreach::query {
@@ -50,6 +53,7 @@ class PlanSeeder {
 
   void add_instance(const Instance& instance) {
     const std::string action = action_of(instance);
+    if (!instance.deposed.empty() && action == "delete") deposed_.push_back(to_string(instance.address));
     if (!instance.deposed.empty() || instance.address.kind != NodeKind::resource) return;
     if (action != "replace" && action != "update" && action != "delete") return;
     auto id = ids_.find(stored_address(instance));
@@ -74,9 +78,16 @@ class PlanSeeder {
 
   // The plan says which parts change. The stored flows say by what, and whether an unknown one will be new.
   void add_output(const OutputChange& change) {
-    const auto id = ids_.find(to_string(plan_.nodes[change.output].address));
-    if (id == ids_.end() || change.action == "create") return;
-    const Fate fate = change.action == "delete" ? Fate::gone : change.unknown ? Fate::may_differ : Fate::differs;
+    const Address& output = plan_.nodes[change.output].address;
+    const bool is_whole = change.path == with_name("outputs", output.name);
+    const auto id = ids_.find(to_string(output));
+    if (id == ids_.end() || (is_whole && change.action == "create")) {
+      if (change.action != "delete") new_outputs_.emplace_back(with_name("outputs", output.name));
+      return;
+    }
+    if (!is_whole && (change.action == "create" || change.action == "delete")) add_resizing(id->second, change);
+    const bool is_exact = !change.unknown && (change.action == "update" || change.action == "create");
+    const Fate fate = is_whole && change.action == "delete" ? Fate::gone : is_exact ? Fate::differs : Fate::may_differ;
     const Hit whole{.id = id->second, .argument = change.path, .effect = "relay", .fate = fate};
     bool explained = false;
     for (const Hit& source : sources_of(id->second, change.path)) {
@@ -88,7 +99,29 @@ class PlanSeeder {
     if (!explained) seeds_.hits.push_back(whole);
   }
 
+  void state_limits() {
+    add_limit(removed_, "The plan removes {}. What reads that by its key or index fails to plan, or is destroyed.");
+    add_limit(deposed_, "The plan destroys deposed objects of {}: `tfreach find ID` shows who still holds their ids.");
+    const Parameters wanted{{"workspace", seeds_.settled}, {"outputs", json_array(new_outputs_)}};
+    add_limit(session_.look_up(embedded::awaiting_readers_sql, wanted).texts("reader"),
+              "The plan adds an output that {} asks for, so what takes its value from there may change.");
+  }
+
  private:
+  void add_limit(const std::vector<std::string>& names, const char* sentence) {
+    if (!names.empty()) seeds_.limits.push_back(fmt::format(fmt::runtime(sentence), some_of(names)));
+  }
+
+  // An element that comes or goes changes the length and the keys of its collection.
+  void add_resizing(std::int64_t output, const OutputChange& change) {
+    if (change.action == "delete") removed_.push_back(change.path);
+    AttributePath collection = parse_attribute_path(change.path);
+    collection.pop_back();
+    const std::string shape = tfreach::to_string(collection) + ".#";
+    if (resized_.insert(shape).second)
+      seeds_.hits.push_back({.id = output, .argument = shape, .effect = "relay", .fate = Fate::differs});
+  }
+
   // Those that overlap the path, of the flows into an output from what the plan changes.
   std::vector<Hit> sources_of(std::int64_t output, const std::string& path) {
     const auto [known, is_new] = sources_.try_emplace(output);
@@ -123,6 +156,9 @@ class PlanSeeder {
   std::map<std::string, std::int64_t> ids_;
   std::map<std::int64_t, std::string> actions_;
   std::map<std::int64_t, std::multimap<std::string, Hit>> sources_;
+  std::set<std::string> resized_;
+  std::vector<std::string> removed_, deposed_;
+  std::vector<Cell> new_outputs_;
 };
 
 }  // namespace
@@ -132,10 +168,16 @@ Seeds proposing(Session& session, const Snapshot& plan, const std::optional<std:
     throw Error("--plan takes the JSON of a plan. Write it with `terraform show -json tfplan > plan.json`.");
   Seeds seeds{.workspaces = {workspace ? *workspace : workspace_of_plan(session, plan)}};
   seeds.settled = resolve_workspace(session, seeds.workspaces.front());
-  if (plan.errored || !plan.complete) seeds.limits.emplace_back("The plan is partial, so it may leave out changes.");
+  seeds.errored = plan.errored;
+  if (plan.errored) {
+    seeds.limits.emplace_back("The plan failed, so it leaves out the changes and outputs that follow the failure.");
+  } else if (!plan.complete) {
+    seeds.limits.emplace_back("The plan is partial, so it may leave out changes.");
+  }
   PlanSeeder seeder(session, plan, seeds);
   for (const Instance& instance : plan.instances) seeder.add_instance(instance);
   for (const OutputChange& change : plan.output_changes) seeder.add_output(change);
+  seeder.state_limits();
   return seeds;
 }
 

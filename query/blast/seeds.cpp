@@ -74,6 +74,12 @@ Hit argument_seed(Session& session, const std::string& type, const std::string& 
 Seeds replacing(Session& session, const std::vector<Subject>& subjects) {
   Seeds seeds;
   for (const Subject& subject : subjects) {
+    if (!subject.deposed.empty()) {
+      throw Error(
+          fmt::format("that id is of a deposed object of {}, which its next apply destroys. `tfreach find` shows who "
+                      "holds the id. For the current object, give the address.",
+                      to_string(subject)));
+    }
     const std::size_t before = seeds.hits.size();
     seeds.workspaces.push_back(subject.workspace);
     if (auto output = output_seed(subject)) seeds.hits.push_back(std::move(*output));

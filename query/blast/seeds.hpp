@@ -18,6 +18,7 @@ struct Seeds {
   std::vector<Hit> hits;
   std::vector<std::int64_t> nodes;      // whose dependents are at least ordered after the change
   std::optional<std::int64_t> settled;  // the workspace of a proposed plan
+  bool errored = false;                 // that plan failed
   std::vector<std::string> workspaces;
   std::vector<std::string> limits;
 };

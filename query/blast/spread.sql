@@ -57,8 +57,10 @@ WITH RECURSIVE
                ELSE step.path = '' OR instr(replace(link.attribute, '[', '.') || '.', replace(step.path, '[', '.') || '.') = 1
           END
 
-    UNION  -- The argument takes its new value.
-    SELECT 'changes', id, path, sure AND effect NOT LIKE '%?', unknown, fate, NULL, NULL, NULL, NULL, NULL, NULL
+    UNION  -- The argument takes its new value. A collection that only gains or loses elements may keep its other parts.
+    SELECT 'changes', id, path,
+           sure AND effect NOT LIKE '%?' AND (unknown OR kind = 'remote_state' OR attribute NOT LIKE '%.#'),
+           unknown, fate, NULL, NULL, NULL, NULL, NULL, NULL
     FROM step
     WHERE event = 'hit' AND (effect IN ('relay', 'delete')
                              OR kind = 'value' AND rtrim(effect, '?') IN ('replace', 'update', 'read', 'reread'))

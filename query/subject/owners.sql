@@ -6,13 +6,16 @@ WITH sign(id, deposed, weight) AS (
   SELECT id, deposed, 1 FROM instance WHERE cloud_id = :identifier
 ),
 candidate AS MATERIALIZED (
-  SELECT instance.id, instance.node, 8 * (node.kind = 'resource') + 4 * (instance.deposed = '') + sum(weight) AS score
+  SELECT instance.id, instance.node, instance.deposed,
+         8 * (node.kind = 'resource') + 4 * (instance.deposed = '') + sum(weight) AS score
   FROM sign CROSS JOIN instance USING (id, deposed) CROSS JOIN node ON node.id = instance.node
   WHERE :workspace IS NULL OR sign.id >> 32 = :workspace
   GROUP BY instance.id, instance.deposed
 ),
-best AS MATERIALIZED (SELECT DISTINCT id, node FROM candidate WHERE score = (SELECT max(score) FROM candidate))
-SELECT best.id >> 32 AS workspace_id, workspace, address, best.id, node
+best AS MATERIALIZED (
+  SELECT id, node, min(deposed) AS deposed FROM candidate WHERE score = (SELECT max(score) FROM candidate) GROUP BY id
+)
+SELECT best.id >> 32 AS workspace_id, workspace, address, best.id, node, deposed
 FROM best CROSS JOIN named USING (id)
 -- A bucket's versioning has the bucket's id, and depends on the bucket.
 WHERE NOT EXISTS (SELECT 1 FROM edge WHERE dependent = best.node AND +dependency IN (SELECT node FROM best)

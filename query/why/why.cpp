@@ -8,9 +8,12 @@
 #include "query/json.hpp"
 #include "query/why/nearest_change.sql.hpp"
 #include "query/why/pending.hpp"
+#include "query/why/resizing.hpp"
 #include "query/why/root_causes.hpp"
 #include "query/why/upstream.sql.hpp"
+#include "schema/address.hpp"
 #include "schema/attribute_path.hpp"
+#include "schema/error.hpp"
 
 namespace tfreach::query {
 namespace {
@@ -71,13 +74,15 @@ std::string words_for(const Planned& change, const Inflow& flow, const Source& s
 
 class Explainer {
  public:
-  explicit Explainer(Session& session) : session_(session), pending_(session) {}
+  explicit Explainer(Session& session) : session_(session), pending_(session), resizings_(session) {}
 
-  std::vector<Explained> run(const std::vector<std::int64_t>& instances) && {
+  std::vector<Explained> run(const std::vector<std::int64_t>& instances, const std::vector<Explained>& deposed) && {
     pending_.load(instances);
     for (const std::int64_t id : instances) position_of({.id = id});
+    changes_.insert(changes_.end(), deposed.begin(), deposed.end());
+    ids_.resize(changes_.size());
     for (std::size_t at = 0; at < changes_.size(); ++at) {
-      if (!changes_[at].applied) explain(at);
+      if (!changes_[at].applied && changes_[at].deposed.empty()) explain(at);
     }
     return std::move(changes_);
   }
@@ -107,6 +112,7 @@ class Explainer {
       if (source && (!best || source->certain)) best.emplace(&flow, std::move(*source));
       if (best && best->second.certain) break;
     }
+    if (!best && explain_by_resizing(at, change)) return;
     const Inflow guess{.kind = change.reason == "replace_by_triggers" ? "trigger"
                                : change.action == "read"              ? "defer"
                                                                       : "value"};
@@ -128,6 +134,18 @@ class Explainer {
     changes_[at].argument = flow->argument;
     changes_[at].certain = source.certain;
     changes_[at].via = via;
+  }
+
+  bool explain_by_resizing(std::size_t at, const Planned& change) {
+    const std::optional<Resizing> resizing = resizings_.behind(change);
+    if (!resizing) return false;
+    const std::size_t via = position_of({.id = resizing->instance});
+    changes_[at].cause = fmt::format("its {} reads a block that {} {}", resizing->argument,
+                                     changes_[via].action == "create" ? "gains" : "loses", changes_[via].address);
+    changes_[at].argument = resizing->argument;
+    changes_[at].certain = false;
+    changes_[at].via = via;
+    return true;
   }
 
   // `first` is the flow into the consumer, and `flow` one on the way back from it.
@@ -214,6 +232,7 @@ class Explainer {
 
   Session& session_;
   PendingChanges pending_;
+  Resizings resizings_;
   std::vector<Explained> changes_;
   std::vector<std::int64_t> ids_;
   std::map<std::pair<std::int64_t, bool>, std::size_t> positions_;  // by id, and whether it is applied
@@ -234,24 +253,52 @@ void cut_loops(std::vector<Explained>& changes) {
   }
 }
 
+void refuse_other_kinds(const Subject& subject) {
+  const std::optional<Address> address = parse_address(subject.address);
+  if (subject.kind != Subject::Kind::node || !address || is_resource_kind(address->kind)) return;
+  throw Error(
+      fmt::format("{} is not a resource, a data source or a module. `tfreach dependencies` shows what it is made from.",
+                  to_string(subject)));
+}
+
 }  // namespace
 
 Explanation explain_changes(Session& session, const std::optional<Subject>& subject) {
+  if (subject) refuse_other_kinds(*subject);
   const std::string scope = subject ? "json_each(:instances) CROSS JOIN instance ON instance.id = value" : "instance";
-  const std::vector<std::int64_t> asked =
-      session
-          .ask("SELECT instance.id FROM " + scope +
-                   " CROSS JOIN named ON named.id = instance.id "
-                   "WHERE action NOT IN ('no-op', 'open') AND deposed = '' ORDER BY workspace, address",
-               {{"instances", subject ? json_array(subject->instances) : Cell()}})
-          .integers("id");
-  Explanation explanation{Explainer(session).run(asked), asked.size()};
+  const Parameters instances{{"instances", subject ? json_array(subject->instances) : Cell()}};
+  std::vector<std::int64_t> current;
+  std::vector<Explained> deposed;
+  Explanation explanation;
+  for (const Row row :
+       session.ask("SELECT instance.id, workspace, address, deposed, action FROM " + scope +
+                       " CROSS JOIN named ON named.id = instance.id "
+                       "WHERE action NOT IN ('no-op', 'open') OR previous_address NOT NULL OR importing "
+                       "ORDER BY workspace, address, deposed",
+                   instances)) {
+    const std::string key = row["deposed"].text();
+    if (subject && !subject->deposed.empty() && key != subject->deposed) continue;
+    if (row["action"].is_null() || row["action"].text() == "no-op") {
+      ++explanation.readdressed;
+    } else if (key.empty()) {
+      current.push_back(row["id"].integer());
+    } else {
+      deposed.push_back({.workspace = row["workspace"].text(),
+                         .address = row["address"].text(),
+                         .action = row["action"].text(),
+                         .cause = "it is left over from a create_before_destroy replacement that did not finish",
+                         .deposed = key});
+    }
+  }
+  explanation.changes = Explainer(session).run(current, deposed);
+  explanation.asked = current.size() + deposed.size();
   cut_loops(explanation.changes);
-  explanation.unplanned = session
-                              .look_up("SELECT workspace FROM workspaces WHERE inputs NOT LIKE '%plan%'" +
-                                           std::string(subject ? " AND workspace = :name" : ""),
-                                       {{"name", subject ? subject->workspace : ""}})
-                              .texts("workspace");
+  const Table plans =
+      session.look_up("SELECT max(errored OR complete IS 0) AS partial FROM workspaces WHERE inputs LIKE '%plan%'" +
+                          std::string(subject ? " AND workspace = :name" : ""),
+                      {{"name", subject ? subject->workspace : ""}});
+  explanation.has_plan = !plans[0]["partial"].is_null();
+  explanation.is_partial = plans[0]["partial"].integer() != 0;
   return explanation;
 }
 

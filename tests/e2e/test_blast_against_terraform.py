@@ -134,3 +134,55 @@ def test_the_next_plan_of_another_workspace(applied, tfreach):
     real = {address: "replace" if action == "delete" else action
             for address, action in planned(down).items() if action != "create"}
     assert predicted == real and len(real) == 3
+
+
+PROPOSED = """
+variable "names" { default = ["a", "c"] }
+variable "port" { default = "1" }
+variable "late" { default = null }
+variable "fails" { default = false }
+output "names" { value = var.names }
+output "by_name" { value = { for name in var.names : name => upper(name) } }
+output "late" { value = var.late }
+output "login" {
+  value = { host = "db", port = var.port }
+  sensitive = true
+}
+""" + block("guard", "lifecycle {\nprecondition {\ncondition = !var.fails\nerror_message = \"No.\"\n}\n}")
+
+
+def test_proposed_changes_to_outputs(applied, tfreach):
+    up = applied({"main.tf": PROPOSED}, "up")
+    down = applied({"main.tf": reader("../up/terraform.tfstate")
+                    + "locals { up = data.terraform_remote_state.up.outputs }\n"
+                    + block("whole", "input = local.up.names") + block("counts", "input = length(local.up.by_name)")
+                    + block("keyed", "for_each = toset(local.up.names)") + block("first", "input = local.up.names[0]")
+                    + block("host", "input = local.up.login.host")
+                    + block("waits", 'input = try(local.up.late, "none")')}, "down")
+    tfreach.ingest(up.export(), down.export())
+
+    def propose(**variables):
+        (up.dir / "terraform.tfvars.json").write_text(json.dumps(variables))
+        return "--plan", up.export() / "plan.json", "--workspace", "up"
+
+    def limits(words):
+        return " ".join(tfreach.json("blast", *words)["coverage"]["limits"])
+
+    whole, counts = {"terraform_data.whole": "update"}, {"terraform_data.counts": "update"}
+    for names in ["a", "c", "d"], ["a"], ["a", "b", "c"]:
+        words = propose(names=names)
+        assert said(tfreach, *words) == whole
+        assert said(tfreach, *words, certainty="possible").items() >= counts.items()
+        assert "for_each of down:terraform_data.keyed" in limits(words)
+        assert ("The plan removes" in limits(words)) == (names == ["a"])
+    up.terraform("apply", "tfplan")
+    assert planned(down) == {**whole, **counts, 'terraform_data.keyed["b"]': "create"}
+
+    words = propose(names=names, port="2", late="now")
+    assert said(tfreach, *words) == {}
+    assert said(tfreach, *words, certainty="possible") == {"terraform_data.host": "update"}
+    assert "adds an output that down:data.terraform_remote_state.up asks for" in limits(words)
+
+    words = propose(names=names, fails=True)
+    assert "The plan failed" in limits(words)
+    assert "cannot pass" in tfreach.run("blast", *words, "--fail-on", "replace", code=1).stderr

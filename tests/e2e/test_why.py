@@ -1,4 +1,6 @@
 """`why`, on real plans."""
+import json
+
 import pytest
 
 from made_up import change, plan, raw_state
@@ -71,3 +73,49 @@ def test_changes_that_nothing_leads_to(tfreach, write):
 def test_without_a_plan_it_cannot_tell(tfreach, write):
     tfreach.ingest(write({"terraform.tfstate": raw_state("a")}))
     assert tfreach.run("why", "t.a").stdout == "Cannot tell: no plan of tree was ingested.\n"
+    assert tfreach.run("why").stdout == "Cannot tell: no plan was ingested.\n"
+
+
+def test_a_partial_plan_cannot_tell_that_nothing_changes(tfreach, write):
+    tfreach.ingest(write({"plan.json": plan("quiet", errored=True)}))
+    assert tfreach.run("why", "t.quiet").stdout.startswith("Cannot tell: the ingested plan is partial")
+
+
+def test_moves_alone_are_mentioned(tfreach, write):
+    tfreach.ingest(write({"plan.json": plan(change("new", previous_address="t.old"))}))
+    assert "no change for tree, apart from 1 object only moved" in tfreach.run("why", "tree").stdout
+
+
+def test_an_output_is_refused_and_not_called_unchanged(tfreach, examples):
+    tfreach.ingest(examples / "estate" / "network")
+    assert "is not a resource" in tfreach.run("why", "output.vpc_id", code=1).stderr
+
+
+def test_a_deposed_object_is_not_the_current_one(tfreach, write):
+    tfreach.ingest(write({"plan.json": plan("a", change("a", ["delete"], {"id": "i-0123456789"}, deposed="00000001"))}))
+    for subject in "t.a", "i-0123456789":
+        assert [(row["action"], row["deposed"]) for row in tfreach.json("why", subject)["chain"]] == [
+            ("delete", "00000001")]
+    assert "deposed object of tree:t.a" in tfreach.run("blast", "i-0123456789", code=1).stderr
+
+
+def test_changes_follow_a_block_that_gains_and_loses_instances(tfreach, applied):
+    workspace = applied({"main.tf": """
+        variable "keys" { default = ["x", "z"] }
+        locals { ids = [for one in terraform_data.a : one.id] }
+        resource "terraform_data" "a" { for_each = toset(var.keys) }
+        resource "terraform_data" "each" { for_each = terraform_data.a }
+        resource "terraform_data" "all" { triggers_replace = local.ids }
+        resource "terraform_data" "apart" {
+          input            = var.keys
+          triggers_replace = terraform_data.a["x"].id
+        }"""})
+
+    def roots(*keys):
+        (workspace.dir / "terraform.tfvars").write_text(f"keys = {json.dumps(keys)}")
+        tfreach.ingest(workspace.export())
+        return {row["address"].removeprefix("terraform_data."): row["root"].removeprefix("terraform_data.")
+                for row in tfreach.json("why")["changes"] if row["via"]}
+
+    assert roots("x") == {"all": 'a["z"]', 'each["z"]': 'a["z"]'}
+    assert roots("x", "y") == {"all": 'a["y"]', 'each["y"]': 'a["y"]', 'each["z"]': 'a["z"]'}

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <tuple>
+
+#include "query/why/pending.hpp"
+#include "schema/address.hpp"
+
+namespace tfreach::query {
+
+struct Resizing {
+  std::int64_t instance = 0;  // that is created or destroyed
+  std::string argument;       // that reads its block
+};
+
+// No value flows from an instance that is destroyed, nor into a length or a set of keys. So a change that follows from
+// a block's growing or shrinking is found in the declared graph.
+class Resizings {
+ public:
+  explicit Resizings(Session& session) : session_(session) {}
+
+  std::optional<Resizing> behind(const Planned& change);
+
+ private:
+  // The module instance where both are in one module; the key and the action where count or for_each reads the block.
+  using Match = std::tuple<ModulePath, InstanceKey, std::string>;
+
+  Session& session_;
+  std::map<std::pair<std::int64_t, std::vector<std::string>>, std::map<Match, Resizing>>
+      known_;  // by node and arguments
+};
+
+}  // namespace tfreach::query
