@@ -1,5 +1,7 @@
 #include "ingest/flow/trace_flows.hpp"
 
+#include <set>
+
 #include "ingest/flow/deferral.hpp"
 #include "ingest/flow/inference.hpp"
 #include "ingest/flow/keys.hpp"
@@ -19,10 +21,30 @@ void spread_create_before_destroy(Snapshot& snapshot, const Blocks& blocks) {
   }
 }
 
+// A state has its outputs' values, and neither their declarations nor their dependencies.
+void add_undeclared_outputs(Draft& draft) {
+  const Origin origin = has_input(draft.snapshot, Origin::plan) ? Origin::plan : Origin::state;
+  for (const auto& [name, output] : draft.outputs) draft.add_node({.kind = NodeKind::output, .name = name}, origin);
+}
+
+// So an output with no edge depends on whatever its value was found in.
+void connect_bare_outputs(Draft& draft, const Blocks& blocks) {
+  const Snapshot& snapshot = draft.snapshot;
+  std::set<std::pair<NodeId, NodeId>> pairs;
+  for (const Flow& flow : snapshot.flows) {
+    if (flow.kind == FlowKind::output && flow.producer.kind == FlowEnd::Kind::instance &&
+        blocks.edges(flow.consumer.index).empty())
+      pairs.emplace(flow.consumer.index, snapshot.instances[flow.producer.index].node);
+  }
+  for (const auto& [output, producer] : pairs)
+    draft.add_label(output, producer, {.kind = LabelKind::order, .origin = Origin::state});
+}
+
 }  // namespace
 
 Settings trace_flows(Draft& draft) {
   Snapshot& snapshot = draft.snapshot;
+  add_undeclared_outputs(draft);
   Settings settings(draft);
   if (snapshot.instances.empty()) return settings;
   const Blocks blocks(draft);
@@ -38,6 +60,7 @@ Settings trace_flows(Draft& draft) {
       flow.setting = settings.of(flow.producer.index, flow.attribute);
   }
   spread_create_before_destroy(snapshot, blocks);
+  connect_bare_outputs(draft, blocks);
   return settings;
 }
 

@@ -136,11 +136,7 @@ void offer_state(Draft& draft, const Survey& survey, const std::vector<ReadState
 
   Outputs outputs;
   std::map<std::string, NodeId> nodes;
-  for (const auto& [name, output] : draft.outputs) {
-    outputs.emplace(name, output.value);
-    draft.add_node({.kind = NodeKind::output, .name = name},
-                   has_input(snapshot, Origin::plan) ? Origin::plan : Origin::state);
-  }
+  for (const auto& [name, output] : draft.outputs) outputs.emplace(name, output.value);
   for (NodeId id = 0; id < snapshot.nodes.size(); ++id) {
     const Address& address = snapshot.nodes[id].address;
     if (address.kind == NodeKind::output && address.module.empty()) nodes.emplace(address.name, id);

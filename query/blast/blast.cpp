@@ -90,6 +90,9 @@ class Assembly {
   // What a hit means besides an action.
   void read_side_hit(const Hit& hit) {
     const std::string name = hit.workspace + ':' + hit.address;
+    if (hit.via != 0 && (hit.kind == "remote_state" || hit.kind == "lookup") &&
+        seeds_.settled == store::workspace_of(hit.id) && seeds_.settled != store::workspace_of(hit.via))
+      returning_.insert(name);
     if (hit.fate == Fate::gone) {
       // `try`, or a look-up that finds another object, may still save the plan.
       if (hit.kind == "remote_state") fail(hit.workspace, hit.address, "missing_output", false, hit.argument);
@@ -194,6 +197,7 @@ class Assembly {
               "ignore_changes, create_before_destroy and what would fail the plan are not known.");
     add_limit(uncatalogued_, "No catalogue has {}, so any change to one is taken as a possible replacement.");
     add_limit(unborn_, "Not created yet, so the answer is for the time after the pending plan: {}.");
+    add_limit(returning_, "The change comes back to {}. What that does in a second plan is not listed.");
     add_limit(resized_, "The count or for_each of {} reads what changes, so instances may be added or destroyed.");
     add_limit(providers_,
               "The configuration of {} changes, and what it manages may then fail to plan or be planned anew.");
@@ -211,6 +215,7 @@ class Assembly {
   // What the limits name.
   std::set<std::string> uncatalogued_;  // resource types
   std::set<std::string> unborn_;        // instances that are not in the state
+  std::set<std::string> returning_;     // readers in a proposed plan's own workspace that the change reaches
   std::set<std::string> resized_;       // blocks whose count or for_each changes
   std::set<std::string> providers_;     // whose configuration changes
 };

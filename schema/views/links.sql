@@ -63,7 +63,15 @@ WHERE CASE kind
   AND NOT EXISTS (SELECT 1 FROM settled WHERE settled.consumer = want.consumer AND settled.argument = want.argument
                                           AND (want.kind <> 'pasted' OR settled.key = want.key));
 
-CREATE VIEW loose_reader AS SELECT consumer FROM unsettled WHERE argument = '';
+-- The readers that may be reading any workspace: those with no producer, and those that their export has not read.
+CREATE VIEW loose_reader AS
+SELECT consumer FROM unsettled WHERE argument = ''
+UNION ALL
+SELECT node.id
+FROM (SELECT DISTINCT id FROM warning WHERE code = 'unread-state') AS unread
+CROSS JOIN node ON node.id BETWEEN unread.id AND unread.id + 0xffffffff
+WHERE node.type IN ('terraform_remote_state', 'tfe_outputs')
+  AND NOT EXISTS (SELECT 1 FROM instance WHERE instance.node = node.id);
 
 -- An identifier that an object no longer has. One that only moved to another address has not departed.
 CREATE VIEW departure AS

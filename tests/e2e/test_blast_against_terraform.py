@@ -158,8 +158,11 @@ def test_proposed_changes_to_outputs(applied, tfreach):
                     + block("whole", "input = local.up.names") + block("counts", "input = length(local.up.by_name)")
                     + block("keyed", "for_each = toset(local.up.names)") + block("first", "input = local.up.names[0]")
                     + block("host", "input = local.up.login.host")
+                    + 'output "passed" { value = local.up.by_name }\n'
                     + block("waits", 'input = try(local.up.late, "none")')}, "down")
-    tfreach.ingest(up.export(), down.export())
+    last = applied({"main.tf": reader("../down/terraform.tfstate")
+                    + block("kept", "input = data.terraform_remote_state.up.outputs.passed.a")}, "last")
+    tfreach.ingest(up.export(), down.export(), last.export())
 
     def propose(**variables):
         (up.dir / "terraform.tfvars.json").write_text(json.dumps(variables))

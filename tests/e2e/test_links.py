@@ -287,6 +287,23 @@ def test_a_reader_that_was_never_read_is_a_warning(tfreach, write):
     assert [row["code"] for row in tfreach.sql("SELECT code FROM warnings")] == ["unread-state"]
 
 
+def test_a_reader_that_was_never_read_shows_in_answers_about_any_workspace(tfreach, write):
+    app = write({"main.tf": 'data "terraform_remote_state" "up" { backend = "s3" }'}, "app")
+    tfreach.ingest(states(write, net=network()), app)
+    for command in "blast", "dependents":
+        limits = tfreach.json(command, "net:aws_vpc.main")["coverage"]["limits"]
+        assert f"No producer is known for app:{UP}" in " ".join(limits)
+
+
+def test_states_alone_lead_through_their_outputs(tfreach, write):
+    app = state(reader("s3", S3, {"vpc_id": VPC}), resource("aws_subnet.a", id=SUBNET, vpc_id=VPC))
+    app["resources"][1]["instances"][0]["dependencies"] = [UP]
+    tfreach.ingest(states(write, net=state(resource("aws_vpc.main", id=VPC), vpc_id=VPC), app=app))
+    [effect] = tfreach.json("blast", VPC)["effects"]
+    assert (effect["address"], effect["effect"], effect["through"]) == ("aws_subnet.a", "replace", "output.vpc_id")
+    assert [node["address"] for node in tfreach.json("dependents", VPC)["nodes"]] == [UP, "aws_subnet.a"]
+
+
 def test_data_sources_link_to_what_they_look_up(tfreach, write):
     parameter = {"id": "/net/size", "name": "/net/size", "arn": "arn:aws:ssm:eu-west-2:000000000001:parameter/net/size"}
     subnet = {"id": SUBNET, "vpc_id": VPC, "cidr_block": "10.0.1.0/24", "tags": {"Tier": "private"}}
