@@ -45,13 +45,16 @@ Field field_of(const SQLite::Column& column) {
 
 }  // namespace
 
-Intervals::Intervals(SQLite::Database& database, const HistoryTable& table)
+Intervals::Intervals(SQLite::Database& database, RowSource& source, const HistoryTable& table)
     : database_(database),
+      source_(source),
       table_(table),
       select_(database, fmt::format("SELECT {} FROM {} WHERE \"{}\" BETWEEN ? AND ? AND valid_to = 0",
                                     join(table.columns(), "\"{}\"", ", "), table.name, table.key[0])),
-      insert_(database, fmt::format("INSERT INTO {} (valid_from, valid_to, {}) VALUES (?, 0, {})", table.name,
-                                    join(table.columns(), "\"{}\"", ", "), join(table.columns(), "?", ", "))),
+      // OR ROLLBACK spares SQLite a journal for taking back the statement alone.
+      insert_(database,
+              fmt::format("INSERT OR ROLLBACK INTO {} (valid_from, valid_to, {}) SELECT ?, 0, {}", table.name,
+                          join(table.columns(), "\"{}\"", ", "), RowSource::selection(table.columns().size()))),
       close_(database, fmt::format("UPDATE {} SET valid_to = ? WHERE valid_to = 0 AND {}", table.name,
                                    join(table.key, "\"{}\" = ?", " AND "))) {}
 
@@ -71,16 +74,18 @@ Rows Intervals::read(std::int64_t workspace) {
 
 bool Intervals::update(const Rows& present, const Rows& next, Timestamp time) {
   bool differs = false;
+  source_.rows.clear();
   for (std::size_t was = 0, is = 0; was < present.size() || is < next.size();) {
     const int order = was == present.size() ? 1 : is == next.size() ? -1 : compare(present.key(was), next.key(is));
     if (order != 0 || compare(present.row(was), next.row(is)) != 0) {
       if (order <= 0) execute(close_, time, present.key(was));
-      if (order >= 0) execute(insert_, time, next.row(is));
+      if (order >= 0) source_.rows.push_back(next.row(is));
       differs = true;
     }
     if (order <= 0) ++was;
     if (order >= 0) ++is;
   }
+  if (!source_.rows.empty()) execute(insert_, time, {});
   return differs;
 }
 

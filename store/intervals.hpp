@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "schema/time.hpp"
+#include "store/row_source.hpp"
 #include "store/rows.hpp"
 #include "store/tables.hpp"
 
@@ -14,7 +15,7 @@ namespace tfreach::store {
 // Keeps the validity intervals of one history table.
 class Intervals {
  public:
-  Intervals(SQLite::Database& database, const HistoryTable& table);
+  Intervals(SQLite::Database& database, RowSource& source, const HistoryTable& table);
 
   // The workspace's rows that are true now, sorted.
   Rows read(std::int64_t workspace);
@@ -27,6 +28,7 @@ class Intervals {
 
  private:
   SQLite::Database& database_;
+  RowSource& source_;
   const HistoryTable& table_;
   SQLite::Statement select_;
   SQLite::Statement insert_;

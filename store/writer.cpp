@@ -2,8 +2,10 @@
 
 #include <SQLiteCpp/Transaction.h>
 #include <SQLiteCpp/VariadicBind.h>
+#include <sqlite3.h>
 
 #include <algorithm>
+#include <array>
 #include <deque>
 
 #include "store/carry.hpp"
@@ -16,6 +18,8 @@
 
 namespace tfreach::store {
 namespace {
+
+constexpr std::int64_t most_rows_at_stake = 400'000;
 
 template <typename... Values>
 SQLite::Statement& with(SQLite::Statement& statement, const Values&... values) {
@@ -56,9 +60,12 @@ Timestamp capture_time(std::optional<Timestamp> own, const CommitOptions& option
 
 struct Writer::State {
   explicit State(const std::string& path) : connection(path, Access::create) {
-    for (const HistoryTable& table : history_tables()) tables.emplace_back(database, table);
+    for (const HistoryTable& table : history_tables()) tables.emplace_back(database, source, table);
   }
 
+  void begin();
+  void commit_if_due();
+  void flush();
   std::optional<Known> recall(const std::string& name);
   std::vector<std::int64_t> lasting_ids(std::int64_t workspace, const std::vector<std::string>& addresses);
   bool write_rows(Record& record, std::int64_t workspace, const std::optional<Known>& known, Timestamp time);
@@ -67,11 +74,13 @@ struct Writer::State {
 
   Connection connection;
   SQLite::Database& database = connection.database();
+  RowSource source{database};
   SQLite::Statement find_known{database, std::string(embedded::known_sql)};
   SQLite::Statement find_name{database, "SELECT name FROM workspace WHERE place = ?"};
   SQLite::Statement find_addresses{database, "SELECT id, text FROM address WHERE id BETWEEN ? AND ?"};
   SQLite::Statement add_workspace{database, "INSERT INTO workspace (name) VALUES (?)"};
-  SQLite::Statement add_address{database, "INSERT INTO address (id, text) VALUES (?, ?)"};
+  SQLite::Statement add_addresses{database,
+                                  "INSERT OR ROLLBACK INTO address (id, text) SELECT " + RowSource::selection(2)};
   SQLite::Statement add_capture{database, "INSERT OR IGNORE INTO capture (workspace, captured_at) VALUES (?, ?)"};
   SQLite::Statement set_known{database, kUpdateKnown};
   SQLite::Statement set_place{database, kUpdatePlace};
@@ -81,7 +90,26 @@ struct Writer::State {
   StatedWants stated_wants{database};
   Facts facts{&database};
   std::deque<Intervals> tables;
+  std::optional<SQLite::Transaction> transaction;
+  std::int64_t rows_committed = 0;
 };
+
+void Writer::State::begin() {
+  if (!transaction) transaction.emplace(database, SQLite::TransactionBehavior::IMMEDIATE);
+}
+
+// A commit writes a page or more of each of some 25 tables and indexes, which costs more than a small workspace's rows.
+// So a transaction holds as many rows as all before it, up to a limit: a crash loses half of the work at most.
+void Writer::State::commit_if_due() {
+  const std::int64_t at_stake = sqlite3_total_changes64(database.getHandle()) - rows_committed;
+  if (at_stake >= std::min(rows_committed, most_rows_at_stake)) flush();
+}
+
+void Writer::State::flush() {
+  if (transaction) transaction->commit();
+  transaction.reset();
+  rows_committed = sqlite3_total_changes64(database.getHandle());
+}
 
 std::optional<Known> Writer::State::recall(const std::string& name) {
   if (!with(find_known, name).executeStep()) return std::nullopt;
@@ -110,11 +138,15 @@ std::vector<std::int64_t> Writer::State::lasting_ids(std::int64_t workspace,
     if (found != addresses.end() && *found == text) ids[found - addresses.begin() + 1] = id;
     highest = std::max(highest, id);
   }
+  std::vector<std::array<Field, 2>> added;
   for (std::size_t i = 1; i < ids.size(); ++i) {
     if (ids[i] != 0) continue;
     ids[i] = ++highest;
-    with(add_address, ids[i], addresses[i - 1]).exec();
+    added.push_back({ids[i], addresses[i - 1]});
   }
+  source.rows.assign(added.begin(), added.end());
+  add_addresses.tryReset();
+  add_addresses.exec();
   return ids;
 }
 
@@ -145,8 +177,9 @@ void Writer::State::note_capture(std::int64_t workspace, const CommitOptions& op
 }
 
 Outcome Writer::State::commit(Record& record, const Receipt& receipt, const CommitOptions& options, Timestamp time) {
-  SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
+  begin();
   const std::optional<Known> known = recall(record.workspace);
+  // A refusal comes before any write, so there is nothing to take back.
   if (known) {
     check_succession(*known, record, time, options.force);
   } else {
@@ -165,11 +198,14 @@ Outcome Writer::State::commit(Record& record, const Receipt& receipt, const Comm
   for (const std::string& warning : receipt.warnings) with(add_warning, workspace, warning).exec();
   note_capture(workspace, options, time);
   facts.learn(record.observations);
-  transaction.commit();
+  commit_if_due();
   return !known ? Outcome::added : changed ? Outcome::changed : Outcome::unchanged;
 }
 
 Writer::Writer(const std::string& path) {
+  // Counting memory takes a lock for each allocation, and only `sql` needs it. Once SQLite is in use this has no
+  // effect.
+  sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   try {
     state_ = std::make_unique<State>(path);
   } catch (const SQLite::Exception& failure) {
@@ -208,12 +244,20 @@ Outcome Writer::confirm(const std::string& workspace, std::optional<Timestamp> c
                         const CommitOptions& options) {
   const Timestamp time = capture_time(captured_at, options);
   try {
-    SQLite::Transaction transaction(state_->database, SQLite::TransactionBehavior::IMMEDIATE);
+    state_->begin();
     const Known known = state_->recall(workspace).value();
     check_order(known, time);
     state_->note_capture(known.id, options, time);
-    transaction.commit();
+    state_->commit_if_due();
     return Outcome::unchanged;
+  } catch (const SQLite::Exception& failure) {
+    throw explain(failure, state_->connection.path());
+  }
+}
+
+void Writer::flush() {
+  try {
+    state_->flush();
   } catch (const SQLite::Exception& failure) {
     throw explain(failure, state_->connection.path());
   }

@@ -41,8 +41,8 @@ class Writer {
   // The name under which the exports at `place` were last committed.
   std::optional<std::string> name_for_place(const std::string& place);
 
-  // Commits one workspace in one transaction. A WorkspaceError refuses this record only; an Error, such as a full
-  // disk, ends the run. Either way the store keeps the earlier snapshot.
+  // Writes one workspace whole, in a transaction that it may share with its neighbours. A WorkspaceError refuses this
+  // record only; an Error, such as a full disk, ends the run. Either way the store keeps the earlier snapshot.
   Outcome commit(Record record, const Receipt& receipt, const CommitOptions& options);
 
   // Of the workspace's last commit; an empty one if there was none.
@@ -51,7 +51,10 @@ class Writer {
   // In place of a commit, for inputs that have the receipt's digest: notes that the snapshot still holds.
   Outcome confirm(const std::string& workspace, std::optional<Timestamp> captured_at, const CommitOptions& options);
 
-  // For what is kept outside any workspace's history.
+  // Ends the open transaction, which is otherwise lost with the writer.
+  void flush();
+
+  // For what is kept outside any workspace's history, after flush().
   SQLite::Database& database();
 
  private:

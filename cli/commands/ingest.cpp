@@ -196,6 +196,7 @@ Answer run_ingest(Invocation& invocation) {
         report(workspaces[index].name, results[index], progress);
         return !interrupted;
       });
+  writer.flush();
   for (Result& result : results) {
     if (result.status == "skipped") result = {};
   }
