@@ -13,10 +13,11 @@ namespace {
 // none.
 std::string random_part(std::string_view id) {
   static const RE2 kRandomId(
-      "(?:^[a-z-]+-([0-9a-f]{8}|[0-9a-f]{17})|(?:^|/)([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}))$");
-  std::string hex;
-  std::string uuid;
-  return RE2::PartialMatch({id.data(), id.size()}, kRandomId, &hex, &uuid) ? hex + uuid : "";
+      "(?:^[a-z-]+-(?:[0-9a-f]{8}|[0-9a-f]{17})|(?:^|/)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$");
+  if (!RE2::PartialMatch({id.data(), id.size()}, kRandomId)) return "";
+  // Groups would make the match far slower. Only a UUID has twelve digits after its last dash.
+  const std::string_view digits = id.substr(id.rfind('-') + 1);
+  return std::string(digits.size() == 12 ? id.substr(id.size() - 36) : digits);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "ingest/links/links.hpp"
 #include "ingest/links/resource_types.hpp"
+#include "ingest/secrets/name_memo.hpp"
 #include "schema/attribute_path.hpp"
 
 namespace tfreach::ingest {
@@ -47,29 +48,38 @@ bool names_type(std::string_view type, std::string_view name) {
   return type.size() > stem.size() && type.ends_with(stem) && type[type.size() - stem.size() - 1] == '_';
 }
 
+// What an attribute's name says of its value.
+struct NameTraits {
+  bool secret;
+  bool id;         // `id`, `zone_id`
+  bool reference;  // `role`, `subnet_group_name`: another object, by a name of no particular shape
+  bool address;    // `endpoint`, `public_ip`
+  bool digest;     // `etag`, `content_md5`
+  bool key;        // may be an API key that has the shape of a UUID
+};
+
+NameTraits judge_name(std::string_view name) {
+  const std::string words = words_of(name);
+  const std::string_view last = last_word(words);
+  return {.secret = is_secret_name(name),
+          .id = is_identifier_list(name),
+          .reference = is_listed(kReferenceWords, last) && !is_listed(kSettingNames, name),
+          .address = is_listed(kAddressWords, last) || name.ends_with("dns_name") || name.ends_with("domain_name"),
+          .digest = is_listed(kDigestWords, last) || name.starts_with("user_data"),
+          .key = last == "key" || last == "auth"};
+}
+
+NameTraits name_traits(std::string_view name) {
+  thread_local NameMemo memo(judge_name);
+  return memo(name);
+}
+
 }  // namespace
 
 Shape shape_of(const Attribute& attribute) {
   std::string_view path = attribute.path;
   if (path.ends_with(']')) path = path.substr(0, path.rfind('['));
   return shape_of(attribute.value, is_identifier_list(path));
-}
-
-const AttributeReader::Name& AttributeReader::name_traits(std::string_view name) {
-  const auto [known, is_new] = names_.try_emplace(name);
-  if (is_new) {
-    const std::string words = words_of(name);
-    const std::string_view last = last_word(words);
-    const bool is_address =
-        is_listed(kAddressWords, last) || name.ends_with("dns_name") || name.ends_with("domain_name");
-    known->second = {.secret = is_secret_name(name),
-                     .id = is_identifier_list(name),
-                     .reference = is_listed(kReferenceWords, last) && !is_listed(kSettingNames, name),
-                     .address = is_address,
-                     .digest = is_listed(kDigestWords, last) || name.starts_with("user_data"),
-                     .key = last == "key" || last == "auth"};
-  }
-  return known->second;
 }
 
 std::vector<Attribute> AttributeReader::read(InstanceId instance, const Json& values) {
@@ -126,7 +136,7 @@ void AttributeReader::walk(const Json& value, Position position) {
 
 void AttributeReader::read_scalar(const Json& value, Position position) {
   const std::string_view text = value.text();
-  const Name& name = name_traits(position.name);
+  const NameTraits name = name_traits(position.name);
   Shape shape = value.is_string() ? shape_of(text, name.id) : Shape::none;
   if (position.under_secret && shape != Shape::arn && shape != Shape::resource_path) return;
   if (shape == Shape::uuid && name.key) return;

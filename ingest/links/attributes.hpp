@@ -2,7 +2,6 @@
 
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
@@ -26,14 +25,6 @@ class AttributeReader {
   bool hid_identity() const { return hid_identity_; }
 
  private:
-  struct Name {
-    bool secret = false;
-    bool id = false;         // `id`, `zone_id`
-    bool reference = false;  // `role`, `subnet_group_name`: another object, by a name of no particular shape
-    bool address = false;    // `endpoint`, `public_ip`
-    bool digest = false;     // `etag`, `content_md5`
-    bool key = false;        // may be an API key that has the shape of a UUID
-  };
   // Where a value stands.
   struct Position {
     std::string_view name;  // the last on its path
@@ -42,7 +33,6 @@ class AttributeReader {
     bool under_secret = false;
   };
 
-  const Name& name_traits(std::string_view name);
   void walk(const Json& value, Position position);
   void read_scalar(const Json& value, Position position);
   void read_embedded(std::string_view text);
@@ -54,7 +44,6 @@ class AttributeReader {
 
   const Draft& draft_;
   CopiedOutputs copied_;
-  std::unordered_map<std::string_view, Name> names_;
 
   // Of the instance being read.
   const Address* address_ = nullptr;

@@ -1,6 +1,7 @@
 #include <string>
 #include <variant>
 
+#include "ingest/secrets/name_memo.hpp"
 #include "ingest/secrets/secrets.hpp"
 #include "ingest/secrets/words.hpp"
 #include "schema/attribute_path.hpp"
@@ -23,9 +24,7 @@ constexpr std::string_view kIdentifierWords =
     " id ids arn arns name names identifier identifiers link uid urn ip ips address addresses endpoint fqdn hostname "
     "dns bucket namespace ";
 
-}  // namespace
-
-bool is_secret_name(std::string_view name) {
+bool names_secret(std::string_view name) {
   const std::string words = words_of(name);
   if (is_listed(kDescriptiveWords, last_word(words))) return false;
   if (last_word(words) == "wo") return true;  // write-only: Terraform itself does not store it
@@ -44,7 +43,7 @@ bool is_secret_name(std::string_view name) {
   return false;
 }
 
-bool is_identifier_path(std::string_view path) {
+bool names_identifier(std::string_view path) {
   std::string last;
   bool in_tags = false;
   for (PathStep& step : parse_attribute_path(path)) {
@@ -54,6 +53,18 @@ bool is_identifier_path(std::string_view path) {
     }
   }
   return !is_secret_name(last) && (in_tags || is_listed(kIdentifierWords, last_word(words_of(last))));
+}
+
+}  // namespace
+
+bool is_secret_name(std::string_view name) {
+  thread_local NameMemo memo(names_secret);
+  return memo(name);
+}
+
+bool is_identifier_path(std::string_view path) {
+  thread_local NameMemo memo(names_identifier);
+  return memo(path);
 }
 
 }  // namespace tfreach::ingest
