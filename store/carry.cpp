@@ -24,11 +24,11 @@ std::unordered_set<std::int64_t> carry_instances(const HistoryTable& table, cons
   std::unordered_set<std::int64_t> carried;
   Rows merged = table.no_rows();
   for (std::size_t i = 0; i < present.size(); ++i) {
-    if (present.row(i)[column("in_state")].number == 0 || next.has_key(present.key(i))) continue;
+    if (present.row(i)[column("in_state")].number() == 0 || next.has_key(present.key(i))) continue;
     std::vector<Field> row(present.row(i).begin(), present.row(i).end());
     for (const auto* planned : {"action", "actions", "action_reason", "previous_address", "drift"})
       row[column(planned)] = {};
-    carried.insert({row[column("id")].number, row[column("node")].number});
+    carried.insert({row[column("id")].number(), row[column("node")].number()});
     merged.add(row);
   }
   for (std::size_t i = 0; i < next.size(); ++i) merged.add(next.row(i));
@@ -44,7 +44,7 @@ void carry_omitted_instances(const std::vector<Rows>& present, std::vector<Rows>
   const auto carried = carry_instances(history_tables()[instances], present[instances], next[instances]);
   if (carried.empty()) return;
 
-  const auto is_carried = [&](const Field& field) { return carried.contains(field.number); };
+  const auto is_carried = [&](const Field& field) { return carried.contains(field.number()); };
   for (std::size_t table = 0; table < next.size(); ++table) {
     if (table == instances || !history_tables()[table].describes_state) continue;
     for (std::size_t i = 0; i < present[table].size(); ++i) {

@@ -22,15 +22,15 @@ void execute(SQLite::Statement& statement, Timestamp time, Fields fields) {
   statement.bind(index, time);
   for (const Field& field : fields) {
     ++index;
-    if (field.kind == Field::Kind::null) {
+    if (field.kind() == Field::Kind::null) {
       statement.bind(index);
-    } else if (field.kind != Field::Kind::text) {
-      statement.bind(index, field.number);
-    } else if (field.text.find('\0') == std::string_view::npos) {
+    } else if (field.kind() != Field::Kind::text) {
+      statement.bind(index, field.number());
+    } else if (field.text().find('\0') == std::string_view::npos) {
       // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): Rows puts a NUL after each text
-      statement.bindNoCopy(index, field.text.data());
+      statement.bindNoCopy(index, field.text().data());
     } else {
-      statement.bind(index, std::string(field.text));
+      statement.bind(index, std::string(field.text()));
     }
   }
   statement.exec();

@@ -39,9 +39,10 @@ Ids number_addresses(const Snapshot& snapshot, std::vector<std::string>& address
 }
 
 void append(std::string& bytes, const Field& field) {
-  const auto number = field.kind == Field::Kind::text ? static_cast<std::int64_t>(field.text.size()) : field.number;
-  bytes += static_cast<char>(field.kind);
-  bytes.append(reinterpret_cast<const char*>(&number), sizeof number).append(field.text);
+  const auto number =
+      field.kind() == Field::Kind::text ? static_cast<std::int64_t>(field.text().size()) : field.number();
+  bytes += static_cast<char>(field.kind());
+  bytes.append(reinterpret_cast<const char*>(&number), sizeof number).append(field.text());
 }
 
 std::string digest_of(const Record& record) {
@@ -49,15 +50,17 @@ std::string digest_of(const Record& record) {
   XXH3_128bits_reset(state.get());
   std::string bytes;
   const auto add = [&](Fields fields) {
-    bytes.clear();
     for (const Field& field : fields) append(bytes, field);
+    if (bytes.size() < 4096) return;
     XXH3_128bits_update(state.get(), bytes.data(), bytes.size());
+    bytes.clear();
   };
   for (const std::string& address : record.addresses) add({{Field(address)}});
   for (const Rows& rows : record.tables) {
     add({{Field(rows.size())}});
     for (std::size_t i = 0; i < rows.size(); ++i) add(rows.row(i));
   }
+  XXH3_128bits_update(state.get(), bytes.data(), bytes.size());
   const XXH128_hash_t hash = XXH3_128bits_digest(state.get());
   return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }

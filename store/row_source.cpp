@@ -39,10 +39,10 @@ int connect_source(sqlite3* database, void* rows, int /*count*/, const char* con
 
 int read_source_column(sqlite3_vtab_cursor* cursor, sqlite3_context* result, int column) {
   const Field& field = own(cursor).rows()[own(cursor).at][column];
-  if (field.kind == Field::Kind::text) {
-    sqlite3_result_text64(result, field.text.data(), field.text.size(), SQLITE_STATIC, SQLITE_UTF8);
-  } else if (field.kind != Field::Kind::null) {
-    sqlite3_result_int64(result, field.number);
+  if (field.kind() == Field::Kind::text) {
+    sqlite3_result_text64(result, field.text().data(), field.text().size(), SQLITE_STATIC, SQLITE_UTF8);
+  } else if (field.kind() != Field::Kind::null) {
+    sqlite3_result_int64(result, field.number());
   }
   return SQLITE_OK;
 }

@@ -7,7 +7,7 @@ namespace tfreach::store {
 namespace {
 
 int storage_class(const Field& field) {
-  return field.kind == Field::Kind::null ? 0 : field.kind == Field::Kind::text ? 2 : 1;
+  return field.kind() == Field::Kind::null ? 0 : field.kind() == Field::Kind::text ? 2 : 1;
 }
 
 }  // namespace
@@ -15,8 +15,8 @@ int storage_class(const Field& field) {
 int compare(Fields a, Fields b) {
   for (std::size_t i = 0; i < a.size(); ++i) {
     if (const int order = storage_class(a[i]) - storage_class(b[i])) return order;
-    if (a[i].number != b[i].number) return a[i].number < b[i].number ? -1 : 1;
-    if (const int order = a[i].text.compare(b[i].text)) return order;
+    if (a[i].number() != b[i].number()) return a[i].number() < b[i].number() ? -1 : 1;
+    if (const int order = a[i].text().compare(b[i].text())) return order;
   }
   return 0;
 }
@@ -37,7 +37,7 @@ void Rows::add(Fields row) {
   if (row.size() != width_) throw std::logic_error("a row does not match the columns of its table");
   starts_.push_back(fields_.size());
   for (Field field : row) {
-    if (field.kind == Field::Kind::text) field.text = keep(field.text);
+    if (field.kind() == Field::Kind::text) field = keep(field.text());
     fields_.push_back(field);
   }
 }
@@ -50,9 +50,10 @@ void Rows::order_by_key() {
 void Rows::sort() {
   order_by_key();
   const std::size_t last = key_width_ - 1;
-  if (!fields_.empty() && fields_[last].kind == Field::Kind::ordinal) {
+  if (!fields_.empty() && fields_[last].kind() == Field::Kind::ordinal) {
     for (std::size_t i = 1; i < size(); ++i) {
-      if (compare(key(i - 1).first(last), key(i)) == 0) fields_[starts_[i] + last].number = key(i - 1)[last].number + 1;
+      if (compare(key(i - 1).first(last), key(i)) == 0)
+        fields_[starts_[i] + last] = {Field::Kind::ordinal, key(i - 1)[last].number() + 1};
     }
     return;
   }
@@ -62,7 +63,7 @@ void Rows::sort() {
 
 void Rows::renumber(std::span<const std::int64_t> ids) {
   for (Field& field : fields_) {
-    if (field.kind == Field::Kind::id) field.number = ids[field.number];
+    if (field.kind() == Field::Kind::id) field = {Field::Kind::id, ids[field.number()]};
   }
   order_by_key();
 }

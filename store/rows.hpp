@@ -11,19 +11,30 @@
 
 namespace tfreach::store {
 
-// One column of a row on its way to or from a table. It does not own its text.
-struct Field {
+// One column of a row on its way to or from a table. It does not own its text, and is 16 bytes, because a large
+// workspace has millions.
+class Field {
+ public:
   enum class Kind : std::uint8_t { null, integer, text, id, ordinal };
 
   Field() = default;
-  Field(std::integral auto value) : kind(Kind::integer), number(static_cast<std::int64_t>(value)) {}
-  Field(std::string_view value) : kind(Kind::text), text(value) {}
-  Field(const std::string& value) : kind(Kind::text), text(value) {}
-  Field(Kind special, std::int64_t value) : kind(special), number(value) {}
+  Field(std::integral auto value) : Field(Kind::integer, static_cast<std::int64_t>(value)) {}
+  Field(std::string_view value)
+      : text_(value.data()), size_(static_cast<std::uint32_t>(value.size())), kind_(Kind::text) {}
+  Field(const std::string& value) : Field(std::string_view(value)) {}
+  Field(Kind special, std::int64_t value) : number_(value), kind_(special) {}
 
-  Kind kind = Kind::null;
-  std::int64_t number = 0;
-  std::string_view text;
+  Kind kind() const { return kind_; }
+  std::int64_t number() const { return kind_ == Kind::text ? 0 : number_; }
+  std::string_view text() const { return kind_ == Kind::text ? std::string_view(text_, size_) : std::string_view(); }
+
+ private:
+  union {
+    std::int64_t number_ = 0;
+    const char* text_;
+  };
+  std::uint32_t size_ = 0;
+  Kind kind_ = Kind::null;
 };
 
 using Fields = std::span<const Field>;

@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include <algorithm>
 #include <atomic>
@@ -62,12 +63,21 @@ std::string files_of(const ingest::WorkspaceFiles& files) {
   return paths;
 }
 
+// The allocator keeps what a thread has freed, where neither large blocks nor the writer can use it.
+void return_free_memory(std::size_t instances) {
+  constexpr std::size_t kLargeWorkspace = 5'000;
+#ifdef __GLIBC__
+  if (instances >= kLargeWorkspace) malloc_trim(0);
+#endif
+}
+
 void read(const ingest::WorkspaceFiles& files, const ingest::ReadOptions& options, Result& result) {
   try {
     const ingest::Reading reading =
         ingest::read_unless_known(files, options, result.receipt.inputs_digest, result.notices);
     result.captured_at = reading.captured_at;
     if (!reading.snapshot) return;
+    return_free_memory(reading.snapshot->instances.size());
     result.record = std::make_unique<store::Record>(*reading.snapshot);
     result.receipt = {reading.digest, reading.snapshot->instances.size()};
     for (const Warning& warning : reading.snapshot->warnings) result.receipt.warnings.push_back(warning.message);
@@ -82,6 +92,7 @@ void read(const ingest::WorkspaceFiles& files, const ingest::ReadOptions& option
 
 void commit(store::Writer& writer, const std::string& name, const store::CommitOptions& options, Result& result) {
   try {
+    if (result.record) return_free_memory(result.receipt.instances);
     if (result.error.empty()) {
       result.status = to_string(result.record ? writer.commit(std::move(*result.record), result.receipt, options)
                                               : writer.confirm(name, result.captured_at, options));
