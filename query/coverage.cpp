@@ -39,7 +39,9 @@ Coverage coverage_of(Session& session, const std::vector<std::string>& workspace
       "SELECT workspace, code, message FROM json_each(:names) CROSS JOIN warnings ON workspace = value"
       " ORDER BY 1, 2, 3",
       {{"names", json_array(coverage.workspaces.texts("workspace"))}});
-  coverage.workspaces_in_store = session.look_up("SELECT count(*) AS count FROM workspaces")[0]["count"].integer();
+  // The view costs a look-up for each workspace, and differs from the table only as of an earlier time.
+  const std::string counted = session.at() ? "workspaces" : "workspace";
+  coverage.workspaces_in_store = session.look_up("SELECT count(*) AS count FROM " + counted)[0]["count"].integer();
   for (const Row row : coverage.workspaces) {
     coverage.age = std::max(coverage.age, age_of(session, row["captured_at"].text()));
     for (const std::string_view gap : gaps_of(row["inputs"].text()))
