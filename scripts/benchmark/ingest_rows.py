@@ -7,6 +7,7 @@ from .bench import Bench
 from .fleet import plans_in, set_timestamps, write_fleet
 from .measure import Cost, run, side_by_side
 from .report import megabytes
+from .shapes import SHAPES, exports_of, write_files
 
 LATER = "2040-01-01T03:00:00Z"
 
@@ -63,8 +64,10 @@ def growth(bench: Bench) -> None:
 def memory(bench: Bench) -> None:
     """peak memory, against 2.5 times the largest document for each thread, plus 100 MB"""
     bench.report.heading("Peak memory of an ingest / 2.5 times the largest document for each thread, plus 100 MB")
-    for root, threads in ((bench.fleet, len(os.sched_getaffinity(0))), (bench.tenfold_monolith, 1)):
+    make, size = SHAPES["hub"]
+    hub = write_files(bench.directory / "hub", exports_of(make(bench.scaled(size))))
+    for root, threads in ((bench.fleet, len(os.sched_getaffinity(0))), (bench.tenfold_monolith, 1), (hub, 1)):
         largest = max(plan.stat().st_size for plan in root.rglob("plan.json"))
         cost = bench.store("memory").ingest_anew("--jobs", str(threads), root)
-        bench.report.memory(f"plans of {megabytes(largest)}, --jobs {threads}", cost.peak,
+        bench.report.memory(f"{root.name}, {megabytes(largest)}, -j{threads}", cost.peak,
                             2.5 * largest * threads + 100e6, 1)

@@ -56,8 +56,8 @@ def configuration_of(block: Block, producer: Block | None) -> dict[str, Any]:
     entry: dict[str, Any] = {"address": block.address(), "mode": "managed", "type": TYPE, "name": block.name,
                              "provider_config_key": "terraform", "schema_version": 0}
     if producer:
-        references = [producer.address(), "count.index"] if producer.count else [f"{producer.address()}.id",
-                                                                                 producer.address()]
+        address = producer.address()
+        references = [address, "count.index"] if producer.count else [f"{address}.id", address]
         entry["expressions"] = {"triggers_replace": {"references": references}}
     if block.count is not None:
         entry["count_expression"] = {"constant_value": block.count}
