@@ -14,8 +14,8 @@ namespace {
 
 class Pool {
  public:
-  Pool(std::size_t count, std::size_t lead, const std::function<void(std::size_t)>& produce)
-      : produce_(produce), lead_(lead), ready_(count), failures_(count) {}
+  Pool(std::size_t count, std::size_t lead, const std::function<std::size_t(std::size_t)>& produce)
+      : produce_(produce), lead_(lead), ready_(count), sizes_(count), failures_(count) {}
   Pool(const Pool&) = delete;
   Pool& operator=(const Pool&) = delete;
 
@@ -28,14 +28,15 @@ class Pool {
   }
 
   void start(std::size_t jobs) {
+    jobs_ = jobs;
     while (threads_.size() < jobs) threads_.emplace_back([this] { work(); });
   }
 
   // All before `index` have been consumed.
   void wait_for(std::size_t index) {
     std::unique_lock lock(mutex_);
-    consumed_ = index;
-    room_.notify_one();
+    for (; consumed_ < index; ++consumed_) held_ -= sizes_[consumed_];
+    room_.notify_all();
     produced_.wait(lock, [&] { return ready_[index]; });
     if (failures_[index]) std::rethrow_exception(failures_[index]);
   }
@@ -44,28 +45,32 @@ class Pool {
   void work() {
     std::unique_lock lock(mutex_);
     while (true) {
-      room_.wait(lock, [&] { return next_ == ready_.size() || next_ < consumed_ + lead_; });
+      room_.wait(lock, [&] { return next_ == ready_.size() || next_ <= consumed_ + jobs_ || held_ < lead_; });
       if (next_ == ready_.size()) return;
       const std::size_t index = next_++;
       lock.unlock();
       try {
-        produce_(index);
+        sizes_[index] = produce_(index);
       } catch (...) {
         failures_[index] = std::current_exception();
       }
       lock.lock();
+      held_ += sizes_[index];
       ready_[index] = true;
       if (index == consumed_) produced_.notify_one();
     }
   }
 
-  const std::function<void(std::size_t)>& produce_;
+  const std::function<std::size_t(std::size_t)>& produce_;
   const std::size_t lead_;
   std::mutex mutex_;
   std::condition_variable room_;
   std::condition_variable produced_;
   std::vector<bool> ready_;
+  std::vector<std::size_t> sizes_;
   std::vector<std::exception_ptr> failures_;
+  std::size_t jobs_ = 0;
+  std::size_t held_ = 0;  // bytes produced and not yet consumed
   std::size_t next_ = 0;
   std::size_t consumed_ = 0;
   std::vector<std::thread> threads_;
@@ -74,8 +79,9 @@ class Pool {
 }  // namespace
 
 void run_in_order(std::size_t count, std::size_t jobs, std::size_t lead,
-                  const std::function<void(std::size_t)>& produce, const std::function<bool(std::size_t)>& consume) {
-  Pool pool(count, std::max<std::size_t>(lead, 1), produce);
+                  const std::function<std::size_t(std::size_t)>& produce,
+                  const std::function<bool(std::size_t)>& consume) {
+  Pool pool(count, lead, produce);
   pool.start(std::min(std::max<std::size_t>(jobs, 1), count));
   for (std::size_t index = 0; index < count; ++index) {
     pool.wait_for(index);

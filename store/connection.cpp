@@ -150,8 +150,8 @@ void Connection::open(Access access) {
   // The header may lag behind the log, so the version is read again.
   const int version = database_->execAndGet("PRAGMA user_version").getInt();
   refuse_newer(version, path_);
-  // Up to 64 MB, taken only as needed: a large workspace's index pages then stay in memory.
-  database_->exec("PRAGMA cache_size = -65536");
+  // Up to 48 MB, taken only as needed: a large workspace's index pages then stay in memory.
+  database_->exec("PRAGMA cache_size = -49152");
 
   if (access == Access::read) {
     if (version == 0) throw no_store(path_);

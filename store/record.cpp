@@ -95,4 +95,10 @@ Record::Record(const Snapshot& snapshot)
   observations = observations_in(snapshot);
 }
 
+std::size_t Record::bytes() const {
+  std::size_t total = 0;
+  for (const Rows& rows : tables) total += rows.bytes();
+  return total;
+}
+
 }  // namespace tfreach::store

@@ -16,6 +16,8 @@ namespace tfreach::store {
 struct Record {
   explicit Record(const Snapshot& snapshot);
 
+  std::size_t bytes() const;  // of memory, roughly
+
   std::string workspace;
   std::optional<Timestamp> captured_at;
   std::string backend;

@@ -8,7 +8,7 @@
 namespace tfreach::store {
 namespace {
 
-constexpr std::size_t widest_row = 16;
+constexpr std::size_t kWidestRow = 16;
 
 struct SourceTable : sqlite3_vtab {
   const std::vector<Fields>* rows;
@@ -31,7 +31,7 @@ std::string source_columns(std::size_t width) {
 int connect_source(sqlite3* database, void* rows, int /*count*/, const char* const* /*arguments*/, sqlite3_vtab** table,
                    char** /*error*/) {
   const int code =
-      sqlite3_declare_vtab(database, fmt::format("CREATE TABLE x({})", source_columns(widest_row)).c_str());
+      sqlite3_declare_vtab(database, fmt::format("CREATE TABLE x({})", source_columns(kWidestRow)).c_str());
   if (code != SQLITE_OK) return code;
   *table = new (std::nothrow) SourceTable{{}, static_cast<std::vector<Fields>*>(rows)};
   return *table != nullptr ? SQLITE_OK : SQLITE_NOMEM;
@@ -48,7 +48,7 @@ int read_source_column(sqlite3_vtab_cursor* cursor, sqlite3_context* result, int
 }
 
 // Without xCreate the table exists by the module's name, on this connection alone.
-constexpr sqlite3_module source_module{
+constexpr sqlite3_module kSourceModule{
     .xConnect = connect_source,
     .xBestIndex = [](sqlite3_vtab*, sqlite3_index_info*) { return SQLITE_OK; },
     .xDisconnect =
@@ -88,7 +88,7 @@ constexpr sqlite3_module source_module{
 }  // namespace
 
 RowSource::RowSource(SQLite::Database& database) {
-  database.check(sqlite3_create_module(database.getHandle(), "row_source", &source_module, &rows));
+  database.check(sqlite3_create_module(database.getHandle(), "row_source", &kSourceModule, &rows));
 }
 
 std::string RowSource::selection(std::size_t width) { return source_columns(width) + " FROM row_source"; }

@@ -22,7 +22,6 @@ int compare(Fields a, Fields b) {
 }
 
 std::string_view Rows::keep(std::string_view text) {
-  constexpr std::size_t kBlockSize = 8192;
   if (free_.size() <= text.size()) {
     const std::size_t size = std::max(kBlockSize, text.size() + 1);
     free_ = {blocks_.emplace_back(new char[size]).get(), size};

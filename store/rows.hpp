@@ -61,10 +61,13 @@ class Rows {
   bool has_key(Fields wanted) const;
 
   std::size_t size() const { return starts_.size(); }
+  std::size_t bytes() const { return fields_.capacity() * sizeof(Field) + blocks_.size() * kBlockSize; }
   Fields row(std::size_t index) const { return {&fields_[starts_[index]], width_}; }
   Fields key(std::size_t index) const { return row(index).first(key_width_); }
 
  private:
+  static constexpr std::size_t kBlockSize = 4096;
+
   std::string_view keep(std::string_view text);
   Fields key_at(std::size_t start) const { return {&fields_[start], key_width_}; }
   void order_by_key();

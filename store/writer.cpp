@@ -19,7 +19,7 @@
 namespace tfreach::store {
 namespace {
 
-constexpr std::int64_t most_rows_at_stake = 400'000;
+constexpr std::int64_t kMostRowsAtStake = 400'000;
 
 template <typename... Values>
 SQLite::Statement& with(SQLite::Statement& statement, const Values&... values) {
@@ -102,7 +102,7 @@ void Writer::State::begin() {
 // So a transaction holds as many rows as all before it, up to a limit: a crash loses half of the work at most.
 void Writer::State::commit_if_due() {
   const std::int64_t at_stake = sqlite3_total_changes64(database.getHandle()) - rows_committed;
-  if (at_stake >= std::min(rows_committed, most_rows_at_stake)) flush();
+  if (at_stake >= std::min(rows_committed, kMostRowsAtStake)) flush();
 }
 
 void Writer::State::flush() {

@@ -22,8 +22,8 @@
 namespace tfreach::cli {
 namespace {
 
-// How many workspaces each thread may have read ahead of the writer.
-constexpr std::size_t kLeadPerJob = 4;
+// How far reading may run ahead of the writer: far enough to go on while that waits for the disk.
+constexpr std::size_t kLeadBytes = 16 << 20;
 constexpr std::int64_t kMaxJobs = 256;
 
 std::atomic<bool> interrupted{false};
@@ -200,8 +200,11 @@ Answer run_ingest(Invocation& invocation) {
   Progress progress(workspaces.size());
   catch_interrupt();
   ingest::run_in_order(
-      workspaces.size(), options.jobs, options.jobs * kLeadPerJob,
-      [&](std::size_t index) { read(workspaces[index], read_options, results[index]); },
+      workspaces.size(), options.jobs, kLeadBytes,
+      [&](std::size_t index) {
+        read(workspaces[index], read_options, results[index]);
+        return results[index].record ? results[index].record->bytes() : 0;
+      },
       [&](std::size_t index) {
         commit(writer, workspaces[index].name, {at, workspaces[index].place, force}, results[index]);
         report(workspaces[index].name, results[index], progress);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <set>
 
 #include "ingest/discovery/file_names.hpp"
@@ -20,7 +21,11 @@ void survey_all(std::vector<Folder>& folders, const DiscoveryOptions& options) {
     for (SurveyedFile& file : folder.files) files.push_back(&file);
   }
   run_in_order(
-      files.size(), options.jobs, files.size(), [&](std::size_t index) { survey(*files[index], options.max_size); },
+      files.size(), options.jobs, SIZE_MAX,
+      [&](std::size_t index) {
+        survey(*files[index], options.max_size);
+        return 0;
+      },
       [](std::size_t) { return true; });
 }
 
