@@ -52,7 +52,7 @@ std::string root_cause_of(const Planned& change) {
   if (!forcing.empty()) cause += ", which forces replacement";
   if (!change.previous_address.empty())
     cause += "; it is moved from " + change.previous_address + ", see `tfreach moves`";
-  if (!change.drift.empty()) cause += "; it was changed outside Terraform";
+  if (!change.drift.empty()) cause += "; something in it has also changed outside Terraform";
   return cause;
 }
 

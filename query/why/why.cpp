@@ -6,6 +6,7 @@
 #include <map>
 
 #include "query/json.hpp"
+#include "query/why/moved_producers.sql.hpp"
 #include "query/why/nearest_change.sql.hpp"
 #include "query/why/pending.hpp"
 #include "query/why/resizing.hpp"
@@ -121,7 +122,8 @@ class Explainer {
         best.emplace(&guess, Source{.id = *nearest, .certain = false});
     }
     if (!best) {
-      changes_[at].cause = root_cause_of(change) + (reads_data ? "; what a data source reads may be behind that" : "");
+      changes_[at].cause = root_cause_of(change) + move_behind(ids_[at], change) +
+                           (reads_data ? "; what a data source reads may be behind that" : "");
       return;
     }
     const auto& [flow, source] = *best;
@@ -134,6 +136,17 @@ class Explainer {
     changes_[at].argument = flow->argument;
     changes_[at].certain = source.certain;
     changes_[at].via = via;
+  }
+
+  // A crossed move of two objects that are configured alike plans clean, and shows only in what reads them.
+  std::string move_behind(std::int64_t id, const Planned& change) {
+    if (change.action != "update" && change.action != "replace") return "";
+    for (const Row flow : session_.ask(embedded::moved_producers_sql, {{"consumer", id}})) {
+      if (!fits(change, {.argument = flow["argument"].text(), .kind = "value"})) continue;
+      return fmt::format("; {} reads {}, which is moved from {}, see `tfreach moves`", flow["argument"].text(),
+                         flow["address"].text(), flow["previous_address"].text());
+    }
+    return "";
   }
 
   bool explain_by_resizing(std::size_t at, const Planned& change) {

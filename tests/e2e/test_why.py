@@ -53,6 +53,12 @@ def test_a_crossed_move_is_the_root_of_its_collateral(tfreach, corpus):
     assert all("it is moved from" in row["cause"] for row in roots)
 
 
+def test_a_crossed_move_that_plans_clean_is_named_by_its_readers(tfreach, corpus):
+    tfreach.ingest(corpus / "moves" / "crossed-twins")
+    causes = [row["cause"] for row in tfreach.json("why")["root_causes"]]
+    assert len(causes) == 2 and all("allocation_id reads aws_eip.nat[" in cause for cause in causes)
+
+
 def test_changes_that_nothing_leads_to(tfreach, write):
     forced = change("forced", ["delete", "create"], {"id": "1", "size": 1}, {"size": 2},
                     action_reason="replace_because_cannot_update")
