@@ -11,6 +11,7 @@
 #include "ingest/flow/confirmation.hpp"
 #include "ingest/flow/conversion.hpp"
 #include "ingest/flow/expansion.hpp"
+#include "ingest/flow/unknown_lists.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -226,6 +227,7 @@ class Evaluation {
       // In a value without a schema, what is in doubt may be whether `ignore_changes` covers it.
       if (source.ignore_changes.empty() || typing_of(instance) == Typing::schema)
         confirm_mentions(draft_, instance, std::span(draft_.snapshot.flows).subspan(first_flow));
+      doubt_unknown_lists(draft_, instance, std::span(draft_.snapshot.flows).subspan(first_flow));
       for (const hcl::ExprPtr& trigger : source.replace_triggered_by) {
         sink_.add(consumer, "replace_triggered_by", FlowKind::trigger, evaluator.value_of(*trigger).deep(),
                   depends_on_type(*trigger) ? Evidence::mentioned : Evidence::evaluated);

@@ -1,6 +1,7 @@
 #include "ingest/flow/inference.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <list>
 #include <map>
 #include <set>
@@ -10,6 +11,15 @@
 
 namespace tfreach::ingest {
 namespace {
+
+// What is left of a text after the edits that make it fit into a name.
+std::string folded(std::string_view text) {
+  std::string letters;
+  for (const unsigned char c : text) {
+    if (std::isalnum(c) != 0) letters += static_cast<char>(std::tolower(c));
+  }
+  return letters;
+}
 
 // What an argument holds in one instance.
 struct Held {
@@ -144,11 +154,32 @@ class Inference {
     }
   }
 
-  void add_counters(const Consumer& consumer, const std::vector<Leaf>& counters, const Lead& lead) {
+  // An id may have changed case or lost its punctuation on the way, and a random value is often cut short too.
+  void add_reworded(const Consumer& consumer, const Leaf& leaf, InstanceId producer) {
+    constexpr std::size_t kRandomStart = 4;
+    constexpr std::size_t kShortestId = 8;
+    constexpr std::size_t kLongestName = 256;
+    if (leaf.text.size() > kLongestName) return;
+    const bool random = draft_.snapshot.instances[producer].address.type.starts_with("random_");
+    const std::string name = folded(leaf.text);
+    for (const char* attribute : {"id", "hex", "dec", "result"}) {
+      const std::string value = folded(draft_.values[producer].before[attribute].text());
+      if (value.size() >= (random ? kRandomStart : kShortestId) &&
+          name.find(random ? value.substr(0, kRandomStart) : value) != std::string::npos) {
+        sink_.add(consumer.end, leaf.path, consumer.kind, sink_.traces().attribute(producer, attribute),
+                  Evidence::value);
+      }
+    }
+  }
+
+  // The last try for a lead of an argument in which no value was found as it is.
+  void add_faint_matches(const Consumer& consumer, const Held& held, const Lead& lead) {
     const auto instances = blocks_.instances(lead.node);
-    if (counters.size() != 1 || instances.size() > ValueIndex::kCommon) return;
+    if (instances.size() > ValueIndex::kCommon || held.strings.size() > ValueIndex::kCommon) return;
     for (const InstanceId instance : instances) {
-      if (lead.admits(draft_.snapshot.instances[instance].address)) add_counters(consumer, counters[0], instance);
+      if (!lead.admits(draft_.snapshot.instances[instance].address)) continue;
+      if (held.counters.size() == 1) add_counters(consumer, held.counters[0], instance);
+      for (const Leaf& leaf : held.strings) add_reworded(consumer, leaf, instance);
     }
   }
 
@@ -167,7 +198,7 @@ class Inference {
       const bool named = lead.route == Route::direct && !lead.attribute.empty();
       const bool merged = blocks_.address(lead.node).kind == NodeKind::data && held.has_document();
       if (!named && !merged && !(unexplained && (lead.route != Route::selected || held.is_encoded()))) {
-        if (unexplained) add_counters(consumer, held.counters, lead);
+        if (unexplained) add_faint_matches(consumer, held, lead);
         continue;
       }
       sink_.add(consumer.end, name, consumer.kind,
@@ -212,27 +243,10 @@ class Inference {
     add_counters(consumer, counters, matches);
   }
 
-  // A block that the state has and the plan's configuration lacks. Empty if there is none.
-  std::string dynamic_block(NodeId node, const std::vector<InstanceId>& instances) const {
-    const Declaration* declaration = blocks_.declaration(node);
-    if (declaration == nullptr) return "";
-    for (const auto& member : draft_.values[instances.front()].before.members()) {
-      const auto is_inside = [&](const BlockArgument& argument) { return root_of(argument.name) == member.key; };
-      if (!member.value.items().empty() && !member.value.items()[0].members().empty() &&
-          is_written_block(blocks_.address(node), member.key) &&
-          std::none_of(declaration->arguments.begin(), declaration->arguments.end(), is_inside)) {
-        return std::string(member.key);
-      }
-    }
-    return "";
-  }
-
-  // An edge within a module that no reference, value or condition explains may be `replace_triggered_by`. Where there
-  // are dynamic blocks, whose references a plan leaves out, it far more often comes from one of them.
+  // An edge within a module that no reference, value or condition explains may be `replace_triggered_by`.
   void infer_triggers(NodeId node, const std::vector<InstanceId>& instances) {
     const Declaration* declaration = blocks_.declaration(node);
     if (checked_.contains(node) || (declaration != nullptr && declaration->source != nullptr)) return;
-    const std::string block = dynamic_block(node, instances);
     for (const Edge* edge : blocks_.edges(node)) {
       const Address& target = blocks_.address(edge->dependency);
       if (edge->labels.front().kind != LabelKind::order || explained_.contains(edge->dependency) ||
@@ -244,8 +258,8 @@ class Inference {
       for (const InstanceId instance : instances) {
         const Address& address = draft_.snapshot.instances[instance].address;
         if (std::exchange(lead.module, address.module) != address.module) changes_.clear();
-        sink_.add({FlowEnd::Kind::instance, instance}, block.empty() ? "replace_triggered_by" : block,
-                  block.empty() ? FlowKind::trigger : FlowKind::value, trace_of(lead, address.key), Evidence::graph);
+        sink_.add({FlowEnd::Kind::instance, instance}, "replace_triggered_by", FlowKind::trigger,
+                  trace_of(lead, address.key), Evidence::graph);
       }
     }
   }

@@ -9,9 +9,6 @@ namespace tfreach::ingest {
 // What the built-in catalogue says of a schema path, by the letters of docs/catalogue.md; `?` where it is silent.
 char role_of(const Address& address, std::string_view path);
 
-// Whether it is a block that is there only if the configuration has it.
-bool is_written_block(const Address& address, std::string_view path);
-
 bool may_be_argument(const Address& address, std::string_view attribute);
 
 }  // namespace tfreach::ingest

@@ -72,6 +72,10 @@ WITHOUT_SOURCE = {
         'locals {\nname = "a-shared-name"\nother = terraform_data.other.id\n}\n' + block("other")
         + block("a", "input = [local.name, local.other]")
         + block("b", "input = @a.id", "triggers_replace = local.name"),
+    "an id is found in another spelling":
+        'locals { names = [for id in [terraform_data.a.id, terraform_data.other.id] : upper(replace(id, "-", ""))] }\n'
+        + block("a") + block("other") + block("b", 'input = "x-${local.names[0]}"')
+        + block("c", 'input = "x-${local.names[1]}"'),
     "a script is read through its base64":
         'locals { ids = [terraform_data.a.id, terraform_data.other.id] }\n' + block("a") + block("other")
         + block("b", 'input = base64encode("echo ${local.ids[0]}")')

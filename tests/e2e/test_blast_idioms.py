@@ -3,7 +3,6 @@ import base64
 
 import pytest
 
-from made_up import plan
 from raw_states import cloud_id, resource, state
 
 GROUP, SUBNET = cloud_id("sg", 0xabc123), cloud_id("subnet", 0xdef456)
@@ -74,14 +73,11 @@ def test_a_name_that_cannot_be_worked_out_is_still_configured(tfreach, write, na
     assert effects(tfreach, "aws_cloudwatch_log_group.a") == {"terraform_data.arn": ("update", "certain")}
 
 
-@pytest.mark.parametrize("listed, effect", [({}, "update"), ({"default_action": [{"type": {"constant_value": "x"}}]},
-                                                            "replace")])
-def test_without_source_a_dynamic_block_explains_an_edge_before_a_trigger_does(tfreach, write, listed, effect):
-    values = {"aws_lb_target_group": {"id": "group"}, "aws_lb_listener": {"id": "l", "default_action": [{"type": "x"}]}}
-    blocks = [{"address": f"{kind}.a", "mode": "managed", "type": kind, "name": "a"} for kind in values]
-    changes = [{**one, "change": {"actions": ["no-op"], "before": values[one["type"]], "after": values[one["type"]]}}
-               for one in blocks]
-    configuration = {"root_module": {"resources": [blocks[0], {**blocks[1], "expressions": listed}]}}
-    tfreach.ingest(write({"plan.json": plan(*changes, configuration=configuration),
-                          "graph.dot": 'digraph G {\n"aws_lb_listener.a" -> "aws_lb_target_group.a";\n}\n'}))
-    assert effects(tfreach, "aws_lb_target_group.a") == {"aws_lb_listener.a": (effect, "possible")}
+@pytest.mark.parametrize("groups, certainty", [("[{}]", "certain"), ("concat([{}], [])", "certain"),
+                                               ("distinct([{}])", "possible"), ("try([{}], null)", "possible")])
+def test_the_legacy_sdk_ignores_a_computed_list_that_is_wholly_unknown(tfreach, write, groups, certainty):
+    groups = groups.format("aws_security_group.a.id")
+    tfreach.ingest(write({
+        "main.tf": PRODUCERS + f'resource "aws_vpc_endpoint" "a" {{ security_group_ids = {groups} }}\n',
+        "terraform.tfstate": state(*PRODUCED, resource("aws_vpc_endpoint.a", id="e", security_group_ids=[GROUP]))}))
+    assert effects(tfreach, "aws_security_group.a") == {"aws_vpc_endpoint.a": ("update", certainty)}
