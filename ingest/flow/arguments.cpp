@@ -3,18 +3,13 @@
 #include <algorithm>
 #include <map>
 
+#include "ingest/hcl/lookup.hpp"
+
 namespace tfreach::ingest {
 
 using Kind = Value::Kind;
 
 Value each_object(Value key, Value value) { return Value::map({{"key", std::move(key)}, {"value", std::move(value)}}); }
-
-const hcl::Expr* find_attribute(const hcl::Body& body, std::string_view name) {
-  for (const hcl::Attribute& attribute : body.attributes) {
-    if (attribute.name == name) return attribute.expr.get();
-  }
-  return nullptr;
-}
 
 void ArgumentWalk::describe(Settings& settings, const InstanceValues& values,
                             const std::vector<AttributePath>& ignore_changes, bool untyped) {
@@ -67,8 +62,8 @@ void ArgumentWalk::nested_block(const hcl::Body& body, const std::string& path, 
 }
 
 void ArgumentWalk::dynamic_block(const hcl::Block& block, const std::string& path, std::int64_t& count, bool doubt) {
-  const hcl::Expr* for_each = find_attribute(block.body, "for_each");
-  const hcl::Expr* iterator = find_attribute(block.body, "iterator");
+  const hcl::ExprPtr for_each = hcl::find_attribute(block.body, "for_each");
+  const hcl::ExprPtr iterator = hcl::find_attribute(block.body, "iterator");
   const auto content = std::find_if(block.body.blocks.begin(), block.body.blocks.end(),
                                     [](const hcl::Block& inner) { return inner.type == "content"; });
   if (for_each == nullptr || content == block.body.blocks.end()) return;

@@ -45,6 +45,4 @@ class ArgumentWalk {
 // The `each` of an instance, or the iterator of a dynamic block.
 Value each_object(Value key, Value value);
 
-const hcl::Expr* find_attribute(const hcl::Body& body, std::string_view name);
-
 }  // namespace tfreach::ingest

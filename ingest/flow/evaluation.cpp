@@ -12,6 +12,7 @@
 #include "ingest/flow/conversion.hpp"
 #include "ingest/flow/expansion.hpp"
 #include "ingest/flow/unknown_lists.hpp"
+#include "ingest/hcl/lookup.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -139,7 +140,7 @@ class Evaluation {
     }
     const Declaration& call = *calls_.at(&scope);
     if (call.source == nullptr) return Value::opaque(context_.unresolved);
-    const hcl::Expr* input = find_attribute(call.source->body, name);
+    const hcl::ExprPtr input = hcl::find_attribute(call.source->body, name);
     if (input == nullptr) return std::nullopt;
     return Evaluator(context_, *scope.caller, scope.repetition).value_of(*input);
   }

@@ -48,8 +48,8 @@ class FlowSink {
   TraceArena traces_;
   std::unordered_map<const TraceNode*, std::vector<Source>> shared_;
   std::unordered_map<std::string, int> wide_names_;
-  std::unordered_map<InstanceId, std::vector<std::string>>
-      unsplit_;  // arguments too large to have a flow for each part
+  // The arguments that are too large to have a flow for each part.
+  std::unordered_map<InstanceId, std::vector<std::string>> unsplit_;
 };
 
 }  // namespace tfreach::ingest
