@@ -19,7 +19,8 @@ class Awaited {
     for (const Edge* edge : blocks.edges(data)) {
       for (const Label& label : edge->labels) note(*edge, label);
     }
-    for (ModulePath path = blocks.address(data).module; !path.empty(); path.pop_back()) {
+    for (ModulePath path = blocks.address(data).module; !path.empty(); path.pop_back()) modules_.insert(path);
+    for (const ModulePath& path : modules_) {
       const Address call = call_of_module(path);
       const auto node = draft.find_node(call);
       for (const Edge* edge : node ? blocks.edges(*node) : std::span<const Edge* const>()) {
@@ -46,9 +47,18 @@ class Awaited {
       if (blocks_.address(edge.dependency).module == blocks_.address(edge.dependent).module) add(edge.dependency, {});
     } else if (label.reference.starts_with("module.")) {
       if (label.kind == LabelKind::depends_on) upstream_[argument].push_back(edge.dependency);
+      if (label.origin == Origin::source) note_whole_module(edge);
     } else {
       add(edge.dependency, {label.origin == Origin::source ? Evidence::evaluated : Evidence::reference, argument});
     }
+  }
+
+  // Terraform takes a module that is read as a whole for one that encloses the reader.
+  void note_whole_module(const Edge& edge) {
+    const std::size_t depth = blocks_.address(edge.dependent).module.size() + 1;
+    const Address& inside = blocks_.address(edge.dependency);
+    if (inside.module.size() < depth || (inside.kind == NodeKind::output && inside.module.size() == depth)) return;
+    modules_.emplace(inside.module.begin(), inside.module.begin() + static_cast<std::ptrdiff_t>(depth));
   }
 
   void add(NodeId node, const Reason& reason) {
@@ -58,6 +68,7 @@ class Awaited {
   }
 
   const Blocks& blocks_;
+  std::set<ModulePath> modules_;  // whose depends_on holds for it too
   std::map<NodeId, Reason> reasons_;
   std::map<std::string, std::vector<NodeId>> upstream_;  // all that lies behind these is awaited too
 };

@@ -98,7 +98,9 @@ class Assembly {
       if (hit.kind == "remote_state") fail(hit.workspace, hit.address, "missing_output", false, hit.argument);
       if (hit.kind == "lookup") fail(hit.workspace, hit.address, "missing_object", false);
     } else if (hit.effect == "count" || hit.effect == "for_each") {
-      if (hit.unknown) {
+      if (hit.unknown && hit.evidence == "mentioned") {
+        unsettled_.insert(name);
+      } else if (hit.unknown) {
         fail(hit.workspace, hit.address, hit.effect == "count" ? "unknown_count" : "unknown_for_each", hit.sure);
       } else {
         resized_.insert(name);
@@ -198,6 +200,8 @@ class Assembly {
     add_limit(uncatalogued_, "No catalogue has {}, so any change to one is taken as a possible replacement.");
     add_limit(unborn_, "Not created yet, so the answer is for the time after the pending plan: {}.");
     add_limit(returning_, "The change comes back to {}. What that does in a second plan is not listed.");
+    add_limit(unsettled_,
+              "The plan fails if the count or for_each of {} turns unknown, which could not be worked out.");
     add_limit(resized_, "The count or for_each of {} reads what changes, so instances may be added or destroyed.");
     add_limit(providers_,
               "The configuration of {} changes, and what it manages may then fail to plan or be planned anew.");
@@ -216,6 +220,7 @@ class Assembly {
   std::set<std::string> uncatalogued_;  // resource types
   std::set<std::string> unborn_;        // instances that are not in the state
   std::set<std::string> returning_;     // readers in a proposed plan's own workspace that the change reaches
+  std::set<std::string> unsettled_;     // blocks whose count or for_each only mentions what changes
   std::set<std::string> resized_;       // blocks whose count or for_each changes
   std::set<std::string> providers_;     // whose configuration changes
 };

@@ -93,6 +93,28 @@ def test_without_source(applied, tfreach, case):
     assert {"terraform_data.a": "replace", **said(tfreach, "terraform_data.a", certainty="possible")} == real
 
 
+def test_reading_a_whole_module_brings_its_depends_on(applied, tfreach):
+    readers = (reader("up.json", "defaults = { x = module.m[count.index].known }", "count = 1")
+               + reader("up.json", "defaults = { x = module.m[0].known }").replace('"up"', '"one_output"'))
+    workspace = applied({
+        "main.tf": block("a") + readers
+        + 'module "m" {\nsource = "./m"\ncount = 1\ndepends_on = [terraform_data.a]\n}\n',
+        "m/main.tf": block("inside") + 'output "known" { value = "x" }\n', "up.json": EMPTY_STATE})
+    tfreach.ingest(workspace.export())
+    real = planned(workspace, "-replace=terraform_data.a")
+    assert {"terraform_data.a": "replace", **said(tfreach, "terraform_data.a")} == real and len(real) == 2
+
+
+def test_a_count_that_may_stay_known_is_a_limit_and_no_failure(applied, tfreach):
+    files = {"main.tf": block("a", 'input = ["x", "y"]')}
+    applied(files)
+    workspace = applied({"main.tf": files["main.tf"] + block("b", "count = length(@a.output)")})
+    tfreach.ingest(workspace.export())
+    answer = tfreach.json("blast", "terraform_data.a")
+    assert planned(workspace, "-replace=terraform_data.a") == {"terraform_data.a": "replace"}
+    assert answer["failures"] == [] and "workspace:terraform_data.b turns unknown" in answer["coverage"]["limits"][0]
+
+
 def test_the_order_of_each_replacement(applied, tfreach):
     workspace = applied({"main.tf": block("a") + block("b", "triggers_replace = @a.id")
                          + block("c", "triggers_replace = @b.id", "lifecycle { create_before_destroy = true }")
