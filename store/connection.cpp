@@ -150,6 +150,9 @@ void Connection::open(Access access) {
   // The header may lag behind the log, so the version is read again.
   const int version = database_->execAndGet("PRAGMA user_version").getInt();
   refuse_newer(version, path_);
+  // Shallower trees and fewer writes: a first ingest took a tenth longer with 4 KB. It goes before the cache's size,
+  // which SQLite turns into a number of pages.
+  if (version == 0 && access != Access::read) database_->exec("PRAGMA page_size = 16384");
   // Up to 48 MB, taken only as needed: a large workspace's index pages then stay in memory.
   database_->exec("PRAGMA cache_size = -49152");
 
@@ -168,8 +171,6 @@ void Connection::open(Access access) {
   database_->exec("PRAGMA journal_mode = WAL");
   // With a log this cannot corrupt the store: a power cut loses the last commits at worst. FULL takes 30% longer.
   database_->exec("PRAGMA synchronous = NORMAL");
-  // Each checkpoint waits for the disk, so have one per 32 MB of log rather than per 4 MB.
-  database_->exec("PRAGMA wal_autocheckpoint = 8000");
   // A log that a slow reader made grow shrinks again, and is emptied on closing.
   database_->exec("PRAGMA journal_size_limit = 67108864");
   // Builds of SQLite differ in the default. What must really go, by prune and forget, goes by VACUUM.

@@ -23,7 +23,7 @@ namespace tfreach::cli {
 namespace {
 
 // How far reading may run ahead of the writer: far enough to go on while that waits for the disk.
-constexpr std::size_t kLeadBytes = 16 << 20;
+constexpr std::size_t kLeadBytes = 8 << 20;
 constexpr std::int64_t kMaxJobs = 256;
 
 std::atomic<bool> interrupted{false};
