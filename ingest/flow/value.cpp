@@ -144,7 +144,8 @@ Value Value::of_backing(Backing backing) {
     data.backing = std::move(backing);
     return of_data(json.is_array() ? Kind::list : Kind::map, std::move(data));
   }
-  const Refinement refinement = backing.typing == Typing::remote_state ? Refinement::untyped : Refinement::none;
+  const bool is_output = backing.typing == Typing::remote_state && root_of(backing.path) == "outputs";
+  const Refinement refinement = is_output ? Refinement::untyped : Refinement::none;
   switch (json.kind()) {
     case Json::Kind::boolean: return boolean(json.is_true()).with(whole, refinement);
     case Json::Kind::string: return string(std::string(json.text())).with(whole, refinement);

@@ -105,6 +105,18 @@ def test_reading_a_whole_module_brings_its_depends_on(applied, tfreach):
     assert {"terraform_data.a": "replace", **said(tfreach, "terraform_data.a")} == real and len(real) == 2
 
 
+def test_only_the_outputs_of_a_deferred_state_lose_their_type(applied, tfreach):
+    state = "data.terraform_remote_state.up"
+    workspace = applied({
+        "main.tf": block("a") + reader("up.json", "defaults = { x = @a.id }") + "".join(
+            block(name, f'input = flatten(["known", {state}.{name}.x])[0]') for name in ("defaults", "outputs")),
+        "up.json": EMPTY_STATE})
+    tfreach.ingest(workspace.export())
+    real = planned(workspace, "-replace=terraform_data.a")
+    assert {"terraform_data.a": "replace", **said(tfreach, "terraform_data.a")} == real
+    assert "terraform_data.outputs" in real and "terraform_data.defaults" not in real
+
+
 def test_a_count_that_may_stay_known_is_a_limit_and_no_failure(applied, tfreach):
     files = {"main.tf": block("a", 'input = ["x", "y"]')}
     applied(files)
