@@ -20,13 +20,16 @@ class Awaited {
       for (const Label& label : edge->labels) note(*edge, label);
     }
     for (ModulePath path = blocks.address(data).module; !path.empty(); path.pop_back()) modules_.insert(path);
-    for (const ModulePath& path : modules_) {
+    for (std::set<ModulePath> seen; !modules_.empty();) {
+      const ModulePath path = modules_.extract(modules_.begin()).value();
+      if (!seen.insert(path).second) continue;
       const Address call = call_of_module(path);
       const auto node = draft.find_node(call);
       for (const Edge* edge : node ? blocks.edges(*node) : std::span<const Edge* const>()) {
         for (const Label& label : edge->labels) {
           if (label.kind == LabelKind::depends_on)
             upstream_["depends_on of " + to_string(call)].push_back(edge->dependency);
+          if (label.kind == LabelKind::count || label.kind == LabelKind::for_each) note_whole_module(*edge, label);
         }
       }
     }
@@ -47,14 +50,15 @@ class Awaited {
       if (blocks_.address(edge.dependency).module == blocks_.address(edge.dependent).module) add(edge.dependency, {});
     } else if (label.reference.starts_with("module.")) {
       if (label.kind == LabelKind::depends_on) upstream_[argument].push_back(edge.dependency);
-      if (label.origin == Origin::source) note_whole_module(edge);
+      note_whole_module(edge, label);
     } else {
       add(edge.dependency, {label.origin == Origin::source ? Evidence::evaluated : Evidence::reference, argument});
     }
   }
 
   // Terraform takes a module that is read as a whole for one that encloses the reader.
-  void note_whole_module(const Edge& edge) {
+  void note_whole_module(const Edge& edge, const Label& label) {
+    if (label.origin != Origin::source) return;
     const std::size_t depth = blocks_.address(edge.dependent).module.size() + 1;
     const Address& inside = blocks_.address(edge.dependency);
     if (inside.module.size() < depth || (inside.kind == NodeKind::output && inside.module.size() == depth)) return;

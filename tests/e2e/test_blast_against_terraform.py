@@ -98,11 +98,13 @@ def test_reading_a_whole_module_brings_its_depends_on(applied, tfreach):
                + reader("up.json", "defaults = { x = module.m[0].known }").replace('"up"', '"one_output"'))
     workspace = applied({
         "main.tf": block("a") + readers
-        + 'module "m" {\nsource = "./m"\ncount = 1\ndepends_on = [terraform_data.a]\n}\n',
+        + 'module "m" {\nsource = "./m"\ncount = 1\ndepends_on = [terraform_data.a]\n}\n'
+        + 'module "counted" {\nsource = "./counted"\ncount = length(module.m)\n}\n',
+        "counted/main.tf": reader("up.json"),
         "m/main.tf": block("inside") + 'output "known" { value = "x" }\n', "up.json": EMPTY_STATE})
     tfreach.ingest(workspace.export())
     real = planned(workspace, "-replace=terraform_data.a")
-    assert {"terraform_data.a": "replace", **said(tfreach, "terraform_data.a")} == real and len(real) == 2
+    assert {"terraform_data.a": "replace", **said(tfreach, "terraform_data.a")} == real and len(real) == 3
 
 
 def test_only_the_outputs_of_a_deferred_state_lose_their_type(applied, tfreach):
