@@ -285,7 +285,9 @@ Value Evaluator::comprehension(const Expr& expr) {
     }
     bindings_.resize(bindings_.size() - 2);
   }
-  return std::move(elements).result(collection.shape().loosened(kLossy));
+  // A `for` goes through a set that has unknown elements, and takes those last.
+  const Trace shape = collection.added() | (bare.is(Kind::set) ? bare.shape().loosened(kMentioned) : bare.shape());
+  return std::move(elements).result(shape.loosened(kLossy).loosened(kRetyped));
 }
 
 Value Evaluator::function(const Expr& expr) {

@@ -56,7 +56,8 @@ std::vector<FlowSink::Source> FlowSink::sources_of(const TraceNode* root, const 
     } else if (wide_name != nullptr && is_shareable(*node)) {
       for (const Source& source : shared_sources(node, *wide_name)) found.emplace_back(source).looseness |= outer;
     } else {
-      for (const TraceNode* part : node->parts) stack.emplace_back(part, outer | node->looseness);
+      const int kept = (node->looseness & kRetyped) != 0 ? outer & ~kMeasured : outer;
+      for (const TraceNode* part : node->parts) stack.emplace_back(part, kept | node->looseness);
     }
   }
   const auto key = [](const Source& source) {

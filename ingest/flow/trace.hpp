@@ -19,6 +19,7 @@ enum Looseness : std::uint8_t {
   // Only both together loosen it: an unknown tuple or object keeps its length and keys, and a list or map does not.
   kMayKeepShape = 8,
   kMeasured = 16,
+  kRetyped = 32,  // a `for` over an unknown value has no type, so nothing of it can be measured
 };
 
 class TraceArena;

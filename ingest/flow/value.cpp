@@ -197,7 +197,8 @@ Value Value::member(std::string_view key, Json json) const {
 }
 
 Value Value::at(std::size_t index) const {
-  if (!data_->backing) return data_->items[index].with(trace_);
+  if (!data_->backing)
+    return data_->items[index].with(trace_, trace_ ? std::min(refinement_, Refinement::none) : Refinement::none);
   const Backing& outer = *data_->backing;
   if (is(Kind::map)) return member(key(index), outer.json.members()[index].value);
   std::string path = outer.traces != nullptr ? with_index(outer.path, static_cast<std::int64_t>(index)) : "";

@@ -47,6 +47,9 @@ RULES = {
     + block("one_of_many", "count = 40", "triggers_replace = element(@many[*].id, count.index)")
     + block("all_of_many", "count = 2", "input = join(\",\", @many[*].id)")
     + block("flattens_try", 'input = flatten(["known", try(@a.id, null)])[0]')
+    + block("flattens_part", 'input = flatten(["known", try({ x = @a.id }, null).x])[0]')
+    + block("length_of_for", "input = length([for part in @a.output : part])")
+    + block("first_of_set", 'input = [for id in toset(["!", @a.id]) : id][0]')
     + block("flattens_id", 'input = flatten(["known", @a.id])[0]')
     + block("indexes_an_object", 'lifecycle { replace_triggered_by = [@a.output["x"]] }')
     + block("length_of_object", "input = length(@a.output)")
@@ -60,9 +63,10 @@ def test_what_is_certain_is_what_terraform_plans(applied, tfreach):
     real = planned(workspace, "-replace=terraform_data.a")
     assert {"terraform_data.a": "replace", **said(tfreach, "terraform_data.a")} == real
     assert {"module.waits.data.terraform_remote_state.up", "terraform_data.reads_taken"} <= set(real)
-    # These depend on whether the value is an object or a map, which no export says.
+    # These depend on a value's type, or on where a new value sorts, which no export says.
     assert set(said(tfreach, "terraform_data.a", certainty="possible")) == {
-        "terraform_data.length_of_object", "terraform_data.ignores_a_key", "terraform_data.indexes_an_object"}
+        "terraform_data.length_of_object", "terraform_data.ignores_a_key", "terraform_data.indexes_an_object",
+        "terraform_data.first_of_set"}
     wide = tfreach.sql("SELECT count(*) AS n FROM flows WHERE consumer = 'terraform_data.all_of_many[1]'")
     assert wide == [{"n": 40}]
 
