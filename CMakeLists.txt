@@ -14,6 +14,7 @@ endif()
 
 option(TFREACH_WERROR "Treat warnings as errors" OFF)
 option(TFREACH_TESTS "Build the unit tests, where GoogleTest is installed" ON)
+option(TFREACH_PRECOMPILE "Precompile the standard headers, as the dev preset does" OFF)
 option(TFREACH_FUZZERS "Build the libFuzzer targets, as the fuzz preset does" OFF)
 
 # Designated initializers leave out the members that keep their defaults.

@@ -33,6 +33,10 @@ function(tfreach_library name)
   add_library(tfreach_${name} STATIC ${sources})
   target_link_libraries(tfreach_${name} PUBLIC ${ARGN})
   tfreach_unit_per_folder(tfreach_${name})
+  if(TFREACH_PRECOMPILE)
+    target_precompile_headers(tfreach_${name} PRIVATE <algorithm> <filesystem> <functional> <map> <memory> <optional> <set>
+                              <span> <string> <unordered_map> <unordered_set> <variant> <vector> <fmt/format.h>)
+  endif()
 endfunction()
 
 # Writes the header FOLDER.hpp, with an array of that name that holds the folder's .sql files in the order of their names.
