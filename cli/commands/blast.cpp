@@ -10,7 +10,7 @@
 #include "cli/command.hpp"
 #include "cli/coverage.hpp"
 #include "cli/terminal.hpp"
-#include "ingest/workspace.hpp"
+#include "ingest/pipeline.hpp"
 #include "query/cells.hpp"
 #include "query/json.hpp"
 #include "schema/error.hpp"

@@ -4,7 +4,7 @@
 
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
-#include "ingest/document/bytes.hpp"
+#include "ingest/read/document/bytes.hpp"
 #include "query/cells.hpp"
 #include "query/nearest.hpp"
 #include "store/connection.hpp"

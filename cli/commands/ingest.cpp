@@ -14,7 +14,7 @@
 #include "cli/progress.hpp"
 #include "cli/terminal.hpp"
 #include "ingest/parallel.hpp"
-#include "ingest/workspace.hpp"
+#include "ingest/pipeline.hpp"
 #include "query/json.hpp"
 #include "schema/error.hpp"
 #include "store/writer.hpp"

@@ -6,7 +6,7 @@
 
 #include "cli/message.hpp"
 #include "cli/terminal.hpp"
-#include "ingest/links/unit_order.hpp"
+#include "ingest/read/dot/unit_order.hpp"
 #include "store/connection.hpp"
 #include "store/stated_links.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "ingest/discovery/discovery.hpp"
+#include "ingest/read/discovery/discovery.hpp"
 #include "store/writer.hpp"
 
 namespace tfreach::cli {

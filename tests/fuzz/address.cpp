@@ -1,7 +1,7 @@
 // Addresses and attribute paths: whatever parses must print to a text that parses to the same.
 #include "schema/address.hpp"
 
-#include "ingest/dot/steps.hpp"
+#include "ingest/read/dot/steps.hpp"
 #include "schema/attribute_path.hpp"
 #include "tests/fuzz/harness.hpp"
 

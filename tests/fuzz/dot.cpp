@@ -1,5 +1,5 @@
 // A graph, first as the parser alone sees it and then as a workspace's only export.
-#include "ingest/dot/steps.hpp"
+#include "ingest/read/dot/steps.hpp"
 #include "schema/error.hpp"
 #include "tests/fuzz/harness.hpp"
 

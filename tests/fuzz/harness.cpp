@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <memory>
 
-#include "ingest/workspace.hpp"
+#include "ingest/pipeline.hpp"
 #include "schema/error.hpp"
 
 namespace tfreach::fuzz {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ingest/discovery/discovery.hpp"
+#include "ingest/read/discovery/discovery.hpp"
 #include "schema/snapshot.hpp"
 
 namespace tfreach::fuzz {

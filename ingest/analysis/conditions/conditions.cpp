@@ -1,0 +1,197 @@
+#include "ingest/analysis/conditions/conditions.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <optional>
+
+#include "ingest/analysis/conditions/messages.hpp"
+#include "ingest/analysis/conditions/timing.hpp"
+
+namespace tfreach::ingest {
+namespace {
+
+constexpr std::size_t kMaxNamedInstances = 3;
+constexpr std::size_t kMaxMessages = 20;
+constexpr std::string_view kSharedResult =
+    "one result covers all of this block's conditions, so its own cannot be told";
+
+// Over several instances, the last of these is the condition's.
+enum class Status { none, pass, unknown, ambiguous, error, fail };
+constexpr const char* kStatusNames[] = {"", "pass", "unknown", "ambiguous", "error", "fail"};
+
+Status status_of(const CheckResult& result) {
+  if (result.status == "pass") return Status::pass;
+  if (result.status == "fail") return Status::fail;
+  return result.status == "error" ? Status::error : Status::unknown;
+}
+
+// One condition's result so far.
+struct Verdict {
+  Status status = Status::none;
+  std::string_view doubt;
+  std::vector<const Address*> instances;  // that have this status
+
+  void add(Status next, const CheckResult& result, std::string_view why = {}) {
+    if (next > status) *this = {next, why};
+    if (next == status) instances.push_back(&result.address);
+  }
+};
+
+using Results = std::vector<const CheckResult*>;
+
+class Joiner {
+ public:
+  explicit Joiner(Draft& draft) : draft_(draft), from_plan_(has_input(draft.snapshot, Origin::plan)) {
+    for (const CheckResult& result : draft.checks) results_[without_keys(result.address)].push_back(&result);
+  }
+
+  void run() {
+    for (const Module& module : draft_.configuration.modules) {
+      for (const Declaration& declaration : module.declarations) {
+        if (!declaration.source || declaration.source->conditions.empty()) continue;
+        Address address = declaration.address;
+        address.module = module.path;
+        const auto results = results_.extract(address);
+        join(draft_.add_node(address, Origin::source), declaration.source->conditions,
+             results ? results.mapped() : Results());
+      }
+    }
+    for (const auto& [address, results] : results_) add_without_source(address, results);
+  }
+
+ private:
+  void join(NodeId node, const std::vector<ConditionBlock>& conditions, const Results& results) {
+    std::vector<Timing> timings(conditions.size(), Timing::plan);
+    const auto passed = [](const CheckResult* result) { return result->status == "pass"; };
+    if (!from_plan_ || results.empty() || !std::all_of(results.begin(), results.end(), passed)) {
+      if (!timer_) timer_.emplace(draft_);
+      for (std::size_t i = 0; i < conditions.size(); ++i)
+        timings[i] = timer_->timing_of(*conditions[i].condition, node);
+    }
+    std::vector<Verdict> verdicts(conditions.size());
+    for (const CheckResult* result : results) {
+      if (status_of(*result) == Status::fail) {
+        judge_failure(*result, conditions, timings, verdicts);
+      } else {
+        judge_together(*result, verdicts);
+      }
+    }
+    for (std::size_t i = 0; i < conditions.size(); ++i) {
+      Condition row{node, conditions[i].kind, conditions[i].condition_text, conditions[i].error_message_text};
+      row.place = conditions[i].place;
+      add(std::move(row), verdicts[i], timings[i], conditions.size() == 1);
+    }
+  }
+
+  static void judge_together(const CheckResult& result, std::vector<Verdict>& verdicts) {
+    const Status status = status_of(result);
+    const bool shared = verdicts.size() > 1 && status != Status::pass;
+    for (Verdict& verdict : verdicts) {
+      if (shared && status == Status::error) {
+        verdict.add(Status::ambiguous, result,
+                    "one of this block's conditions could not be evaluated, and which cannot be told");
+      } else {
+        verdict.add(status, result, shared ? kSharedResult : "");
+      }
+    }
+  }
+
+  void judge_failure(const CheckResult& result, const std::vector<ConditionBlock>& conditions,
+                     const std::vector<Timing>& timings, std::vector<Verdict>& verdicts) const {
+    const auto messages_by_senders = count_by_senders(result.messages, conditions);
+    const bool unexplained = result.messages.empty() || messages_by_senders.contains({});
+    const Status fallback = conditions.size() == 1 ? Status::fail : Status::ambiguous;
+    std::vector<Status> statuses(conditions.size(), unexplained ? fallback : Status::none);
+    bool precondition_failed = false;
+    for (const auto& [senders, messages] : messages_by_senders) {
+      for (const std::size_t i : senders) {
+        statuses[i] = std::max(statuses[i], messages >= senders.size() ? Status::fail : Status::ambiguous);
+        precondition_failed = precondition_failed || conditions[i].kind == "precondition";
+      }
+    }
+    for (std::size_t i = 0; i < conditions.size(); ++i) {
+      if (statuses[i] == Status::fail) {
+        verdicts[i].add(Status::fail, result);
+      } else if (statuses[i] == Status::ambiguous) {
+        verdicts[i].add(Status::ambiguous, result,
+                        "one of this block's conditions failed, and which cannot be told from the message");
+      } else if (precondition_failed && conditions[i].kind == "postcondition") {
+        verdicts[i].add(Status::unknown, result, "not reached, since a precondition failed");
+      } else if (!from_plan_ || timings[i] == Timing::plan) {
+        verdicts[i].add(Status::pass, result);
+      } else {
+        verdicts[i].add(Status::unknown, result, "it is not the one that failed, but whether it passed cannot be told");
+      }
+    }
+  }
+
+  void add_without_source(const Address& address, const Results& results) {
+    std::map<std::string, Verdict> by_message;
+    Verdict overall;
+    for (const CheckResult* result : results) {
+      overall.add(status_of(*result), *result);
+      for (const std::string& message : result->messages) {
+        std::string text = without_values(message, draft_);
+        if (by_message.size() < kMaxMessages || by_message.contains(text))
+          by_message[std::move(text)].add(Status::fail, *result);
+      }
+    }
+    if (by_message.empty()) by_message.emplace("", overall);
+    const NodeId node = draft_.add_node(address, from_plan_ ? Origin::plan : Origin::state);
+    const char* kind = address.kind == NodeKind::variable ? "validation"
+                       : address.kind == NodeKind::output ? "precondition"
+                       : address.kind == NodeKind::check  ? "assert"
+                                                          : "unknown";
+    for (auto& [message, verdict] : by_message) {
+      if (message.empty()) verdict.doubt = "without the source, one result covers all of this block's conditions";
+      add({.node = node, .kind = kind, .error_message = message}, verdict, Timing::unsure, true);
+    }
+  }
+
+  void add(Condition row, const Verdict& verdict, Timing timing, bool is_alone) {
+    const bool is_partial = draft_.snapshot.errored || !draft_.snapshot.complete;
+    std::string_view doubt = verdict.doubt;
+    if (from_plan_ && verdict.status == Status::unknown) {
+      // A partial plan also gives `unknown` for what it never came to.
+      const bool reached = !is_partial || was_planned(*verdict.instances.front());
+      if (!reached) doubt = "not reached by this partial plan, or not known until apply";
+      if (reached && is_alone) timing = Timing::apply;
+    } else if (from_plan_ && verdict.status != Status::none && verdict.status != Status::ambiguous) {
+      timing = Timing::plan;
+    }
+    row.status = kStatusNames[static_cast<int>(verdict.status)];
+    row.decided = timing == Timing::plan ? "plan" : timing == Timing::apply ? "apply" : "";
+    row.note = doubt;
+    if (doubt == kSharedResult && timing == Timing::plan) row.note += "; it reads only known values, and none failed";
+    if (verdict.status > Status::unknown) name_instances(verdict.instances, row.note);
+    draft_.snapshot.conditions.push_back(std::move(row));
+  }
+
+  bool was_planned(const Address& address) const {
+    const std::optional<InstanceId> instance = draft_.find_instance(address);
+    return instance && !draft_.snapshot.instances[*instance].actions.empty();
+  }
+
+  void name_instances(const std::vector<const Address*>& instances, std::string& note) const {
+    if (*instances.front() == without_keys(*instances.front())) return;
+    note += note.empty() ? "in " : "; in ";
+    for (std::size_t i = 0; i < std::min(instances.size(), kMaxNamedInstances); ++i) {
+      note += (i == 0 ? "" : ", ") + draft_.secrets.mask(to_string(*instances[i]));
+    }
+    if (instances.size() > kMaxNamedInstances)
+      note += fmt::format(" and {} more", instances.size() - kMaxNamedInstances);
+  }
+
+  Draft& draft_;
+  bool from_plan_;  // otherwise results are those of the last apply, which the state keeps
+  std::map<Address, Results> results_;
+  std::optional<ConditionTimer> timer_;
+};
+
+}  // namespace
+
+void join_conditions(Draft& draft) { Joiner(draft).run(); }
+
+}  // namespace tfreach::ingest

@@ -1,0 +1,115 @@
+#include "ingest/analysis/conditions/timing.hpp"
+
+#include <algorithm>
+
+#include "ingest/read/plan/changes.hpp"
+#include "ingest/workspace/traversal.hpp"
+
+namespace tfreach::ingest {
+namespace {
+
+using hcl::ExprKind;
+
+constexpr std::string_view kImpureFunctions[] = {"timestamp", "uuid", "bcrypt"};
+
+bool is_impure(const hcl::Expr& expr) {
+  return expr.kind == ExprKind::call &&
+         std::count(std::begin(kImpureFunctions), std::end(kImpureFunctions), expr.text) > 0;
+}
+
+// The arguments are searched as stored, so this may find too much, which only makes a timing unsure.
+bool may_call_impure(std::string_view expression) {
+  return std::any_of(std::begin(kImpureFunctions), std::end(kImpureFunctions), [&](std::string_view name) {
+    return expression.find(std::string(name) + "(") != std::string_view::npos;
+  });
+}
+
+}  // namespace
+
+ConditionTimer::ConditionTimer(const Draft& draft)
+    : draft_(draft), unknowns_(draft.snapshot.nodes.size()), may_be_unknown_(draft.snapshot.nodes.size()) {
+  const Snapshot& snapshot = draft.snapshot;
+  for (Unknowns& node : unknowns_)
+    node.planned = has_input(snapshot, Origin::plan) && snapshot.complete && !snapshot.errored;
+  for (InstanceId id = 0; id < snapshot.instances.size(); ++id) {
+    const Instance& instance = snapshot.instances[id];
+    Unknowns& node = unknowns_[instance.node];
+    node.planned = node.planned || !instance.actions.empty();
+    for (const auto& [name, mirror] : draft.values[id].after_unknown.members()) {
+      if (holds_unknown(mirror)) (mirror.is_true() ? node.attributes : node.partly).insert(name);
+    }
+  }
+  spread_unknowns();
+}
+
+// Through locals, variables and outputs. The plan itself says what is unknown in a resource.
+void ConditionTimer::spread_unknowns() {
+  const Snapshot& snapshot = draft_.snapshot;
+  std::vector<NodeId> pending;
+  const auto mark = [&](NodeId node) {
+    if (!may_be_unknown_[node]) pending.push_back(node);
+    may_be_unknown_[node] = true;
+  };
+  for (NodeId node = 0; node < unknowns_.size(); ++node) {
+    const bool is_resource = is_resource_kind(snapshot.nodes[node].address.kind);
+    if (is_resource ? timing_of_attribute(node, nullptr) != Timing::plan
+                    : snapshot.nodes[node].origin != Origin::source)
+      mark(node);
+  }
+  for (const Argument& argument : snapshot.arguments) {
+    if (may_call_impure(argument.expression)) mark(argument.node);
+  }
+  std::vector<std::vector<NodeId>> readers(unknowns_.size());
+  for (const Edge& edge : snapshot.edges) {
+    if (!is_resource_kind(snapshot.nodes[edge.dependent].address.kind))
+      readers[edge.dependency].push_back(edge.dependent);
+  }
+  while (!pending.empty()) {
+    const NodeId node = pending.back();
+    pending.pop_back();
+    for (const NodeId reader : readers[node]) mark(reader);
+  }
+}
+
+Timing ConditionTimer::timing_of_attribute(NodeId resource, const hcl::Expr* step) const {
+  const Unknowns& node = unknowns_[resource];
+  if (!node.planned || draft_.snapshot.nodes[resource].address.kind == NodeKind::ephemeral) return Timing::unsure;
+  if (step == nullptr) return node.attributes.empty() && node.partly.empty() ? Timing::plan : Timing::unsure;
+  if (node.attributes.contains(step->text)) return Timing::apply;
+  return node.partly.contains(step->text) ? Timing::unsure : Timing::plan;
+}
+
+Timing ConditionTimer::timing_of_traversal(const hcl::Expr& expr, NodeId owner) const {
+  const Traversal traversal(expr);
+  const auto attribute_from = [&](std::size_t first) -> const hcl::Expr* {
+    for (std::size_t i = first; i < traversal.steps.size(); ++i) {
+      if (traversal.steps[i]->kind == ExprKind::attribute) return traversal.steps[i];
+    }
+    return nullptr;
+  };
+  if (traversal.root->text == "self") return timing_of_attribute(owner, attribute_from(0));
+  if (traversal.root->text == "each")
+    return attribute_from(0) && attribute_from(0)->text == "key" ? Timing::plan : Timing::unsure;
+  const std::optional<Reference> reference = traversal.reference();
+  if (!reference) return Timing::plan;
+  const Address& subject = reference->subject;
+  if (subject.kind == NodeKind::module) return Timing::unsure;
+  const auto node =
+      draft_.find_node({draft_.snapshot.nodes[owner].address.module, subject.kind, subject.type, subject.name});
+  if (!node) return Timing::plan;  // a `for` variable, whose collection is judged by itself
+  if (!is_resource_kind(subject.kind)) return may_be_unknown_[*node] ? Timing::unsure : Timing::plan;
+  return timing_of_attribute(*node, attribute_from(traversal.root->text == subject.type ? 1 : 2));
+}
+
+Timing ConditionTimer::timing_of(const hcl::Expr& condition, NodeId owner) const {
+  const Traversal traversal(condition);
+  Timing timing = is_impure(*traversal.root) ? Timing::apply : Timing::plan;
+  if (traversal.root->kind == ExprKind::variable) timing = timing_of_traversal(condition, owner);
+  for (const hcl::Expr& operand : traversal.root->operands) timing = std::max(timing, timing_of(operand, owner));
+  for (const hcl::Expr* step : traversal.steps) {
+    if (step->kind == ExprKind::index) timing = std::max(timing, timing_of(step->operands[1], owner));
+  }
+  return timing;
+}
+
+}  // namespace tfreach::ingest

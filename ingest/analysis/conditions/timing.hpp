@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <string_view>
+#include <vector>
+
+#include "ingest/workspace/draft.hpp"
+
+namespace tfreach::ingest {
+
+// When what a condition reads is known. In the order in which one part overrules another.
+enum class Timing : std::uint8_t { plan, unsure, apply };
+
+// Tells that from the plan's unknown values and the declared graph.
+class ConditionTimer {
+ public:
+  explicit ConditionTimer(const Draft& draft);
+
+  Timing timing_of(const hcl::Expr& condition, NodeId owner) const;
+
+ private:
+  struct Unknowns {
+    bool planned = false;                   // the plan has values for every instance
+    std::set<std::string_view> attributes;  // wholly unknown in some instance
+    std::set<std::string_view> partly;
+  };
+
+  void spread_unknowns();
+  Timing timing_of_attribute(NodeId resource, const hcl::Expr* step) const;
+  Timing timing_of_traversal(const hcl::Expr& expr, NodeId owner) const;
+
+  const Draft& draft_;
+  std::vector<Unknowns> unknowns_;
+  std::vector<bool> may_be_unknown_;
+};
+
+}  // namespace tfreach::ingest

@@ -1,0 +1,272 @@
+#include "ingest/analysis/flow/evaluation.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+#include <set>
+
+#include "ingest/analysis/flow/arguments.hpp"
+#include "ingest/analysis/flow/confirmation.hpp"
+#include "ingest/analysis/flow/expansion.hpp"
+#include "ingest/analysis/flow/unknown_lists.hpp"
+#include "ingest/language/conversion.hpp"
+#include "ingest/language/hcl/lookup.hpp"
+
+namespace tfreach::ingest {
+namespace {
+
+// Evaluation may take this many steps, and this many more for each instance.
+constexpr std::size_t kSteps = 5'000'000;
+constexpr std::size_t kStepsPerInstance = 1'000;
+constexpr std::size_t kStepsPerModuleInstance = 20;
+
+ShortCircuit short_circuit_of(std::string_view version) {
+  int minor = 0;
+  if (!version.starts_with("1.")) return version.starts_with("0.") ? ShortCircuit::no : ShortCircuit::unsure;
+  std::from_chars(version.data() + 2, version.data() + version.size(), minor);
+  return minor < 10 ? ShortCircuit::no : minor < 12 ? ShortCircuit::unsure : ShortCircuit::yes;
+}
+
+// A trigger that writes `.key` for a map or `["key"]` for an object never fires, and no export tells the two apart.
+// A provider's schema has maps and lists of blocks, so there `tags["key"]` and `rule[0].name` are safe.
+bool depends_on_type(const hcl::Expr& trigger) {
+  std::vector<const hcl::Expr*> steps;
+  for (const hcl::Expr* step = &trigger; !step->operands.empty(); step = step->operands.data())
+    steps.insert(steps.begin(), step);
+  if (steps.empty()) return false;
+  const bool untyped = steps.front()->operands.front().text == "terraform_data";
+  const auto is_name = [](const hcl::Expr* step) { return step->kind == hcl::ExprKind::attribute; };
+  auto step = std::find_if(steps.begin() + 1, steps.end(), is_name);  // the first names the resource
+  while (step != steps.end() && ++step != steps.end()) {
+    const bool is_position = !is_name(*step) && (*step)->operands.back().kind == hcl::ExprKind::number;
+    if (untyped ? !is_position : is_name(*step) && is_name(step[-1])) return true;
+  }
+  return false;
+}
+
+class Evaluation {
+ public:
+  Evaluation(Draft& draft, const Blocks& blocks, FlowSink& sink, Settings& settings)
+      : draft_(draft), blocks_(blocks), sink_(sink), settings_(settings), scopes_(draft.configuration.modules.size()) {
+    const Snapshot& snapshot = draft.snapshot;
+    context_ = {sink.traces().unresolved(), short_circuit_of(snapshot.terraform_version),
+                kSteps + kStepsPerInstance * snapshot.instances.size()};
+    done_ = {std::vector<bool>(snapshot.instances.size()), std::vector<bool>(snapshot.nodes.size())};
+    for (const Instance& instance : snapshot.instances) {
+      ModulePath caller;
+      for (const ModuleStep& step : instance.address.module) {
+        keys_in_use_[to_string(caller) + '/' + step.name].insert(step.key);
+        caller.push_back(step);
+      }
+    }
+  }
+
+  Evaluated run() && {
+    if (scopes_.empty()) return std::move(done_);
+    scopes_[0].push_back(&root_);
+    for (const NodeId node : blocks_.in_order()) {
+      if (blocks_.declaration(node) == nullptr) continue;
+      try {
+        for (Scope* scope : scopes_[blocks_.module_index(node)]) evaluate_block(node, *scope);
+      } catch (const TooMuchWork&) {
+        report_limit(node);
+      }
+    }
+    return std::move(done_);
+  }
+
+ private:
+  void report_limit(NodeId node) {
+    if (std::exchange(limit_reported_, true)) return;
+    const Place& place = blocks_.declaration(node)->place;
+    draft_.warn(
+        "evaluation-limit",
+        fmt::format("{}:{}: {} is past the evaluation limit ({} steps, or a value of {} parts), so it is refused: "
+                    "what flows through it is inferred as if there were no source",
+                    place.file, place.line, to_string(blocks_.address(node)), kSteps, kMaxValueSize));
+  }
+
+  void evaluate_block(NodeId node, Scope& scope) {
+    const Declaration& declaration = *blocks_.declaration(node);
+    const NodeKind kind = declaration.address.kind;
+    if (kind == NodeKind::module) return expand_module(node, scope);
+    if (kind == NodeKind::resource || kind == NodeKind::data) publish_instances(node, scope);
+    if (kind == NodeKind::variable) define_variable(node, scope);
+    if (declaration.source == nullptr) return;
+    const BlockSource& source = *declaration.source;
+    Evaluator evaluator(context_, scope);
+    if (kind == NodeKind::resource || kind == NodeKind::data) return evaluate_instances(node, scope);
+    if (kind == NodeKind::provider) {
+      ArgumentWalk(evaluator, sink_, {FlowEnd::Kind::node, node}, FlowKind::provider).run(source.body);
+    } else if (kind == NodeKind::local && source.value) {
+      scope.values[to_string(declaration.address)] = evaluator.value_of(*source.value);
+    } else if (kind == NodeKind::output && source.value) {
+      define_output(node, scope, evaluator.value_of(*source.value));
+    }
+    check_conditions(node, evaluator);
+  }
+
+  void define_output(NodeId node, Scope& scope, const Value& value) {
+    const std::string& name = blocks_.address(node).name;
+    scope.outputs[name] = value;
+    if (scope.caller != nullptr) return;
+    sink_.add_value({FlowEnd::Kind::node, node}, with_name("outputs", name), FlowKind::output, value);
+    done_.outputs[node] = !value.deep().unresolved();
+  }
+
+  void define_variable(NodeId node, Scope& scope) {
+    const Declaration& declaration = *blocks_.declaration(node);
+    const BlockSource* source = declaration.source.get();
+    std::optional<Value> value = given_value(declaration.address.name, scope);
+    Evaluator constants(context_, scope);
+    if (source == nullptr) {
+      if (!value) value = Value::opaque();
+    } else if (!value || (!source->nullable && value->is(Value::Kind::null))) {
+      value =
+          (source->value ? constants.value_of(*source->value) : Value::opaque()).with(value ? value->deep() : Trace());
+    }
+    if (source != nullptr && source->type) value = converted(*value, *source->type, constants);
+    scope.values[to_string(declaration.address)] = std::move(*value);
+  }
+
+  // Nothing where the caller leaves it to the default.
+  std::optional<Value> given_value(const std::string& name, Scope& scope) {
+    if (scope.caller == nullptr) {
+      // Without a plan a default may have been overridden, but by nothing that a replacement changes.
+      const auto given = draft_.variables.find(name);
+      return given != draft_.variables.end() ? Value::of_json(given->second) : Value::opaque();
+    }
+    const Declaration& call = *calls_.at(&scope);
+    if (call.source == nullptr) return Value::opaque(context_.unresolved);
+    const hcl::ExprPtr input = hcl::find_attribute(call.source->body, name);
+    if (input == nullptr) return std::nullopt;
+    return Evaluator(context_, *scope.caller, scope.repetition).value_of(*input);
+  }
+
+  // Every instance of a module may be given the same large collection.
+  Value converted(const Value& value, const hcl::Expr& type, Evaluator& constants) {
+    if (!value.is_collection()) return convert(value, type, constants, context_);
+    auto& [original, result] = conversions_[{value.identity(), &type}];
+    if (!original.is_collection()) {
+      result = convert(value.bare(), type, constants, context_);
+      original = value;
+    }
+    return result.with(value.added(), value.refinement());
+  }
+
+  void expand_module(NodeId node, Scope& scope) {
+    const Declaration& declaration = *blocks_.declaration(node);
+    const auto& children = draft_.configuration.modules[blocks_.module_index(node)].children;
+    const auto child = children.find(declaration.address.name);
+    if (child == children.end()) return;
+    Evaluator evaluator(context_, scope);
+    const Expansion expansion(declaration.source ? *declaration.source : BlockSource(), evaluator);
+    record_expansion(node, expansion);
+    auto keys = declaration.source ? expansion.keys() : std::nullopt;
+    ModuleCall& call = scope.calls[declaration.address.name];
+    call.repetition = expansion.repetition();
+    const auto& in_use = keys_in_use_[to_string(scope.path) + '/' + declaration.address.name];
+    if (!keys) keys.emplace(in_use.begin(), in_use.end());
+    if (!declaration.source || draft_.configuration.modules[child->second].origin != Origin::source)
+      call.unlisted = context_.unresolved;
+    for (const InstanceKey& key : *keys) {
+      context_.spend(kStepsPerModuleInstance);
+      auto inner = std::make_unique<Scope>(Scope{scope.path, &scope, expansion.bindings(key)});
+      inner->path.push_back({declaration.address.name, key});
+      if (call.instances.contains(key)) continue;
+      calls_[inner.get()] = &declaration;
+      scopes_[child->second].push_back(inner.get());
+      call.instances[key] = std::move(inner);
+    }
+  }
+
+  void record_expansion(NodeId node, const Expansion& expansion) {
+    const bool for_each = expansion.repetition() == Repetition::for_each;
+    sink_.add({FlowEnd::Kind::node, node}, for_each ? "for_each" : "count",
+              for_each ? FlowKind::for_each : FlowKind::count, expansion.trace());
+  }
+
+  Typing typing_of(InstanceId instance) const {
+    const std::string& type = draft_.snapshot.instances[instance].address.type;
+    if (type == "terraform_data") return Typing::terraform_data;
+    return type == "terraform_remote_state" ? Typing::remote_state : Typing::schema;
+  }
+
+  Value instance_value(InstanceId instance) {
+    return Value::of_instance(sink_.traces(), instance, draft_.values[instance], typing_of(instance));
+  }
+
+  void publish_instances(NodeId node, Scope& scope) {
+    if (!blocks_.has_dependents(node)) return;
+    std::vector<std::pair<InstanceKey, Value>> instances;
+    for (const InstanceId instance : blocks_.instances(node, scope.path)) {
+      instances.emplace_back(draft_.snapshot.instances[instance].address.key, instance_value(instance));
+    }
+    const BlockSource* source = blocks_.declaration(node)->source.get();
+    const Repetition repetition = blocks_.argument(node, "count") != nullptr      ? Repetition::count
+                                  : blocks_.argument(node, "for_each") != nullptr ? Repetition::for_each
+                                  : source != nullptr && source->enabled          ? Repetition::enabled
+                                                                                  : Repetition::single;
+    scope.values[to_string(blocks_.declaration(node)->address)] = collect_instances(repetition, instances);
+  }
+
+  void evaluate_instances(NodeId node, Scope& scope) {
+    const BlockSource& source = *blocks_.declaration(node)->source;
+    Evaluator outside(context_, scope);
+    const Expansion expansion(source, outside);
+    record_expansion(node, expansion);
+    for (const InstanceId instance : blocks_.instances(node, scope.path)) {
+      const FlowEnd consumer{FlowEnd::Kind::instance, instance};
+      Evaluator evaluator(context_, scope, expansion.bindings(draft_.snapshot.instances[instance].address.key));
+      ArgumentWalk arguments(evaluator, sink_, consumer, FlowKind::value);
+      arguments.describe(settings_, draft_.values[instance], source.ignore_changes,
+                         typing_of(instance) != Typing::schema);
+      const std::size_t first_flow = draft_.snapshot.flows.size();
+      const bool resolved = arguments.run(source.body);
+      // In a value without a schema, what is in doubt may be whether `ignore_changes` covers it.
+      if (source.ignore_changes.empty() || typing_of(instance) == Typing::schema)
+        confirm_mentions(draft_, instance, std::span(draft_.snapshot.flows).subspan(first_flow));
+      doubt_unknown_lists(draft_, instance, std::span(draft_.snapshot.flows).subspan(first_flow));
+      for (const hcl::ExprPtr& trigger : source.replace_triggered_by) {
+        sink_.add(consumer, "replace_triggered_by", FlowKind::trigger, evaluator.value_of(*trigger).deep(),
+                  depends_on_type(*trigger) ? Evidence::mentioned : Evidence::evaluated);
+      }
+      if (!source.conditions.empty()) evaluator.bind("self", instance_value(instance));
+      check_conditions(node, evaluator);
+      done_.instances[instance] = resolved;
+    }
+  }
+
+  // The argument is the condition's position in its block.
+  void check_conditions(NodeId node, Evaluator& evaluator) {
+    const auto& conditions = blocks_.declaration(node)->source->conditions;
+    for (std::size_t index = 0; index < conditions.size(); ++index) {
+      if (!conditions[index].condition) continue;
+      sink_.add({FlowEnd::Kind::node, node}, with_index("condition", static_cast<std::int64_t>(index)),
+                FlowKind::condition, evaluator.value_of(*conditions[index].condition).deep());
+    }
+  }
+
+  Draft& draft_;
+  const Blocks& blocks_;
+  FlowSink& sink_;
+  Settings& settings_;
+  EvaluationContext context_;
+  Evaluated done_;
+  Scope root_;
+  std::vector<std::vector<Scope*>> scopes_;  // by module
+  std::unordered_map<const Scope*, const Declaration*> calls_;
+  std::unordered_map<std::string, std::set<InstanceKey>> keys_in_use_;  // by the caller's path and the call's name
+  std::map<std::pair<const void*, const hcl::Expr*>, std::pair<Value, Value>> conversions_;
+  bool limit_reported_ = false;
+};
+
+}  // namespace
+
+Evaluated evaluate_configuration(Draft& draft, const Blocks& blocks, FlowSink& sink, Settings& settings) {
+  return Evaluation(draft, blocks, sink, settings).run();
+}
+
+}  // namespace tfreach::ingest

@@ -1,0 +1,56 @@
+#include "ingest/analysis/flow/expansion.hpp"
+
+#include "ingest/analysis/flow/arguments.hpp"
+
+namespace tfreach::ingest {
+
+Expansion::Expansion(const BlockSource& source, Evaluator& evaluator) {
+  for (const auto& [expr, repetition] : {std::pair{source.enabled.get(), Repetition::enabled},
+                                         {source.count.get(), Repetition::count},
+                                         {source.for_each.get(), Repetition::for_each}}) {
+    if (expr == nullptr) continue;
+    repetition_ = repetition;
+    value_ = evaluator.value_of(*expr);
+  }
+}
+
+// The values of a map may be unknown, but the elements of a set are its keys.
+Trace Expansion::trace() const { return value_.is(Value::Kind::map) ? value_.shape() : value_.deep(); }
+
+std::optional<std::vector<InstanceKey>> Expansion::keys() const {
+  std::vector<InstanceKey> keys;
+  if (repetition_ == Repetition::for_each) {
+    if (!value_.is_collection()) return std::nullopt;
+    for (std::size_t index = 0; index < value_.length(); ++index) {
+      auto key = text_of(value_.is_sequence() ? value_.bare().at(index) : value_.key_value(index));
+      if (!key) return std::nullopt;
+      keys.emplace_back(std::move(*key));
+    }
+  } else if (repetition_ == Repetition::count) {
+    const auto count = number_of(value_);
+    if (!count) return std::nullopt;
+    if (*count > kMaxValueSize) throw TooMuchWork();
+    for (std::int64_t index = 0; static_cast<double>(index) < *count; ++index) keys.emplace_back(index);
+  } else {
+    const auto enabled = repetition_ == Repetition::single ? std::optional(true) : truth_of(value_);
+    if (!enabled) return std::nullopt;
+    keys.resize(*enabled ? 1 : 0);
+  }
+  return keys;
+}
+
+std::vector<Binding> Expansion::bindings(const InstanceKey& key) const {
+  if (repetition_ == Repetition::count) {
+    const auto* index = std::get_if<std::int64_t>(&key);
+    return {{"count",
+             Value::map({{"index", index != nullptr ? Value::number(static_cast<double>(*index)) : Value::opaque()}})}};
+  }
+  if (repetition_ != Repetition::for_each) return {};
+  const auto* text = std::get_if<std::string>(&key);
+  const Value name = text != nullptr ? Value::string(*text) : Value::opaque();
+  if (value_.is_sequence()) return {{"each", each_object(name, name)}};
+  const auto value = text != nullptr ? value_.bare().find(*text) : std::nullopt;
+  return {{"each", each_object(name, value ? *value : unsure_of({&value_, 1}))}};
+}
+
+}  // namespace tfreach::ingest

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "ingest/language/evaluator.hpp"
+#include "ingest/workspace/configuration.hpp"
+
+namespace tfreach::ingest {
+
+// A block's `count`, `for_each` or `enabled`, evaluated in one module instance.
+class Expansion {
+ public:
+  Expansion(const BlockSource& source, Evaluator& evaluator);
+
+  Repetition repetition() const { return repetition_; }
+
+  // What leaves the set of instances unknown, which fails a plan.
+  Trace trace() const;
+
+  // Nothing where the expression could not be evaluated.
+  std::optional<std::vector<InstanceKey>> keys() const;
+
+  // `count` or `each` for one instance.
+  std::vector<Binding> bindings(const InstanceKey& key) const;
+
+ private:
+  Repetition repetition_ = Repetition::single;
+  Value value_;
+};
+
+}  // namespace tfreach::ingest

@@ -1,0 +1,158 @@
+#include "ingest/analysis/flow/flow_sink.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include "schema/attribute_path.hpp"
+
+namespace tfreach::ingest {
+namespace {
+
+constexpr std::size_t kWide = 32;       // more producers than this make a wide value
+constexpr std::size_t kMaxParts = 256;  // a larger argument is not split
+constexpr std::size_t kMaxCopiedParts = 16;
+constexpr std::string_view kSomePart = "[*]";
+
+// Whether a trace is worth flattening only once. Joining a large one with a little more is not: each consumer does.
+bool is_shareable(const TraceNode& node) {
+  const auto is_large = [](const TraceNode* part) { return part->weight > kWide; };
+  return node.weight > kWide &&
+         (node.parts.size() > kWide || std::none_of(node.parts.begin(), node.parts.end(), is_large));
+}
+
+// Of two ways by which one attribute arrives, the tighter counts.
+std::uint8_t tighter(std::uint8_t a, std::uint8_t b) {
+  const auto is_exact = [](std::uint8_t bits) { return (bits & ~kMayKeepShape) == kExact; };
+  return is_exact(a) ? a : is_exact(b) ? b : static_cast<std::uint8_t>((a & b) | kLossy);
+}
+
+bool is_within_any(std::string_view path, std::span<const std::string> outers) {
+  return std::any_of(outers.begin(), outers.end(), [&](const std::string& outer) { return is_within(path, outer); });
+}
+
+}  // namespace
+
+Trace FlowSink::any_change(std::span<const InstanceId> instances) {
+  std::vector<Trace> all;
+  for (const InstanceId instance : instances) all.push_back(traces_.attribute(instance, ""));
+  return Trace::join(all);
+}
+
+// Without a name for wide values, it makes none.
+std::vector<FlowSink::Source> FlowSink::sources_of(const TraceNode* root, const std::string* wide_name) {
+  std::vector<Source> found;
+  std::set<std::pair<const TraceNode*, std::uint8_t>> seen;
+  std::vector<std::pair<const TraceNode*, std::uint8_t>> stack{{root, kExact}};
+  while (!stack.empty()) {
+    const auto [node, outer] = stack.back();
+    stack.pop_back();
+    if (node->parts.empty()) {
+      if (!node->unresolved) found.push_back({{FlowEnd::Kind::instance, node->instance}, node->path, outer});
+    } else if (!seen.emplace(node, outer).second) {
+      continue;
+    } else if (wide_name != nullptr && is_shareable(*node)) {
+      for (const Source& source : shared_sources(node, *wide_name)) found.emplace_back(source).looseness |= outer;
+    } else {
+      const int kept = (node->looseness & kRetyped) != 0 ? outer & ~kMeasured : outer;
+      for (const TraceNode* part : node->parts) stack.emplace_back(part, kept | node->looseness);
+    }
+  }
+  const auto key = [](const Source& source) {
+    return std::tie(source.producer.kind, source.producer.index, source.attribute);
+  };
+  std::sort(found.begin(), found.end(), [&](const Source& a, const Source& b) { return key(a) < key(b); });
+  std::vector<Source> distinct;
+  for (const Source& source : found) {
+    if (distinct.empty() || key(distinct.back()) != key(source)) {
+      distinct.push_back(source);
+    } else {
+      distinct.back().looseness = tighter(distinct.back().looseness, source.looseness);
+    }
+  }
+  return distinct;
+}
+
+const std::vector<FlowSink::Source>& FlowSink::shared_sources(const TraceNode* node, const std::string& wide_name) {
+  if (const auto known = shared_.find(node); known != shared_.end()) return known->second;
+  std::vector<Source> sources = sources_of(node, nullptr);
+  if (sources.size() > kWide) {
+    const FlowEnd wide{FlowEnd::Kind::wide_value, static_cast<std::uint32_t>(snapshot_.wide_values.size())};
+    // Named after its first consumer, so that it keeps its id from night to night.
+    snapshot_.wide_values.push_back(fmt::format("(value {} of {})", ++wide_names_[wide_name], wide_name));
+    add_flows(wide, "", FlowKind::wide, Evidence::evaluated, sources);
+    sources = {{wide, "", kExact}};
+  }
+  return shared_.emplace(node, std::move(sources)).first->second;
+}
+
+void FlowSink::add_flows(FlowEnd consumer, const std::string& argument, FlowKind kind, Evidence evidence,
+                         const std::vector<Source>& sources) {
+  for (const Source& source : sources) {
+    constexpr std::uint8_t kMayStayKnown = kMayKeepShape | kMeasured;
+    const bool mentioned = (source.looseness & kMentioned) != 0 || (source.looseness & kMayStayKnown) == kMayStayKnown;
+    snapshot_.flows.push_back({.consumer = consumer,
+                               .argument = argument,
+                               .producer = source.producer,
+                               .attribute = std::string(source.attribute),
+                               .kind = kind,
+                               .evidence = mentioned ? std::max(evidence, Evidence::mentioned) : evidence,
+                               .unknown_only = (source.looseness & kUnknownOnly) != 0,
+                               .lossy = (source.looseness & kLossy) != 0});
+  }
+}
+
+void FlowSink::add(FlowEnd consumer, const std::string& argument, FlowKind kind, Trace trace, Evidence evidence) {
+  if (!trace) return;
+  std::string name;
+  if (trace.node()->weight > kWide) {
+    name = to_string(consumer.kind == FlowEnd::Kind::node ? snapshot_.nodes[consumer.index].address
+                                                          : snapshot_.instances[consumer.index].address);
+  }
+  add_flows(consumer, argument, kind, evidence, sources_of(trace.node(), &name));
+}
+
+void FlowSink::add_value(FlowEnd consumer, const std::string& argument, FlowKind kind, const Value& value,
+                         std::span<const std::string> ignored, Evidence evidence) {
+  if (!value.deep()) return;
+  if (is_within_any(argument, ignored)) kind = FlowKind::ignored;
+  add(consumer, argument, kind, value.shape(), evidence);
+  if (!value.is_collection()) return;
+  // An output has one consumer, and other workspaces read single parts of it.
+  const bool splits = kind == FlowKind::output || value.size() <= (value.is_attribute() ? kMaxCopiedParts : kMaxParts);
+  const Value bare = value.bare();
+  if (!splits) {
+    add(consumer, argument + std::string(kSomePart), kind, bare.deep(), evidence);
+    unsplit_[consumer.index].push_back(argument);
+    return;
+  }
+  for (std::size_t index = 0; index < bare.length(); ++index) {
+    const Value part = bare.at(index);
+    if (!part.deep()) continue;
+    add_value(consumer,
+              bare.is_sequence() ? with_index(argument, static_cast<std::int64_t>(index))
+                                 : with_name(argument, bare.key(index)),
+              kind, part, ignored, evidence);
+  }
+}
+
+// Whoever reads a part of an argument that was not split may be reading the part that changes.
+void FlowSink::finish() {
+  std::vector<Flow>& flows = snapshot_.flows;
+  for (std::size_t index = 0, count = flows.size(); index < count; ++index) {
+    const auto arguments = unsplit_.find(flows[index].producer.index);
+    if (flows[index].producer.kind != FlowEnd::Kind::instance || arguments == unsplit_.end()) continue;
+    for (const std::string& argument : arguments->second) {
+      const std::string& read = flows[index].attribute;
+      if (!is_within(read, argument) || read == argument || read == argument + std::string(kShapeStep)) continue;
+      Flow flow = flows[index];
+      flow.attribute = argument + std::string(kSomePart);
+      flow.evidence = std::max(flow.evidence, Evidence::mentioned);
+      flows.push_back(std::move(flow));
+    }
+  }
+}
+
+}  // namespace tfreach::ingest

@@ -1,0 +1,298 @@
+#include "ingest/analysis/flow/inference.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <list>
+#include <map>
+#include <set>
+
+#include "ingest/analysis/flow/guessed_settings.hpp"
+#include "ingest/analysis/flow/matching.hpp"
+
+namespace tfreach::ingest {
+namespace {
+
+// What is left of a text after the edits that make it fit into a name.
+std::string folded(std::string_view text) {
+  std::string letters;
+  for (const unsigned char c : text) {
+    if (std::isalnum(c) != 0) letters += static_cast<char>(std::tolower(c));
+  }
+  return letters;
+}
+
+// What an argument holds in one instance.
+struct Held {
+  std::vector<Leaf> strings;
+  std::vector<Leaf> counters;
+  std::list<std::string> decoded;  // what some of the strings refer to
+  bool anything = false;
+  bool unknown = false;  // a plan has yet to create it
+
+  // A hash or an encoding, in which what it was made from cannot be seen.
+  bool is_encoded() const {
+    constexpr std::size_t kShortestHash = 32;
+    return unknown || std::any_of(strings.begin(), strings.end(), [](const Leaf& leaf) {
+             return leaf.text.size() >= kShortestHash && leaf.text.find_first_of(" -.:_") == std::string_view::npos;
+           });
+  }
+
+  bool has_document() const {
+    return std::any_of(strings.begin(), strings.end(), [](const Leaf& leaf) { return is_document(leaf.text); });
+  }
+};
+
+// `name` is the argument's dotted name, which passes through every element of a list of blocks.
+void collect_argument(Json value, std::span<const PathStep> name, const std::string& path, Held& held) {
+  if (name.empty()) {
+    held.anything = held.anything || !value.text().empty() || !value.items().empty() || !value.members().empty();
+    collect_counters(value, path, held.counters);
+    const std::size_t first = held.strings.size();
+    collect_strings(value, path, held.strings);
+    for (std::size_t index = first, count = held.strings.size(); index < count; ++index) {
+      if (auto text = base64_text(held.strings[index].text))
+        held.strings.push_back({held.strings[index].path, held.decoded.emplace_back(std::move(*text))});
+    }
+    return;
+  }
+  for (std::size_t index = 0; index < value.items().size(); ++index) {
+    collect_argument(value.items()[index], name, with_index(path, static_cast<std::int64_t>(index)), held);
+  }
+  const auto* step = std::get_if<std::string>(&name.front());
+  if (step != nullptr && value.is_object())
+    collect_argument(value[*step], name.subspan(1), with_name(path, *step), held);
+}
+
+struct Consumer {
+  FlowEnd end;
+  NodeId node = 0;
+  const Address& address;
+  FlowKind kind = FlowKind::value;
+};
+
+class Inference {
+ public:
+  Inference(const Draft& draft, const Blocks& blocks, FlowSink& sink)
+      : draft_(draft), blocks_(blocks), sink_(sink), finder_(draft, blocks), matcher_(draft, blocks) {
+    for (const CheckResult& result : draft.checks) {
+      if (const auto node = draft.find_node(without_keys(result.address))) checked_.insert(*node);
+    }
+  }
+
+  void infer_block(NodeId node, const std::vector<InstanceId>& instances) {
+    explained_.clear();
+    const ModulePath* module = nullptr;
+    for (const InstanceId instance : instances) {
+      const Address& address = draft_.snapshot.instances[instance].address;
+      if (module == nullptr || *module != address.module) find_leads(node, *(module = &address.module));
+      const Consumer consumer{{FlowEnd::Kind::instance, instance}, node, address};
+      const InstanceValues& values = draft_.values[instance];
+      const Json state = values.before.is_object() ? values.before : values.after;
+      for (const auto& [argument, leads] : arguments_) {
+        Held held{.unknown = !values.before.is_object() && !values.after_unknown[root_of(argument->name)].is_null()};
+        collect_argument(state, parse_attribute_path(argument->name), "", held);
+        infer_argument(consumer, argument->name, argument->uses_key || argument->uses_each_value, held, leads);
+      }
+      infer_unlisted(consumer, state);
+    }
+    if (blocks_.address(node).kind == NodeKind::resource) infer_triggers(node, instances);
+  }
+
+  void infer_output(NodeId node) {
+    const Address& address = blocks_.address(node);
+    const Consumer consumer{{FlowEnd::Kind::node, node}, node, address, FlowKind::output};
+    const std::string path = with_name("outputs", address.name);
+    const auto output = draft_.outputs.find(address.name);
+    Held held{.unknown = output == draft_.outputs.end() || output->second.value.is_null()};
+    if (!held.unknown) collect_argument(output->second.value, {}, path, held);
+    const BlockArgument* value = blocks_.argument(node, "value");
+    changes_.clear();
+    infer_argument(consumer, path, false, held,
+                   value != nullptr ? finder_.of_argument(node, {}, *value) : finder_.of_order_edges(node, {}));
+  }
+
+ private:
+  void find_leads(NodeId node, const ModulePath& module) {
+    arguments_.clear();
+    changes_.clear();
+    ordered_ = finder_.of_order_edges(node, module);
+    if (blocks_.declaration(node) == nullptr) return;
+    for (const BlockArgument& argument : blocks_.declaration(node)->arguments) {
+      if (argument.kind != LabelKind::reference || (argument.references.empty() && !argument.uses_each_value)) continue;
+      Leads leads = finder_.of_argument(node, module, argument);
+      if (!leads.openings.empty() || !leads.all.empty()) arguments_.emplace_back(&argument, std::move(leads));
+    }
+  }
+
+  void add_matches(const Consumer& consumer, const std::vector<ValueMatch>& matches) {
+    for (const ValueMatch& match : matches) {
+      const bool named = match.lead != nullptr && match.lead->route == Route::direct && !match.lead->attribute.empty();
+      sink_.add(consumer.end, match.leaf->path, consumer.kind,
+                sink_.traces().attribute(match.holder->instance, match.holder->path),
+                named ? Evidence::reference : Evidence::value);
+      explained_.insert(match.holder->node);
+    }
+  }
+
+  // A version is too short to search for, so it is looked for only in what the argument is thought to read.
+  void add_counters(const Consumer& consumer, const Leaf& counter, InstanceId producer) {
+    const Address& address = draft_.snapshot.instances[producer].address;
+    for (const auto& [name, value] : draft_.values[producer].before.members()) {
+      if (value.text() != counter.text || role_of(address, name) != 'c') continue;
+      sink_.add(consumer.end, counter.path, consumer.kind, sink_.traces().attribute(producer, std::string(name)),
+                Evidence::value);
+    }
+  }
+
+  void add_counters(const Consumer& consumer, const std::vector<Leaf>& counters,
+                    const std::vector<ValueMatch>& matches) {
+    if (counters.size() > ValueIndex::kCommon) return;
+    for (const Leaf& counter : counters) {
+      for (const ValueMatch& match : matches) {
+        if (root_of(match.leaf->path) == root_of(counter.path)) add_counters(consumer, counter, match.holder->instance);
+      }
+    }
+  }
+
+  // An id may have changed case or lost its punctuation on the way, and a random value is often cut short too.
+  void add_reworded(const Consumer& consumer, const Leaf& leaf, InstanceId producer) {
+    constexpr std::size_t kRandomStart = 4;
+    constexpr std::size_t kShortestId = 8;
+    constexpr std::size_t kLongestName = 256;
+    if (leaf.text.size() > kLongestName) return;
+    const bool random = draft_.snapshot.instances[producer].address.type.starts_with("random_");
+    const std::string name = folded(leaf.text);
+    for (const char* attribute : {"id", "hex", "dec", "result"}) {
+      const std::string value = folded(draft_.values[producer].before[attribute].text());
+      if (value.size() >= (random ? kRandomStart : kShortestId) &&
+          name.find(random ? value.substr(0, kRandomStart) : value) != std::string::npos) {
+        sink_.add(consumer.end, leaf.path, consumer.kind, sink_.traces().attribute(producer, attribute),
+                  Evidence::value);
+      }
+    }
+  }
+
+  // The last try for a lead of an argument in which no value was found as it is.
+  void add_faint_matches(const Consumer& consumer, const Held& held, const Lead& lead) {
+    const auto instances = blocks_.instances(lead.node);
+    if (instances.size() > ValueIndex::kCommon || held.strings.size() > ValueIndex::kCommon) return;
+    for (const InstanceId instance : instances) {
+      if (!lead.admits(draft_.snapshot.instances[instance].address)) continue;
+      if (held.counters.size() == 1) add_counters(consumer, held.counters[0], instance);
+      for (const Leaf& leaf : held.strings) add_reworded(consumer, leaf, instance);
+    }
+  }
+
+  void infer_argument(const Consumer& consumer, const std::string& name, bool keyed, const Held& held,
+                      const Leads& leads) {
+    const auto matches = matcher_.match(consumer.node, consumer.address.module, held.strings, leads, false);
+    add_matches(consumer, matches);
+    add_counters(consumer, held.counters, matches);
+    if (!held.anything && !held.unknown) return;
+    std::set<const Lead*> matched;
+    for (const ValueMatch& match : matches) matched.insert(match.lead);
+    const bool unexplained = matches.empty();
+    for (const Lead& lead : leads.all) {
+      if (matched.contains(&lead)) continue;
+      // No value matches, so the lead stays only where the value could have been changed past recognition.
+      const bool named = lead.route == Route::direct && !lead.attribute.empty();
+      const bool merged = blocks_.address(lead.node).kind == NodeKind::data && held.has_document();
+      if (!named && !merged && !(unexplained && (lead.route != Route::selected || held.is_encoded()))) {
+        if (unexplained) add_faint_matches(consumer, held, lead);
+        continue;
+      }
+      sink_.add(consumer.end, name, consumer.kind,
+                trace_of(lead, keyed ? consumer.address.key : InstanceKey()).loosened(kLossy),
+                lead.route == Route::selected ? Evidence::graph : Evidence::reference);
+      explained_.insert(lead.node);
+    }
+  }
+
+  // The lead's instance with the consumer's own key if there is one, and else all that it admits.
+  Trace trace_of(const Lead& lead, const InstanceKey& own_key) {
+    const auto [entry, added] = changes_.try_emplace(&lead);
+    auto& [by_key, all] = entry->second;
+    if (added) {
+      std::vector<Trace> traces;
+      const auto nearby = blocks_.instances(lead.node, lead.module);
+      for (const InstanceId instance : nearby.empty() ? blocks_.instances(lead.node) : nearby) {
+        const Address& address = draft_.snapshot.instances[instance].address;
+        if (lead.admits(address))
+          by_key[address.key] |= traces.emplace_back(sink_.traces().attribute(instance, lead.attribute));
+      }
+      all = Trace::join(traces);
+    }
+    const auto paired = has_key(own_key) ? by_key.find(own_key) : by_key.end();
+    return paired != by_key.end() ? paired->second : all;
+  }
+
+  // What the configuration does not list: dynamic blocks, or everything where there is no configuration.
+  void infer_unlisted(const Consumer& consumer, Json state) {
+    const bool declared = blocks_.declaration(consumer.node) != nullptr;
+    std::vector<Leaf> strings;
+    std::vector<Leaf> counters;
+    for (const auto& [name, value] : state.members()) {
+      const bool is_block = value.is_object() || (!value.items().empty() && value.items()[0].is_object());
+      if (declared && (!is_block || blocks_.argument(consumer.node, name) != nullptr)) continue;
+      if (!may_be_argument(consumer.address, name)) continue;
+      collect_strings(value, std::string(name), strings);
+      collect_counters(value, std::string(name), counters);
+    }
+    const auto matches = matcher_.match(consumer.node, consumer.address.module, strings, ordered_, true);
+    add_matches(consumer, matches);
+    add_counters(consumer, counters, matches);
+  }
+
+  // An edge within a module that no reference, value or condition explains may be `replace_triggered_by`.
+  void infer_triggers(NodeId node, const std::vector<InstanceId>& instances) {
+    const Declaration* declaration = blocks_.declaration(node);
+    if (checked_.contains(node) || (declaration != nullptr && declaration->source != nullptr)) return;
+    for (const Edge* edge : blocks_.edges(node)) {
+      const Address& target = blocks_.address(edge->dependency);
+      if (edge->labels.front().kind != LabelKind::order || explained_.contains(edge->dependency) ||
+          target.kind != NodeKind::resource || target.module != blocks_.address(node).module) {
+        continue;
+      }
+      Lead lead{edge->dependency};
+      changes_.clear();
+      for (const InstanceId instance : instances) {
+        const Address& address = draft_.snapshot.instances[instance].address;
+        if (std::exchange(lead.module, address.module) != address.module) changes_.clear();
+        sink_.add({FlowEnd::Kind::instance, instance}, "replace_triggered_by", FlowKind::trigger,
+                  trace_of(lead, address.key), Evidence::graph);
+      }
+    }
+  }
+
+  const Draft& draft_;
+  const Blocks& blocks_;
+  FlowSink& sink_;
+  LeadFinder finder_;
+  Matcher matcher_;
+  std::set<NodeId> checked_;  // those with conditions
+  // For the block and module instance at hand.
+  std::vector<std::pair<const BlockArgument*, Leads>> arguments_;
+  Leads ordered_;
+  std::map<const Lead*, std::pair<std::map<InstanceKey, Trace>, Trace>> changes_;
+  std::set<NodeId> explained_;
+};
+
+}  // namespace
+
+void infer_flows(const Draft& draft, const Blocks& blocks, const Evaluated& evaluated, FlowSink& sink,
+                 Settings& settings) {
+  std::optional<Inference> inference;
+  const auto started = [&]() -> Inference& { return inference ? *inference : inference.emplace(draft, blocks, sink); };
+  for (const NodeId node : blocks.in_order()) {
+    const Address& address = blocks.address(node);
+    if (address.kind == NodeKind::output && address.module.empty() && !evaluated.outputs[node])
+      started().infer_output(node);
+    std::vector<InstanceId> instances;
+    std::copy_if(blocks.instances(node).begin(), blocks.instances(node).end(), std::back_inserter(instances),
+                 [&](InstanceId instance) { return !evaluated.instances[instance]; });
+    if (!instances.empty()) started().infer_block(node, instances);
+  }
+  if (inference) guess_settings(draft, blocks, evaluated, settings);
+}
+
+}  // namespace tfreach::ingest

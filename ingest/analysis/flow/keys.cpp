@@ -1,0 +1,79 @@
+#include "ingest/analysis/flow/keys.hpp"
+
+#include "ingest/analysis/flow/value_index.hpp"
+#include "ingest/analysis/graph/nodes.hpp"
+#include "schema/attribute_path.hpp"
+
+namespace tfreach::ingest {
+namespace {
+
+// By block and producer, the attributes that a `for_each` reads, each with whether that was evaluated.
+using KeySources = std::map<NodeId, std::map<InstanceId, std::map<std::string, bool, std::less<>>>>;
+
+KeySources key_sources(const std::vector<Flow>& flows) {
+  KeySources sources;
+  std::multimap<std::uint32_t, NodeId> through_wide;
+  const auto add = [&](NodeId node, const Flow& flow) {
+    if (!flow.unknown_only) sources[node][flow.producer.index][flow.attribute] |= flow.evidence == Evidence::evaluated;
+  };
+  for (const Flow& flow : flows) {
+    if (flow.kind != FlowKind::for_each) continue;
+    if (flow.producer.kind == FlowEnd::Kind::instance) add(flow.consumer.index, flow);
+    if (flow.producer.kind == FlowEnd::Kind::wide_value) through_wide.emplace(flow.producer.index, flow.consumer.index);
+  }
+  for (const Flow& flow : flows) {
+    if (flow.kind != FlowKind::wide) continue;
+    for (auto [reader, last] = through_wide.equal_range(flow.consumer.index); reader != last; ++reader)
+      add(reader->second, flow);
+  }
+  return sources;
+}
+
+// Nothing if neither the path nor a value around it is read.
+std::optional<bool> read_as(const std::map<std::string, bool, std::less<>>& attributes, std::string_view path) {
+  for (std::size_t end = path.size(); end != std::string_view::npos && end > 0;
+       end = path.find_last_of(".[", end - 1)) {
+    if (const auto read = attributes.find(path.substr(0, end)); read != attributes.end()) return read->second;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void add_key_flows(Draft& draft, const Blocks& blocks) {
+  Snapshot& snapshot = draft.snapshot;
+  const KeySources sources = key_sources(snapshot.flows);
+  if (sources.empty()) return;
+  const ValueIndex index(draft, blocks);
+  const auto add = [&](InstanceId instance, std::optional<NodeId> node, const InstanceKey& key) {
+    const auto* text = std::get_if<std::string>(&key);
+    const auto read = node && text != nullptr ? sources.find(*node) : sources.end();
+    if (read == sources.end()) return;
+    for (const auto& [begin, end, holders] : index.find_in(*text)) {
+      const bool is_rare = holders->all.size() <= ValueIndex::kCommon;
+      for (const ValueIndex::Holder& holder : is_rare ? holders->all : holders->owners) {
+        const auto attributes = read->second.find(holder.instance);
+        const auto evaluated =
+            attributes != read->second.end() ? read_as(attributes->second, holder.path) : std::nullopt;
+        if (!evaluated) continue;
+        snapshot.flows.push_back(
+            {.consumer = {FlowEnd::Kind::instance, instance},
+             .argument = "each.key",
+             .producer = {FlowEnd::Kind::instance, holder.instance},
+             .attribute = holder.path,
+             .kind = FlowKind::key,
+             .evidence = *evaluated && end - begin == text->size() ? Evidence::evaluated : Evidence::mentioned});
+      }
+    }
+  };
+  for (const NodeId node : blocks.in_order()) {
+    for (const InstanceId instance : blocks.instances(node)) {
+      const Address& address = snapshot.instances[instance].address;
+      add(instance, node, address.key);
+      for (ModulePath path = address.module; !path.empty(); path.pop_back())
+        add(instance, draft.find_node(without_keys(call_of_module(path))), path.back().key);
+    }
+  }
+}
+
+}  // namespace tfreach::ingest

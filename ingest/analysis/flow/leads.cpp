@@ -1,0 +1,162 @@
+#include "ingest/analysis/flow/leads.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "ingest/analysis/graph/nodes.hpp"
+
+namespace tfreach::ingest {
+namespace {
+
+bool holds_values(NodeKind kind) { return kind == NodeKind::resource || kind == NodeKind::data; }
+
+// `t.n["1"]` can address `t.n[1]`.
+bool is_same_key(const InstanceKey& written, const InstanceKey& key) {
+  const auto text = [](const InstanceKey& either) {
+    const auto* index = std::get_if<std::int64_t>(&either);
+    return index != nullptr ? InstanceKey(std::to_string(*index)) : either;
+  };
+  return !has_key(written) || written == key || text(written) == text(key);
+}
+
+Digraph value_edges(const Blocks& blocks) {
+  Digraph graph = blocks.graph();
+  for (auto& dependencies : graph) {
+    std::erase_if(dependencies, [&](Vertex node) {
+      return blocks.address(node).kind == NodeKind::module || blocks.address(node).kind == NodeKind::provider;
+    });
+  }
+  return graph;
+}
+
+std::vector<bool> passes_values_on(const Snapshot& snapshot) {
+  std::vector<bool> passes;
+  passes.reserve(snapshot.nodes.size());
+  for (const Node& node : snapshot.nodes) passes.push_back(!holds_values(node.address.kind));
+  return passes;
+}
+
+bool graphs_locals(const Snapshot& snapshot) {
+  return std::any_of(snapshot.edges.begin(), snapshot.edges.end(), [&](const Edge& edge) {
+    return snapshot.nodes[edge.dependent].address.kind == NodeKind::local && edge.labels.front().origin == Origin::dot;
+  });
+}
+
+Leads sorted(Leads leads) {
+  std::sort(leads.openings.begin(), leads.openings.end());
+  leads.openings.erase(std::unique(leads.openings.begin(), leads.openings.end()), leads.openings.end());
+  std::stable_sort(leads.all.begin(), leads.all.end(), [](const Lead& a, const Lead& b) { return a.node < b.node; });
+  return leads;
+}
+
+}  // namespace
+
+bool Lead::admits(const Address& instance) const {
+  for (std::size_t step = 0; step < std::min(module.size(), instance.module.size()); ++step) {
+    if (module[step].name != instance.module[step].name) break;
+    if (!is_same_key(module[step].key, instance.module[step].key)) return false;
+  }
+  return is_same_key(key, instance.key);
+}
+
+LeadFinder::LeadFinder(const Draft& draft, const Blocks& blocks)
+    : draft_(draft),
+      blocks_(blocks),
+      values_(value_edges(blocks)),
+      through_(values_, passes_values_on(draft.snapshot)),
+      graphs_locals_(graphs_locals(draft.snapshot)) {}
+
+Leads LeadFinder::of_argument(NodeId block, const ModulePath& module_instance, const BlockArgument& argument) {
+  Leads leads;
+  block_ = block;
+  std::set<std::pair<const Reference*, std::string>> seen;
+  push_argument(block, module_instance, argument, Route::direct);
+  while (!pending_.empty()) {
+    const Step step = std::move(pending_.back());
+    pending_.pop_back();
+    if (seen.emplace(step.reference, to_string(step.module)).second) follow(step, leads);
+  }
+  if (!leads.openings.empty() && !graphs_locals_) leads.openings = {block};
+  return sorted(std::move(leads));
+}
+
+Leads LeadFinder::of_order_edges(NodeId block, const ModulePath& module_instance) {
+  Leads leads{.openings = {block}};
+  for (const Edge* edge : blocks_.edges(block)) {
+    if (edge->labels.front().kind != LabelKind::order) continue;
+    if (holds_values(blocks_.address(edge->dependency).kind)) {
+      leads.all.push_back({edge->dependency, module_instance});
+    } else {
+      follow_graph(edge->dependency, module_instance, leads);
+    }
+  }
+  return sorted(std::move(leads));
+}
+
+void LeadFinder::push_argument(NodeId block, const ModulePath& module, const BlockArgument& argument, Route route) {
+  const bool picks = argument.references.size() > 1 || argument.uses_key || argument.uses_each_value;
+  if (route != Route::direct && picks) route = Route::selected;
+  for (const Reference& reference : argument.references) pending_.push_back({&reference, module, route});
+  const BlockArgument* for_each = argument.uses_each_value ? blocks_.argument(block, "for_each") : nullptr;
+  if (for_each == nullptr) return;
+  for (const Reference& reference : for_each->references) pending_.push_back({&reference, module, Route::selected});
+}
+
+void LeadFinder::follow(const Step& step, Leads& leads) {
+  const Reference& reference = *step.reference;
+  const auto node = draft_.find_node(address_in(without_keys(step.module), reference.subject));
+  if (!node) return;
+  const NodeKind kind = reference.subject.kind;
+  if (holds_values(kind)) {
+    leads.all.push_back({*node, step.module, reference.subject.key, to_string(reference.rest), step.route});
+  } else if (kind == NodeKind::module) {
+    follow_output(step, *node, leads);
+  } else if (kind != NodeKind::variable) {
+    follow_value(*node, step.module, Route::selected, leads);
+  } else if (!step.module.empty()) {
+    const auto call = draft_.find_node(without_keys(call_of_module(step.module)));
+    const BlockArgument* input = call ? blocks_.argument(*call, reference.subject.name) : nullptr;
+    const Route route = std::max(step.route, reference.rest.empty() ? Route::sole : Route::selected);
+    if (input != nullptr) push_argument(*call, {step.module.begin(), step.module.end() - 1}, *input, route);
+  }
+}
+
+void LeadFinder::follow_output(const Step& step, NodeId call, Leads& leads) {
+  const Reference& reference = *step.reference;
+  ModulePath inner = step.module;
+  inner.push_back({reference.subject.name, reference.subject.key});
+  const auto* name = reference.rest.empty() ? nullptr : std::get_if<std::string>(&reference.rest.front());
+  if (name != nullptr) {
+    const auto output = draft_.find_node({without_keys(inner), NodeKind::output, "", *name});
+    if (output)
+      follow_value(*output, inner, std::max(step.route, reference.rest.size() == 1 ? Route::sole : Route::selected),
+                   leads);
+    return;
+  }
+  const auto& modules = draft_.configuration.modules;
+  const auto& children = modules[blocks_.module_index(call)].children;
+  const auto child = children.find(reference.subject.name);
+  if (child == children.end()) {
+    leads.openings.push_back(block_);
+    return;
+  }
+  for (const Declaration& declaration : modules[child->second].declarations) {
+    if (declaration.address.kind != NodeKind::output) continue;
+    const auto output = draft_.find_node(address_in(modules[child->second].path, declaration.address));
+    if (output) follow_value(*output, inner, Route::selected, leads);
+  }
+}
+
+void LeadFinder::follow_value(NodeId node, const ModulePath& module, Route route, Leads& leads) {
+  const BlockArgument* value = blocks_.argument(node, "value");
+  if (value != nullptr) return push_argument(node, module, *value, route);
+  if (blocks_.declaration(node) == nullptr || blocks_.address(node).kind == NodeKind::ephemeral)
+    follow_graph(node, module, leads);
+}
+
+void LeadFinder::follow_graph(NodeId node, const ModulePath& module, Leads& leads) {
+  leads.openings.push_back(node);
+  for (const Vertex behind : through_.successors(node)) leads.all.push_back({behind, module});
+}
+
+}  // namespace tfreach::ingest

@@ -1,0 +1,112 @@
+#include "ingest/analysis/flow/matching.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace tfreach::ingest {
+namespace {
+
+using Holder = ValueIndex::Holder;
+
+constexpr std::size_t kDistinctiveLength = 8;
+
+// Where an id lies inside an ARN, the ARN was read. Where an instance holds its own id twice, the id was.
+void drop_shadowed(std::vector<ValueMatch>& found) {
+  const auto shadows = [](const ValueMatch& outer, const ValueMatch& inner) {
+    if (inner.lead != nullptr && !inner.lead->attribute.empty()) return false;
+    if (outer.begin > inner.begin || outer.end < inner.end) return false;
+    if (outer.end - outer.begin > inner.end - inner.begin) return true;
+    return outer.holder->instance == inner.holder->instance && outer.holder->owns && !inner.holder->owns;
+  };
+  std::stable_sort(found.begin(), found.end(), [](const ValueMatch& a, const ValueMatch& b) {
+    return std::tuple(a.begin, b.end, b.holder->owns) < std::tuple(b.begin, a.end, a.holder->owns);
+  });
+  std::vector<ValueMatch> kept;
+  std::size_t enclosing = 0;  // the first kept match that may still enclose one to come
+  for (const ValueMatch& match : found) {
+    while (enclosing < kept.size() && kept[enclosing].end <= match.begin) ++enclosing;
+    const auto first = kept.begin() + static_cast<std::ptrdiff_t>(enclosing);
+    if (std::none_of(first, kept.end(), [&](const ValueMatch& outer) { return shadows(outer, match); }))
+      kept.push_back(match);
+  }
+  found = std::move(kept);
+}
+
+}  // namespace
+
+void Matcher::match_leads(const ValueMatch& place, std::span<const Holder> holders, const Leads& leads,
+                          std::vector<ValueMatch>& found) const {
+  while (!holders.empty()) {
+    const NodeId node = holders.front().node;
+    const auto group = holders.first(
+        std::partition_point(holders.begin(), holders.end(), [&](const Holder& h) { return h.node == node; }) -
+        holders.begin());
+    holders = holders.subspan(group.size());
+    if (group.size() > ValueIndex::kCommon) continue;
+    auto lead =
+        std::partition_point(leads.all.begin(), leads.all.end(), [&](const Lead& other) { return other.node < node; });
+    for (; lead != leads.all.end() && lead->node == node; ++lead) {
+      for (const Holder& holder : group) {
+        if (!is_within(holder.path, lead->attribute) ||
+            !lead->admits(draft_.snapshot.instances[holder.instance].address))
+          continue;
+        found.push_back({place.leaf, &holder, &*lead, place.begin, place.end});
+      }
+    }
+  }
+}
+
+bool Matcher::reaches(NodeId consumer, const Leads& leads, NodeId producer) {
+  // Only a DOT graph gives the dependencies of a data source or an output that pass through a local, and the default
+  // one has no outputs.
+  const NodeKind kind = blocks_.address(consumer).kind;
+  const bool blind = (kind != NodeKind::resource && !has_input(draft_.snapshot, Origin::dot)) ||
+                     (kind == NodeKind::output && blocks_.edges(consumer).empty());
+  if (consumer == producer || (!blind && blocks_.rank(producer) > blocks_.rank(consumer))) return false;
+  if (const NodeId node = blind ? producer : consumer; std::exchange(searched_for_, node) != node) reached_.clear();
+  const auto [search, added] = reached_.try_emplace(blind ? std::vector{producer} : leads.openings);
+  std::unordered_set<NodeId>& reached = search->second;
+  if (added) {
+    const auto nodes = blocks_.with_dependencies(search->first);
+    reached = {nodes.begin(), nodes.end()};
+  }
+  return blind ? !reached.contains(consumer) : reached.contains(producer);
+}
+
+std::vector<ValueMatch> Matcher::match(NodeId consumer, const ModulePath& module_instance,
+                                       const std::vector<Leaf>& leaves, const Leads& leads, bool owners_only) {
+  if (leaves.empty()) return {};
+  if (!index_) index_.emplace(draft_, blocks_);
+  const Lead anywhere{.module = module_instance};
+  std::vector<ValueMatch> all;
+  for (const Leaf& leaf : leaves) {
+    std::vector<ValueMatch> found;
+    for (const auto& [begin, end, holders] : index_->find_in(leaf.text)) {
+      const std::size_t before = found.size();
+      const ValueMatch place{&leaf, nullptr, nullptr, begin, end};
+      const bool distinctive = end - begin >= kDistinctiveLength;
+      match_leads(place, holders->all, leads, found);
+      const auto led = [&] { return std::span(found).subspan(before); };
+      if (owners_only && !distinctive) found.resize(before);
+      if (leads.openings.empty() ||
+          std::any_of(led().begin(), led().end(), [](const ValueMatch& m) { return m.holder->owns; }))
+        continue;
+      // Behind the leads: the value's owner, or failing that anything that holds a rare value.
+      for (const bool owners : {true, false}) {
+        const std::vector<Holder>& behind = owners ? holders->owners : holders->all;
+        if (behind.size() > ValueIndex::kCommon || (!owners && (owners_only || !distinctive || !led().empty()))) break;
+        for (const Holder& holder : behind) {
+          if (!anywhere.admits(draft_.snapshot.instances[holder.instance].address) ||
+              !reaches(consumer, leads, holder.node))
+            continue;
+          found.push_back({&leaf, &holder, nullptr, begin, end});
+        }
+      }
+    }
+    drop_shadowed(found);
+    all.insert(all.end(), found.begin(), found.end());
+  }
+  return all;
+}
+
+}  // namespace tfreach::ingest

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <unordered_set>
+#include <vector>
+
+#include "ingest/analysis/flow/leads.hpp"
+#include "ingest/analysis/flow/value_index.hpp"
+
+namespace tfreach::ingest {
+
+// A string of an argument that an attribute of a dependency accounts for.
+struct ValueMatch {
+  const Leaf* leaf = nullptr;
+  const ValueIndex::Holder* holder = nullptr;
+  const Lead* lead = nullptr;  // null for what lies behind the leads
+  std::size_t begin = 0;
+  std::size_t end = 0;
+};
+
+// Tells by their values which instances, of those that an argument may depend on, it does.
+class Matcher {
+ public:
+  Matcher(const Draft& draft, const Blocks& blocks) : draft_(draft), blocks_(blocks) {}
+
+  // `owners_only` takes only ids and ARNs from behind the leads, for strings that may not be configured at all.
+  std::vector<ValueMatch> match(NodeId consumer, const ModulePath& module_instance, const std::vector<Leaf>& leaves,
+                                const Leads& leads, bool owners_only);
+
+ private:
+  void match_leads(const ValueMatch& place, std::span<const ValueIndex::Holder> holders, const Leads& leads,
+                   std::vector<ValueMatch>& found) const;
+  bool reaches(NodeId consumer, const Leads& leads, NodeId producer);
+
+  const Draft& draft_;
+  const Blocks& blocks_;
+  std::optional<ValueIndex> index_;  // made on first use
+  std::optional<NodeId> searched_for_;
+  std::map<std::vector<NodeId>, std::unordered_set<NodeId>> reached_;  // by where the search began
+};
+
+}  // namespace tfreach::ingest

@@ -1,0 +1,88 @@
+#include "ingest/analysis/flow/settings.hpp"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "ingest/language/value.hpp"
+
+namespace tfreach::ingest {
+namespace {
+
+// The part of an id that a provider draws at random, as in `subnet-12cdd279303b48bac` or a UUID. Empty if there is
+// none.
+std::string random_part(std::string_view id) {
+  static const RE2 kRandomId(
+      "(?:^[a-z-]+-(?:[0-9a-f]{8}|[0-9a-f]{17})|(?:^|/)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$");
+  if (!RE2::PartialMatch({id.data(), id.size()}, kRandomId)) return "";
+  // Groups would make the match far slower. Only a UUID has twelve digits after its last dash.
+  const std::string_view digits = id.substr(id.rfind('-') + 1);
+  return std::string(digits.size() == 12 ? id.substr(id.size() - 36) : digits);
+}
+
+}  // namespace
+
+Json attribute_value(const InstanceValues& values, std::string_view path) {
+  Json value = values.before.is_object() ? values.before : values.after;
+  for (const PathStep& step : parse_attribute_path(path)) {
+    if (const auto* name = std::get_if<std::string>(&step)) {
+      value = value[*name];
+    } else {
+      const auto index = static_cast<std::size_t>(std::get<std::int64_t>(step));
+      value = index < value.items().size() ? value.items()[index] : Json();
+    }
+  }
+  return value;
+}
+
+void Settings::note_argument(InstanceId instance, std::string path, Setting setting) {
+  std::vector<Noted>& noted = noted_[instance];
+  const auto same = std::find_if(noted.begin(), noted.end(), [&](const Noted& other) { return other.path == path; });
+  if (same == noted.end()) {
+    noted.push_back({std::move(path), setting});
+  } else if (same->setting != setting) {
+    same->setting = Setting::unsure;  // repeated blocks differ
+  }
+}
+
+void Settings::note_block(InstanceId instance, std::string path) {
+  std::vector<Noted>& noted = noted_[instance];
+  if (std::none_of(noted.begin(), noted.end(), [&](const Noted& other) { return other.path == path; })) {
+    noted.push_back({std::move(path), Setting::configured, true});
+  }
+}
+
+bool Settings::may_be_computed(InstanceId instance, std::string_view path) const {
+  const char role = role_of(draft_.snapshot.instances[instance].address, schema_path(path));
+  return role != 'r' && role != 'o';
+}
+
+Setting Settings::of(InstanceId instance, const std::string& attribute) const {
+  const std::string path = schema_path(attribute);
+  if (const auto noted = noted_.find(instance); noted != noted_.end()) {
+    for (const Noted& outer : noted->second) {
+      if (!outer.block && is_within(path, outer.path)) return outer.setting;
+      if (outer.block && path == outer.path + std::string(kShapeStep)) return Setting::configured;
+      if (outer.block && path == outer.path) return Setting::unsure;  // it may hold computed attributes
+    }
+  }
+  const InstanceValues& values = draft_.values[instance];
+  if (!values.before.is_object()) return Setting::unset;
+  // A null inside a computed value turns unknown with it.
+  const Json top = values.before[root_of(attribute)];
+  if (top.is_null()) return Setting::empty;
+  return is_generated(instance, attribute_value(values, attribute)) ? Setting::generated : Setting::unset;
+}
+
+// An association or an attachment often takes its id from what it is attached to, and that id comes back.
+bool Settings::is_generated(InstanceId instance, Json value) const {
+  const Json state = draft_.values[instance].before;
+  const std::string part = value.is_string() ? random_part(state["id"].text()) : "";
+  if (part.empty() || value.text().find(part) == std::string_view::npos) return false;
+  const auto noted = noted_.find(instance);
+  return noted == noted_.end() || std::none_of(noted->second.begin(), noted->second.end(), [&](const Noted& argument) {
+           return state[argument.path].text().find(part) != std::string_view::npos;
+         });
+}
+
+}  // namespace tfreach::ingest

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "ingest/analysis/flow/roles.hpp"
+#include "ingest/workspace/draft.hpp"
+
+namespace tfreach::ingest {
+
+// Which attributes each instance's configuration sets, since a replacement keeps those and renews the others.
+class Settings {
+ public:
+  explicit Settings(const Draft& draft) : draft_(draft) {}
+
+  // Paths are schema paths. Whatever is not noted was left to the provider.
+  void note_argument(InstanceId instance, std::string path, Setting setting);
+  void note_block(InstanceId instance, std::string path);
+
+  // Whether the provider may choose the value where the configuration gives null.
+  bool may_be_computed(InstanceId instance, std::string_view path) const;
+
+  Setting of(InstanceId instance, const std::string& attribute) const;
+
+ private:
+  struct Noted {
+    std::string path;
+    Setting setting = Setting::configured;
+    bool block = false;
+  };
+
+  bool is_generated(InstanceId instance, Json value) const;
+
+  const Draft& draft_;
+  std::unordered_map<InstanceId, std::vector<Noted>> noted_;
+};
+
+// The value at a path of an instance, as the state has it or else as planned.
+Json attribute_value(const InstanceValues& values, std::string_view path);
+
+}  // namespace tfreach::ingest

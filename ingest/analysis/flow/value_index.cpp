@@ -1,0 +1,155 @@
+#include "ingest/analysis/flow/value_index.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "ingest/analysis/identity/identifiers.hpp"
+#include "ingest/analysis/identity/resource_types.hpp"
+
+namespace tfreach::ingest {
+namespace {
+
+constexpr std::size_t kShortest = 4;
+constexpr std::size_t kKeyWords = 4;  // enough to tell IPv4 addresses apart
+
+bool is_word(char c) {
+  return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c & 0x80) != 0;
+}
+
+std::vector<std::string_view> words_in(std::string_view text) {
+  std::vector<std::string_view> words;
+  for (const auto* at = text.begin(); (at = std::find_if(at, text.end(), is_word)) != text.end();) {
+    const auto* end = std::find_if_not(at, text.end(), is_word);
+    words.emplace_back(at, end);
+    at = end;
+  }
+  return words;
+}
+
+std::string_view span_of(std::string_view first, std::string_view last) { return {first.begin(), last.end()}; }
+
+std::size_t fingerprint(std::vector<std::string_view> words) {
+  std::sort(words.begin(), words.end());
+  words.erase(std::unique(words.begin(), words.end()), words.end());
+  std::size_t sum = 0;
+  for (const std::string_view word : words) sum += std::hash<std::string_view>()(word);
+  return sum;
+}
+
+// An address or a host name of its own. A name is not enough, since others may be given the same.
+bool identifies(const Instance& instance, std::string_view path) {
+  return std::any_of(instance.attributes.begin(), instance.attributes.end(), [&](const Attribute& attribute) {
+    return attribute.role == AttributeRole::own && attribute.path == path && shape_of(attribute.value) != Shape::none;
+  });
+}
+
+}  // namespace
+
+void collect_strings(Json value, const std::string& path, std::vector<Leaf>& leaves) {
+  const auto is_worth = [](Json part) {
+    return !part.items().empty() || !part.members().empty() || (part.is_string() && part.text().size() >= kShortest);
+  };
+  if (value.is_string() && is_worth(value)) leaves.push_back({path, value.text()});
+  for (std::size_t index = 0; index < value.items().size(); ++index) {
+    if (is_worth(value.items()[index]))
+      collect_strings(value.items()[index], with_index(path, static_cast<std::int64_t>(index)), leaves);
+  }
+  for (const JsonMember& member : value.members()) {
+    if (is_worth(member.value)) collect_strings(member.value, with_name(path, member.key), leaves);
+  }
+}
+
+void collect_counters(Json value, const std::string& path, std::vector<Leaf>& leaves) {
+  const std::string_view tail = value.text().substr(value.text().rfind(':') + 1);
+  if (!tail.empty() && tail.size() < kShortest && tail != "0" &&
+      tail.find_first_not_of("0123456789") == std::string_view::npos)
+    leaves.push_back({path, tail});
+  for (std::size_t index = 0; index < value.items().size(); ++index)
+    collect_counters(value.items()[index], with_index(path, static_cast<std::int64_t>(index)), leaves);
+  for (const JsonMember& member : value.members()) collect_counters(member.value, with_name(path, member.key), leaves);
+}
+
+bool is_document(std::string_view text) { return text.starts_with('{') || text.starts_with("[{"); }
+
+std::optional<std::string> base64_text(std::string_view encoded) {
+  constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  constexpr std::size_t kShortestEncoding = 16;  // a shorter word may decode by chance
+  if (encoded.size() < kShortestEncoding || encoded.size() % 4 != 0) return std::nullopt;
+  std::string text;
+  unsigned bits = 0;
+  unsigned count = 0;
+  for (const char digit : encoded.substr(0, encoded.find_last_not_of('=') + 1)) {
+    const std::size_t value = kDigits.find(digit);
+    if (value == std::string_view::npos) return std::nullopt;
+    bits = bits << 6U | static_cast<unsigned>(value);
+    if ((count += 6) < 8) continue;
+    const auto byte = static_cast<unsigned char>(bits >> (count -= 8));
+    if (byte < ' ' && byte != '\n' && byte != '\r' && byte != '\t') return std::nullopt;
+    text += static_cast<char>(byte);
+  }
+  const auto is_ascii = [](char c) { return (c & 0x80) == 0; };
+  const auto ascii = static_cast<std::size_t>(std::count_if(text.begin(), text.end(), is_ascii));
+  return ascii * 10 > text.size() * 9 ? std::optional(std::move(text)) : std::nullopt;
+}
+
+ValueIndex::ValueIndex(const Draft& draft, const Blocks& blocks) {
+  // Without source, a block may have dependents that no input shows.
+  const bool knows_dependents = has_input(draft.snapshot, Origin::source);
+  std::vector<Leaf> leaves;
+  for (InstanceId instance = 0; instance < draft.values.size(); ++instance) {
+    const NodeId node = draft.snapshot.instances[instance].node;
+    if ((knows_dependents && !blocks.has_dependents(node)) || !draft.snapshot.instances[instance].deposed.empty())
+      continue;
+    const InstanceValues& values = draft.values[instance];
+    const bool reads_state = is_state_reader(draft.snapshot.instances[instance].address);
+    leaves.clear();
+    collect_strings(values.before.is_object() ? values.before : values.after, "", leaves);
+    for (auto& [path, text] : leaves) {
+      // Every instance has its provider's region, and takes it from no other.
+      if (root_of(path) == "tags_all" || path == "region" || (reads_state && root_of(path) == "config")) continue;
+      // An id from another state has no owner here but its reader.
+      const bool owns = reads_state ? is_unique(shape_of(text)) : path == "id" || path == "arn" || path == "self_link";
+      Holders& holders = holders_[text];
+      holders.all.push_back({node, instance, std::move(path), owns});
+      if (owns || identifies(draft.snapshot.instances[instance], holders.all.back().path))
+        holders.owners.push_back(holders.all.back());
+    }
+  }
+  for (auto& [text, holders] : holders_) {
+    std::stable_sort(holders.all.begin(), holders.all.end(),
+                     [](const Holder& a, const Holder& b) { return a.node < b.node; });
+    const auto words = words_in(text);
+    if (words.empty()) continue;
+    by_last_words_[span_of(words[words.size() - std::min(words.size(), kKeyWords)], words.back())].push_back(text);
+    if (is_document(text)) documents_[fingerprint(words)].push_back(text);
+  }
+}
+
+std::vector<ValueIndex::Match> ValueIndex::find_in(std::string_view text) const {
+  std::vector<Match> matches;
+  const auto words = words_in(text);
+  for (std::size_t last = 0; last < words.size(); ++last) {
+    for (std::size_t count = 1; count <= std::min(kKeyWords, last + 1); ++count) {
+      const auto values = by_last_words_.find(span_of(words[last + 1 - count], words[last]));
+      if (values == by_last_words_.end()) continue;
+      for (const std::string_view value : values->second) {
+        const auto trailing =
+            static_cast<std::size_t>(std::find_if(value.rbegin(), value.rend(), is_word) - value.rbegin());
+        const std::size_t end = words[last].end() - text.begin() + trailing;
+        if (end < value.size() || end > text.size()) continue;
+        const std::size_t begin = end - value.size();
+        if (text.substr(begin, value.size()) != value || (begin > 0 && is_word(text[begin - 1]) && is_word(value[0])))
+          continue;
+        matches.push_back({begin, end, &holders_.at(value)});
+      }
+    }
+  }
+  const auto alike = is_document(text) ? documents_.find(fingerprint(words)) : documents_.end();
+  if (alike == documents_.end()) return matches;
+  for (const std::string_view value : alike->second) {
+    if (value != text) matches.push_back({0, text.size(), &holders_.at(value)});
+  }
+  return matches;
+}
+
+}  // namespace tfreach::ingest

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <unordered_set>
+#include <vector>
+
+#include "ingest/analysis/identity/identifiers.hpp"
+#include "ingest/analysis/secrets/unmarked_secrets.hpp"
+#include "ingest/workspace/draft.hpp"
+
+namespace tfreach::ingest {
+
+// The shape of a stored attribute's value, given its name.
+Shape shape_of(const Attribute& attribute);
+
+// Picks what may be stored from an instance's values, and says of each identifier whose it is.
+class AttributeReader {
+ public:
+  explicit AttributeReader(const Draft& draft) : draft_(draft), copied_(draft) {}
+
+  std::vector<Attribute> read(InstanceId instance, const Json& values);
+
+  // Whether the last instance's own identifier was left out because it is marked sensitive somewhere.
+  bool hid_identity() const { return hid_identity_; }
+
+ private:
+  // Where a value stands.
+  struct Position {
+    std::string_view name;  // the last on its path
+    int depth = 0;          // the number of names on its path
+    bool in_tags = false;
+    bool under_secret = false;
+  };
+
+  void walk(const Json& value, Position position);
+  void read_scalar(const Json& value, Position position);
+  void read_embedded(std::string_view text);
+  AttributeRole role_of(std::string_view value, Shape shape, Position position);
+  bool is_own(std::string_view value, Shape shape, Position position);
+  bool borrows_id() const;
+  std::string current_path() const;
+  void keep(std::string_view value, Shape shape, AttributeRole role);
+
+  const Draft& draft_;
+  CopiedOutputs copied_;
+
+  // Of the instance being read.
+  const Address* address_ = nullptr;
+  Json values_;
+  std::unordered_set<std::string_view> sensitive_paths_;
+  bool borrows_id_ = false;
+  bool hid_identity_ = false;
+  std::vector<std::pair<std::string_view, std::int64_t>> steps_;  // a name, or with an index from 0 a list item
+  std::vector<Attribute> attributes_;
+};
+
+}  // namespace tfreach::ingest

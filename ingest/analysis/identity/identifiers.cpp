@@ -1,0 +1,199 @@
+#include "ingest/analysis/identity/identifiers.hpp"
+
+#include <arpa/inet.h>
+
+#include <algorithm>
+#include <array>
+
+#include "ingest/analysis/identity/words.hpp"
+#include "schema/ascii.hpp"
+
+namespace tfreach::ingest {
+namespace {
+
+constexpr std::size_t kNone = std::string_view::npos;
+constexpr std::size_t kLongestIdentifier = 2048;
+// Ids of these kinds are known at any length, as mocks and examples shorten them.
+constexpr std::string_view kIdPrefixes =
+    " vpc subnet sg sgr i ami vol snap eni igw nat rtb acl eipalloc vpce tgw pcx lt ";
+// With these and the two-letter ones, `db.example.com` is a host and `db.t3.micro` is not.
+constexpr std::string_view kTopLevelDomains =
+    " com net org edu gov dev app cloud internal local aws goog info biz tech xyz corp lan test example site online ";
+
+bool is_hex(char c) { return is_digit(c) || (c >= 'a' && c <= 'f'); }
+bool is_alphanumeric(char c) { return is_digit(c) || is_lower(c) || is_upper(c); }
+
+template <typename Test>
+bool consists_of(std::string_view text, Test test) {
+  return !text.empty() && std::all_of(text.begin(), text.end(), test);
+}
+
+bool is_separator(char c) {
+  static constexpr auto kSeparators = [] {
+    std::array<bool, 256> table{};
+    for (std::size_t control = 0; control <= ' '; ++control) table[control] = true;
+    for (const char mark : std::string_view("\"'`,;=()[]{}<>|\\")) table[static_cast<unsigned char>(mark)] = true;
+    return table;
+  }();
+  return kSeparators[static_cast<unsigned char>(c)];
+}
+
+std::string_view field(std::string_view text, char separator, int number) {
+  for (; number > 0; --number) {
+    const std::size_t at = text.find(separator);
+    if (at == kNone) return {};
+    text.remove_prefix(at + 1);
+  }
+  return text.substr(0, text.find(separator));
+}
+
+// AWS draws 17 hex digits, and drew 8 before 2018. RDS draws 26 capitals and digits.
+bool is_prefixed_id(std::string_view value) {
+  const std::size_t dash = value.rfind('-');
+  if (dash == kNone) return false;
+  const std::string_view prefix = value.substr(0, dash);
+  const std::string_view digits = value.substr(dash + 1);
+  if (!consists_of(prefix, [](char c) { return is_lower(c) || c == '-'; })) return false;
+  if (digits.size() == 26) return consists_of(digits, [](char c) { return is_upper(c) || is_digit(c); });
+  if (!consists_of(digits, is_hex)) return false;
+  const bool is_date = digits.starts_with("20") && consists_of(digits, is_digit);
+  return digits.size() == 17 || (digits.size() == 8 && !is_date && prefix.size() <= 8) ||
+         (digits.size() >= 3 && is_listed(kIdPrefixes, prefix));
+}
+
+bool is_uuid(std::string_view value) {
+  if (value.size() != 36 || value.starts_with("00000000-0000-0000")) return false;
+  for (std::size_t i = 0; i < value.size(); ++i) {
+    const bool dash = i == 8 || i == 13 || i == 18 || i == 23;
+    if (dash ? value[i] != '-' : !is_hex(value[i]) && (value[i] < 'A' || value[i] > 'F')) return false;
+  }
+  return true;
+}
+
+// Longer than an account's number or a time in milliseconds, which many objects share.
+bool is_serial(std::string_view value, bool named_id) {
+  if (value.size() < 13 || value.size() > 40) return false;
+  if (consists_of(value, is_digit)) return value.size() >= 17;
+  return named_id && consists_of(value, is_alphanumeric) &&
+         (std::count_if(value.begin(), value.end(), is_digit) >= 3 ||
+          std::none_of(value.begin(), value.end(), is_lower));
+}
+
+// From `projects/` on, for a Google self link, full resource name or path.
+std::string_view google_path(std::string_view value) {
+  if (value.starts_with("projects/")) return field(value, '/', 3).empty() ? std::string_view() : value;
+  if (!value.starts_with("https://") && !value.starts_with("//")) return {};
+  const std::size_t at = value.find("/projects/");
+  return at != kNone && field(value, '/', 2).ends_with(".googleapis.com") ? value.substr(at + 1) : std::string_view();
+}
+
+bool is_azure_id(std::string_view value) { return value.starts_with("/subscriptions/") && value.size() > 16; }
+
+// 10/8, 172.16/12 and 192.168/16; link-local 169.254/16; and 100.64/10, which carriers share.
+bool is_private_ipv4(unsigned char first, unsigned char second) {
+  return first == 10 || (first == 172 && (second & 0xf0) == 16) || (first == 192 && second == 168) ||
+         (first == 169 && second == 254) || (first == 100 && (second & 0xc0) == 64);
+}
+
+// A single address, also when written as a /32 or a /128.
+Shape shape_of_ip(std::string_view value) {
+  const bool v6 = value.find(':') != kNone;
+  if (value.ends_with(v6 ? "/128" : "/32")) value = value.substr(0, value.find('/'));
+  if (value.size() >= INET6_ADDRSTRLEN ||
+      !consists_of(value, [](char c) { return is_hex(c) || c == '.' || c == ':'; })) {
+    return Shape::none;
+  }
+  std::array<unsigned char, 16> bytes{};
+  if (inet_pton(v6 ? AF_INET6 : AF_INET, std::string(value).c_str(), bytes.data()) != 1) return Shape::none;
+  if (bytes[0] == 0 || bytes[0] == 255 || value == "127.0.0.1") return Shape::none;
+  const bool is_private = v6 ? bytes[0] >= 0xfc : is_private_ipv4(bytes[0], bytes[1]);
+  return is_private ? Shape::private_ip : Shape::public_ip;
+}
+
+std::string_view without_port(std::string_view host) {
+  const std::size_t colon = host.rfind(':');
+  if (colon != kNone && consists_of(host.substr(colon + 1), is_digit)) host = host.substr(0, colon);
+  if (host.ends_with('.')) host.remove_suffix(1);
+  return host;
+}
+
+bool is_host(std::string_view value) {
+  value = without_port(value);
+  const bool is_account = value.ends_with(".gserviceaccount.com");
+  const auto dots = std::count(value.begin(), value.end(), '.');
+  const auto is_allowed = [&](char c) {
+    return is_lower(c) || is_digit(c) || c == '.' || c == '-' || (is_account && c == '@');
+  };
+  if (dots < 2 || !consists_of(value, is_allowed) || value.front() == '.') return false;
+  // `ec2.amazonaws.com` and `run.googleapis.com` name a service, not an object.
+  if (dots == 2 && (value.ends_with(".amazonaws.com") || value.ends_with(".googleapis.com"))) return false;
+  const std::string_view top = value.substr(value.rfind('.') + 1);
+  return top.size() == 2 ? consists_of(top, is_lower) : is_listed(kTopLevelDomains, top);
+}
+
+bool is_url(std::string_view value) {
+  return (value.starts_with("https://") || value.starts_with("http://")) && value.find_first_of("@?#") == kNone;
+}
+
+std::string_view without_wildcard(std::string_view arn) {
+  if (field(arn, ':', 2) == "s3" && arn.find('*') != kNone) return arn.substr(0, arn.find('/'));
+  return arn.ends_with("/*") || arn.ends_with(":*") ? arn.substr(0, arn.size() - 2) : arn;
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
+}
+
+}  // namespace
+
+Shape shape_of(std::string_view value, bool named_id) {
+  if (value.size() < 5 || value.size() > kLongestIdentifier) return Shape::none;
+  if (std::any_of(value.begin(), value.end(), is_separator)) return Shape::none;
+  if (value.starts_with("arn:")) return field(value, ':', 5).empty() ? Shape::none : Shape::arn;
+  if (is_azure_id(value) || !google_path(value).empty() || value.starts_with("ocid1.")) return Shape::resource_path;
+  if (is_uuid(value)) return Shape::uuid;
+  if (is_prefixed_id(value)) return Shape::prefixed_id;
+  if (is_serial(value, named_id)) return Shape::serial;
+  if (is_url(value)) return Shape::url;
+  if (const Shape ip = shape_of_ip(value); ip != Shape::none) return ip;
+  return is_host(value) ? Shape::host : Shape::none;
+}
+
+std::string canonical_identifier(std::string_view value, Shape shape) {
+  switch (shape) {
+    case Shape::arn: return std::string(without_wildcard(value));
+    case Shape::uuid: return lower_case(value);
+    case Shape::resource_path:  // Azure's own APIs disagree on the case of an id
+      return google_path(value).empty() ? lower_case(value) : std::string(google_path(value));
+    case Shape::public_ip:
+    case Shape::private_ip: return std::string(value.substr(0, value.find('/')));
+    case Shape::host: return std::string(without_port(value));
+    default: return std::string(value);
+  }
+}
+
+std::vector<std::string_view> embedded_identifiers(std::string_view text) {
+  std::vector<std::string_view> found;
+  for (std::size_t begin = 0; begin < text.size();) {
+    std::size_t end = begin;
+    while (end < text.size() && !is_separator(text[end])) ++end;
+    std::string_view token = text.substr(begin, end - begin);
+    if (token.starts_with("serviceAccount:")) token.remove_prefix(token.find(':') + 1);
+    const Shape shape = shape_of(token);
+    if (shape != Shape::none && shape != Shape::uuid && shape != Shape::serial && shape != Shape::url) {
+      found.push_back(shape == Shape::arn ? without_wildcard(token) : token);
+    }
+    begin = end + 1;
+  }
+  return found;
+}
+
+std::string_view account_of(std::string_view value, Shape shape) {
+  if (shape == Shape::arn) return field(value, ':', 4);
+  if (shape != Shape::resource_path) return {};
+  return is_azure_id(value) ? field(value, '/', 2) : field(google_path(value), '/', 1);
+}
+
+}  // namespace tfreach::ingest

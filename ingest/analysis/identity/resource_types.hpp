@@ -1,0 +1,51 @@
+#pragma once
+
+#include <string_view>
+
+#include "ingest/analysis/identity/words.hpp"
+#include "ingest/workspace/draft.hpp"
+
+// The few kinds of resource that the rules by name and shape would misread.
+namespace tfreach::ingest {
+
+inline bool is_state_reader(const Address& address) {
+  return address.kind == NodeKind::data && (address.type == "terraform_remote_state" || address.type == "tfe_outputs");
+}
+
+// A data source that computes or describes the caller, and finds no object that a workspace could manage.
+inline bool finds_no_object(const Address& address) {
+  const std::string_view type = address.type;
+  return address.kind == NodeKind::data &&
+         (type.ends_with("_policy_document") || type.ends_with("client_config") || type.starts_with("template_") ||
+          is_listed(" aws_arn aws_caller_identity aws_iam_session_context aws_default_tags aws_region aws_partition "
+                    "google_iam_policy cloudinit_config archive_file null_data_source local_file "
+                    "local_sensitive_file external http ",
+                    type));
+}
+
+// What the state has of an instance, or else what is planned.
+inline const Json& known_values(const InstanceValues& values) {
+  return values.before.is_null() ? values.after : values.before;
+}
+
+// The attribute under which a state reader holds the other workspace's outputs.
+inline std::string_view outputs_attribute(const Address& reader) {
+  return reader.type == "tfe_outputs" ? "values" : "outputs";
+}
+
+// A reader's copy of the outputs.
+inline Json read_outputs(const Address& reader, const Json& values) {
+  const Json outputs = values[outputs_attribute(reader)];
+  if (outputs.is_object()) return outputs;
+  return reader.type == "tfe_outputs" ? values["nonsensitive_values"] : Json();
+}
+
+// Calls `visit` with every string in a value.
+template <typename Visit>
+void for_each_string(const Json& value, const Visit& visit) {
+  if (value.is_string()) visit(value.text());
+  for (const Json& item : value.items()) for_each_string(item, visit);
+  for (const JsonMember& member : value.members()) for_each_string(member.value, visit);
+}
+
+}  // namespace tfreach::ingest

@@ -1,0 +1,168 @@
+// Links from a data source to the managed object that it found.
+#include <algorithm>
+#include <array>
+#include <unordered_set>
+
+#include "ingest/analysis/identity/attributes.hpp"
+#include "ingest/analysis/identity/resource_types.hpp"
+#include "ingest/analysis/links/survey.hpp"
+#include "schema/attribute_path.hpp"
+
+namespace tfreach::ingest {
+namespace {
+
+enum LookupRank { by_payload = 1, by_identifier, by_object };
+
+// Objects that exist to hand a value on. It may be written under one of these names and read under another.
+struct Payload {
+  std::string_view type;
+  std::array<std::string_view, 2> attributes;
+};
+constexpr std::array<Payload, 2> kPayloads{{
+    {"aws_ssm_parameter", {"value", "insecure_value"}},
+    {"aws_secretsmanager_secret_version", {"secret_string", "secret_binary"}},
+}};
+
+const Payload* payload_of(const Instance& instance) {
+  for (const Payload& payload : kPayloads) {
+    if (payload.type == instance.address.type) return &payload;
+  }
+  return nullptr;
+}
+
+const Attribute* find_attribute(const Instance& instance, std::string_view path) {
+  const auto found = std::find_if(
+      instance.attributes.begin(), instance.attributes.end(),
+      [&](const Attribute& attribute) { return attribute.path == path && attribute.role != AttributeRole::value; });
+  return found == instance.attributes.end() ? nullptr : &*found;
+}
+
+// The key of the object's own unique identifier; empty if it has none.
+std::string identity_of(const Instance& instance, const Survey& survey) {
+  for (const std::string_view path : {"arn", "self_link", "id", "metadata[0].uid"}) {
+    const Attribute* attribute = find_attribute(instance, path);
+    if (attribute != nullptr && is_unique(shape_of(*attribute))) return survey.key_of(*attribute);
+  }
+  return {};
+}
+
+// Failing that, its type and its name in the workspace's account.
+std::string name_of(const Instance& instance, const Survey& survey) {
+  const Attribute* name = find_attribute(instance, "name");
+  const Attribute* id = find_attribute(instance, "id");
+  if (name == nullptr || id == nullptr || name->value == "default") return {};
+  std::string key = instance.address.type + " " + id->value + " " + survey.account();
+  std::replace(key.begin(), key.end(), '|', ' ');  // which would make it an output's key
+  return key;
+}
+
+class Lookups {
+ public:
+  Lookups(Draft& draft, const Survey& survey) : snapshot_(draft.snapshot), draft_(draft), survey_(survey) {
+    for (const Want& want : snapshot_.wants) {
+      if (want.kind == "pasted") pasted_.emplace(want.consumer, want.argument);
+    }
+  }
+
+  void offer(InstanceId id);
+  void want(InstanceId id);
+
+ private:
+  std::set<std::string> used_paths(InstanceId id);
+  bool is_held_by_a_resource(const std::string& value);
+  void add(InstanceId id, const std::string& path, const std::string& key, const char* evidence, LookupRank rank);
+
+  Snapshot& snapshot_;
+  const Draft& draft_;
+  const Survey& survey_;
+  std::set<std::pair<InstanceId, std::string>> pasted_;
+  std::unordered_set<std::string> offered_;
+  std::optional<std::unordered_set<std::string_view>> held_;
+};
+
+void Lookups::offer(InstanceId id) {
+  const Instance& instance = snapshot_.instances[id];
+  const auto add_offer = [&](const std::string& key, std::string_view attribute) {
+    if (offered_.insert(key).second)
+      snapshot_.offers.push_back({key, {FlowEnd::Kind::instance, id}, std::string(attribute)});
+  };
+  const std::string identity = identity_of(instance, survey_);
+  if (identity.empty()) {
+    if (const std::string name = name_of(instance, survey_); !name.empty()) add_offer(name, "id");
+  } else if (const Payload* payload = payload_of(instance)) {
+    const auto [usual, other] = payload->attributes;
+    const bool sets_other = survey_.is_configured(id, usual) != survey_.is_configured(id, other)
+                                ? survey_.is_configured(id, other)
+                                : draft_.values[id].before[usual].text().empty();
+    add_offer(identity + " value", sets_other ? other : usual);
+  }
+}
+
+bool Lookups::is_held_by_a_resource(const std::string& value) {
+  if (!held_) {
+    held_.emplace();
+    for (const Instance& instance : snapshot_.instances) {
+      if (instance.address.kind != NodeKind::resource) continue;
+      for (const Attribute& attribute : instance.attributes) held_->insert(attribute.value);
+    }
+  }
+  return held_->contains(value);
+}
+
+// Where nothing says which parts are read, they are those whose values turn up in resources.
+std::set<std::string> Lookups::used_paths(InstanceId id) {
+  const Instance& instance = snapshot_.instances[id];
+  std::set<std::string> paths = survey_.usage_of(id).paths;
+  if (paths.erase("") == 0 && !paths.empty()) return paths;
+  if (const Payload* payload = payload_of(instance)) paths.emplace(payload->attributes[0]);
+  for (const Attribute& attribute : instance.attributes) {
+    if (is_unique(shape_of(attribute)) && is_held_by_a_resource(attribute.value)) paths.insert(attribute.path);
+  }
+  if (paths.empty()) paths.insert("id");
+  return paths;
+}
+
+void Lookups::add(InstanceId id, const std::string& path, const std::string& key, const char* evidence,
+                  LookupRank rank) {
+  // What the workspace manages itself, it reads within the same plan.
+  if (key.empty() || survey_.owned().contains(key) || offered_.contains(key) || pasted_.contains({id, path})) return;
+  snapshot_.wants.push_back({key, id, path, "lookup", evidence, rank});
+}
+
+void Lookups::want(InstanceId id) {
+  const Instance& instance = snapshot_.instances[id];
+  const Payload* payload = payload_of(instance);
+  const std::string identity = identity_of(instance, survey_);
+  const std::string object = identity.empty() ? name_of(instance, survey_) : identity;
+  const std::set<std::string> paths = used_paths(id);
+  for (const std::string& path : paths) {
+    if (payload != nullptr && (path == payload->attributes[0] || path == payload->attributes[1])) {
+      if (!identity.empty()) add(id, path, identity + " value", "same value", by_payload);
+    } else {
+      add(id, path, object, "same object", by_object);
+    }
+  }
+  for (const Attribute& attribute : instance.attributes) {
+    const bool is_used = paths.contains(attribute.path) || paths.contains(std::string(root_of(attribute.path)));
+    if (is_used && is_unique(shape_of(attribute)) && (payload == nullptr || is_identifier_path(attribute.path))) {
+      add(id, attribute.path, survey_.key_of(attribute), "identifier", by_identifier);
+    }
+  }
+}
+
+}  // namespace
+
+void link_lookups(Draft& draft, const Survey& survey) {
+  Lookups lookups(draft, survey);
+  const std::vector<Instance>& instances = draft.snapshot.instances;
+  for (InstanceId id = 0; id < instances.size(); ++id) {
+    const bool exists = instances[id].deposed.empty() && !draft.values[id].before.is_null();
+    if (exists && instances[id].address.kind == NodeKind::resource) lookups.offer(id);
+  }
+  for (InstanceId id = 0; id < instances.size(); ++id) {
+    const Address& address = instances[id].address;
+    if (address.kind == NodeKind::data && !is_state_reader(address) && !finds_no_object(address)) lookups.want(id);
+  }
+}
+
+}  // namespace tfreach::ingest

@@ -1,0 +1,175 @@
+// Links from an argument that holds a copy of an identifier, which no reference keeps up to date, to its owner.
+#include <algorithm>
+#include <unordered_set>
+
+#include "ingest/analysis/identity/attributes.hpp"
+#include "ingest/analysis/identity/resource_types.hpp"
+#include "ingest/analysis/links/survey.hpp"
+#include "schema/attribute_path.hpp"
+
+namespace tfreach::ingest {
+namespace {
+
+using Identifiers = std::unordered_set<std::string_view>;
+
+void add_identifiers(Identifiers& found, std::string_view text) {
+  found.insert(text);
+  if (text.size() < kShortestSearchedText) return;
+  for (const std::string_view identifier : embedded_identifiers(text)) found.insert(identifier);
+}
+
+void add_identifiers(Identifiers& found, const Json& value) {
+  for_each_string(value, [&](std::string_view text) { add_identifiers(found, text); });
+}
+
+void add_literals(Identifiers& found, const hcl::Expr& expression) {
+  if (expression.kind == hcl::ExprKind::string) add_identifiers(found, expression.text);
+  for (const hcl::Expr& operand : expression.operands) add_literals(found, operand);
+}
+
+void add_literals(Identifiers& found, const hcl::Body& body) {
+  for (const hcl::Attribute& attribute : body.attributes) add_literals(found, *attribute.expr);
+  for (const hcl::Block& block : body.blocks) add_literals(found, block.body);
+}
+
+void add_literals(Identifiers& found, const Declaration& declaration) {
+  for (const BlockArgument& argument : declaration.arguments) add_identifiers(found, argument.constant);
+  if (!declaration.source) return;
+  add_literals(found, declaration.source->body);
+  for (const hcl::ExprPtr& expression : {declaration.source->value, declaration.source->for_each}) {
+    if (expression) add_literals(found, *expression);
+  }
+}
+
+class Pasted {
+ public:
+  Pasted(Draft& draft, const Survey& survey);
+
+  void link(InstanceId id);
+
+ private:
+  const char* evidence_for(InstanceId id, const Attribute& attribute, const std::string& key);
+  bool has_flow(InstanceId id, const Attribute& attribute, bool is_known_here);
+  bool comes_from_a_dependency(InstanceId id, const std::string& value);
+  const Identifiers& values_of(InstanceId id);
+
+  Draft& draft_;
+  const Survey& survey_;
+  std::optional<AttributeReader> reader_;
+  Identifiers variables_;
+  Identifiers literals_;
+  Identifiers read_;  // by data sources
+  std::vector<std::vector<const Flow*>> flows_into_;
+  std::unordered_map<InstanceId, Identifiers> values_;
+  std::unordered_map<NodeId, Identifiers> values_by_node_;
+};
+
+Pasted::Pasted(Draft& draft, const Survey& survey)
+    : draft_(draft), survey_(survey), flows_into_(draft.snapshot.instances.size()) {
+  for (const auto& variable : draft.variables) add_identifiers(variables_, variable.second);
+  for (const Module& module : draft.configuration.modules) {
+    for (const Declaration& declaration : module.declarations) add_literals(literals_, declaration);
+  }
+  for (const Flow& flow : draft.snapshot.flows) {
+    if (flow.consumer.kind == FlowEnd::Kind::instance && !flow.argument.empty()) {
+      flows_into_[flow.consumer.index].push_back(&flow);
+    }
+  }
+  for (InstanceId id = 0; id < draft.snapshot.instances.size(); ++id) {
+    const Instance& instance = draft.snapshot.instances[id];
+    if (instance.address.kind != NodeKind::data) continue;
+
+    if (!finds_no_object(instance.address)) read_.insert(values_of(id).begin(), values_of(id).end());
+  }
+  if (!draft.configuration.modules.empty()) return;
+  for (InstanceId id = 0; id < draft.snapshot.instances.size(); ++id) {
+    values_by_node_[draft.snapshot.instances[id].node].insert(values_of(id).begin(), values_of(id).end());
+  }
+}
+
+const Identifiers& Pasted::values_of(InstanceId id) {
+  const auto [values, is_new] = values_.try_emplace(id);
+  if (is_new) add_identifiers(values->second, known_values(draft_.values[id]));
+  return values->second;
+}
+
+// A set's elements have no stable index, so paths are compared without them and the value decides.
+bool Pasted::has_flow(InstanceId id, const Attribute& attribute, bool is_known_here) {
+  const std::string path = schema_path(attribute.path);
+  const bool may_be_built = !is_drawn(shape_of(attribute));
+  const bool is_given = literals_.contains(attribute.value) || variables_.contains(attribute.value);
+  // Where no plan lists the instance, its state may lag behind what its references give now.
+  const bool may_lag = draft_.snapshot.instances[id].actions.empty();
+  const bool knows_variables = has_input(draft_.snapshot, Origin::plan);
+  return std::any_of(flows_into_[id].begin(), flows_into_[id].end(), [&](const Flow* flow) {
+    if (root_of(flow->argument) != root_of(path) || !overlaps(schema_path(flow->argument), path)) return false;
+    if (is_known_here) return true;
+    const bool is_exact = flow->argument == attribute.path;
+    const bool will_follow = may_lag && flow->kind == FlowKind::value && flow->evidence <= Evidence::reference;
+    if (!is_given && ((may_be_built && is_exact) || (will_follow && (is_exact || knows_variables)))) return true;
+    return flow->producer.kind == FlowEnd::Kind::instance && values_of(flow->producer.index).contains(attribute.value);
+  });
+}
+
+bool Pasted::comes_from_a_dependency(InstanceId id, const std::string& value) {
+  const std::vector<std::uint32_t>& dependencies = draft_.values[id].dependencies;
+  return std::any_of(dependencies.begin(), dependencies.end(), [&](std::uint32_t dependency) {
+    const std::optional<NodeId> node = draft_.find_node(draft_.state_dependencies[dependency]);
+    return node && values_by_node_[*node].contains(value);
+  });
+}
+
+// Null unless the value is pasted.
+const char* Pasted::evidence_for(InstanceId id, const Attribute& attribute, const std::string& key) {
+  const auto owner = survey_.owned().find(key);
+  const bool is_owned = owner != survey_.owned().end();
+  const bool is_known_here = is_owned || read_.contains(attribute.value);
+  const bool in_variable = variables_.contains(attribute.value);
+  const bool in_literal = literals_.contains(attribute.value);
+  // An argument that comes out null is computed by the provider, often from an object that is known here.
+  if ((is_owned && owner->second.instance == id) || (is_known_here && !in_variable && !in_literal)) return nullptr;
+
+  const Declaration* declaration = survey_.declaration_of(id);
+  if (declaration == nullptr) {
+    // A state does not tell arguments from computed attributes, nor what a data source was given.
+    const bool is_argument = draft_.snapshot.instances[id].address.kind == NodeKind::resource &&
+                             draft_.configuration.modules.empty() && is_unique(shape_of(attribute));
+    return is_argument && !has_flow(id, attribute, false) && !comes_from_a_dependency(id, attribute.value) ? "state"
+                                                                                                           : nullptr;
+  }
+  // A plan leaves dynamic blocks out of its configuration.
+  const bool may_be_dynamic =
+      declaration->source == nullptr && in_variable && attribute.path.find("].") != std::string::npos;
+  if (!may_be_dynamic && !survey_.is_configured(id, attribute.path)) return nullptr;
+  if (has_flow(id, attribute, is_known_here)) return nullptr;
+  return in_variable ? "variable" : in_literal ? "literal" : "argument";
+}
+
+void Pasted::link(InstanceId id) {
+  const Instance& instance = draft_.snapshot.instances[id];
+  const InstanceValues& values = draft_.values[id];
+  if (!instance.deposed.empty() || is_state_reader(instance.address)) return;
+  // What counts is what the configuration holds now: a corrected id is mended by the next apply.
+  std::vector<Attribute> planned;
+  const bool changes = !values.before.is_null() && !instance.actions.empty() && instance.actions.front() != "no-op";
+  if (changes) {
+    if (!reader_) reader_.emplace(draft_);
+    planned = reader_->read(id, values.after);
+  }
+  for (const Attribute& attribute : changes ? planned : instance.attributes) {
+    if (attribute.role != AttributeRole::held && attribute.role != AttributeRole::tag) continue;
+    std::string key = survey_.key_of(attribute);
+    if (const char* evidence = key.empty() ? nullptr : evidence_for(id, attribute, key)) {
+      draft_.snapshot.wants.push_back({std::move(key), id, attribute.path, "pasted", evidence});
+    }
+  }
+}
+
+}  // namespace
+
+void link_pasted(Draft& draft, const Survey& survey) {
+  Pasted pasted(draft, survey);
+  for (InstanceId id = 0; id < draft.snapshot.instances.size(); ++id) pasted.link(id);
+}
+
+}  // namespace tfreach::ingest

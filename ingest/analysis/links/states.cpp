@@ -1,0 +1,271 @@
+// Links from a reader of remote state to the workspace that writes that state. Both sides derive the same keys for a
+// state; each output then has the key `NAME|STATE`. Keys are digests, so that a reader stores nothing that it has read.
+#include <fmt/core.h>
+#include <xxhash.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "ingest/analysis/identity/identifiers.hpp"
+#include "ingest/analysis/identity/resource_types.hpp"
+#include "ingest/analysis/links/state_location.hpp"
+#include "ingest/analysis/links/survey.hpp"
+#include "schema/attribute_path.hpp"
+
+namespace tfreach::ingest {
+namespace {
+
+// Enough that a stale copy still shares one with its source, and few because each costs a row for each output.
+constexpr std::size_t kAnchors = 3;
+
+// Rank 0 is for a link stated by hand.
+enum Rank { by_backend = 1, by_outputs_in_store, by_anchor_in_store, by_outputs, by_anchor, by_partial_backend };
+
+using Outputs = std::map<std::string_view, Json>;
+
+std::string digest(std::string_view kind, std::string_view scope, std::string_view text) {
+  const std::string whole = fmt::format("{}\n{}\n{}", kind, scope, text);
+  return fmt::format("{:016x}", XXH3_64bits(whole.data(), whole.size()));
+}
+
+// One identifier in one output.
+struct Anchor {
+  std::string output;
+  std::string key;  // as Survey::key_of gives it
+};
+
+// What tells a state's outputs from those of the same configuration in another environment.
+struct Fingerprint {
+  std::string names;  // of the outputs
+  std::string whole;  // every name and identifier; empty if there is no identifier
+  std::vector<Anchor> anchors;
+};
+
+// A host name counts within one account only, and after every identifier that is unique.
+Fingerprint fingerprint_of(const Outputs& outputs, const Survey& survey, const Secrets& secrets) {
+  Fingerprint fingerprint;
+  std::array<std::vector<Anchor>, 3> by_worth;  // the first in its output, the others, host names
+  std::string unique;
+  std::string hosts;
+  for (const auto& output : outputs) {
+    const std::string name(output.first);
+    fingerprint.names += name + "\n";
+    unique += name + "\n";
+    if (is_secret_name(name)) continue;
+    bool is_first = true;
+    for_each_string(output.second, [&](std::string_view value) {
+      const Shape shape = shape_of(value, name.ends_with("id") || name.ends_with("ids"));
+      if ((!is_unique(shape) && shape != Shape::host) || secrets.holds_value(value)) return;
+      std::string key = survey.key_of({"id", std::string(value)});
+      if (key.empty()) return;
+      (is_unique(shape) ? unique : hosts) += key + "\n";
+      std::vector<Anchor>& anchors = by_worth[!is_unique(shape) ? 2 : std::exchange(is_first, false) ? 0 : 1];
+      if (anchors.size() < kAnchors) anchors.push_back({name, std::move(key)});
+    });
+  }
+  for (std::vector<Anchor>& anchors : by_worth) {
+    for (Anchor& anchor : anchors) {
+      if (fingerprint.anchors.size() < kAnchors) fingerprint.anchors.push_back(std::move(anchor));
+    }
+  }
+  if (!fingerprint.anchors.empty()) fingerprint.whole = by_worth[0].empty() ? unique + hosts : unique;
+  return fingerprint;
+}
+
+std::string key_of(const Anchor& anchor, std::string_view store) {
+  return digest("anchor", store, anchor.output + "\n" + anchor.key);
+}
+
+std::string key_of(const StateLocation& location) { return digest("backend", "", to_string(location)); }
+
+// Many buckets hold a `terraform.tfstate`, so the outputs' names must agree too.
+std::string file_key_of(const StateLocation& location, const Fingerprint& fingerprint) {
+  return digest("file", location.file + "#" + location.workspace, fingerprint.names);
+}
+
+// The states that this may be. Only a saved plan names its Terraform workspace, but an export is often named after it.
+std::vector<StateLocation> possible_states(const StateLocation& location, std::string_view name) {
+  if (!location.workspace.empty()) return {location};
+  std::vector<StateLocation> states(2, location);
+  states[0].workspace = "default";
+  states[1].workspace = (is_remote(location) ? location.prefix : "") + std::string(name.substr(name.rfind('/') + 1));
+  return states;
+}
+
+// A remote state that the workspace reads.
+struct ReadState {
+  InstanceId reader = 0;
+  Outputs outputs;
+  Fingerprint fingerprint;
+};
+
+std::vector<std::string> offered_keys(const Draft& draft, const Survey& survey, const StateLocation& location,
+                                      const Outputs& outputs, const std::vector<ReadState>& read) {
+  const std::string& name = draft.snapshot.workspace;
+  const Fingerprint fingerprint = fingerprint_of(outputs, survey, draft.secrets);
+  std::vector<std::string> keys{"name:" + name};
+  for (const StateLocation& state : possible_states(location, name)) {
+    if (state.complete) keys.push_back(key_of(state));
+    if (!state.complete && !state.file.empty()) keys.push_back(file_key_of(state, fingerprint));
+  }
+  // A raw state with a name of its own is that local file, or a copy from a bucket.
+  if (!draft.snapshot.lineage.empty() && !draft.configuration.backend) {
+    keys.push_back(key_of(StateLocation{.store = "local:" + name + ".tfstate"}));
+    keys.push_back(file_key_of({.workspace = "default", .file = "s3:" + name + ".tfstate"}, fingerprint));
+  }
+  // A workspace whose backend is known is never taken for the writer of some other state.
+  if (location.certain && !location.workspace.empty()) return keys;
+  const std::string_view store = location.certain ? std::string_view(location.store) : std::string_view();
+  const bool passes_on = std::any_of(
+      read.begin(), read.end(), [&](const ReadState& state) { return state.fingerprint.whole == fingerprint.whole; });
+  if (!fingerprint.whole.empty() && !passes_on) keys.push_back(digest("outputs", store, fingerprint.whole));
+  for (const Anchor& anchor : fingerprint.anchors) {
+    // Several workspaces may pass one identifier on, but only one manages it.
+    if (survey.owned().contains(anchor.key)) keys.push_back(key_of(anchor, store));
+  }
+  return keys;
+}
+
+void offer_state(Draft& draft, const Survey& survey, const std::vector<ReadState>& read) {
+  Snapshot& snapshot = draft.snapshot;
+  const std::optional<Backend>& backend = draft.configuration.backend;
+  const StateLocation location = locate_state(backend.value_or(Backend{.type = "local"}), snapshot.workspace);
+  if (location.certain)
+    snapshot.backend = is_remote(location) && location.prefix.empty() ? to_string(location) : location.store;
+
+  Outputs outputs;
+  std::map<std::string, NodeId> nodes;
+  for (const auto& [name, output] : draft.outputs) outputs.emplace(name, output.value);
+  for (NodeId id = 0; id < snapshot.nodes.size(); ++id) {
+    const Address& address = snapshot.nodes[id].address;
+    if (address.kind == NodeKind::output && address.module.empty()) nodes.emplace(address.name, id);
+  }
+  if (snapshot.nodes.empty()) return;
+  // The state itself has no node, so any stands for it.
+  const auto first = std::min_element(snapshot.nodes.begin(), snapshot.nodes.end(),
+                                      [](const Node& a, const Node& b) { return a.address < b.address; });
+  const FlowEnd whole{FlowEnd::Kind::node, static_cast<NodeId>(first - snapshot.nodes.begin())};
+  for (const std::string& key : offered_keys(draft, survey, location, outputs, read)) {
+    snapshot.offers.push_back({key, whole, ""});
+    for (const auto& [name, node] : nodes) {
+      snapshot.offers.push_back({(name + "|").append(key), {FlowEnd::Kind::node, node}, with_name("outputs", name)});
+    }
+  }
+}
+
+// The wants for the state itself, from which those for its outputs follow.
+std::vector<Want> wanted_state(const StateLocation& location, const Fingerprint& fingerprint) {
+  std::vector<Want> wants;
+  const auto add = [&](std::string key, const char* evidence, Rank rank) {
+    wants.push_back({.key = std::move(key), .kind = "state", .evidence = evidence, .rank = rank});
+  };
+  const auto add_by_values = [&](std::string_view store, Rank whole, Rank anchored) {
+    add(digest("outputs", store, fingerprint.whole), "same outputs", whole);
+    for (const Anchor& anchor : fingerprint.anchors) add(key_of(anchor, store), "identifier in an output", anchored);
+  };
+  add(key_of(location), "backend", by_backend);
+  if (!fingerprint.whole.empty()) {
+    add_by_values(location.store, by_outputs_in_store, by_anchor_in_store);
+    add_by_values("", by_outputs, by_anchor);
+  } else if (!location.file.empty()) {
+    // With identifiers to compare, the same file name in an unknown bucket would only be a guess against them.
+    add(file_key_of(location, fingerprint), "partial backend", by_partial_backend);
+  }
+  return wants;
+}
+
+struct UsedOutput {
+  std::string name;
+  bool by_name = false;  // and not only as one of all
+};
+
+// Each output that the workspace uses, by the reader's path to it.
+std::map<std::string, UsedOutput> used_outputs(const Address& reader, const Usage& usage, const Outputs& outputs) {
+  std::map<std::string, UsedOutput> used;
+  const auto add_all = [&](std::string_view attribute) {
+    for (const auto& output : outputs)
+      used.emplace(with_name(attribute, output.first), UsedOutput{std::string(output.first)});
+  };
+  for (const std::string& path : usage.paths) {
+    const std::string_view root = path.empty() ? outputs_attribute(reader) : root_of(path);
+    if (root != outputs_attribute(reader) && root != "nonsensitive_values") continue;
+    const AttributePath steps = parse_attribute_path(path);
+    const std::string* name = steps.size() > 1 ? std::get_if<std::string>(&steps[1]) : nullptr;
+    if (name == nullptr) {
+      add_all(root);
+    } else {
+      used[with_name(root, *name)] = {*name, true};
+    }
+  }
+  if (used.empty()) add_all(outputs_attribute(reader));
+  return used;
+}
+
+// Whether the workspace can do without the output: it has a default, or it planned while there was no such output.
+bool is_optional(const Draft& draft, const ReadState& state, const UsedOutput& output) {
+  const Json& values = draft.values[state.reader].before;
+  return !output.by_name || values["defaults"].find(output.name) != nullptr ||
+         (!values.is_null() && !state.outputs.contains(output.name) && !draft.snapshot.errored);
+}
+
+void want_state(Draft& draft, const Survey& survey, const ReadState& read) {
+  const InstanceId id = read.reader;
+  Instance& reader = draft.snapshot.instances[id];
+  const Json& values = known_values(draft.values[id]);
+  const StateLocation location = locate_state(backend_read_by(reader.address.type, values), draft.snapshot.workspace);
+  reader.attributes.push_back({"config", to_string(location), AttributeRole::held});
+
+  const auto used = used_outputs(reader.address, survey.usage_of(id), read.outputs);
+  for (const auto& [path, output] : used) {
+    if (is_optional(draft, read, output)) draft.snapshot.wants.push_back({"", id, path, "optional", ""});
+  }
+  for (Want& state : wanted_state(location, read.fingerprint)) {
+    state.consumer = id;
+    for (const auto& [path, output] : used) {
+      draft.snapshot.wants.push_back(
+          {output.name + "|" + state.key, id, path, "remote_state", state.evidence, state.rank});
+    }
+    draft.snapshot.wants.push_back(std::move(state));
+  }
+}
+
+std::vector<ReadState> read_states(const Draft& draft, const Survey& survey) {
+  std::vector<ReadState> states;
+  for (InstanceId id = 0; id < draft.snapshot.instances.size(); ++id) {
+    const Address& address = draft.snapshot.instances[id].address;
+    if (!is_state_reader(address)) continue;
+    const Json& values = known_values(draft.values[id]);
+    ReadState& state = states.emplace_back();
+    state.reader = id;
+    for (const JsonMember& output : read_outputs(address, values).members()) state.outputs[output.key] = output.value;
+    state.fingerprint = fingerprint_of(state.outputs, survey, draft.secrets);
+  }
+  return states;
+}
+
+// A reader without an instance has no wants, so no join can report it. In a whole plan or a state, it has none
+// because its `count` is 0.
+void warn_of_unread(Draft& draft, const std::vector<ReadState>& read) {
+  const Snapshot& snapshot = draft.snapshot;
+  const bool has_values = has_input(snapshot, Origin::plan) || has_input(snapshot, Origin::state);
+  if (has_values && !snapshot.errored && snapshot.complete) return;
+  std::set<NodeId> known;
+  for (const ReadState& state : read) known.insert(snapshot.instances[state.reader].node);
+  for (NodeId id = 0; id < snapshot.nodes.size(); ++id) {
+    const Address& address = snapshot.nodes[id].address;
+    if (!is_state_reader(address) || known.contains(id)) continue;
+    draft.warn("unread-state", to_string(address) + " has not been read in this export, so its links are unknown");
+  }
+}
+
+}  // namespace
+
+void link_states(Draft& draft, const Survey& survey) {
+  const std::vector<ReadState> read = read_states(draft, survey);
+  offer_state(draft, survey, read);
+  for (const ReadState& state : read) want_state(draft, survey, state);
+  warn_of_unread(draft, read);
+}
+
+}  // namespace tfreach::ingest

@@ -1,0 +1,181 @@
+#include "ingest/analysis/links/survey.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "ingest/analysis/identity/attributes.hpp"
+#include "ingest/analysis/links/links.hpp"
+#include "schema/attribute_path.hpp"
+
+namespace tfreach::ingest {
+namespace {
+
+// Objects that others refer to by a bare name: a bucket's is unique everywhere, a role's in its account.
+std::string key_of_name(std::string_view kind, const std::string& name, const std::string& account) {
+  if (kind == "bucket") return "bucket " + name;
+  return kind == "role" && !account.empty() ? "role " + name + " " + account : "";
+}
+
+bool is_nobodys_arn(std::string_view arn) {
+  return arn.ends_with(":root") || account_of(arn, Shape::arn) == "aws" || arn.find('*') != std::string_view::npos;
+}
+
+// The locals that only give another name to something, as `network = data.terraform_remote_state.network.outputs`.
+// No flow shows an output that is taken from one and does not exist.
+std::map<std::string_view, const Reference*> aliases_in(const Module& module) {
+  std::map<std::string_view, const Reference*> aliases;
+  for (const Declaration& declaration : module.declarations) {
+    if (declaration.address.kind != NodeKind::local || declaration.arguments.size() != 1) continue;
+    const BlockArgument& value = declaration.arguments.front();
+    if (value.references.size() == 1 && value.references.front().text == value.expression) {
+      aliases.emplace(declaration.address.name, &value.references.front());
+    }
+  }
+  return aliases;
+}
+
+}  // namespace
+
+Survey::Survey(const Draft& draft) : draft_(draft) {
+  find_account();
+  find_owned();
+  read_configuration();
+  for (const Flow& flow : draft.snapshot.flows) {
+    const bool carries_value = flow.kind != FlowKind::defer && flow.kind != FlowKind::trigger;
+    if (carries_value && flow.producer.kind == FlowEnd::Kind::instance &&
+        draft.snapshot.instances[flow.producer.index].address.kind == NodeKind::data) {
+      flowing_[flow.producer.index].insert(flow.attribute);
+    }
+  }
+}
+
+void Survey::find_account() {
+  std::map<std::string_view, std::size_t> counts;
+  for (const Instance& instance : draft_.snapshot.instances) {
+    for (const Attribute& attribute : instance.attributes) {
+      if (attribute.path != "arn" && attribute.path != "id") continue;
+      const std::string_view account = account_of(attribute.value, shape_of(attribute));
+      if (!account.empty() && account != "aws") ++counts[account];
+    }
+  }
+  const auto most =
+      std::max_element(counts.begin(), counts.end(), [](auto& a, auto& b) { return a.second < b.second; });
+  if (most != counts.end()) account_ = most->first;
+}
+
+std::string Survey::key_of(const Attribute& attribute) const {
+  const Shape shape = shape_of(attribute);
+  if (shape == Shape::private_ip) return {};
+  if (attribute.path == "bucket" || attribute.path.ends_with("_bucket") || attribute.path == "bucket_name") {
+    if (!is_unique(shape) || shape == Shape::prefixed_id) return key_of_name("bucket", attribute.value, account_);
+  }
+  if (shape == Shape::none) {
+    const bool is_role =
+        attribute.path == "role" || attribute.path == "role_name" || root_of(attribute.path) == "roles";
+    return is_role ? key_of_name("role", attribute.value, account_) : "";
+  }
+  std::string key = canonical_identifier(attribute.value, shape);
+  if (shape == Shape::arn && is_nobodys_arn(key)) return {};
+  return shape == Shape::host || shape == Shape::url ? key + " " + account_ : key;
+}
+
+void Survey::find_owned() {
+  const std::vector<Instance>& instances = draft_.snapshot.instances;
+  // Where objects share an identifier it is that of the one that is named by it, and then of the plainest type: the
+  // secret and not its version.
+  const auto precedence = [&](const OwnIdentifier& own) {
+    const Address& address = instances[own.instance].address;
+    const std::string& path = own.attribute->path;
+    return std::tuple<bool, std::size_t, bool, const Address&>(path != "arn" && path != "id", address.type.size(),
+                                                               path != "arn", address);
+  };
+  const auto add = [&](std::string key, const OwnIdentifier& own) {
+    if (key.empty()) return;
+    const auto [known, is_new] = owned_.try_emplace(std::move(key), own);
+    if (!is_new && precedence(own) < precedence(known->second)) known->second = own;
+  };
+  for (InstanceId id = 0; id < instances.size(); ++id) {
+    const Instance& instance = instances[id];
+    if (!instance.deposed.empty() || draft_.values[id].before.is_null()) continue;
+    for (const Attribute& attribute : instance.attributes) {
+      if (attribute.role != AttributeRole::own) continue;
+      add(key_of(attribute), {id, &attribute});
+      const std::string_view type = instance.address.type;
+      if (attribute.path == "name" && (type.ends_with("_iam_role") || type.ends_with("_storage_bucket"))) {
+        add(key_of_name(type.substr(type.rfind('_') + 1), attribute.value, account_), {id, &attribute});
+      }
+    }
+  }
+}
+
+void Survey::read_configuration() {
+  for (const Module& module : draft_.configuration.modules) {
+    const auto find = [&](Address address) {
+      address.module = module.path;
+      address.key = {};
+      return draft_.find_node(address);
+    };
+    const auto aliases = aliases_in(module);
+    for (const Declaration& declaration : module.declarations) {
+      if (is_resource_kind(declaration.address.kind)) {
+        if (const auto node = find(declaration.address)) declarations_[*node] = &declaration;
+      }
+      for (const BlockArgument& argument : declaration.arguments) {
+        for (const Reference& reference : argument.references) {
+          const auto alias =
+              reference.subject.kind == NodeKind::local ? aliases.find(reference.subject.name) : aliases.end();
+          const Reference& origin = alias == aliases.end() ? reference : *alias->second;
+          if (origin.subject.kind != NodeKind::data || argument.kind == LabelKind::depends_on) continue;
+          AttributePath path = origin.rest;
+          if (&origin != &reference) path.insert(path.end(), reference.rest.begin(), reference.rest.end());
+          if (const auto node = find(origin.subject))
+            referenced_[*node][origin.subject.key].insert(tfreach::to_string(path));
+        }
+      }
+    }
+  }
+}
+
+Usage Survey::usage_of(InstanceId data_source) const {
+  Usage usage;
+  if (const auto flows = flowing_.find(data_source); flows != flowing_.end()) usage = {flows->second, true};
+  const Instance& instance = draft_.snapshot.instances[data_source];
+  const auto by_key = referenced_.find(instance.node);
+  if (by_key == referenced_.end()) return usage;
+  for (const InstanceKey& key : {InstanceKey(), instance.address.key}) {
+    const auto paths = by_key->second.find(key);
+    if (paths == by_key->second.end()) continue;
+    for (const std::string& path : paths->second) {
+      // A local that holds all the outputs uses none; the flows say which are taken from it.
+      const bool is_whole = path.empty() || path == "outputs" || path == "values" || path == "nonsensitive_values";
+      if (!is_whole || !usage.traced) usage.paths.insert(path);
+    }
+  }
+  return usage;
+}
+
+const Declaration* Survey::declaration_of(InstanceId instance) const {
+  const auto found = declarations_.find(draft_.snapshot.instances[instance].node);
+  return found == declarations_.end() ? nullptr : found->second;
+}
+
+bool Survey::is_configured(InstanceId instance, std::string_view path) const {
+  const Declaration* declaration = declaration_of(instance);
+  if (declaration == nullptr) return false;
+  const std::string in_schema = schema_path(path);
+  return std::any_of(declaration->arguments.begin(), declaration->arguments.end(), [&](const BlockArgument& argument) {
+    return argument.kind == LabelKind::reference && is_within(in_schema, argument.name);
+  });
+}
+
+void declare_links(Draft& draft) {
+  const Survey survey(draft);
+  for (const auto& [key, own] : survey.owned()) {
+    draft.snapshot.offers.push_back({key, {FlowEnd::Kind::instance, own.instance}, own.attribute->path});
+  }
+  link_states(draft, survey);
+  link_pasted(draft, survey);
+  link_lookups(draft, survey);
+}
+
+}  // namespace tfreach::ingest

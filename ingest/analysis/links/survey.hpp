@@ -1,0 +1,64 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "ingest/workspace/draft.hpp"
+
+namespace tfreach::ingest {
+
+// The paths of a data source that the rest of its workspace reads.
+struct Usage {
+  std::set<std::string> paths;  // the empty path is the whole object
+  bool traced = false;          // a flow vouches for one, and not only a reference
+};
+
+struct OwnIdentifier {
+  InstanceId instance = 0;
+  const Attribute* attribute = nullptr;
+};
+
+// What every kind of link needs to know of a workspace, worked out once.
+class Survey {
+ public:
+  explicit Survey(const Draft& draft);
+
+  // The account, project or subscription that most of its objects are in. It sets apart names that are only unique
+  // there.
+  const std::string& account() const { return account_; }
+
+  // The key by which workspaces match this identifier; empty for a value that is too common to link anything.
+  std::string key_of(const Attribute& attribute) const;
+
+  // By key, what the workspace manages.
+  const std::unordered_map<std::string, OwnIdentifier>& owned() const { return owned_; }
+
+  Usage usage_of(InstanceId data_source) const;
+
+  // Null where no input has the instance's block.
+  const Declaration* declaration_of(InstanceId instance) const;
+  // Whether that block sets the argument that this path is or lies in.
+  bool is_configured(InstanceId instance, std::string_view path) const;
+
+ private:
+  void find_account();
+  void find_owned();
+  void read_configuration();
+
+  const Draft& draft_;
+  std::string account_;
+  std::unordered_map<std::string, OwnIdentifier> owned_;
+  std::unordered_map<NodeId, const Declaration*> declarations_;
+  std::unordered_map<NodeId, std::map<InstanceKey, std::set<std::string>>> referenced_;
+  std::unordered_map<InstanceId, std::set<std::string>> flowing_;
+};
+
+// Each adds its offers and wants to the snapshot.
+void link_states(Draft& draft, const Survey& survey);
+void link_pasted(Draft& draft, const Survey& survey);
+void link_lookups(Draft& draft, const Survey& survey);  // after link_pasted
+
+}  // namespace tfreach::ingest

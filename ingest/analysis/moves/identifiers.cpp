@@ -1,0 +1,79 @@
+#include "ingest/analysis/moves/identifiers.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <map>
+
+namespace tfreach::ingest::moves {
+namespace {
+
+constexpr std::size_t kShortestIdentifier = 3;
+constexpr std::size_t kShortestInsideText = 8;
+constexpr std::size_t kLongestSearchedText = 1024;
+
+bool is_boundary(std::string_view text, std::size_t at) {
+  return at == 0 || at == text.size() || std::isalnum(static_cast<unsigned char>(text[at - 1])) == 0 ||
+         std::isalnum(static_cast<unsigned char>(text[at])) == 0;
+}
+
+// Such as terraform_data's `output`: it repeats an argument, so it says what the object is like and not which it is.
+bool is_copy(const Json& object, std::string_view name) {
+  const Json value = object[name];
+  const auto members = object.members();
+  return std::any_of(members.begin(), members.end(), [&](const auto& m) { return m.key != name && m.value == value; });
+}
+
+}  // namespace
+
+Identifiers::Identifiers(const Draft& draft, const std::vector<Profile>& profiles) {
+  std::map<std::uint32_t, std::set<std::string_view>> computed;  // by type: other attributes that dependents read
+  for (const Flow& flow : draft.snapshot.flows) {
+    if (flow.producer.kind == FlowEnd::Kind::instance && flow.setting == Setting::unset) {
+      computed[profiles[flow.producer.index].type].insert(root_of(flow.attribute));
+    }
+  }
+  for (InstanceId object = 0; object < profiles.size(); ++object) {
+    if (!profiles[object].is_object) continue;
+    const Json& values = draft.values[object].before;
+    const auto add = [&](std::string_view name) {
+      const Json value = values[name];
+      if (!value.is_string() || value.text().size() < kShortestIdentifier) return;
+      auto& owners = owners_[value.text()];
+      if (owners.empty() || owners.back() != object) owners.push_back(object);
+      if (name == "id" && value.text().size() >= kShortestInsideText) id_sizes_.insert(value.text().size());
+    };
+    for (const std::string_view name : {"id", "arn", "self_link"}) add(name);
+    for (const std::string_view name : computed[profiles[object].type]) {
+      if (!is_copy(values, name)) add(name);
+    }
+  }
+  for (auto& [text, owners] : owners_) {
+    if (owners.size() == 1) continue;
+    std::map<std::uint32_t, int> of_type;
+    for (const InstanceId owner : owners) ++of_type[profiles[owner].type];
+    std::erase_if(owners, [&](InstanceId owner) { return of_type[profiles[owner].type] > 1; });
+  }
+}
+
+std::vector<Identifiers::Mention> Identifiers::find(std::string_view text) const {
+  std::vector<Mention> mentions;
+  const auto note = [&](std::size_t begin, std::size_t size) {
+    const auto found = owners_.find(text.substr(begin, size));
+    if (found == owners_.end() || found->second.empty()) return false;
+    mentions.push_back({begin, size, found->second});
+    return true;
+  };
+  if (note(0, text.size()) || text.size() > kLongestSearchedText) return mentions;
+  for (std::size_t begin = 0; begin + kShortestInsideText <= text.size(); ++begin) {
+    if (!is_boundary(text, begin)) continue;
+    for (auto size = id_sizes_.lower_bound(text.size() - begin); size != id_sizes_.end(); ++size) {
+      if (is_boundary(text, begin + *size) && note(begin, *size)) {
+        begin += *size - 1;
+        break;
+      }
+    }
+  }
+  return mentions;
+}
+
+}  // namespace tfreach::ingest::moves

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string_view>
+
+#include "ingest/analysis/identity/identifiers.hpp"
+#include "ingest/workspace/draft.hpp"
+
+namespace tfreach::ingest {
+
+// Adds to `draft.secrets` what no marker covers: values under secret names, generated passwords and keys, and secret
+// outputs read from another state. It runs before any step that decides what text may be stored.
+void collect_unmarked_secrets(Draft& draft);
+
+// Whether the object's id and attributes are a generated secret, so that none of them is stored.
+bool is_generated_secret(const Address& address, const Json& values);
+
+// What a workspace read from other states. The reader's copy of a sensitive output has no marker, so any of these that
+// is no identifier may be a secret. They stay out of `Draft::secrets`, where they would mask instance keys.
+class CopiedOutputs {
+ public:
+  explicit CopiedOutputs(const Draft& draft);
+
+  bool occur_in(std::string_view value, AttributeRole role) const;
+  std::string mask(std::string_view text) const { return any_ ? all_.mask(text) : std::string(text); }
+
+ private:
+  void add(const Json& value, std::string_view name);
+
+  bool any_ = false;
+  Secrets all_;
+  Secrets unnamed_;  // without outputs such as `environment` and `cluster_name`, which names and tags rightly hold
+};
+
+}  // namespace tfreach::ingest

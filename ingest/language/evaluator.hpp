@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "ingest/language/operators.hpp"
+#include "ingest/language/scope.hpp"
+
+namespace tfreach::ingest {
+
+// What all the expressions of a workspace share.
+struct EvaluationContext {
+  Trace unresolved;  // of a name whose value nothing evaluated
+  ShortCircuit short_circuit = ShortCircuit::yes;
+  std::size_t steps_left = 0;
+
+  // Throws TooMuchWork when none are left.
+  void spend(std::size_t steps);
+};
+
+// Evaluates expressions in one module instance, under a stack of bindings.
+class Evaluator {
+ public:
+  Evaluator(EvaluationContext& context, Scope& scope, std::vector<Binding> bindings = {})
+      : context_(context), scope_(scope), bindings_(std::move(bindings)) {}
+
+  // Never an error: what cannot be evaluated is opaque, and may depend on all that it mentions.
+  Value value_of(const hcl::Expr& expr);
+
+  void bind(std::string_view name, Value value) { bindings_.push_back({name, std::move(value)}); }
+  void unbind() { bindings_.pop_back(); }
+
+ private:
+  Value evaluate(const hcl::Expr& expr);
+  Value evaluate_once(const hcl::Expr& expr);
+  Value compute(const hcl::Expr& expr);
+  std::vector<Value> evaluate_operands(const hcl::Expr& expr);
+  const Value* bound(std::string_view name);
+  bool is_root(const hcl::Expr& expr, std::string_view name);
+  Value traverse(const hcl::Expr& expr);
+  Value named(const std::string& root, const std::string& name);
+  std::optional<Value> module_output(const hcl::Expr& expr);
+  Value splat(const hcl::Expr& expr);
+  Value object(const hcl::Expr& expr);
+  Value conditional(const hcl::Expr& expr);
+  Value comprehension(const hcl::Expr& expr);
+  Value function(const hcl::Expr& expr);
+  bool only_encodes(const hcl::Expr& expr);
+  Value attempt(const hcl::Expr& expr);
+  Trace mentions(const hcl::Expr& expr);
+
+  EvaluationContext& context_;
+  Scope& scope_;
+  std::vector<Binding> bindings_;
+  std::size_t lowest_read_ = 0;  // of the bindings that the current subexpression has used
+};
+
+}  // namespace tfreach::ingest

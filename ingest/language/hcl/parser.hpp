@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "ingest/language/hcl/syntax.hpp"
+
+namespace tfreach::hcl {
+
+// The message never quotes the text.
+class SyntaxError : public std::runtime_error {
+ public:
+  SyntaxError(const std::string& message, std::size_t offset) : std::runtime_error(message), offset_(offset) {}
+
+  std::size_t offset() const { return offset_; }
+
+ private:
+  std::size_t offset_;
+};
+
+// A file in the native syntax.
+Body parse_body(std::string_view text);
+
+// A file of a module in the JSON syntax. Without a provider's schema a nested block looks like an object, so it
+// becomes an attribute unless Terraform itself defines it or it holds a `dynamic` block.
+Body parse_json_body(std::string_view text);
+
+// One expression, which may run over several lines.
+Expr parse_expression(std::string_view text);
+
+// A template without quotes or backslash escapes, as a string of the JSON syntax holds it.
+Expr parse_template(std::string_view text);
+
+}  // namespace tfreach::hcl

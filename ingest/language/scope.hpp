@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "ingest/language/hcl/syntax.hpp"
+#include "ingest/language/value.hpp"
+
+namespace tfreach::ingest {
+
+// A name that `count`, `for_each`, a `for` or a dynamic block binds.
+struct Binding {
+  std::string_view name;
+  Value value;
+};
+
+enum class Repetition { single, enabled, count, for_each };
+
+// What a reference to a block gives, from the values of its instances.
+Value collect_instances(Repetition repetition, const std::vector<std::pair<InstanceKey, Value>>& instances);
+
+struct Scope;
+
+struct ModuleCall {
+  Repetition repetition = Repetition::single;
+  std::map<InstanceKey, std::unique_ptr<Scope>> instances;
+  Trace unlisted;              // set where there may be more instances or outputs than we know of
+  std::optional<Value> whole;  // once something has read all of it
+};
+
+// One instance of a module: what its expressions can name, as far as it has been evaluated.
+struct Scope {
+  ModulePath path;
+  Scope* caller = nullptr;
+  std::vector<Binding> repetition;                // `count` or `each`, as the caller's arguments see it
+  std::unordered_map<std::string, Value> values;  // by relative address
+  std::map<std::string, Value, std::less<>> outputs;
+  std::map<std::string, ModuleCall, std::less<>> calls;
+  // What is the same for every instance and element, so that 10,000 readers evaluate a splat once.
+  std::unordered_map<const hcl::Expr*, Value> invariants;
+};
+
+// `module.NAME` as a whole. All its outputs must have been evaluated.
+const Value& whole_module(ModuleCall& call);
+
+}  // namespace tfreach::ingest

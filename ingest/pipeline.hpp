@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ingest/read/discovery/discovery.hpp"
+#include "schema/snapshot.hpp"
+
+namespace tfreach::ingest {
+
+struct ReadOptions {
+  bool keep_values = false;  // `--values`
+  std::size_t max_size = kDefaultMaxDocumentSize;
+};
+
+// Reads and merges one workspace's inputs, and adds to `notices` what was skipped in them. Throws a WorkspaceError.
+Snapshot read_workspace(const WorkspaceFiles& files, const ReadOptions& options, std::vector<std::string>& notices);
+
+struct Reading {
+  std::optional<Snapshot> snapshot;  // nothing if the inputs have the known digest
+  std::string digest;                // of the inputs; empty if they have none
+  std::optional<Timestamp> captured_at;
+};
+
+// The same, but inputs whose digest is known from an earlier reading are not analysed again.
+Reading read_unless_known(const WorkspaceFiles& files, const ReadOptions& options, const std::string& known_digest,
+                          std::vector<std::string>& notices);
+
+// The same for the one workspace that these files or this directory make up, as for a pull request's plan.
+Snapshot read_workspace(const std::vector<std::string>& paths, const ReadOptions& options,
+                        std::vector<std::string>& notices);
+
+}  // namespace tfreach::ingest

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ingest/read/document/bytes.hpp"
+#include "ingest/read/document/input_file.hpp"
+
+namespace tfreach::ingest {
+
+// The inputs that are merged into one snapshot.
+struct WorkspaceFiles {
+  std::string name;
+  std::string place;  // its absolute directory, and its stem if it has one; empty for a pipe
+  std::vector<InputFile> exports;
+  std::string source_directory;  // empty for none
+  std::string problem;           // why it cannot be ingested, where that is known already
+  std::string other_place;       // the place that it had, if neighbours have come or gone since
+};
+
+struct DiscoveryOptions {
+  std::optional<std::string> root;       // `--root`
+  std::optional<std::string> workspace;  // `--workspace`
+  std::size_t max_size = kDefaultMaxDocumentSize;
+  std::size_t jobs = 1;
+};
+
+// Terragrunt's graph, which belongs to no one workspace.
+struct UnitGraph {
+  InputFile file;
+  std::string place;      // its absolute directory; empty for a pipe
+  std::string directory;  // the same as the names of workspaces spell it
+};
+
+struct Discovery {
+  std::vector<WorkspaceFiles> workspaces;
+  std::vector<UnitGraph> unit_graphs;
+  std::vector<std::string> notices;  // files of Terraform's that were passed over
+};
+
+// Finds and names the workspaces under the paths. Throws an Error for options that do not fit what is there.
+Discovery discover(const std::vector<std::string>& paths, const DiscoveryOptions& options);
+
+// Gives each workspace the name that its place had before, if it had one.
+void restore_names(std::vector<WorkspaceFiles>& workspaces,
+                   const std::function<std::optional<std::string>(const std::string& place)>& earlier_name);
+
+// Sorts the workspaces by name. Those that share one get a problem; with `force`, the last that was found is kept.
+void settle_names(std::vector<WorkspaceFiles>& workspaces, bool force);
+
+}  // namespace tfreach::ingest

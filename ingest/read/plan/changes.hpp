@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ingest/read/document/json_cursor.hpp"
+#include "ingest/workspace/draft.hpp"
+
+namespace tfreach::ingest {
+
+// The change object of a resource or an output.
+struct PlannedChange {
+  std::vector<std::string> actions;
+  Json before;
+  Json after;
+  Json after_unknown;
+  std::vector<AttributePath> before_sensitive;
+  std::vector<AttributePath> after_sensitive;
+  Json replace_paths;
+  bool importing = false;
+};
+
+// An entry of `resource_changes` or `resource_drift`.
+struct ResourceChange {
+  Address address;
+  std::string_view address_text;  // only its size is valid once the document has been read
+  std::string deposed;
+  std::string provider;
+  std::string reason;
+  std::optional<Address> previous_address;
+  PlannedChange change;
+};
+
+// Whether any part of a mirror of a value, such as `after_unknown`, is `true`.
+bool holds_unknown(const Json& mirror);
+
+PlannedChange read_change(JsonCursor& change, JsonArena& arena);
+ResourceChange read_resource_change(JsonCursor& entry, JsonArena& arena);
+
+void add_resource_change(ResourceChange entry, Draft& draft);
+void add_drift(std::vector<ResourceChange> entries, Draft& draft);
+void add_output_change(const std::string& name, const PlannedChange& change, Draft& draft);
+
+}  // namespace tfreach::ingest

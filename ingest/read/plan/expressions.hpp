@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "ingest/workspace/draft.hpp"
+
+namespace tfreach::ingest {
+
+// Turns the expressions of a plan's `configuration` into the arguments of one declaration.
+class ExpressionReader {
+ public:
+  ExpressionReader(const Draft& draft, bool references_in_runs, Declaration& declaration)
+      : draft_(draft), references_in_runs_(references_in_runs), declaration_(declaration) {}
+
+  // Each does nothing for null.
+  void add_block(const Json& expressions, const std::string& prefix, LabelKind kind);
+  void add_expression(const std::string& name, const Json& expression, LabelKind kind);
+  void add_default(const Json& variable);
+  // `count`, `for_each` and `depends_on`.
+  void add_meta_arguments(const Json& block);
+
+ private:
+  BlockArgument& argument_named(const std::string& name, LabelKind kind);
+  void add_constant(const Json& constant, BlockArgument& argument) const;
+  bool write_constant(const Json& constant, const std::string& path, std::string& out) const;
+
+  const Draft& draft_;
+  bool references_in_runs_;
+  Declaration& declaration_;
+  std::map<std::string, std::size_t> nested_arguments_;  // a repeated block's arguments are pooled under one name
+};
+
+}  // namespace tfreach::ingest

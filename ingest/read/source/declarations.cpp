@@ -1,0 +1,341 @@
+#include "ingest/read/source/declarations.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "ingest/analysis/conditions/messages.hpp"
+#include "ingest/language/hcl/lookup.hpp"
+#include "ingest/read/source/masking.hpp"
+#include "ingest/workspace/traversal.hpp"
+
+namespace tfreach::ingest {
+namespace {
+
+using hcl::Expr;
+using hcl::ExprKind;
+
+// What the arguments of one body share.
+struct Scope {
+  const SourceFile* file = nullptr;
+  std::string path;
+  LabelKind kind = LabelKind::reference;
+  Literals literals = Literals::identifiers;
+  std::vector<std::string_view> iterators;
+};
+
+Literals usual_literals(const Draft& draft) { return draft.keep_values ? Literals::all : Literals::identifiers; }
+
+std::vector<Expr> unquoted_elements(const Expr& list) {
+  if (list.kind != ExprKind::tuple) return {unquoted(list)};
+  std::vector<Expr> elements;
+  for (const Expr& element : list.operands) elements.push_back(unquoted(element));
+  return elements;
+}
+
+AttributePath ignored_path(const Expr& element, bool in_list) {
+  const Traversal traversal(element);
+  const std::string& root = traversal.root->text;
+  if ((root == "all" && !in_list) || root == "*") return {};
+  AttributePath path = traversal.literal_steps();
+  path.insert(path.begin(), root);
+  return path;
+}
+
+// Turns attributes and nested blocks into arguments.
+class ArgumentWriter {
+ public:
+  ArgumentWriter(std::vector<BlockArgument>& arguments, const Secrets& secrets)
+      : arguments_(arguments), secrets_(secrets) {}
+
+  // Without its references. `masked_as` is the name that says what the value is.
+  BlockArgument& add_text(const hcl::Attribute& attribute, const Scope& scope, std::string name,
+                          const std::string& masked_as) {
+    const Literals literals = is_secret_name(attribute.name) ? Literals::none : scope.literals;
+    return arguments_.emplace_back(
+        BlockArgument{.name = std::move(name),
+                      .kind = scope.kind,
+                      .expression = masked_text(*attribute.expr, *scope.file, masked_as, literals, secrets_),
+                      .place = scope.file->place(attribute.range)});
+  }
+
+  // An argument that holds addresses or keywords, and no values.
+  BlockArgument& add_setting(const hcl::Attribute& attribute, Scope scope) {
+    scope.literals = Literals::all;
+    return add_text(attribute, scope, with_name(scope.path, attribute.name), "");
+  }
+
+  BlockArgument& add(const hcl::Attribute& attribute, const Scope& scope) {
+    const std::string name = with_name(scope.path, attribute.name);
+    BlockArgument& argument = add_text(attribute, scope, name, name);
+    collect_references(*attribute.expr, scope.iterators, argument);
+    return argument;
+  }
+
+  void add_body(const hcl::Body& body, const Scope& scope) {
+    for (const hcl::Attribute& attribute : body.attributes) {
+      if (scope.kind == LabelKind::provisioner && (attribute.name == "when" || attribute.name == "on_failure")) {
+        add_setting(attribute, scope);
+      } else if (is_named_secret(attribute.name, body)) {
+        add(attribute, {scope.file, scope.path, scope.kind, Literals::none, scope.iterators});
+      } else {
+        add(attribute, scope);
+      }
+    }
+    for (const hcl::Block& block : body.blocks) add_block(block, scope);
+  }
+
+  void add_block(const hcl::Block& block, Scope scope) {
+    const std::string& type = hcl::generated_type(block);
+    scope.path = with_name(scope.path, type);
+    if (is_secret_name(type) || (type == "connection" && scope.kind == LabelKind::provisioner)) {
+      scope.literals = Literals::none;
+    }
+    if (block.type != "dynamic") return add_body(block.body, scope);
+
+    const hcl::ExprPtr named = hcl::find_attribute(block.body, "iterator");
+    const std::string iterator = named ? unquoted(*named).text : type;
+    for (const hcl::Attribute& attribute : block.body.attributes) {
+      if (attribute.name == "for_each") add(attribute, scope);
+    }
+    scope.iterators.emplace_back(iterator);
+    for (const hcl::Attribute& attribute : block.body.attributes) {
+      if (attribute.name == "labels") add(attribute, scope);
+    }
+    for (const hcl::Block& content : block.body.blocks) add_body(content.body, scope);
+  }
+
+ private:
+  std::vector<BlockArgument>& arguments_;
+  const Secrets& secrets_;
+};
+
+class Declarer {
+ public:
+  Declarer(const Definition& definition, const ModuleDefinitions& module, const Draft& draft)
+      : definition_(definition),
+        module_(module),
+        kind_(definition.address.kind),
+        literals_(definition.secret || kind_ == NodeKind::provider ? Literals::none : usual_literals(draft)),
+        declaration_{.address = definition.address,
+                     .place = definition.place,
+                     .sensitive = definition.is_sensitive(),
+                     .check = definition.check},
+        writer_(declaration_.arguments, draft.secrets) {}
+
+  Declaration run() && {
+    declaration_.arguments.reserve(definition_.body.attributes.size());
+    for (const auto& attribute : definition_.body.attributes)
+      read_attribute(*attribute.syntax, scope_of(attribute.file));
+    for (const auto& block : definition_.body.blocks) read_block(*block.syntax, scope_of(block.file));
+    for (const auto& setting : definition_.lifecycle.attributes) {
+      read_lifecycle(*setting.syntax, scope_of(setting.file, "lifecycle"));
+    }
+    for (const auto& block : definition_.lifecycle.blocks)
+      read_lifecycle(*block.syntax, scope_of(block.file, "lifecycle"));
+    declaration_.source = std::make_shared<const BlockSource>(std::move(source_));
+    return std::move(declaration_);
+  }
+
+ private:
+  Scope scope_of(const SourceFile* file, std::string path = "") const {
+    return {.file = file, .path = std::move(path), .literals = literals_};
+  }
+
+  bool has_value() const {
+    return kind_ == NodeKind::local || kind_ == NodeKind::variable || kind_ == NodeKind::output;
+  }
+
+  void read_attribute(const hcl::Attribute& attribute, Scope scope) {
+    const std::string& name = attribute.name;
+    if (has_value() && attribute.expr == definition_.value()) return read_value(attribute, scope);
+    if (name == "depends_on") return read_list_of_references(attribute, scope, LabelKind::depends_on);
+    if (has_value()) return read_value_setting(attribute, scope);
+    if (name == "count" || name == "for_each") {
+      scope.kind = name == "count" ? LabelKind::count : LabelKind::for_each;
+      (name == "count" ? source_.count : source_.for_each) = attribute.expr;
+      writer_.add(attribute, scope);
+    } else if (name == (kind_ == NodeKind::module ? "providers" : "provider")) {
+      read_provider_choice(attribute, scope);
+    } else if (kind_ == NodeKind::module && name == "source") {
+      read_module_source(attribute, scope);
+    } else if ((kind_ == NodeKind::module && name == "version") ||
+               (kind_ == NodeKind::provider && (name == "alias" || name == "version"))) {
+      writer_.add_setting(attribute, scope);
+    } else {
+      const bool named_secret = name == "value" && is_named_secret(name, definition_.body.find("name").get(),
+                                                                   definition_.body.find("key").get());
+      if (named_secret || definition_.secret_inputs.contains(name)) scope.literals = Literals::none;
+      writer_.add(attribute, scope);
+      source_.body.attributes.push_back(attribute);
+    }
+  }
+
+  void read_value(const hcl::Attribute& attribute, const Scope& scope) {
+    source_.value = attribute.expr;
+    const char* name = kind_ == NodeKind::variable ? "default" : "value";
+    collect_references(*attribute.expr, {}, writer_.add_text(attribute, scope, name, definition_.address.name));
+  }
+
+  void read_value_setting(const hcl::Attribute& attribute, const Scope& scope) {
+    if (attribute.name == "description") return;
+    if (attribute.name == "nullable") source_.nullable = hcl::literal_text(attribute.expr.get()) != "false";
+    const bool is_quoted = attribute.expr->kind == ExprKind::string;
+    if (attribute.name == "type") {
+      source_.type = is_quoted ? std::make_shared<const Expr>(unquoted(*attribute.expr)) : attribute.expr;
+    }
+    writer_.add_text(attribute, scope, attribute.name, "");
+  }
+
+  void read_list_of_references(const hcl::Attribute& attribute, Scope scope, LabelKind kind) {
+    scope.kind = kind;
+    BlockArgument& argument = writer_.add_setting(attribute, scope);
+    for (Expr& element : unquoted_elements(*attribute.expr)) {
+      collect_references(element, {}, argument);
+      if (kind == LabelKind::trigger)
+        source_.replace_triggered_by.push_back(std::make_shared<const Expr>(std::move(element)));
+    }
+  }
+
+  // A provider's name is no reference, but the key of one of OpenTofu's provider instances may hold some.
+  void read_provider_choice(const hcl::Attribute& attribute, Scope scope) {
+    scope.kind = LabelKind::provider;
+    BlockArgument& argument = writer_.add_setting(attribute, scope);
+    const auto read_key = [&](const Expr& written) {
+      const Expr choice = unquoted(written);
+      if (choice.kind == ExprKind::index) collect_references(choice.operands[1], {}, argument);
+    };
+    if (attribute.expr->kind != ExprKind::object) return read_key(*attribute.expr);
+    for (const Expr& choice : attribute.expr->operands) read_key(choice);
+  }
+
+  void read_module_source(const hcl::Attribute& attribute, const Scope& scope) {
+    if (attribute.expr->kind != ExprKind::string) {
+      writer_.add(attribute, {.file = scope.file, .literals = Literals::none});
+      return;
+    }
+    declaration_.arguments.push_back({.name = attribute.name,
+                                      .expression = "\"" + without_credentials(attribute.expr->text) + "\"",
+                                      .place = scope.file->place(attribute.range)});
+  }
+
+  void read_block(const hcl::Block& block, Scope scope) {
+    if (has_value() || kind_ == NodeKind::check) {
+      if (block.type == "validation" || block.type == "precondition" || block.type == "assert")
+        read_condition(block, scope);
+    } else if (kind_ == NodeKind::resource && (block.type == "provisioner" || block.type == "connection")) {
+      scope.kind = LabelKind::provisioner;
+      writer_.add_block(block, scope);
+    } else if (block.type == "_") {
+      // The escaping block holds arguments that are named like meta-arguments.
+      writer_.add_body(block.body, scope);
+      std::copy(block.body.attributes.begin(), block.body.attributes.end(),
+                std::back_inserter(source_.body.attributes));
+      std::copy(block.body.blocks.begin(), block.body.blocks.end(), std::back_inserter(source_.body.blocks));
+    } else {
+      writer_.add_block(block, scope);
+      source_.body.blocks.push_back(block);
+    }
+  }
+
+  void read_lifecycle(const hcl::Attribute& setting, Scope scope) {
+    const bool is_true = hcl::literal_text(setting.expr.get()) == "true";
+    if (setting.name == "replace_triggered_by") return read_list_of_references(setting, scope, LabelKind::trigger);
+    if (setting.name == "ignore_changes") {
+      writer_.add_setting(setting, scope);
+      for (const Expr& element : unquoted_elements(*setting.expr)) {
+        source_.ignore_changes.push_back(ignored_path(element, setting.expr->kind == ExprKind::tuple));
+      }
+      return;
+    }
+    if (setting.name == "create_before_destroy") source_.create_before_destroy = is_true;
+    if (setting.name == "prevent_destroy") source_.prevent_destroy = is_true;
+    if (setting.name == "enabled") {
+      source_.enabled = setting.expr;
+      scope.kind = LabelKind::count;
+    }
+    writer_.add(setting, scope);
+  }
+
+  // An action runs beside the resource that triggers it and may read it, so its trigger gives no dependency.
+  void read_lifecycle(const hcl::Block& block, const Scope& scope) {
+    if (block.type == "precondition" || block.type == "postcondition") return read_condition(block, scope);
+    for (const hcl::Attribute& attribute : block.body.attributes) {
+      writer_.add_text(attribute, scope, with_name(with_name(scope.path, block.type), attribute.name), "");
+    }
+  }
+
+  void read_condition(const hcl::Block& block, Scope scope) {
+    ConditionBlock condition{.kind = block.type,
+                             .condition = hcl::find_attribute(block.body, "condition"),
+                             .error_message = hcl::find_attribute(block.body, "error_message"),
+                             .place = scope.file->place(block.range)};
+    if (!condition.condition) scope.file->fail(block.range, "this `" + block.type + "` block has no `condition`");
+    scope.path = with_name(scope.path, block.type);
+    scope.kind = LabelKind::condition;
+    const bool tests_secret = definition_.secret || mentions_secret(*condition.condition);
+    for (const hcl::Attribute& attribute : block.body.attributes) {
+      const bool is_safe = attribute.name == "error_message" && !repeats_literal(*attribute.expr, *condition.condition);
+      scope.literals = tests_secret && !is_safe ? Literals::none : Literals::all;
+      const std::string& text = writer_.add(attribute, scope).expression;
+      if (attribute.name == "condition") condition.condition_text = text;
+      if (attribute.name == "error_message") condition.error_message_text = as_prose(*attribute.expr, text);
+    }
+    source_.conditions.push_back(std::move(condition));
+  }
+
+  bool mentions_secret(const Expr& expr) const {
+    if (expr.kind == ExprKind::call && (expr.text == "sensitive" || expr.text == "nonsensitive")) return true;
+    if (expr.kind == ExprKind::index && is_secret_name(hcl::literal_text(&expr.operands[1]))) return true;
+    if (expr.kind == ExprKind::attribute) {
+      if (is_secret_name(expr.text)) return true;
+      const std::string& root = expr.operands.front().text;
+      const bool named = expr.operands.front().kind == ExprKind::variable && (root == "var" || root == "local");
+      const Definition* definition =
+          named ? module_.find({.kind = root == "var" ? NodeKind::variable : NodeKind::local, .name = expr.text})
+                : nullptr;
+      if (definition != nullptr && definition->secret) return true;
+    }
+    return std::any_of(expr.operands.begin(), expr.operands.end(),
+                       [&](const Expr& one) { return mentions_secret(one); });
+  }
+
+  const Definition& definition_;
+  const ModuleDefinitions& module_;
+  NodeKind kind_;
+  Literals literals_;
+  Declaration declaration_;
+  BlockSource source_;
+  ArgumentWriter writer_;
+};
+
+}  // namespace
+
+Declaration declare(const Definition& definition, const ModuleDefinitions& module, const Draft& draft) {
+  return Declarer(definition, module, draft).run();
+}
+
+std::vector<BlockArgument> import_arguments(const Written<hcl::Block>& import, const Draft& draft) {
+  std::vector<BlockArgument> arguments;
+  ArgumentWriter writer(arguments, draft.secrets);
+  // An import id can be the secret itself, as that of `random_password` is.
+  const Scope scope{.file = import.file, .path = "import", .literals = Literals::none};
+  for (const hcl::Attribute& attribute : import->body.attributes) {
+    if (attribute.name == "provider") continue;
+    if (attribute.name != "to") {
+      writer.add(attribute, scope);
+      continue;
+    }
+    BlockArgument& argument = writer.add_setting(attribute, scope);
+    const Expr target = unquoted(*attribute.expr);
+    for (const Expr* step : Traversal(target).steps) {
+      if (step->kind == ExprKind::index) collect_references(step->operands[1], {}, argument);
+    }
+  }
+  for (BlockArgument& argument : arguments) {
+    argument.in_root_module = true;
+    argument.uses_each_value = argument.uses_key = false;  // the import's own `each`
+  }
+  return arguments;
+}
+
+}  // namespace tfreach::ingest

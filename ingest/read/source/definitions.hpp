@@ -1,0 +1,78 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "ingest/read/source/source_file.hpp"
+#include "schema/address.hpp"
+
+namespace tfreach::ingest {
+
+// Overrides put the parts of one block in several files.
+template <typename Syntax>
+struct Written {
+  const Syntax* syntax = nullptr;
+  const SourceFile* file = nullptr;
+
+  const Syntax* operator->() const { return syntax; }
+  Place place() const { return file->place(syntax->range); }
+};
+
+struct MergedBody {
+  std::vector<Written<hcl::Attribute>> attributes;
+  std::vector<Written<hcl::Block>> blocks;
+
+  hcl::ExprPtr find(std::string_view name) const;
+  std::string_view literal(std::string_view name) const;  // empty unless it is set to one
+};
+
+// A named block or a local, with overrides applied.
+struct Definition {
+  Address address;
+  Place place;
+  MergedBody body;  // for a local, its one attribute
+  MergedBody lifecycle;
+  std::string check;  // the `check` block that it stands in
+
+  bool secret = false;                               // its value is sensitive, or is used as a secret
+  std::set<std::string, std::less<>> secret_inputs;  // of a module call
+
+  hcl::ExprPtr value() const;  // of a local or an output, or a variable's default
+  bool is_sensitive() const;   // as declared
+};
+
+// What the files of one directory define. A directory that is called twice is read once.
+class ModuleDefinitions {
+ public:
+  // Parses the files. Throws a SourceError for what Terraform would refuse to load.
+  ModuleDefinitions(std::vector<SourceFile> files, const Secrets& secrets);
+  ModuleDefinitions(const ModuleDefinitions&) = delete;
+  ModuleDefinitions& operator=(const ModuleDefinitions&) = delete;
+
+  Definition* find(const Address& address);
+  const Definition* find(const Address& address) const;
+  const std::vector<SourceFile>& files() const { return files_; }
+
+  // The address of a provider configuration, from the name that this module knows the provider by.
+  Address provider(std::string_view local_name, std::string_view alias) const;
+
+  std::vector<Definition> definitions;
+  std::vector<Written<hcl::Block>> refactorings;
+  std::optional<Written<hcl::Block>> backend;
+
+ private:
+  void read_settings(const hcl::Block& block, const SourceFile& file);
+  void read_block(const hcl::Block& block, const SourceFile& file, const std::string& check);
+  void define(Definition definition, const SourceFile& file, hcl::Range range);
+
+  std::vector<SourceFile> files_;
+  std::unordered_map<std::string, std::size_t> positions_;
+  std::map<std::string, std::string, std::less<>> provider_types_;
+};
+
+}  // namespace tfreach::ingest

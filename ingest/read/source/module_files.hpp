@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ingest/read/source/saved_plan.hpp"
+#include "ingest/read/source/source_file.hpp"
+
+namespace tfreach::ingest {
+
+inline constexpr std::size_t kMaxSourceFileBytes = std::size_t{32} << 20;
+
+// Where a module is, in the terms of Terraform's manifests.
+struct ModuleLocation {
+  std::string key;        // the names of its calls, joined by dots; empty for the root
+  std::string directory;  // relative to the root module, which is `.`
+};
+
+// What a `module` block asks for. Each is empty unless it is a literal.
+struct ModuleCall {
+  std::string_view source;
+  std::string_view version;
+};
+
+// The files of a configuration's modules, wherever they are kept.
+class ModuleFiles {
+ public:
+  virtual ~ModuleFiles() = default;
+
+  // The directory of the module that a call names. Nothing if it is not installed, or another version is.
+  virtual std::optional<std::string> locate(const std::string& key, const ModuleLocation& caller,
+                                            const ModuleCall& call) = 0;
+
+  // The module's configuration files in name order, not yet parsed. Throws a SourceError.
+  virtual std::vector<SourceFile> read(const ModuleLocation& module) = 0;
+};
+
+std::unique_ptr<ModuleFiles> files_in_directory(const std::string& root, bool with_tofu_files);
+std::unique_ptr<ModuleFiles> files_in_saved_plan(const SavedPlan& plan);  // which must outlive the result
+
+// Whether Terraform or OpenTofu loads a file of this name.
+bool is_configuration_file(std::string_view name);
+bool is_override_file(std::string_view name);
+
+}  // namespace tfreach::ingest

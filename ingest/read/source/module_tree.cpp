@@ -1,0 +1,132 @@
+#include "ingest/read/source/module_tree.hpp"
+
+#include <fmt/core.h>
+
+#include "ingest/workspace/configuration.hpp"
+
+namespace tfreach::ingest {
+namespace {
+
+// Calls multiply: twenty small modules that each call the next twice make a million.
+constexpr std::size_t kMaxModules = 20'000;
+constexpr std::size_t kMaxExpandedParts = 8'000'000;
+// A block and a stretch of text are counted as parts too, since each call copies them.
+constexpr std::size_t kPartsOfBlock = 10;
+constexpr std::size_t kBytesOfPart = 64;
+
+std::size_t count_parts(const hcl::Expr& expr) {
+  std::size_t parts = 1;
+  for (const hcl::Expr& operand : expr.operands) parts += count_parts(operand);
+  return parts;
+}
+
+std::size_t count_parts(const hcl::Body& body) {
+  std::size_t parts = kPartsOfBlock;
+  for (const hcl::Attribute& attribute : body.attributes) parts += 2 + count_parts(*attribute.expr);
+  for (const hcl::Block& block : body.blocks) parts += count_parts(block.body);
+  return parts;
+}
+
+class TreeLoader {
+ public:
+  TreeLoader(ModuleFiles& files, const Secrets& secrets) : files_(files), secrets_(secrets) {}
+
+  ModuleTree load() {
+    const ModuleLocation root{"", "."};
+    const Directory& directory = read(root);
+    if (!directory.error.empty()) throw SourceError(directory.error);
+    if (directory.source) add({.location = root}, directory);
+    for (std::size_t caller = 0; caller < tree_.modules.size(); ++caller) {
+      for (Definition& definition : tree_.modules[caller].source->definitions) {
+        if (definition.address.kind == NodeKind::module) follow(caller, definition);
+      }
+    }
+    return std::move(tree_);
+  }
+
+ private:
+  struct Directory {
+    std::shared_ptr<ModuleDefinitions> source;  // null if it has no files, or an error
+    std::string error;
+    std::size_t parts = 0;
+  };
+
+  const Directory& read(const ModuleLocation& location) {
+    const auto [entry, is_new] = directories_.try_emplace(location.directory);
+    Directory& directory = entry->second;
+    if (!is_new) return directory;
+    try {
+      std::vector<SourceFile> files = files_.read(location);
+      if (files.empty()) return directory;
+      directory.source = std::make_shared<ModuleDefinitions>(std::move(files), secrets_);
+      for (const SourceFile& file : directory.source->files()) {
+        directory.parts += count_parts(file.body) + file.text.size() / kBytesOfPart;
+      }
+    } catch (const SourceError& error) {
+      directory.error = error.what();
+      tree_.errors.push_back(directory.error);
+    }
+    return directory;
+  }
+
+  void follow(std::size_t caller, Definition& call) {
+    const CalledModule& parent = tree_.modules[caller];
+    CalledModule module{.path = parent.path, .parent = caller, .call = &call};
+    module.path.push_back({call.address.name});
+    module.location.key = (caller == 0 ? "" : parent.location.key + ".") + call.address.name;
+    if (++calls_ > kMaxModules)
+      fail(call, fmt::format("the configuration is past the limit of {} module calls", kMaxModules));
+    if (module.path.size() > kMaxModuleDepth) {
+      fail(call, fmt::format("modules are nested past the limit of {} levels", kMaxModuleDepth));
+    }
+    const auto found = files_.locate(module.location.key, parent.location,
+                                     {call.body.literal("source"), call.body.literal("version")});
+    if (found) {
+      module.location.directory = *found;
+      refuse_recursion(module);
+      const Directory& directory = read(module.location);
+      if (directory.source) return add(std::move(module), directory);
+      if (!directory.error.empty()) return;
+    }
+    tree_.missing.push_back(
+        fmt::format("{}:{}: {} is not installed as it is called, so its source was not read. "
+                    "Run `terraform init`, or ingest the saved plan",
+                    call.place.file, call.place.line, to_string(module.path)));
+  }
+
+  void refuse_recursion(const CalledModule& module) const {
+    for (const CalledModule* above = &module; above->call != nullptr;) {
+      above = &tree_.modules[above->parent];
+      if (above->location.directory == module.location.directory) {
+        fail(*module.call, to_string(module.path) + " calls a module that it is itself part of");
+      }
+    }
+  }
+
+  void add(CalledModule module, const Directory& directory) {
+    parts_ += directory.parts;
+    if (parts_ > kMaxExpandedParts) {
+      throw SourceError(fmt::format("{}: with every module call expanded, the source is past the limit of {} parts",
+                                    directory.source->files().front().name, kMaxExpandedParts));
+    }
+    module.source = directory.source;
+    tree_.modules.push_back(std::move(module));
+  }
+
+  [[noreturn]] static void fail(const Definition& call, const std::string& message) {
+    throw SourceError(fmt::format("{}:{}: {}", call.place.file, call.place.line, message));
+  }
+
+  ModuleFiles& files_;
+  const Secrets& secrets_;
+  std::map<std::string, Directory> directories_;
+  std::size_t calls_ = 0;
+  std::size_t parts_ = 0;
+  ModuleTree tree_;
+};
+
+}  // namespace
+
+ModuleTree load_module_tree(ModuleFiles& files, const Secrets& secrets) { return TreeLoader(files, secrets).load(); }
+
+}  // namespace tfreach::ingest

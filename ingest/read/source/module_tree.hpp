@@ -1,0 +1,31 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "ingest/read/source/definitions.hpp"
+#include "ingest/read/source/module_files.hpp"
+
+namespace tfreach::ingest {
+
+// One module of a configuration, whose source was read.
+struct CalledModule {
+  ModulePath path;
+  ModuleLocation location;
+  std::shared_ptr<ModuleDefinitions> source;
+  std::size_t parent = 0;
+  Definition* call = nullptr;  // in the parent; null for the root
+};
+
+struct ModuleTree {
+  std::vector<CalledModule> modules;  // parents before their children; empty if the root has no files
+  std::vector<std::string> missing;   // a message for each module that is not installed
+  std::vector<std::string> errors;    // one for each module that could not be read
+};
+
+// Throws a SourceError if the root module cannot be read, or the tree is past a limit.
+ModuleTree load_module_tree(ModuleFiles& files, const Secrets& secrets);
+
+}  // namespace tfreach::ingest

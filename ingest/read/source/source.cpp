@@ -1,0 +1,185 @@
+#include "ingest/read/source/source.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "ingest/language/hcl/lookup.hpp"
+#include "ingest/read/source/declarations.hpp"
+#include "ingest/read/source/disagreement.hpp"
+#include "ingest/read/source/module_tree.hpp"
+#include "ingest/read/source/providers.hpp"
+#include "ingest/read/source/secret_literals.hpp"
+#include "ingest/workspace/traversal.hpp"
+
+namespace tfreach::ingest {
+namespace {
+
+constexpr std::size_t kMaxWarningsOfKind = 10;
+
+std::optional<Address> address_argument(const Written<hcl::Block>& block, const char* name) {
+  const hcl::ExprPtr written = hcl::find_attribute(block->body, name);
+  std::optional<Address> address = written ? Traversal(unquoted(*written)).address() : std::nullopt;
+  if (!address)
+    block.file->fail(block->range, fmt::format("this `{}` block needs an address in `{}`", block->type, name));
+  return address;
+}
+
+Refactoring read_refactoring(const Written<hcl::Block>& block) {
+  using Kind = Refactoring::Kind;
+  const Kind kind = block->type == "moved" ? Kind::moved : block->type == "import" ? Kind::import : Kind::removed;
+  Refactoring refactoring{.kind = kind, .place = block.place()};
+  if (kind != Kind::import) refactoring.from = address_argument(block, "from");
+  if (kind != Kind::removed) refactoring.to = address_argument(block, "to");
+  for (const hcl::Block& lifecycle : block->body.blocks) {
+    if (hcl::literal_text(hcl::find_attribute(lifecycle.body, "destroy").get()) == "false") refactoring.destroy = false;
+  }
+  return refactoring;
+}
+
+void add_setting(const std::string& name, const hcl::Expr& value, Backend& backend) {
+  if (const std::string_view text = hcl::literal_text(&value); !text.empty()) backend.settings[name] = text;
+  for (std::size_t i = 0; value.kind == hcl::ExprKind::object && i < value.operands.size(); i += 2) {
+    add_setting(name + "." + value.operands[i].text, value.operands[i + 1], backend);
+  }
+}
+
+void add_settings(const std::string& prefix, const hcl::Body& body, Backend& backend) {
+  for (const hcl::Attribute& attribute : body.attributes)
+    add_setting(prefix + attribute.name, *attribute.expr, backend);
+  for (const hcl::Block& block : body.blocks) add_settings(prefix + block.type + ".", block.body, backend);
+}
+
+Backend read_backend(const hcl::Block& block) {
+  Backend backend{.type = block.labels.empty() ? block.type : block.labels.front()};
+  add_settings("", block.body, backend);
+  return backend;
+}
+
+// Builds a configuration from the source, with the plan's modules where there is none.
+class Merger {
+ public:
+  Merger(const ModuleTree& tree, const Draft& draft) : tree_(tree), draft_(draft), providers_(tree) {
+    for (const Module& module : draft.configuration.modules) planned_.emplace(module.path, &module);
+  }
+
+  Configuration run() {
+    for (std::size_t index = 0; index < tree_.modules.size(); ++index) add(declare_module(index));
+    for (const Module& planned : draft_.configuration.modules) {
+      if (!positions_.contains(planned.path)) add({planned.path, planned.origin, planned.declarations});
+    }
+    attach_imports();
+    if (const auto& backend = tree_.modules.front().source->backend) merged_.backend = read_backend(*backend->syntax);
+    return std::move(merged_);
+  }
+
+  std::vector<std::string> disagreements;
+
+ private:
+  void add(Module module) {
+    const std::size_t position = merged_.modules.size();
+    positions_.emplace(module.path, position);
+    if (!module.path.empty()) {
+      const std::size_t parent = positions_.at(ModulePath(module.path.begin(), module.path.end() - 1));
+      merged_.modules[parent].children.emplace(module.path.back().name, position);
+    }
+    merged_.modules.push_back(std::move(module));
+  }
+
+  Module declare_module(std::size_t index) {
+    const ModuleDefinitions& source = *tree_.modules[index].source;
+    Module module{tree_.modules[index].path, Origin::source};
+    module.declarations.reserve(source.definitions.size());
+    for (const Definition& definition : source.definitions) {
+      const NodeKind kind = definition.address.kind;
+      if (kind == NodeKind::provider && providers_.is_passed(definition.address, index)) continue;
+      Declaration& declaration = module.declarations.emplace_back(declare(definition, source, draft_));
+      if (is_resource_kind(kind)) declaration.provider = providers_.provider_of(definition, index);
+    }
+    for (const auto& block : source.refactorings) module.refactorings.push_back(read_refactoring(block));
+    if (const auto planned = planned_.find(module.path); planned != planned_.end()) {
+      for (std::string& one : defer_to_plan(module, *planned->second)) disagreements.push_back(std::move(one));
+    }
+    return module;
+  }
+
+  // Terraform makes the target wait for what its `import` block reads.
+  void attach_imports() {
+    std::map<Address, std::vector<BlockArgument>> by_target;
+    for (const auto& block : tree_.modules.front().source->refactorings) {
+      if (block->type != "import") continue;
+      std::vector<BlockArgument>& arguments = by_target[without_keys(*address_argument(block, "to"))];
+      for (BlockArgument& argument : import_arguments(block, draft_)) arguments.push_back(std::move(argument));
+    }
+    if (by_target.empty()) return;
+    for (Module& module : merged_.modules) {
+      for (Declaration& target : module.declarations) {
+        const auto found = by_target.find({module.path, target.address.kind, target.address.type, target.address.name});
+        if (found == by_target.end() || !target.source) continue;
+        target.arguments.insert(target.arguments.end(), found->second.begin(), found->second.end());
+      }
+    }
+  }
+
+  const ModuleTree& tree_;
+  const Draft& draft_;
+  ProviderResolver providers_;
+  std::map<ModulePath, const Module*> planned_;
+  std::map<ModulePath, std::size_t> positions_;
+  Configuration merged_;
+};
+
+void warn_of_each(Draft& draft, const std::string& code, std::string_view lead, const std::vector<std::string>& texts) {
+  for (std::size_t i = 0; i < std::min(texts.size(), kMaxWarningsOfKind); ++i)
+    draft.warn(code, std::string(lead) + texts[i]);
+  if (texts.size() > kMaxWarningsOfKind) {
+    draft.warn(code, fmt::format("{}{} more like these", lead, texts.size() - kMaxWarningsOfKind));
+  }
+}
+
+ModuleTree load_modules(const SourceInput& input, const Secrets& secrets, InputDigest& digest) {
+  const bool is_saved = input.saved_plan != nullptr && !input.saved_plan->files.empty();
+  if (!is_saved && input.directory.empty()) return {};
+  const auto files =
+      is_saved ? files_in_saved_plan(*input.saved_plan) : files_in_directory(input.directory, !input.by_terraform);
+  ModuleTree tree = load_module_tree(*files, secrets);
+  digest.add(tree);
+  return tree;
+}
+
+void read_modules(const SourceInput& input, Draft& draft, InputDigest& digest) {
+  ModuleTree tree = load_modules(input, draft.secrets, digest);
+  if (tree.modules.empty()) return;
+  if (input.is_only_input && !tree.errors.empty()) throw SourceError(tree.errors.front());
+  find_secret_literals(tree, draft.secrets);
+  Merger merger(tree, draft);
+  draft.configuration = merger.run();
+  if (!has_input(draft.snapshot, Origin::source)) draft.snapshot.inputs.push_back(Origin::source);
+  warn_of_each(draft, "module-not-installed", "", tree.missing);
+  warn_of_each(draft, "source-error", "a module's source was not used: ", tree.errors);
+  warn_of_each(draft, "source-mismatch", "the source and the plan disagree on ", merger.disagreements);
+}
+
+}  // namespace
+
+void read_source(const SourceInput& input, Draft& draft, InputDigest& digest) {
+  try {
+    read_modules(input, draft, digest);
+  } catch (const SourceError& error) {
+    if (input.is_only_input) throw;
+    draft.warn("source-error", std::string("the source was not used: ") + error.what());
+    digest.spoil();
+  }
+}
+
+void skim_source(const SourceInput& input, InputDigest& digest) {
+  try {
+    load_modules(input, Secrets(), digest);
+  } catch (const SourceError&) {
+    digest.spoil();
+  }
+}
+
+}  // namespace tfreach::ingest

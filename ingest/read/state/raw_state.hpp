@@ -1,0 +1,11 @@
+#pragma once
+
+#include "ingest/read/document/document.hpp"
+#include "ingest/workspace/draft.hpp"
+
+namespace tfreach::ingest {
+
+// Reads a `.tfstate` file of version 4 or older.
+void read_raw_state(const Document& document, Draft& draft);
+
+}  // namespace tfreach::ingest

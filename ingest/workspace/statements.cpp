@@ -1,0 +1,239 @@
+#include "ingest/workspace/statements.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "schema/digraph.hpp"
+
+namespace tfreach::ingest::moves {
+namespace {
+
+Steps steps_of(const ModulePath& path) {
+  Steps steps;
+  for (const ModuleStep& step : path) steps.push_back({"module." + step.name, step.key});
+  return steps;
+}
+
+Steps rewrite(const Steps& address, const Statement& statement, const Steps& from, const Steps& to) {
+  const std::size_t end = statement.scope.size() + from.size();
+  Steps moved = joined(slice(address, 0, statement.scope.size()), to);
+  if (statement.whole) moved.back().key = address[end - 1].key;
+  return joined(std::move(moved), slice(address, end, address.size()));
+}
+
+// Whether two endpoints that overlap name the same thing, and not one a part of the other.
+bool is_level(const Statement& a, const Steps& of_a, const Statement& b, const Steps& of_b) {
+  return a.whole == b.whole && a.scope.size() + of_a.size() == b.scope.size() + of_b.size();
+}
+
+// A statement inside a module matches both ends of a move that changes only that module's keys. It runs afterwards.
+bool rekeys_scope_of(const Statement& outer, const Statement& inner) {
+  return outer.scope.size() < inner.scope.size() && without_keys(outer.from) == without_keys(outer.to);
+}
+
+std::vector<Statement> statements_of(const Module& module) {
+  std::vector<Statement> statements;
+  if (module.refactorings.empty()) return statements;
+  std::set<Steps> declared;
+  for (const Declaration& declaration : module.declarations) declared.insert(moves::steps_of(declaration.address));
+  std::set<std::pair<Steps, Steps>> seen;  // Terraform accepts an exact duplicate
+  for (const Refactoring& block : module.refactorings) {
+    if (block.kind != Refactoring::Kind::moved || !block.from || !block.to) continue;
+    Statement statement{.scope = steps_of(module.path),
+                        .from = moves::steps_of(*block.from),
+                        .to = moves::steps_of(*block.to),
+                        .whole = !has_key(block.from->key) && !has_key(block.to->key),
+                        .place = block.place};
+    if (statement.from == statement.to) {
+      statement.fault = "its two addresses are the same";
+    } else if ((block.from->kind == NodeKind::module) != (block.to->kind == NodeKind::module)) {
+      statement.fault = "one address is a resource and the other a module";
+    } else if (statement.whole && declared.contains(statement.from)) {
+      statement.fault = "what it moves is still declared";
+    }
+    if (seen.emplace(statement.from, statement.to).second) statements.push_back(std::move(statement));
+  }
+  return statements;
+}
+
+}  // namespace
+
+Steps steps_of(const Address& address) {
+  Steps steps = steps_of(address.module);
+  steps.push_back({to_string(Address{{}, address.kind, address.type, address.name, {}}), address.key});
+  return steps;
+}
+
+std::string spell(const Steps& steps) {
+  std::string text;
+  for (const ModuleStep& step : steps) text.append(text.empty() ? "" : ".").append(step.name + to_string(step.key));
+  return text;
+}
+
+Steps slice(const Steps& steps, std::size_t begin, std::size_t end) {
+  return {steps.begin() + static_cast<std::ptrdiff_t>(begin), steps.begin() + static_cast<std::ptrdiff_t>(end)};
+}
+
+Steps joined(Steps head, const Steps& tail) {
+  head.insert(head.end(), tail.begin(), tail.end());
+  return head;
+}
+
+bool starts_with(const Steps& steps, const Steps& head) {
+  return head.size() <= steps.size() && std::equal(head.begin(), head.end(), steps.begin());
+}
+
+std::optional<Steps> undo(const Statement& statement, const Steps& address) {
+  EndpointIndex target;
+  target.add(statement, statement.to, 0);
+  if (target.covering(address).empty()) return std::nullopt;
+  return rewrite(address, statement, statement.to, statement.from);
+}
+
+void EndpointIndex::add(const Statement& statement, const Steps& endpoint, std::size_t position) {
+  const Steps steps = joined(statement.scope, endpoint);
+  std::size_t branch = 0;
+  for (std::size_t depth = 0; depth < steps.size(); ++depth) {
+    const bool any = depth < statement.scope.size() || (statement.whole && depth + 1 == steps.size());
+    auto& by_key = branches_[branch].children[steps[depth].name];
+    branch = by_key.try_emplace(any ? WildcardKey{} : steps[depth].key, branches_.size()).first->second;
+    if (branch == branches_.size()) branches_.emplace_back();
+  }
+  branches_[branch].positions.push_back(position);
+}
+
+std::vector<std::size_t> EndpointIndex::covering(const Steps& address, std::size_t scope, bool whole) const {
+  std::vector<std::size_t> found;
+  std::vector<std::size_t> level{0};
+  for (std::size_t depth = 0; depth < address.size(); ++depth) {
+    std::vector<std::size_t> next;
+    for (const std::size_t branch : level) {
+      const auto named = branches_[branch].children.find(address[depth].name);
+      if (named == branches_[branch].children.end()) continue;
+      const auto follow = [&](const InstanceKey& key) {
+        if (const auto child = named->second.find(key); child != named->second.end()) next.push_back(child->second);
+      };
+      if (depth < scope) {
+        for (const auto& child : named->second) next.push_back(child.second);
+      } else {
+        follow(WildcardKey{});
+        if (!whole || depth + 1 < address.size()) follow(address[depth].key);
+      }
+    }
+    level = std::move(next);
+    for (const std::size_t branch : level) {
+      found.insert(found.end(), branches_[branch].positions.begin(), branches_[branch].positions.end());
+    }
+  }
+  std::sort(found.begin(), found.end());
+  return found;
+}
+
+Statements::Statements(const Configuration& configuration) {
+  for (const Module& module : configuration.modules) {
+    for (Statement& statement : statements_of(module)) statements_.push_back(std::move(statement));
+  }
+  index();
+  find_conflicts();
+  order();
+  index();
+}
+
+void Statements::index() {
+  by_from_ = by_to_ = {};
+  for (const Statement& statement : statements_) {
+    by_from_.add(statement, statement.from, position(statement));
+    by_to_.add(statement, statement.to, position(statement));
+  }
+}
+
+void Statements::find_conflicts() {
+  for (Statement& statement : statements_) {
+    const auto is_shared = [&](const EndpointIndex& index, Steps Statement::*end) {
+      const auto found =
+          index.covering(joined(statement.scope, statement.*end), statement.scope.size(), statement.whole);
+      return std::any_of(found.begin(), found.end(), [&](std::size_t at) {
+        const Statement& other = statements_[at];
+        return &other != &statement && is_level(statement, statement.*end, other, other.*end) &&
+               without_keys(other.scope) == statement.scope;
+      });
+    };
+    if (is_shared(by_from_, &Statement::from)) statement.fault = "another block moves the same address elsewhere";
+    if (is_shared(by_to_, &Statement::to)) statement.fault = "another block moves something else to the same address";
+  }
+}
+
+// What lies at or inside another statement's `to` moves after it; what lies inside its `from`, before it.
+Digraph Statements::predecessors() const {
+  Digraph before(statements_.size());
+  for (const Statement& inner : statements_) {
+    for (const Steps* endpoint : {&inner.from, &inner.to}) {
+      const Steps address = joined(inner.scope, *endpoint);
+      for (const std::size_t at : by_to_.covering(address, inner.scope.size(), inner.whole)) {
+        const bool same_target =
+            endpoint == &inner.to && is_level(inner, inner.to, statements_[at], statements_[at].to);
+        if (at != position(inner) && !same_target) before[position(inner)].push_back(at);
+      }
+      for (const std::size_t at : by_from_.covering(address, inner.scope.size(), inner.whole)) {
+        const Statement& outer = statements_[at];
+        if (at == position(inner) || is_level(inner, *endpoint, outer, outer.from)) continue;
+        if (!rekeys_scope_of(outer, inner)) before[at].push_back(position(inner));
+      }
+    }
+  }
+  return before;
+}
+
+void Statements::order() {
+  const Components components = strong_components(predecessors());
+  std::vector<std::vector<Statement>> members(components.count);
+  for (Statement& statement : statements_) members[components.of[position(statement)]].push_back(std::move(statement));
+  statements_.clear();
+  for (const std::vector<Statement>& component : members) {
+    const std::size_t cycle = component.size() > 1 ? statements_.size() + 1 : 0;
+    for (const Statement& statement : component) statements_.emplace_back(statement).cycle = cycle;
+  }
+}
+
+std::vector<Hop> Statements::onward(Steps address) const {
+  std::vector<Hop> hops;
+  for (std::size_t next = 0; next < statements_.size();) {
+    const auto found = by_from_.covering(address);
+    const auto at = std::lower_bound(found.begin(), found.end(), next);
+    if (at == found.end()) break;
+    next = *at + 1;
+    const Statement& statement = statements_[*at];
+    if (statement.cycle != 0 || !statement.fault.empty()) continue;
+    hops.push_back({address, rewrite(address, statement, statement.from, statement.to), &statement});
+    address = hops.back().to;
+  }
+  return hops;
+}
+
+std::vector<Hop> Statements::backward(Steps address) const {
+  std::vector<Hop> hops;
+  for (std::size_t end = statements_.size(); end > 0;) {
+    const auto found = by_to_.covering(address);
+    const auto after = std::lower_bound(found.begin(), found.end(), end);
+    if (after == found.begin()) break;
+    end = *(after - 1);
+    const Statement& statement = statements_[end];
+    if (statement.cycle != 0 || !statement.fault.empty()) continue;
+    hops.push_back({rewrite(address, statement, statement.to, statement.from), address, &statement});
+    address = hops.back().from;
+  }
+  std::reverse(hops.begin(), hops.end());
+  return hops;
+}
+
+std::vector<const Statement*> Statements::targeting(const Steps& address) const {
+  std::vector<const Statement*> found;
+  for (const std::size_t at : by_to_.covering(address)) {
+    const Statement& statement = statements_[at];
+    const bool names_it = !statement.whole || !has_key(address.back().key);
+    if (names_it && statement.scope.size() + statement.to.size() == address.size()) found.push_back(&statement);
+  }
+  return found;
+}
+
+}  // namespace tfreach::ingest::moves
