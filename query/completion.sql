@@ -3,7 +3,7 @@
 -- characters.
 WITH present AS NOT MATERIALIZED (
   SELECT id, text FROM address
-  WHERE EXISTS (SELECT 1 FROM node WHERE id = address.id) OR EXISTS (SELECT 1 FROM instance WHERE id = address.id)
+  WHERE EXISTS (SELECT 1 FROM _node WHERE id = address.id) OR EXISTS (SELECT 1 FROM _instance WHERE id = address.id)
 ),
 qualified(text) AS (
   SELECT name || ':' FROM workspace WHERE substr(name || ':', 1, length(:prefix)) = :prefix AND name || ':' <> :prefix
@@ -16,7 +16,7 @@ bare AS NOT MATERIALIZED (
   SELECT text FROM present WHERE :prefix <> '' AND text >= :prefix AND text < :prefix || char(0x10ffff)
 ),
 cloud AS NOT MATERIALIZED (
-  SELECT cloud_id AS text FROM instance
+  SELECT cloud_id AS text FROM _instance
   WHERE length(:prefix) > 3 AND cloud_id >= :prefix AND cloud_id < :prefix || char(0x10ffff)
 )
 SELECT text FROM (SELECT text FROM qualified ORDER BY text LIMIT 1000)

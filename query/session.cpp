@@ -17,8 +17,8 @@ void replace_all(std::string& text, std::string_view from, std::string_view to) 
 // A view in the file only ever sees other views in the file, so each needs a temporary twin, which hides it.
 std::string views_as_of(Session& session, Timestamp time) {
   std::string script = fmt::format("-- The views as of {}.\n", format_time(time));
-  script += fmt::format("CREATE TEMP VIEW horizon AS SELECT {} AS time;\n", time);
-  const Table views = session.look_up("SELECT sql FROM sqlite_master WHERE type = 'view' AND name <> 'horizon'");
+  script += fmt::format("CREATE TEMP VIEW _horizon AS SELECT {} AS time;\n", time);
+  const Table views = session.look_up("SELECT sql FROM sqlite_master WHERE type = 'view' AND name <> '_horizon'");
   for (std::string& sql : views.texts("sql")) {
     sql.insert(std::string_view("CREATE").size(), " TEMP");
     replace_all(sql, "WHERE valid_to = 0",

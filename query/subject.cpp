@@ -26,7 +26,8 @@ struct Reading {
 
 std::optional<std::int64_t> find_workspace(Session& session, std::string_view name) {
   const Table found = session.look_up(
-      "SELECT workspace.id FROM workspace CROSS JOIN export ON export.id = workspace.id << 32 WHERE name = :name",
+      "SELECT workspace.id FROM workspace CROSS JOIN _export AS export ON export.id = workspace.id << 32 WHERE name = "
+      ":name",
       {{"name", name}});
   return found.empty() ? std::nullopt : std::optional(found[0]["id"].integer());
 }
@@ -49,7 +50,8 @@ std::vector<std::int64_t> nodes_under(Session& session, std::int64_t workspace, 
 
 Table instances_of(Session& session, const std::vector<std::int64_t>& nodes) {
   return session.look_up(
-      "SELECT DISTINCT instance.id, text FROM json_each(:nodes) CROSS JOIN instance ON instance.node = value"
+      "SELECT DISTINCT instance.id, text FROM json_each(:nodes) CROSS JOIN _instance AS instance ON instance.node = "
+      "value"
       " CROSS JOIN address ON address.id = instance.id ORDER BY instance.id",
       {{"nodes", json_array(nodes)}});
 }
@@ -71,7 +73,7 @@ std::vector<std::int64_t> matching_instances(Session& session, const Subject& su
   if (has_key(pattern.key) && pattern.kind != NodeKind::module) {
     // One of 10,000 instances is found without reading the others.
     const Table exact = session.look_up(
-        "SELECT DISTINCT id FROM address INDEXED BY address_by_text CROSS JOIN instance USING (id)"
+        "SELECT DISTINCT id FROM address INDEXED BY address_by_text CROSS JOIN _instance AS instance USING (id)"
         " WHERE text = :address AND address.id BETWEEN :first AND :first + 0xffffffff",
         {{"address", subject.address}, {"first", store::first_id(subject.workspace_id)}});
     if (!exact.empty()) return exact.integers("id");

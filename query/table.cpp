@@ -7,6 +7,15 @@
 #include <stdexcept>
 
 namespace tfreach::query {
+namespace {
+
+std::size_t position_of(const Table& table, std::string_view column) {
+  const auto found = std::find(table.columns.begin(), table.columns.end(), column);
+  if (found == table.columns.end()) throw std::logic_error(fmt::format("no column is named {}", column));
+  return found - table.columns.begin();
+}
+
+}  // namespace
 
 Cell::Cell(std::string text) : kind_(Kind::text), text_(std::move(text)) {}
 
@@ -30,9 +39,14 @@ std::string Cell::text() const {
 }
 
 const Cell& Row::operator[](std::string_view column) const {
-  const auto found = std::find(table->columns.begin(), table->columns.end(), column);
-  if (found == table->columns.end()) throw std::logic_error(fmt::format("no column is named {}", column));
-  return table->rows.at(index).at(found - table->columns.begin());
+  return table->rows.at(index).at(position_of(*table, column));
+}
+
+std::vector<std::size_t> Table::positions(const std::vector<std::string>& names) const {
+  std::vector<std::size_t> found;
+  found.reserve(names.size());
+  for (const std::string& name : names) found.push_back(position_of(*this, name));
+  return found;
 }
 
 Table Table::select(const std::vector<std::string>& names) const {

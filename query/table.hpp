@@ -7,6 +7,9 @@
 #include <string_view>
 #include <vector>
 
+#include "schema/action.hpp"
+#include "schema/enum_names.hpp"
+
 namespace tfreach::query {
 
 // One value of an answer, or a parameter of a question.
@@ -21,6 +24,9 @@ class Cell {
   template <std::integral Number>
   Cell(Number number)
       : kind_(std::same_as<Number, bool> ? Kind::boolean : Kind::integer), number_(static_cast<std::int64_t>(number)) {}
+  template <NamedEnum Enum>
+  Cell(Enum value) : Cell(enum_name(value)) {}
+  Cell(const Action& action) : Cell(action == Action::none ? Cell() : Cell(action.word())) {}
   template <typename Value>
   Cell(const std::optional<Value>& value) : Cell(value ? Cell(*value) : Cell()) {}
 
@@ -65,6 +71,7 @@ struct Table {
   Row begin() const { return {this, 0}; }
   Row end() const { return {this, rows.size()}; }
 
+  std::vector<std::size_t> positions(const std::vector<std::string>& names) const;
   // Only these columns, in this order.
   Table select(const std::vector<std::string>& names) const;
   std::vector<std::string> texts(std::string_view column) const;

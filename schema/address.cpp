@@ -11,22 +11,9 @@
 namespace tfreach {
 namespace {
 
-struct KindWords {
-  std::string_view name;    // in the store and in answers
-  std::string_view prefix;  // in an address
-};
-
-// In the order of NodeKind.
-constexpr std::array<KindWords, 10> kKinds{{{"resource", ""},
-                                            {"data", "data."},
-                                            {"ephemeral", "ephemeral."},
-                                            {"action", "action."},
-                                            {"module", "module."},
-                                            {"variable", "var."},
-                                            {"local", "local."},
-                                            {"output", "output."},
-                                            {"provider", "provider."},
-                                            {"check", "check."}}};
+// What an address starts with, in the order of NodeKind.
+constexpr std::array<std::string_view, 10> kKindPrefixes{"",     "data.",  "ephemeral.", "action.",   "module.",
+                                                         "var.", "local.", "output.",    "provider.", "check."};
 
 bool take(std::string_view& rest, std::string_view prefix) {
   if (!rest.starts_with(prefix)) return false;
@@ -75,8 +62,8 @@ bool parse_provider(std::string_view rest, Address& address) {
 }
 
 NodeKind take_kind(std::string_view& rest) {
-  for (std::size_t kind = 1; kind < kKinds.size(); ++kind) {
-    if (take(rest, kKinds[kind].prefix)) return static_cast<NodeKind>(kind);
+  for (std::size_t kind = 1; kind < kKindPrefixes.size(); ++kind) {
+    if (take(rest, kKindPrefixes[kind])) return static_cast<NodeKind>(kind);
   }
   return NodeKind::resource;
 }
@@ -160,11 +147,9 @@ std::string to_string(const ModulePath& path) {
 std::string to_string(const Address& address) {
   std::string out = to_string(address.module);
   if (!out.empty()) out += '.';
-  out.append(kKinds[static_cast<std::size_t>(address.kind)].prefix).append(address.type);
+  out.append(kKindPrefixes[static_cast<std::size_t>(address.kind)]).append(address.type);
   if (!address.type.empty() && !address.name.empty()) out += '.';
   return out.append(address.name).append(to_string(address.key));
 }
-
-std::string_view to_string(NodeKind kind) { return kKinds[static_cast<std::size_t>(kind)].name; }
 
 }  // namespace tfreach

@@ -7,6 +7,8 @@
 #include <variant>
 #include <vector>
 
+#include "schema/enum_names.hpp"
+
 namespace tfreach {
 
 // `[*]`, which stands for the instances of a block whose expansion a plan deferred.
@@ -32,6 +34,10 @@ struct ModuleStep {
 using ModulePath = std::vector<ModuleStep>;
 
 enum class NodeKind { resource, data, ephemeral, action, module, variable, local, output, provider, check };
+constexpr auto names_of(NodeKind) {
+  return name_list("resource", "data", "ephemeral", "action", "module", "variable", "local", "output", "provider",
+                   "check");
+}
 
 // Names anything that a configuration declares, or with keys an instance of it:
 //   module.m["k"].aws_subnet.a[0]   data.t.n   ephemeral.t.n   action.t.n   module.m.module.n
@@ -67,6 +73,5 @@ bool is_resource_kind(NodeKind kind);
 std::string to_string(const Address& address);
 std::string to_string(const ModulePath& path);
 std::string to_string(const InstanceKey& key);  // with its brackets; empty for no key
-std::string_view to_string(NodeKind kind);
 
 }  // namespace tfreach

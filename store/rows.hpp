@@ -4,10 +4,13 @@
 #include <cstdint>
 #include <initializer_list>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "schema/enum_names.hpp"
 
 namespace tfreach::store {
 
@@ -22,6 +25,10 @@ class Field {
   Field(std::string_view value)
       : text_(value.data()), size_(static_cast<std::uint32_t>(value.size())), kind_(Kind::text) {}
   Field(const std::string& value) : Field(std::string_view(value)) {}
+  template <NamedEnum Enum>
+  Field(Enum value) : Field(enum_name(value)) {}
+  template <typename Value>
+  Field(const std::optional<Value>& value) : Field(value ? Field(*value) : Field()) {}
   Field(Kind special, std::int64_t value) : number_(value), kind_(special) {}
 
   Kind kind() const { return kind_; }

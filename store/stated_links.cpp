@@ -82,14 +82,14 @@ void set_unit_order(SQLite::Database& database, const std::vector<std::string>& 
 
 void remember_loose_readers(SQLite::Database& database) {
   if (database.execAndGet("SELECT count(*) FROM loose_reader_memo").getInt() > 0) return;
-  database.exec("INSERT INTO loose_reader_memo SELECT json_group_array(consumer) FROM loose_reader");
+  database.exec("INSERT INTO loose_reader_memo SELECT json_group_array(consumer) FROM _loose_reader");
 }
 
 StatedWants::StatedWants(SQLite::Database& database)
     : insert_(
           database,
           "INSERT OR IGNORE INTO want_history (consumer, argument, key, kind, evidence, rank, valid_from, valid_to) "
-          "SELECT consumer, argument, key, kind, 'stated', 0, ?2, 0 FROM stated_want WHERE workspace = ?1") {}
+          "SELECT consumer, argument, key, kind, 'stated', 0, ?2, 0 FROM _stated_want WHERE workspace = ?1") {}
 
 void StatedWants::add(std::int64_t workspace, Timestamp time) {
   insert_.tryReset();

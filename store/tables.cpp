@@ -26,7 +26,7 @@ std::vector<const Item*> ordered_by(const std::vector<Item>& items, Rank Item::*
 void fill_export(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   std::string inputs;
   for (const Origin input : snapshot.inputs)
-    inputs.append(inputs.empty() ? "\"" : ",\"").append(to_string(input)) += '"';
+    inputs.append(inputs.empty() ? "\"" : ",\"").append(enum_name(input)) += '"';
   rows.add({ids.workspace, or_null(snapshot.terraform_version), '[' + inputs + ']', or_null(snapshot.backend),
             or_null(snapshot.lineage), snapshot.serial ? Field(*snapshot.serial) : Field(), snapshot.errored,
             snapshot.complete});
@@ -39,9 +39,9 @@ void fill_warnings(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
 void fill_nodes(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   for (NodeId id = 0; id < snapshot.nodes.size(); ++id) {
     const Node& node = snapshot.nodes[id];
-    rows.add({ids.nodes[id], to_string(node.address.kind), or_null(node.address.type), ids.modules[id],
-              to_string(node.origin), or_null(node.place.file), or_null(node.place.line), or_null(node.cycle),
-              node.create_before_destroy, node.prevent_destroy});
+    rows.add({ids.nodes[id], node.address.kind, or_null(node.address.type), ids.modules[id], node.origin,
+              or_null(node.place.file), or_null(node.place.line), or_null(node.cycle), node.create_before_destroy,
+              node.prevent_destroy});
   }
 }
 
@@ -67,9 +67,9 @@ void fill_edges(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
 void fill_labels(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   for (const Edge& edge : snapshot.edges) {
     for (const Label& label : edge.labels) {
-      rows.add({ids.nodes.at(edge.dependent), ids.nodes.at(edge.dependency), kOrdinal, to_string(label.kind),
+      rows.add({ids.nodes.at(edge.dependent), ids.nodes.at(edge.dependency), kOrdinal, label.kind,
                 or_null(label.argument), or_null(label.reference), or_null(label.place.file), or_null(label.place.line),
-                to_string(label.origin), label.approximate});
+                label.origin, label.approximate});
     }
   }
 }
@@ -103,7 +103,7 @@ void fill_attributes(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   for (InstanceId id = 0; id < snapshot.instances.size(); ++id) {
     const Instance& instance = snapshot.instances[id];
     for (const Attribute& attribute : instance.attributes) {
-      rows.add({ids.instances[id], instance.deposed, attribute.path, attribute.value, to_string(attribute.role)});
+      rows.add({ids.instances[id], instance.deposed, attribute.path, attribute.value, attribute.role});
     }
   }
 }
@@ -112,8 +112,8 @@ void fill_flows(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   for (const Flow* flow : ordered_by(snapshot.flows, &Flow::evidence)) {
     const std::string attribute = schema_path(flow->attribute);
     const std::string argument = schema_path(flow->argument);
-    rows.add({ids.of(flow->producer), flow->attribute, ids.of(flow->consumer), flow->argument, to_string(flow->kind),
-              to_string(flow->evidence), to_string(flow->setting), flow->unknown_only, flow->lossy,
+    rows.add({ids.of(flow->producer), flow->attribute, ids.of(flow->consumer), flow->argument, flow->kind,
+              flow->evidence, flow->set_by, flow->unknown_only, flow->lossy,
               attribute == flow->attribute ? Field() : attribute, argument == flow->argument ? Field() : argument});
   }
 }
@@ -161,12 +161,12 @@ void fill_conditions(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
 }
 
 void fill_offers(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
-  for (const Offer& offer : snapshot.offers)
-    rows.add({ids.of(offer.producer), offer.attribute, offer.key, to_string(offer.setting)});
+  for (const ProducerKey& offer : snapshot.producer_keys)
+    rows.add({ids.of(offer.producer), offer.attribute, offer.key, offer.set_by});
 }
 
 void fill_wants(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
-  for (const Want* want : ordered_by(snapshot.wants, &Want::rank)) {
+  for (const ConsumerKey* want : ordered_by(snapshot.consumer_keys, &ConsumerKey::rank)) {
     rows.add({ids.instances.at(want->consumer), want->argument, want->key, want->kind, want->evidence, want->rank});
   }
 }

@@ -2,6 +2,6 @@
 SELECT instance.id, instance.node, node.kind, node.type, cloud_id, action, in_state, instance.create_before_destroy,
        prevent_destroy, fact_source.provider AS catalogue
 FROM json_each(:instances) AS wanted
-CROSS JOIN instance ON instance.id = wanted.value AND deposed = ''
-CROSS JOIN node ON node.id = instance.node
+CROSS JOIN _instance AS instance ON instance.id = wanted.value AND deposed = ''
+CROSS JOIN _node AS node ON node.id = instance.node
 LEFT JOIN fact_source ON fact_source.type = node.type;

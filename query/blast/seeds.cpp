@@ -20,7 +20,7 @@ namespace {
 [[noreturn]] void refuse_empty(Session& session, const Subject& subject) {
   const std::string name = subject.address.empty() ? subject.workspace : to_string(subject);
   const Table inputs = session.look_up(
-      "SELECT 1 FROM export, json_each(inputs) WHERE export.id = :id << 32 AND value IN ('plan', 'state')",
+      "SELECT 1 FROM _export AS export, json_each(inputs) WHERE export.id = :id << 32 AND value IN ('plan', 'state')",
       {{"id", subject.workspace_id}});
   const std::optional<Address> address = parse_address(subject.address);
   const bool has_objects = subject.kind != Subject::Kind::node || !address || is_resource_kind(address->kind);

@@ -31,10 +31,10 @@ WITH RECURSIVE
                                   'update?', 'replace?')) END,
            flow.kind, step.id, flow.attribute, flow.evidence, coalesce(fact.side_effects, block.side_effects)
     FROM step
-    CROSS JOIN flow ON flow.producer = step.id
+    CROSS JOIN _flow AS flow ON flow.producer = step.id
                    AND flow.attribute BETWEEN step.path AND step.path || iif(event = 'changes', char(0x10ffff), '')
-    LEFT JOIN instance ON instance.id = flow.consumer AND instance.deposed = ''
-    LEFT JOIN node ON node.id = instance.node
+    LEFT JOIN _instance AS instance ON instance.id = flow.consumer AND instance.deposed = ''
+    LEFT JOIN _node AS node ON node.id = instance.node
     LEFT JOIN fact ON flow.kind = 'value' AND fact.type = node.type AND fact.path = (
       SELECT max(path) FROM fact WHERE type = node.type AND path <= coalesce(schema_argument, flow.argument)
         AND path >= substr(flow.argument, 1, 2) AND instr(coalesce(schema_argument, flow.argument) || '.', path || '.') = 1)
@@ -50,7 +50,7 @@ WITH RECURSIVE
            link.argument || iif(link.kind = 'remote_state', substr(step.path, length(link.attribute) + 1), ''),
            sure AND fate >= 2, 0, fate, iif(link.kind = 'pasted', 'dangling', 'relay'), link.kind, step.id,
            iif(link.kind = 'remote_state', step.path, link.attribute), link.evidence, NULL
-    FROM step CROSS JOIN link ON link.producer = step.id
+    FROM step CROSS JOIN _link AS link ON link.producer = step.id
     WHERE event IN ('changes', 'holds') AND fate > 0 AND (event = 'changes' OR step.path <> '')
       AND CASE WHEN link.kind = 'remote_state' THEN event = 'changes' AND instr(step.path, link.attribute) = 1
                WHEN event = 'holds' THEN link.attribute = step.path
@@ -75,7 +75,7 @@ WITH RECURSIVE
            NULL, NULL, NULL, NULL, NULL, NULL
     FROM step CROSS JOIN json_each(side_effects)
     WHERE event = 'hit' AND effect LIKE 'update%' AND NOT EXISTS (
-      SELECT 1 FROM flow WHERE producer = step.id AND flow.attribute = rtrim(value, '?') AND setting = 'configured')
+      SELECT 1 FROM _flow AS flow WHERE producer = step.id AND flow.attribute = rtrim(value, '?') AND setting = 'configured')
 
     UNION  -- A data source that is read again during the plan gives known values, which may be the old ones.
     SELECT column1, id, '', sure AND effect IN ('replace', 'read'), effect <> 'reread', iif(fate = 3, 3, 1),
@@ -86,14 +86,14 @@ WITH RECURSIVE
     UNION
     SELECT 'asks', id, flow.attribute, sure, unknown, fate, NULL, setting, NULL,
            coalesce(schema_attribute, flow.attribute), NULL, NULL
-    FROM step CROSS JOIN flow ON flow.producer = step.id
+    FROM step CROSS JOIN _flow AS flow ON flow.producer = step.id
     WHERE event = 'renews' AND flow.attribute <> '' AND setting <> 'configured' AND id >> 32 IS NOT :settled
 
     UNION
     SELECT 'asks', id, link.attribute, sure, unknown, fate, NULL,
-           coalesce((SELECT setting FROM offer WHERE producer = step.id AND offer.attribute = link.attribute), 'unread'),
+           coalesce((SELECT setting FROM _offer AS offer WHERE producer = step.id AND offer.attribute = link.attribute), 'unread'),
            NULL, replace(link.attribute, '[0]', ''), NULL, NULL
-    FROM step CROSS JOIN link ON link.producer = step.id
+    FROM step CROSS JOIN _link AS link ON link.producer = step.id
     WHERE event = 'renews'
 
     UNION  -- What is not configured turns unknown if the provider computes it. Else it can still go from "" to null.
@@ -105,8 +105,8 @@ WITH RECURSIVE
            max(fate, iif(step.kind = 'generated' AND node.kind = 'resource', 2, 1)),
            NULL, NULL, NULL, NULL, NULL, NULL
     FROM step
-    CROSS JOIN instance ON instance.id = step.id AND instance.deposed = ''
-    CROSS JOIN node ON node.id = instance.node
+    CROSS JOIN _instance AS instance ON instance.id = step.id AND instance.deposed = ''
+    CROSS JOIN _node AS node ON node.id = instance.node
     LEFT JOIN fact ON node.kind = 'resource' AND fact.type = node.type AND fact.path = (
       SELECT max(path) FROM fact WHERE type = node.type AND path <= step.attribute
         AND path >= substr(step.attribute, 1, 2) AND instr(step.attribute || '.', path || '.') = 1)

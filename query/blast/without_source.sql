@@ -2,5 +2,5 @@
 SELECT name
 FROM json_each(:names)
 CROSS JOIN workspace ON name = value
-CROSS JOIN export ON export.id = workspace.id << 32
+CROSS JOIN _export AS export ON export.id = workspace.id << 32
 WHERE inputs NOT LIKE '%source%' AND workspace.id IS NOT :settled;

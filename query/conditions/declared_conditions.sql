@@ -2,15 +2,15 @@
 WITH RECURSIVE needed(id) AS (
   SELECT value FROM json_each(:nodes)
   UNION
-  SELECT dependency FROM needed CROSS JOIN edge ON dependent = needed.id),
+  SELECT dependency FROM needed CROSS JOIN _edge ON dependent = needed.id),
 chosen AS (
-  SELECT condition.* FROM needed CROSS JOIN condition ON node = needed.id
+  SELECT condition.* FROM needed CROSS JOIN _condition AS condition ON node = needed.id
   WHERE status IN ('fail', 'error', 'ambiguous') OR node IN (SELECT value FROM json_each(:nodes))
   UNION ALL
-  SELECT * FROM condition WHERE :nodes IS NULL)
+  SELECT * FROM _condition AS condition WHERE :nodes IS NULL)
 SELECT workspace, address, chosen.kind, expression, error_message, status, decided, chosen.file, chosen.line, note,
        node.kind <> 'check' AS "fails_run:bool",
        node.id
-FROM chosen CROSS JOIN node ON node.id = chosen.node CROSS JOIN named ON named.id = node.id
+FROM chosen CROSS JOIN _node AS node ON node.id = chosen.node CROSS JOIN _named AS named ON named.id = node.id
 WHERE json_array_length(:statuses) = 0 OR coalesce(status, 'none') IN (SELECT value FROM json_each(:statuses))
 ORDER BY workspace, chosen.file, chosen.line, address, ordinal;

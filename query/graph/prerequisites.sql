@@ -2,5 +2,5 @@
 WITH RECURSIVE needed(id) AS (
   SELECT value FROM json_each(:nodes)
   UNION
-  SELECT dependency FROM needed CROSS JOIN edge ON dependent = needed.id)
+  SELECT dependency FROM needed CROSS JOIN _edge ON dependent = needed.id)
 SELECT id FROM needed;

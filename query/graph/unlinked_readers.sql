@@ -1,14 +1,14 @@
 -- The remote-state readers of the named workspaces, or of all where none is named, that lead to no workspace.
 -- Without a plan or a state a reader has no instance, and so no link.
 SELECT node.id, name || ':' || (SELECT text FROM address WHERE id = node.id) AS reader
-FROM workspace CROSS JOIN export ON export.id = workspace.id << 32
-CROSS JOIN node ON node.id BETWEEN workspace.id << 32 AND (workspace.id << 32) + 0xffffffff
+FROM workspace CROSS JOIN _export AS export ON export.id = workspace.id << 32
+CROSS JOIN _node AS node ON node.id BETWEEN workspace.id << 32 AND (workspace.id << 32) + 0xffffffff
 WHERE workspace.id IN (
     SELECT workspace.id FROM json_each(:workspaces) CROSS JOIN workspace ON name = value
     UNION ALL
     SELECT id FROM workspace WHERE json_array_length(:workspaces) = 0)
   AND node.type IN ('terraform_remote_state', 'tfe_outputs')
   AND (inputs NOT LIKE '%plan%' AND inputs NOT LIKE '%state%' OR EXISTS (
-    SELECT 1 FROM instance WHERE instance.node = node.id
-      AND NOT EXISTS (SELECT 1 FROM settled WHERE consumer = instance.id AND argument = '')))
+    SELECT 1 FROM _instance AS instance WHERE instance.node = node.id
+      AND NOT EXISTS (SELECT 1 FROM _settled WHERE consumer = instance.id AND argument = '')))
 ORDER BY 2;

@@ -6,14 +6,14 @@ WITH seen(id, name, earlier, first, last) AS MATERIALIZED (
          coalesce((SELECT min(captured_at) FROM capture WHERE workspace = id AND captured_at BETWEEN :since AND :day_end),
                   (SELECT max(captured_at) FROM capture WHERE workspace = id AND captured_at < :since)),
          (SELECT min(captured_at) FROM capture WHERE workspace = id),
-         (SELECT max(captured_at) FROM capture WHERE workspace = id AND captured_at <= (SELECT time FROM horizon))
+         (SELECT max(captured_at) FROM capture WHERE workspace = id AND captured_at <= (SELECT time FROM _horizon))
   FROM workspace
 )
 SELECT seen.id, name AS workspace, coalesce(earlier, first) AS baseline, last, earlier IS NULL AS is_late,
        earlier IS NULL AND (SELECT min(first) FROM seen) <= :day_end AS is_new,
        export.inputs, past.inputs AS past_inputs
 FROM seen
-CROSS JOIN export ON export.id = seen.id << 32
+CROSS JOIN _export AS export ON export.id = seen.id << 32
 LEFT JOIN export_history AS past ON past.id = export.id AND past.valid_from <= coalesce(earlier, first)
                                 AND (past.valid_to = 0 OR past.valid_to > coalesce(earlier, first))
 WHERE :workspace IS NULL OR seen.id = :workspace

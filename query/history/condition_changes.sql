@@ -3,7 +3,7 @@
 WITH spell AS (
   SELECT node, kind, expression, valid_from > :since AS is_new, iif(valid_from > :since, valid_from, valid_to) AS time,
          coalesce(status, 'no result') AS status
-  FROM condition_history, (SELECT time AS until FROM horizon)
+  FROM condition_history, (SELECT time AS until FROM _horizon)
   WHERE node BETWEEN :workspace << 32 AND (:workspace << 32) + 0xffffffff
     AND (valid_from <= :since AND valid_to BETWEEN :since + 1 AND until
          OR valid_from BETWEEN :since + 1 AND until AND valid_to NOT BETWEEN 1 AND until)

@@ -3,7 +3,7 @@ WITH spell AS (
   SELECT dependent, dependency, valid_from > :since AS is_new, iif(valid_from > :since, valid_from, valid_to) AS time,
          CASE WHEN explicit AND implicit THEN 'depends_on and reference' WHEN explicit THEN 'depends_on'
               WHEN implicit THEN 'reference' ELSE 'order' END AS kind
-  FROM edge_history, (SELECT time AS until FROM horizon)
+  FROM edge_history, (SELECT time AS until FROM _horizon)
   WHERE dependent BETWEEN :workspace << 32 AND (:workspace << 32) + 0xffffffff
     AND (valid_from <= :since AND valid_to BETWEEN :since + 1 AND until
          OR valid_from BETWEEN :since + 1 AND until AND valid_to NOT BETWEEN 1 AND until)

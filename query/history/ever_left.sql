@@ -3,6 +3,6 @@ SELECT workspace.name AS workspace, workspace.id AS workspace_id, past.id, past.
 FROM workspace
 CROSS JOIN move_history AS hop ON hop.id = workspace.id << 32
 CROSS JOIN instance_history AS past ON past.cloud_id = hop.cloud_id AND past.id >> 32 = workspace.id
-WHERE (:workspace IS NULL OR workspace.name = :workspace) AND past.valid_from <= (SELECT time FROM horizon)
+WHERE (:workspace IS NULL OR workspace.name = :workspace) AND past.valid_from <= (SELECT time FROM _horizon)
   AND substr(hop.from_address, 1, length(:text) + 1) IN (:text, :text || '.', :text || '[')
 ORDER BY workspace.name;

@@ -18,7 +18,7 @@ SELECT workspace.name AS workspace, workspace.id AS workspace_id, past.id, past.
 FROM named_so
 CROSS JOIN instance_history AS past USING (id, valid_to)
 CROSS JOIN workspace ON workspace.id = past.id >> 32
-WHERE past.in_state AND past.deposed = '' AND past.valid_from <= (SELECT time FROM horizon)
+WHERE past.in_state AND past.deposed = '' AND past.valid_from <= (SELECT time FROM _horizon)
   AND (:workspace IS NULL OR workspace.name = :workspace)
   AND EXISTS (SELECT 1 FROM node_history WHERE id = past.node AND kind = 'resource')
 ORDER BY workspace.name;

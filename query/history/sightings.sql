@@ -3,7 +3,7 @@
 -- and a data source is only read.
 SELECT address.text AS address, past.cloud_id, past.action, past.previous_address, past.valid_from,
        iif(past.valid_to BETWEEN 1 AND horizon.time, past.valid_to, NULL) AS valid_to, past.id
-FROM horizon
+FROM _horizon AS horizon
 CROSS JOIN instance_history AS past
 CROSS JOIN address ON address.id = past.id
 WHERE past.id BETWEEN :workspace << 32 AND (:workspace << 32) + 0xffffffff

@@ -2,17 +2,17 @@
 WITH gone AS (
   SELECT departure.*
   FROM (SELECT value AS text FROM json_each(:spellings)) AS spelling
-  CROSS JOIN departure ON departure.value = spelling.text
+  CROSS JOIN _departure AS departure ON departure.value = spelling.text
   UNION ALL
-  SELECT * FROM departure WHERE value BETWEEN :host || ':0' AND :host || '::'
+  SELECT * FROM _departure AS departure WHERE value BETWEEN :host || ':0' AND :host || '::'
   UNION ALL
   SELECT departure.* FROM offer_history
-  CROSS JOIN departure ON instance = producer AND path = attribute AND departure.valid_to = offer_history.valid_to
+  CROSS JOIN _departure AS departure ON instance = producer AND path = attribute AND departure.valid_to = offer_history.valid_to
   WHERE key = lower(:term)
 ),
 best AS (
   SELECT *, min(CASE path WHEN 'id' THEN '1' WHEN 'arn' THEN '2' ELSE path END) FROM gone GROUP BY instance, valid_to
 )
 SELECT workspace, address, path AS attribute, value, last_seen_at, gone_at, replaced_by
-FROM best CROSS JOIN named ON named.id = instance
+FROM best CROSS JOIN _named AS named ON named.id = instance
 ORDER BY valid_to DESC, 1, 2;

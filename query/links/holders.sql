@@ -3,20 +3,20 @@
 WITH held(instance, deposed, path, role, value) AS (
   SELECT instance, deposed, path, role, attribute.value
   FROM (SELECT value AS text FROM json_each(:spellings)) AS spelling
-  CROSS JOIN attribute ON attribute.value = spelling.text
+  CROSS JOIN _attribute AS attribute ON attribute.value = spelling.text
   WHERE role <> 'value'
   UNION
-  SELECT instance, deposed, path, role, value FROM attribute
+  SELECT instance, deposed, path, role, value FROM _attribute AS attribute
   WHERE value BETWEEN :host || ':0' AND :host || '::' AND role <> 'value'
   UNION
-  SELECT instance, deposed, path, role, value FROM attribute
+  SELECT instance, deposed, path, role, value FROM _attribute AS attribute
   WHERE value = :tag_value AND role <> 'value' AND +role = 'tag' AND substr(path, -length(:tag_step)) = :tag_step
 )
 SELECT workspace, address, path AS attribute, value, nullif(held.deposed, '') AS deposed, action,
-       EXISTS (SELECT 1 FROM want WHERE consumer = held.instance AND argument = path AND kind = 'pasted')
+       EXISTS (SELECT 1 FROM _want WHERE consumer = held.instance AND argument = path AND kind = 'pasted')
          AS "pasted:bool"
 FROM held
-CROSS JOIN instance ON instance.id = held.instance AND instance.deposed = held.deposed
-CROSS JOIN named ON named.id = instance.id
+CROSS JOIN _instance AS instance ON instance.id = held.instance AND instance.deposed = held.deposed
+CROSS JOIN _named AS named ON named.id = instance.id
 WHERE +role = 'held' OR +held.instance NOT IN (SELECT value FROM json_each(:owners))
 ORDER BY 1, 2, 5, 3, 4;

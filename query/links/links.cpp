@@ -20,7 +20,7 @@ Links list_links(Session& session, std::optional<std::int64_t> workspace) {
 Table loose_readers(Session& session, const std::vector<std::string>& outside) {
   Table readers = session.look_up("SELECT readers FROM loose_reader_memo");
   if (readers.empty() || session.at()) {
-    readers = session.look_up("SELECT json_group_array(consumer) AS readers FROM loose_reader");
+    readers = session.look_up("SELECT json_group_array(consumer) AS readers FROM _loose_reader");
   }
   if (readers[0]["readers"].text() == "[]") return {};
   return session.look_up(embedded::loose_readers_sql,

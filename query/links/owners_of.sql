@@ -3,17 +3,17 @@
 WITH sign(instance, deposed, path, value) AS (
   SELECT instance, deposed, path, attribute.value
   FROM (SELECT value AS text FROM json_each(:spellings)) AS spelling
-  CROSS JOIN attribute ON attribute.value = spelling.text
+  CROSS JOIN _attribute AS attribute ON attribute.value = spelling.text
   WHERE role <> 'value' AND (+role = 'own' OR +path = 'tags.Name')
   UNION ALL
-  SELECT instance, deposed, path, value FROM attribute
+  SELECT instance, deposed, path, value FROM _attribute AS attribute
   WHERE value BETWEEN :host || ':0' AND :host || '::' AND role <> 'value' AND +role = 'own'
   UNION ALL
   SELECT instance, deposed, path, value
-  FROM offer CROSS JOIN attribute ON instance = producer AND deposed = '' AND path = offer.attribute
+  FROM _offer AS offer CROSS JOIN _attribute AS attribute ON instance = producer AND deposed = '' AND path = offer.attribute
   WHERE key = lower(:term) AND +role = 'own'
   UNION ALL
-  SELECT instance, deposed, path, value FROM attribute
+  SELECT instance, deposed, path, value FROM _attribute AS attribute
   WHERE value = :tag_value AND role <> 'value' AND +role = 'tag' AND substr(path, -length(:tag_step)) = :tag_step
 ),
 best AS (
@@ -26,7 +26,7 @@ SELECT workspace, address, path AS attribute, value, nullif(best.deposed, '') AS
        (path IN ('id', 'arn', 'self_link', 'identifier', 'bucket') OR path LIKE '%name') AND :tag_value IS NULL
          AS is_identity
 FROM best
-CROSS JOIN instance ON instance.id = best.instance AND instance.deposed = best.deposed
-CROSS JOIN node ON node.id = instance.node AND node.kind = 'resource'
-CROSS JOIN named ON named.id = instance.id
+CROSS JOIN _instance AS instance ON instance.id = best.instance AND instance.deposed = best.deposed
+CROSS JOIN _node AS node ON node.id = instance.node AND node.kind = 'resource'
+CROSS JOIN _named AS named ON named.id = instance.id
 ORDER BY 1, 2, 5;

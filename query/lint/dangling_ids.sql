@@ -5,21 +5,21 @@ WITH span(low, high) AS MATERIALIZED (
 ),
 held(consumer, argument, key, how) AS (
   SELECT consumer, argument, key, evidence
-  FROM span CROSS JOIN want ON consumer BETWEEN low AND high WHERE kind = 'pasted'
+  FROM span CROSS JOIN _want ON consumer BETWEEN low AND high WHERE kind = 'pasted'
   UNION
   SELECT consumer, path, value, 'ignored'
   FROM span
-  CROSS JOIN flow ON producer BETWEEN low AND high AND kind = 'ignored'
-  CROSS JOIN attribute ON instance = consumer AND attribute.deposed = '' AND path = argument AND +role = 'held'
-  CROSS JOIN instance ON instance.id = consumer AND instance.deposed = ''
+  CROSS JOIN _flow ON producer BETWEEN low AND high AND kind = 'ignored'
+  CROSS JOIN _attribute AS attribute ON instance = consumer AND attribute.deposed = '' AND path = argument AND +role = 'held'
+  CROSS JOIN _instance AS instance ON instance.id = consumer AND instance.deposed = ''
   WHERE coalesce(action, '') NOT IN ('replace', 'delete', 'forget')
 ),
 dead AS (
   SELECT consumer, argument, how, producer, value, gone_at, replaced_by, max(departure.valid_to)
   FROM held
   CROSS JOIN offer_history AS past USING (key)
-  CROSS JOIN departure ON instance = producer AND path = past.attribute AND departure.valid_to = past.valid_to
-  WHERE NOT EXISTS (SELECT 1 FROM offer WHERE offer.key = held.key)
+  CROSS JOIN _departure AS departure ON instance = producer AND path = past.attribute AND departure.valid_to = past.valid_to
+  WHERE NOT EXISTS (SELECT 1 FROM _offer AS offer WHERE offer.key = held.key)
   GROUP BY consumer, argument, held.key
 )
 SELECT holder.workspace, holder.address,
@@ -31,7 +31,7 @@ SELECT holder.workspace, holder.address,
                      ELSE 'No reference will mend it: correct it, or refer to the object.' END AS message,
        file, line
 FROM dead
-CROSS JOIN named AS holder ON holder.id = consumer
-CROSS JOIN named AS owner ON owner.id = producer
-CROSS JOIN instance ON instance.id = consumer AND deposed = ''
-CROSS JOIN node ON node.id = instance.node;
+CROSS JOIN _named AS holder ON holder.id = consumer
+CROSS JOIN _named AS owner ON owner.id = producer
+CROSS JOIN _instance AS instance ON instance.id = consumer AND deposed = ''
+CROSS JOIN _node AS node ON node.id = instance.node;

@@ -4,23 +4,23 @@ WITH twin AS (
   SELECT DISTINCT mine.id, mine.cloud_id, file, line, theirs.id AS other
   FROM json_each(:workspaces) AS chosen
   CROSS JOIN workspace ON workspace.name = chosen.value
-  CROSS JOIN offer ON offer.producer BETWEEN workspace.id << 32 AND (workspace.id << 32) + 0xffffffff
-  CROSS JOIN instance AS mine ON mine.id = offer.producer AND mine.deposed = ''
-  CROSS JOIN node ON node.id = mine.node
-  CROSS JOIN offer AS rival ON rival.key = offer.key AND rival.producer >> 32 <> workspace.id
-  CROSS JOIN instance AS theirs ON theirs.id = rival.producer AND theirs.deposed = ''
+  CROSS JOIN _offer AS offer ON offer.producer BETWEEN workspace.id << 32 AND (workspace.id << 32) + 0xffffffff
+  CROSS JOIN _instance AS mine ON mine.id = offer.producer AND mine.deposed = ''
+  CROSS JOIN _node AS node ON node.id = mine.node
+  CROSS JOIN _offer AS rival ON rival.key = offer.key AND rival.producer >> 32 <> workspace.id
+  CROSS JOIN _instance AS theirs ON theirs.id = rival.producer AND theirs.deposed = ''
   WHERE instr(offer.key, ' ') = 0 AND +theirs.cloud_id = mine.cloud_id COLLATE NOCASE
     AND (offer.attribute = 'arn' OR (offer.attribute IN ('id', 'self_link') AND NOT EXISTS (
-          SELECT 1 FROM attribute WHERE instance = mine.id AND attribute.path = 'arn')))
+          SELECT 1 FROM _attribute AS attribute WHERE instance = mine.id AND attribute.path = 'arn')))
     -- aws_default_vpc is a VPC, and aws_alb an aws_lb.
-    AND (SELECT replace(replace(type, '_default_', '_'), '_alb', '_lb') FROM node WHERE id = theirs.node)
+    AND (SELECT replace(replace(type, '_default_', '_'), '_alb', '_lb') FROM _node AS node WHERE id = theirs.node)
         = replace(replace(node.type, '_default_', '_'), '_alb', '_lb')
     -- A plan that forgets it is handing it over.
     AND mine.action IS NOT 'forget' AND theirs.action IS NOT 'forget'
 ),
 others AS (
   SELECT twin.id, cloud_id, file, line, min(workspace || ':' || address) AS first, count(*) - 1 AS more
-  FROM twin CROSS JOIN named ON named.id = other
+  FROM twin CROSS JOIN _named AS named ON named.id = other
   GROUP BY twin.id
 )
 SELECT workspace, address,
@@ -28,4 +28,4 @@ SELECT workspace, address,
          || ', so one apply can undo another. Keep one, and give up the rest with `removed` blocks that do not destroy.'
          AS message,
        file, line
-FROM others CROSS JOIN named USING (id);
+FROM others CROSS JOIN _named AS named USING (id);

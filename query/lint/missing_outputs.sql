@@ -6,17 +6,17 @@ WITH span(low, high) AS MATERIALIZED (
 missing(consumer, argument, producer, fate) AS (
   SELECT unsettled.consumer, unsettled.argument, state.producer, 'does not have'
   FROM span
-  CROSS JOIN unsettled ON unsettled.consumer BETWEEN low AND high
-  CROSS JOIN settled AS state ON state.consumer = unsettled.consumer AND state.argument = ''
+  CROSS JOIN _unsettled AS unsettled ON unsettled.consumer BETWEEN low AND high
+  CROSS JOIN _settled AS state ON state.consumer = unsettled.consumer AND state.argument = ''
   WHERE reason = 'missing-output'
   UNION ALL
   SELECT consumer, argument, producer, 'no longer declares, and drops with its next apply'
-  FROM span CROSS JOIN link ON consumer BETWEEN low AND high
+  FROM span CROSS JOIN _link AS link ON consumer BETWEEN low AND high
   WHERE kind = 'remote_state'
-    AND EXISTS (SELECT 1 FROM change WHERE id = producer)
-    AND NOT EXISTS (SELECT 1 FROM argument WHERE node = producer)
-    AND EXISTS (SELECT 1 FROM argument WHERE node BETWEEN producer >> 32 << 32 AND producer | 0xffffffff)
-    AND NOT EXISTS (SELECT 1 FROM want WHERE want.consumer = link.consumer AND want.argument = link.argument
+    AND EXISTS (SELECT 1 FROM _change WHERE id = producer)
+    AND NOT EXISTS (SELECT 1 FROM _argument WHERE node = producer)
+    AND EXISTS (SELECT 1 FROM _argument WHERE node BETWEEN producer >> 32 << 32 AND producer | 0xffffffff)
+    AND NOT EXISTS (SELECT 1 FROM _want AS want WHERE want.consumer = link.consumer AND want.argument = link.argument
                                          AND want.kind = 'optional')
 )
 SELECT workspace, address,
@@ -24,6 +24,6 @@ SELECT workspace, address,
          || '. Restore that output, or stop using it.' AS message,
        file, line
 FROM missing
-CROSS JOIN named ON named.id = consumer
-CROSS JOIN instance ON instance.id = consumer
-CROSS JOIN node ON node.id = instance.node;
+CROSS JOIN _named AS named ON named.id = consumer
+CROSS JOIN _instance AS instance ON instance.id = consumer
+CROSS JOIN _node AS node ON node.id = instance.node;

@@ -4,7 +4,7 @@ WITH subject(address) AS MATERIALIZED (
   CROSS JOIN address ON id = value
 )
 SELECT chain, hop, from_address, to_address, status, file, line
-FROM move
+FROM _move
 WHERE id = :workspace << 32
-  AND chain IN (SELECT chain FROM move WHERE id = :workspace << 32 AND (from_address IN subject OR to_address IN subject))
+  AND chain IN (SELECT chain FROM _move WHERE id = :workspace << 32 AND (from_address IN subject OR to_address IN subject))
 ORDER BY chain, hop;

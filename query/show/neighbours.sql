@@ -1,18 +1,18 @@
 -- Each reason for an edge between the :nodes and a node outside them: a dependency if :outward, else a dependent.
 WITH subject(id) AS MATERIALIZED (SELECT value FROM json_each(:nodes)),
 reason(other, kind, argument, reference, file, line) AS (
-  SELECT dependency, kind, argument, reference, file, line FROM subject CROSS JOIN label ON dependent = id WHERE :outward
+  SELECT dependency, kind, argument, reference, file, line FROM subject CROSS JOIN _label ON dependent = id WHERE :outward
   UNION
-  SELECT dependency, 'remote_state', argument, NULL, NULL, NULL FROM subject CROSS JOIN remote_edge ON dependent = id
+  SELECT dependency, 'remote_state', argument, NULL, NULL, NULL FROM subject CROSS JOIN _remote_edge ON dependent = id
   WHERE :outward
   UNION
   SELECT dependent, kind, argument, reference, file, line
-  FROM subject CROSS JOIN edge ON edge.dependency = id CROSS JOIN label USING (dependent, dependency) WHERE NOT :outward
+  FROM subject CROSS JOIN _edge AS edge ON edge.dependency = id CROSS JOIN _label USING (dependent, dependency) WHERE NOT :outward
   UNION
-  SELECT dependent, 'remote_state', argument, NULL, NULL, NULL FROM subject CROSS JOIN remote_edge ON dependency = id
+  SELECT dependent, 'remote_state', argument, NULL, NULL, NULL FROM subject CROSS JOIN _remote_edge ON dependency = id
   WHERE NOT :outward
 )
 SELECT workspace, address, kind, argument, reference, file, line
-FROM reason CROSS JOIN named ON named.id = other
+FROM reason CROSS JOIN _named AS named ON named.id = other
 WHERE +other NOT IN subject
 ORDER BY workspace, address, file, line, kind, argument, reference;

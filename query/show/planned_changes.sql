@@ -2,7 +2,7 @@
 SELECT address, change.path, unknown AS "unknown:bool", forces_replacement AS "forces_replacement:bool"
 FROM (SELECT value FROM json_each(:instances)
       UNION
-      SELECT value FROM json_each(:nodes) CROSS JOIN node ON node.id = value WHERE kind = 'output')
-CROSS JOIN change ON change.id = value
-CROSS JOIN named ON named.id = change.id
+      SELECT value FROM json_each(:nodes) CROSS JOIN _node AS node ON node.id = value WHERE kind = 'output')
+CROSS JOIN _change AS change ON change.id = value
+CROSS JOIN _named AS named ON named.id = change.id
 ORDER BY address, change.path;

@@ -14,15 +14,15 @@ nearby_address(name, id) AS (
   SELECT * FROM (SELECT text, id FROM address WHERE text < :text ORDER BY text DESC LIMIT 2000)
 ),
 nearby_id(name, id) AS (
-  SELECT * FROM (SELECT cloud_id, id FROM span CROSS JOIN instance ON id BETWEEN low AND high LIMIT 2000)
+  SELECT * FROM (SELECT cloud_id, id FROM span CROSS JOIN _instance ON id BETWEEN low AND high LIMIT 2000)
   UNION ALL
-  SELECT * FROM (SELECT cloud_id, id FROM instance WHERE cloud_id >= :text ORDER BY cloud_id LIMIT 500)
+  SELECT * FROM (SELECT cloud_id, id FROM _instance WHERE cloud_id >= :text ORDER BY cloud_id LIMIT 500)
   UNION ALL
-  SELECT * FROM (SELECT cloud_id, id FROM instance WHERE cloud_id < :text ORDER BY cloud_id DESC LIMIT 500)
+  SELECT * FROM (SELECT cloud_id, id FROM _instance WHERE cloud_id < :text ORDER BY cloud_id DESC LIMIT 500)
 ),
 known(name, id) AS (
   SELECT name, id FROM nearby_address AS near
-  WHERE EXISTS (SELECT 1 FROM node WHERE id = near.id) OR EXISTS (SELECT 1 FROM instance WHERE id = near.id)
+  WHERE EXISTS (SELECT 1 FROM _node WHERE id = near.id) OR EXISTS (SELECT 1 FROM _instance WHERE id = near.id)
   UNION ALL
   SELECT name, id FROM nearby_id
   WHERE length(name) BETWEEN length(:text) - 3 AND length(:text) + 8 AND substr(name, 1, 2) = substr(:text, 1, 2)

@@ -1,5 +1,5 @@
 -- The nodes whose address starts with the prefix, in the workspace whose ids start at :first.
 SELECT id
-FROM node
+FROM _node AS node
 CROSS JOIN address USING (id)
 WHERE node.id BETWEEN :first AND :first + 0xffffffff AND substr(text, 1, length(:prefix)) = :prefix;

@@ -278,14 +278,15 @@ void refuse_other_kinds(const Subject& subject) {
 
 Explanation explain_changes(Session& session, const std::optional<Subject>& subject) {
   if (subject) refuse_other_kinds(*subject);
-  const std::string scope = subject ? "json_each(:instances) CROSS JOIN instance ON instance.id = value" : "instance";
+  const std::string scope =
+      subject ? "json_each(:instances) CROSS JOIN _instance AS instance ON instance.id = value" : "instance";
   const Parameters instances{{"instances", subject ? json_array(subject->instances) : Cell()}};
   std::vector<std::int64_t> current;
   std::vector<Explained> deposed;
   Explanation explanation;
   for (const Row row :
        session.ask("SELECT instance.id, workspace, address, deposed, action FROM " + scope +
-                       " CROSS JOIN named ON named.id = instance.id "
+                       " CROSS JOIN _named AS named ON named.id = instance.id "
                        "WHERE action NOT IN ('no-op', 'open') OR previous_address NOT NULL OR importing "
                        "ORDER BY workspace, address, deposed",
                    instances)) {

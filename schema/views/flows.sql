@@ -10,13 +10,13 @@ CREATE VIEW flows (  -- Which argument takes its value from which attribute, wit
   kind                -- value, ignored, trigger, defer, key, count, for_each, condition, provider, output, or a link's
 ) AS
 SELECT a.workspace, a.address, argument, b.workspace, b.address, nullif(attribute, ''), evidence, kind
-FROM flow JOIN named a ON a.id = flow.consumer JOIN named b ON b.id = flow.producer
+FROM _flow AS flow JOIN _named a ON a.id = flow.consumer JOIN _named b ON b.id = flow.producer
 WHERE kind <> 'wide' AND b.address NOT LIKE '(%'
 UNION ALL
 SELECT a.workspace, a.address, flow.argument, b.workspace, b.address, nullif(part.attribute, ''),
        iif(flow.evidence = 'evaluated', part.evidence, flow.evidence), flow.kind
-FROM flow JOIN flow AS part ON part.consumer = flow.producer AND part.kind = 'wide'
-JOIN named a ON a.id = flow.consumer JOIN named b ON b.id = part.producer
+FROM _flow AS flow JOIN _flow AS part ON part.consumer = flow.producer AND part.kind = 'wide'
+JOIN _named a ON a.id = flow.consumer JOIN _named b ON b.id = part.producer
 UNION ALL
 SELECT workspace, consumer, argument, producer_workspace, producer, attribute, evidence, kind FROM links;
 

@@ -15,7 +15,7 @@ CREATE VIEW nodes (  -- Each thing that a configuration declares.
 ) AS
 SELECT workspace, address, kind, type, (SELECT text FROM address WHERE id = node.module), file, line, cycle, origin,
        create_before_destroy, prevent_destroy
-FROM named JOIN node USING (id);
+FROM _named AS named JOIN _node AS node USING (id);
 
 CREATE VIEW arguments (  -- The arguments of each block.
   workspace,
@@ -26,18 +26,18 @@ CREATE VIEW arguments (  -- The arguments of each block.
   line
 ) AS
 SELECT workspace, address, name, expression, file, line
-FROM named JOIN argument ON argument.node = named.id;
+FROM _named AS named JOIN _argument AS argument ON argument.node = named.id;
 
 -- A remote-state reader depends on each output that it takes from another workspace.
-CREATE VIEW remote_edge AS
+CREATE VIEW _remote_edge AS
 SELECT instance.node AS dependent, link.producer AS dependency, link.argument
-FROM link JOIN instance ON instance.id = link.consumer
+FROM _link AS link JOIN _instance AS instance ON instance.id = link.consumer
 WHERE link.kind = 'remote_state' AND link.consumer >> 32 <> link.producer >> 32;
 
 -- A data source depends on the resource of another workspace that it looks up.
-CREATE VIEW lookup_edge AS
+CREATE VIEW _lookup_edge AS
 SELECT reader.node AS dependent, owner.node AS dependency, link.argument
-FROM link JOIN instance AS reader ON reader.id = link.consumer JOIN instance AS owner ON owner.id = link.producer
+FROM _link AS link JOIN _instance AS reader ON reader.id = link.consumer JOIN _instance AS owner ON owner.id = link.producer
 WHERE link.kind = 'lookup' AND link.consumer >> 32 <> link.producer >> 32;
 
 CREATE VIEW edges (  -- Each direct dependency, once, within and between workspaces.
@@ -49,28 +49,28 @@ CREATE VIEW edges (  -- Each direct dependency, once, within and between workspa
   implicit               -- 1 if a reference implies it; both are 0 where only a graph or a state vouches for it
 ) AS
 SELECT a.workspace, a.address, b.workspace, b.address, explicit, implicit
-FROM edge JOIN named a ON a.id = edge.dependent JOIN named b ON b.id = edge.dependency
+FROM _edge AS edge JOIN _named a ON a.id = edge.dependent JOIN _named b ON b.id = edge.dependency
 UNION ALL
 SELECT a.workspace, a.address, b.workspace, b.address, 0, 1
-FROM link
-JOIN instance ON instance.id = link.consumer
-JOIN named a ON a.id = instance.node
-JOIN named b ON b.id = link.producer
+FROM _link AS link
+JOIN _instance AS instance ON instance.id = link.consumer
+JOIN _named a ON a.id = instance.node
+JOIN _named b ON b.id = link.producer
 WHERE link.kind = 'remote_state'
   -- One row for all the instances of a reader, without the DISTINCT that would keep filters out of this view.
-  AND NOT EXISTS (SELECT 1 FROM instance sibling CROSS JOIN link other ON other.consumer = sibling.id
+  AND NOT EXISTS (SELECT 1 FROM _instance sibling CROSS JOIN _link other ON other.consumer = sibling.id
                   WHERE sibling.node = instance.node AND other.kind = 'remote_state' AND other.producer = link.producer
                     AND (other.consumer, other.argument) < (link.consumer, link.argument))
 UNION ALL
 SELECT a.workspace, a.address, b.workspace, b.address, 0, 1
-FROM link
-JOIN instance AS reader ON reader.id = link.consumer
-JOIN instance AS owner ON owner.id = link.producer AND owner.deposed = ''
-JOIN named a ON a.id = reader.node
-JOIN named b ON b.id = owner.node
+FROM _link AS link
+JOIN _instance AS reader ON reader.id = link.consumer
+JOIN _instance AS owner ON owner.id = link.producer AND owner.deposed = ''
+JOIN _named a ON a.id = reader.node
+JOIN _named b ON b.id = owner.node
 WHERE link.kind = 'lookup' AND link.consumer >> 32 <> link.producer >> 32
-  AND NOT EXISTS (SELECT 1 FROM instance sibling CROSS JOIN link other ON other.consumer = sibling.id
-                  CROSS JOIN instance AS other_owner ON other_owner.id = other.producer
+  AND NOT EXISTS (SELECT 1 FROM _instance sibling CROSS JOIN _link other ON other.consumer = sibling.id
+                  CROSS JOIN _instance AS other_owner ON other_owner.id = other.producer
                   WHERE sibling.node = reader.node AND other.kind = 'lookup' AND other_owner.node = owner.node
                     AND (other.consumer, other.argument, other.producer, other.attribute)
                         < (link.consumer, link.argument, link.producer, link.attribute));
@@ -89,13 +89,13 @@ CREATE VIEW edge_labels (  -- Each reason for an edge.
   dependency_workspace
 ) AS
 SELECT a.workspace, a.address, b.address, kind, argument, reference, file, line, origin, approximate, b.workspace
-FROM label JOIN named a ON a.id = label.dependent JOIN named b ON b.id = label.dependency
+FROM _label AS label JOIN _named a ON a.id = label.dependent JOIN _named b ON b.id = label.dependency
 UNION ALL
 SELECT a.workspace, a.address, b.address, 'remote_state', argument, NULL, NULL, NULL, 'link', 0, b.workspace
-FROM remote_edge JOIN named a ON a.id = remote_edge.dependent JOIN named b ON b.id = remote_edge.dependency
+FROM _remote_edge AS remote_edge JOIN _named a ON a.id = remote_edge.dependent JOIN _named b ON b.id = remote_edge.dependency
 UNION ALL
 SELECT a.workspace, a.address, b.address, 'lookup', argument, NULL, NULL, NULL, 'link', 0, b.workspace
-FROM lookup_edge JOIN named a ON a.id = lookup_edge.dependent JOIN named b ON b.id = lookup_edge.dependency;
+FROM _lookup_edge AS lookup_edge JOIN _named a ON a.id = lookup_edge.dependent JOIN _named b ON b.id = lookup_edge.dependency;
 
 CREATE VIEW conditions (  -- Each precondition, postcondition, variable validation and check assertion.
   workspace,
@@ -110,13 +110,13 @@ CREATE VIEW conditions (  -- Each precondition, postcondition, variable validati
   note            -- which instances fail, or why the result cannot be told
 ) AS
 SELECT workspace, address, kind, expression, error_message, status, file, line, decided, note
-FROM named JOIN condition ON condition.node = named.id;
+FROM _named AS named JOIN _condition AS condition ON condition.node = named.id;
 
 -- A block that matches nothing is dead only if no object was ever at, or inside, an address of its chain.
-CREATE VIEW move_with_past AS
+CREATE VIEW _move_with_past AS
 SELECT move.*, status = 'dead' AND EXISTS (
   SELECT 1
-  FROM move AS link
+  FROM _move AS link
   CROSS JOIN json_each(json_array(link.from_address, link.to_address)) AS endpoint
   CROSS JOIN address INDEXED BY address_by_text ON text BETWEEN endpoint.value AND endpoint.value || '\'
   WHERE link.id = move.id AND link.chain = move.chain AND address.id >> 32 = move.id >> 32
@@ -124,7 +124,7 @@ SELECT move.*, status = 'dead' AND EXISTS (
     AND EXISTS (SELECT 1 FROM instance_history AS past
                 WHERE (past.id = address.id OR past.node = address.id) AND in_state
                   AND past.valid_from < move.valid_from)) AS once_matched
-FROM move;
+FROM _move AS move;
 
 CREATE VIEW moves (  -- Each hop of each chain of moves.
   workspace,
@@ -142,7 +142,7 @@ CREATE VIEW moves (  -- Each hop of each chain of moves.
 ) AS
 SELECT workspace.name, from_address, to_address, chain, hop, iif(once_matched, 'spent', status), file, line, cloud_id,
        belongs_at, iif(once_matched, 'it matched an object that has since gone', note), pending
-FROM workspace CROSS JOIN move_with_past AS move ON move.id = workspace.id << 32;
+FROM workspace CROSS JOIN _move_with_past AS move ON move.id = workspace.id << 32;
 
 CREATE VIEW handovers (  -- Each `import` and `removed` block.
   workspace,
@@ -154,4 +154,4 @@ CREATE VIEW handovers (  -- Each `import` and `removed` block.
   line
 ) AS
 SELECT workspace.name, kind, address, destroy, status, file, line
-FROM workspace CROSS JOIN handover ON handover.id = workspace.id << 32;
+FROM workspace CROSS JOIN _handover AS handover ON handover.id = workspace.id << 32;

@@ -20,7 +20,7 @@ CREATE VIEW instances (  -- Each instance in a plan or a state, and each deposed
 SELECT workspace, address, nullif(deposed, ''), (SELECT text FROM address WHERE id = instance.node),
        iif(kind = 'resource', 'managed', kind), type, cloud_id, action, action_reason, actions, previous_address, drift,
        in_state, tainted, importing, provider
-FROM named JOIN instance USING (id) CROSS JOIN node ON node.id = instance.node;
+FROM _named AS named JOIN _instance AS instance USING (id) CROSS JOIN _node AS node ON node.id = instance.node;
 
 CREATE VIEW attributes (  -- The values that are kept: identifiers and tags, and with `ingest --values` all but secrets.
   workspace,
@@ -31,7 +31,7 @@ CREATE VIEW attributes (  -- The values that are kept: identifiers and tags, and
   role      -- own identifies this object, held another; tag; value
 ) AS
 SELECT workspace, address, nullif(deposed, ''), path, value, role
-FROM named JOIN attribute ON attribute.instance = named.id;
+FROM _named AS named JOIN _attribute AS attribute ON attribute.instance = named.id;
 
 CREATE VIEW changes (  -- Each path that a plan changes, in an instance or a root output.
   workspace,
@@ -41,4 +41,4 @@ CREATE VIEW changes (  -- Each path that a plan changes, in an instance or a roo
   forces_replacement
 ) AS
 SELECT workspace, address, path, unknown, forces_replacement
-FROM named JOIN change USING (id);
+FROM _named AS named JOIN _change USING (id);

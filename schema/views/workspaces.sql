@@ -13,9 +13,9 @@ CREATE VIEW workspaces (  -- Each workspace, as its latest export gave it.
 ) AS
 SELECT workspace.name,
        (SELECT replace(strftime('%Y-%m-%dT%H:%M:%fZ', max(captured_at) / 1000.0, 'unixepoch'), '.000Z', 'Z')
-        FROM capture WHERE capture.workspace = workspace.id AND captured_at <= (SELECT time FROM horizon)),
+        FROM capture WHERE capture.workspace = workspace.id AND captured_at <= (SELECT time FROM _horizon)),
        terraform_version, inputs, errored, complete, export.backend, export.lineage, serial
-FROM workspace CROSS JOIN export ON export.id = workspace.id << 32;
+FROM workspace CROSS JOIN _export AS export ON export.id = workspace.id << 32;
 
 CREATE VIEW captures (  -- Each export that was ingested, whether or not it changed anything.
   workspace,
@@ -23,7 +23,7 @@ CREATE VIEW captures (  -- Each export that was ingested, whether or not it chan
 ) AS
 SELECT workspace.name, replace(strftime('%Y-%m-%dT%H:%M:%fZ', captured_at / 1000.0, 'unixepoch'), '.000Z', 'Z')
 FROM workspace JOIN capture ON capture.workspace = workspace.id
-WHERE captured_at <= (SELECT time FROM horizon);
+WHERE captured_at <= (SELECT time FROM _horizon);
 
 CREATE VIEW warnings (  -- What answers about a workspace cannot know.
   workspace,
@@ -31,8 +31,8 @@ CREATE VIEW warnings (  -- What answers about a workspace cannot know.
   message
 ) AS
 SELECT workspace.name, code, message
-FROM workspace CROSS JOIN warning ON warning.id = workspace.id << 32
+FROM workspace CROSS JOIN _warning AS warning ON warning.id = workspace.id << 32
 UNION ALL
 -- SQLite only passes a filter into the arms of a union whose columns have the same types.
 SELECT workspace.name, CAST(code AS TEXT), CAST(message AS TEXT)
-FROM workspace CROSS JOIN link_warning ON consumer BETWEEN workspace.id << 32 AND (workspace.id << 32) + 0xffffffff;
+FROM workspace CROSS JOIN _link_warning ON consumer BETWEEN workspace.id << 32 AND (workspace.id << 32) + 0xffffffff;

@@ -52,7 +52,7 @@ void ArgumentWalk::argument(const std::string& path, Value value, bool doubt) {
       std::any_of(ignored_.begin(), ignored_.end(), [&](const std::string& other) { return overlaps(path, other); });
   const bool drifted = ignored && value.is_concrete() && !equal(value, Value::of_json(attribute_value(*values_, path)));
   const bool unsure = drifted || (value.may_be_null() && settings_->may_be_computed(consumer_.index, path));
-  settings_->note_argument(consumer_.index, schema_path(path), unsure ? Setting::unsure : Setting::configured);
+  settings_->note_argument(consumer_.index, schema_path(path), unsure ? SetBy::unsure : SetBy::configured);
 }
 
 void ArgumentWalk::nested_block(const hcl::Body& body, const std::string& path, std::int64_t& count, bool doubt) {

@@ -26,22 +26,22 @@ class Guesser {
   }
 
   // Nothing for what is left to the provider.
-  std::optional<Setting> guess(InstanceId instance, std::string_view name) {
+  std::optional<SetBy> guess(InstanceId instance, std::string_view name) {
     const NodeId node = draft_.snapshot.instances[instance].node;
     const Json state = draft_.values[instance].before;
     const char role = role_of(blocks_.address(node), name);
     const BlockArgument* argument = blocks_.argument(node, name);
     if (role == 'c' || (state.is_object() && state[name].is_null())) return std::nullopt;
-    if (role == 'r' || role == 'o' || role == 'k' || fed_.contains({instance, name})) return Setting::configured;
+    if (role == 'r' || role == 'o' || role == 'k' || fed_.contains({instance, name})) return SetBy::configured;
     if (argument == nullptr && (blocks_.declaration(node) != nullptr || !may_be_argument(blocks_.address(node), name)))
       return std::nullopt;
     // A name and its prefix exclude each other.
     if (const Json* prefix = state.find(std::string(name) + "_prefix")) {
-      return prefix->text().empty() ? std::optional(Setting::configured) : std::nullopt;
+      return prefix->text().empty() ? std::optional(SetBy::configured) : std::nullopt;
     }
     const bool written =
         argument != nullptr && (argument->references.empty() || constants_.contains(state[name].text()));
-    return written ? Setting::configured : Setting::unsure;
+    return written ? SetBy::configured : SetBy::unsure;
   }
 
  private:

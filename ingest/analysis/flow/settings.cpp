@@ -35,20 +35,20 @@ Json attribute_value(const InstanceValues& values, std::string_view path) {
   return value;
 }
 
-void Settings::note_argument(InstanceId instance, std::string path, Setting setting) {
+void Settings::note_argument(InstanceId instance, std::string path, SetBy setting) {
   std::vector<Noted>& noted = noted_[instance];
   const auto same = std::find_if(noted.begin(), noted.end(), [&](const Noted& other) { return other.path == path; });
   if (same == noted.end()) {
     noted.push_back({std::move(path), setting});
-  } else if (same->setting != setting) {
-    same->setting = Setting::unsure;  // repeated blocks differ
+  } else if (same->set_by != setting) {
+    same->set_by = SetBy::unsure;  // repeated blocks differ
   }
 }
 
 void Settings::note_block(InstanceId instance, std::string path) {
   std::vector<Noted>& noted = noted_[instance];
   if (std::none_of(noted.begin(), noted.end(), [&](const Noted& other) { return other.path == path; })) {
-    noted.push_back({std::move(path), Setting::configured, true});
+    noted.push_back({std::move(path), SetBy::configured, true});
   }
 }
 
@@ -57,21 +57,21 @@ bool Settings::may_be_computed(InstanceId instance, std::string_view path) const
   return role != 'r' && role != 'o';
 }
 
-Setting Settings::of(InstanceId instance, const std::string& attribute) const {
+SetBy Settings::of(InstanceId instance, const std::string& attribute) const {
   const std::string path = schema_path(attribute);
   if (const auto noted = noted_.find(instance); noted != noted_.end()) {
     for (const Noted& outer : noted->second) {
-      if (!outer.block && is_within(path, outer.path)) return outer.setting;
-      if (outer.block && path == outer.path + std::string(kShapeStep)) return Setting::configured;
-      if (outer.block && path == outer.path) return Setting::unsure;  // it may hold computed attributes
+      if (!outer.block && is_within(path, outer.path)) return outer.set_by;
+      if (outer.block && path == outer.path + std::string(kShapeStep)) return SetBy::configured;
+      if (outer.block && path == outer.path) return SetBy::unsure;  // it may hold computed attributes
     }
   }
   const InstanceValues& values = draft_.values[instance];
-  if (!values.before.is_object()) return Setting::unset;
+  if (!values.before.is_object()) return SetBy::unset;
   // A null inside a computed value turns unknown with it.
   const Json top = values.before[root_of(attribute)];
-  if (top.is_null()) return Setting::empty;
-  return is_generated(instance, attribute_value(values, attribute)) ? Setting::generated : Setting::unset;
+  if (top.is_null()) return SetBy::empty;
+  return is_generated(instance, attribute_value(values, attribute)) ? SetBy::generated : SetBy::unset;
 }
 
 // An association or an attachment often takes its id from what it is attached to, and that id comes back.

@@ -15,18 +15,18 @@ class Settings {
   explicit Settings(const Draft& draft) : draft_(draft) {}
 
   // Paths are schema paths. Whatever is not noted was left to the provider.
-  void note_argument(InstanceId instance, std::string path, Setting setting);
+  void note_argument(InstanceId instance, std::string path, SetBy setting);
   void note_block(InstanceId instance, std::string path);
 
   // Whether the provider may choose the value where the configuration gives null.
   bool may_be_computed(InstanceId instance, std::string_view path) const;
 
-  Setting of(InstanceId instance, const std::string& attribute) const;
+  SetBy of(InstanceId instance, const std::string& attribute) const;
 
  private:
   struct Noted {
     std::string path;
-    Setting setting = Setting::configured;
+    SetBy set_by = SetBy::configured;
     bool block = false;
   };
 

@@ -57,7 +57,7 @@ Settings trace_flows(Draft& draft) {
   sink.finish();
   for (Flow& flow : snapshot.flows) {
     if (flow.producer.kind == FlowEnd::Kind::instance && !flow.attribute.empty())
-      flow.setting = settings.of(flow.producer.index, flow.attribute);
+      flow.set_by = settings.of(flow.producer.index, flow.attribute);
   }
   spread_create_before_destroy(snapshot, blocks);
   connect_bare_outputs(draft, blocks);
@@ -65,9 +65,9 @@ Settings trace_flows(Draft& draft) {
 }
 
 void note_settings_of_offers(Snapshot& snapshot, const Settings& settings) {
-  for (Offer& offer : snapshot.offers) {
+  for (ProducerKey& offer : snapshot.producer_keys) {
     if (offer.producer.kind == FlowEnd::Kind::instance)
-      offer.setting = settings.of(offer.producer.index, offer.attribute);
+      offer.set_by = settings.of(offer.producer.index, offer.attribute);
   }
 }
 

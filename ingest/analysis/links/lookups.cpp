@@ -59,7 +59,7 @@ std::string name_of(const Instance& instance, const Survey& survey) {
 class Lookups {
  public:
   Lookups(Draft& draft, const Survey& survey) : snapshot_(draft.snapshot), draft_(draft), survey_(survey) {
-    for (const Want& want : snapshot_.wants) {
+    for (const ConsumerKey& want : snapshot_.consumer_keys) {
       if (want.kind == "pasted") pasted_.emplace(want.consumer, want.argument);
     }
   }
@@ -84,7 +84,7 @@ void Lookups::offer(InstanceId id) {
   const Instance& instance = snapshot_.instances[id];
   const auto add_offer = [&](const std::string& key, std::string_view attribute) {
     if (offered_.insert(key).second)
-      snapshot_.offers.push_back({key, {FlowEnd::Kind::instance, id}, std::string(attribute)});
+      snapshot_.producer_keys.push_back({key, {FlowEnd::Kind::instance, id}, std::string(attribute)});
   };
   const std::string identity = identity_of(instance, survey_);
   if (identity.empty()) {
@@ -126,7 +126,7 @@ void Lookups::add(InstanceId id, const std::string& path, const std::string& key
                   LookupRank rank) {
   // What the workspace manages itself, it reads within the same plan.
   if (key.empty() || survey_.owned().contains(key) || offered_.contains(key) || pasted_.contains({id, path})) return;
-  snapshot_.wants.push_back({key, id, path, "lookup", evidence, rank});
+  snapshot_.consumer_keys.push_back({key, id, path, "lookup", evidence, rank});
 }
 
 void Lookups::want(InstanceId id) {

@@ -160,7 +160,7 @@ void Pasted::link(InstanceId id) {
     if (attribute.role != AttributeRole::held && attribute.role != AttributeRole::tag) continue;
     std::string key = survey_.key_of(attribute);
     if (const char* evidence = key.empty() ? nullptr : evidence_for(id, attribute, key)) {
-      draft_.snapshot.wants.push_back({std::move(key), id, attribute.path, "pasted", evidence});
+      draft_.snapshot.consumer_keys.push_back({std::move(key), id, attribute.path, "pasted", evidence});
     }
   }
 }

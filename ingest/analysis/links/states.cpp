@@ -147,16 +147,17 @@ void offer_state(Draft& draft, const Survey& survey, const std::vector<ReadState
                                       [](const Node& a, const Node& b) { return a.address < b.address; });
   const FlowEnd whole{FlowEnd::Kind::node, static_cast<NodeId>(first - snapshot.nodes.begin())};
   for (const std::string& key : offered_keys(draft, survey, location, outputs, read)) {
-    snapshot.offers.push_back({key, whole, ""});
+    snapshot.producer_keys.push_back({key, whole, ""});
     for (const auto& [name, node] : nodes) {
-      snapshot.offers.push_back({(name + "|").append(key), {FlowEnd::Kind::node, node}, with_name("outputs", name)});
+      snapshot.producer_keys.push_back(
+          {(name + "|").append(key), {FlowEnd::Kind::node, node}, with_name("outputs", name)});
     }
   }
 }
 
 // The wants for the state itself, from which those for its outputs follow.
-std::vector<Want> wanted_state(const StateLocation& location, const Fingerprint& fingerprint) {
-  std::vector<Want> wants;
+std::vector<ConsumerKey> wanted_state(const StateLocation& location, const Fingerprint& fingerprint) {
+  std::vector<ConsumerKey> wants;
   const auto add = [&](std::string key, const char* evidence, Rank rank) {
     wants.push_back({.key = std::move(key), .kind = "state", .evidence = evidence, .rank = rank});
   };
@@ -218,15 +219,15 @@ void want_state(Draft& draft, const Survey& survey, const ReadState& read) {
 
   const auto used = used_outputs(reader.address, survey.usage_of(id), read.outputs);
   for (const auto& [path, output] : used) {
-    if (is_optional(draft, read, output)) draft.snapshot.wants.push_back({"", id, path, "optional", ""});
+    if (is_optional(draft, read, output)) draft.snapshot.consumer_keys.push_back({"", id, path, "optional", ""});
   }
-  for (Want& state : wanted_state(location, read.fingerprint)) {
+  for (ConsumerKey& state : wanted_state(location, read.fingerprint)) {
     state.consumer = id;
     for (const auto& [path, output] : used) {
-      draft.snapshot.wants.push_back(
+      draft.snapshot.consumer_keys.push_back(
           {output.name + "|" + state.key, id, path, "remote_state", state.evidence, state.rank});
     }
-    draft.snapshot.wants.push_back(std::move(state));
+    draft.snapshot.consumer_keys.push_back(std::move(state));
   }
 }
 

@@ -171,7 +171,7 @@ bool Survey::is_configured(InstanceId instance, std::string_view path) const {
 void declare_links(Draft& draft) {
   const Survey survey(draft);
   for (const auto& [key, own] : survey.owned()) {
-    draft.snapshot.offers.push_back({key, {FlowEnd::Kind::instance, own.instance}, own.attribute->path});
+    draft.snapshot.producer_keys.push_back({key, {FlowEnd::Kind::instance, own.instance}, own.attribute->path});
   }
   link_states(draft, survey);
   link_pasted(draft, survey);

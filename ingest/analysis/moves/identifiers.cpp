@@ -28,7 +28,7 @@ bool is_copy(const Json& object, std::string_view name) {
 Identifiers::Identifiers(const Draft& draft, const std::vector<Profile>& profiles) {
   std::map<std::uint32_t, std::set<std::string_view>> computed;  // by type: other attributes that dependents read
   for (const Flow& flow : draft.snapshot.flows) {
-    if (flow.producer.kind == FlowEnd::Kind::instance && flow.setting == Setting::unset) {
+    if (flow.producer.kind == FlowEnd::Kind::instance && flow.set_by == SetBy::unset) {
       computed[profiles[flow.producer.index].type].insert(root_of(flow.attribute));
     }
   }

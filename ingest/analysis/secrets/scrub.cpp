@@ -165,14 +165,14 @@ void Scrubber::scrub_flows_and_links() {
     path(flow.attribute);
   }
   // The keys of states and outputs are digests and names.
-  std::erase_if(snapshot_.offers, [&](const Offer& offer) {
+  std::erase_if(snapshot_.producer_keys, [&](const ProducerKey& offer) {
     return offer.producer.kind == FlowEnd::Kind::instance && secrets_.is_secret(offer.key);
   });
-  std::erase_if(snapshot_.wants, [&](const Want& want) {
+  std::erase_if(snapshot_.consumer_keys, [&](const ConsumerKey& want) {
     return (want.kind == "pasted" || want.kind == "lookup") && secrets_.is_secret(want.key);
   });
-  for (Offer& offer : snapshot_.offers) path(offer.attribute);
-  for (Want& want : snapshot_.wants) path(want.argument);
+  for (ProducerKey& offer : snapshot_.producer_keys) path(offer.attribute);
+  for (ConsumerKey& want : snapshot_.consumer_keys) path(want.argument);
   if (secrets_.is_secret(snapshot_.backend)) snapshot_.backend.clear();
 }
 

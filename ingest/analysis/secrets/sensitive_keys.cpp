@@ -68,7 +68,7 @@ void cut_sensitive_keys(Draft& draft) {
     if (output.sensitive) outputs.push_back(with_name("outputs", name));
   }
   for (OutputChange& change : snapshot.output_changes) cut_inside(change.path, outputs);
-  for (Want& want : snapshot.wants) cut_inside(want.argument, marked[want.consumer]);
+  for (ConsumerKey& want : snapshot.consumer_keys) cut_inside(want.argument, marked[want.consumer]);
   for (Flow& flow : snapshot.flows) {
     if (flow.consumer.kind == FlowEnd::Kind::instance) cut_inside(flow.argument, marked[flow.consumer.index]);
     const bool widens =

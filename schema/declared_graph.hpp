@@ -1,0 +1,71 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "schema/address.hpp"
+#include "schema/enum_names.hpp"
+#include "schema/id.hpp"
+
+// The declared graph: a node for each block, and one labeled edge for each pair that depends on each other.
+namespace tfreach {
+
+// The kinds of input. The copy of the configuration inside a saved plan is `source` too.
+enum class Origin { plan, state, dot, source };
+constexpr auto names_of(Origin) { return name_list("plan", "state", "dot", "source"); }
+
+struct Place {
+  std::string file;  // relative to the root module; empty when no source vouches for it
+  int line = 0;
+};
+
+struct Node {
+  Address address;  // without keys
+  Origin origin = Origin::plan;
+  Place place;
+  int cycle = 0;                       // the number of its strongly connected component, from 1; 0 outside any cycle
+  bool create_before_destroy = false;  // as declared, before it spreads to dependencies
+  bool prevent_destroy = false;
+};
+
+struct Argument {
+  NodeId node = 0;
+  std::string name;        // `ami`, `ingress.cidr_blocks`, `lifecycle.ignore_changes`
+  std::string expression;  // as written, with literals masked
+  Place place;
+};
+
+enum class LabelKind {
+  reference,
+  depends_on,
+  count,
+  for_each,
+  condition,
+  trigger,
+  provider,
+  provisioner,
+  remote_state,
+  module,  // from what a module declares to its call
+  order,   // only a DOT graph or a state vouches for it
+};
+constexpr auto names_of(LabelKind) {
+  return name_list("reference", "depends_on", "count", "for_each", "condition", "trigger", "provider", "provisioner",
+                   "remote_state", "module", "order");
+}
+
+struct Label {
+  LabelKind kind = LabelKind::reference;
+  std::string argument;   // `tags.VpcId`
+  std::string reference;  // `module.networking.vpc_id`
+  Place place;
+  Origin origin = Origin::plan;
+  bool approximate = false;  // the input does not say which part of a module is meant
+};
+
+struct Edge {
+  NodeId dependent = 0;
+  NodeId dependency = 0;
+  std::vector<Label> labels;
+};
+
+}  // namespace tfreach

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "schema/enum_names.hpp"
+#include "schema/id.hpp"
+
+// The value flow: which argument of which instance takes its value from which attribute.
+namespace tfreach {
+
+// One end of a flow. A wide value stands between many producers and many consumers, so that rows add and do not
+// multiply.
+struct FlowEnd {
+  enum class Kind : std::uint8_t { instance, node, wide_value };
+  Kind kind = Kind::instance;
+  std::uint32_t index = 0;
+
+  bool operator==(const FlowEnd&) const = default;
+};
+
+// What a change does to the consumer.
+enum class FlowKind {
+  value,      // changes an argument
+  ignored,    // would change an argument that `ignore_changes` covers
+  trigger,    // replaces it, by `replace_triggered_by`
+  defer,      // puts off a data source's read until apply
+  count,      // leaves a node's `count` unknown
+  for_each,   // leaves a node's `for_each` unknown
+  key,        // gives it another `each.key`, so that it is destroyed and created
+  condition,  // has a node's condition checked again
+  provider,   // changes a provider's configuration
+  output,     // changes a root output
+  wide,       // changes a wide value
+};
+constexpr auto names_of(FlowKind) {
+  return name_list("value", "ignored", "trigger", "defer", "count", "for_each", "key", "condition", "provider",
+                   "output", "wide");
+}
+
+// What a flow rests on, strongest first. Only the first gives a certain effect.
+enum class Evidence {
+  evaluated,  // the source was evaluated
+  mentioned,  // an expression that could not be evaluated mentions it
+  reference,  // the plan lists a reference to it
+  value,      // the graph reaches it, and a value matches
+  graph,      // the graph reaches it, and nothing says how
+};
+constexpr auto names_of(Evidence) { return name_list("evaluated", "mentioned", "reference", "value", "graph"); }
+
+// What the producer's own configuration says of the attribute, which decides whether a replacement keeps it.
+enum class SetBy {
+  configured,  // set to a value, so it changes only if that does
+  unset,       // left to the provider, and the state has a value
+  generated,   // the same, and the value is of a kind that never comes back: a random id
+  empty,       // left to the provider, and the state has none
+  unsure,
+};
+constexpr auto names_of(SetBy) { return name_list("configured", "unset", "generated", "empty", "unsure"); }
+
+struct Flow {
+  FlowEnd consumer;
+  std::string argument;
+  FlowEnd producer;
+  std::string attribute;  // empty for the object as a whole, which any planned change changes
+  FlowKind kind = FlowKind::value;
+  Evidence evidence = Evidence::evaluated;
+  SetBy set_by = SetBy::unset;
+  bool unknown_only = false;  // an unknown value spreads this way, as through `try`, but a new known one does not
+  bool lossy = false;         // a new known value may leave the argument the same, as through `length`
+};
+
+}  // namespace tfreach

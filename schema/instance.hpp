@@ -1,0 +1,64 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "schema/action.hpp"
+#include "schema/address.hpp"
+#include "schema/enum_names.hpp"
+#include "schema/id.hpp"
+
+namespace tfreach {
+
+// A path that the plan changes.
+struct Change {
+  std::string path;
+  bool unknown = false;             // known only after apply
+  bool forces_replacement = false;  // listed in `replace_paths`
+};
+
+enum class AttributeRole {
+  own,    // identifies this object: its id, ARN, name or address
+  held,   // identifies some other object
+  tag,    // a tag or label
+  value,  // any other value, kept only by `ingest --values`
+};
+constexpr auto names_of(AttributeRole) { return name_list("own", "held", "tag", "value"); }
+
+struct Attribute {
+  std::string path;
+  std::string value;
+  AttributeRole role = AttributeRole::own;
+};
+
+struct Instance {
+  Address address;
+  std::string deposed;  // empty for the current object
+  NodeId node = 0;
+  std::string provider;  // its source address
+  std::string cloud_id;
+  std::vector<std::string> actions;  // as the plan lists them; none without a plan, or where the plan omits it
+  std::string action_reason;
+  std::optional<Address> previous_address;
+  std::string drift;  // the action that a refresh found had happened outside Terraform
+  bool in_state = false;
+  bool tainted = false;
+  bool importing = false;
+  bool create_before_destroy = false;  // as the state or the plan records it
+  std::vector<Change> changes;
+  std::vector<Attribute> attributes;
+};
+
+// A path that the plan changes in a root output, spelled as remote state shows it: `outputs.ids[0]`.
+struct OutputChange {
+  NodeId output = 0;
+  std::string path;
+  std::string action;
+  bool unknown = false;
+};
+
+// The plan's actions in one word: `replace` for either order of a replacement, and empty for none.
+std::string action_of(const Instance& instance);
+
+}  // namespace tfreach
