@@ -278,8 +278,8 @@ void refuse_other_kinds(const Subject& subject) {
 
 Explanation explain_changes(Session& session, const std::optional<Subject>& subject) {
   if (subject) refuse_other_kinds(*subject);
-  const std::string scope =
-      subject ? "json_each(:instances) CROSS JOIN _instance AS instance ON instance.id = value" : "instance";
+  const std::string scope = subject ? "json_each(:instances) CROSS JOIN _instance AS instance ON instance.id = value"
+                                    : "_instance AS instance";
   const Parameters instances{{"instances", subject ? json_array(subject->instances) : Cell()}};
   std::vector<std::int64_t> current;
   std::vector<Explained> deposed;
