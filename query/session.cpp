@@ -4,29 +4,10 @@
 
 #include "query/statement.hpp"
 #include "store/connection.hpp"
+#include "store/views.hpp"
 
 namespace tfreach::query {
 namespace {
-
-void replace_all(std::string& text, std::string_view from, std::string_view to) {
-  for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
-    text.replace(at, from.size(), to);
-  }
-}
-
-// A view in the file only ever sees other views in the file, so each needs a temporary twin, which hides it.
-std::string views_as_of(Session& session, Timestamp time) {
-  std::string script = fmt::format("-- The views as of {}.\n", format_time(time));
-  script += fmt::format("CREATE TEMP VIEW _horizon AS SELECT {} AS time;\n", time);
-  const Table views = session.look_up("SELECT sql FROM sqlite_master WHERE type = 'view' AND name <> '_horizon'");
-  for (std::string& sql : views.texts("sql")) {
-    sql.insert(std::string_view("CREATE").size(), " TEMP");
-    replace_all(sql, "WHERE valid_to = 0",
-                fmt::format("WHERE valid_from <= {0} AND (valid_to = 0 OR valid_to > {0})", time));
-    script += inline_parameters(sql, {});
-  }
-  return script;
-}
 
 void check_captured(Session& session, Timestamp time) {
   const Table earliest = session.look_up(
@@ -65,10 +46,8 @@ struct Session::State {
 
 Session::Session(const std::string& path, std::optional<Timestamp> at) : state_(std::make_unique<State>(path, at)) {
   database().exec("BEGIN");
-  if (!at) return;
-  check_captured(*this, *at);
-  state_->views = views_as_of(*this, *at);
-  database().exec(state_->views);
+  state_->views = store::overlay_views(database(), at);
+  if (at) check_captured(*this, *at);
 }
 
 Session::~Session() = default;

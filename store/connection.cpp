@@ -10,6 +10,7 @@
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
+#include <span>
 
 #include "store/migration.hpp"
 
@@ -40,11 +41,11 @@ Error no_store(const std::string& path) {
 }
 
 void refuse_newer(int version, const std::string& path) {
-  if (version <= schema_version()) return;
+  if (version <= latest_format()) return;
   throw Error(
       fmt::format("{} is from a newer release of tfreach (store version {}; this release knows {}), and was left "
                   "as it is. Upgrade tfreach.",
-                  path, version, schema_version()));
+                  path, version, latest_format()));
 }
 
 int big_endian(const unsigned char* bytes) {
@@ -77,9 +78,18 @@ std::string immutable_uri(const std::string& file) {
   return uri + "?immutable=1";
 }
 
+// Reads through SQLite's own file layer. Closing a descriptor drops every lock that the process holds on that file, so
+// SQLite puts off closing while another connection has one. Opened as immutable, a stranger's database gets no side
+// files, and its journal is not replayed.
+bool read_header(const std::string& path, std::span<unsigned char, kHeaderSize> header) {
+  const SQLite::Database database(immutable_uri(real_path(path)), SQLITE_OPEN_READONLY | SQLITE_OPEN_URI);
+  sqlite3_file* file = nullptr;
+  sqlite3_file_control(database.getHandle(), "main", SQLITE_FCNTL_FILE_POINTER, static_cast<void*>(&file));
+  return file->pMethods->xRead(file, header.data(), kHeaderSize, 0) == SQLITE_OK;
+}
+
 }  // namespace
 
-// It reads the header itself: SQLite would put side files next to a stranger's database, and might replay its journal.
 bool holds_store(const std::string& path) {
   struct stat status {};
   if (stat(path.c_str(), &status) != 0) {
@@ -88,12 +98,9 @@ bool holds_store(const std::string& path) {
   }
   if (!S_ISREG(status.st_mode)) throw not_a_store(path);
   if (status.st_size == 0) return false;
-  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) throw system_error("open the store", path);
+  if (access(path.c_str(), R_OK) != 0) throw system_error("open the store", path);
   unsigned char header[kHeaderSize];
-  const bool whole = read(descriptor, header, sizeof header) == sizeof header;
-  close(descriptor);
-  if (!whole || std::memcmp(header, kSqliteMagic, sizeof kSqliteMagic) != 0 ||
+  if (!read_header(path, header) || std::memcmp(header, kSqliteMagic, sizeof kSqliteMagic) != 0 ||
       big_endian(header + kApplicationIdOffset) != kApplicationId) {
     throw not_a_store(path);
   }
@@ -148,7 +155,7 @@ void Connection::open(Access access) {
   int persist = 1;
   sqlite3_file_control(database_->getHandle(), "main", SQLITE_FCNTL_PERSIST_WAL, &persist);
   // The header may lag behind the log, so the version is read again.
-  const int version = database_->execAndGet("PRAGMA user_version").getInt();
+  const int version = format_of(*database_);
   refuse_newer(version, path_);
   // Shallower trees and fewer writes: a first ingest took a tenth longer with 4 KB. It goes before the cache's size,
   // which SQLite turns into a number of pages.
@@ -158,15 +165,12 @@ void Connection::open(Access access) {
 
   if (access == Access::read) {
     if (version == 0) throw no_store(path_);
-    if (version < schema_version()) {
-      throw Error(fmt::format("{} is from an older release of tfreach. The next `tfreach ingest` upgrades it.", path_));
-    }
     // Recursive queries then need no writable directory, and leave no addresses in one.
     database_->exec("PRAGMA temp_store = MEMORY");
     return;
   }
   // A new store gets its header into the main file first, which is where holds_store looks.
-  migrate(*database_, version);
+  if (version == 0) migrate(*database_);
   // Readers and the writer never wait for each other.
   database_->exec("PRAGMA journal_mode = WAL");
   // With a log this cannot corrupt the store: a power cut loses the last commits at worst. FULL takes 30% longer.
@@ -175,6 +179,8 @@ void Connection::open(Access access) {
   database_->exec("PRAGMA journal_size_limit = 67108864");
   // Builds of SQLite differ in the default. What must really go, by prune and forget, goes by VACUUM.
   database_->exec("PRAGMA secure_delete = FAST");
+  // An upgrade goes through the log. If it is killed, it then leaves no journal, which a reader could not roll back.
+  migrate(*database_);
 }
 
 void Connection::check_undisturbed() const {

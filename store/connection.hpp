@@ -16,6 +16,7 @@ enum class Access {
 };
 
 // True for a store, false for a missing or empty file, and an Error for anything else or for a newer store.
+// It changes no file, and leaves the locks of this process's connections as they are.
 bool holds_store(const std::string& path);
 
 // Makes its holder the one writer of a store. The system lets go of it when the process ends, however that happens.
@@ -30,7 +31,8 @@ class WriterLock {
   int descriptor_;
 };
 
-// An open store of this release's version. A file that is not a store, or a newer one, is refused and left untouched.
+// An open store, which for a reader may be of an older format. A file that is not a store, or a newer one, is refused
+// and left untouched.
 class Connection {
  public:
   Connection(const std::string& path, Access access);

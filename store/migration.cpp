@@ -5,37 +5,24 @@
 #include <fmt/core.h>
 
 #include "schema/migrations.hpp"
-#include "schema/views.hpp"
+#include "store/views.hpp"
 
 namespace tfreach::store {
-namespace {
 
-// Views that users have added to their store stay.
-void drop_our_views(SQLite::Database& database) {
-  constexpr std::string_view kOpening = "\nCREATE VIEW ";
-  for (const std::string_view file : embedded::views) {
-    for (std::size_t at = file.find(kOpening); at != std::string_view::npos; at = file.find(kOpening, at)) {
-      at += kOpening.size();
-      database.exec(fmt::format("DROP VIEW IF EXISTS {}", file.substr(at, file.find_first_of(" (\n", at) - at)));
-    }
-  }
-}
+int format_of(SQLite::Database& database) { return database.execAndGet("PRAGMA user_version").getInt(); }
 
-}  // namespace
+int latest_format() { return static_cast<int>(std::size(embedded::migrations)); }
 
-int schema_version() { return static_cast<int>(std::size(embedded::migrations)); }
-
-void migrate(SQLite::Database& database, int version) {
-  while (version < schema_version()) {
-    SQLite::Transaction transaction(database);
-    drop_our_views(database);
-    database.exec(std::string(embedded::migrations[version++]));
-    if (version == schema_version()) {
-      for (const std::string_view file : embedded::views) database.exec(std::string(file));
-    }
-    database.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", kApplicationId, version));
-    transaction.commit();
-  }
+void migrate(SQLite::Database& database) {
+  int format = format_of(database);
+  if (format == latest_format()) return;
+  SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
+  // Otherwise renaming a table would point users' views at the old copy, and fail on a view that is broken.
+  database.exec("PRAGMA legacy_alter_table = ON");
+  while (format < latest_format()) database.exec(std::string(embedded::migrations[format++]));
+  install_views(database);
+  database.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", kApplicationId, format));
+  transaction.commit();
 }
 
 }  // namespace tfreach::store

@@ -8,11 +8,12 @@ namespace tfreach::store {
 
 constexpr int kApplicationId = 0x74667263;  // "tfrc"
 
-// The number of the last migration.
-int schema_version();
+// A store's format is the number of the last migration that it has had; 0 for an empty file.
+int format_of(SQLite::Database& database);
+int latest_format();
 
-// Applies each migration after `version`, in a transaction with its version number. The last also makes all views
-// anew, so a release that only changes a view adds an empty migration.
-void migrate(SQLite::Database& database, int version);
+// Applies the migrations that the store lacks and makes all views anew, in one transaction. So a release that only
+// changes a view adds an empty migration.
+void migrate(SQLite::Database& database);
 
 }  // namespace tfreach::store

@@ -1,3 +1,6 @@
+// How a snapshot becomes rows. A new table or column needs its `fill_` function and its entry in history_tables() here,
+// its place in the latest of schema/migrations, and a view in schema/format_1.sql. The writer, `--at`, `prune` and
+// `forget` then cover it.
 #include "store/tables.hpp"
 
 #include <algorithm>

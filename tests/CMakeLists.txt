@@ -5,6 +5,12 @@ if(NOT GTest_FOUND)
 endif()
 include(GoogleTest)
 
+# The helpers in tests/support, which any test may use.
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support})
+target_link_libraries(test_support PUBLIC tfreach_ingest tfreach_query GTest::gmock)
+target_compile_options(test_support PRIVATE -O0)
+
 # One program for each folder of tests: tests/ingest/hcl builds ingest_hcl_test, linked to the library that it mirrors.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
 foreach(source IN LISTS sources)
@@ -13,7 +19,7 @@ foreach(source IN LISTS sources)
   if(NOT TARGET ${program})
     string(REGEX MATCH "^[a-z]+" library ${folder})
     add_executable(${program})
-    target_link_libraries(${program} PRIVATE tfreach_${library} GTest::gmock GTest::gtest_main)
+    target_link_libraries(${program} PRIVATE test_support tfreach_${library} GTest::gtest_main)
     # Optimising the tests themselves would double the build and speed up nothing.
     target_compile_options(${program} PRIVATE -O0)
     gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)

@@ -2,7 +2,7 @@
 --
 -- SQLite takes no filter into a recursive view. So each walk is a correlated subquery that hands its rows on as JSON,
 -- and runs only for the dependents, or the workspaces, that pass the filter.
-CREATE VIEW resource_edges (  -- As `edges`, between resources and data sources, looking through all other nodes.
+CREATE TEMP VIEW resource_edges (  -- As `edges`, between resources and data sources, looking through all other nodes.
   workspace,
   dependent,
   dependency_workspace,
@@ -33,12 +33,12 @@ WHERE origin.kind IN ('resource', 'data', 'ephemeral');
 
 -- What a node is part of, seen from its root module: a module call or a resource. Null for the root's other nodes.
 -- A node's address has no keys, so its second dot ends the name of the call.
-CREATE VIEW _unit AS
+CREATE TEMP VIEW _unit AS
 SELECT id, CASE WHEN module IS NOT NULL THEN substr(text, 1, 6 + instr(substr(text, 8), '.'))
                 WHEN kind IN ('module', 'resource', 'data', 'ephemeral') THEN text END AS address
 FROM _node CROSS JOIN address USING (id);
 
-CREATE VIEW module_edges (  -- As `resource_edges`, with each of the root's module calls, and all in it, as one node.
+CREATE TEMP VIEW module_edges (  -- As `resource_edges`, with each of the root's module calls, and all in it, as one node.
   workspace,
   dependent,
   dependency_workspace,

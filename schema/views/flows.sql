@@ -1,5 +1,5 @@
 -- A wide value stands between many producers and many consumers. This looks through it.
-CREATE VIEW flows (  -- Which argument takes its value from which attribute, within and between workspaces.
+CREATE TEMP VIEW flows (  -- Which argument takes its value from which attribute, within and between workspaces.
   workspace,
   consumer,           -- an instance; for the kinds count, for_each, condition, provider and output, a node
   argument,
@@ -20,7 +20,7 @@ JOIN _named a ON a.id = flow.consumer JOIN _named b ON b.id = part.producer
 UNION ALL
 SELECT workspace, consumer, argument, producer_workspace, producer, attribute, evidence, kind FROM links;
 
-CREATE VIEW provider_facts (  -- What a provider does when an argument changes, for the resource types in the store.
+CREATE TEMP VIEW provider_facts (  -- What a provider does when an argument changes, for the resource types in the store.
   type,
   path,               -- without indexes and keys; it also holds for what lies within and has no row
   role,               -- required, optional, both (optional and computed), computed or block

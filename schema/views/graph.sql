@@ -1,6 +1,6 @@
 -- The declared graph. A CROSS JOIN keeps a table after those before it, so that a filter on a workspace or an address
 -- is where the search starts.
-CREATE VIEW nodes (  -- Each thing that a configuration declares.
+CREATE TEMP VIEW nodes (  -- Each thing that a configuration declares.
   workspace,
   address,                -- without instance keys
   kind,                   -- resource, data, ephemeral, action, module, variable, local, output, provider or check
@@ -17,7 +17,7 @@ SELECT workspace, address, kind, type, (SELECT text FROM address WHERE id = node
        create_before_destroy, prevent_destroy
 FROM _named AS named JOIN _node AS node USING (id);
 
-CREATE VIEW arguments (  -- The arguments of each block.
+CREATE TEMP VIEW arguments (  -- The arguments of each block.
   workspace,
   address,
   name,        -- with the nested blocks that it is in: ingress.cidr_blocks, lifecycle.ignore_changes
@@ -29,18 +29,18 @@ SELECT workspace, address, name, expression, file, line
 FROM _named AS named JOIN _argument AS argument ON argument.node = named.id;
 
 -- A remote-state reader depends on each output that it takes from another workspace.
-CREATE VIEW _remote_edge AS
+CREATE TEMP VIEW _remote_edge AS
 SELECT instance.node AS dependent, link.producer AS dependency, link.argument
 FROM _link AS link JOIN _instance AS instance ON instance.id = link.consumer
 WHERE link.kind = 'remote_state' AND link.consumer >> 32 <> link.producer >> 32;
 
 -- A data source depends on the resource of another workspace that it looks up.
-CREATE VIEW _lookup_edge AS
+CREATE TEMP VIEW _lookup_edge AS
 SELECT reader.node AS dependent, owner.node AS dependency, link.argument
 FROM _link AS link JOIN _instance AS reader ON reader.id = link.consumer JOIN _instance AS owner ON owner.id = link.producer
 WHERE link.kind = 'lookup' AND link.consumer >> 32 <> link.producer >> 32;
 
-CREATE VIEW edges (  -- Each direct dependency, once, within and between workspaces.
+CREATE TEMP VIEW edges (  -- Each direct dependency, once, within and between workspaces.
   workspace,
   dependent,
   dependency_workspace,
@@ -75,7 +75,7 @@ WHERE link.kind = 'lookup' AND link.consumer >> 32 <> link.producer >> 32
                     AND (other.consumer, other.argument, other.producer, other.attribute)
                         < (link.consumer, link.argument, link.producer, link.attribute));
 
-CREATE VIEW edge_labels (  -- Each reason for an edge.
+CREATE TEMP VIEW edge_labels (  -- Each reason for an edge.
   workspace,
   dependent,
   dependency,
@@ -97,7 +97,7 @@ UNION ALL
 SELECT a.workspace, a.address, b.address, 'lookup', argument, NULL, NULL, NULL, 'link', 0, b.workspace
 FROM _lookup_edge AS lookup_edge JOIN _named a ON a.id = lookup_edge.dependent JOIN _named b ON b.id = lookup_edge.dependency;
 
-CREATE VIEW conditions (  -- Each precondition, postcondition, variable validation and check assertion.
+CREATE TEMP VIEW conditions (  -- Each precondition, postcondition, variable validation and check assertion.
   workspace,
   address,
   kind,           -- precondition, postcondition, validation or assert; unknown where only a result is known
@@ -113,7 +113,7 @@ SELECT workspace, address, kind, expression, error_message, status, file, line, 
 FROM _named AS named JOIN _condition AS condition ON condition.node = named.id;
 
 -- A block that matches nothing is dead only if no object was ever at, or inside, an address of its chain.
-CREATE VIEW _move_with_past AS
+CREATE TEMP VIEW _move_with_past AS
 SELECT move.*, status = 'dead' AND EXISTS (
   SELECT 1
   FROM _move AS link
@@ -126,7 +126,7 @@ SELECT move.*, status = 'dead' AND EXISTS (
                   AND past.valid_from < move.valid_from)) AS once_matched
 FROM _move AS move;
 
-CREATE VIEW moves (  -- Each hop of each chain of moves.
+CREATE TEMP VIEW moves (  -- Each hop of each chain of moves.
   workspace,
   from_address,
   to_address,
@@ -144,7 +144,7 @@ SELECT workspace.name, from_address, to_address, chain, hop, iif(once_matched, '
        belongs_at, iif(once_matched, 'it matched an object that has since gone', note), pending
 FROM workspace CROSS JOIN _move_with_past AS move ON move.id = workspace.id << 32;
 
-CREATE VIEW handovers (  -- Each `import` and `removed` block.
+CREATE TEMP VIEW handovers (  -- Each `import` and `removed` block.
   workspace,
   kind,       -- import or removed
   address,

@@ -1,5 +1,5 @@
 -- The objects that Terraform manages or reads.
-CREATE VIEW instances (  -- Each instance in a plan or a state, and each deposed object.
+CREATE TEMP VIEW instances (  -- Each instance in a plan or a state, and each deposed object.
   workspace,
   address,           -- with instance keys
   deposed,           -- the key of a deposed object; null for the current one
@@ -22,7 +22,7 @@ SELECT workspace, address, nullif(deposed, ''), (SELECT text FROM address WHERE 
        in_state, tainted, importing, provider
 FROM _named AS named JOIN _instance AS instance USING (id) CROSS JOIN _node AS node ON node.id = instance.node;
 
-CREATE VIEW attributes (  -- The values that are kept: identifiers and tags, and with `ingest --values` all but secrets.
+CREATE TEMP VIEW attributes (  -- The values that are kept: identifiers and tags, and with `ingest --values` all but secrets.
   workspace,
   address,
   deposed,
@@ -33,7 +33,7 @@ CREATE VIEW attributes (  -- The values that are kept: identifiers and tags, and
 SELECT workspace, address, nullif(deposed, ''), path, value, role
 FROM _named AS named JOIN _attribute AS attribute ON attribute.instance = named.id;
 
-CREATE VIEW changes (  -- Each path that a plan changes, in an instance or a root output.
+CREATE TEMP VIEW changes (  -- Each path that a plan changes, in an instance or a root output.
   workspace,
   address,
   path,

@@ -1,6 +1,6 @@
 -- The offers that no other workspace makes too: a common value links nothing. An output's key is `NAME|STATE`, and it
 -- is as common as its state.
-CREATE VIEW _sole_offer AS
+CREATE TEMP VIEW _sole_offer AS
 SELECT producer, attribute, key FROM _offer AS offer
 WHERE NOT EXISTS (SELECT 1 FROM _offer AS rival
                   WHERE rival.key = substr(offer.key, instr(offer.key, '|') + 1)
@@ -9,7 +9,7 @@ WHERE NOT EXISTS (SELECT 1 FROM _offer AS rival
 -- Each want that an offer settles. Of the wants for one argument, or for a reader's state as a whole (the empty
 -- argument), the lowest rank that has an offer decides, and two of that rank that disagree decide nothing. A pasted
 -- argument, such as a policy, can hold many identifiers.
-CREATE VIEW _settled AS
+CREATE TEMP VIEW _settled AS
 SELECT want.consumer, want.argument, offer.producer,
        iif(want.evidence = 'same object', want.argument, offer.attribute) AS attribute,
        want.kind, want.evidence, want.key
@@ -24,11 +24,11 @@ WHERE want.kind = 'pasted' OR NOT EXISTS (
 --   remote_state  the reader's `outputs.NAME`                  <- the producer's output.NAME, as `outputs.NAME`
 --   lookup        an attribute that a data source has read     <- the attribute of the managed instance behind it
 --   pasted        an argument that holds a copy of an id       <- the instance that owns the id, in any workspace
-CREATE VIEW _link AS
+CREATE TEMP VIEW _link AS
 SELECT consumer, argument, producer, attribute, kind, evidence FROM _settled AS settled WHERE kind <> 'state';
 
 -- The wants that follow from links stated by hand. The writer copies them into want_history.
-CREATE VIEW _stated_want AS
+CREATE TEMP VIEW _stated_want AS
 SELECT workspace.id AS workspace, want.consumer, want.argument,
        substr(want.key, 1, instr(want.key, '|')) || 'name:' || stated_link.producer AS key, want.kind
 FROM workspace
@@ -40,7 +40,7 @@ WHERE want.evidence = 'backend';
 
 -- What should be a link and is not. Every reader has one want by `backend` for its state and for each output that it
 -- uses, and an `optional` one for an output that it can do without. A look-up or an id that nobody offers is not here: most name things that Terraform does not manage.
-CREATE VIEW _unsettled AS
+CREATE TEMP VIEW _unsettled AS
 SELECT consumer, argument, iif(kind = 'state', 'remote_state', kind) AS kind,
        CASE WHEN kind = 'remote_state' THEN 'missing-output'
             WHEN EXISTS (SELECT 1 FROM _want AS other CROSS JOIN _offer AS offer USING (key)
@@ -64,7 +64,7 @@ WHERE CASE kind
                                           AND (want.kind <> 'pasted' OR settled.key = want.key));
 
 -- The readers that may be reading any workspace: those with no producer, and those that their export has not read.
-CREATE VIEW _loose_reader AS
+CREATE TEMP VIEW _loose_reader AS
 SELECT consumer FROM _unsettled AS unsettled WHERE argument = ''
 UNION ALL
 SELECT node.id
@@ -74,7 +74,7 @@ WHERE node.type IN ('terraform_remote_state', 'tfe_outputs')
   AND NOT EXISTS (SELECT 1 FROM _instance AS instance WHERE instance.node = node.id);
 
 -- An identifier that an object no longer has. One that only moved to another address has not departed.
-CREATE VIEW _departure AS
+CREATE TEMP VIEW _departure AS
 SELECT instance, path, value, valid_to,
        (SELECT replace(strftime('%Y-%m-%dT%H:%M:%fZ', max(captured_at) / 1000.0, 'unixepoch'), '.000Z', 'Z')
         FROM capture WHERE workspace = past.instance >> 32 AND captured_at < past.valid_to) AS last_seen_at,
@@ -92,7 +92,7 @@ WHERE role <> 'value' AND +role = 'own' AND +valid_to BETWEEN 1 AND (SELECT time
                     AND moved.instance BETWEEN past.instance >> 32 << 32 AND past.instance | 0xffffffff
                     AND moved.valid_from = past.valid_to);
 
-CREATE VIEW links (  -- What a workspace takes from another, and each pasted id, also within one workspace.
+CREATE TEMP VIEW links (  -- What a workspace takes from another, and each pasted id, also within one workspace.
   workspace,
   consumer,           -- the instance that reads or holds it
   argument,           -- `outputs.NAME`, an attribute that a data source read, or an argument with a pasted id
@@ -105,7 +105,7 @@ CREATE VIEW links (  -- What a workspace takes from another, and each pasted id,
 SELECT a.workspace, a.address, argument, b.workspace, b.address, attribute, kind, evidence
 FROM _link AS link JOIN _named a ON a.id = link.consumer JOIN _named b ON b.id = link.producer;
 
-CREATE VIEW unresolved_links (  -- Readers and identifiers for which no single producer was found.
+CREATE TEMP VIEW unresolved_links (  -- Readers and identifiers for which no single producer was found.
   workspace,
   address,
   argument,           -- null for a remote state as a whole
@@ -130,7 +130,7 @@ CROSS JOIN _unsettled AS unsettled ON consumer BETWEEN workspace.id << 32 AND (w
 CROSS JOIN address ON address.id = consumer;
 
 -- A pasted identifier with two owners is no warning: most are common values.
-CREATE VIEW _link_warning AS
+CREATE TEMP VIEW _link_warning AS
 SELECT consumer,
        CASE reason WHEN 'missing-output' THEN reason ELSE reason || '-reader' END AS code,
        (SELECT text FROM address WHERE id = consumer) || CASE reason
@@ -142,7 +142,7 @@ SELECT consumer,
        END AS message
 FROM _unsettled AS unsettled WHERE kind <> 'pasted';
 
-CREATE VIEW workspace_edges (  -- Which workspace depends on which, once for each kind of link.
+CREATE TEMP VIEW workspace_edges (  -- Which workspace depends on which, once for each kind of link.
   dependent,
   dependency,
   kind,               -- remote_state, lookup, pasted, or order (from Terragrunt's graph, or stated)

@@ -1,6 +1,6 @@
 -- A view is documented, and `tfreach schema` lists it, when its definition has this form: a comment on the first line,
 -- and a column on each line after it.
-CREATE VIEW workspaces (  -- Each workspace, as its latest export gave it.
+CREATE TEMP VIEW workspaces (  -- Each workspace, as its latest export gave it.
   workspace,
   captured_at,        -- ISO 8601, in UTC
   terraform_version,
@@ -17,7 +17,7 @@ SELECT workspace.name,
        terraform_version, inputs, errored, complete, export.backend, export.lineage, serial
 FROM workspace CROSS JOIN _export AS export ON export.id = workspace.id << 32;
 
-CREATE VIEW captures (  -- Each export that was ingested, whether or not it changed anything.
+CREATE TEMP VIEW captures (  -- Each export that was ingested, whether or not it changed anything.
   workspace,
   captured_at         -- ISO 8601, in UTC
 ) AS
@@ -25,7 +25,7 @@ SELECT workspace.name, replace(strftime('%Y-%m-%dT%H:%M:%fZ', captured_at / 1000
 FROM workspace JOIN capture ON capture.workspace = workspace.id
 WHERE captured_at <= (SELECT time FROM _horizon);
 
-CREATE VIEW warnings (  -- What answers about a workspace cannot know.
+CREATE TEMP VIEW warnings (  -- What answers about a workspace cannot know.
   workspace,
   code,               -- stable, for programs
   message

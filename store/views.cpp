@@ -1,0 +1,65 @@
+#include "store/views.hpp"
+
+#include <SQLiteCpp/Database.h>
+#include <fmt/core.h>
+
+#include <limits>
+
+#include "schema/format_1.sql.hpp"
+#include "schema/views.hpp"
+#include "store/migration.hpp"
+#include "store/tables.hpp"
+
+namespace tfreach::store {
+namespace {
+
+// SQLite keeps a temporary view's definition without the word TEMP, so running that makes the same view in the file.
+constexpr const char* kMoveViewsToFile = R"(
+SELECT printf('DROP VIEW temp.%s; DROP VIEW IF EXISTS main.%s; %s', name, name, sql) FROM sqlite_temp_master)";
+
+// The definition of a view that a user has added is only in the file, where it always starts with `CREATE VIEW`.
+constexpr const char* kOverlayUsersViews = R"(
+SELECT 'CREATE TEMP VIEW' || substr(sql, length('CREATE VIEW') + 1) FROM main.sqlite_master
+WHERE type = 'view' AND name NOT IN (SELECT name FROM sqlite_temp_master))";
+
+// Runs the statements that `select` gives, and returns them.
+std::string run_selected(SQLite::Database& database, const char* select) {
+  std::string script;
+  for (SQLite::Statement rows(database, select); rows.executeStep();) {
+    script += rows.getColumn(0).getString() + "\n;\n";  // a definition may end in a comment
+  }
+  database.exec(script);
+  return script;
+}
+
+std::string temporary_views(std::optional<Timestamp> at) {
+  const std::string is_true =
+      at ? fmt::format("valid_from <= {0} AND (valid_to = 0 OR valid_to > {0})", *at) : "valid_to = 0";
+  std::string script = fmt::format("CREATE TEMP VIEW _horizon AS SELECT {} AS time;\n",
+                                   at.value_or(std::numeric_limits<Timestamp>::max()));
+  for (const HistoryTable& table : history_tables()) {
+    script += fmt::format("CREATE TEMP VIEW _{} AS SELECT * FROM {} WHERE {};\n",
+                          table.name.substr(0, table.name.rfind("_history")), table.name, is_true);
+  }
+  for (const std::string_view file : embedded::views) script += file;
+  return script;
+}
+
+}  // namespace
+
+void install_views(SQLite::Database& database) {
+  database.exec(temporary_views(std::nullopt));
+  run_selected(database, kMoveViewsToFile);
+}
+
+std::string overlay_views(SQLite::Database& database, std::optional<Timestamp> at) {
+  const bool is_format_1 = format_of(database) == 1;
+  if (!at && !is_format_1) return {};
+  std::string script = at ? fmt::format("-- The views as of {}.\n", format_time(*at)) : "";
+  if (is_format_1) script += embedded::format_1_sql;
+  script += temporary_views(at);
+  database.exec(script);
+  return at ? script + run_selected(database, kOverlayUsersViews) : script;
+}
+
+}  // namespace tfreach::store
