@@ -45,12 +45,13 @@ enum class LabelKind {
   provider,
   provisioner,
   remote_state,
+  lookup,  // from a data source to what it finds in another workspace
   module,  // from what a module declares to its call
   order,   // only a DOT graph or a state vouches for it
 };
 constexpr auto names_of(LabelKind) {
   return name_list("reference", "depends_on", "count", "for_each", "condition", "trigger", "provider", "provisioner",
-                   "remote_state", "module", "order");
+                   "remote_state", "lookup", "module", "order");
 }
 
 struct Label {

@@ -110,7 +110,7 @@ Answer run_conditions(Invocation& invocation) {
   Answer answer;
   for (const query::Row row : conditions->rows) answer.findings = answer.findings || has_failed(row);
   answer.add("conditions", conditions_table(*conditions));
-  add_graph_coverage(answer, session, workspaces);
+  add_graph_coverage(answer, session, query::gaps_inside(session, workspaces));
   const std::vector<std::string> inputs = query::coverage_of(session, workspaces).workspaces.texts("inputs");
   const bool lacks_source =
       std::any_of(inputs.begin(), inputs.end(), [](auto& list) { return list.find("source") == std::string::npos; });

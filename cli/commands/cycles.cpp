@@ -2,13 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <memory>
 
 #include "cli/command.hpp"
 #include "cli/graph/wording.hpp"
 #include "cli/terminal.hpp"
-#include "query/graph/gaps.hpp"
 #include "query/json.hpp"
 #include "query/subject.hpp"
 
@@ -18,18 +16,28 @@ namespace {
 using query::Cell;
 using query::Cycle;
 
-bool crosses_workspaces(const Cycle& cycle) {
-  return cycle.members.nodes.front().workspace != cycle.members.nodes.back().workspace;
+// Why a cut is the easiest.
+std::string_view reason_for(const query::Cut& cut) {
+  using query::Effort;
+  switch (cut.effort) {
+    case Effort::depends_on: return "it is only a depends_on, so no value passes along it";
+    case Effort::annotation: return "it feeds only a tag, a label or a description";
+    case Effort::condition: return "it feeds only a condition, which a check block could hold instead";
+    case Effort::trigger: return "it is only a trigger or a provisioner, which a terraform_data could hold instead";
+    case Effort::argument: return "no edge is a mere depends_on or tag, and this has the fewest references";
+    default: return "every edge decides how many instances there are, and this has the fewest references";
+  }
 }
 
 // The position wraps around.
 std::string name_at(const Cycle& cycle, std::size_t position) {
-  return name_of(cycle.members.nodes[cycle.loop[position % cycle.loop.size()]], crosses_workspaces(cycle));
+  return name_of(cycle.members.nodes[cycle.loop[position % cycle.loop.size()]], cycle.members.spans_workspaces());
 }
 
 Cell members_of(const Cycle& cycle) {
   std::vector<std::string> names;
-  for (const query::GraphNode& node : cycle.members.nodes) names.push_back(name_of(node, crosses_workspaces(cycle)));
+  for (const query::GraphNode& node : cycle.members.nodes)
+    names.push_back(name_of(node, cycle.members.spans_workspaces()));
   return query::json_array(names);
 }
 
@@ -51,7 +59,7 @@ std::vector<Cell> row_of(const Cycle& cycle) {
   Cell cut;
   if (cycle.cut) {
     auto members = edge_of(cycle, cycle.cut->hop);
-    members.insert(members.end(), {{"reason", cycle.cut->reason}, {"breaks_all", cycle.cut->breaks_all}});
+    members.insert(members.end(), {{"reason", reason_for(*cycle.cut)}, {"breaks_all", cycle.cut->breaks_all}});
     cut = query::json_object(members);
   }
   return {cycle.members.nodes[cycle.loop.front()].workspace,
@@ -64,7 +72,7 @@ std::vector<Cell> row_of(const Cycle& cycle) {
 
 std::string render_cycle(const Cycle& cycle) {
   const std::size_t members = cycle.members.nodes.size();
-  const std::string where = crosses_workspaces(cycle)
+  const std::string where = cycle.members.spans_workspaces()
                                 ? "across " + counted(cycle.members.workspaces().size(), "workspace")
                                 : "in " + printable(cycle.members.nodes.front().workspace);
   std::string text = paint(Style::bold, fmt::format("Cycle {}, of {}", where, counted(members, "member")));
@@ -77,11 +85,11 @@ std::string render_cycle(const Cycle& cycle) {
   text += fmt::format("  {}\n", printable(name_at(cycle, 0)));
   if (!cycle.cut) return text + "Ingest the source to see each edge's file and line, and which is easiest to cut.\n\n";
   return text + fmt::format("Easiest to cut: {} → {}: {}.{}\n\n", printable(name_at(cycle, cycle.cut->hop)),
-                            printable(name_at(cycle, cycle.cut->hop + 1)), cycle.cut->reason,
+                            printable(name_at(cycle, cycle.cut->hop + 1)), reason_for(*cycle.cut),
                             cycle.cut->breaks_all ? "" : " Another loop would remain.");
 }
 
-std::string render(const query::Cycles& cycles, bool thin) {
+std::string render(const query::Cycles& cycles) {
   std::string text;
   for (const Cycle& cycle : cycles.blocks) text += render_cycle(cycle);
   for (const Cycle& cycle : cycles.workspaces) {
@@ -91,7 +99,8 @@ std::string render(const query::Cycles& cycles, bool thin) {
     }
     text += "\n\n";
   }
-  if (text.empty()) return thin ? "No cycle among the edges that the inputs show.\n" : "No cycles.\n";
+  if (text.empty())
+    return cycles.gaps.missing_edges.empty() ? "No cycles.\n" : "No cycle among the edges that the inputs show.\n";
   text.pop_back();
   return text;
 }
@@ -101,7 +110,6 @@ Answer run_cycles(Invocation& invocation) {
   std::optional<query::Subject> subject;
   if (const auto text = invocation.text("SUBJECT")) subject = query::resolve_subject(session, *text);
   const auto cycles = std::make_shared<query::Cycles>(query::find_cycles(session, subject));
-  const auto workspaces = subject ? std::vector{subject->workspace} : std::vector<std::string>{};
   query::Table blocks{{"workspace", "workspaces", "members", "path", "edges", "cut"}};
   for (const Cycle& cycle : cycles->blocks) blocks.rows.push_back(row_of(cycle));
   query::Table between{{"members", "path"}};
@@ -110,9 +118,8 @@ Answer run_cycles(Invocation& invocation) {
   Answer answer;
   answer.findings = !blocks.empty() || !between.empty();
   answer.add("cycles", std::move(blocks)).add("workspace_cycles", std::move(between));
-  const bool thin = add_graph_coverage(answer, session, workspaces,
-                                       limits_of_readers(query::unlinked_readers(session, workspaces).texts("reader")));
-  answer.renderers["text"] = [cycles, thin] { return render(*cycles, thin); };
+  add_graph_coverage(answer, session, cycles->gaps);
+  answer.renderers["text"] = [cycles] { return render(*cycles); };
   return answer;
 }
 

@@ -1,11 +1,9 @@
 #include <memory>
-#include <set>
 
 #include "cli/command.hpp"
 #include "cli/graph/diagram.hpp"
 #include "cli/graph/wording.hpp"
 #include "query/cells.hpp"
-#include "query/graph/gaps.hpp"
 #include "schema/error.hpp"
 
 namespace tfreach::cli {
@@ -16,27 +14,26 @@ using query::Drawing;
 using query::Level;
 using query::text_or_null;
 
-query::DrawingOptions options_of(Invocation& invocation) {
-  query::DrawingOptions options{
+query::DrawingRequest drawing_request(Invocation& invocation) {
+  query::DrawingRequest request{
       .depth = invocation.number("--depth"), .all = invocation.flag("--all"), .reduce = invocation.flag("--reduce")};
-  const auto level = invocation.text("--level");
-  options.level = level == "module" ? Level::module : level == "workspace" ? Level::workspace : Level::resource;
-  const auto direction = invocation.text("--direction");
-  if (direction != "dependencies") options.directions.push_back(Direction::dependents);
-  if (direction != "dependents") options.directions.push_back(Direction::dependencies);
+  request.level = parse_enum<Level>(invocation.text("--level").value_or("")).value_or(Level::resource);
+  const auto direction = parse_enum<Direction>(invocation.text("--direction").value_or(""));
+  if (direction != Direction::dependencies) request.directions.push_back(Direction::dependents);
+  if (direction != Direction::dependents) request.directions.push_back(Direction::dependencies);
   if (const auto text = invocation.text("SUBJECT")) {
-    options.subject = query::resolve_subject(invocation.session(), *text);
-  } else if (options.depth || direction) {
+    request.subject = query::resolve_subject(invocation.session(), *text);
+  } else if (request.depth || direction) {
     throw Error("--depth and --direction count from a subject: name one, as in `tfreach graph aws_vpc.main --depth 2`");
   }
-  return options;
+  return request;
 }
 
 query::Table nodes_of(const Drawing& drawing) {
   query::Table table{{"workspace", "address", "kind", "module", "instances", "action", "in_cycle"}};
   for (const auto& [node, in_cycle, is_subject] : drawing.boxes) {
-    table.rows.push_back({node.workspace, name_of(node, false), node.kind, text_or_null(node.module), node.instances,
-                          text_or_null(node.action), in_cycle});
+    table.rows.push_back({node.workspace, name_of(node, false), node.kind ? enum_name(*node.kind) : "workspace",
+                          text_or_null(node.module), node.instances, node.action, in_cycle});
   }
   return table;
 }
@@ -53,19 +50,13 @@ query::Table edges_of(const Drawing& drawing) {
 }
 
 Answer run_graph(Invocation& invocation) {
-  const query::DrawingOptions options = options_of(invocation);
-  const auto drawing = std::make_shared<const Drawing>(query::draw(invocation.session(), options));
+  const query::DrawingRequest request = drawing_request(invocation);
+  const auto drawing = std::make_shared<const Drawing>(query::draw(invocation.session(), request));
   Answer answer;
   answer.add("nodes", nodes_of(*drawing)).add("edges", edges_of(*drawing));
   answer.renderers["text"] = answer.renderers["dot"] = [drawing] { return render_dot(*drawing); };
   answer.renderers["mermaid"] = [drawing] { return render_mermaid(*drawing); };
-  std::set<std::string> workspaces;
-  if (options.subject) workspaces.insert(options.subject->workspace);
-  for (const Drawing::Box& box : drawing->boxes) workspaces.insert(box.node.workspace);
-  const std::vector<std::string> names(workspaces.begin(), workspaces.end());
-  query::Session& session = invocation.session();
-  add_graph_coverage(answer, session, names,
-                     limits_of_readers(query::unlinked_readers(session, names).texts("reader")));
+  add_graph_coverage(answer, invocation.session(), drawing->gaps);
   return answer;
 }
 

@@ -1,3 +1,5 @@
+#include "query/graph/path.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -5,11 +7,11 @@
 #include "cli/command.hpp"
 #include "cli/graph/wording.hpp"
 #include "cli/terminal.hpp"
-#include "query/graph/walk.hpp"
 
 namespace tfreach::cli {
 namespace {
 
+using query::Relation;
 using query::Subject;
 
 std::string render_stops(const std::vector<query::PathStop>& stops) {
@@ -24,49 +26,44 @@ std::string render_stops(const std::vector<query::PathStop>& stops) {
   return text;
 }
 
-std::string why_no_path(const Subject& first, const Subject& second, bool thin) {
-  const std::string both = to_string(first) + " and " + to_string(second);
-  if (first.nodes == second.nodes)
-    return both + " are the same block. Terraform orders blocks, and not their instances.";
-  if (thin) return "Cannot tell: the inputs show no path between " + both + ", but they can leave edges out.";
-  const bool together = first.workspace == second.workspace;
-  return both + " are independent: neither depends on the other" +
-         (together ? ", so Terraform can work on both at once." : ", by any link that is known.");
+std::string summary_of(const query::Path& path, const Subject& first, const Subject& second) {
+  const std::string one = to_string(first);
+  const std::string other = to_string(second);
+  switch (path.relation) {
+    case Relation::first_depends: return fmt::format("{} depends on {}.", one, other);
+    case Relation::second_depends: return fmt::format("{} depends on {}.", other, one);
+    case Relation::each_depends: return fmt::format("{} depends on {}, and the reverse holds too.", one, other);
+    case Relation::same_block:
+      return fmt::format("{} and {} are the same block. Terraform orders blocks, and not their instances.", one, other);
+    case Relation::independent: break;
+  }
+  if (path.gaps.may_hide_edges()) {
+    return fmt::format("Cannot tell: the inputs show no path between {} and {}, but they can leave edges out.", one,
+                       other);
+  }
+  return fmt::format(
+      "{} and {} are independent: neither depends on the other, {}.", one, other,
+      first.workspace == second.workspace ? "so Terraform can work on both at once" : "by any link that is known");
 }
 
 Answer run_path(Invocation& invocation) {
   query::Session& session = invocation.session();
   const Subject first = query::resolve_subject(session, *invocation.text("FROM"));
   const Subject second = query::resolve_subject(session, *invocation.text("TO"));
-  const query::Path forward = query::find_path(session, first, second);
-  const query::Path backward = query::find_path(session, second, first);
-  const bool is_forward = !forward.stops.empty();
-  const std::vector<query::PathStop>& stops = is_forward ? forward.stops : backward.stops;
-  const bool related = !stops.empty();
-  const std::string dependent = to_string(is_forward ? first : second);
-  const std::string dependency = to_string(is_forward ? second : first);
+  const query::Path path = query::find_path(session, first, second);
+  const bool related = !path.stops.empty();
+  const std::string summary = summary_of(path, first, second);
+  const std::string dependent = to_string(path.relation == Relation::second_depends ? second : first);
+  query::Table stops{{"workspace", "address", "labels"}};
+  for (const query::PathStop& stop : path.stops)
+    stops.rows.push_back({stop.workspace, stop.address, to_cell(stop.labels)});
 
   Answer answer;
-  std::vector<std::string> workspaces = forward.workspaces;
-  workspaces.insert(workspaces.end(), backward.workspaces.begin(), backward.workspaces.end());
-  // Behind a reader lies another workspace, which cannot order two things in one.
-  std::vector<std::string> readers;
-  if (!related && first.workspace != second.workspace) {
-    readers = forward.dead_ends;
-    readers.insert(readers.end(), backward.dead_ends.begin(), backward.dead_ends.end());
-  }
-  const bool thin = add_graph_coverage(answer, session, workspaces, limits_of_readers(readers)) || !readers.empty();
-  const std::string summary =
-      related ? fmt::format("{} depends on {}{}.", dependent, dependency,
-                            is_forward && !backward.stops.empty() ? ", and the reverse holds too" : "")
-              : why_no_path(first, second, thin);
-
-  query::Table path{{"workspace", "address", "labels"}};
-  for (const query::PathStop& stop : stops) path.rows.push_back({stop.workspace, stop.address, to_cell(stop.labels)});
-  answer.add("related", related).add("certain", related || !thin).add("summary", summary);
-  answer.add("dependent", related ? query::Cell(dependent) : query::Cell()).add("path", std::move(path));
-  answer.renderers["text"] = [summary, stops] {
-    return printable(summary) + '\n' + (stops.empty() ? "" : '\n' + render_stops(stops));
+  answer.add("related", related).add("certain", related || !path.gaps.may_hide_edges()).add("summary", summary);
+  answer.add("dependent", related ? query::Cell(dependent) : query::Cell()).add("path", std::move(stops));
+  add_graph_coverage(answer, session, path.gaps);
+  answer.renderers["text"] = [=] {
+    return printable(summary) + '\n' + (related ? '\n' + render_stops(path.stops) : "");
   };
   return answer;
 }

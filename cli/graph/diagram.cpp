@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "cli/terminal.hpp"
@@ -26,10 +27,10 @@ constexpr std::string_view kLineColour = "#6e7781";
 bool runs_down(const Drawing& drawing) { return drawing.boxes.size() <= kMostBoxesInRows; }
 
 std::string_view fill_of(const query::GraphNode& node) {
-  if (node.action == "replace") return "#ffd8b5";
-  if (node.action == "delete") return "#ffcecb";
-  if (node.action == "create") return "#c6f0cd";
-  return node.action.empty() ? "#ffffff" : "#fff3b8";
+  if (node.action == Action::replace) return "#ffd8b5";
+  if (node.action == Action::destroy) return "#ffcecb";
+  if (node.action == Action::create) return "#c6f0cd";
+  return node.action == Action::none ? "#ffffff" : "#fff3b8";
 }
 
 std::string_view colour_of(bool in_cycle) { return in_cycle ? kCycleColour : kLineColour; }
@@ -38,13 +39,14 @@ std::string_view colour_of(bool in_cycle) { return in_cycle ? kCycleColour : kLi
 Lines lines_of(const query::GraphNode& node) {
   const std::string name = name_of(node, false).substr(node.module.empty() ? 0 : node.module.size() + 1);
   const std::int64_t instances = node.instances.value_or(1);
-  if (node.action.empty()) return {instances == 1 ? name : fmt::format("{} ×{}", name, instances)};
-  return {name, instances == 1 ? node.action : fmt::format("{} {} of {}", node.action, node.acted_on, instances)};
+  if (node.action == Action::none) return {instances == 1 ? name : fmt::format("{} ×{}", name, instances)};
+  const std::string action(node.action.word());
+  return {name, instances == 1 ? action : fmt::format("{} {} of {}", action, node.acted_on, instances)};
 }
 
 bool only_orders(const Drawing::Arrow& arrow) {
   return std::all_of(arrow.labels.begin(), arrow.labels.end(), [](const query::HopLabel& label) {
-    return label.kind == "depends_on" || label.kind == "order" || label.kind == "module";
+    return label.kind == LabelKind::depends_on || label.kind == LabelKind::order || label.kind == LabelKind::module;
   });
 }
 
@@ -52,9 +54,9 @@ bool only_orders(const Drawing::Arrow& arrow) {
 Lines lines_of(const Drawing::Arrow& arrow) {
   Lines words;
   for (const query::HopLabel& label : arrow.labels) {
-    if (label.kind == "module" || label.kind == "order") continue;
-    const bool by_argument = label.kind == "reference" || label.kind == "remote_state";
-    const std::string& word = by_argument && !label.argument.empty() ? label.argument : label.kind;
+    if (label.kind == LabelKind::module || label.kind == LabelKind::order) continue;
+    const bool by_argument = label.kind == LabelKind::reference || label.kind == LabelKind::remote_state;
+    const std::string word(by_argument && !label.argument.empty() ? label.argument : enum_name(label.kind));
     if (std::find(words.begin(), words.end(), word) != words.end()) continue;
     if (words.size() == kMostWords) {
       words.back() += ", …";
@@ -126,10 +128,10 @@ std::string mermaid_string(const Lines& lines) {
 }
 
 // What sets a kind of node apart from a resource, which has the graph's default shape.
-std::string_view dot_shape(std::string_view kind) {
-  if (kind == "resource") return "";
-  if (kind == "data") return R"(, style="filled,rounded,dashed")";
-  return kind == "module" || kind == "workspace" ? ", shape=tab, style=filled" : ", shape=ellipse";
+std::string_view dot_shape(std::optional<NodeKind> kind) {
+  if (kind == NodeKind::resource) return "";
+  if (kind == NodeKind::data) return R"(, style="filled,rounded,dashed")";
+  return kind == NodeKind::module || !kind ? ", shape=tab, style=filled" : ", shape=ellipse";
 }
 
 std::string dot_box(const Drawing::Box& box) {
@@ -181,7 +183,7 @@ std::string render_mermaid(const Drawing& drawing) {
       [&](Vertex index) {
         const Drawing::Box& box = drawing.boxes[index];
         out += fmt::format("  n{}[{}]\n", index, mermaid_string(lines_of(box.node)));
-        if (box.node.action.empty() && !box.in_cycle && !box.is_subject) return;
+        if (box.node.action == Action::none && !box.in_cycle && !box.is_subject) return;
         styles += fmt::format("  style n{} fill:{},color:#000,stroke:{}{}\n", index, fill_of(box.node),
                               colour_of(box.in_cycle), box.is_subject || box.in_cycle ? ",stroke-width:3px" : "");
       });

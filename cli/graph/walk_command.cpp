@@ -2,90 +2,60 @@
 
 #include <fmt/core.h>
 
-#include <memory>
 #include <set>
 #include <unordered_map>
 
 #include "cli/graph/wording.hpp"
 #include "cli/terminal.hpp"
 #include "cli/tree.hpp"
-#include "query/graph/gaps.hpp"
-#include "schema/listing.hpp"
 
 namespace tfreach::cli {
 namespace {
 
 using query::Direction;
-using query::Row;
+using query::ReachedNode;
 
-struct Walked {
-  query::Subject subject;
-  query::WalkOptions options;
-  query::Table reached;
-  std::vector<query::HopLabels> labels;
-  bool unsure = false;  // an edge may be missing
-};
-
-std::string nothing_found(const Walked& walked) {
-  const std::string subject = printable(to_string(walked.subject));
-  const char* what = walked.options.all ? "nothing" : "no resource or data source";
-  const char* hedge = walked.unsure ? "Cannot tell for sure. As far as the inputs show" : "In this store";
-  if (walked.options.direction == Direction::dependents)
-    return fmt::format("{}, {} depends on {}.\n", hedge, what, subject);
-  return fmt::format("{}, {} depends on {}.\n", hedge, subject, what);
+std::string nothing_found(const query::Subject& subject, const query::WalkOptions& options, bool unsure) {
+  const std::string name = printable(to_string(subject));
+  const char* what = options.all ? "nothing" : "no resource or data source";
+  const char* hedge = unsure ? "Cannot tell for sure. As far as the inputs show" : "In this store";
+  if (options.direction == Direction::dependents) return fmt::format("{}, {} depends on {}.\n", hedge, what, name);
+  return fmt::format("{}, {} depends on {}.\n", hedge, name, what);
 }
 
-std::size_t count_workspaces(const query::Table& reached) {
-  const std::vector<std::string> names = reached.texts("workspace");
-  return std::set<std::string>(names.begin(), names.end()).size();
-}
-
-std::string render(const Walked& walked) {
-  if (walked.reached.empty()) return nothing_found(walked);
-  std::vector<TreeLine> lines{{.text = paint(Style::bold, printable(to_string(walked.subject)))}};
+std::string render_walk(const query::Subject& subject, const query::WalkOptions& options, const query::Walk& walk) {
+  if (walk.nodes.empty()) return nothing_found(subject, options, walk.gaps.may_hide_edges());
+  std::vector<TreeLine> lines{{.text = paint(Style::bold, printable(to_string(subject)))}};
   std::unordered_map<std::int64_t, std::size_t> line_of;
-  if (walked.subject.nodes.size() == 1) line_of.emplace(walked.subject.nodes.front(), 0);
-  for (const Row row : walked.reached) {
+  std::set<std::string> workspaces;
+  if (subject.nodes.size() == 1) line_of.emplace(subject.nodes.front(), 0);
+  auto labels = walk.labels.begin();
+  for (const ReachedNode& node : walk.nodes) {
     // The parts of a module or a workspace are shown where a branch starts at them.
-    const auto [via, is_part] = line_of.try_emplace(row["via_id"].integer(), lines.size());
+    const auto [via, is_part] = line_of.try_emplace(node.via_id, lines.size());
     const std::size_t parent = via->second;
-    if (is_part) lines.push_back({0, paint(Style::bold, printable(row["via"].text()))});
-    const std::string workspace = row["workspace"].text();
+    if (is_part) lines.push_back({0, paint(Style::bold, printable(node.via))});
+    workspaces.insert(node.workspace);
     const std::string prefix =
-        workspace == walked.subject.workspace ? "" : paint(Style::cyan, printable(workspace) + ':');
-    line_of.emplace(row["id"].integer(), lines.size());
-    lines.push_back({parent, prefix + printable(row["address"].text()),
-                     paint(Style::dim, describe(walked.labels[row.index])), row["depth"].text()});
+        node.workspace == subject.workspace ? "" : paint(Style::cyan, printable(node.workspace) + ':');
+    line_of.emplace(node.id, lines.size());
+    lines.push_back(
+        {parent, prefix + printable(node.address), paint(Style::dim, describe(*labels++)), std::to_string(node.depth)});
   }
-  const std::size_t count = walked.reached.size();
-  const bool dependents = walked.options.direction == Direction::dependents;
+  const std::size_t count = walk.nodes.size();
+  const char* one = options.direction == Direction::dependents ? "dependent" : "dependency";
   return render_tree(lines) + fmt::format("\n{} {} in {}, to depth {}.\n", count,
-                                          dependents ? (count == 1 ? "dependent" : "dependents")
-                                                     : (count == 1 ? "dependency" : "dependencies"),
-                                          counted(count_workspaces(walked.reached), "workspace"),
-                                          walked.reached[count - 1]["depth"].text());
+                                          count == 1 ? one : enum_name(options.direction),
+                                          counted(workspaces.size(), "workspace"), walk.nodes.back().depth);
 }
 
-void add_limits(Answer& answer, query::Session& session, Walked& walked) {
-  const std::vector<std::string> workspaces = workspaces_of(walked.subject, walked.reached);
-  std::vector<std::string> limits;
-  std::vector<std::string> holders;
-  if (walked.options.direction == Direction::dependencies) {
-    limits = limits_of_readers(query::dead_ends(session, walked.subject, walked.reached));
-  } else {
-    holders = query::pasted_holders(session, walked.subject);
-    if (const auto readers = query::possible_readers(session, workspaces); !readers.empty()) {
-      limits.push_back(fmt::format("Dependents may be missing: more than one workspace fits {}. See `tfreach link`.",
-                                   some_of(readers)));
-    }
+query::Table nodes_of(const query::Walk& walk) {
+  query::Table table{{"workspace", "address", "kind", "depth", "via", "via_workspace", "labels"}};
+  for (const ReachedNode& node : walk.nodes) {
+    table.rows.push_back({node.workspace, node.address, node.kind, node.depth, node.via, node.via_workspace,
+                          to_cell(walk.labels[table.size()])});
   }
-  walked.unsure = !limits.empty();
-  if (!holders.empty()) {
-    limits.push_back(fmt::format(
-        "An identifier of the subject is pasted into {}. That makes no edge, but `tfreach blast` counts it.",
-        some_of(holders)));
-  }
-  walked.unsure |= add_graph_coverage(answer, session, workspaces, std::move(limits));
+  return table;
 }
 
 }  // namespace
@@ -98,22 +68,14 @@ std::vector<Option> walk_options() {
 Answer answer_walk(Invocation& invocation, Direction direction) {
   const query::WalkOptions options{direction, invocation.flag("--all"), invocation.number("--depth", 1)};
   query::Session& session = invocation.session();
-  const auto walked = std::make_shared<Walked>();
-  walked->subject = query::resolve_subject(session, *invocation.text("SUBJECT"));
-  walked->options = options;
-  walked->reached = query::walk(session, walked->subject.nodes, options);
-  walked->labels = query::labels_of_walk(session, walked->reached, direction);
+  const query::Subject subject = query::resolve_subject(session, *invocation.text("SUBJECT"));
+  query::Walk walk = query::walk(session, subject, options);
 
   Answer answer;
-  answer.add("subject", to_string(walked->subject));
-  if (invocation.format() != "text") {
-    query::Table nodes = walked->reached.select({"workspace", "address", "kind", "depth", "via", "via_workspace"});
-    nodes.columns.emplace_back("labels");
-    for (std::size_t row = 0; row < nodes.size(); ++row) nodes.rows[row].push_back(to_cell(walked->labels[row]));
-    answer.add("nodes", std::move(nodes));
-  }
-  add_limits(answer, session, *walked);
-  answer.renderers["text"] = [walked] { return render(*walked); };
+  answer.add("subject", to_string(subject));
+  if (invocation.format() != "text") answer.add("nodes", nodes_of(walk));
+  add_graph_coverage(answer, session, walk.gaps);
+  answer.renderers["text"] = [subject, options, walk = std::move(walk)] { return render_walk(subject, options, walk); };
   return answer;
 }
 

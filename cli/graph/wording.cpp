@@ -4,7 +4,7 @@
 
 #include "cli/coverage.hpp"
 #include "cli/terminal.hpp"
-#include "query/graph/gaps.hpp"
+#include "query/cells.hpp"
 #include "schema/listing.hpp"
 
 namespace tfreach::cli {
@@ -12,16 +12,19 @@ namespace {
 
 constexpr std::size_t kMostListed = 3;
 
+std::string_view origin_of(const query::HopLabel& label) { return label.origin ? enum_name(*label.origin) : "link"; }
+
 std::string describe(const query::HopLabel& label) {
-  if (label.kind == "order") {
-    return fmt::format("after {} (from the {})", label.reference, label.origin == "dot" ? "DOT graph" : label.origin);
+  if (label.kind == LabelKind::order) {
+    return fmt::format("after {} (from the {})", label.reference,
+                       label.origin == Origin::dot ? "DOT graph" : origin_of(label));
   }
-  if (label.kind == "module") return "inside " + label.reference;
-  if (label.kind == "remote_state") return "remote state " + label.argument;
-  if (label.kind == "lookup") return "looks up " + label.argument;
-  if (label.kind == "depends_on") return "depends_on " + label.reference;
-  if (label.kind == "provider" && label.argument == "provider") return "uses " + label.reference;
-  if (label.reference.empty()) return label.kind;
+  if (label.kind == LabelKind::module) return "inside " + label.reference;
+  if (label.kind == LabelKind::remote_state) return "remote state " + label.argument;
+  if (label.kind == LabelKind::lookup) return "looks up " + label.argument;
+  if (label.kind == LabelKind::depends_on) return "depends_on " + label.reference;
+  if (label.kind == LabelKind::provider && label.argument == "provider") return "uses " + label.reference;
+  if (label.reference.empty()) return std::string(enum_name(label.kind));
   return fmt::format("{} ← {}{}", label.argument, label.reference, label.approximate ? " (approximate)" : "");
 }
 
@@ -47,23 +50,30 @@ std::string describe_with_places(const query::HopLabels& labels) {
   }));
 }
 
-std::vector<std::string> limits_of_readers(const std::vector<std::string>& readers) {
-  if (readers.empty()) return {};
-  return {fmt::format("No workspace is linked to {}, so what lies behind is unknown. See `tfreach link`.",
-                      some_of(readers))};
+query::Cell to_cell(const query::HopLabels& labels) {
+  using query::text_or_null;
+  query::Table table{{"kind", "argument", "reference", "file", "line", "origin", "approximate"}};
+  for (const query::HopLabel& label : labels) {
+    table.rows.push_back({label.kind, text_or_null(label.argument), text_or_null(label.reference),
+                          text_or_null(label.file), label.line == 0 ? query::Cell() : label.line, origin_of(label),
+                          label.approximate});
+  }
+  return query::json_array(table);
 }
 
-bool add_graph_coverage(Answer& answer, query::Session& session, const std::vector<std::string>& workspaces,
-                        std::vector<std::string> limits) {
-  const std::vector<std::string> thin = query::thin_workspaces(session, workspaces);
-  if (!thin.empty()) {
-    limits.push_back(
-        fmt::format("Edges may be missing in {}: only the whole source or a DOT graph of the plan shows those through "
-                    "locals, dynamic blocks, conditions and triggers.",
-                    some_of(thin)));
-  }
-  add_coverage(answer, session, workspaces, std::move(limits));
-  return !thin.empty();
+void add_graph_coverage(Answer& answer, query::Session& session, const query::GraphGaps& gaps) {
+  std::vector<std::string> limits;
+  const auto add = [&](const std::vector<std::string>& names, fmt::format_string<std::string> sentence) {
+    if (!names.empty()) limits.push_back(fmt::format(sentence, some_of(names)));
+  };
+  add(gaps.unlinked_readers, "No workspace is linked to {}, so what lies behind is unknown. See `tfreach link`.");
+  add(gaps.ambiguous_readers, "Dependents may be missing: more than one workspace fits {}. See `tfreach link`.");
+  add(gaps.pasted_holders,
+      "An identifier of the subject is pasted into {}. That makes no edge, but `tfreach blast` counts it.");
+  add(gaps.missing_edges,
+      "Edges may be missing in {}: only the whole source or a DOT graph of the plan shows those through locals, "
+      "dynamic blocks, conditions and triggers.");
+  add_coverage(answer, session, gaps.workspaces, std::move(limits));
 }
 
 }  // namespace tfreach::cli

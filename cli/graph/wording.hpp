@@ -1,9 +1,9 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "cli/answer.hpp"
+#include "query/graph/gaps.hpp"
 #include "query/graph/labels.hpp"
 
 namespace tfreach::cli {
@@ -14,12 +14,10 @@ std::string describe(const query::HopLabels& labels);
 // The same, with file and line after each.
 std::string describe_with_places(const query::HopLabels& labels);
 
-// The limit that follows from remote-state readers that lead to no workspace; none if there are none.
-std::vector<std::string> limits_of_readers(const std::vector<std::string>& readers);
+// The same as a JSON array.
+query::Cell to_cell(const query::HopLabels& labels);
 
-// Adds the coverage of an answer from the declared graph, with the question's own limits. Returns whether an edge may
-// be missing inside one of the workspaces.
-bool add_graph_coverage(Answer& answer, query::Session& session, const std::vector<std::string>& workspaces,
-                        std::vector<std::string> limits = {});
+// Adds the coverage of an answer from the declared graph, with a sentence for each kind of gap.
+void add_graph_coverage(Answer& answer, query::Session& session, const query::GraphGaps& gaps);
 
 }  // namespace tfreach::cli

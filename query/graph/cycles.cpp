@@ -1,7 +1,6 @@
 #include "query/graph/cycles.hpp"
 
 #include <algorithm>
-#include <array>
 #include <tuple>
 #include <unordered_set>
 
@@ -11,27 +10,16 @@
 namespace tfreach::query {
 namespace {
 
-// How hard it is to do without a label, easiest first.
-enum class Effort : std::uint8_t { depends_on, remark, condition, trigger, argument, expansion, impossible };
-
-constexpr std::array<std::string_view, 6> kReasons{
-    "it is only a depends_on, so no value passes along it",
-    "it feeds only a tag, a label or a description",
-    "it feeds only a condition, which a check block could hold instead",
-    "it is only a trigger or a provisioner, which a terraform_data could hold instead",
-    "no edge is a mere depends_on or tag, and this has the fewest references",
-    "every edge decides how many instances there are, and this has the fewest references"};
-
 Effort effort_of(const HopLabel& label) {
-  if (label.kind == "depends_on") return Effort::depends_on;
-  if (label.kind == "condition") return Effort::condition;
-  if (label.kind == "trigger" || label.kind == "provisioner") return Effort::trigger;
-  if (label.kind == "count" || label.kind == "for_each") return Effort::expansion;
-  if (label.kind != "reference") return Effort::impossible;
+  if (label.kind == LabelKind::depends_on) return Effort::depends_on;
+  if (label.kind == LabelKind::condition) return Effort::condition;
+  if (label.kind == LabelKind::trigger || label.kind == LabelKind::provisioner) return Effort::trigger;
+  if (label.kind == LabelKind::count || label.kind == LabelKind::for_each) return Effort::expansion;
+  if (label.kind != LabelKind::reference) return Effort::impossible;
   const std::string_view root = root_of(label.argument);
-  const bool remark = root == "tags" || root == "tag" || root == "labels" || root == "description" ||
-                      root == "comment" || root == "annotations" || root.ends_with("_tags");
-  return remark ? Effort::remark : Effort::argument;
+  const bool annotates = root == "tags" || root == "tag" || root == "labels" || root == "description" ||
+                         root == "comment" || root == "annotations" || root.ends_with("_tags");
+  return annotates ? Effort::annotation : Effort::argument;
 }
 
 bool is_acyclic_without(Digraph graph, Vertex from, Vertex to) {
@@ -52,8 +40,7 @@ std::optional<Cut> easiest_cut(const Cycle& cycle) {
   const auto [effort, shared, references, hop] = best;
   if (effort == Effort::impossible) return std::nullopt;
   const Vertex next = cycle.loop[(hop + 1) % cycle.loop.size()];
-  return Cut{hop, std::string(kReasons[static_cast<std::size_t>(effort)]),
-             is_acyclic_without(cycle.members.edges, cycle.loop[hop], next)};
+  return Cut{hop, effort, is_acyclic_without(cycle.members.edges, cycle.loop[hop], next)};
 }
 
 std::vector<Cycle> split_cycles(const NodeGraph& graph) {
@@ -149,6 +136,7 @@ Cycles find_cycles(Session& session, const std::optional<Subject>& subject) {
   }
   if (subject) keep_cycles_through(found, *subject);
   explain(session, found.blocks);
+  found.gaps = gaps_with_links(session, subject ? std::vector{subject->workspace} : std::vector<std::string>());
   return found;
 }
 

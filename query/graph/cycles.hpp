@@ -2,19 +2,22 @@
 
 #include <cstddef>
 #include <optional>
-#include <string>
 #include <vector>
 
+#include "query/graph/gaps.hpp"
 #include "query/graph/labels.hpp"
 #include "query/graph/node_graph.hpp"
 #include "query/subject.hpp"
 
 namespace tfreach::query {
 
+// How hard it is to do without an edge, by what it feeds. The easiest is first.
+enum class Effort { depends_on, annotation, condition, trigger, argument, expansion, impossible };
+
 // The edge of a loop that is easiest to remove.
 struct Cut {
   std::size_t hop = 0;  // from loop[hop] to the next
-  std::string reason;
+  Effort effort = Effort::argument;
   bool breaks_all = false;  // no other loop remains among the members
 };
 
@@ -28,6 +31,7 @@ struct Cycle {
 struct Cycles {
   std::vector<Cycle> blocks;      // inside one workspace, then across several
   std::vector<Cycle> workspaces;  // workspaces that wait for each other, whether or not their blocks do
+  GraphGaps gaps;
 };
 
 // With a subject, only those through it.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "schema/reduction.hpp"
@@ -18,30 +19,30 @@ struct Selection {
   std::vector<bool> subject;
 };
 
-Selection select_blocks(Session& session, const DrawingOptions& options) {
+Selection select_blocks(Session& session, const DrawingRequest& request) {
   std::vector<std::string> workspaces;
   std::vector<std::int64_t> reached;
-  if (options.subject) {
+  if (request.subject) {
     // A whole workspace is drawn with its neighbours, and anything smaller with all that it is connected to.
-    const bool whole = options.subject->kind == Subject::Kind::workspace;
-    const auto depth = whole ? std::optional(options.depth.value_or(1)) : options.depth;
-    for (const Direction direction : options.directions) {
-      const Table rows = walk(session, options.subject->nodes, {direction, options.all, depth});
-      for (const Row row : rows) reached.push_back(row["id"].integer());
-      for (std::string& name : workspaces_of(*options.subject, rows)) workspaces.push_back(std::move(name));
+    const bool whole = request.subject->kind == Subject::Kind::workspace;
+    const auto depth = whole ? std::optional(request.depth.value_or(1)) : request.depth;
+    for (const Direction direction : request.directions) {
+      const std::vector<ReachedNode> nodes = reach(session, request.subject->nodes, {direction, request.all, depth});
+      for (const ReachedNode& node : nodes) reached.push_back(node.id);
+      for (std::string& name : workspaces_of(*request.subject, nodes)) workspaces.push_back(std::move(name));
     }
   }
   Selection selection{load_workspaces(session, workspaces)};
   const NodeGraph& graph = selection.graph;
-  const std::vector<bool> listed = options.all ? std::vector<bool>(graph.nodes.size(), true) : graph.resources();
+  const std::vector<bool> listed = request.all ? std::vector<bool>(graph.nodes.size(), true) : graph.resources();
   selection.subject.resize(graph.nodes.size());
-  selection.shown = options.subject ? selection.subject : listed;
-  if (!options.subject) return selection;
+  selection.shown = request.subject ? selection.subject : listed;
+  if (!request.subject) return selection;
   for (const std::int64_t id : reached) selection.shown[graph.vertex_of.at(id)] = true;
-  for (const std::int64_t id : options.subject->nodes) {
+  for (const std::int64_t id : request.subject->nodes) {
     const Vertex vertex = graph.vertex_of.at(id);
-    selection.shown[vertex] = listed[vertex] || options.subject->nodes.size() == 1;
-    selection.subject[vertex] = options.subject->kind != Subject::Kind::workspace;
+    selection.shown[vertex] = listed[vertex] || request.subject->nodes.size() == 1;
+    selection.subject[vertex] = request.subject->kind != Subject::Kind::workspace;
   }
   return selection;
 }
@@ -58,8 +59,8 @@ std::vector<Vertex> add_boxes(Drawing& drawing, const Selection& selection, cons
 }
 
 // An arrow looks through what is neither shown nor a resource, and carries the labels of the edges that it starts with.
-Drawing draw_blocks(Session& session, const DrawingOptions& options) {
-  const Selection selection = select_blocks(session, options);
+Drawing draw_blocks(Session& session, const DrawingRequest& request) {
+  const Selection selection = select_blocks(session, request);
   const NodeGraph& graph = selection.graph;
   const std::vector<int> cycles = number_cycles(graph.edges);
   Drawing drawing;
@@ -67,7 +68,7 @@ Drawing draw_blocks(Session& session, const DrawingOptions& options) {
 
   std::vector<bool> transparent(graph.nodes.size());
   for (Vertex vertex = 0; vertex < graph.nodes.size(); ++vertex) {
-    transparent[vertex] = !options.all && !selection.shown[vertex] && !graph.nodes[vertex].is_resource();
+    transparent[vertex] = !request.all && !selection.shown[vertex] && !graph.nodes[vertex].is_resource();
   }
   LookThrough view(graph.edges, transparent);
   std::vector<std::optional<std::vector<Vertex>>> behind(graph.nodes.size());
@@ -95,15 +96,17 @@ Drawing draw_blocks(Session& session, const DrawingOptions& options) {
   return drawing;
 }
 
-int gravity(const std::string& action) {
-  if (action.empty()) return 0;
-  return action == "replace" ? 4 : action == "delete" ? 3 : action == "create" ? 2 : 1;
+int gravity(const Action& action) {
+  if (action == Action::none) return 0;
+  return action == Action::replace ? 4 : action == Action::destroy ? 3 : action == Action::create ? 2 : 1;
 }
 
 // What stands for a box at the level of modules: the call around it, or in the root module the box itself.
 GraphNode stand_in(const GraphNode& node) {
-  if (node.module.empty() && node.kind != "module") return node;
-  return {.workspace = node.workspace, .address = node.kind == "module" ? node.address : node.module, .kind = "module"};
+  if (node.module.empty() && node.kind != NodeKind::module) return node;
+  return {.workspace = node.workspace,
+          .address = node.kind == NodeKind::module ? node.address : node.module,
+          .kind = NodeKind::module};
 }
 
 Drawing merge_modules(const Drawing& blocks) {
@@ -129,7 +132,7 @@ Drawing merge_modules(const Drawing& blocks) {
   for (const Drawing::Arrow& arrow : blocks.arrows) {
     const Vertex from = group_of[arrow.dependent];
     const Vertex to = group_of[arrow.dependency];
-    if (from == to && drawing.boxes[from].node.kind == "module") continue;
+    if (from == to && drawing.boxes[from].node.kind == NodeKind::module) continue;
     Drawing::Arrow& merged = arrows.try_emplace({from, to}, Drawing::Arrow{from, to}).first->second;
     merged.in_cycle |= arrow.in_cycle;
     merged.labels.insert(merged.labels.end(), arrow.labels.begin(), arrow.labels.end());
@@ -138,26 +141,26 @@ Drawing merge_modules(const Drawing& blocks) {
   return drawing;
 }
 
-void select_around(Selection& selection, const DrawingOptions& options) {
+void select_around(Selection& selection, const DrawingRequest& request) {
   const NodeGraph& graph = selection.graph;
   for (Vertex start = 0; start < graph.nodes.size(); ++start) {
-    if (graph.nodes[start].workspace != options.subject->workspace) continue;
+    if (graph.nodes[start].workspace != request.subject->workspace) continue;
     selection.subject[start] = true;
-    for (const Direction direction : options.directions) {
+    for (const Direction direction : request.directions) {
       const Digraph edges = direction == Direction::dependencies ? graph.edges : reversed(graph.edges);
-      for (const Vertex vertex : reachable(edges, start, options.depth.value_or(edges.size()))) {
+      for (const Vertex vertex : reachable(edges, start, request.depth.value_or(edges.size()))) {
         selection.shown[vertex] = true;
       }
     }
   }
 }
 
-Drawing draw_workspaces(Session& session, const DrawingOptions& options) {
+Drawing draw_workspaces(Session& session, const DrawingRequest& request) {
   auto [graph, links] = load_workspace_graph(session);
   const std::vector<int> cycles = number_cycles(graph.edges);
-  Selection selection{std::move(graph), std::vector<bool>(cycles.size(), !options.subject),
+  Selection selection{std::move(graph), std::vector<bool>(cycles.size(), !request.subject),
                       std::vector<bool>(cycles.size())};
-  if (options.subject) select_around(selection, options);
+  if (request.subject) select_around(selection, request);
   Drawing drawing;
   const std::vector<Vertex> box_of = add_boxes(drawing, selection, cycles);
   std::optional<Ends> last;
@@ -166,7 +169,7 @@ Drawing draw_workspaces(Session& session, const DrawingOptions& options) {
     if (std::exchange(last, Ends{from, to}) != Ends{from, to}) {
       drawing.arrows.push_back({box_of[from], box_of[to], {}, cycles[from] != 0 && cycles[from] == cycles[to]});
     }
-    drawing.arrows.back().labels.push_back({.kind = kind, .origin = "link"});
+    drawing.arrows.back().labels.push_back({.kind = kind});
   }
   return drawing;
 }
@@ -193,11 +196,15 @@ void drop_implied_arrows(Drawing& drawing) {
 
 }  // namespace
 
-Drawing draw(Session& session, const DrawingOptions& options) {
+Drawing draw(Session& session, const DrawingRequest& request) {
   Drawing drawing =
-      options.level == Level::workspace ? draw_workspaces(session, options) : draw_blocks(session, options);
-  if (options.level == Level::module) drawing = merge_modules(drawing);
-  if (options.reduce) drop_implied_arrows(drawing);
+      request.level == Level::workspace ? draw_workspaces(session, request) : draw_blocks(session, request);
+  if (request.level == Level::module) drawing = merge_modules(drawing);
+  if (request.reduce) drop_implied_arrows(drawing);
+  std::set<std::string> workspaces;
+  if (request.subject) workspaces.insert(request.subject->workspace);
+  for (const Drawing::Box& box : drawing.boxes) workspaces.insert(box.node.workspace);
+  drawing.gaps = gaps_with_links(session, {workspaces.begin(), workspaces.end()});
   return drawing;
 }
 

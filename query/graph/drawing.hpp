@@ -11,9 +11,7 @@
 
 namespace tfreach::query {
 
-enum class Level { resource, module, workspace };
-
-struct DrawingOptions {
+struct DrawingRequest {
   Level level = Level::resource;
   std::optional<Subject> subject;  // none for the whole store
   std::vector<Direction> directions;
@@ -36,12 +34,13 @@ struct Drawing {
   };
   std::vector<Box> boxes;  // by workspace and address
   std::vector<Arrow> arrows;
+  GraphGaps gaps;
 
   bool spans_workspaces() const {
     return !boxes.empty() && boxes.front().node.workspace != boxes.back().node.workspace;
   }
 };
 
-Drawing draw(Session& session, const DrawingOptions& options);
+Drawing draw(Session& session, const DrawingRequest& request);
 
 }  // namespace tfreach::query

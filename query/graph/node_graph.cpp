@@ -5,6 +5,7 @@
 
 #include "query/graph/graph_edges.sql.hpp"
 #include "query/graph/graph_nodes.sql.hpp"
+#include "query/graph/labels.hpp"
 #include "query/graph/prerequisites.sql.hpp"
 #include "query/graph/workspace_graph.sql.hpp"
 #include "query/graph/workspace_nodes.sql.hpp"
@@ -12,6 +13,13 @@
 
 namespace tfreach::query {
 namespace {
+
+struct WorkspaceEdge {
+  std::string dependent;
+  std::string dependency;
+  std::optional<LabelKind> kind;  // none in the row that only names a workspace
+  TFREACH_COLUMNS(dependent, dependency, kind)
+};
 
 void add_node(NodeGraph& graph, GraphNode node) {
   graph.vertex_of.emplace(node.id, graph.nodes.size());
@@ -44,17 +52,12 @@ std::string name_of(const GraphNode& node, bool qualified) {
 NodeGraph load_graph(Session& session, const std::vector<std::int64_t>& nodes) {
   const Parameters parameters{{"nodes", json_array(nodes)}};
   NodeGraph graph;
-  const Table rows = session.ask(embedded::graph_nodes_sql, parameters);
-  for (const Row row : rows) {
-    const Cell& instances = row["instances"];
-    add_node(graph, {row["id"].integer(), row["workspace"].text(), row["address"].text(), row["kind"].text(),
-                     row["module"].text(), instances.is_null() ? std::nullopt : std::optional(instances.integer()),
-                     row["action"].text(), row["acted_on"].integer(), row["in_source"].integer() != 0});
+  for (GraphNode& node : rows_as<GraphNode>(session.ask(embedded::graph_nodes_sql, parameters))) {
+    add_node(graph, std::move(node));
   }
-  const Table edges = session.ask(embedded::graph_edges_sql, parameters);
-  for (const Row row : edges) {
-    const auto from = graph.vertex_of.find(row["dependent"].integer());
-    const auto to = graph.vertex_of.find(row["dependency"].integer());
+  for (const Hop& hop : rows_as<Hop>(session.ask(embedded::graph_edges_sql, parameters))) {
+    const auto from = graph.vertex_of.find(hop.dependent);
+    const auto to = graph.vertex_of.find(hop.dependency);
     if (from != graph.vertex_of.end() && to != graph.vertex_of.end()) graph.edges[from->second].push_back(to->second);
   }
   for (std::vector<Vertex>& list : graph.edges) std::sort(list.begin(), list.end());
@@ -83,20 +86,20 @@ NodeGraph subgraph(const NodeGraph& graph, const std::vector<Vertex>& vertices) 
 }
 
 WorkspaceGraph load_workspace_graph(Session& session) {
-  const Table rows = session.ask(embedded::workspace_graph_sql);
+  const auto rows = rows_as<WorkspaceEdge>(session.ask(embedded::workspace_graph_sql));
   WorkspaceGraph result;
   std::map<std::string, Vertex> vertices;
-  for (const Row row : rows) {
-    if (!row["dependency"].is_null()) continue;
+  for (const WorkspaceEdge& row : rows) {
+    if (row.kind) continue;
     const auto vertex = static_cast<Vertex>(vertices.size());
-    vertices.emplace(row["dependent"].text(), vertex);
-    add_node(result.graph, {.id = vertex, .workspace = row["dependent"].text(), .kind = "workspace"});
+    vertices.emplace(row.dependent, vertex);
+    add_node(result.graph, {.id = vertex, .workspace = row.dependent});
   }
-  for (const Row row : rows) {
-    const auto from = vertices.find(row["dependent"].text());
-    const auto to = vertices.find(row["dependency"].text());
-    if (from == vertices.end() || to == vertices.end()) continue;
-    result.links.push_back({from->second, to->second, row["kind"].text()});
+  for (const WorkspaceEdge& row : rows) {
+    const auto from = vertices.find(row.dependent);
+    const auto to = vertices.find(row.dependency);
+    if (!row.kind || from == vertices.end() || to == vertices.end()) continue;
+    result.links.push_back({from->second, to->second, *row.kind});
     std::vector<Vertex>& edges = result.graph.edges[from->second];
     if (edges.empty() || edges.back() != to->second) edges.push_back(to->second);
   }

@@ -6,23 +6,31 @@
 #include <unordered_map>
 #include <vector>
 
+#include "query/columns.hpp"
 #include "query/session.hpp"
+#include "schema/declared_graph.hpp"
 #include "schema/digraph.hpp"
 
 namespace tfreach::query {
 
+// What the nodes of a graph stand for.
+enum class Level { resource, module, workspace };
+constexpr auto names_of(Level) { return name_list("resource", "module", "workspace"); }
+
+// A block, or a whole workspace.
 struct GraphNode {
   std::int64_t id = 0;
   std::string workspace;
-  std::string address;  // empty for a workspace
-  std::string kind;
+  std::string address;                    // empty for a workspace
+  std::optional<NodeKind> kind;           // none for a workspace
   std::string module;                     // the call of the module that declares it
   std::optional<std::int64_t> instances;  // if a plan or a state tells
-  std::string action;                     // the gravest that is planned for an instance; empty for none
+  Action action;                          // the gravest that is planned for an instance
   std::int64_t acted_on = 0;              // the instances that get that action
   bool in_source = false;                 // its block was read
+  TFREACH_COLUMNS(id, workspace, address, kind, module, instances, action, acted_on, in_source)
 
-  bool is_resource() const { return kind == "resource" || kind == "data"; }
+  bool is_resource() const { return kind == NodeKind::resource || kind == NodeKind::data; }
 };
 
 // A part of the declared graph, in memory, for the questions that need all of it at once.
@@ -33,6 +41,7 @@ struct NodeGraph {
 
   std::vector<bool> resources() const;
   std::vector<std::string> workspaces() const;
+  bool spans_workspaces() const { return !nodes.empty() && nodes.front().workspace != nodes.back().workspace; }
 };
 
 // The address, with its workspace before it if `qualified`; for a workspace, its name.
@@ -55,7 +64,7 @@ struct WorkspaceGraph {
   struct Link {
     Vertex dependent = 0;
     Vertex dependency = 0;
-    std::string kind;
+    LabelKind kind = LabelKind::order;
   };
   NodeGraph graph;
   std::vector<Link> links;

@@ -5,12 +5,14 @@
 #include <string>
 #include <vector>
 
+#include "query/graph/gaps.hpp"
 #include "query/graph/labels.hpp"
 #include "query/subject.hpp"
 
 namespace tfreach::query {
 
 enum class Direction { dependents, dependencies };
+constexpr auto names_of(Direction) { return name_list("dependents", "dependencies"); }
 
 struct WalkOptions {
   Direction direction = Direction::dependents;
@@ -18,32 +20,39 @@ struct WalkOptions {
   std::optional<std::int64_t> depth;
 };
 
-// What the nodes reach, across workspaces, nearest first: workspace, address, kind, depth, via, via_workspace, and the
-// ids id, via_id, first_id and last_id.
-Table walk(Session& session, const std::vector<std::int64_t>& nodes, const WalkOptions& options);
-
-// For each row of a walk, the labels that the dependent end of its hop carries.
-std::vector<HopLabels> labels_of_walk(Session& session, const Table& reached, Direction direction);
-
-struct PathStop {
+// A node that a walk lists. The way to it from `via`, the listed node before it, may cross nodes that are not listed:
+//   via -> first -> ... -> last -> this node
+struct ReachedNode {
+  std::int64_t id = 0;
   std::string workspace;
   std::string address;
-  HopLabels labels;  // of its edge to the next stop
+  NodeKind kind = NodeKind::resource;
+  std::int64_t depth = 0;
+  std::string via;
+  std::string via_workspace;
+  std::int64_t via_id = 0;
+  std::int64_t first_id = 0;
+  std::int64_t last_id = 0;
+  TFREACH_COLUMNS(id, workspace, address, kind, depth, via, via_workspace, via_id, first_id, last_id)
 };
 
-// A shortest path from one subject to something of the other that it depends on. Empty if there is none.
-struct Path {
-  std::vector<PathStop> stops;
-  std::vector<std::string> workspaces;  // those that were searched
-  std::vector<std::string> dead_ends;
+struct Walk {
+  std::vector<ReachedNode> nodes;
+  std::vector<HopLabels> labels;  // for each node, those at the dependent's end of the way from `via`
+  GraphGaps gaps;
 };
 
-Path find_path(Session& session, const Subject& dependent, const Subject& dependency);
+// What depends on the subject, or what it depends on.
+Walk walk(Session& session, const Subject& subject, const WalkOptions& options);
 
-// The remote-state readers, in the subject or in the rows of its dependencies, that lead to no workspace.
-std::vector<std::string> dead_ends(Session& session, const Subject& subject, const Table& reached);
+// What the nodes reach, across workspaces, nearest first.
+std::vector<ReachedNode> reach(Session& session, const std::vector<std::int64_t>& nodes, const WalkOptions& options);
 
-// Those of the subject and of the rows, each once.
-std::vector<std::string> workspaces_of(const Subject& subject, const Table& reached);
+// Those of the subject and of what it reached, each once.
+std::vector<std::string> workspaces_of(const Subject& subject, const std::vector<ReachedNode>& reached);
+
+// The remote-state readers, in the subject or among its dependencies, that lead to no workspace.
+std::vector<std::string> unlinked_readers_among(Session& session, const Subject& subject,
+                                                const std::vector<ReachedNode>& dependencies);
 
 }  // namespace tfreach::query

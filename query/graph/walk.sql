@@ -1,35 +1,35 @@
--- Each dependent of the given nodes, direct or not, with its least depth and the listed node before it.
--- Nodes that are not listed (locals, variables, outputs...) are crossed without adding to the depth.
+-- The dependents or the dependencies (:direction) of the given nodes, direct or not, each with its least depth and the
+-- listed node before it. Nodes that are not listed (locals, variables, outputs...) are crossed without adding to the depth.
 WITH RECURSIVE
   start(id) AS MATERIALIZED (SELECT value FROM json_each(:nodes)),
+  -- The nodes one edge away. They are a JSON array because SQLite would not look a UNION up by index inside a recursion.
+  around(id, neighbours) AS NOT MATERIALIZED (
+    SELECT id, CASE :direction
+      WHEN 'dependents' THEN (SELECT json_group_array(dependent) FROM (
+        SELECT dependent FROM _edge WHERE dependency = address.id
+        UNION ALL SELECT dependent FROM _remote_edge WHERE dependency = address.id
+        UNION ALL SELECT dependent FROM _lookup_edge WHERE dependency = address.id))
+      WHEN 'dependencies' THEN (SELECT json_group_array(dependency) FROM (
+        SELECT dependency FROM _edge WHERE dependent = address.id
+        UNION ALL SELECT dependency FROM _remote_edge WHERE dependent = address.id
+        UNION ALL SELECT dependency FROM _lookup_edge WHERE dependent = address.id))
+      END
+    FROM address),
   -- Breadth first, since the queue keeps equals in the order of their arrival. Unlisted nodes jump it.
   reached(id, listed) AS (
     SELECT node.id, :all OR node.kind IN ('resource', 'data')
     FROM start CROSS JOIN _node AS node ON node.id = start.id
     UNION
     SELECT node.id, :all OR node.kind IN ('resource', 'data')
-    FROM reached CROSS JOIN _edge AS hop ON hop.dependency = reached.id CROSS JOIN _node AS node ON node.id = hop.dependent
-    UNION
-    SELECT node.id, :all OR node.kind IN ('resource', 'data')
-    FROM reached CROSS JOIN _remote_edge AS hop ON hop.dependency = reached.id
-    CROSS JOIN _node AS node ON node.id = hop.dependent
-    UNION
-    SELECT node.id, :all OR node.kind IN ('resource', 'data')
-    FROM reached CROSS JOIN _lookup_edge AS hop ON hop.dependency = reached.id CROSS JOIN _node AS node ON node.id = hop.dependent
+    FROM reached CROSS JOIN around ON around.id = reached.id CROSS JOIN json_each(neighbours) AS next
+    CROSS JOIN _node AS node ON node.id = next.value
     ORDER BY 2),
   visit(id, listed, turn) AS MATERIALIZED (SELECT id, listed, row_number() OVER () FROM reached),
   -- Whoever met a node first lies on a shortest path to it.
   tree(id, parent, parent_listed, turn) AS MATERIALIZED (
-    SELECT id, parent, listed, min(turn) FROM (
-      SELECT hop.dependent AS id, visit.id AS parent, listed, turn
-      FROM visit CROSS JOIN _edge AS hop ON hop.dependency = visit.id
-      UNION ALL
-      SELECT hop.dependent, visit.id, listed, turn
-      FROM visit CROSS JOIN _remote_edge AS hop ON hop.dependency = visit.id
-      UNION ALL
-      SELECT hop.dependent, visit.id, listed, turn
-      FROM visit CROSS JOIN _lookup_edge AS hop ON hop.dependency = visit.id)
-    WHERE id NOT IN start GROUP BY id),
+    SELECT next.value, visit.id, listed, min(turn)
+    FROM visit CROSS JOIN around ON around.id = visit.id CROSS JOIN json_each(neighbours) AS next
+    WHERE next.value NOT IN start GROUP BY 1),
   -- The way from `via` to a node starts with `first` and arrives from `last`.
   walk(id, depth, via, first, last) AS (
     SELECT id, 0, NULL, NULL, NULL FROM start

@@ -12,11 +12,11 @@ constexpr std::size_t kFewestLocals = 2;
 
 // The routes to resources that start with several locals, by the first of them.
 std::map<Vertex, std::vector<Route>> routes_through_locals(const LabeledGraph& graph, Vertex vertex) {
-  const auto is_local = [&](Vertex one) { return graph.node(one).kind == "local"; };
+  const auto is_local = [&](Vertex one) { return graph.node(one).kind == NodeKind::local; };
   std::map<Vertex, std::vector<Route>> routes;
   const auto stays_in_sight = [&](const LabeledEdge& edge) {
     const bool is_own_input =
-        graph.node(edge.to).kind == "variable" && graph.node(edge.to).module == graph.node(vertex).module;
+        graph.node(edge.to).kind == NodeKind::variable && graph.node(edge.to).module == graph.node(vertex).module;
     return edge.find(Purpose::value) != nullptr && !is_own_input;
   };
   for (Route& route : graph.routes_to_resources(vertex, stays_in_sight)) {
@@ -31,7 +31,7 @@ std::map<Vertex, std::vector<Route>> routes_through_locals(const LabeledGraph& g
 Finding report_hidden(const LabeledGraph& graph, const Route& route, const std::vector<Vertex>& resources) {
   std::string chain;
   std::size_t locals = 0;
-  for (; graph.node(route[locals]->to).kind == "local"; ++locals) {
+  for (; graph.node(route[locals]->to).kind == NodeKind::local; ++locals) {
     chain += route[locals]->find(Purpose::value)->reference + " → ";
   }
   const LintLabel& first = *route.front()->find(Purpose::value);
@@ -51,8 +51,9 @@ Findings hidden_dependencies(const LabeledGraph& graph) {
   for (Vertex vertex = 0; vertex < graph.size(); ++vertex) {
     const GraphNode& node = graph.node(vertex);
     // A module's variable stands for the call's input.
-    if ((!node.is_resource() && node.kind != "variable") || node.instances == 0 || graph.in_cycle(vertex)) continue;
-    const auto leads_to_local = [&](const LabeledEdge& edge) { return graph.node(edge.to).kind == "local"; };
+    if ((!node.is_resource() && node.kind != NodeKind::variable) || node.instances == 0 || graph.in_cycle(vertex))
+      continue;
+    const auto leads_to_local = [&](const LabeledEdge& edge) { return graph.node(edge.to).kind == NodeKind::local; };
     if (std::none_of(graph.edges(vertex).begin(), graph.edges(vertex).end(), leads_to_local)) continue;
     for (const auto& entry : routes_through_locals(graph, vertex)) {
       const std::vector<Route>& routes = entry.second;

@@ -14,21 +14,21 @@ bool is_incidental(const LabeledEdge& edge) { return edge.is_only(Purpose::incid
 // Nothing that is built waits for a check or a root output, and a validation is a part of its variable's contract.
 bool holds_up_work(const LabeledGraph& graph, Vertex vertex) {
   const GraphNode& node = graph.node(vertex);
-  if (node.kind == "output") return !node.module.empty();
-  return node.kind == "module" || (node.is_resource() && node.instances != 0);
+  if (node.kind == NodeKind::output) return !node.module.empty();
+  return node.kind == NodeKind::module || (node.is_resource() && node.instances != 0);
 }
 
 std::string describe_incidental(const LintLabel& label) {
   if (label.argument == "description") return "its description";
-  if (label.kind == "reference") return fmt::format("{} ({})", annotation_in(label.argument), label.argument);
-  if (label.kind != "condition") return "its " + label.argument;
+  if (label.kind == LabelKind::reference) return fmt::format("{} ({})", annotation_in(label.argument), label.argument);
+  if (label.kind != LabelKind::condition) return "its " + label.argument;
   return label.argument.find("postcondition") == std::string::npos ? "a precondition" : "a postcondition";
 }
 
 // Where the value is chosen: the outermost module input that it comes through, or else the block itself.
 const LintLabel& label_to_change(const LabeledGraph& graph, const Route& route) {
   const auto input = std::find_if(route.rbegin(), route.rend(), [&](const LabeledEdge* edge) {
-    return graph.node(edge->from).kind == "variable" && edge->find(Purpose::value) != nullptr;
+    return graph.node(edge->from).kind == NodeKind::variable && edge->find(Purpose::value) != nullptr;
   });
   return input == route.rend() ? route.front()->labels.front() : *(*input)->find(Purpose::value);
 }
@@ -41,15 +41,15 @@ Finding report_incidental(const LabeledGraph& graph, const Route& route, const s
                              describe_incidental(label), route.size() > 1 ? ", by way of " + label.reference : ""));
   // One reference in a local of common tags is one mistake, however many blocks take them.
   const auto last_own = std::find_if(route.begin(), route.end(), [&](const LabeledEdge* edge) {
-    return graph.node(edge->to).kind != "local" && graph.node(edge->to).kind != "variable";
+    return graph.node(edge->to).kind != NodeKind::local && graph.node(edge->to).kind != NodeKind::variable;
   });
-  finding.cause = label.kind + ' ' + finding_at((*last_own)->labels.front(), "", "").cause;
+  finding.cause = std::string(enum_name(label.kind)) + ' ' + finding_at((*last_own)->labels.front(), "", "").cause;
   return finding;
 }
 
 void find_incidental(const LabeledGraph& graph, Vertex vertex, Findings& findings) {
   const std::vector<Route> routes = graph.routes_to_resources(vertex, [&](const LabeledEdge& edge) {
-    return edge.from == vertex ? is_incidental(edge) : graph.node(edge.to).kind != "provider";
+    return edge.from == vertex ? is_incidental(edge) : graph.node(edge.to).kind != NodeKind::provider;
   });
   std::vector<Vertex> ends;
   ends.reserve(routes.size());

@@ -57,7 +57,7 @@ void LabeledGraph::assume_unread_modules() {
     if (!is_unread(call)) continue;
     for (const Vertex output : children_[call]) {
       for (const Vertex input : children_[call]) {
-        if (node(output).kind != "output" || node(input).kind != "variable") continue;
+        if (node(output).kind != NodeKind::output || node(input).kind != NodeKind::variable) continue;
         edges_[output].push_back({output, input, {label}});
       }
     }
@@ -66,7 +66,8 @@ void LabeledGraph::assume_unread_modules() {
 
 bool LabeledGraph::is_unread(Vertex call) const {
   const auto is_described = [&](Vertex vertex) { return node(vertex).in_source || node(vertex).is_resource(); };
-  return node(call).kind == "module" && std::none_of(children_[call].begin(), children_[call].end(), is_described);
+  return node(call).kind == NodeKind::module &&
+         std::none_of(children_[call].begin(), children_[call].end(), is_described);
 }
 
 void LabeledGraph::load_labels(Session& session, const std::string& workspace) {
@@ -76,12 +77,12 @@ void LabeledGraph::load_labels(Session& session, const std::string& workspace) {
     const Vertex from = savings_.graph().vertex_of.at(row["dependent"].integer());
     const Vertex to = savings_.graph().vertex_of.at(row["dependency"].integer());
     LintLabel label;
-    label.kind = row["kind"].text();
+    read_cell(row["kind"], label.kind);
     label.argument = row["argument"].text();
     label.reference = row["reference"].text();
     label.file = row["file"].text();
     label.line = row["line"].integer();
-    label.origin = row["origin"].text();
+    read_cell(row["origin"], label.origin);
     label.purpose = purposes.of(label, node(from));
     if (edges_[from].empty() || edges_[from].back().to != to) edges_[from].push_back({from, to});
     edges_[from].back().labels.push_back(std::move(label));
@@ -130,7 +131,7 @@ std::vector<Route> LabeledGraph::routes_to_resources(Vertex from, const EdgeTest
     for (const LabeledEdge& edge : edges_[queue[next]]) {
       if (edge.is_only(Purpose::assumed)) continue;
       if (!takes_time(edge.to) || !follow(edge) || !reached_by.emplace(edge.to, &edge).second) continue;
-      if (node(edge.to).kind != "resource") queue.push_back(edge.to);
+      if (node(edge.to).kind != NodeKind::resource) queue.push_back(edge.to);
       if (!is_built(edge.to)) continue;
       Route& route = routes.emplace_back();
       for (const LabeledEdge* step = &edge; step != nullptr; step = reached_by[step->from]) route.push_back(step);

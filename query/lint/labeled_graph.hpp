@@ -51,7 +51,7 @@ class LabeledGraph {
   // No wave can be told for these, so the rules leave them to `cycles`.
   bool in_cycle(Vertex vertex) const { return cycles_[vertex] != 0; }
   // A managed resource, unless a plan shows that it has no instances.
-  bool is_built(Vertex vertex) const { return node(vertex).kind == "resource" && node(vertex).instances != 0; }
+  bool is_built(Vertex vertex) const { return node(vertex).kind == NodeKind::resource && node(vertex).instances != 0; }
   // Whether it is, or waits for, something that is built.
   bool takes_time(Vertex vertex) const { return takes_time_[vertex]; }
 

@@ -12,8 +12,8 @@ std::vector<Vertex> data_sources_in(const LabeledGraph& graph, Vertex call) {
   std::vector<Vertex> sources;
   std::vector<Vertex> checked;
   for (const Vertex vertex : graph.contents(call)) {
-    if (graph.node(vertex).kind == "data" && graph.node(vertex).instances != 0) sources.push_back(vertex);
-    if (graph.node(vertex).kind != "check") continue;
+    if (graph.node(vertex).kind == NodeKind::data && graph.node(vertex).instances != 0) sources.push_back(vertex);
+    if (graph.node(vertex).kind != NodeKind::check) continue;
     for (const LabeledEdge& edge : graph.edges(vertex)) {
       const auto is_own = [](const LintLabel& label) { return label.argument == "data"; };
       if (std::any_of(edge.labels.begin(), edge.labels.end(), is_own)) checked.push_back(edge.to);
@@ -28,7 +28,7 @@ std::vector<Vertex> data_sources_in(const LabeledGraph& graph, Vertex call) {
 Findings module_depends_ons(const LabeledGraph& graph) {
   Findings findings;
   for (Vertex call = 0; call < graph.size(); ++call) {
-    if (graph.node(call).kind != "module") continue;
+    if (graph.node(call).kind != NodeKind::module) continue;
     std::vector<DependsOn> items = depends_on_of(graph, call);
     std::erase_if(items, [&](const DependsOn& item) {
       return std::none_of(item.edges.begin(), item.edges.end(),

@@ -50,15 +50,16 @@ bool Purposes::only_counts(const HopLabel& label, std::int64_t node) const {
 }
 
 Purpose Purposes::of(const HopLabel& label, const GraphNode& dependent) const {
-  if (label.kind == "depends_on") return Purpose::depends_on;
-  if (label.kind == "module" || label.kind == "provider" || label.kind == "order") return Purpose::structure;
+  if (label.kind == LabelKind::depends_on) return Purpose::depends_on;
+  if (label.kind == LabelKind::module || label.kind == LabelKind::provider || label.kind == LabelKind::order)
+    return Purpose::structure;
   // A plan omits dynamic blocks and locals, so it cannot show that a reference is the only one.
-  if (label.origin != "source") return Purpose::value;
-  if (label.kind == "count" || label.kind == "condition") return Purpose::incidental;
-  if (label.kind == "for_each") return only_counts(label, dependent.id) ? Purpose::incidental : Purpose::value;
+  if (label.origin != Origin::source) return Purpose::value;
+  if (label.kind == LabelKind::count || label.kind == LabelKind::condition) return Purpose::incidental;
+  if (label.kind == LabelKind::for_each) return only_counts(label, dependent.id) ? Purpose::incidental : Purpose::value;
   // A data source's tags are what it searches by.
-  const bool annotates =
-      label.kind == "reference" && dependent.kind == "resource" && !annotation_in(label.argument).empty();
+  const bool annotates = label.kind == LabelKind::reference && dependent.kind == NodeKind::resource &&
+                         !annotation_in(label.argument).empty();
   return annotates ? Purpose::incidental : Purpose::value;
 }
 

@@ -17,7 +17,7 @@ const LintLabel* reference_on(const LabeledEdge& edge) {
 // Another depends_on or an incidental edge may itself be removed, so neither is relied on. A variable's edges are those
 // of one call, and the next call of the module may lack them.
 bool carries_value(const LabeledGraph& graph, const LabeledEdge& edge, const std::string& module) {
-  if (graph.node(edge.from).kind == "variable" && graph.node(edge.from).module == module) return false;
+  if (graph.node(edge.from).kind == NodeKind::variable && graph.node(edge.from).module == module) return false;
   return edge.find(Purpose::value) != nullptr;
 }
 
@@ -30,11 +30,11 @@ std::vector<Vertex> awaited_by(const LabeledGraph& graph, const DependsOn& item)
   for (const Vertex vertex : inside) {
     if (graph.node(vertex).is_resource()) {
       awaited.push_back(vertex);
-    } else if (graph.node(vertex).kind == "variable" || graph.node(vertex).kind == "module") {
+    } else if (graph.node(vertex).kind == NodeKind::variable || graph.node(vertex).kind == NodeKind::module) {
       // An input can wait for something outside even if no resource inside uses it.
       const auto leads_out = [&](const LabeledEdge& edge) {
         return edge.find(Purpose::structure) == nullptr && !std::binary_search(inside.begin(), inside.end(), edge.to) &&
-               (graph.takes_time(edge.to) || graph.node(edge.to).kind == "variable");
+               (graph.takes_time(edge.to) || graph.node(edge.to).kind == NodeKind::variable);
       };
       if (std::any_of(graph.edges(vertex).begin(), graph.edges(vertex).end(), leads_out)) awaited.push_back(vertex);
     }
@@ -44,14 +44,14 @@ std::vector<Vertex> awaited_by(const LabeledGraph& graph, const DependsOn& item)
 
 // What the depends_on holds back. For a call that is all that the module does or gives, and none if it reads data.
 std::vector<Vertex> held_back(const LabeledGraph& graph, Vertex vertex) {
-  if (graph.node(vertex).kind != "module") return {vertex};
+  if (graph.node(vertex).kind != NodeKind::module) return {vertex};
   std::vector<Vertex> held = graph.contents(vertex);
   for (const Vertex inner : held) {
-    if (graph.node(inner).kind == "data" || !graph.node(inner).in_source) return {};
+    if (graph.node(inner).kind == NodeKind::data || !graph.node(inner).in_source) return {};
   }
   std::erase_if(held, [&](Vertex inner) {
-    const std::string& kind = graph.node(inner).kind;
-    return kind != "resource" && kind != "ephemeral" && kind != "output";
+    const auto kind = graph.node(inner).kind;
+    return kind != NodeKind::resource && kind != NodeKind::ephemeral && kind != NodeKind::output;
   });
   return held;
 }
@@ -70,21 +70,22 @@ Suspect suspect_of(const LabeledGraph& graph, Vertex vertex, const DependsOn& it
   const LabeledEdge& first = *item.edges.front();
   const auto is_referred_to = [](const LabeledEdge* edge) { return reference_on(*edge) != nullptr; };
   // On a data source depends_on also defers the read, which of references only one straight to a resource does.
-  const bool defers = node.kind == "data" || node.kind == "module";
+  const bool defers = node.kind == NodeKind::data || node.kind == NodeKind::module;
   if (std::all_of(item.edges.begin(), item.edges.end(), is_referred_to) &&
-      (!defers || (node.kind == "data" && item.edges.size() == 1 && graph.node(first.to).kind == "resource"))) {
+      (!defers ||
+       (node.kind == NodeKind::data && item.edges.size() == 1 && graph.node(first.to).kind == NodeKind::resource))) {
     return {vertex, item.label, reference_on(first)->argument + " already refers to it"};
   }
   std::vector<Vertex> awaited = awaited_by(graph, item);
   const auto is_known = [&](const LabeledEdge* edge) { return graph.node(edge->to).in_source; };
 
-  if (node.kind == "data" || awaited.empty() || graph.is_unread(first.to)) return {};
+  if (node.kind == NodeKind::data || awaited.empty() || graph.is_unread(first.to)) return {};
   if (item.edges.size() > 1 && !std::all_of(item.edges.begin(), item.edges.end(), is_known)) return {};
   std::vector<Vertex> held = held_back(graph, vertex);
   if (held.empty()) return {};
   return {vertex, item.label,
-          node.kind == "module" ? "everything in the module already waits for it through the inputs"
-                                : "references already lead to it",
+          node.kind == NodeKind::module ? "everything in the module already waits for it through the inputs"
+                                        : "references already lead to it",
           std::move(held), std::move(awaited)};
 }
 

@@ -44,7 +44,7 @@ std::vector<Vertex> chain_within(const LabeledGraph& graph, const Chains& chains
 
 // An output that only hands the value on is not the reader, and a depends_on asks for the wait.
 bool reads_module(const LabeledGraph& graph, const LabeledEdge& edge) {
-  return graph.node(edge.from).kind != "output" && edge.is_only(Purpose::value) &&
+  return graph.node(edge.from).kind != NodeKind::output && edge.is_only(Purpose::value) &&
          edge.labels.front().reference.starts_with("module.");
 }
 
@@ -56,7 +56,7 @@ void find_slow_output(const LabeledGraph& graph, const Chains& chains, const Lab
   for (const LabeledEdge& edge : graph.edges(slowest.from)) {
     if (!reads_module(graph, edge) || edge.labels.front().reference != label.reference) continue;
     hops.push_back(graph.hop(edge));
-    if (graph.node(edge.to).kind == "module" && graph.is_inside(slowest.to, graph.node(edge.to).address) &&
+    if (graph.node(edge.to).kind == NodeKind::module && graph.is_inside(slowest.to, graph.node(edge.to).address) &&
         graph.node(edge.to).address.size() < call.size()) {
       call = graph.node(edge.to).address;
     }
