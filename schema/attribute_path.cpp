@@ -54,6 +54,22 @@ AttributePath parse_attribute_path(std::string_view text) {
 
 std::string_view root_of(std::string_view path) { return path.substr(0, path.find_first_of(".[")); }
 
+std::vector<std::string_view> enclosing_paths(std::string_view path) {
+  std::vector<std::string_view> all;
+  for (std::string_view rest = path; !rest.empty();) {
+    rest.remove_prefix(1);
+    take_quoted(rest);
+    rest.remove_prefix(root_of(rest).size());
+    all.push_back(path.substr(0, path.size() - rest.size()));
+  }
+  return all;
+}
+
+std::string_view parent_of(std::string_view path) {
+  const std::vector<std::string_view> enclosing = enclosing_paths(path);
+  return enclosing.size() < 2 ? std::string_view() : enclosing[enclosing.size() - 2];
+}
+
 std::string schema_path(std::string_view path) {
   std::string out;
   bool in_index = false;

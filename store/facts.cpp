@@ -1,10 +1,10 @@
 #include "store/facts.hpp"
 
 #include <SQLiteCpp/VariadicBind.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
-#include <algorithm>
+#include <array>
 
 #include "schema/attribute_path.hpp"
 #include "schema/error.hpp"
@@ -12,110 +12,78 @@
 namespace tfreach::store {
 namespace {
 
-// The catalogue spells each word as a letter. Empty for a letter that stands for none.
-std::string word_for(char letter, std::initializer_list<std::string_view> words, std::string_view letters) {
-  const std::size_t at = letters.find(letter);
-  return at == std::string_view::npos ? "" : std::string(words.begin()[at]);
+template <NamedEnum Enum>
+std::string name_or_empty(std::optional<Enum> value) {
+  return value ? std::string(enum_name(*value)) : "";
 }
 
-// Plans show what happened with one value, so they can cast doubt on a fact but cannot make one certain.
-std::string effect_of(char letter, std::string_view observed) {
-  const bool forced = observed == "replace" || observed == "both";
-  const bool updated = observed == "update" || observed == "both";
-  if (letter == 'R') return updated ? "replace?" : "replace";
-  if (forced || letter == 'C') return "replace?";
-  if (letter == 'U') return "update";
-  if (letter == 'M' || (updated && letter != '-')) return "update?";
-  return letter == '?' ? "" : "none";
+std::string spelled(std::optional<Response> response) {
+  if (response == Response::may_replace) return "replace?";
+  return response == Response::may_update ? "update?" : name_or_empty(response);
 }
 
-FactRow row_of(const Fact& fact, std::string observed) {
-  std::string side_effects;
-  for (const SideEffect& effect : fact.side_effects) {
-    side_effects += side_effects.empty() ? '[' : ',';
-    side_effects += fmt::format(R"("{}{}")", effect.attribute, effect.certain ? "" : "?");
-  }
-  return {.path = std::string(fact.path),
-          .role = word_for(fact.role, {"required", "optional", "both", "computed", "block"}, "robck"),
-          .on_unknown = effect_of(fact.on_unknown, observed),
-          .on_change = effect_of(fact.on_change, observed),
-          .when_unset = word_for(fact.when_unset, {"unknown", "null", "default"}, "und"),
-          .side_effects = side_effects.empty() ? "" : side_effects + ']',
-          .observed = std::move(observed)};
+// The columns of the `fact` table. Empty stands for null.
+std::array<std::string, 7> columns_of(const Fact& fact) {
+  std::vector<std::string> members;
+  members.reserve(fact.side_effects.size());
+  for (const SideEffect& effect : fact.side_effects)
+    members.push_back(fmt::format(R"("{}{}")", effect.attribute, effect.always ? "" : "?"));
+  return {std::string(fact.path),         name_or_empty(fact.role),
+          spelled(fact.on_unknown),       spelled(fact.on_change),
+          name_or_empty(fact.when_unset), members.empty() ? "" : fmt::format("[{}]", fmt::join(members, ",")),
+          name_or_empty(fact.observed)};
 }
 
 }  // namespace
 
-Observations observations_in(const Snapshot& snapshot) {
+PlannedPathsByType planned_paths(const Snapshot& snapshot) {
   std::set<std::pair<InstanceId, std::string_view>> fed;
   for (const Flow& flow : snapshot.flows) {
     if (flow.kind == FlowKind::value && !snapshot.instances[flow.consumer.index].changes.empty())
       fed.emplace(flow.consumer.index, root_of(flow.argument));
   }
-  Observations found;
+  PlannedPathsByType found;
   for (InstanceId id = 0; id < snapshot.instances.size(); ++id) {
     const Instance& instance = snapshot.instances[id];
     if (instance.address.kind != NodeKind::resource) continue;
-    std::set<Observation>& seen = found[instance.address.type];
+    PlannedPaths& planned = found[instance.address.type];
     const bool updated = !instance.changes.empty() && action_of(instance) == "update";
     for (const Change& change : instance.changes) {
       // An unknown that no argument brings is the update's result, and not its cause.
       const bool is_cause = !change.unknown || fed.contains({id, root_of(change.path)});
       if (change.forces_replacement || (updated && is_cause))
-        seen.insert({schema_path(change.path), change.forces_replacement});
+        planned.emplace(schema_path(change.path), change.forces_replacement);
     }
   }
   return found;
 }
 
-Facts::Facts(SQLite::Database* database) : database_(database) { load_imported(); }
-
-void Facts::load_imported() {
-  imported_.clear();
-  texts_.clear();
-  if (database_ == nullptr) return;
-  SQLite::Statement select(*database_, "SELECT text FROM imported_catalogue ORDER BY rowid DESC");
-  while (select.executeStep())
-    imported_.emplace_back(texts_.emplace_back(select.getColumn(0).getString()), "an imported catalogue");
+ProviderFacts provider_facts(SQLite::Database& database) {
+  ProviderFacts facts;
+  SQLite::Statement select(database, "SELECT text FROM imported_catalogue ORDER BY rowid");
+  while (select.executeStep()) facts.import(select.getColumn(0).getString(), "an imported catalogue");
+  return facts;
 }
 
-const Catalogue* Facts::catalogue_of(std::string_view type) const {
-  for (const Catalogue& catalogue : imported_) {
-    if (catalogue.has(type)) return &catalogue;
+Observations observations_of(SQLite::Database& database, const std::string& type) {
+  Observations observations;
+  SQLite::Statement select(database, "SELECT path, forces FROM observation WHERE type = ?");
+  for (select.bind(1, type); select.executeStep();) {
+    const Observed observed = select.getColumn(1).getInt() != 0 ? Observed::replace : Observed::update;
+    const auto [known, is_first] = observations.try_emplace(select.getColumn(0).getString(), observed);
+    if (!is_first) known->second = Observed::both;
   }
-  return builtin_catalogue_of(type);
-}
-
-std::vector<FactRow> Facts::of(const std::string& type) const {
-  std::map<std::string, std::string, std::less<>> observed;
-  if (database_ != nullptr) {
-    SQLite::Statement select(*database_,
-                             "SELECT path, iif(count(*) > 1, 'both', iif(forces, 'replace', 'update')) "
-                             "FROM observation WHERE type = ? GROUP BY path");
-    select.bind(1, type);
-    while (select.executeStep()) observed[select.getColumn(0).getString()] = select.getColumn(1).getString();
-  }
-  std::vector<FactRow> rows;
-  const Catalogue* catalogue = catalogue_of(type);
-  for (const Fact& fact : catalogue != nullptr ? catalogue->facts(type) : std::vector<Fact>()) {
-    const auto seen = observed.extract(std::string(fact.path));
-    rows.push_back(row_of(fact, seen ? seen.mapped() : ""));
-  }
-  for (const auto& [path, seen] : observed) rows.push_back(row_of({.path = path}, seen));
-  std::sort(rows.begin(), rows.end(), [](const FactRow& a, const FactRow& b) { return a.path < b.path; });
-  return rows;
+  return observations;
 }
 
 // A path is cut back to one that the catalogue has, or to its first name: the rest may be the keys of a user's map.
-bool Facts::observe(const std::string& type, const std::set<Observation>& observations) {
-  const Catalogue* catalogue = catalogue_of(type);
-  const std::vector<Fact> facts = catalogue != nullptr ? catalogue->facts(type) : std::vector<Fact>();
-  SQLite::Statement insert(*database_, "INSERT OR IGNORE INTO observation (type, path, forces) VALUES (?, ?, ?)");
+bool FactWriter::observe(const std::string& type, const PlannedPaths& planned) {
+  SQLite::Statement insert(database_, "INSERT OR IGNORE INTO observation (type, path, forces) VALUES (?, ?, ?)");
   bool is_news = false;
-  for (const auto& [path, forces] : observations) {
+  for (const auto& [path, forces] : planned) {
     std::string_view known = root_of(path);
-    for (const Fact& fact : facts) {
-      if (fact.path.size() > known.size() && is_within(path, fact.path)) known = fact.path;
+    for (const std::string_view outer : enclosing_paths(path)) {
+      if (facts_.find({type}, outer) != nullptr) known = outer;
     }
     if (known.empty()) continue;
     insert.reset();
@@ -125,59 +93,56 @@ bool Facts::observe(const std::string& type, const std::set<Observation>& observ
   return is_news;
 }
 
-void Facts::learn(const Observations& observations) {
-  for (const auto& [type, seen] : observations) {
+void FactWriter::learn(const PlannedPathsByType& planned) {
+  for (const auto& [type, paths] : planned) {
     const auto [known, is_first] = learned_.try_emplace(type);
     const std::size_t before = known->second.size();
-    known->second.insert(seen.begin(), seen.end());
-    const bool is_news = known->second.size() > before && observe(type, seen);
+    known->second.insert(paths.begin(), paths.end());
+    const bool is_news = known->second.size() > before && observe(type, paths);
     // The first sight in a run brings a store up to this release's catalogues.
     if (is_first || is_news) write(type);
   }
 }
 
-void Facts::write(const std::string& type) {
-  const Catalogue* catalogue = catalogue_of(type);
+void FactWriter::write(const std::string& type) {
+  const Catalogue* catalogue = facts_.catalogue_of({type});
   const std::string provider(catalogue != nullptr ? catalogue->provider() : "");
   const std::string version(catalogue != nullptr ? catalogue->version() : "");
-  const std::vector<FactRow> rows = of(type);
+  const Observations observations = observations_of(database_, type);
+  const std::vector<Fact> facts = facts_.of({type}, observations);
   std::string all = provider + ' ' + version;
-  for (const FactRow& row : rows) {
-    all += fmt::format("\n{} {} {} {} {} {} {}", row.path, row.role, row.on_unknown, row.on_change, row.when_unset,
-                       row.side_effects, row.observed);
-  }
+  for (const Fact& fact : facts) all += fmt::format("\n{}", fmt::join(columns_of(fact), " "));
   SQLite::Statement source(
-      *database_,
+      database_,
       "INSERT INTO fact_source VALUES (?1, nullif(?2, ''), nullif(?3, ''), ?4) ON CONFLICT DO UPDATE "
       "SET provider = excluded.provider, version = excluded.version, digest = ?4 WHERE digest <> ?4");
   SQLite::bind(source, type, provider, version, static_cast<std::int64_t>(XXH3_64bits(all.data(), all.size())));
   if (source.exec() == 0) return;
 
-  SQLite::Statement clear(*database_, "DELETE FROM fact WHERE type = ?");
+  SQLite::Statement clear(database_, "DELETE FROM fact WHERE type = ?");
   clear.bind(1, type);
   clear.exec();
-  SQLite::Statement insert(*database_,
+  SQLite::Statement insert(database_,
                            "INSERT INTO fact VALUES (?, ?, nullif(?, ''), nullif(?, ''), nullif(?, ''), nullif(?, ''), "
                            "nullif(?, ''), nullif(?, ''))");
-  for (const FactRow& row : rows) {
+  for (const Fact& fact : facts) {
     insert.reset();
-    SQLite::bind(insert, type, row.path, row.role, row.on_unknown, row.on_change, row.when_unset, row.side_effects,
-                 row.observed);
+    std::apply([&](const auto&... columns) { SQLite::bind(insert, type, columns...); }, columns_of(fact));
     insert.exec();
   }
 }
 
-void Facts::import(const std::string& text, const std::string& name) {
+void FactWriter::import(const std::string& text, const std::string& name) {
   const Catalogue catalogue(text, name);
   for (const std::string_view type : catalogue.types()) catalogue.facts(type);  // throws for a bad line
   if (catalogue.types().empty()) throw Error(name + ": this catalogue lists no resource type.");
-  SQLite::Statement insert(*database_, "INSERT OR REPLACE INTO imported_catalogue (provider, text) VALUES (?, ?)");
+  SQLite::Statement insert(database_, "INSERT OR REPLACE INTO imported_catalogue (provider, text) VALUES (?, ?)");
   SQLite::bind(insert, std::string(catalogue.provider()), text);
   insert.exec();
-  load_imported();
+  facts_ = provider_facts(database_);
 
   std::vector<std::string> types;
-  SQLite::Statement select(*database_, "SELECT type FROM fact_source");
+  SQLite::Statement select(database_, "SELECT type FROM fact_source");
   while (select.executeStep()) types.push_back(select.getColumn(0).getString());
   for (const std::string& type : types) write(type);
 }

@@ -2,63 +2,43 @@
 
 #include <SQLiteCpp/Database.h>
 
-#include <deque>
 #include <map>
 #include <set>
 #include <string>
-#include <vector>
+#include <utility>
 
-#include "schema/catalogue.hpp"
+#include "schema/provider_facts.hpp"
 #include "schema/snapshot.hpp"
 
 namespace tfreach::store {
 
-// A plan has changed this path, with or without replacing the object for it.
-struct Observation {
-  std::string path;
-  bool forces = false;
+// The schema paths that a plan changes, each with whether that forces a replacement.
+using PlannedPaths = std::set<std::pair<std::string, bool>>;
 
-  auto operator<=>(const Observation&) const = default;  // NOLINT(modernize-use-nullptr): its implicit `<=> 0`
-};
+// For each managed resource type of the snapshot, even one with no change.
+using PlannedPathsByType = std::map<std::string, PlannedPaths>;
+PlannedPathsByType planned_paths(const Snapshot& snapshot);
 
-// Each managed resource type of a snapshot, with what its plan shows of the provider.
-using Observations = std::map<std::string, std::set<Observation>>;
-Observations observations_in(const Snapshot& snapshot);
+// The built-in catalogues, and those that were imported into the store.
+ProviderFacts provider_facts(SQLite::Database& database);
 
-// A row of the `fact` table, whose comments give the words. Empty is null.
-struct FactRow {
-  std::string path;
-  std::string role;
-  std::string on_unknown;
-  std::string on_change;
-  std::string when_unset;
-  std::string side_effects;
-  std::string observed;
-};
+Observations observations_of(SQLite::Database& database, const std::string& type);
 
-// The catalogues and the observations, merged. An imported catalogue comes before the built-in ones.
-class Facts {
+// Keeps the `fact` table in step with the catalogues and the observations. It writes within the caller's transaction.
+class FactWriter {
  public:
-  // Without a store, only what is built in.
-  explicit Facts(SQLite::Database* database);
+  explicit FactWriter(SQLite::Database& database) : database_(database), facts_(provider_facts(database)) {}
 
-  const std::deque<Catalogue>& imported() const { return imported_; }
-  const Catalogue* catalogue_of(std::string_view type) const;
-  std::vector<FactRow> of(const std::string& type) const;
-
-  // Both write, within the caller's transaction.
-  void learn(const Observations& observations);
+  void learn(const PlannedPathsByType& planned);
   void import(const std::string& text, const std::string& name);
 
  private:
-  void load_imported();
-  bool observe(const std::string& type, const std::set<Observation>& observations);
+  bool observe(const std::string& type, const PlannedPaths& planned);
   void write(const std::string& type);
 
-  SQLite::Database* database_;
-  std::deque<std::string> texts_;
-  std::deque<Catalogue> imported_;
-  Observations learned_;  // in this run
+  SQLite::Database& database_;
+  ProviderFacts facts_;
+  PlannedPathsByType learned_;  // in this run
 };
 
 }  // namespace tfreach::store

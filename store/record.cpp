@@ -92,7 +92,7 @@ Record::Record(const Snapshot& snapshot)
     rows.sort();
   }
   digest = digest_of(*this);
-  observations = observations_in(snapshot);
+  planned = planned_paths(snapshot);
 }
 
 std::size_t Record::bytes() const {

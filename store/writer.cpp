@@ -88,7 +88,7 @@ struct Writer::State {
   SQLite::Statement set_receipt{database, kUpdateReceipt};
   SQLite::Statement add_warning{database, kAppendWarning};
   StatedWants stated_wants{database};
-  Facts facts{&database};
+  FactWriter facts{database};
   std::deque<Intervals> tables;
   std::optional<SQLite::Transaction> transaction;
   std::int64_t rows_committed = 0;
@@ -197,7 +197,7 @@ Outcome Writer::State::commit(Record& record, const Receipt& receipt, const Comm
   with(set_receipt, workspace, receipt.inputs_digest, static_cast<std::int64_t>(receipt.instances)).exec();
   for (const std::string& warning : receipt.warnings) with(add_warning, workspace, warning).exec();
   note_capture(workspace, options, time);
-  facts.learn(record.observations);
+  facts.learn(record.planned);
   commit_if_due();
   return !known ? Outcome::added : changed ? Outcome::changed : Outcome::unchanged;
 }

@@ -5,15 +5,13 @@
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
 #include "ingest/read/document/bytes.hpp"
-#include "query/cells.hpp"
+#include "query/json.hpp"
 #include "query/nearest.hpp"
 #include "store/connection.hpp"
 #include "store/facts.hpp"
 
 namespace tfreach::cli {
 namespace {
-
-using query::text_or_null;
 
 constexpr std::size_t kLargestCatalogue = 64U << 20U;
 
@@ -22,7 +20,7 @@ Answer import_catalogue(const Invocation& invocation, const std::string& path) {
   const Catalogue checked(text, path);  // before a store is made for it
   store::Connection connection(invocation.db(), store::Access::create);
   SQLite::Transaction transaction(connection.database(), SQLite::TransactionBehavior::IMMEDIATE);
-  store::Facts(&connection.database()).import(text, path);
+  store::FactWriter(connection.database()).import(text, path);
   transaction.commit();
   Answer answer;
   answer.add("provider", checked.provider()).add("version", checked.version()).add("types", checked.types().size());
@@ -32,26 +30,22 @@ Answer import_catalogue(const Invocation& invocation, const std::string& path) {
   return answer;
 }
 
-Answer list_catalogues(const store::Facts& facts) {
+Answer list_catalogues(const ProviderFacts& facts) {
   query::Table table{{"provider", "version", "types", "types_in_schema", "origin"}};
-  const auto add = [&](const Catalogue& catalogue, const char* origin) {
-    table.rows.push_back(
-        {catalogue.provider(), catalogue.version(), catalogue.types().size(), catalogue.types_in_schema(), origin});
-  };
-  for (const Catalogue& catalogue : facts.imported()) add(catalogue, "imported");
-  for (const Catalogue& catalogue : builtin_catalogues()) add(catalogue, "built-in");
+  for (const Catalogue& catalogue : facts.catalogues()) {
+    table.rows.push_back({catalogue.provider(), catalogue.version(), catalogue.types().size(),
+                          catalogue.types_in_schema(), table.size() < facts.imported() ? "imported" : "built-in"});
+  }
   Answer answer;
   answer.add("providers", std::move(table));
   return answer;
 }
 
-[[noreturn]] void refuse_type(const store::Facts& facts, const std::string& type) {
+[[noreturn]] void refuse_type(const ProviderFacts& facts, const std::string& type) {
   std::vector<std::string> types;
-  const auto add = [&](const Catalogue& catalogue) {
+  for (const Catalogue& catalogue : facts.catalogues()) {
     for (const std::string_view known : catalogue.types()) types.emplace_back(known);
-  };
-  for (const Catalogue& catalogue : facts.imported()) add(catalogue);
-  for (const Catalogue& catalogue : builtin_catalogues()) add(catalogue);
+  }
   std::string message = fmt::format("no catalogue has {}. Probe its provider, and import the result.", type);
   const std::vector<std::size_t> near = query::nearest(type, types);
   if (!near.empty()) message += " Nearest:";
@@ -59,17 +53,29 @@ Answer list_catalogues(const store::Facts& facts) {
   throw Error(message);
 }
 
-Answer list_facts(const store::Facts& facts, const std::string& type) {
+// As in the provider_facts view, a ? marks what is not certain.
+query::Cell spelled(std::optional<Response> response) {
+  if (response == Response::may_replace) return "replace?";
+  return response == Response::may_update ? "update?" : query::Cell(response);
+}
+
+query::Cell spelled(const std::vector<SideEffect>& effects) {
+  std::vector<std::string> names;
+  names.reserve(effects.size());
+  for (const SideEffect& effect : effects) names.push_back(std::string(effect.attribute) + (effect.always ? "" : "?"));
+  return names.empty() ? query::Cell() : query::json_array(names);
+}
+
+Answer list_facts(const ProviderFacts& facts, const std::string& type, const Observations& observations) {
   query::Table table{{"path", "role", "on_unknown", "on_change", "when_unset", "observed", "side_effects"}};
-  for (const store::FactRow& row : facts.of(type)) {
-    table.rows.push_back({row.path, text_or_null(row.role), text_or_null(row.on_unknown), text_or_null(row.on_change),
-                          text_or_null(row.when_unset), text_or_null(row.observed),
-                          row.side_effects.empty() ? query::Cell() : query::Cell::json(row.side_effects)});
+  for (const Fact& fact : facts.of({type}, observations)) {
+    table.rows.push_back({fact.path, fact.role, spelled(fact.on_unknown), spelled(fact.on_change), fact.when_unset,
+                          fact.observed, spelled(fact.side_effects)});
   }
   if (table.empty()) refuse_type(facts, type);
   Answer answer;
   answer.add("facts", std::move(table));
-  const Catalogue* catalogue = facts.catalogue_of(type);
+  const Catalogue* catalogue = facts.catalogue_of({type});
   answer.notes.push_back(
       catalogue != nullptr
           ? fmt::format("From {} {}. A ? marks what is not certain.", catalogue->provider(), catalogue->version())
@@ -83,8 +89,10 @@ Answer run_catalogue(Invocation& invocation) {
   if ((type == "import") != file.has_value())
     throw Error("write `tfreach catalogue import FILE`, or `tfreach catalogue [TYPE]`.");
   if (file) return import_catalogue(invocation, *file);
-  const store::Facts facts(store::holds_store(invocation.db()) ? &invocation.session().database() : nullptr);
-  return type ? list_facts(facts, *type) : list_catalogues(facts);
+  SQLite::Database* database = store::holds_store(invocation.db()) ? &invocation.session().database() : nullptr;
+  const ProviderFacts facts = database != nullptr ? store::provider_facts(*database) : ProviderFacts();
+  if (!type) return list_catalogues(facts);
+  return list_facts(facts, *type, database != nullptr ? store::observations_of(*database, *type) : Observations());
 }
 
 }  // namespace

@@ -13,12 +13,12 @@
 #include "query/blast/objects.sql.hpp"
 #include "query/blast/ordered_after.sql.hpp"
 #include "query/blast/rechecked.sql.hpp"
-#include "query/blast/stateful.hpp"
 #include "query/blast/without_source.sql.hpp"
 #include "query/json.hpp"
 #include "schema/attribute_path.hpp"
 #include "schema/digraph.hpp"
 #include "schema/listing.hpp"
+#include "schema/provider_facts.hpp"
 #include "store/ids.hpp"
 
 namespace tfreach::query {
