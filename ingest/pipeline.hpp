@@ -5,15 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "ingest/read/discovery/discovery.hpp"
+#include "ingest/read/inputs.hpp"
 #include "schema/snapshot.hpp"
 
 namespace tfreach::ingest {
-
-struct ReadOptions {
-  bool keep_values = false;  // `--values`
-  std::size_t max_size = kDefaultMaxDocumentSize;
-};
 
 // Reads and merges one workspace's inputs, and adds to `notices` what was skipped in them. Throws a WorkspaceError.
 Snapshot read_workspace(const WorkspaceFiles& files, const ReadOptions& options, std::vector<std::string>& notices);

@@ -62,6 +62,11 @@ std::optional<ModulePath> parse_module_path(std::string_view text);
 Address without_keys(Address address);
 ModulePath without_keys(ModulePath path);
 
+// The absolute configuration address of something that `module` names.
+inline Address address_in(const ModulePath& module, const Address& relative) {
+  return {module, relative.kind, relative.type, relative.name};
+}
+
 // The module that a call's address leads into, and back. `path` must not be the root.
 ModulePath module_of_call(const Address& call);
 Address call_of_module(const ModulePath& path);

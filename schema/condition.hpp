@@ -21,7 +21,7 @@ enum class Phase { plan, apply };
 constexpr auto names_of(Phase) { return name_list("plan", "apply"); }
 
 struct Condition {
-  NodeId node = 0;
+  NodeId node;
   std::string kind;  // precondition, postcondition, validation or assert; unknown where only a result is known
   std::string expression;
   std::string error_message;

@@ -29,7 +29,7 @@ struct Node {
 };
 
 struct Argument {
-  NodeId node = 0;
+  NodeId node;
   std::string name;        // `ami`, `ingress.cidr_blocks`, `lifecycle.ignore_changes`
   std::string expression;  // as written, with literals masked
   Place place;
@@ -64,8 +64,8 @@ struct Label {
 };
 
 struct Edge {
-  NodeId dependent = 0;
-  NodeId dependency = 0;
+  NodeId dependent;
+  NodeId dependency;
   std::vector<Label> labels;
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
+#include <variant>
 
 #include "schema/enum_names.hpp"
 #include "schema/id.hpp"
@@ -9,14 +9,28 @@
 // The value flow: which argument of which instance takes its value from which attribute.
 namespace tfreach {
 
-// One end of a flow. A wide value stands between many producers and many consumers, so that rows add and do not
-// multiply.
-struct FlowEnd {
-  enum class Kind : std::uint8_t { instance, node, wide_value };
-  Kind kind = Kind::instance;
-  std::uint32_t index = 0;
+// One end of a flow. A *wide value* is a collection that many consumers read whole. It stands between them and its
+// producers, so that 10,000 of each take 20,000 rows and not 10⁸.
+class FlowEnd {
+ public:
+  FlowEnd(InstanceId instance = {}) : id_(instance) {}
+  FlowEnd(NodeId node) : id_(node) {}
+  FlowEnd(WideValueId value) : id_(value) {}
 
-  bool operator==(const FlowEnd&) const = default;
+  bool is_instance() const { return std::holds_alternative<InstanceId>(id_); }
+  bool is_node() const { return std::holds_alternative<NodeId>(id_); }
+  bool is_wide_value() const { return std::holds_alternative<WideValueId>(id_); }
+
+  // Each throws for an end of another kind.
+  InstanceId instance() const { return std::get<InstanceId>(id_); }
+  NodeId node() const { return std::get<NodeId>(id_); }
+  WideValueId wide_value() const { return std::get<WideValueId>(id_); }
+
+  bool operator==(const FlowEnd& other) const { return id_ == other.id_; }
+  bool operator<(const FlowEnd& other) const { return id_ < other.id_; }
+
+ private:
+  std::variant<InstanceId, NodeId, WideValueId> id_;
 };
 
 // What a change does to the consumer.

@@ -32,12 +32,12 @@ struct Attribute {
   AttributeRole role = AttributeRole::own;
 };
 
-struct Instance {
+// An instance, or a deposed object, as a plan or a state records it.
+struct RecordedInstance {
   Address address;
   std::string deposed;  // empty for the current object
-  NodeId node = 0;
-  std::string provider;  // its source address
-  std::string cloud_id;
+  NodeId node;
+  std::string provider;              // its source address
   std::vector<std::string> actions;  // as the plan lists them; none without a plan, or where the plan omits it
   std::string action_reason;
   std::optional<Address> previous_address;
@@ -47,18 +47,24 @@ struct Instance {
   bool importing = false;
   bool create_before_destroy = false;  // as the state or the plan records it
   std::vector<Change> changes;
+
+  Action action() const;  // `actions` in one word
+};
+
+struct Instance : RecordedInstance {
+  std::string cloud_id;
   std::vector<Attribute> attributes;
 };
 
 // A path that the plan changes in a root output, spelled as remote state shows it: `outputs.ids[0]`.
 struct OutputChange {
-  NodeId output = 0;
+  NodeId output;
   std::string path;
   std::string action;
   bool unknown = false;
 };
 
 // The plan's actions in one word: `replace` for either order of a replacement, and empty for none.
-std::string action_of(const Instance& instance);
+std::string action_of(const RecordedInstance& instance);
 
 }  // namespace tfreach

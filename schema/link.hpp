@@ -21,7 +21,7 @@ struct ProducerKey {
 // What this workspace takes from elsewhere.
 struct ConsumerKey {
   std::string key;
-  InstanceId consumer = 0;
+  InstanceId consumer;
   std::string argument;
   std::string kind;  // remote_state, lookup or pasted
   std::string evidence;

@@ -1,21 +1,23 @@
 #include "schema/snapshot.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <initializer_list>
 
 namespace tfreach {
 
-bool has_input(const Snapshot& snapshot, Origin origin) {
-  return std::find(snapshot.inputs.begin(), snapshot.inputs.end(), origin) != snapshot.inputs.end();
+bool has_input(const Provenance& provenance, Origin origin) {
+  return std::find(provenance.inputs.begin(), provenance.inputs.end(), origin) != provenance.inputs.end();
 }
 
-std::string action_of(const Instance& instance) {
-  const auto& actions = instance.actions;
+Action RecordedInstance::action() const {
+  if (actions.size() <= 1) return actions.empty() ? Action() : Action(actions.front());
   const auto has = [&](std::string_view action) { return std::count(actions.begin(), actions.end(), action) == 1; };
-  if (actions.size() == 2 && has("create") && (has("delete") || has("forget"))) return "replace";
-  std::string joined;
-  for (const std::string& action : actions) joined.append(joined.empty() ? "" : ",").append(action);
-  return joined;
+  if (actions.size() == 2 && has("create") && (has("delete") || has("forget"))) return Action::replace;
+  return Action(fmt::to_string(fmt::join(actions, ",")));
 }
+
+std::string action_of(const RecordedInstance& instance) { return std::string(instance.action().word()); }
 
 }  // namespace tfreach

@@ -21,18 +21,22 @@ struct Warning {
   std::string message;
 };
 
-// All that one ingest learned about one workspace. It holds no secret.
-struct Snapshot {
-  std::string workspace;
+// Which inputs a workspace came from, and what they say of themselves.
+struct Provenance {
   std::optional<Timestamp> captured_at;  // the plan's own timestamp
   std::string terraform_version;
   std::vector<Origin> inputs;  // sorted
-  std::string backend;         // where its state lives, without credentials; empty when unknown
   std::string lineage;
   std::optional<std::int64_t> serial;
   bool errored = false;
   bool complete = true;
   bool empty_state = false;  // its only plan or state is the document that Terraform prints when it finds no state
+};
+
+// All that one ingest learned about one workspace. It holds no secret.
+struct Snapshot : Provenance {
+  std::string workspace;
+  std::string backend;  // where its state lives, without credentials; empty when unknown
 
   std::vector<Node> nodes;
   std::vector<Argument> arguments;
@@ -52,6 +56,6 @@ struct Snapshot {
   std::vector<Warning> warnings;
 };
 
-bool has_input(const Snapshot& snapshot, Origin origin);
+bool has_input(const Provenance& provenance, Origin origin);
 
 }  // namespace tfreach

@@ -39,11 +39,11 @@ std::array<std::string, 7> columns_of(const Fact& fact) {
 PlannedPathsByType planned_paths(const Snapshot& snapshot) {
   std::set<std::pair<InstanceId, std::string_view>> fed;
   for (const Flow& flow : snapshot.flows) {
-    if (flow.kind == FlowKind::value && !snapshot.instances[flow.consumer.index].changes.empty())
-      fed.emplace(flow.consumer.index, root_of(flow.argument));
+    if (flow.kind == FlowKind::value && !snapshot.instances[flow.consumer.instance()].changes.empty())
+      fed.emplace(flow.consumer.instance(), root_of(flow.argument));
   }
   PlannedPathsByType found;
-  for (InstanceId id = 0; id < snapshot.instances.size(); ++id) {
+  for (InstanceId id{}; id < snapshot.instances.size(); ++id) {
     const Instance& instance = snapshot.instances[id];
     if (instance.address.kind != NodeKind::resource) continue;
     PlannedPaths& planned = found[instance.address.type];

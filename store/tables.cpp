@@ -40,7 +40,7 @@ void fill_warnings(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
 }
 
 void fill_nodes(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
-  for (NodeId id = 0; id < snapshot.nodes.size(); ++id) {
+  for (NodeId id{}; id < snapshot.nodes.size(); ++id) {
     const Node& node = snapshot.nodes[id];
     rows.add({ids.nodes[id], node.address.kind, or_null(node.address.type), ids.modules[id], node.origin,
               or_null(node.place.file), or_null(node.place.line), or_null(node.cycle), node.create_before_destroy,
@@ -78,7 +78,7 @@ void fill_labels(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
 }
 
 void fill_instances(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
-  for (InstanceId id = 0; id < snapshot.instances.size(); ++id) {
+  for (InstanceId id{}; id < snapshot.instances.size(); ++id) {
     const Instance& instance = snapshot.instances[id];
     std::string actions;
     for (const std::string& action : instance.actions) actions.append(actions.empty() ? "" : ",").append(action);
@@ -91,7 +91,7 @@ void fill_instances(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
 }
 
 void fill_changes(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
-  for (InstanceId id = 0; id < snapshot.instances.size(); ++id) {
+  for (InstanceId id{}; id < snapshot.instances.size(); ++id) {
     if (!snapshot.instances[id].deposed.empty()) continue;
     for (const Change& change : snapshot.instances[id].changes) {
       rows.add({ids.instances[id], change.path, change.unknown, change.forces_replacement});
@@ -103,7 +103,7 @@ void fill_changes(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
 }
 
 void fill_attributes(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
-  for (InstanceId id = 0; id < snapshot.instances.size(); ++id) {
+  for (InstanceId id{}; id < snapshot.instances.size(); ++id) {
     const Instance& instance = snapshot.instances[id];
     for (const Attribute& attribute : instance.attributes) {
       rows.add({ids.instances[id], instance.deposed, attribute.path, attribute.value, attribute.role});
@@ -177,8 +177,8 @@ void fill_wants(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
 }  // namespace
 
 Field Ids::of(const FlowEnd& end) const {
-  if (end.kind == FlowEnd::Kind::instance) return instances.at(end.index);
-  return end.kind == FlowEnd::Kind::node ? nodes.at(end.index) : wide_values.at(end.index);
+  if (end.is_instance()) return instances.at(end.instance());
+  return end.is_node() ? nodes.at(end.node()) : wide_values.at(end.wide_value());
 }
 
 std::vector<std::string_view> HistoryTable::columns() const {

@@ -36,6 +36,12 @@ bool Json::operator==(const Json& other) const {
          std::equal(members().begin(), members().end(), other.members().begin(), same);
 }
 
+bool holds_true(const Json& mirror) {
+  const auto in_member = [](const JsonMember& member) { return holds_true(member.value); };
+  return mirror.is_true() || std::any_of(mirror.items().begin(), mirror.items().end(), holds_true) ||
+         std::any_of(mirror.members().begin(), mirror.members().end(), in_member);
+}
+
 struct JsonArena::Memory {
   std::pmr::monotonic_buffer_resource bytes;
   std::pmr::unordered_set<std::string_view> keys{&bytes};  // every instance of a type repeats the same ones
@@ -55,6 +61,7 @@ struct JsonArena::Memory {
 };
 
 JsonArena::JsonArena() : memory_(std::make_unique<Memory>()) {}
+JsonArena::JsonArena(JsonArena&&) noexcept = default;
 JsonArena::~JsonArena() = default;
 
 Json JsonArena::number(std::string_view digits) {

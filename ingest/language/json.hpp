@@ -49,10 +49,14 @@ struct JsonMember {
   Json value;
 };
 
+// Whether any part of a mirror of a value, such as a plan's `after_unknown`, is `true`.
+bool holds_true(const Json& mirror);
+
 // Makes values and keeps them alive. The readers limit nesting, so code that walks a Json may recurse.
 class JsonArena {
  public:
   JsonArena();
+  JsonArena(JsonArena&&) noexcept;
   ~JsonArena();
 
   Json number(std::string_view digits);

@@ -29,7 +29,7 @@ Value collect_instances(Repetition repetition, const std::vector<std::pair<Insta
   }
 }
 
-const Value& whole_module(ModuleCall& call) {
+const Value& whole_module(CallInstances& call) {
   if (call.whole) return *call.whole;
   std::vector<std::pair<InstanceKey, Value>> instances;
   instances.reserve(call.instances.size());

@@ -9,6 +9,7 @@
 
 #include "ingest/language/hcl/syntax.hpp"
 #include "ingest/language/value.hpp"
+#include "schema/address.hpp"
 
 namespace tfreach::ingest {
 
@@ -25,7 +26,8 @@ Value collect_instances(Repetition repetition, const std::vector<std::pair<Insta
 
 struct Scope;
 
-struct ModuleCall {
+// The instances of one module call.
+struct CallInstances {
   Repetition repetition = Repetition::single;
   std::map<InstanceKey, std::unique_ptr<Scope>> instances;
   Trace unlisted;              // set where there may be more instances or outputs than we know of
@@ -39,12 +41,12 @@ struct Scope {
   std::vector<Binding> repetition;                // `count` or `each`, as the caller's arguments see it
   std::unordered_map<std::string, Value> values;  // by relative address
   std::map<std::string, Value, std::less<>> outputs;
-  std::map<std::string, ModuleCall, std::less<>> calls;
+  std::map<std::string, CallInstances, std::less<>> calls;
   // What is the same for every instance and element, so that 10,000 readers evaluate a splat once.
   std::unordered_map<const hcl::Expr*, Value> invariants;
 };
 
 // `module.NAME` as a whole. All its outputs must have been evaluated.
-const Value& whole_module(ModuleCall& call);
+const Value& whole_module(CallInstances& call);
 
 }  // namespace tfreach::ingest

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "schema/snapshot.hpp"
+#include "schema/id.hpp"
 
 namespace tfreach::ingest {
 
@@ -28,7 +28,7 @@ class TraceArena;
 struct TraceNode {
   TraceArena* arena = nullptr;
   std::vector<const TraceNode*> parts;  // none in a leaf
-  InstanceId instance = 0;              // a leaf's attribute
+  InstanceId instance;                  // a leaf's attribute
   std::string path;
   std::uint32_t weight = 0;  // at least the number of leaves
   std::uint8_t looseness = kExact;

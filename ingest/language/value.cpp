@@ -5,7 +5,6 @@
 #include <charconv>
 #include <cmath>
 
-#include "ingest/workspace/draft.hpp"
 #include "schema/attribute_path.hpp"
 
 namespace tfreach::ingest {
@@ -21,21 +20,15 @@ std::optional<double> parse_number(std::string_view text) {
   return number;
 }
 
-bool has_unknown(Json marks) {
-  const auto in_member = [](const JsonMember& member) { return has_unknown(member.value); };
-  return marks.is_true() || std::any_of(marks.items().begin(), marks.items().end(), has_unknown) ||
-         std::any_of(marks.members().begin(), marks.members().end(), in_member);
-}
-
 }  // namespace
 
 // A collection that is read from JSON only as far as an expression reaches into it.
 struct Value::Backing {
   Json json;
   TraceArena* traces = nullptr;  // null for a constant
-  InstanceId instance = 0;
+  InstanceId instance;
   std::string path;
-  const InstanceValues* values = nullptr;  // for the instance itself
+  const ObjectValues* values = nullptr;  // for the instance itself
   Typing typing = Typing::schema;
 };
 
@@ -127,8 +120,8 @@ Value Value::map(Members members) {
 
 Value Value::of_json(Json json) { return of_backing({.json = json}); }
 
-Value Value::of_instance(TraceArena& traces, InstanceId instance, const InstanceValues& values, Typing typing) {
-  const Json json = values.before.is_object() ? values.before : values.after;
+Value Value::of_instance(TraceArena& traces, InstanceId instance, const ObjectValues& values, Typing typing) {
+  const Json json = values.known();
   return of_backing({.json = json, .traces = &traces, .instance = instance, .values = &values, .typing = typing});
 }
 
@@ -181,9 +174,9 @@ std::string_view Value::key(std::size_t index) const {
 Value Value::member(std::string_view key, Json json) const {
   const Backing& outer = *data_->backing;
   Backing inner{json, outer.traces, outer.instance, outer.traces != nullptr ? with_name(outer.path, key) : ""};
-  if (const InstanceValues* values = outer.values) {
+  if (const ObjectValues* values = outer.values) {
     // What is planned holds where it is known, and else what the state has.
-    const Json* known = has_unknown(values->after_unknown[key]) ? nullptr : values->after.find(key);
+    const Json* known = holds_true(values->after_unknown[key]) ? nullptr : values->after.find(key);
     if (known == nullptr) known = values->before.find(key);
     if (known == nullptr) return opaque(outer.traces->attribute(outer.instance, inner.path)).with(trace_);
     inner.json = *known;

@@ -8,11 +8,10 @@
 #include <vector>
 
 #include "ingest/language/json.hpp"
+#include "ingest/language/object_values.hpp"
 #include "ingest/language/trace.hpp"
 
 namespace tfreach::ingest {
-
-struct InstanceValues;
 
 // Ends the path of a trace that stands for a collection's length and keys, and not for its elements.
 inline constexpr std::string_view kShapeStep = ".#";
@@ -63,7 +62,7 @@ class Value {
   static Value opaque(Trace trace = {});
   static Value error(Trace trace = {});
   static Value of_json(Json json);
-  static Value of_instance(TraceArena& traces, InstanceId instance, const InstanceValues& values, Typing typing);
+  static Value of_instance(TraceArena& traces, InstanceId instance, const ObjectValues& values, Typing typing);
 
   Kind kind() const { return kind_; }
   bool is(Kind kind) const { return kind_ == kind; }

@@ -103,6 +103,9 @@ struct Backend {
   std::map<std::string, std::string> settings;  // the literal ones; nested as `workspaces.name`
 };
 
+// The setting that holds the Terraform workspace, where that is known.
+inline constexpr const char* kWorkspaceSetting = "terraform.workspace";
+
 struct Configuration {
   std::vector<Module> modules;  // the root first and parents before their children; empty if there is none
   std::optional<Backend> backend;

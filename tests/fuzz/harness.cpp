@@ -17,17 +17,17 @@ constexpr std::size_t kMaxSize = std::size_t{1} << 20U;
 void check_positions(const Snapshot& snapshot) {
   const auto check_node = [&](NodeId node) { require(node < snapshot.nodes.size(), "a node is out of range"); };
   const auto check_end = [&](FlowEnd end) {
-    const std::size_t count = end.kind == FlowEnd::Kind::instance ? snapshot.instances.size()
-                              : end.kind == FlowEnd::Kind::node   ? snapshot.nodes.size()
-                                                                  : snapshot.wide_values.size();
-    require(end.index < count, "the end of a flow is out of range");
+    require(end.is_instance() ? end.instance() < snapshot.instances.size()
+            : end.is_node()   ? end.node() < snapshot.nodes.size()
+                              : end.wide_value() < snapshot.wide_values.size(),
+            "the end of a flow is out of range");
   };
   for (const Instance& instance : snapshot.instances) check_node(instance.node);
   for (const Argument& argument : snapshot.arguments) check_node(argument.node);
   for (const Condition& condition : snapshot.conditions) check_node(condition.node);
   for (const Edge& edge : snapshot.edges) check_node(std::max(edge.dependent, edge.dependency));
   for (const ProducerKey& offer : snapshot.producer_keys) check_end(offer.producer);
-  for (const ConsumerKey& want : snapshot.consumer_keys) check_end({FlowEnd::Kind::instance, want.consumer});
+  for (const ConsumerKey& want : snapshot.consumer_keys) check_end(want.consumer);
   for (const Flow& flow : snapshot.flows) {
     check_end(flow.consumer);
     check_end(flow.producer);

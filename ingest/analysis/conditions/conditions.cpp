@@ -43,22 +43,23 @@ using Results = std::vector<const CheckResult*>;
 
 class Joiner {
  public:
-  explicit Joiner(Draft& draft) : draft_(draft), from_plan_(has_input(draft.snapshot, Origin::plan)) {
-    for (const CheckResult& result : draft.checks) results_[without_keys(result.address)].push_back(&result);
+  Joiner(const Workspace& workspace, const DeclaredGraph& graph)
+      : workspace_(workspace), graph_(graph), from_plan_(has_input(workspace, Origin::plan)) {
+    for (const CheckResult& result : workspace.checks) results_[without_keys(result.address)].push_back(&result);
   }
 
-  void run() {
-    for (const Module& module : draft_.configuration.modules) {
+  std::vector<Condition> run() && {
+    for (const Module& module : workspace_.configuration.modules) {
       for (const Declaration& declaration : module.declarations) {
         if (!declaration.source || declaration.source->conditions.empty()) continue;
-        Address address = declaration.address;
-        address.module = module.path;
+        const Address address = address_in(module.path, declaration.address);
         const auto results = results_.extract(address);
-        join(draft_.add_node(address, Origin::source), declaration.source->conditions,
+        join(workspace_.find_node(address).value(), declaration.source->conditions,
              results ? results.mapped() : Results());
       }
     }
     for (const auto& [address, results] : results_) add_without_source(address, results);
+    return std::move(rows_);
   }
 
  private:
@@ -66,7 +67,7 @@ class Joiner {
     std::vector<Timing> timings(conditions.size(), Timing::plan);
     const auto passed = [](const CheckResult* result) { return result->status == "pass"; };
     if (!from_plan_ || results.empty() || !std::all_of(results.begin(), results.end(), passed)) {
-      if (!timer_) timer_.emplace(draft_);
+      if (!timer_) timer_.emplace(workspace_, graph_);
       for (std::size_t i = 0; i < conditions.size(); ++i)
         timings[i] = timer_->timing_of(*conditions[i].condition, node);
     }
@@ -133,13 +134,13 @@ class Joiner {
     for (const CheckResult* result : results) {
       overall.add(status_of(*result), *result);
       for (const std::string& message : result->messages) {
-        std::string text = without_values(message, draft_);
+        std::string text = without_values(message, workspace_);
         if (by_message.size() < kMaxMessages || by_message.contains(text))
           by_message[std::move(text)].add(Status::fail, *result);
       }
     }
     if (by_message.empty()) by_message.emplace("", overall);
-    const NodeId node = draft_.add_node(address, from_plan_ ? Origin::plan : Origin::state);
+    const NodeId node = workspace_.find_node(address).value();
     const char* kind = address.kind == NodeKind::variable ? "validation"
                        : address.kind == NodeKind::output ? "precondition"
                        : address.kind == NodeKind::check  ? "assert"
@@ -151,7 +152,7 @@ class Joiner {
   }
 
   void add(Condition row, const Verdict& verdict, Timing timing, bool is_alone) {
-    const bool is_partial = draft_.snapshot.errored || !draft_.snapshot.complete;
+    const bool is_partial = workspace_.errored || !workspace_.complete;
     std::string_view doubt = verdict.doubt;
     if (from_plan_ && verdict.status == Status::unknown) {
       // A partial plan also gives `unknown` for what it never came to.
@@ -166,32 +167,36 @@ class Joiner {
     row.note = doubt;
     if (doubt == kSharedResult && timing == Timing::plan) row.note += "; it reads only known values, and none failed";
     if (verdict.status > Status::unknown) name_instances(verdict.instances, row.note);
-    draft_.snapshot.conditions.push_back(std::move(row));
+    rows_.push_back(std::move(row));
   }
 
   bool was_planned(const Address& address) const {
-    const std::optional<InstanceId> instance = draft_.find_instance(address);
-    return instance && !draft_.snapshot.instances[*instance].actions.empty();
+    const std::optional<InstanceId> instance = workspace_.find_instance(address);
+    return instance && !workspace_.instances[*instance].actions.empty();
   }
 
   void name_instances(const std::vector<const Address*>& instances, std::string& note) const {
     if (*instances.front() == without_keys(*instances.front())) return;
     note += note.empty() ? "in " : "; in ";
     for (std::size_t i = 0; i < std::min(instances.size(), kMaxNamedInstances); ++i) {
-      note += (i == 0 ? "" : ", ") + draft_.secrets.mask(to_string(*instances[i]));
+      note += (i == 0 ? "" : ", ") + workspace_.secrets.mask(to_string(*instances[i]));
     }
     if (instances.size() > kMaxNamedInstances)
       note += fmt::format(" and {} more", instances.size() - kMaxNamedInstances);
   }
 
-  Draft& draft_;
+  const Workspace& workspace_;
+  const DeclaredGraph& graph_;
   bool from_plan_;  // otherwise results are those of the last apply, which the state keeps
   std::map<Address, Results> results_;
   std::optional<ConditionTimer> timer_;
+  std::vector<Condition> rows_;
 };
 
 }  // namespace
 
-void join_conditions(Draft& draft) { Joiner(draft).run(); }
+std::vector<Condition> join_conditions(const Workspace& workspace, const DeclaredGraph& graph) {
+  return Joiner(workspace, graph).run();
+}
 
 }  // namespace tfreach::ingest

@@ -1,10 +1,11 @@
 #pragma once
 
-#include "ingest/workspace/draft.hpp"
+#include "ingest/analysis/graph/declared_graph.hpp"
+#include "ingest/workspace/workspace.hpp"
 
 namespace tfreach::ingest {
 
-// Fills the snapshot's conditions from the source and from the results in `draft.checks`. It needs the declared graph.
-void join_conditions(Draft& draft);
+// Each condition of the source, with its result from the plan or the state; and the results that have no source.
+std::vector<Condition> join_conditions(const Workspace& workspace, const DeclaredGraph& graph);
 
 }  // namespace tfreach::ingest

@@ -115,10 +115,10 @@ bool repeats_literal(const hcl::Expr& message, const hcl::Expr& condition) {
                      [&](const hcl::Expr& operand) { return repeats_literal(message, operand); });
 }
 
-std::string without_values(std::string_view message, const Draft& draft) {
-  std::string text = draft.secrets.mask(message);
-  if (!draft.keep_values) {
-    for (const auto& [name, value] : draft.variables) mask_copies(value, text);
+std::string without_values(std::string_view message, const Workspace& workspace) {
+  std::string text = workspace.secrets.mask(message);
+  if (!workspace.keep_values) {
+    for (const auto& [name, value] : workspace.variables) mask_copies(value, text);
   }
   constexpr std::string_view kSeparators = " \t\n.,;:!?()[]{}\"`";
   std::string masked;
@@ -129,8 +129,8 @@ std::string without_values(std::string_view message, const Draft& draft) {
     if (word == "\"") in_quotes = !in_quotes;
     const std::size_t begin = std::min(word.find_first_not_of(kSeparators), word.size());
     const std::string_view core = word.substr(begin, word.find_last_not_of(kSeparators) + 1 - begin);
-    const bool kept =
-        core.empty() || (!draft.secrets.is_secret(core) && (draft.keep_values || (!in_quotes && is_prose(core))));
+    const bool kept = core.empty() ||
+                      (!workspace.secrets.is_secret(core) && (workspace.keep_values || (!in_quotes && is_prose(core))));
     masked.append(word.substr(0, begin)).append(kept ? core : kMask).append(word.substr(begin + core.size()));
   }
   return masked;

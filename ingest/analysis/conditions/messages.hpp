@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ingest/workspace/draft.hpp"
+#include "ingest/workspace/workspace.hpp"
 
 // The messages of failed conditions, as a plan or a state gives them: evaluated, and with no word of where from.
 namespace tfreach::ingest {
@@ -25,6 +25,6 @@ std::string as_prose(const hcl::Expr& message, const std::string& masked);
 bool repeats_literal(const hcl::Expr& message, const hcl::Expr& condition);
 
 // The message without what may have been interpolated into it, for when no source shows which part that is.
-std::string without_values(std::string_view message, const Draft& draft);
+std::string without_values(std::string_view message, const Workspace& workspace);
 
 }  // namespace tfreach::ingest

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "ingest/read/plan/changes.hpp"
 #include "ingest/workspace/traversal.hpp"
 
 namespace tfreach::ingest {
@@ -18,50 +17,49 @@ bool is_impure(const hcl::Expr& expr) {
 }
 
 // The arguments are searched as stored, so this may find too much, which only makes a timing unsure.
-bool may_call_impure(std::string_view expression) {
+bool may_call_impure(const BlockArgument& argument) {
   return std::any_of(std::begin(kImpureFunctions), std::end(kImpureFunctions), [&](std::string_view name) {
-    return expression.find(std::string(name) + "(") != std::string_view::npos;
+    return argument.expression.find(std::string(name) + "(") != std::string_view::npos;
   });
 }
 
 }  // namespace
 
-ConditionTimer::ConditionTimer(const Draft& draft)
-    : draft_(draft), unknowns_(draft.snapshot.nodes.size()), may_be_unknown_(draft.snapshot.nodes.size()) {
-  const Snapshot& snapshot = draft.snapshot;
+ConditionTimer::ConditionTimer(const Workspace& workspace, const DeclaredGraph& graph)
+    : workspace_(workspace), unknowns_(workspace.blocks.size()), may_be_unknown_(workspace.blocks.size()) {
   for (Unknowns& node : unknowns_)
-    node.planned = has_input(snapshot, Origin::plan) && snapshot.complete && !snapshot.errored;
-  for (InstanceId id = 0; id < snapshot.instances.size(); ++id) {
-    const Instance& instance = snapshot.instances[id];
+    node.planned = has_input(workspace, Origin::plan) && workspace.complete && !workspace.errored;
+  for (InstanceId id{}; id < workspace.instances.size(); ++id) {
+    const RecordedInstance& instance = workspace.instances[id];
     Unknowns& node = unknowns_[instance.node];
     node.planned = node.planned || !instance.actions.empty();
-    for (const auto& [name, mirror] : draft.values[id].after_unknown.members()) {
-      if (holds_unknown(mirror)) (mirror.is_true() ? node.attributes : node.partly).insert(name);
+    for (const auto& [name, mirror] : workspace.values[id].after_unknown.members()) {
+      if (holds_true(mirror)) (mirror.is_true() ? node.attributes : node.partly).insert(name);
     }
   }
-  spread_unknowns();
+  spread_unknowns(graph);
 }
 
 // Through locals, variables and outputs. The plan itself says what is unknown in a resource.
-void ConditionTimer::spread_unknowns() {
-  const Snapshot& snapshot = draft_.snapshot;
+void ConditionTimer::spread_unknowns(const DeclaredGraph& graph) {
   std::vector<NodeId> pending;
   const auto mark = [&](NodeId node) {
     if (!may_be_unknown_[node]) pending.push_back(node);
     may_be_unknown_[node] = true;
   };
-  for (NodeId node = 0; node < unknowns_.size(); ++node) {
-    const bool is_resource = is_resource_kind(snapshot.nodes[node].address.kind);
+  for (NodeId node{}; node < unknowns_.size(); ++node) {
+    const bool is_resource = is_resource_kind(workspace_.blocks[node].address.kind);
     if (is_resource ? timing_of_attribute(node, nullptr) != Timing::plan
-                    : snapshot.nodes[node].origin != Origin::source)
+                    : workspace_.blocks[node].origin != Origin::source)
+      mark(node);
+    const Declaration* declaration = workspace_.declaration(node);
+    if (declaration != nullptr &&
+        std::any_of(declaration->arguments.begin(), declaration->arguments.end(), may_call_impure))
       mark(node);
   }
-  for (const Argument& argument : snapshot.arguments) {
-    if (may_call_impure(argument.expression)) mark(argument.node);
-  }
   std::vector<std::vector<NodeId>> readers(unknowns_.size());
-  for (const Edge& edge : snapshot.edges) {
-    if (!is_resource_kind(snapshot.nodes[edge.dependent].address.kind))
+  for (const Edge& edge : graph.edges()) {
+    if (!is_resource_kind(workspace_.blocks[edge.dependent].address.kind))
       readers[edge.dependency].push_back(edge.dependent);
   }
   while (!pending.empty()) {
@@ -73,7 +71,7 @@ void ConditionTimer::spread_unknowns() {
 
 Timing ConditionTimer::timing_of_attribute(NodeId resource, const hcl::Expr* step) const {
   const Unknowns& node = unknowns_[resource];
-  if (!node.planned || draft_.snapshot.nodes[resource].address.kind == NodeKind::ephemeral) return Timing::unsure;
+  if (!node.planned || workspace_.address(resource).kind == NodeKind::ephemeral) return Timing::unsure;
   if (step == nullptr) return node.attributes.empty() && node.partly.empty() ? Timing::plan : Timing::unsure;
   if (node.attributes.contains(step->text)) return Timing::apply;
   return node.partly.contains(step->text) ? Timing::unsure : Timing::plan;
@@ -94,8 +92,7 @@ Timing ConditionTimer::timing_of_traversal(const hcl::Expr& expr, NodeId owner) 
   if (!reference) return Timing::plan;
   const Address& subject = reference->subject;
   if (subject.kind == NodeKind::module) return Timing::unsure;
-  const auto node =
-      draft_.find_node({draft_.snapshot.nodes[owner].address.module, subject.kind, subject.type, subject.name});
+  const auto node = workspace_.find_node({workspace_.address(owner).module, subject.kind, subject.type, subject.name});
   if (!node) return Timing::plan;  // a `for` variable, whose collection is judged by itself
   if (!is_resource_kind(subject.kind)) return may_be_unknown_[*node] ? Timing::unsure : Timing::plan;
   return timing_of_attribute(*node, attribute_from(traversal.root->text == subject.type ? 1 : 2));

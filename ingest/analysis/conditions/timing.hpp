@@ -5,7 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "ingest/workspace/draft.hpp"
+#include "ingest/analysis/graph/declared_graph.hpp"
+#include "ingest/workspace/workspace.hpp"
 
 namespace tfreach::ingest {
 
@@ -15,7 +16,7 @@ enum class Timing : std::uint8_t { plan, unsure, apply };
 // Tells that from the plan's unknown values and the declared graph.
 class ConditionTimer {
  public:
-  explicit ConditionTimer(const Draft& draft);
+  ConditionTimer(const Workspace& workspace, const DeclaredGraph& graph);
 
   Timing timing_of(const hcl::Expr& condition, NodeId owner) const;
 
@@ -26,11 +27,11 @@ class ConditionTimer {
     std::set<std::string_view> partly;
   };
 
-  void spread_unknowns();
+  void spread_unknowns(const DeclaredGraph& graph);
   Timing timing_of_attribute(NodeId resource, const hcl::Expr* step) const;
   Timing timing_of_traversal(const hcl::Expr& expr, NodeId owner) const;
 
-  const Draft& draft_;
+  const Workspace& workspace_;
   std::vector<Unknowns> unknowns_;
   std::vector<bool> may_be_unknown_;
 };

@@ -51,12 +51,12 @@ void ArgumentWalk::argument(const std::string& path, Value value, bool doubt) {
   const bool ignored =
       std::any_of(ignored_.begin(), ignored_.end(), [&](const std::string& other) { return overlaps(path, other); });
   const bool drifted = ignored && value.is_concrete() && !equal(value, Value::of_json(attribute_value(*values_, path)));
-  const bool unsure = drifted || (value.may_be_null() && settings_->may_be_computed(consumer_.index, path));
-  settings_->note_argument(consumer_.index, schema_path(path), unsure ? SetBy::unsure : SetBy::configured);
+  const bool unsure = drifted || (value.may_be_null() && settings_->may_be_computed(consumer_.instance(), path));
+  settings_->note_argument(consumer_.instance(), schema_path(path), unsure ? SetBy::unsure : SetBy::configured);
 }
 
 void ArgumentWalk::nested_block(const hcl::Body& body, const std::string& path, std::int64_t& count, bool doubt) {
-  if (settings_ != nullptr) settings_->note_block(consumer_.index, schema_path(path));
+  if (settings_ != nullptr) settings_->note_block(consumer_.instance(), schema_path(path));
   const bool single = values_ != nullptr && attribute_value(*values_, path).is_object();
   walk(body, single ? path : with_index(path, count++), doubt);
 }

@@ -37,14 +37,14 @@ std::string lines_of(Json value, const std::string& path, std::string_view withi
   return text;
 }
 
-void confirm_argument(const Draft& draft, const std::string& held, const std::vector<Flow*>& sources) {
+void confirm_argument(const Workspace& workspace, const std::string& held, const std::vector<Flow*>& sources) {
   std::vector<std::string> offered;
   for (const Flow* flow : sources) {
-    if (flow->producer.kind != FlowEnd::Kind::instance) return;
-    offered.push_back(lines_of(attribute_value(draft.values[flow->producer.index], flow->attribute), ""));
+    if (!flow->producer.is_instance()) return;
+    offered.push_back(lines_of(attribute_value(workspace.values[flow->producer.instance()], flow->attribute), ""));
   }
   for (Flow* flow : sources) {
-    const InstanceValues& producer = draft.values[flow->producer.index];
+    const InstanceValues& producer = workspace.values[flow->producer.instance()];
     const Json json = attribute_value(producer, flow->attribute);
     const std::string_view value = json.is_string() ? json.text() : "";
     const auto has_it = [&](const std::string& text) { return stands_in(text, value); };
@@ -58,7 +58,7 @@ void confirm_argument(const Draft& draft, const std::string& held, const std::ve
 
 }  // namespace
 
-void confirm_mentions(const Draft& draft, InstanceId consumer, std::span<Flow> flows) {
+void confirm_mentions(const Workspace& workspace, InstanceId consumer, std::span<Flow> flows) {
   const auto is_mention = [](const Flow& flow) { return flow.evidence == Evidence::mentioned; };
   if (std::none_of(flows.begin(), flows.end(), is_mention)) return;
   std::map<std::string_view, std::vector<Flow*>> by_argument;
@@ -70,8 +70,8 @@ void confirm_mentions(const Draft& draft, InstanceId consumer, std::span<Flow> f
         std::any_of(sources.begin(), sources.end(), [&](const Flow* flow) { return is_mention(*flow); })) {
       // The blocks of a set are not in the order in which they were written.
       const std::string root(root_of(argument));
-      confirm_argument(draft, lines_of(attribute_value(draft.values[consumer], root), root, schema_path(argument)),
-                       sources);
+      confirm_argument(
+          workspace, lines_of(attribute_value(workspace.values[consumer], root), root, schema_path(argument)), sources);
     }
   }
 }

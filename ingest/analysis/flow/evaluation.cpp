@@ -48,13 +48,16 @@ bool depends_on_type(const hcl::Expr& trigger) {
 
 class Evaluation {
  public:
-  Evaluation(Draft& draft, const Blocks& blocks, FlowSink& sink, Settings& settings)
-      : draft_(draft), blocks_(blocks), sink_(sink), settings_(settings), scopes_(draft.configuration.modules.size()) {
-    const Snapshot& snapshot = draft.snapshot;
-    context_ = {sink.traces().unresolved(), short_circuit_of(snapshot.terraform_version),
-                kSteps + kStepsPerInstance * snapshot.instances.size()};
-    done_ = {std::vector<bool>(snapshot.instances.size()), std::vector<bool>(snapshot.nodes.size())};
-    for (const Instance& instance : snapshot.instances) {
+  Evaluation(const Workspace& workspace, const DeclaredGraph& graph, FlowSink& sink, Settings& settings)
+      : workspace_(workspace),
+        graph_(graph),
+        sink_(sink),
+        settings_(settings),
+        scopes_(workspace.configuration.modules.size()) {
+    context_ = {sink.traces().unresolved(), short_circuit_of(workspace.terraform_version),
+                kSteps + kStepsPerInstance * workspace.instances.size()};
+    done_ = {ById<InstanceId, bool>(workspace.instances.size()), ById<NodeId, bool>(workspace.blocks.size())};
+    for (const RecordedInstance& instance : workspace.instances) {
       ModulePath caller;
       for (const ModuleStep& step : instance.address.module) {
         keys_in_use_[to_string(caller) + '/' + step.name].insert(step.key);
@@ -64,12 +67,12 @@ class Evaluation {
   }
 
   Evaluated run() && {
-    if (scopes_.empty()) return std::move(done_);
+    if (!has_input(workspace_, Origin::source)) return std::move(done_);
     scopes_[0].push_back(&root_);
-    for (const NodeId node : blocks_.in_order()) {
-      if (blocks_.declaration(node) == nullptr) continue;
+    for (const NodeId node : graph_.in_order()) {
+      if (workspace_.declaration(node) == nullptr) continue;
       try {
-        for (Scope* scope : scopes_[blocks_.module_index(node)]) evaluate_block(node, *scope);
+        for (Scope* scope : scopes_[workspace_.blocks[node].module]) evaluate_block(node, *scope);
       } catch (const TooMuchWork&) {
         report_limit(node);
       }
@@ -79,17 +82,17 @@ class Evaluation {
 
  private:
   void report_limit(NodeId node) {
-    if (std::exchange(limit_reported_, true)) return;
-    const Place& place = blocks_.declaration(node)->place;
-    draft_.warn(
-        "evaluation-limit",
-        fmt::format("{}:{}: {} is past the evaluation limit ({} steps, or a value of {} parts), so it is refused: "
-                    "what flows through it is inferred as if there were no source",
-                    place.file, place.line, to_string(blocks_.address(node)), kSteps, kMaxValueSize));
+    if (!done_.warnings.empty()) return;
+    const Place& place = workspace_.declaration(node)->place;
+    done_.warnings.push_back(
+        {"evaluation-limit",
+         fmt::format("{}:{}: {} is past the evaluation limit ({} steps, or a value of {} parts), so it is refused: "
+                     "what flows through it is inferred as if there were no source",
+                     place.file, place.line, to_string(workspace_.address(node)), kSteps, kMaxValueSize)});
   }
 
   void evaluate_block(NodeId node, Scope& scope) {
-    const Declaration& declaration = *blocks_.declaration(node);
+    const Declaration& declaration = *workspace_.declaration(node);
     const NodeKind kind = declaration.address.kind;
     if (kind == NodeKind::module) return expand_module(node, scope);
     if (kind == NodeKind::resource || kind == NodeKind::data) publish_instances(node, scope);
@@ -99,7 +102,7 @@ class Evaluation {
     Evaluator evaluator(context_, scope);
     if (kind == NodeKind::resource || kind == NodeKind::data) return evaluate_instances(node, scope);
     if (kind == NodeKind::provider) {
-      ArgumentWalk(evaluator, sink_, {FlowEnd::Kind::node, node}, FlowKind::provider).run(source.body);
+      ArgumentWalk(evaluator, sink_, node, FlowKind::provider).run(source.body);
     } else if (kind == NodeKind::local && source.value) {
       scope.values[to_string(declaration.address)] = evaluator.value_of(*source.value);
     } else if (kind == NodeKind::output && source.value) {
@@ -109,15 +112,15 @@ class Evaluation {
   }
 
   void define_output(NodeId node, Scope& scope, const Value& value) {
-    const std::string& name = blocks_.address(node).name;
+    const std::string& name = workspace_.address(node).name;
     scope.outputs[name] = value;
     if (scope.caller != nullptr) return;
-    sink_.add_value({FlowEnd::Kind::node, node}, with_name("outputs", name), FlowKind::output, value);
+    sink_.add_value(node, with_name("outputs", name), FlowKind::output, value);
     done_.outputs[node] = !value.deep().unresolved();
   }
 
   void define_variable(NodeId node, Scope& scope) {
-    const Declaration& declaration = *blocks_.declaration(node);
+    const Declaration& declaration = *workspace_.declaration(node);
     const BlockSource* source = declaration.source.get();
     std::optional<Value> value = given_value(declaration.address.name, scope);
     Evaluator constants(context_, scope);
@@ -135,8 +138,8 @@ class Evaluation {
   std::optional<Value> given_value(const std::string& name, Scope& scope) {
     if (scope.caller == nullptr) {
       // Without a plan a default may have been overridden, but by nothing that a replacement changes.
-      const auto given = draft_.variables.find(name);
-      return given != draft_.variables.end() ? Value::of_json(given->second) : Value::opaque();
+      const auto given = workspace_.variables.find(name);
+      return given != workspace_.variables.end() ? Value::of_json(given->second) : Value::opaque();
     }
     const Declaration& call = *calls_.at(&scope);
     if (call.source == nullptr) return Value::opaque(context_.unresolved);
@@ -157,19 +160,19 @@ class Evaluation {
   }
 
   void expand_module(NodeId node, Scope& scope) {
-    const Declaration& declaration = *blocks_.declaration(node);
-    const auto& children = draft_.configuration.modules[blocks_.module_index(node)].children;
+    const Declaration& declaration = *workspace_.declaration(node);
+    const auto& children = workspace_.configuration.modules[workspace_.blocks[node].module].children;
     const auto child = children.find(declaration.address.name);
     if (child == children.end()) return;
     Evaluator evaluator(context_, scope);
     const Expansion expansion(declaration.source ? *declaration.source : BlockSource(), evaluator);
     record_expansion(node, expansion);
     auto keys = declaration.source ? expansion.keys() : std::nullopt;
-    ModuleCall& call = scope.calls[declaration.address.name];
+    CallInstances& call = scope.calls[declaration.address.name];
     call.repetition = expansion.repetition();
     const auto& in_use = keys_in_use_[to_string(scope.path) + '/' + declaration.address.name];
     if (!keys) keys.emplace(in_use.begin(), in_use.end());
-    if (!declaration.source || draft_.configuration.modules[child->second].origin != Origin::source)
+    if (!declaration.source || workspace_.configuration.modules[child->second].origin != Origin::source)
       call.unlisted = context_.unresolved;
     for (const InstanceKey& key : *keys) {
       context_.spend(kStepsPerModuleInstance);
@@ -184,51 +187,51 @@ class Evaluation {
 
   void record_expansion(NodeId node, const Expansion& expansion) {
     const bool for_each = expansion.repetition() == Repetition::for_each;
-    sink_.add({FlowEnd::Kind::node, node}, for_each ? "for_each" : "count",
-              for_each ? FlowKind::for_each : FlowKind::count, expansion.trace());
+    sink_.add(node, for_each ? "for_each" : "count", for_each ? FlowKind::for_each : FlowKind::count,
+              expansion.trace());
   }
 
   Typing typing_of(InstanceId instance) const {
-    const std::string& type = draft_.snapshot.instances[instance].address.type;
+    const std::string& type = workspace_.instances[instance].address.type;
     if (type == "terraform_data") return Typing::terraform_data;
     return type == "terraform_remote_state" ? Typing::remote_state : Typing::schema;
   }
 
   Value instance_value(InstanceId instance) {
-    return Value::of_instance(sink_.traces(), instance, draft_.values[instance], typing_of(instance));
+    return Value::of_instance(sink_.traces(), instance, workspace_.values[instance], typing_of(instance));
   }
 
   void publish_instances(NodeId node, Scope& scope) {
-    if (!blocks_.has_dependents(node)) return;
+    if (!graph_.has_dependents(node)) return;
     std::vector<std::pair<InstanceKey, Value>> instances;
-    for (const InstanceId instance : blocks_.instances(node, scope.path)) {
-      instances.emplace_back(draft_.snapshot.instances[instance].address.key, instance_value(instance));
+    for (const InstanceId instance : workspace_.instances_of(node, scope.path)) {
+      instances.emplace_back(workspace_.instances[instance].address.key, instance_value(instance));
     }
-    const BlockSource* source = blocks_.declaration(node)->source.get();
-    const Repetition repetition = blocks_.argument(node, "count") != nullptr      ? Repetition::count
-                                  : blocks_.argument(node, "for_each") != nullptr ? Repetition::for_each
-                                  : source != nullptr && source->enabled          ? Repetition::enabled
-                                                                                  : Repetition::single;
-    scope.values[to_string(blocks_.declaration(node)->address)] = collect_instances(repetition, instances);
+    const BlockSource* source = workspace_.declaration(node)->source.get();
+    const Repetition repetition = workspace_.argument(node, "count") != nullptr      ? Repetition::count
+                                  : workspace_.argument(node, "for_each") != nullptr ? Repetition::for_each
+                                  : source != nullptr && source->enabled             ? Repetition::enabled
+                                                                                     : Repetition::single;
+    scope.values[to_string(workspace_.declaration(node)->address)] = collect_instances(repetition, instances);
   }
 
   void evaluate_instances(NodeId node, Scope& scope) {
-    const BlockSource& source = *blocks_.declaration(node)->source;
+    const BlockSource& source = *workspace_.declaration(node)->source;
     Evaluator outside(context_, scope);
     const Expansion expansion(source, outside);
     record_expansion(node, expansion);
-    for (const InstanceId instance : blocks_.instances(node, scope.path)) {
-      const FlowEnd consumer{FlowEnd::Kind::instance, instance};
-      Evaluator evaluator(context_, scope, expansion.bindings(draft_.snapshot.instances[instance].address.key));
+    for (const InstanceId instance : workspace_.instances_of(node, scope.path)) {
+      const FlowEnd consumer(instance);
+      Evaluator evaluator(context_, scope, expansion.bindings(workspace_.instances[instance].address.key));
       ArgumentWalk arguments(evaluator, sink_, consumer, FlowKind::value);
-      arguments.describe(settings_, draft_.values[instance], source.ignore_changes,
+      arguments.describe(settings_, workspace_.values[instance], source.ignore_changes,
                          typing_of(instance) != Typing::schema);
-      const std::size_t first_flow = draft_.snapshot.flows.size();
+      const std::size_t first_flow = sink_.flows.size();
       const bool resolved = arguments.run(source.body);
       // In a value without a schema, what is in doubt may be whether `ignore_changes` covers it.
       if (source.ignore_changes.empty() || typing_of(instance) == Typing::schema)
-        confirm_mentions(draft_, instance, std::span(draft_.snapshot.flows).subspan(first_flow));
-      doubt_unknown_lists(draft_, instance, std::span(draft_.snapshot.flows).subspan(first_flow));
+        confirm_mentions(workspace_, instance, std::span(sink_.flows).subspan(first_flow));
+      doubt_unknown_lists(workspace_, instance, std::span(sink_.flows).subspan(first_flow));
       for (const hcl::ExprPtr& trigger : source.replace_triggered_by) {
         sink_.add(consumer, "replace_triggered_by", FlowKind::trigger, evaluator.value_of(*trigger).deep(),
                   depends_on_type(*trigger) ? Evidence::mentioned : Evidence::evaluated);
@@ -241,16 +244,16 @@ class Evaluation {
 
   // The argument is the condition's position in its block.
   void check_conditions(NodeId node, Evaluator& evaluator) {
-    const auto& conditions = blocks_.declaration(node)->source->conditions;
+    const auto& conditions = workspace_.declaration(node)->source->conditions;
     for (std::size_t index = 0; index < conditions.size(); ++index) {
       if (!conditions[index].condition) continue;
-      sink_.add({FlowEnd::Kind::node, node}, with_index("condition", static_cast<std::int64_t>(index)),
-                FlowKind::condition, evaluator.value_of(*conditions[index].condition).deep());
+      sink_.add(node, with_index("condition", static_cast<std::int64_t>(index)), FlowKind::condition,
+                evaluator.value_of(*conditions[index].condition).deep());
     }
   }
 
-  Draft& draft_;
-  const Blocks& blocks_;
+  const Workspace& workspace_;
+  const DeclaredGraph& graph_;
   FlowSink& sink_;
   Settings& settings_;
   EvaluationContext context_;
@@ -260,13 +263,13 @@ class Evaluation {
   std::unordered_map<const Scope*, const Declaration*> calls_;
   std::unordered_map<std::string, std::set<InstanceKey>> keys_in_use_;  // by the caller's path and the call's name
   std::map<std::pair<const void*, const hcl::Expr*>, std::pair<Value, Value>> conversions_;
-  bool limit_reported_ = false;
 };
 
 }  // namespace
 
-Evaluated evaluate_configuration(Draft& draft, const Blocks& blocks, FlowSink& sink, Settings& settings) {
-  return Evaluation(draft, blocks, sink, settings).run();
+Evaluated evaluate_configuration(const Workspace& workspace, const DeclaredGraph& graph, FlowSink& sink,
+                                 Settings& settings) {
+  return Evaluation(workspace, graph, sink, settings).run();
 }
 
 }  // namespace tfreach::ingest

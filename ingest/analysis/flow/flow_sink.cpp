@@ -50,7 +50,7 @@ std::vector<FlowSink::Source> FlowSink::sources_of(const TraceNode* root, const 
     const auto [node, outer] = stack.back();
     stack.pop_back();
     if (node->parts.empty()) {
-      if (!node->unresolved) found.push_back({{FlowEnd::Kind::instance, node->instance}, node->path, outer});
+      if (!node->unresolved) found.push_back({node->instance, node->path, outer});
     } else if (!seen.emplace(node, outer).second) {
       continue;
     } else if (wide_name != nullptr && is_shareable(*node)) {
@@ -60,10 +60,10 @@ std::vector<FlowSink::Source> FlowSink::sources_of(const TraceNode* root, const 
       for (const TraceNode* part : node->parts) stack.emplace_back(part, kept | node->looseness);
     }
   }
-  const auto key = [](const Source& source) {
-    return std::tie(source.producer.kind, source.producer.index, source.attribute);
-  };
-  std::sort(found.begin(), found.end(), [&](const Source& a, const Source& b) { return key(a) < key(b); });
+  const auto key = [](const Source& source) { return std::tie(source.producer, source.attribute); };
+  std::sort(found.begin(), found.end(), [&](const Source& a, const Source& b) {
+    return a.producer == b.producer ? a.attribute < b.attribute : a.producer < b.producer;
+  });
   std::vector<Source> distinct;
   for (const Source& source : found) {
     if (distinct.empty() || key(distinct.back()) != key(source)) {
@@ -79,9 +79,9 @@ const std::vector<FlowSink::Source>& FlowSink::shared_sources(const TraceNode* n
   if (const auto known = shared_.find(node); known != shared_.end()) return known->second;
   std::vector<Source> sources = sources_of(node, nullptr);
   if (sources.size() > kWide) {
-    const FlowEnd wide{FlowEnd::Kind::wide_value, static_cast<std::uint32_t>(snapshot_.wide_values.size())};
+    const WideValueId wide = wide_values.next_id();
     // Named after its first consumer, so that it keeps its id from night to night.
-    snapshot_.wide_values.push_back(fmt::format("(value {} of {})", ++wide_names_[wide_name], wide_name));
+    wide_values.push_back(fmt::format("(value {} of {})", ++wide_names_[wide_name], wide_name));
     add_flows(wide, "", FlowKind::wide, Evidence::evaluated, sources);
     sources = {{wide, "", kExact}};
   }
@@ -93,14 +93,14 @@ void FlowSink::add_flows(FlowEnd consumer, const std::string& argument, FlowKind
   for (const Source& source : sources) {
     constexpr std::uint8_t kMayStayKnown = kMayKeepShape | kMeasured;
     const bool mentioned = (source.looseness & kMentioned) != 0 || (source.looseness & kMayStayKnown) == kMayStayKnown;
-    snapshot_.flows.push_back({.consumer = consumer,
-                               .argument = argument,
-                               .producer = source.producer,
-                               .attribute = std::string(source.attribute),
-                               .kind = kind,
-                               .evidence = mentioned ? std::max(evidence, Evidence::mentioned) : evidence,
-                               .unknown_only = (source.looseness & kUnknownOnly) != 0,
-                               .lossy = (source.looseness & kLossy) != 0});
+    flows.push_back({.consumer = consumer,
+                     .argument = argument,
+                     .producer = source.producer,
+                     .attribute = std::string(source.attribute),
+                     .kind = kind,
+                     .evidence = mentioned ? std::max(evidence, Evidence::mentioned) : evidence,
+                     .unknown_only = (source.looseness & kUnknownOnly) != 0,
+                     .lossy = (source.looseness & kLossy) != 0});
   }
 }
 
@@ -108,8 +108,8 @@ void FlowSink::add(FlowEnd consumer, const std::string& argument, FlowKind kind,
   if (!trace) return;
   std::string name;
   if (trace.node()->weight > kWide) {
-    name = to_string(consumer.kind == FlowEnd::Kind::node ? snapshot_.nodes[consumer.index].address
-                                                          : snapshot_.instances[consumer.index].address);
+    name = to_string(consumer.is_node() ? workspace_.address(consumer.node())
+                                        : workspace_.instances[consumer.instance()].address);
   }
   add_flows(consumer, argument, kind, evidence, sources_of(trace.node(), &name));
 }
@@ -125,7 +125,7 @@ void FlowSink::add_value(FlowEnd consumer, const std::string& argument, FlowKind
   const Value bare = value.bare();
   if (!splits) {
     add(consumer, argument + std::string(kSomePart), kind, bare.deep(), evidence);
-    unsplit_[consumer.index].push_back(argument);
+    if (consumer.is_instance()) unsplit_[consumer.instance()].push_back(argument);
     return;
   }
   for (std::size_t index = 0; index < bare.length(); ++index) {
@@ -140,10 +140,10 @@ void FlowSink::add_value(FlowEnd consumer, const std::string& argument, FlowKind
 
 // Whoever reads a part of an argument that was not split may be reading the part that changes.
 void FlowSink::finish() {
-  std::vector<Flow>& flows = snapshot_.flows;
   for (std::size_t index = 0, count = flows.size(); index < count; ++index) {
-    const auto arguments = unsplit_.find(flows[index].producer.index);
-    if (flows[index].producer.kind != FlowEnd::Kind::instance || arguments == unsplit_.end()) continue;
+    if (!flows[index].producer.is_instance()) continue;
+    const auto arguments = unsplit_.find(flows[index].producer.instance());
+    if (arguments == unsplit_.end()) continue;
     for (const std::string& argument : arguments->second) {
       const std::string& read = flows[index].attribute;
       if (!is_within(read, argument) || read == argument || read == argument + std::string(kShapeStep)) continue;

@@ -7,14 +7,14 @@
 #include <vector>
 
 #include "ingest/language/value.hpp"
-#include "schema/snapshot.hpp"
+#include "ingest/workspace/workspace.hpp"
 
 namespace tfreach::ingest {
 
-// Turns traces into the snapshot's flows.
+// Turns traces into flows.
 class FlowSink {
  public:
-  explicit FlowSink(Snapshot& snapshot) : snapshot_(snapshot) {}
+  explicit FlowSink(const Workspace& workspace) : workspace_(workspace) {}
 
   TraceArena& traces() { return traces_; }
 
@@ -32,6 +32,9 @@ class FlowSink {
   // Call it once, after the last flow.
   void finish();
 
+  std::vector<Flow> flows;
+  ById<WideValueId, std::string> wide_values;
+
  private:
   struct Source {
     FlowEnd producer;
@@ -44,7 +47,7 @@ class FlowSink {
   void add_flows(FlowEnd consumer, const std::string& argument, FlowKind kind, Evidence evidence,
                  const std::vector<Source>& sources);
 
-  Snapshot& snapshot_;
+  const Workspace& workspace_;
   TraceArena traces_;
   std::unordered_map<const TraceNode*, std::vector<Source>> shared_;
   std::unordered_map<std::string, int> wide_names_;

@@ -11,29 +11,30 @@ namespace {
 // An argument that is written as a reference may still be null, and then the provider chooses its value.
 class Guesser {
  public:
-  Guesser(const Draft& draft, const Blocks& blocks) : draft_(draft), blocks_(blocks) {
+  Guesser(const Workspace& workspace, const std::vector<Flow>& flows) : workspace_(workspace) {
     std::vector<Leaf> leaves;
-    for (const auto& [name, value] : draft.variables) collect_strings(value, "", leaves);
-    for (const Module& module : draft.configuration.modules) {
+    for (const auto& [name, value] : workspace.variables) collect_strings(value, "", leaves);
+    for (const Module& module : workspace.configuration.modules) {
       for (const Declaration& declaration : module.declarations) {
         for (const BlockArgument& argument : declaration.arguments) collect_strings(argument.constant, "", leaves);
       }
     }
     for (const Leaf& leaf : leaves) constants_.insert(leaf.text);
-    for (const Flow& flow : draft.snapshot.flows) {
-      if (flow.kind == FlowKind::value) fed_.emplace(flow.consumer.index, root_of(flow.argument));
+    for (const Flow& flow : flows) {
+      if (flow.kind == FlowKind::value) fed_.emplace(flow.consumer.instance(), root_of(flow.argument));
     }
   }
 
   // Nothing for what is left to the provider.
   std::optional<SetBy> guess(InstanceId instance, std::string_view name) {
-    const NodeId node = draft_.snapshot.instances[instance].node;
-    const Json state = draft_.values[instance].before;
-    const char role = role_of(blocks_.address(node), name);
-    const BlockArgument* argument = blocks_.argument(node, name);
+    const NodeId node = workspace_.instances[instance].node;
+    const Json state = workspace_.values[instance].before;
+    const char role = role_of(workspace_.address(node), name);
+    const BlockArgument* argument = workspace_.argument(node, name);
     if (role == 'c' || (state.is_object() && state[name].is_null())) return std::nullopt;
     if (role == 'r' || role == 'o' || role == 'k' || fed_.contains({instance, name})) return SetBy::configured;
-    if (argument == nullptr && (blocks_.declaration(node) != nullptr || !may_be_argument(blocks_.address(node), name)))
+    if (argument == nullptr &&
+        (workspace_.declaration(node) != nullptr || !may_be_argument(workspace_.address(node), name)))
       return std::nullopt;
     // A name and its prefix exclude each other.
     if (const Json* prefix = state.find(std::string(name) + "_prefix")) {
@@ -45,31 +46,31 @@ class Guesser {
   }
 
  private:
-  const Draft& draft_;
-  const Blocks& blocks_;
+  const Workspace& workspace_;
   std::unordered_set<std::string_view> constants_;
   std::set<std::pair<InstanceId, std::string_view>> fed_;
 };
 
 }  // namespace
 
-void guess_settings(const Draft& draft, const Blocks& blocks, const Evaluated& evaluated, Settings& settings) {
-  Guesser guesser(draft, blocks);
+void guess_settings(const Workspace& workspace, const StoredValues& stored, const std::vector<Flow>& flows,
+                    Settings& settings) {
+  Guesser guesser(workspace, flows);
   std::set<std::pair<InstanceId, std::string_view>> seen;
   const auto guess = [&](InstanceId instance, std::string_view path) {
-    const Declaration* declaration = blocks.declaration(draft.snapshot.instances[instance].node);
-    const bool has_source = evaluated.instances[instance] || (declaration != nullptr && declaration->source != nullptr);
+    const Declaration* declaration = workspace.declaration(workspace.instances[instance].node);
+    const bool has_source = declaration != nullptr && declaration->source != nullptr;
     const std::string_view name = root_of(path);
     if (has_source || name.empty() || !seen.emplace(instance, name).second) return;
     if (const auto setting = guesser.guess(instance, name))
       settings.note_argument(instance, std::string(name), *setting);
   };
-  for (const Flow& flow : draft.snapshot.flows) {
-    if (flow.producer.kind == FlowEnd::Kind::instance) guess(flow.producer.index, flow.attribute);
+  for (const Flow& flow : flows) {
+    if (flow.producer.is_instance()) guess(flow.producer.instance(), flow.attribute);
   }
   // Other workspaces may hold these.
-  for (InstanceId instance = 0; instance < draft.snapshot.instances.size(); ++instance) {
-    for (const Attribute& attribute : draft.snapshot.instances[instance].attributes) {
+  for (InstanceId instance{}; instance < workspace.instances.size(); ++instance) {
+    for (const Attribute& attribute : stored.attributes[instance]) {
       if (attribute.role == AttributeRole::own) guess(instance, attribute.path);
     }
   }

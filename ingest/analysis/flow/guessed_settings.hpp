@@ -1,10 +1,12 @@
 #pragma once
 
-#include "ingest/analysis/flow/evaluation.hpp"
+#include "ingest/analysis/flow/settings.hpp"
+#include "ingest/analysis/identity/attributes.hpp"
 
 namespace tfreach::ingest {
 
 // Notes the settings of the attributes that flows read from instances without source.
-void guess_settings(const Draft& draft, const Blocks& blocks, const Evaluated& evaluated, Settings& settings);
+void guess_settings(const Workspace& workspace, const StoredValues& stored, const std::vector<Flow>& flows,
+                    Settings& settings);
 
 }  // namespace tfreach::ingest

@@ -6,7 +6,6 @@
 #include <map>
 #include <set>
 
-#include "ingest/analysis/flow/guessed_settings.hpp"
 #include "ingest/analysis/flow/matching.hpp"
 
 namespace tfreach::ingest {
@@ -65,29 +64,29 @@ void collect_argument(Json value, std::span<const PathStep> name, const std::str
 
 struct Consumer {
   FlowEnd end;
-  NodeId node = 0;
+  NodeId node;
   const Address& address;
   FlowKind kind = FlowKind::value;
 };
 
 class Inference {
  public:
-  Inference(const Draft& draft, const Blocks& blocks, FlowSink& sink)
-      : draft_(draft), blocks_(blocks), sink_(sink), finder_(draft, blocks), matcher_(draft, blocks) {
-    for (const CheckResult& result : draft.checks) {
-      if (const auto node = draft.find_node(without_keys(result.address))) checked_.insert(*node);
-    }
-  }
+  Inference(const Workspace& workspace, const DeclaredGraph& graph, ValueIndex& index, FlowSink& sink)
+      : workspace_(workspace),
+        graph_(graph),
+        sink_(sink),
+        finder_(workspace, graph),
+        matcher_(workspace, graph, index) {}
 
   void infer_block(NodeId node, const std::vector<InstanceId>& instances) {
     explained_.clear();
     const ModulePath* module = nullptr;
     for (const InstanceId instance : instances) {
-      const Address& address = draft_.snapshot.instances[instance].address;
+      const Address& address = workspace_.instances[instance].address;
       if (module == nullptr || *module != address.module) find_leads(node, *(module = &address.module));
-      const Consumer consumer{{FlowEnd::Kind::instance, instance}, node, address};
-      const InstanceValues& values = draft_.values[instance];
-      const Json state = values.before.is_object() ? values.before : values.after;
+      const Consumer consumer{instance, node, address};
+      const InstanceValues& values = workspace_.values[instance];
+      const Json state = values.known();
       for (const auto& [argument, leads] : arguments_) {
         Held held{.unknown = !values.before.is_object() && !values.after_unknown[root_of(argument->name)].is_null()};
         collect_argument(state, parse_attribute_path(argument->name), "", held);
@@ -95,17 +94,17 @@ class Inference {
       }
       infer_unlisted(consumer, state);
     }
-    if (blocks_.address(node).kind == NodeKind::resource) infer_triggers(node, instances);
+    if (workspace_.address(node).kind == NodeKind::resource) infer_triggers(node, instances);
   }
 
   void infer_output(NodeId node) {
-    const Address& address = blocks_.address(node);
-    const Consumer consumer{{FlowEnd::Kind::node, node}, node, address, FlowKind::output};
+    const Address& address = workspace_.address(node);
+    const Consumer consumer{node, node, address, FlowKind::output};
     const std::string path = with_name("outputs", address.name);
-    const auto output = draft_.outputs.find(address.name);
-    Held held{.unknown = output == draft_.outputs.end() || output->second.value.is_null()};
+    const auto output = workspace_.outputs.find(address.name);
+    Held held{.unknown = output == workspace_.outputs.end() || output->second.value.is_null()};
     if (!held.unknown) collect_argument(output->second.value, {}, path, held);
-    const BlockArgument* value = blocks_.argument(node, "value");
+    const BlockArgument* value = workspace_.argument(node, "value");
     changes_.clear();
     infer_argument(consumer, path, false, held,
                    value != nullptr ? finder_.of_argument(node, {}, *value) : finder_.of_order_edges(node, {}));
@@ -116,8 +115,8 @@ class Inference {
     arguments_.clear();
     changes_.clear();
     ordered_ = finder_.of_order_edges(node, module);
-    if (blocks_.declaration(node) == nullptr) return;
-    for (const BlockArgument& argument : blocks_.declaration(node)->arguments) {
+    if (workspace_.declaration(node) == nullptr) return;
+    for (const BlockArgument& argument : workspace_.declaration(node)->arguments) {
       if (argument.kind != LabelKind::reference || (argument.references.empty() && !argument.uses_each_value)) continue;
       Leads leads = finder_.of_argument(node, module, argument);
       if (!leads.openings.empty() || !leads.all.empty()) arguments_.emplace_back(&argument, std::move(leads));
@@ -136,8 +135,8 @@ class Inference {
 
   // A version is too short to search for, so it is looked for only in what the argument is thought to read.
   void add_counters(const Consumer& consumer, const Leaf& counter, InstanceId producer) {
-    const Address& address = draft_.snapshot.instances[producer].address;
-    for (const auto& [name, value] : draft_.values[producer].before.members()) {
+    const Address& address = workspace_.instances[producer].address;
+    for (const auto& [name, value] : workspace_.values[producer].before.members()) {
       if (value.text() != counter.text || role_of(address, name) != 'c') continue;
       sink_.add(consumer.end, counter.path, consumer.kind, sink_.traces().attribute(producer, std::string(name)),
                 Evidence::value);
@@ -160,10 +159,10 @@ class Inference {
     constexpr std::size_t kShortestId = 8;
     constexpr std::size_t kLongestName = 256;
     if (leaf.text.size() > kLongestName) return;
-    const bool random = draft_.snapshot.instances[producer].address.type.starts_with("random_");
+    const bool random = workspace_.instances[producer].address.type.starts_with("random_");
     const std::string name = folded(leaf.text);
     for (const char* attribute : {"id", "hex", "dec", "result"}) {
-      const std::string value = folded(draft_.values[producer].before[attribute].text());
+      const std::string value = folded(workspace_.values[producer].before[attribute].text());
       if (value.size() >= (random ? kRandomStart : kShortestId) &&
           name.find(random ? value.substr(0, kRandomStart) : value) != std::string::npos) {
         sink_.add(consumer.end, leaf.path, consumer.kind, sink_.traces().attribute(producer, attribute),
@@ -174,10 +173,10 @@ class Inference {
 
   // The last try for a lead of an argument in which no value was found as it is.
   void add_faint_matches(const Consumer& consumer, const Held& held, const Lead& lead) {
-    const auto instances = blocks_.instances(lead.node);
+    const auto instances = workspace_.instances_of(lead.node);
     if (instances.size() > ValueIndex::kCommon || held.strings.size() > ValueIndex::kCommon) return;
     for (const InstanceId instance : instances) {
-      if (!lead.admits(draft_.snapshot.instances[instance].address)) continue;
+      if (!lead.admits(workspace_.instances[instance].address)) continue;
       if (held.counters.size() == 1) add_counters(consumer, held.counters[0], instance);
       for (const Leaf& leaf : held.strings) add_reworded(consumer, leaf, instance);
     }
@@ -196,7 +195,7 @@ class Inference {
       if (matched.contains(&lead)) continue;
       // No value matches, so the lead stays only where the value could have been changed past recognition.
       const bool named = lead.route == Route::direct && !lead.attribute.empty();
-      const bool merged = blocks_.address(lead.node).kind == NodeKind::data && held.has_document();
+      const bool merged = workspace_.address(lead.node).kind == NodeKind::data && held.has_document();
       if (!named && !merged && !(unexplained && (lead.route != Route::selected || held.is_encoded()))) {
         if (unexplained) add_faint_matches(consumer, held, lead);
         continue;
@@ -214,9 +213,9 @@ class Inference {
     auto& [by_key, all] = entry->second;
     if (added) {
       std::vector<Trace> traces;
-      const auto nearby = blocks_.instances(lead.node, lead.module);
-      for (const InstanceId instance : nearby.empty() ? blocks_.instances(lead.node) : nearby) {
-        const Address& address = draft_.snapshot.instances[instance].address;
+      const auto nearby = workspace_.instances_of(lead.node, lead.module);
+      for (const InstanceId instance : nearby.empty() ? workspace_.instances_of(lead.node) : nearby) {
+        const Address& address = workspace_.instances[instance].address;
         if (lead.admits(address))
           by_key[address.key] |= traces.emplace_back(sink_.traces().attribute(instance, lead.attribute));
       }
@@ -228,12 +227,12 @@ class Inference {
 
   // What the configuration does not list: dynamic blocks, or everything where there is no configuration.
   void infer_unlisted(const Consumer& consumer, Json state) {
-    const bool declared = blocks_.declaration(consumer.node) != nullptr;
+    const bool declared = workspace_.declaration(consumer.node) != nullptr;
     std::vector<Leaf> strings;
     std::vector<Leaf> counters;
     for (const auto& [name, value] : state.members()) {
       const bool is_block = value.is_object() || (!value.items().empty() && value.items()[0].is_object());
-      if (declared && (!is_block || blocks_.argument(consumer.node, name) != nullptr)) continue;
+      if (declared && (!is_block || workspace_.argument(consumer.node, name) != nullptr)) continue;
       if (!may_be_argument(consumer.address, name)) continue;
       collect_strings(value, std::string(name), strings);
       collect_counters(value, std::string(name), counters);
@@ -245,31 +244,29 @@ class Inference {
 
   // An edge within a module that no reference, value or condition explains may be `replace_triggered_by`.
   void infer_triggers(NodeId node, const std::vector<InstanceId>& instances) {
-    const Declaration* declaration = blocks_.declaration(node);
-    if (checked_.contains(node) || (declaration != nullptr && declaration->source != nullptr)) return;
-    for (const Edge* edge : blocks_.edges(node)) {
-      const Address& target = blocks_.address(edge->dependency);
+    const Declaration* declaration = workspace_.declaration(node);
+    if (workspace_.blocks[node].has_conditions || (declaration != nullptr && declaration->source != nullptr)) return;
+    for (const Edge* edge : graph_.edges(node)) {
+      const Address& target = workspace_.address(edge->dependency);
       if (edge->labels.front().kind != LabelKind::order || explained_.contains(edge->dependency) ||
-          target.kind != NodeKind::resource || target.module != blocks_.address(node).module) {
+          target.kind != NodeKind::resource || target.module != workspace_.address(node).module) {
         continue;
       }
       Lead lead{edge->dependency};
       changes_.clear();
       for (const InstanceId instance : instances) {
-        const Address& address = draft_.snapshot.instances[instance].address;
+        const Address& address = workspace_.instances[instance].address;
         if (std::exchange(lead.module, address.module) != address.module) changes_.clear();
-        sink_.add({FlowEnd::Kind::instance, instance}, "replace_triggered_by", FlowKind::trigger,
-                  trace_of(lead, address.key), Evidence::graph);
+        sink_.add(instance, "replace_triggered_by", FlowKind::trigger, trace_of(lead, address.key), Evidence::graph);
       }
     }
   }
 
-  const Draft& draft_;
-  const Blocks& blocks_;
+  const Workspace& workspace_;
+  const DeclaredGraph& graph_;
   FlowSink& sink_;
   LeadFinder finder_;
   Matcher matcher_;
-  std::set<NodeId> checked_;  // those with conditions
   // For the block and module instance at hand.
   std::vector<std::pair<const BlockArgument*, Leads>> arguments_;
   Leads ordered_;
@@ -279,20 +276,22 @@ class Inference {
 
 }  // namespace
 
-void infer_flows(const Draft& draft, const Blocks& blocks, const Evaluated& evaluated, FlowSink& sink,
-                 Settings& settings) {
+bool infer_flows(const Workspace& workspace, const DeclaredGraph& graph, const Evaluated& evaluated, ValueIndex& index,
+                 FlowSink& sink) {
   std::optional<Inference> inference;
-  const auto started = [&]() -> Inference& { return inference ? *inference : inference.emplace(draft, blocks, sink); };
-  for (const NodeId node : blocks.in_order()) {
-    const Address& address = blocks.address(node);
+  const auto started = [&]() -> Inference& {
+    return inference ? *inference : inference.emplace(workspace, graph, index, sink);
+  };
+  for (const NodeId node : graph.in_order()) {
+    const Address& address = workspace.address(node);
     if (address.kind == NodeKind::output && address.module.empty() && !evaluated.outputs[node])
       started().infer_output(node);
     std::vector<InstanceId> instances;
-    std::copy_if(blocks.instances(node).begin(), blocks.instances(node).end(), std::back_inserter(instances),
-                 [&](InstanceId instance) { return !evaluated.instances[instance]; });
+    std::copy_if(workspace.instances_of(node).begin(), workspace.instances_of(node).end(),
+                 std::back_inserter(instances), [&](InstanceId instance) { return !evaluated.instances[instance]; });
     if (!instances.empty()) started().infer_block(node, instances);
   }
-  if (inference) guess_settings(draft, blocks, evaluated, settings);
+  return inference.has_value();
 }
 
 }  // namespace tfreach::ingest

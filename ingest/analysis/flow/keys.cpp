@@ -1,7 +1,6 @@
 #include "ingest/analysis/flow/keys.hpp"
 
 #include "ingest/analysis/flow/value_index.hpp"
-#include "ingest/analysis/graph/nodes.hpp"
 #include "schema/attribute_path.hpp"
 
 namespace tfreach::ingest {
@@ -12,18 +11,19 @@ using KeySources = std::map<NodeId, std::map<InstanceId, std::map<std::string, b
 
 KeySources key_sources(const std::vector<Flow>& flows) {
   KeySources sources;
-  std::multimap<std::uint32_t, NodeId> through_wide;
+  std::multimap<WideValueId, NodeId> through_wide;
   const auto add = [&](NodeId node, const Flow& flow) {
-    if (!flow.unknown_only) sources[node][flow.producer.index][flow.attribute] |= flow.evidence == Evidence::evaluated;
+    if (!flow.unknown_only)
+      sources[node][flow.producer.instance()][flow.attribute] |= flow.evidence == Evidence::evaluated;
   };
   for (const Flow& flow : flows) {
     if (flow.kind != FlowKind::for_each) continue;
-    if (flow.producer.kind == FlowEnd::Kind::instance) add(flow.consumer.index, flow);
-    if (flow.producer.kind == FlowEnd::Kind::wide_value) through_wide.emplace(flow.producer.index, flow.consumer.index);
+    if (flow.producer.is_instance()) add(flow.consumer.node(), flow);
+    if (flow.producer.is_wide_value()) through_wide.emplace(flow.producer.wide_value(), flow.consumer.node());
   }
   for (const Flow& flow : flows) {
     if (flow.kind != FlowKind::wide) continue;
-    for (auto [reader, last] = through_wide.equal_range(flow.consumer.index); reader != last; ++reader)
+    for (auto [reader, last] = through_wide.equal_range(flow.consumer.wide_value()); reader != last; ++reader)
       add(reader->second, flow);
   }
   return sources;
@@ -40,11 +40,10 @@ std::optional<bool> read_as(const std::map<std::string, bool, std::less<>>& attr
 
 }  // namespace
 
-void add_key_flows(Draft& draft, const Blocks& blocks) {
-  Snapshot& snapshot = draft.snapshot;
-  const KeySources sources = key_sources(snapshot.flows);
+void add_key_flows(const Workspace& workspace, const DeclaredGraph& graph, ValueIndex& index,
+                   std::vector<Flow>& flows) {
+  const KeySources sources = key_sources(flows);
   if (sources.empty()) return;
-  const ValueIndex index(draft, blocks);
   const auto add = [&](InstanceId instance, std::optional<NodeId> node, const InstanceKey& key) {
     const auto* text = std::get_if<std::string>(&key);
     const auto read = node && text != nullptr ? sources.find(*node) : sources.end();
@@ -56,22 +55,22 @@ void add_key_flows(Draft& draft, const Blocks& blocks) {
         const auto evaluated =
             attributes != read->second.end() ? read_as(attributes->second, holder.path) : std::nullopt;
         if (!evaluated) continue;
-        snapshot.flows.push_back(
-            {.consumer = {FlowEnd::Kind::instance, instance},
+        flows.push_back(
+            {.consumer = instance,
              .argument = "each.key",
-             .producer = {FlowEnd::Kind::instance, holder.instance},
+             .producer = holder.instance,
              .attribute = holder.path,
              .kind = FlowKind::key,
              .evidence = *evaluated && end - begin == text->size() ? Evidence::evaluated : Evidence::mentioned});
       }
     }
   };
-  for (const NodeId node : blocks.in_order()) {
-    for (const InstanceId instance : blocks.instances(node)) {
-      const Address& address = snapshot.instances[instance].address;
+  for (const NodeId node : graph.in_order()) {
+    for (const InstanceId instance : workspace.instances_of(node)) {
+      const Address& address = workspace.instances[instance].address;
       add(instance, node, address.key);
       for (ModulePath path = address.module; !path.empty(); path.pop_back())
-        add(instance, draft.find_node(without_keys(call_of_module(path))), path.back().key);
+        add(instance, workspace.find_node(without_keys(call_of_module(path))), path.back().key);
     }
   }
 }

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "ingest/analysis/graph/nodes.hpp"
-
 namespace tfreach::ingest {
 namespace {
 
@@ -19,26 +17,26 @@ bool is_same_key(const InstanceKey& written, const InstanceKey& key) {
   return !has_key(written) || written == key || text(written) == text(key);
 }
 
-Digraph value_edges(const Blocks& blocks) {
-  Digraph graph = blocks.graph();
+Digraph value_edges(const Workspace& workspace, Digraph graph) {
   for (auto& dependencies : graph) {
     std::erase_if(dependencies, [&](Vertex node) {
-      return blocks.address(node).kind == NodeKind::module || blocks.address(node).kind == NodeKind::provider;
+      const NodeKind kind = workspace.address(NodeId(node)).kind;
+      return kind == NodeKind::module || kind == NodeKind::provider;
     });
   }
   return graph;
 }
 
-std::vector<bool> passes_values_on(const Snapshot& snapshot) {
+std::vector<bool> passes_values_on(const Workspace& workspace) {
   std::vector<bool> passes;
-  passes.reserve(snapshot.nodes.size());
-  for (const Node& node : snapshot.nodes) passes.push_back(!holds_values(node.address.kind));
+  passes.reserve(workspace.blocks.size());
+  for (const Block& block : workspace.blocks) passes.push_back(!holds_values(block.address.kind));
   return passes;
 }
 
-bool graphs_locals(const Snapshot& snapshot) {
-  return std::any_of(snapshot.edges.begin(), snapshot.edges.end(), [&](const Edge& edge) {
-    return snapshot.nodes[edge.dependent].address.kind == NodeKind::local && edge.labels.front().origin == Origin::dot;
+bool graphs_locals(const Workspace& workspace, const std::vector<Edge>& edges) {
+  return std::any_of(edges.begin(), edges.end(), [&](const Edge& edge) {
+    return workspace.address(edge.dependent).kind == NodeKind::local && edge.labels.front().origin == Origin::dot;
   });
 }
 
@@ -59,12 +57,12 @@ bool Lead::admits(const Address& instance) const {
   return is_same_key(key, instance.key);
 }
 
-LeadFinder::LeadFinder(const Draft& draft, const Blocks& blocks)
-    : draft_(draft),
-      blocks_(blocks),
-      values_(value_edges(blocks)),
-      through_(values_, passes_values_on(draft.snapshot)),
-      graphs_locals_(graphs_locals(draft.snapshot)) {}
+LeadFinder::LeadFinder(const Workspace& workspace, const DeclaredGraph& graph)
+    : workspace_(workspace),
+      graph_(graph),
+      values_(value_edges(workspace, graph.digraph())),
+      through_(values_, passes_values_on(workspace)),
+      graphs_locals_(graphs_locals(workspace, graph.edges())) {}
 
 Leads LeadFinder::of_argument(NodeId block, const ModulePath& module_instance, const BlockArgument& argument) {
   Leads leads;
@@ -82,9 +80,9 @@ Leads LeadFinder::of_argument(NodeId block, const ModulePath& module_instance, c
 
 Leads LeadFinder::of_order_edges(NodeId block, const ModulePath& module_instance) {
   Leads leads{.openings = {block}};
-  for (const Edge* edge : blocks_.edges(block)) {
+  for (const Edge* edge : graph_.edges(block)) {
     if (edge->labels.front().kind != LabelKind::order) continue;
-    if (holds_values(blocks_.address(edge->dependency).kind)) {
+    if (holds_values(workspace_.address(edge->dependency).kind)) {
       leads.all.push_back({edge->dependency, module_instance});
     } else {
       follow_graph(edge->dependency, module_instance, leads);
@@ -97,14 +95,14 @@ void LeadFinder::push_argument(NodeId block, const ModulePath& module, const Blo
   const bool picks = argument.references.size() > 1 || argument.uses_key || argument.uses_each_value;
   if (route != Route::direct && picks) route = Route::selected;
   for (const Reference& reference : argument.references) pending_.push_back({&reference, module, route});
-  const BlockArgument* for_each = argument.uses_each_value ? blocks_.argument(block, "for_each") : nullptr;
+  const BlockArgument* for_each = argument.uses_each_value ? workspace_.argument(block, "for_each") : nullptr;
   if (for_each == nullptr) return;
   for (const Reference& reference : for_each->references) pending_.push_back({&reference, module, Route::selected});
 }
 
 void LeadFinder::follow(const Step& step, Leads& leads) {
   const Reference& reference = *step.reference;
-  const auto node = draft_.find_node(address_in(without_keys(step.module), reference.subject));
+  const auto node = workspace_.find_node(address_in(without_keys(step.module), reference.subject));
   if (!node) return;
   const NodeKind kind = reference.subject.kind;
   if (holds_values(kind)) {
@@ -114,8 +112,8 @@ void LeadFinder::follow(const Step& step, Leads& leads) {
   } else if (kind != NodeKind::variable) {
     follow_value(*node, step.module, Route::selected, leads);
   } else if (!step.module.empty()) {
-    const auto call = draft_.find_node(without_keys(call_of_module(step.module)));
-    const BlockArgument* input = call ? blocks_.argument(*call, reference.subject.name) : nullptr;
+    const auto call = workspace_.find_node(without_keys(call_of_module(step.module)));
+    const BlockArgument* input = call ? workspace_.argument(*call, reference.subject.name) : nullptr;
     const Route route = std::max(step.route, reference.rest.empty() ? Route::sole : Route::selected);
     if (input != nullptr) push_argument(*call, {step.module.begin(), step.module.end() - 1}, *input, route);
   }
@@ -127,14 +125,14 @@ void LeadFinder::follow_output(const Step& step, NodeId call, Leads& leads) {
   inner.push_back({reference.subject.name, reference.subject.key});
   const auto* name = reference.rest.empty() ? nullptr : std::get_if<std::string>(&reference.rest.front());
   if (name != nullptr) {
-    const auto output = draft_.find_node({without_keys(inner), NodeKind::output, "", *name});
+    const auto output = workspace_.find_node({without_keys(inner), NodeKind::output, "", *name});
     if (output)
       follow_value(*output, inner, std::max(step.route, reference.rest.size() == 1 ? Route::sole : Route::selected),
                    leads);
     return;
   }
-  const auto& modules = draft_.configuration.modules;
-  const auto& children = modules[blocks_.module_index(call)].children;
+  const auto& modules = workspace_.configuration.modules;
+  const auto& children = modules[workspace_.blocks[call].module].children;
   const auto child = children.find(reference.subject.name);
   if (child == children.end()) {
     leads.openings.push_back(block_);
@@ -142,21 +140,21 @@ void LeadFinder::follow_output(const Step& step, NodeId call, Leads& leads) {
   }
   for (const Declaration& declaration : modules[child->second].declarations) {
     if (declaration.address.kind != NodeKind::output) continue;
-    const auto output = draft_.find_node(address_in(modules[child->second].path, declaration.address));
+    const auto output = workspace_.find_node(address_in(modules[child->second].path, declaration.address));
     if (output) follow_value(*output, inner, Route::selected, leads);
   }
 }
 
 void LeadFinder::follow_value(NodeId node, const ModulePath& module, Route route, Leads& leads) {
-  const BlockArgument* value = blocks_.argument(node, "value");
+  const BlockArgument* value = workspace_.argument(node, "value");
   if (value != nullptr) return push_argument(node, module, *value, route);
-  if (blocks_.declaration(node) == nullptr || blocks_.address(node).kind == NodeKind::ephemeral)
+  if (workspace_.declaration(node) == nullptr || workspace_.address(node).kind == NodeKind::ephemeral)
     follow_graph(node, module, leads);
 }
 
 void LeadFinder::follow_graph(NodeId node, const ModulePath& module, Leads& leads) {
   leads.openings.push_back(node);
-  for (const Vertex behind : through_.successors(node)) leads.all.push_back({behind, module});
+  for (const Vertex behind : through_.successors(node)) leads.all.push_back({NodeId(behind), module});
 }
 
 }  // namespace tfreach::ingest

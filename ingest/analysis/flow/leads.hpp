@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "ingest/analysis/flow/blocks.hpp"
+#include "ingest/analysis/graph/declared_graph.hpp"
 
 namespace tfreach::ingest {
 
@@ -16,7 +16,7 @@ enum class Route {
 
 // A resource or data source that an argument may take its value from.
 struct Lead {
-  NodeId node = 0;
+  NodeId node;
   ModulePath module;  // a module instance on the way to it; a step without a key stands for any
   InstanceKey key;    // none for any
   std::string attribute;
@@ -34,7 +34,7 @@ struct Leads {
 // Follows references through variables and outputs, and through the graph where the configuration ends.
 class LeadFinder {
  public:
-  LeadFinder(const Draft& draft, const Blocks& blocks);
+  LeadFinder(const Workspace& workspace, const DeclaredGraph& graph);
 
   Leads of_argument(NodeId block, const ModulePath& module_instance, const BlockArgument& argument);
 
@@ -54,12 +54,12 @@ class LeadFinder {
   void follow_value(NodeId node, const ModulePath& module, Route route, Leads& leads);
   void follow_graph(NodeId node, const ModulePath& module, Leads& leads);
 
-  const Draft& draft_;
-  const Blocks& blocks_;
+  const Workspace& workspace_;
+  const DeclaredGraph& graph_;
   Digraph values_;  // the edges that a value can take: none into a module call or a provider
   LookThrough through_;
   bool graphs_locals_ = false;  // only Terraform's operation graph says what a local depends on
-  NodeId block_ = 0;            // whose argument is being followed
+  NodeId block_;                // whose argument is being followed
   std::vector<Step> pending_;
 };
 

@@ -47,8 +47,7 @@ void Matcher::match_leads(const ValueMatch& place, std::span<const Holder> holde
         std::partition_point(leads.all.begin(), leads.all.end(), [&](const Lead& other) { return other.node < node; });
     for (; lead != leads.all.end() && lead->node == node; ++lead) {
       for (const Holder& holder : group) {
-        if (!is_within(holder.path, lead->attribute) ||
-            !lead->admits(draft_.snapshot.instances[holder.instance].address))
+        if (!is_within(holder.path, lead->attribute) || !lead->admits(workspace_.instances[holder.instance].address))
           continue;
         found.push_back({place.leaf, &holder, &*lead, place.begin, place.end});
       }
@@ -59,15 +58,15 @@ void Matcher::match_leads(const ValueMatch& place, std::span<const Holder> holde
 bool Matcher::reaches(NodeId consumer, const Leads& leads, NodeId producer) {
   // Only a DOT graph gives the dependencies of a data source or an output that pass through a local, and the default
   // one has no outputs.
-  const NodeKind kind = blocks_.address(consumer).kind;
-  const bool blind = (kind != NodeKind::resource && !has_input(draft_.snapshot, Origin::dot)) ||
-                     (kind == NodeKind::output && blocks_.edges(consumer).empty());
-  if (consumer == producer || (!blind && blocks_.rank(producer) > blocks_.rank(consumer))) return false;
+  const NodeKind kind = workspace_.address(consumer).kind;
+  const bool blind = (kind != NodeKind::resource && !has_input(workspace_, Origin::dot)) ||
+                     (kind == NodeKind::output && graph_.edges(consumer).empty());
+  if (consumer == producer || (!blind && graph_.rank(producer) > graph_.rank(consumer))) return false;
   if (const NodeId node = blind ? producer : consumer; std::exchange(searched_for_, node) != node) reached_.clear();
   const auto [search, added] = reached_.try_emplace(blind ? std::vector{producer} : leads.openings);
   std::unordered_set<NodeId>& reached = search->second;
   if (added) {
-    const auto nodes = blocks_.with_dependencies(search->first);
+    const auto nodes = graph_.with_dependencies(search->first);
     reached = {nodes.begin(), nodes.end()};
   }
   return blind ? !reached.contains(consumer) : reached.contains(producer);
@@ -76,12 +75,11 @@ bool Matcher::reaches(NodeId consumer, const Leads& leads, NodeId producer) {
 std::vector<ValueMatch> Matcher::match(NodeId consumer, const ModulePath& module_instance,
                                        const std::vector<Leaf>& leaves, const Leads& leads, bool owners_only) {
   if (leaves.empty()) return {};
-  if (!index_) index_.emplace(draft_, blocks_);
   const Lead anywhere{.module = module_instance};
   std::vector<ValueMatch> all;
   for (const Leaf& leaf : leaves) {
     std::vector<ValueMatch> found;
-    for (const auto& [begin, end, holders] : index_->find_in(leaf.text)) {
+    for (const auto& [begin, end, holders] : index_.find_in(leaf.text)) {
       const std::size_t before = found.size();
       const ValueMatch place{&leaf, nullptr, nullptr, begin, end};
       const bool distinctive = end - begin >= kDistinctiveLength;
@@ -96,8 +94,7 @@ std::vector<ValueMatch> Matcher::match(NodeId consumer, const ModulePath& module
         const std::vector<Holder>& behind = owners ? holders->owners : holders->all;
         if (behind.size() > ValueIndex::kCommon || (!owners && (owners_only || !distinctive || !led().empty()))) break;
         for (const Holder& holder : behind) {
-          if (!anywhere.admits(draft_.snapshot.instances[holder.instance].address) ||
-              !reaches(consumer, leads, holder.node))
+          if (!anywhere.admits(workspace_.instances[holder.instance].address) || !reaches(consumer, leads, holder.node))
             continue;
           found.push_back({&leaf, &holder, nullptr, begin, end});
         }

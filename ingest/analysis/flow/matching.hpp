@@ -22,7 +22,8 @@ struct ValueMatch {
 // Tells by their values which instances, of those that an argument may depend on, it does.
 class Matcher {
  public:
-  Matcher(const Draft& draft, const Blocks& blocks) : draft_(draft), blocks_(blocks) {}
+  Matcher(const Workspace& workspace, const DeclaredGraph& graph, ValueIndex& index)
+      : workspace_(workspace), graph_(graph), index_(index) {}
 
   // `owners_only` takes only ids and ARNs from behind the leads, for strings that may not be configured at all.
   std::vector<ValueMatch> match(NodeId consumer, const ModulePath& module_instance, const std::vector<Leaf>& leaves,
@@ -33,9 +34,9 @@ class Matcher {
                    std::vector<ValueMatch>& found) const;
   bool reaches(NodeId consumer, const Leads& leads, NodeId producer);
 
-  const Draft& draft_;
-  const Blocks& blocks_;
-  std::optional<ValueIndex> index_;  // made on first use
+  const Workspace& workspace_;
+  const DeclaredGraph& graph_;
+  ValueIndex& index_;
   std::optional<NodeId> searched_for_;
   std::map<std::vector<NodeId>, std::unordered_set<NodeId>> reached_;  // by where the search began
 };

@@ -23,7 +23,7 @@ std::string random_part(std::string_view id) {
 }  // namespace
 
 Json attribute_value(const InstanceValues& values, std::string_view path) {
-  Json value = values.before.is_object() ? values.before : values.after;
+  Json value = values.known();
   for (const PathStep& step : parse_attribute_path(path)) {
     if (const auto* name = std::get_if<std::string>(&step)) {
       value = value[*name];
@@ -53,7 +53,7 @@ void Settings::note_block(InstanceId instance, std::string path) {
 }
 
 bool Settings::may_be_computed(InstanceId instance, std::string_view path) const {
-  const char role = role_of(draft_.snapshot.instances[instance].address, schema_path(path));
+  const char role = role_of(workspace_.instances[instance].address, schema_path(path));
   return role != 'r' && role != 'o';
 }
 
@@ -66,7 +66,7 @@ SetBy Settings::of(InstanceId instance, const std::string& attribute) const {
       if (outer.block && path == outer.path) return SetBy::unsure;  // it may hold computed attributes
     }
   }
-  const InstanceValues& values = draft_.values[instance];
+  const InstanceValues& values = workspace_.values[instance];
   if (!values.before.is_object()) return SetBy::unset;
   // A null inside a computed value turns unknown with it.
   const Json top = values.before[root_of(attribute)];
@@ -76,7 +76,7 @@ SetBy Settings::of(InstanceId instance, const std::string& attribute) const {
 
 // An association or an attachment often takes its id from what it is attached to, and that id comes back.
 bool Settings::is_generated(InstanceId instance, Json value) const {
-  const Json state = draft_.values[instance].before;
+  const Json state = workspace_.values[instance].before;
   const std::string part = value.is_string() ? random_part(state["id"].text()) : "";
   if (part.empty() || value.text().find(part) == std::string_view::npos) return false;
   const auto noted = noted_.find(instance);

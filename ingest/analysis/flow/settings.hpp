@@ -5,14 +5,14 @@
 #include <vector>
 
 #include "ingest/analysis/flow/roles.hpp"
-#include "ingest/workspace/draft.hpp"
+#include "ingest/workspace/workspace.hpp"
 
 namespace tfreach::ingest {
 
 // Which attributes each instance's configuration sets, since a replacement keeps those and renews the others.
 class Settings {
  public:
-  explicit Settings(const Draft& draft) : draft_(draft) {}
+  explicit Settings(const Workspace& workspace) : workspace_(workspace) {}
 
   // Paths are schema paths. Whatever is not noted was left to the provider.
   void note_argument(InstanceId instance, std::string path, SetBy setting);
@@ -32,7 +32,7 @@ class Settings {
 
   bool is_generated(InstanceId instance, Json value) const;
 
-  const Draft& draft_;
+  const Workspace& workspace_;
   std::unordered_map<InstanceId, std::vector<Noted>> noted_;
 };
 

@@ -1,13 +1,22 @@
 #pragma once
 
 #include "ingest/analysis/flow/settings.hpp"
+#include "ingest/analysis/graph/declared_graph.hpp"
+#include "ingest/analysis/identity/attributes.hpp"
 
 namespace tfreach::ingest {
 
-// Works out which argument of which instance takes its value from which attribute: by evaluating the source where there
-// is some, and by inference elsewhere. The declared graph, the conditions and the attributes must be complete.
-Settings trace_flows(Draft& draft);
+struct ValueFlow {
+  Settings settings;
+  std::vector<Flow> flows;
+  std::vector<std::string> wide_values;
+  // A state has its outputs' values but not their dependencies. These edges lead to where each value was found.
+  std::vector<Edge> output_edges;
+  std::vector<Warning> warnings;
+};
 
-void note_settings_of_offers(Snapshot& snapshot, const Settings& settings);
+// Works out which argument of which instance takes its value from which attribute: by evaluating the source where there
+// is some, and by inference elsewhere.
+ValueFlow trace_flows(const Workspace& workspace, const DeclaredGraph& graph, const StoredValues& stored);
 
 }  // namespace tfreach::ingest

@@ -9,26 +9,23 @@
 
 namespace tfreach::ingest {
 
-void doubt_unknown_lists(const Draft& draft, InstanceId consumer, std::span<Flow> flows) {
-  const auto& instances = draft.snapshot.instances;
+void doubt_unknown_lists(const Workspace& workspace, InstanceId consumer, std::span<Flow> flows) {
+  const auto& instances = workspace.instances;
   const Address& address = instances[consumer].address;
   if (flows.empty() || role_of(address, "id") != 'b') return;  // only that SDK makes `id` optional
   const auto list_of = [](const Flow& flow) {
     const std::string_view argument = flow.argument;
     return argument.substr(0, argument.ends_with(']') ? argument.rfind('[') : argument.size());
   };
-  const auto route = [&](const Flow& flow) {
-    return std::tuple(list_of(flow), flow.producer.kind, flow.producer.index);
-  };
-  std::set<std::tuple<std::string_view, FlowEnd::Kind, std::uint32_t>> doubted;
+  const auto route = [&](const Flow& flow) { return std::pair(flow.producer, list_of(flow)); };
+  std::set<std::pair<FlowEnd, std::string_view>> doubted;
   for (const Flow& flow : flows) {
     if (flow.kind != FlowKind::value || flow.argument.ends_with(']') ||
         role_of(address, schema_path(flow.argument)) != 'b')
       continue;
     // Another workspace's outputs arrive known.
-    if (flow.producer.kind == FlowEnd::Kind::instance && is_state_reader(instances[flow.producer.index].address))
-      continue;
-    if (attribute_value(draft.values[consumer], flow.argument).is_array()) doubted.insert(route(flow));
+    if (flow.producer.is_instance() && is_state_reader(instances[flow.producer.instance()].address)) continue;
+    if (attribute_value(workspace.values[consumer], flow.argument).is_array()) doubted.insert(route(flow));
   }
   for (Flow& flow : flows) {
     if (doubted.contains(route(flow))) flow.evidence = std::max(flow.evidence, Evidence::mentioned);

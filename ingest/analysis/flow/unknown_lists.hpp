@@ -2,13 +2,13 @@
 
 #include <span>
 
-#include "ingest/workspace/draft.hpp"
+#include "ingest/workspace/workspace.hpp"
 
 namespace tfreach::ingest {
 
 // The legacy SDK takes an optional, computed list or set that is wholly unknown for one that is not set, and plans no
 // change. So what would leave all of such an argument unknown has no certain effect. `flows` are those into one
 // instance.
-void doubt_unknown_lists(const Draft& draft, InstanceId consumer, std::span<Flow> flows);
+void doubt_unknown_lists(const Workspace& workspace, InstanceId consumer, std::span<Flow> flows);
 
 }  // namespace tfreach::ingest

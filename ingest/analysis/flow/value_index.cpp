@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 
 #include "ingest/analysis/identity/identifiers.hpp"
 #include "ingest/analysis/identity/resource_types.hpp"
@@ -37,8 +38,8 @@ std::size_t fingerprint(std::vector<std::string_view> words) {
 }
 
 // An address or a host name of its own. A name is not enough, since others may be given the same.
-bool identifies(const Instance& instance, std::string_view path) {
-  return std::any_of(instance.attributes.begin(), instance.attributes.end(), [&](const Attribute& attribute) {
+bool identifies(const std::vector<Attribute>& attributes, std::string_view path) {
+  return std::any_of(attributes.begin(), attributes.end(), [&](const Attribute& attribute) {
     return attribute.role == AttributeRole::own && attribute.path == path && shape_of(attribute.value) != Shape::none;
   });
 }
@@ -92,18 +93,17 @@ std::optional<std::string> base64_text(std::string_view encoded) {
   return ascii * 10 > text.size() * 9 ? std::optional(std::move(text)) : std::nullopt;
 }
 
-ValueIndex::ValueIndex(const Draft& draft, const Blocks& blocks) {
+void ValueIndex::build() {
   // Without source, a block may have dependents that no input shows.
-  const bool knows_dependents = has_input(draft.snapshot, Origin::source);
+  const bool knows_dependents = has_input(workspace_, Origin::source);
   std::vector<Leaf> leaves;
-  for (InstanceId instance = 0; instance < draft.values.size(); ++instance) {
-    const NodeId node = draft.snapshot.instances[instance].node;
-    if ((knows_dependents && !blocks.has_dependents(node)) || !draft.snapshot.instances[instance].deposed.empty())
-      continue;
-    const InstanceValues& values = draft.values[instance];
-    const bool reads_state = is_state_reader(draft.snapshot.instances[instance].address);
+  for (InstanceId instance{}; instance < workspace_.values.size(); ++instance) {
+    const NodeId node = workspace_.instances[instance].node;
+    if ((knows_dependents && !graph_.has_dependents(node)) || !workspace_.instances[instance].deposed.empty()) continue;
+    const InstanceValues& values = workspace_.values[instance];
+    const bool reads_state = is_state_reader(workspace_.instances[instance].address);
     leaves.clear();
-    collect_strings(values.before.is_object() ? values.before : values.after, "", leaves);
+    collect_strings(values.known(), "", leaves);
     for (auto& [path, text] : leaves) {
       // Every instance has its provider's region, and takes it from no other.
       if (root_of(path) == "tags_all" || path == "region" || (reads_state && root_of(path) == "config")) continue;
@@ -111,7 +111,7 @@ ValueIndex::ValueIndex(const Draft& draft, const Blocks& blocks) {
       const bool owns = reads_state ? is_unique(shape_of(text)) : path == "id" || path == "arn" || path == "self_link";
       Holders& holders = holders_[text];
       holders.all.push_back({node, instance, std::move(path), owns});
-      if (owns || identifies(draft.snapshot.instances[instance], holders.all.back().path))
+      if (owns || identifies(stored_.attributes[instance], holders.all.back().path))
         holders.owners.push_back(holders.all.back());
     }
   }
@@ -125,7 +125,8 @@ ValueIndex::ValueIndex(const Draft& draft, const Blocks& blocks) {
   }
 }
 
-std::vector<ValueIndex::Match> ValueIndex::find_in(std::string_view text) const {
+std::vector<ValueIndex::Match> ValueIndex::find_in(std::string_view text) {
+  if (!std::exchange(is_built_, true)) build();
   std::vector<Match> matches;
   const auto words = words_in(text);
   for (std::size_t last = 0; last < words.size(); ++last) {

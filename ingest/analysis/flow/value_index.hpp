@@ -6,7 +6,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "ingest/analysis/flow/blocks.hpp"
+#include "ingest/analysis/graph/declared_graph.hpp"
+#include "ingest/analysis/identity/attributes.hpp"
 
 namespace tfreach::ingest {
 
@@ -35,8 +36,8 @@ class ValueIndex {
   static constexpr std::size_t kCommon = 32;
 
   struct Holder {
-    NodeId node = 0;
-    InstanceId instance = 0;
+    NodeId node;
+    InstanceId instance;
     std::string path;
     bool owns = false;  // it is that instance's own id or ARN
   };
@@ -53,12 +54,19 @@ class ValueIndex {
     const Holders* holders = nullptr;
   };
 
-  ValueIndex(const Draft& draft, const Blocks& blocks);
+  ValueIndex(const Workspace& workspace, const DeclaredGraph& graph, const StoredValues& stored)
+      : workspace_(workspace), graph_(graph), stored_(stored) {}
 
   // The values that stand in the text as whole words. Documents also match when only their order and spacing differ.
-  std::vector<Match> find_in(std::string_view text) const;
+  std::vector<Match> find_in(std::string_view text);
 
  private:
+  void build();  // on the first search, which a workspace with source seldom needs
+
+  const Workspace& workspace_;
+  const DeclaredGraph& graph_;
+  const StoredValues& stored_;
+  bool is_built_ = false;
   std::unordered_map<std::string_view, Holders> holders_;
   std::unordered_map<std::string_view, std::vector<std::string_view>> by_last_words_;
   std::unordered_map<std::size_t, std::vector<std::string_view>> documents_;

@@ -1,30 +1,40 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
-#include "ingest/read/dot/steps.hpp"
-#include "ingest/workspace/draft.hpp"
+#include "ingest/workspace/workspace.hpp"
+#include "schema/digraph.hpp"
 
 namespace tfreach::ingest {
 
-// What the configuration accounts for.
-struct Declared {
-  std::vector<bool> nodes;   // by node: in the configuration, as far as is known, and not merely left in the state
-  bool from_source = false;  // the source of every module was read, so no dependency is missing
+// Which of a workspace's blocks depends on which, and why.
+class DeclaredGraph {
+ public:
+  explicit DeclaredGraph(const Workspace& workspace);
+  DeclaredGraph(const DeclaredGraph&) = delete;
+
+  const std::vector<Edge>& edges() const { return edges_; }
+  std::span<const Edge* const> edges(NodeId dependent) const { return edges_from_[dependent]; }
+  bool has_dependents(NodeId node) const { return has_dependents_[node]; }
+  const Digraph& digraph() const { return digraph_; }
+
+  // Dependencies first. The members of a cycle share a rank.
+  const std::vector<NodeId>& in_order() const { return order_; }
+  std::size_t rank(NodeId node) const { return components_.of[node]; }
+
+  // These nodes and all that they depend on, in no order.
+  std::vector<NodeId> with_dependencies(std::vector<NodeId> nodes) const;
+
+  std::vector<Warning> warnings;
+
+ private:
+  std::vector<Edge> edges_;
+  ById<NodeId, std::vector<const Edge*>> edges_from_;
+  ById<NodeId, bool> has_dependents_;
+  Digraph digraph_;
+  Components components_;
+  std::vector<NodeId> order_;
 };
-
-// Adds the nodes, arguments and labeled edges of draft.configuration. The instances must have been read. The graphs
-// only name what the configuration leaves out: the locals of a plan, and the contents of an undescribed module.
-Declared declare_graph(Draft& draft, const std::vector<StepGraph>& graphs);
-
-// Adds, as `order` labels, the fewest edges that give the reachability of the graphs and of the state's dependencies.
-// They make no cycle but one that a graph shows.
-void add_order_edges(Draft& draft, const Declared& declared, const std::vector<StepGraph>& graphs);
-
-// Sets Node::cycle.
-void mark_cycles(Draft& draft);
-
-// The snapshot's edges, with a vertex for each node.
-Digraph digraph_of(const Snapshot& snapshot);
 
 }  // namespace tfreach::ingest

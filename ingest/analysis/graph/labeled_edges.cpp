@@ -1,12 +1,10 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <set>
 #include <tuple>
-#include <utility>
 
-#include "ingest/analysis/graph/declared_graph.hpp"
-#include "ingest/analysis/graph/nodes.hpp"
+#include "ingest/analysis/graph/edges.hpp"
+#include "ingest/workspace/blocks.hpp"
 #include "schema/reduction.hpp"
 
 namespace tfreach::ingest {
@@ -14,98 +12,59 @@ namespace {
 
 constexpr std::size_t kMaxUnresolvedWarnings = 20;
 
-// Edges to all that a module holds wait until all of it is known.
+// Edges to all that a module holds come last, since they may have to give way to the others.
 struct WholeModuleReference {
-  NodeId dependent = 0;
-  NodeId call = 0;
+  NodeId dependent;
+  NodeId call;
   Label label;
 };
 
-bool is_input(const Declaration& declaration, const BlockArgument& argument) {
-  return declaration.address.kind == NodeKind::module && argument.kind == LabelKind::reference &&
-         argument.name != "source" && argument.name != "version" && root_of(argument.name) != "providers" &&
-         root_of(argument.name) != "lifecycle";
-}
-
-// The output that a reference to a module call selects, if it selects one.
-const std::string* output_name(const Reference& reference) {
-  if (reference.subject.kind != NodeKind::module || reference.rest.empty()) return nullptr;
-  return std::get_if<std::string>(&reference.rest.front());
-}
-
-ModulePath child_path(const Module& module, const Address& call) {
-  return module_of_call(address_in(module.path, call));
-}
-
 class EdgeLabeler {
  public:
-  explicit EdgeLabeler(Draft& draft) : draft_(draft), blocks_(add_declared_nodes(draft)) {
-    for (const std::vector<NodeId>& nodes : blocks_) {
-      for (const NodeId node : nodes) vouch_for(node);
-    }
-  }
+  explicit EdgeLabeler(const Workspace& workspace)
+      : workspace_(workspace), edges_(workspace.blocks.size()), contents_(workspace.blocks.size()) {}
 
-  Declared run(const std::vector<StepGraph>& graphs) && {
-    const std::vector<Module>& modules = draft_.configuration.modules;
-    declared_.from_source = !modules.empty();
-    for (std::size_t index = 0; index < modules.size(); ++index) {
-      const Module& module = modules[index];
-      if (module.origin != Origin::source) declared_.from_source = false;
-      for (std::size_t block = 0; block < module.declarations.size(); ++block) {
-        label_block(module, module.declarations[block], blocks_[index][block]);
-      }
+  Edges run() && {
+    const std::vector<Module>& modules = workspace_.configuration.modules;
+    edges_.from_source = !modules.empty();
+    for (const Module& module : modules) {
+      if (module.origin != Origin::source) edges_.from_source = false;
+      for (const Declaration& declaration : module.declarations) label_block(module, declaration);
     }
     if (unresolved_ > kMaxUnresolvedWarnings) {
-      draft_.warn("unresolved-reference",
-                  fmt::format("{} more references name nothing declared", unresolved_ - kMaxUnresolvedWarnings));
+      warn(fmt::format("{} more references name nothing declared", unresolved_ - kMaxUnresolvedWarnings));
     }
-    for (const StepGraph& graph : graphs) add_graph_nodes(draft_, graph);
-    const Digraph contents = wire_module_entries(draft_);
-    vouch_for_undescribed();
-    label_whole_modules(contents);
-    return std::move(declared_);
+    label_module_entries();
+    label_whole_modules();
+    return std::move(edges_);
   }
 
  private:
-  NodeId vouch_for(NodeId node) {
-    if (node >= declared_.nodes.size()) declared_.nodes.resize(node + 1);
-    declared_.nodes[node] = true;
-    return node;
-  }
+  // For an address that index_blocks has added.
+  NodeId node_at(const Address& address) const { return workspace_.find_node(address).value(); }
 
-  // Nothing says that what a graph names, or what a state has in an undescribed module, is no longer declared.
-  void vouch_for_undescribed() {
-    const std::vector<Node>& nodes = draft_.snapshot.nodes;
-    declared_.nodes.resize(nodes.size());
-    for (NodeId node = 0; node < nodes.size(); ++node) {
-      if (!declared_.nodes[node] && !would_be_declared(draft_.configuration, nodes[node].address)) vouch_for(node);
-    }
-  }
+  void warn(std::string message) { edges_.warnings.push_back({"unresolved-reference", std::move(message)}); }
 
-  void label_block(const Module& module, const Declaration& declaration, NodeId node) {
+  void label_block(const Module& module, const Declaration& declaration) {
     const Address& address = declaration.address;
+    const NodeId node = node_at(address_in(module.path, address));
     const Origin origin = origin_of(module, declaration);
-    if (origin != Origin::source) declared_.from_source = false;
-    if (address.kind == NodeKind::module && !module.children.contains(address.name)) declared_.from_source = false;
+    const bool lacks_module = address.kind == NodeKind::module && !module.children.contains(address.name);
+    if (origin != Origin::source || lacks_module) edges_.from_source = false;
     for (const BlockArgument& argument : declaration.arguments) {
       if (argument.references.empty()) continue;
-      const NodeId dependent = is_input(declaration, argument) ? input_variable(module, address, argument) : node;
-      label_argument(argument.in_root_module ? draft_.configuration.modules.front() : module, origin, dependent,
+      label_argument(argument.in_root_module ? workspace_.configuration.modules.front() : module, origin,
+                     address.kind == NodeKind::module ? node_at(receiver_of(module, declaration, argument)) : node,
                      argument);
     }
     if (declaration.provider) {
-      const NodeId provider = vouch_for(draft_.add_node(without_keys(*declaration.provider), module.origin));
-      draft_.add_label(node, provider, {LabelKind::provider, "provider", "", declaration.place, origin});
+      edges_.add_label(node, node_at(without_keys(*declaration.provider)),
+                       {LabelKind::provider, "provider", "", declaration.place, origin});
     }
     if (!declaration.check.empty()) {
-      const NodeId check = draft_.add_node({module.path, NodeKind::check, "", declaration.check}, module.origin);
-      draft_.add_label(vouch_for(check), node, {LabelKind::condition, "data", "", declaration.place, module.origin});
+      edges_.add_label(node_at({module.path, NodeKind::check, "", declaration.check}), node,
+                       {LabelKind::condition, "data", "", declaration.place, module.origin});
     }
-  }
-
-  NodeId input_variable(const Module& module, const Address& call, const BlockArgument& input) {
-    const Address variable{child_path(module, call), NodeKind::variable, "", input.name};
-    return vouch_for(draft_.add_node(variable, module.origin));
   }
 
   void label_argument(const Module& module, Origin origin, NodeId dependent, const BlockArgument& argument) {
@@ -115,88 +74,85 @@ class EdgeLabeler {
       Label label{argument.kind, reference.argument.empty() ? argument.name : reference.argument, reference.text,
                   argument.place, origin};
       if (reference.line != 0) label.place.line = reference.line;
-      const std::optional<NodeId> dependency = resolve(module, origin, reference);
-      if (!dependency) {
+      const std::optional<NodeId> dependency = workspace_.find_node(target_of(module, reference));
+      if (!dependency || !workspace_.blocks[*dependency].is_declared) {
         report_unresolved(module, label);
-      } else if (reference.subject.kind == NodeKind::module && output_name(reference) == nullptr) {
+      } else if (workspace_.address(*dependency).kind == NodeKind::module) {
         label.approximate = origin == Origin::plan && label.kind != LabelKind::depends_on;
         whole_modules_.push_back({dependent, *dependency, std::move(label)});
       } else if (*dependency != dependent || is_cycle_of_one(dependent, label)) {
-        draft_.add_label(dependent, *dependency, std::move(label));
+        edges_.add_label(dependent, *dependency, std::move(label));
       }
     }
   }
 
   // A validation may name its variable and a provisioner its resource. Elsewhere it fails the plan.
   bool is_cycle_of_one(NodeId node, const Label& label) const {
-    if (label.origin == Origin::plan && !draft_.snapshot.errored) return false;
-    return draft_.snapshot.nodes[node].address.kind != NodeKind::variable && label.kind != LabelKind::provisioner;
-  }
-
-  std::optional<NodeId> resolve(const Module& module, Origin origin, const Reference& reference) {
-    const std::optional<NodeId> subject = resolve(origin, address_in(module.path, reference.subject));
-    const std::string* output = output_name(reference);
-    if (!subject || output == nullptr) return subject;
-    const Address address{child_path(module, reference.subject), NodeKind::output, "", *output};
-    const auto child = module.children.find(reference.subject.name);
-    if (child == module.children.end()) return vouch_for(draft_.add_node(address, module.origin));
-    return resolve(origin == Origin::plan ? origin : draft_.configuration.modules[child->second].origin, address);
-  }
-
-  // Terraform checked a plan's references, so they name something even where the plan omits it, as it does locals.
-  std::optional<NodeId> resolve(Origin described_by, const Address& address) {
-    if (described_by != Origin::source) return vouch_for(draft_.add_node(address, described_by));
-    const std::optional<NodeId> node = draft_.find_node(address);
-    return node && *node < declared_.nodes.size() && declared_.nodes[*node] ? node : std::nullopt;
+    if (label.origin == Origin::plan && !workspace_.errored) return false;
+    return workspace_.address(node).kind != NodeKind::variable && label.kind != LabelKind::provisioner;
   }
 
   void report_unresolved(const Module& module, const Label& label) {
     if (++unresolved_ > kMaxUnresolvedWarnings) return;
     const Place& place = label.place;
-    draft_.warn("unresolved-reference",
-                fmt::format("{}{} names nothing declared in {}, so that dependency is missing",
-                            place.file.empty() ? "" : fmt::format("{}:{}: ", place.file, place.line), label.reference,
-                            module.path.empty() ? "the root module" : to_string(module.path)));
+    warn(fmt::format("{}{} names nothing declared in {}, so that dependency is missing",
+                     place.file.empty() ? "" : fmt::format("{}:{}: ", place.file, place.line), label.reference,
+                     module.path.empty() ? "the root module" : to_string(module.path)));
   }
 
-  std::vector<Vertex> everything_in(NodeId call, const Digraph& contents) const {
+  // Every block depends on the call of its module. A call has this entry node only: one node for both entry and exit
+  // would make a false cycle out of a module that takes one of another's outputs and gives it an input.
+  void label_module_entries() {
+    for (NodeId node{}; node < workspace_.blocks.size(); ++node) {
+      const Block& block = workspace_.blocks[node];
+      if (block.address.module.empty()) continue;
+      const NodeId call = node_at(call_of_module(block.address.module));
+      const Declaration* declaration = workspace_.declaration(call);
+      const Place place = declaration != nullptr ? declaration->place : Place();
+      edges_.add_label(node, call, {.kind = LabelKind::module, .place = place, .origin = block.origin});
+      if (block.is_declared) contents_[call].push_back(node);
+    }
+  }
+
+  std::vector<Vertex> everything_in(NodeId call) const {
     std::vector<Vertex> inside{call};
     for (std::size_t next = 0; next < inside.size(); ++next) {
-      for (const Vertex node : contents[inside[next]]) {
-        if (declared_.nodes[node]) inside.push_back(node);
-      }
+      const std::vector<Vertex>& more = contents_[inside[next]];
+      inside.insert(inside.end(), more.begin(), more.end());
     }
     return inside;
   }
 
-  void label_whole_modules(const Digraph& contents) {
+  void label_whole_modules() {
     // Terraform planned, so there is no cycle: where a plan's reference would make one, it means less than the whole.
     std::vector<Proposal> planned;
     std::vector<const Label*> labels;
     for (const auto& [dependent, call, label] : whole_modules_) {
       if (label.origin == Origin::source) {
-        for (const Vertex node : everything_in(call, contents)) draft_.add_label(dependent, node, label);
+        for (const Vertex node : everything_in(call)) edges_.add_label(dependent, NodeId(node), label);
       } else {
-        planned.push_back({dependent, everything_in(call, contents)});
+        planned.push_back({dependent, everything_in(call)});
         labels.push_back(&label);
       }
     }
     if (planned.empty()) return;
-    drop_cycle_makers(digraph_of(draft_.snapshot), planned);
+    drop_cycle_makers(edges_.digraph, planned);
     for (std::size_t index = 0; index < planned.size(); ++index) {
-      for (const Vertex node : planned[index].to) draft_.add_label(planned[index].from, node, *labels[index]);
+      for (const Vertex node : planned[index].to) {
+        edges_.add_label(NodeId(planned[index].from), NodeId(node), *labels[index]);
+      }
     }
   }
 
-  Draft& draft_;
-  std::vector<std::vector<NodeId>> blocks_;
-  Declared declared_;
+  const Workspace& workspace_;
+  Edges edges_;
+  Digraph contents_;  // for each module call, the declared blocks directly inside it
   std::vector<WholeModuleReference> whole_modules_;
   std::size_t unresolved_ = 0;
 };
 
 }  // namespace
 
-Declared declare_graph(Draft& draft, const std::vector<StepGraph>& graphs) { return EdgeLabeler(draft).run(graphs); }
+Edges labeled_edges(const Workspace& workspace) { return EdgeLabeler(workspace).run(); }
 
 }  // namespace tfreach::ingest

@@ -6,7 +6,6 @@
 
 #include "ingest/analysis/identity/name_memo.hpp"
 #include "ingest/analysis/identity/resource_types.hpp"
-#include "ingest/analysis/links/links.hpp"
 #include "schema/attribute_path.hpp"
 
 namespace tfreach::ingest {
@@ -83,10 +82,10 @@ Shape shape_of(const Attribute& attribute) {
 }
 
 std::vector<Attribute> AttributeReader::read(InstanceId instance, const Json& values) {
-  address_ = &draft_.snapshot.instances[instance].address;
+  address_ = &workspace_.instances[instance].address;
   hid_identity_ = false;
   if (is_state_reader(*address_) || is_generated_secret(*address_, values)) return {};
-  const std::vector<std::string>& sensitive = draft_.values[instance].sensitive_paths;
+  const std::vector<std::string>& sensitive = workspace_.values[instance].sensitive_paths;
   sensitive_paths_ = {sensitive.begin(), sensitive.end()};
   values_ = values;
   borrows_id_ = borrows_id();
@@ -124,7 +123,7 @@ void AttributeReader::walk(const Json& value, Position position) {
   const bool in_tags = position.in_tags || (value.is_object() && is_tag_map(position.name));
   for (const JsonMember& member : value.members()) {
     if (member.value.is_null() || tags.find(member.key) != nullptr) continue;
-    if (!draft_.keep_values && member.value.kind() == Json::Kind::boolean) continue;
+    if (!workspace_.keep_values && member.value.kind() == Json::Kind::boolean) continue;
     const bool is_pair =
         member.key == "value" && (is_secret_name(value["name"].text()) || is_secret_name(value["key"].text()));
     steps_.emplace_back(member.key, -1);
@@ -147,14 +146,14 @@ void AttributeReader::read_scalar(const Json& value, Position position) {
   const AttributeRole role = is_named ? role_of(text, shape, position) : AttributeRole::value;
   if (role != AttributeRole::value) return keep(text, shape, role);
   if (value.is_string() && text.size() >= kShortestSearchedText) read_embedded(text);
-  if (draft_.keep_values && !name.digest && !is_hex_digest(text)) keep(text, shape, role);
+  if (workspace_.keep_values && !name.digest && !is_hex_digest(text)) keep(text, shape, role);
 }
 
 void AttributeReader::read_embedded(std::string_view text) {
   std::vector<std::string_view> found = embedded_identifiers(text);
   if (found.empty()) return;
   // What looks like an identifier may be part of a secret, which only the whole text shows.
-  const std::string masked = copied_.mask(draft_.secrets.mask(text));
+  const std::string masked = copied_.mask(workspace_.secrets.mask(text));
   if (masked != text) found = embedded_identifiers(masked);
   std::sort(found.begin(), found.end());
   found.erase(std::unique(found.begin(), found.end()), found.end());
@@ -204,32 +203,32 @@ std::string AttributeReader::current_path() const {
 }
 
 void AttributeReader::keep(std::string_view value, Shape shape, AttributeRole role) {
-  if (draft_.secrets.is_secret(value) || copied_.occur_in(value, role)) {
+  if (workspace_.secrets.is_secret(value) || copied_.occur_in(value, role)) {
     hid_identity_ = hid_identity_ || (role == AttributeRole::own && is_unique(shape));
     return;
   }
   attributes_.push_back({current_path(), std::string(value), role});
 }
 
-void extract_attributes(Draft& draft) {
-  AttributeReader reader(draft);
+StoredValues choose_stored_values(const Workspace& workspace) {
+  StoredValues stored;
+  AttributeReader reader(workspace);
   std::size_t hidden = 0;
-  for (InstanceId id = 0; id < draft.values.size(); ++id) {
-    Instance& instance = draft.snapshot.instances[id];
-    instance.attributes = reader.read(id, known_values(draft.values[id]));
-    hidden += reader.hid_identity() ? 1 : 0;
-    if (draft.values[id].before.is_null()) continue;
-    for (const Attribute& attribute : instance.attributes) {
-      if (attribute.path == "id" && attribute.value == draft.values[id].before["id"].text()) {
-        instance.cloud_id = attribute.value;
-      }
+  for (InstanceId id{}; id < workspace.values.size(); ++id) {
+    const InstanceValues& values = workspace.values[id];
+    std::string& cloud_id = stored.cloud_ids.emplace_back();
+    for (const Attribute& attribute : stored.attributes.emplace_back(reader.read(id, values.known()))) {
+      if (attribute.path == "id" && attribute.value == values.before["id"].text()) cloud_id = attribute.value;
     }
+    hidden += reader.hid_identity() ? 1 : 0;
   }
   if (hidden > 0) {
-    draft.warn("sensitive-id", fmt::format("an identifier of {} of its instances is not stored, because it holds a "
-                                           "value that is marked sensitive: `find` and pasted copies miss it",
-                                           hidden));
+    stored.warnings.push_back(
+        {"sensitive-id", fmt::format("an identifier of {} of its instances is not stored, because it holds a "
+                                     "value that is marked sensitive: `find` and pasted copies miss it",
+                                     hidden)});
   }
+  return stored;
 }
 
 }  // namespace tfreach::ingest

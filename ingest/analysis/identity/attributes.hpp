@@ -7,17 +7,26 @@
 
 #include "ingest/analysis/identity/identifiers.hpp"
 #include "ingest/analysis/secrets/unmarked_secrets.hpp"
-#include "ingest/workspace/draft.hpp"
+#include "ingest/workspace/workspace.hpp"
 
 namespace tfreach::ingest {
 
 // The shape of a stored attribute's value, given its name.
 Shape shape_of(const Attribute& attribute);
 
+// What may be stored of the instances' values.
+struct StoredValues {
+  ById<InstanceId, std::vector<Attribute>> attributes;
+  ById<InstanceId, std::string> cloud_ids;  // empty for an object that does not exist yet
+  std::vector<Warning> warnings;
+};
+
+StoredValues choose_stored_values(const Workspace& workspace);
+
 // Picks what may be stored from an instance's values, and says of each identifier whose it is.
 class AttributeReader {
  public:
-  explicit AttributeReader(const Draft& draft) : draft_(draft), copied_(draft) {}
+  explicit AttributeReader(const Workspace& workspace) : workspace_(workspace), copied_(workspace) {}
 
   std::vector<Attribute> read(InstanceId instance, const Json& values);
 
@@ -42,7 +51,7 @@ class AttributeReader {
   std::string current_path() const;
   void keep(std::string_view value, Shape shape, AttributeRole role);
 
-  const Draft& draft_;
+  const Workspace& workspace_;
   CopiedOutputs copied_;
 
   // Of the instance being read.

@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "ingest/analysis/identity/words.hpp"
-#include "ingest/workspace/draft.hpp"
+#include "ingest/workspace/workspace.hpp"
 
 // The few kinds of resource that the rules by name and shape would misread.
 namespace tfreach::ingest {
@@ -21,11 +21,6 @@ inline bool finds_no_object(const Address& address) {
                     "google_iam_policy cloudinit_config archive_file null_data_source local_file "
                     "local_sensitive_file external http ",
                     type));
-}
-
-// What the state has of an instance, or else what is planned.
-inline const Json& known_values(const InstanceValues& values) {
-  return values.before.is_null() ? values.after : values.before;
 }
 
 // The attribute under which a state reader holds the other workspace's outputs.

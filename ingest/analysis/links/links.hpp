@@ -1,13 +1,18 @@
 #pragma once
 
-#include "ingest/workspace/draft.hpp"
+#include "ingest/analysis/flow/trace_flows.hpp"
 
 namespace tfreach::ingest {
 
-// Fills each instance's `cloud_id` and `attributes`.
-void extract_attributes(Draft& draft);
+// One workspace's half of each link.
+struct LinkKeys {
+  std::string backend;  // where its own state lives, without credentials; empty when unknown
+  std::vector<ProducerKey> producer_keys;
+  std::vector<ConsumerKey> consumer_keys;
+  std::vector<std::pair<InstanceId, std::string>> states_read;  // each remote-state reader, with its state's location
+  std::vector<Warning> warnings;
+};
 
-// Fills `backend`, `offers` and `wants`. It needs the attributes and the flows.
-void declare_links(Draft& draft);
+LinkKeys find_link_keys(const Workspace& workspace, const StoredValues& stored, const ValueFlow& flow);
 
 }  // namespace tfreach::ingest

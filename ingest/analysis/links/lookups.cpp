@@ -23,43 +23,44 @@ constexpr std::array<Payload, 2> kPayloads{{
     {"aws_secretsmanager_secret_version", {"secret_string", "secret_binary"}},
 }};
 
-const Payload* payload_of(const Instance& instance) {
+const Payload* payload_of(const RecordedInstance& instance) {
   for (const Payload& payload : kPayloads) {
     if (payload.type == instance.address.type) return &payload;
   }
   return nullptr;
 }
 
-const Attribute* find_attribute(const Instance& instance, std::string_view path) {
-  const auto found = std::find_if(
-      instance.attributes.begin(), instance.attributes.end(),
-      [&](const Attribute& attribute) { return attribute.path == path && attribute.role != AttributeRole::value; });
-  return found == instance.attributes.end() ? nullptr : &*found;
+const Attribute* find_attribute(const std::vector<Attribute>& attributes, std::string_view path) {
+  const auto found = std::find_if(attributes.begin(), attributes.end(), [&](const Attribute& attribute) {
+    return attribute.path == path && attribute.role != AttributeRole::value;
+  });
+  return found == attributes.end() ? nullptr : &*found;
 }
 
 // The key of the object's own unique identifier; empty if it has none.
-std::string identity_of(const Instance& instance, const Survey& survey) {
+std::string identity_of(InstanceId instance, const Survey& survey) {
   for (const std::string_view path : {"arn", "self_link", "id", "metadata[0].uid"}) {
-    const Attribute* attribute = find_attribute(instance, path);
+    const Attribute* attribute = find_attribute(survey.attributes_of(instance), path);
     if (attribute != nullptr && is_unique(shape_of(*attribute))) return survey.key_of(*attribute);
   }
   return {};
 }
 
 // Failing that, its type and its name in the workspace's account.
-std::string name_of(const Instance& instance, const Survey& survey) {
-  const Attribute* name = find_attribute(instance, "name");
-  const Attribute* id = find_attribute(instance, "id");
+std::string name_of(InstanceId instance, const std::string& type, const Survey& survey) {
+  const Attribute* name = find_attribute(survey.attributes_of(instance), "name");
+  const Attribute* id = find_attribute(survey.attributes_of(instance), "id");
   if (name == nullptr || id == nullptr || name->value == "default") return {};
-  std::string key = instance.address.type + " " + id->value + " " + survey.account();
+  std::string key = type + " " + id->value + " " + survey.account();
   std::replace(key.begin(), key.end(), '|', ' ');  // which would make it an output's key
   return key;
 }
 
 class Lookups {
  public:
-  Lookups(Draft& draft, const Survey& survey) : snapshot_(draft.snapshot), draft_(draft), survey_(survey) {
-    for (const ConsumerKey& want : snapshot_.consumer_keys) {
+  Lookups(const Workspace& workspace, const Survey& survey, LinkKeys& keys)
+      : keys_(keys), workspace_(workspace), survey_(survey) {
+    for (const ConsumerKey& want : keys_.consumer_keys) {
       if (want.kind == "pasted") pasted_.emplace(want.consumer, want.argument);
     }
   }
@@ -72,8 +73,8 @@ class Lookups {
   bool is_held_by_a_resource(const std::string& value);
   void add(InstanceId id, const std::string& path, const std::string& key, const char* evidence, LookupRank rank);
 
-  Snapshot& snapshot_;
-  const Draft& draft_;
+  LinkKeys& keys_;
+  const Workspace& workspace_;
   const Survey& survey_;
   std::set<std::pair<InstanceId, std::string>> pasted_;
   std::unordered_set<std::string> offered_;
@@ -81,19 +82,18 @@ class Lookups {
 };
 
 void Lookups::offer(InstanceId id) {
-  const Instance& instance = snapshot_.instances[id];
+  const RecordedInstance& instance = workspace_.instances[id];
   const auto add_offer = [&](const std::string& key, std::string_view attribute) {
-    if (offered_.insert(key).second)
-      snapshot_.producer_keys.push_back({key, {FlowEnd::Kind::instance, id}, std::string(attribute)});
+    if (offered_.insert(key).second) keys_.producer_keys.push_back({key, id, std::string(attribute)});
   };
-  const std::string identity = identity_of(instance, survey_);
+  const std::string identity = identity_of(id, survey_);
   if (identity.empty()) {
-    if (const std::string name = name_of(instance, survey_); !name.empty()) add_offer(name, "id");
+    if (const std::string name = name_of(id, instance.address.type, survey_); !name.empty()) add_offer(name, "id");
   } else if (const Payload* payload = payload_of(instance)) {
     const auto [usual, other] = payload->attributes;
     const bool sets_other = survey_.is_configured(id, usual) != survey_.is_configured(id, other)
                                 ? survey_.is_configured(id, other)
-                                : draft_.values[id].before[usual].text().empty();
+                                : workspace_.values[id].before[usual].text().empty();
     add_offer(identity + " value", sets_other ? other : usual);
   }
 }
@@ -101,9 +101,9 @@ void Lookups::offer(InstanceId id) {
 bool Lookups::is_held_by_a_resource(const std::string& value) {
   if (!held_) {
     held_.emplace();
-    for (const Instance& instance : snapshot_.instances) {
-      if (instance.address.kind != NodeKind::resource) continue;
-      for (const Attribute& attribute : instance.attributes) held_->insert(attribute.value);
+    for (InstanceId id{}; id < workspace_.instances.size(); ++id) {
+      if (workspace_.instances[id].address.kind != NodeKind::resource) continue;
+      for (const Attribute& attribute : survey_.attributes_of(id)) held_->insert(attribute.value);
     }
   }
   return held_->contains(value);
@@ -111,11 +111,11 @@ bool Lookups::is_held_by_a_resource(const std::string& value) {
 
 // Where nothing says which parts are read, they are those whose values turn up in resources.
 std::set<std::string> Lookups::used_paths(InstanceId id) {
-  const Instance& instance = snapshot_.instances[id];
+  const RecordedInstance& instance = workspace_.instances[id];
   std::set<std::string> paths = survey_.usage_of(id).paths;
   if (paths.erase("") == 0 && !paths.empty()) return paths;
   if (const Payload* payload = payload_of(instance)) paths.emplace(payload->attributes[0]);
-  for (const Attribute& attribute : instance.attributes) {
+  for (const Attribute& attribute : survey_.attributes_of(id)) {
     if (is_unique(shape_of(attribute)) && is_held_by_a_resource(attribute.value)) paths.insert(attribute.path);
   }
   if (paths.empty()) paths.insert("id");
@@ -126,14 +126,14 @@ void Lookups::add(InstanceId id, const std::string& path, const std::string& key
                   LookupRank rank) {
   // What the workspace manages itself, it reads within the same plan.
   if (key.empty() || survey_.owned().contains(key) || offered_.contains(key) || pasted_.contains({id, path})) return;
-  snapshot_.consumer_keys.push_back({key, id, path, "lookup", evidence, rank});
+  keys_.consumer_keys.push_back({key, id, path, "lookup", evidence, rank});
 }
 
 void Lookups::want(InstanceId id) {
-  const Instance& instance = snapshot_.instances[id];
+  const RecordedInstance& instance = workspace_.instances[id];
   const Payload* payload = payload_of(instance);
-  const std::string identity = identity_of(instance, survey_);
-  const std::string object = identity.empty() ? name_of(instance, survey_) : identity;
+  const std::string identity = identity_of(id, survey_);
+  const std::string object = identity.empty() ? name_of(id, instance.address.type, survey_) : identity;
   const std::set<std::string> paths = used_paths(id);
   for (const std::string& path : paths) {
     if (payload != nullptr && (path == payload->attributes[0] || path == payload->attributes[1])) {
@@ -142,7 +142,7 @@ void Lookups::want(InstanceId id) {
       add(id, path, object, "same object", by_object);
     }
   }
-  for (const Attribute& attribute : instance.attributes) {
+  for (const Attribute& attribute : survey_.attributes_of(id)) {
     const bool is_used = paths.contains(attribute.path) || paths.contains(std::string(root_of(attribute.path)));
     if (is_used && is_unique(shape_of(attribute)) && (payload == nullptr || is_identifier_path(attribute.path))) {
       add(id, attribute.path, survey_.key_of(attribute), "identifier", by_identifier);
@@ -152,14 +152,14 @@ void Lookups::want(InstanceId id) {
 
 }  // namespace
 
-void link_lookups(Draft& draft, const Survey& survey) {
-  Lookups lookups(draft, survey);
-  const std::vector<Instance>& instances = draft.snapshot.instances;
-  for (InstanceId id = 0; id < instances.size(); ++id) {
-    const bool exists = instances[id].deposed.empty() && !draft.values[id].before.is_null();
+void link_lookups(const Workspace& workspace, const Survey& survey, LinkKeys& keys) {
+  Lookups lookups(workspace, survey, keys);
+  const auto& instances = workspace.instances;
+  for (InstanceId id{}; id < instances.size(); ++id) {
+    const bool exists = instances[id].deposed.empty() && !workspace.values[id].before.is_null();
     if (exists && instances[id].address.kind == NodeKind::resource) lookups.offer(id);
   }
-  for (InstanceId id = 0; id < instances.size(); ++id) {
+  for (InstanceId id{}; id < instances.size(); ++id) {
     const Address& address = instances[id].address;
     if (address.kind == NodeKind::data && !is_state_reader(address) && !finds_no_object(address)) lookups.want(id);
   }

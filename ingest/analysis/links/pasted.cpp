@@ -43,9 +43,9 @@ void add_literals(Identifiers& found, const Declaration& declaration) {
 
 class Pasted {
  public:
-  Pasted(Draft& draft, const Survey& survey);
+  Pasted(const Workspace& workspace, const std::vector<Flow>& flows, const Survey& survey);
 
-  void link(InstanceId id);
+  void link(InstanceId id, LinkKeys& keys);
 
  private:
   const char* evidence_for(InstanceId id, const Attribute& attribute, const std::string& key);
@@ -53,7 +53,7 @@ class Pasted {
   bool comes_from_a_dependency(InstanceId id, const std::string& value);
   const Identifiers& values_of(InstanceId id);
 
-  Draft& draft_;
+  const Workspace& workspace_;
   const Survey& survey_;
   std::optional<AttributeReader> reader_;
   Identifiers variables_;
@@ -64,32 +64,32 @@ class Pasted {
   std::unordered_map<NodeId, Identifiers> values_by_node_;
 };
 
-Pasted::Pasted(Draft& draft, const Survey& survey)
-    : draft_(draft), survey_(survey), flows_into_(draft.snapshot.instances.size()) {
-  for (const auto& variable : draft.variables) add_identifiers(variables_, variable.second);
-  for (const Module& module : draft.configuration.modules) {
+Pasted::Pasted(const Workspace& workspace, const std::vector<Flow>& flows, const Survey& survey)
+    : workspace_(workspace), survey_(survey), flows_into_(workspace.instances.size()) {
+  for (const auto& variable : workspace.variables) add_identifiers(variables_, variable.second);
+  for (const Module& module : workspace.configuration.modules) {
     for (const Declaration& declaration : module.declarations) add_literals(literals_, declaration);
   }
-  for (const Flow& flow : draft.snapshot.flows) {
-    if (flow.consumer.kind == FlowEnd::Kind::instance && !flow.argument.empty()) {
-      flows_into_[flow.consumer.index].push_back(&flow);
+  for (const Flow& flow : flows) {
+    if (flow.consumer.is_instance() && !flow.argument.empty()) {
+      flows_into_[flow.consumer.instance()].push_back(&flow);
     }
   }
-  for (InstanceId id = 0; id < draft.snapshot.instances.size(); ++id) {
-    const Instance& instance = draft.snapshot.instances[id];
+  for (InstanceId id{}; id < workspace.instances.size(); ++id) {
+    const RecordedInstance& instance = workspace.instances[id];
     if (instance.address.kind != NodeKind::data) continue;
 
     if (!finds_no_object(instance.address)) read_.insert(values_of(id).begin(), values_of(id).end());
   }
-  if (!draft.configuration.modules.empty()) return;
-  for (InstanceId id = 0; id < draft.snapshot.instances.size(); ++id) {
-    values_by_node_[draft.snapshot.instances[id].node].insert(values_of(id).begin(), values_of(id).end());
+  if (!workspace.configuration.modules.empty()) return;
+  for (InstanceId id{}; id < workspace.instances.size(); ++id) {
+    values_by_node_[workspace.instances[id].node].insert(values_of(id).begin(), values_of(id).end());
   }
 }
 
 const Identifiers& Pasted::values_of(InstanceId id) {
   const auto [values, is_new] = values_.try_emplace(id);
-  if (is_new) add_identifiers(values->second, known_values(draft_.values[id]));
+  if (is_new) add_identifiers(values->second, workspace_.values[id].known());
   return values->second;
 }
 
@@ -99,22 +99,22 @@ bool Pasted::has_flow(InstanceId id, const Attribute& attribute, bool is_known_h
   const bool may_be_built = !is_drawn(shape_of(attribute));
   const bool is_given = literals_.contains(attribute.value) || variables_.contains(attribute.value);
   // Where no plan lists the instance, its state may lag behind what its references give now.
-  const bool may_lag = draft_.snapshot.instances[id].actions.empty();
-  const bool knows_variables = has_input(draft_.snapshot, Origin::plan);
+  const bool may_lag = workspace_.instances[id].actions.empty();
+  const bool knows_variables = has_input(workspace_, Origin::plan);
   return std::any_of(flows_into_[id].begin(), flows_into_[id].end(), [&](const Flow* flow) {
     if (root_of(flow->argument) != root_of(path) || !overlaps(schema_path(flow->argument), path)) return false;
     if (is_known_here) return true;
     const bool is_exact = flow->argument == attribute.path;
     const bool will_follow = may_lag && flow->kind == FlowKind::value && flow->evidence <= Evidence::reference;
     if (!is_given && ((may_be_built && is_exact) || (will_follow && (is_exact || knows_variables)))) return true;
-    return flow->producer.kind == FlowEnd::Kind::instance && values_of(flow->producer.index).contains(attribute.value);
+    return flow->producer.is_instance() && values_of(flow->producer.instance()).contains(attribute.value);
   });
 }
 
 bool Pasted::comes_from_a_dependency(InstanceId id, const std::string& value) {
-  const std::vector<std::uint32_t>& dependencies = draft_.values[id].dependencies;
+  const std::vector<std::uint32_t>& dependencies = workspace_.values[id].dependencies;
   return std::any_of(dependencies.begin(), dependencies.end(), [&](std::uint32_t dependency) {
-    const std::optional<NodeId> node = draft_.find_node(draft_.state_dependencies[dependency]);
+    const std::optional<NodeId> node = workspace_.find_node(workspace_.state_dependencies[dependency]);
     return node && values_by_node_[*node].contains(value);
   });
 }
@@ -132,8 +132,8 @@ const char* Pasted::evidence_for(InstanceId id, const Attribute& attribute, cons
   const Declaration* declaration = survey_.declaration_of(id);
   if (declaration == nullptr) {
     // A state does not tell arguments from computed attributes, nor what a data source was given.
-    const bool is_argument = draft_.snapshot.instances[id].address.kind == NodeKind::resource &&
-                             draft_.configuration.modules.empty() && is_unique(shape_of(attribute));
+    const bool is_argument = workspace_.instances[id].address.kind == NodeKind::resource &&
+                             workspace_.configuration.modules.empty() && is_unique(shape_of(attribute));
     return is_argument && !has_flow(id, attribute, false) && !comes_from_a_dependency(id, attribute.value) ? "state"
                                                                                                            : nullptr;
   }
@@ -145,31 +145,31 @@ const char* Pasted::evidence_for(InstanceId id, const Attribute& attribute, cons
   return in_variable ? "variable" : in_literal ? "literal" : "argument";
 }
 
-void Pasted::link(InstanceId id) {
-  const Instance& instance = draft_.snapshot.instances[id];
-  const InstanceValues& values = draft_.values[id];
+void Pasted::link(InstanceId id, LinkKeys& keys) {
+  const RecordedInstance& instance = workspace_.instances[id];
+  const InstanceValues& values = workspace_.values[id];
   if (!instance.deposed.empty() || is_state_reader(instance.address)) return;
   // What counts is what the configuration holds now: a corrected id is mended by the next apply.
   std::vector<Attribute> planned;
-  const bool changes = !values.before.is_null() && !instance.actions.empty() && instance.actions.front() != "no-op";
+  const bool changes = !values.before.is_null() && instance.action().is_pending();
   if (changes) {
-    if (!reader_) reader_.emplace(draft_);
+    if (!reader_) reader_.emplace(workspace_);
     planned = reader_->read(id, values.after);
   }
-  for (const Attribute& attribute : changes ? planned : instance.attributes) {
+  for (const Attribute& attribute : changes ? planned : survey_.attributes_of(id)) {
     if (attribute.role != AttributeRole::held && attribute.role != AttributeRole::tag) continue;
     std::string key = survey_.key_of(attribute);
     if (const char* evidence = key.empty() ? nullptr : evidence_for(id, attribute, key)) {
-      draft_.snapshot.consumer_keys.push_back({std::move(key), id, attribute.path, "pasted", evidence});
+      keys.consumer_keys.push_back({std::move(key), id, attribute.path, "pasted", evidence});
     }
   }
 }
 
 }  // namespace
 
-void link_pasted(Draft& draft, const Survey& survey) {
-  Pasted pasted(draft, survey);
-  for (InstanceId id = 0; id < draft.snapshot.instances.size(); ++id) pasted.link(id);
+void link_pasted(const Workspace& workspace, const std::vector<Flow>& flows, const Survey& survey, LinkKeys& keys) {
+  Pasted pasted(workspace, flows, survey);
+  for (InstanceId id{}; id < workspace.instances.size(); ++id) pasted.link(id, keys);
 }
 
 }  // namespace tfreach::ingest

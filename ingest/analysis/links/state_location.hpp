@@ -34,7 +34,4 @@ bool is_remote(const StateLocation& location);
 // The state itself: two locations that print alike are the same.
 std::string to_string(const StateLocation& location);
 
-// The setting that holds the Terraform workspace, where that is known.
-inline constexpr const char* kWorkspaceSetting = "terraform.workspace";
-
 }  // namespace tfreach::ingest

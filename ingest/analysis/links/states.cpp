@@ -95,22 +95,22 @@ std::vector<StateLocation> possible_states(const StateLocation& location, std::s
 
 // A remote state that the workspace reads.
 struct ReadState {
-  InstanceId reader = 0;
+  InstanceId reader;
   Outputs outputs;
   Fingerprint fingerprint;
 };
 
-std::vector<std::string> offered_keys(const Draft& draft, const Survey& survey, const StateLocation& location,
+std::vector<std::string> offered_keys(const Workspace& workspace, const Survey& survey, const StateLocation& location,
                                       const Outputs& outputs, const std::vector<ReadState>& read) {
-  const std::string& name = draft.snapshot.workspace;
-  const Fingerprint fingerprint = fingerprint_of(outputs, survey, draft.secrets);
+  const std::string& name = workspace.name;
+  const Fingerprint fingerprint = fingerprint_of(outputs, survey, workspace.secrets);
   std::vector<std::string> keys{"name:" + name};
   for (const StateLocation& state : possible_states(location, name)) {
     if (state.complete) keys.push_back(key_of(state));
     if (!state.complete && !state.file.empty()) keys.push_back(file_key_of(state, fingerprint));
   }
   // A raw state with a name of its own is that local file, or a copy from a bucket.
-  if (!draft.snapshot.lineage.empty() && !draft.configuration.backend) {
+  if (!workspace.lineage.empty() && !workspace.configuration.backend) {
     keys.push_back(key_of(StateLocation{.store = "local:" + name + ".tfstate"}));
     keys.push_back(file_key_of({.workspace = "default", .file = "s3:" + name + ".tfstate"}, fingerprint));
   }
@@ -127,30 +127,28 @@ std::vector<std::string> offered_keys(const Draft& draft, const Survey& survey, 
   return keys;
 }
 
-void offer_state(Draft& draft, const Survey& survey, const std::vector<ReadState>& read) {
-  Snapshot& snapshot = draft.snapshot;
-  const std::optional<Backend>& backend = draft.configuration.backend;
-  const StateLocation location = locate_state(backend.value_or(Backend{.type = "local"}), snapshot.workspace);
+void offer_state(const Workspace& workspace, const Survey& survey, const std::vector<ReadState>& read, LinkKeys& keys) {
+  const std::optional<Backend>& backend = workspace.configuration.backend;
+  const StateLocation location = locate_state(backend.value_or(Backend{.type = "local"}), workspace.name);
   if (location.certain)
-    snapshot.backend = is_remote(location) && location.prefix.empty() ? to_string(location) : location.store;
+    keys.backend = is_remote(location) && location.prefix.empty() ? to_string(location) : location.store;
 
   Outputs outputs;
   std::map<std::string, NodeId> nodes;
-  for (const auto& [name, output] : draft.outputs) outputs.emplace(name, output.value);
-  for (NodeId id = 0; id < snapshot.nodes.size(); ++id) {
-    const Address& address = snapshot.nodes[id].address;
+  for (const auto& [name, output] : workspace.outputs) outputs.emplace(name, output.value);
+  for (NodeId id{}; id < workspace.blocks.size(); ++id) {
+    const Address& address = workspace.blocks[id].address;
     if (address.kind == NodeKind::output && address.module.empty()) nodes.emplace(address.name, id);
   }
-  if (snapshot.nodes.empty()) return;
+  if (workspace.blocks.empty()) return;
   // The state itself has no node, so any stands for it.
-  const auto first = std::min_element(snapshot.nodes.begin(), snapshot.nodes.end(),
-                                      [](const Node& a, const Node& b) { return a.address < b.address; });
-  const FlowEnd whole{FlowEnd::Kind::node, static_cast<NodeId>(first - snapshot.nodes.begin())};
-  for (const std::string& key : offered_keys(draft, survey, location, outputs, read)) {
-    snapshot.producer_keys.push_back({key, whole, ""});
+  const auto first = std::min_element(workspace.blocks.begin(), workspace.blocks.end(),
+                                      [](const Block& a, const Block& b) { return a.address < b.address; });
+  const NodeId whole(first - workspace.blocks.begin());
+  for (const std::string& key : offered_keys(workspace, survey, location, outputs, read)) {
+    keys.producer_keys.push_back({key, whole, ""});
     for (const auto& [name, node] : nodes) {
-      snapshot.producer_keys.push_back(
-          {(name + "|").append(key), {FlowEnd::Kind::node, node}, with_name("outputs", name)});
+      keys.producer_keys.push_back({(name + "|").append(key), node, with_name("outputs", name)});
     }
   }
 }
@@ -204,69 +202,69 @@ std::map<std::string, UsedOutput> used_outputs(const Address& reader, const Usag
 }
 
 // Whether the workspace can do without the output: it has a default, or it planned while there was no such output.
-bool is_optional(const Draft& draft, const ReadState& state, const UsedOutput& output) {
-  const Json& values = draft.values[state.reader].before;
+bool is_optional(const Workspace& workspace, const ReadState& state, const UsedOutput& output) {
+  const Json& values = workspace.values[state.reader].before;
   return !output.by_name || values["defaults"].find(output.name) != nullptr ||
-         (!values.is_null() && !state.outputs.contains(output.name) && !draft.snapshot.errored);
+         (!values.is_null() && !state.outputs.contains(output.name) && !workspace.errored);
 }
 
-void want_state(Draft& draft, const Survey& survey, const ReadState& read) {
+void want_state(const Workspace& workspace, const Survey& survey, const ReadState& read, LinkKeys& keys) {
   const InstanceId id = read.reader;
-  Instance& reader = draft.snapshot.instances[id];
-  const Json& values = known_values(draft.values[id]);
-  const StateLocation location = locate_state(backend_read_by(reader.address.type, values), draft.snapshot.workspace);
-  reader.attributes.push_back({"config", to_string(location), AttributeRole::held});
+  const RecordedInstance& reader = workspace.instances[id];
+  const Json& values = workspace.values[id].known();
+  const StateLocation location = locate_state(backend_read_by(reader.address.type, values), workspace.name);
+  keys.states_read.emplace_back(id, to_string(location));
 
   const auto used = used_outputs(reader.address, survey.usage_of(id), read.outputs);
   for (const auto& [path, output] : used) {
-    if (is_optional(draft, read, output)) draft.snapshot.consumer_keys.push_back({"", id, path, "optional", ""});
+    if (is_optional(workspace, read, output)) keys.consumer_keys.push_back({"", id, path, "optional", ""});
   }
   for (ConsumerKey& state : wanted_state(location, read.fingerprint)) {
     state.consumer = id;
     for (const auto& [path, output] : used) {
-      draft.snapshot.consumer_keys.push_back(
+      keys.consumer_keys.push_back(
           {output.name + "|" + state.key, id, path, "remote_state", state.evidence, state.rank});
     }
-    draft.snapshot.consumer_keys.push_back(std::move(state));
+    keys.consumer_keys.push_back(std::move(state));
   }
 }
 
-std::vector<ReadState> read_states(const Draft& draft, const Survey& survey) {
+std::vector<ReadState> read_states(const Workspace& workspace, const Survey& survey) {
   std::vector<ReadState> states;
-  for (InstanceId id = 0; id < draft.snapshot.instances.size(); ++id) {
-    const Address& address = draft.snapshot.instances[id].address;
+  for (InstanceId id{}; id < workspace.instances.size(); ++id) {
+    const Address& address = workspace.instances[id].address;
     if (!is_state_reader(address)) continue;
-    const Json& values = known_values(draft.values[id]);
+    const Json& values = workspace.values[id].known();
     ReadState& state = states.emplace_back();
     state.reader = id;
     for (const JsonMember& output : read_outputs(address, values).members()) state.outputs[output.key] = output.value;
-    state.fingerprint = fingerprint_of(state.outputs, survey, draft.secrets);
+    state.fingerprint = fingerprint_of(state.outputs, survey, workspace.secrets);
   }
   return states;
 }
 
 // A reader without an instance has no wants, so no join can report it. In a whole plan or a state, it has none
 // because its `count` is 0.
-void warn_of_unread(Draft& draft, const std::vector<ReadState>& read) {
-  const Snapshot& snapshot = draft.snapshot;
-  const bool has_values = has_input(snapshot, Origin::plan) || has_input(snapshot, Origin::state);
-  if (has_values && !snapshot.errored && snapshot.complete) return;
+void warn_of_unread(const Workspace& workspace, const std::vector<ReadState>& read, LinkKeys& keys) {
+  const bool has_values = has_input(workspace, Origin::plan) || has_input(workspace, Origin::state);
+  if (has_values && !workspace.errored && workspace.complete) return;
   std::set<NodeId> known;
-  for (const ReadState& state : read) known.insert(snapshot.instances[state.reader].node);
-  for (NodeId id = 0; id < snapshot.nodes.size(); ++id) {
-    const Address& address = snapshot.nodes[id].address;
+  for (const ReadState& state : read) known.insert(workspace.instances[state.reader].node);
+  for (NodeId id{}; id < workspace.blocks.size(); ++id) {
+    const Address& address = workspace.blocks[id].address;
     if (!is_state_reader(address) || known.contains(id)) continue;
-    draft.warn("unread-state", to_string(address) + " has not been read in this export, so its links are unknown");
+    keys.warnings.push_back(
+        {"unread-state", to_string(address) + " has not been read in this export, so its links are unknown"});
   }
 }
 
 }  // namespace
 
-void link_states(Draft& draft, const Survey& survey) {
-  const std::vector<ReadState> read = read_states(draft, survey);
-  offer_state(draft, survey, read);
-  for (const ReadState& state : read) want_state(draft, survey, state);
-  warn_of_unread(draft, read);
+void link_states(const Workspace& workspace, const Survey& survey, LinkKeys& keys) {
+  const std::vector<ReadState> read = read_states(workspace, survey);
+  offer_state(workspace, survey, read, keys);
+  for (const ReadState& state : read) want_state(workspace, survey, state, keys);
+  warn_of_unread(workspace, read, keys);
 }
 
 }  // namespace tfreach::ingest

@@ -36,23 +36,24 @@ std::map<std::string_view, const Reference*> aliases_in(const Module& module) {
 
 }  // namespace
 
-Survey::Survey(const Draft& draft) : draft_(draft) {
+Survey::Survey(const Workspace& workspace, const StoredValues& stored, const std::vector<Flow>& flows)
+    : workspace_(workspace), stored_(stored) {
   find_account();
   find_owned();
   read_configuration();
-  for (const Flow& flow : draft.snapshot.flows) {
+  for (const Flow& flow : flows) {
     const bool carries_value = flow.kind != FlowKind::defer && flow.kind != FlowKind::trigger;
-    if (carries_value && flow.producer.kind == FlowEnd::Kind::instance &&
-        draft.snapshot.instances[flow.producer.index].address.kind == NodeKind::data) {
-      flowing_[flow.producer.index].insert(flow.attribute);
+    if (carries_value && flow.producer.is_instance() &&
+        workspace.instances[flow.producer.instance()].address.kind == NodeKind::data) {
+      flowing_[flow.producer.instance()].insert(flow.attribute);
     }
   }
 }
 
 void Survey::find_account() {
   std::map<std::string_view, std::size_t> counts;
-  for (const Instance& instance : draft_.snapshot.instances) {
-    for (const Attribute& attribute : instance.attributes) {
+  for (const std::vector<Attribute>& attributes : stored_.attributes) {
+    for (const Attribute& attribute : attributes) {
       if (attribute.path != "arn" && attribute.path != "id") continue;
       const std::string_view account = account_of(attribute.value, shape_of(attribute));
       if (!account.empty() && account != "aws") ++counts[account];
@@ -80,7 +81,7 @@ std::string Survey::key_of(const Attribute& attribute) const {
 }
 
 void Survey::find_owned() {
-  const std::vector<Instance>& instances = draft_.snapshot.instances;
+  const auto& instances = workspace_.instances;
   // Where objects share an identifier it is that of the one that is named by it, and then of the plainest type: the
   // secret and not its version.
   const auto precedence = [&](const OwnIdentifier& own) {
@@ -94,10 +95,10 @@ void Survey::find_owned() {
     const auto [known, is_new] = owned_.try_emplace(std::move(key), own);
     if (!is_new && precedence(own) < precedence(known->second)) known->second = own;
   };
-  for (InstanceId id = 0; id < instances.size(); ++id) {
-    const Instance& instance = instances[id];
-    if (!instance.deposed.empty() || draft_.values[id].before.is_null()) continue;
-    for (const Attribute& attribute : instance.attributes) {
+  for (InstanceId id{}; id < instances.size(); ++id) {
+    const RecordedInstance& instance = instances[id];
+    if (!instance.deposed.empty() || workspace_.values[id].before.is_null()) continue;
+    for (const Attribute& attribute : attributes_of(id)) {
       if (attribute.role != AttributeRole::own) continue;
       add(key_of(attribute), {id, &attribute});
       const std::string_view type = instance.address.type;
@@ -109,17 +110,9 @@ void Survey::find_owned() {
 }
 
 void Survey::read_configuration() {
-  for (const Module& module : draft_.configuration.modules) {
-    const auto find = [&](Address address) {
-      address.module = module.path;
-      address.key = {};
-      return draft_.find_node(address);
-    };
+  for (const Module& module : workspace_.configuration.modules) {
     const auto aliases = aliases_in(module);
     for (const Declaration& declaration : module.declarations) {
-      if (is_resource_kind(declaration.address.kind)) {
-        if (const auto node = find(declaration.address)) declarations_[*node] = &declaration;
-      }
       for (const BlockArgument& argument : declaration.arguments) {
         for (const Reference& reference : argument.references) {
           const auto alias =
@@ -128,7 +121,7 @@ void Survey::read_configuration() {
           if (origin.subject.kind != NodeKind::data || argument.kind == LabelKind::depends_on) continue;
           AttributePath path = origin.rest;
           if (&origin != &reference) path.insert(path.end(), reference.rest.begin(), reference.rest.end());
-          if (const auto node = find(origin.subject))
+          if (const auto node = workspace_.find_node(address_in(module.path, origin.subject)))
             referenced_[*node][origin.subject.key].insert(tfreach::to_string(path));
         }
       }
@@ -139,7 +132,7 @@ void Survey::read_configuration() {
 Usage Survey::usage_of(InstanceId data_source) const {
   Usage usage;
   if (const auto flows = flowing_.find(data_source); flows != flowing_.end()) usage = {flows->second, true};
-  const Instance& instance = draft_.snapshot.instances[data_source];
+  const RecordedInstance& instance = workspace_.instances[data_source];
   const auto by_key = referenced_.find(instance.node);
   if (by_key == referenced_.end()) return usage;
   for (const InstanceKey& key : {InstanceKey(), instance.address.key}) {
@@ -155,8 +148,7 @@ Usage Survey::usage_of(InstanceId data_source) const {
 }
 
 const Declaration* Survey::declaration_of(InstanceId instance) const {
-  const auto found = declarations_.find(draft_.snapshot.instances[instance].node);
-  return found == declarations_.end() ? nullptr : found->second;
+  return workspace_.declaration(workspace_.instances[instance].node);
 }
 
 bool Survey::is_configured(InstanceId instance, std::string_view path) const {
@@ -168,14 +160,17 @@ bool Survey::is_configured(InstanceId instance, std::string_view path) const {
   });
 }
 
-void declare_links(Draft& draft) {
-  const Survey survey(draft);
-  for (const auto& [key, own] : survey.owned()) {
-    draft.snapshot.producer_keys.push_back({key, {FlowEnd::Kind::instance, own.instance}, own.attribute->path});
+LinkKeys find_link_keys(const Workspace& workspace, const StoredValues& stored, const ValueFlow& flow) {
+  const Survey survey(workspace, stored, flow.flows);
+  LinkKeys keys;
+  for (const auto& [key, own] : survey.owned()) keys.producer_keys.push_back({key, own.instance, own.attribute->path});
+  link_states(workspace, survey, keys);
+  link_pasted(workspace, flow.flows, survey, keys);
+  link_lookups(workspace, survey, keys);
+  for (ProducerKey& key : keys.producer_keys) {
+    if (key.producer.is_instance()) key.set_by = flow.settings.of(key.producer.instance(), key.attribute);
   }
-  link_states(draft, survey);
-  link_pasted(draft, survey);
-  link_lookups(draft, survey);
+  return keys;
 }
 
 }  // namespace tfreach::ingest

@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "ingest/workspace/draft.hpp"
+#include "ingest/analysis/links/links.hpp"
 
 namespace tfreach::ingest {
 
@@ -17,14 +17,16 @@ struct Usage {
 };
 
 struct OwnIdentifier {
-  InstanceId instance = 0;
+  InstanceId instance;
   const Attribute* attribute = nullptr;
 };
 
 // What every kind of link needs to know of a workspace, worked out once.
 class Survey {
  public:
-  explicit Survey(const Draft& draft);
+  Survey(const Workspace& workspace, const StoredValues& stored, const std::vector<Flow>& flows);
+
+  const std::vector<Attribute>& attributes_of(InstanceId instance) const { return stored_.attributes[instance]; }
 
   // The account, project or subscription that most of its objects are in. It sets apart names that are only unique
   // there.
@@ -48,17 +50,17 @@ class Survey {
   void find_owned();
   void read_configuration();
 
-  const Draft& draft_;
+  const Workspace& workspace_;
+  const StoredValues& stored_;
   std::string account_;
   std::unordered_map<std::string, OwnIdentifier> owned_;
-  std::unordered_map<NodeId, const Declaration*> declarations_;
   std::unordered_map<NodeId, std::map<InstanceKey, std::set<std::string>>> referenced_;
   std::unordered_map<InstanceId, std::set<std::string>> flowing_;
 };
 
-// Each adds its offers and wants to the snapshot.
-void link_states(Draft& draft, const Survey& survey);
-void link_pasted(Draft& draft, const Survey& survey);
-void link_lookups(Draft& draft, const Survey& survey);  // after link_pasted
+// Each adds its keys.
+void link_states(const Workspace& workspace, const Survey& survey, LinkKeys& keys);
+void link_pasted(const Workspace& workspace, const std::vector<Flow>& flows, const Survey& survey, LinkKeys& keys);
+void link_lookups(const Workspace& workspace, const Survey& survey, LinkKeys& keys);  // after link_pasted
 
 }  // namespace tfreach::ingest

@@ -19,40 +19,43 @@ struct Verdict {
 };
 
 // Comparing values is the dear part, and most plans neither move nor destroy anything.
-bool needs_comparing(const Draft& draft, const std::vector<Journey>& journeys) {
-  for (InstanceId id = 0; id < journeys.size(); ++id) {
-    const std::string action = action_of(draft.snapshot.instances[id]);
-    if (!journeys[id].pending.empty() || action == "replace" || action == "delete" || action == "update") return true;
+bool needs_comparing(const Workspace& workspace, const std::vector<Journey>& journeys) {
+  for (InstanceId id{}; id < journeys.size(); ++id) {
+    const Action action = workspace.instances[id].action();
+    if (!journeys[id].pending.empty() || action == Action::replace || action == Action::destroy ||
+        action == Action::update)
+      return true;
   }
   return false;
 }
 
 class Audit {
  public:
-  Audit(Draft& draft, const Statements& statements)
-      : draft_(draft),
-        snapshot_(draft.snapshot),
+  Audit(const Workspace& workspace, const StoredValues& stored, const Statements& statements)
+      : workspace_(workspace),
+        stored_(stored),
         statements_(statements),
-        journeys_(trace_journeys(draft, statements)),
+        journeys_(trace_journeys(workspace, statements)),
         uses_(statements.all().size()) {}
 
-  void run() {
-    if (needs_comparing(draft_, journeys_)) {
-      profiles_.emplace(draft_);
-      found_ = find_misplacements(draft_, *profiles_, journeys_);
-      lift_to_modules(found_, draft_, *profiles_, journeys_);
+  MoveAudit run(const std::vector<Flow>& flows) && {
+    if (needs_comparing(workspace_, journeys_)) {
+      profiles_.emplace(workspace_, flows);
+      found_ = find_misplacements(workspace_, *profiles_, journeys_);
+      lift_to_modules(found_, workspace_, *profiles_, journeys_);
     }
     for (const Relocation& relocation : found_.relocations) relocations_.emplace(relocation.object, &relocation);
     std::vector<InstanceId> order(journeys_.size());
-    std::iota(order.begin(), order.end(), 0);
+    std::iota(order.begin(), order.end(), InstanceId());
     std::sort(order.begin(), order.end(),
               [&](auto a, auto b) { return journeys_[a].origin() < journeys_[b].origin(); });
     for (const InstanceId object : order) list_object(object);
     list_idle_statements();
-    if (found_.relocations.empty()) return;
-    snapshot_.move_arguments = distinguishing_arguments(draft_, *profiles_, found_, chains_);
-    snapshot_.move_collateral = collateral_changes(draft_, *profiles_, found_, chains_);
-    snapshot_.move_fixes = plan_fixes(draft_, statements_, journeys_, found_.relocations, chains_);
+    if (found_.relocations.empty()) return std::move(audit_);
+    audit_.arguments = distinguishing_arguments(workspace_, *profiles_, found_, chains_);
+    audit_.collateral = collateral_changes(workspace_, flows, *profiles_, found_, chains_);
+    audit_.fixes = plan_fixes(workspace_, statements_, journeys_, found_.relocations, chains_);
+    return std::move(audit_);
   }
 
  private:
@@ -68,9 +71,9 @@ class Audit {
     for (std::size_t at = 0; at < hops.size(); ++at) {
       const Statement* statement = hops[at].statement;
       if (statement != nullptr) uses_[statements_.position(*statement)].listed = true;
-      snapshot_.moves.push_back({spell(hops[at].from), spell(hops[at].to), chain_, static_cast<int>(at + 1),
-                                 verdict.status, statement != nullptr ? statement->place : Place{}, cloud_id,
-                                 verdict.belongs_at, verdict.note, at < pending_hops});
+      audit_.moves.push_back({spell(hops[at].from), spell(hops[at].to), chain_, static_cast<int>(at + 1),
+                              verdict.status, statement != nullptr ? statement->place : Place{}, cloud_id,
+                              verdict.belongs_at, verdict.note, at < pending_hops});
     }
   }
 
@@ -88,7 +91,7 @@ class Audit {
       const bool is_missing = verdict->status == "missing";
       hops.push_back({journey.address, is_missing ? relocations_.at(object)->target : journey.address});
     }
-    add_chain(hops, pending_hops, *verdict, snapshot_.instances[object].cloud_id);
+    add_chain(hops, pending_hops, *verdict, stored_.cloud_ids[object]);
     chains_[object] = chain_;
   }
 
@@ -118,15 +121,16 @@ class Audit {
   }
 
   Verdict judge_untaken(InstanceId object) const {
-    const Instance& instance = snapshot_.instances[object];
-    const std::string action = action_of(instance);
-    if (action == "delete") {
+    const RecordedInstance& instance = workspace_.instances[object];
+    const Action action = instance.action();
+    if (action == Action::destroy) {
       return {"blocked", "the state already has something at the target, so the plan destroys this object instead"};
     }
-    if (!action.empty()) return {"unknown", "the plan does not take this move: it was made from another configuration"};
+    if (action != Action::none)
+      return {"unknown", "the plan does not take this move: it was made from another configuration"};
     const auto target = parse_address(spell(journeys_[object].untaken.front().to));
-    const auto occupant = target ? draft_.find_instance(*target) : std::nullopt;
-    if (occupant && journeys_[*occupant].untaken.empty() && snapshot_.instances[*occupant].in_state) {
+    const auto occupant = target ? workspace_.find_instance(*target) : std::nullopt;
+    if (occupant && journeys_[*occupant].untaken.empty() && workspace_.instances[*occupant].in_state) {
       return {"blocked", "the state already has something at the target, so a plan would destroy this object"};
     }
     return {"unknown", "the move is yet to be made, and only a plan shows what the target wants"};
@@ -166,10 +170,11 @@ class Audit {
   }
 
   Verdict judge_arrival(InstanceId object) const {
-    const Instance& instance = snapshot_.instances[object];
-    const std::string action = action_of(instance);
-    if (action == "delete") return {"dropped", "nothing is declared at the target, so the plan destroys the object"};
-    if (action == "replace") return {"ok", "the plan replaces it, but it suits no other address better"};
+    const RecordedInstance& instance = workspace_.instances[object];
+    const Action action = instance.action();
+    if (action == Action::destroy)
+      return {"dropped", "nothing is declared at the target, so the plan destroys the object"};
+    if (action == Action::replace) return {"ok", "the plan replaces it, but it suits no other address better"};
     if (found_.placement.presumed[object] && journeys_[object].is_rekeyed()) {
       return {"ok", "others are configured alike and no dependent tells them apart, so a swap would not show"};
     }
@@ -179,12 +184,12 @@ class Audit {
   Verdict judge_idle(const Statement& statement) const {
     if (statement.cycle != 0) return {"cyclic", "these blocks lead back to their start, so Terraform refuses to plan"};
     if (!statement.fault.empty()) return {"rejected", "Terraform refuses this block: " + statement.fault};
-    if (!has_input(snapshot_, Origin::plan) && !has_input(snapshot_, Origin::state)) {
+    if (!has_input(workspace_, Origin::plan) && !has_input(workspace_, Origin::state)) {
       return {"unknown", "only a plan or a state shows what it matches"};
     }
     const auto& arrived = uses_[statements_.position(statement)].arrived;
-    const auto is_omitted = [&](InstanceId object) { return snapshot_.instances[object].actions.empty(); };
-    if (snapshot_.errored && std::all_of(arrived.begin(), arrived.end(), is_omitted)) {
+    const auto is_omitted = [&](InstanceId object) { return workspace_.instances[object].actions.empty(); };
+    if (workspace_.errored && std::all_of(arrived.begin(), arrived.end(), is_omitted)) {
       return {"unknown", "the plan failed before it showed what this block matches"};
     }
     return arrived.empty() ? Verdict{"dead", "it matches nothing"} : Verdict{"spent", "already in the state"};
@@ -211,12 +216,12 @@ class Audit {
         statement = next == by_from.end() ? nullptr : next->second;
       }
       const auto& arrived = uses_[statements_.position(first)].arrived;
-      add_chain(hops, 0, verdict, arrived.size() == 1 ? snapshot_.instances[arrived.front()].cloud_id : "");
+      add_chain(hops, 0, verdict, arrived.size() == 1 ? stored_.cloud_ids[arrived.front()] : "");
     }
   }
 
-  Draft& draft_;
-  Snapshot& snapshot_;
+  const Workspace& workspace_;
+  const StoredValues& stored_;
   const Statements& statements_;
   std::vector<Journey> journeys_;
   std::vector<Use> uses_;
@@ -225,21 +230,21 @@ class Audit {
   std::map<InstanceId, const Relocation*> relocations_;
   std::map<InstanceId, int> chains_;
   int chain_ = 0;
+  MoveAudit audit_;
 };
 
 }  // namespace
 }  // namespace moves
 
-void audit_moves(Draft& draft) {
-  const moves::Statements statements(draft.configuration);
-  const auto& instances = draft.snapshot.instances;
-  const auto is_at_stake = [](const Instance& instance) {
-    const bool is_changed = instance.in_state && !instance.actions.empty() && instance.actions.front() != "no-op";
+MoveAudit audit_moves(const Workspace& workspace, const StoredValues& stored, const std::vector<Flow>& flows) {
+  const moves::Statements statements(workspace.configuration);
+  const auto& instances = workspace.instances;
+  const auto is_at_stake = [](const RecordedInstance& instance) {
+    const bool is_changed = instance.in_state && instance.action().is_pending();
     return instance.previous_address || (is_changed && instance.address.kind == NodeKind::resource);
   };
-  if (!statements.all().empty() || std::any_of(instances.begin(), instances.end(), is_at_stake)) {
-    moves::Audit(draft, statements).run();
-  }
+  if (statements.all().empty() && std::none_of(instances.begin(), instances.end(), is_at_stake)) return {};
+  return moves::Audit(workspace, stored, statements).run(flows);
 }
 
 }  // namespace tfreach::ingest

@@ -1,14 +1,22 @@
 #pragma once
 
-#include "ingest/workspace/draft.hpp"
+#include "ingest/analysis/identity/attributes.hpp"
+#include "ingest/workspace/workspace.hpp"
 
 namespace tfreach::ingest {
 
-// Follows every `moved` statement and pending move, judges where each object ends up, and works out the cure for those
-// that end up in the wrong place. It reads the flows, so it runs after they are traced.
-void audit_moves(Draft& draft);
+struct MoveAudit {
+  std::vector<Move> moves;
+  std::vector<MoveArgument> arguments;
+  std::vector<MoveCollateral> collateral;
+  std::vector<MoveFix> fixes;
+};
 
-// Records the `import` and `removed` blocks, and the imports and forgettings that only the plan shows.
-void list_handovers(Draft& draft);
+// Follows every `moved` statement and pending move, judges where each object ends up, and works out the cure for those
+// that end up in the wrong place.
+MoveAudit audit_moves(const Workspace& workspace, const StoredValues& stored, const std::vector<Flow>& flows);
+
+// The `import` and `removed` blocks, and the imports and forgettings that only the plan shows.
+std::vector<Handover> list_handovers(const Workspace& workspace);
 
 }  // namespace tfreach::ingest

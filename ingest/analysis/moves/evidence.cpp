@@ -19,10 +19,10 @@ bool is_network_address(std::string_view value) {
 
 class ArgumentFinder {
  public:
-  ArgumentFinder(const Draft& draft, const Profiles& profiles, const Misplacements& found)
-      : draft_(draft), profiles_(profiles), placement_(found.placement) {
-    for (InstanceId id = 0; id < profiles.size(); ++id) {
-      const Instance& instance = draft.snapshot.instances[id];
+  ArgumentFinder(const Workspace& workspace, const Profiles& profiles, const Misplacements& found)
+      : workspace_(workspace), profiles_(profiles), placement_(found.placement) {
+    for (InstanceId id{}; id < profiles.size(); ++id) {
+      const RecordedInstance& instance = workspace.instances[id];
       if (const auto* key = std::get_if<std::string>(&instance.address.key)) keys_.insert(*key);
       for (const Tie& tie : profiles[id].refers) {
         const InstanceId dependent = placement_.object_at[id];
@@ -45,7 +45,7 @@ class ArgumentFinder {
     const auto witness = witnesses_.find(relocation.slot);
     if (!paths.empty() || witness == witnesses_.end()) return;
     const auto [dependent, path] = witness->second;
-    const std::string name = to_string(draft_.snapshot.instances[dependent].address);
+    const std::string name = to_string(workspace_.instances[dependent].address);
     arguments.push_back({chain, "held by " + name + '.' + profiles_.paths.text(path), "", ""});
   }
 
@@ -58,7 +58,7 @@ class ArgumentFinder {
   std::vector<PathId> telling_paths(const Relocation& relocation) {
     const Profile& object = profiles_[relocation.object];
     const Profile& slot = profiles_[relocation.slot];
-    const NodeId node = draft_.snapshot.instances[relocation.object].node;
+    const NodeId node = workspace_.instances[relocation.object].node;
     std::set<PathId> paths;
     for (const Trait& trait : slot.wants) {
       if (!std::binary_search(object.has.begin(), object.has.end(), trait)) continue;
@@ -83,21 +83,21 @@ class ArgumentFinder {
 
   // A reference to a block's only instance tells no siblings apart.
   bool is_common(const Tie& tie) {
-    return block_sizes_[draft_.snapshot.instances[placement_.object_at[tie.other]].node] == 1;
+    return block_sizes_[workspace_.instances[placement_.object_at[tie.other]].node] == 1;
   }
 
   bool may_store(InstanceId instance, const std::string& path, std::string_view value) const {
-    const auto& sensitive = draft_.values[instance].sensitive_paths;
+    const auto& sensitive = workspace_.values[instance].sensitive_paths;
     const auto is_marked = [&](const std::string& marked) { return overlaps(schema_path(marked), path); };
     const AttributePath steps = parse_attribute_path(path);
     const auto is_secret_step = [](const PathStep& step) {
       return std::holds_alternative<std::string>(step) && is_secret_name(std::get<std::string>(step));
     };
-    if (value.size() > kMaxValueSize || draft_.secrets.is_secret(value)) return false;
+    if (value.size() > kMaxValueSize || workspace_.secrets.is_secret(value)) return false;
     if (std::any_of(sensitive.begin(), sensitive.end(), is_marked)) return false;
     if (std::any_of(steps.begin(), steps.end(), is_secret_step)) return false;
     // A key is stored anyway.
-    return draft_.keep_values || is_identifier_path(path) || keys_.contains(value) || is_network_address(value);
+    return workspace_.keep_values || is_identifier_path(path) || keys_.contains(value) || is_network_address(value);
   }
 
   std::string value_at(InstanceId instance, const std::vector<Trait>& traits, PathId path) const {
@@ -113,7 +113,7 @@ class ArgumentFinder {
     return text;
   }
 
-  const Draft& draft_;
+  const Workspace& workspace_;
   const Profiles& profiles_;
   const Placement& placement_;
   std::set<std::string_view> keys_;
@@ -123,11 +123,12 @@ class ArgumentFinder {
 };
 
 // For each instance, those whose change it may cause.
-std::vector<std::vector<InstanceId>> changed_dependents(const Draft& draft, const Profiles& profiles) {
+std::vector<std::vector<InstanceId>> changed_dependents(const Workspace& workspace, const std::vector<Flow>& flows,
+                                                        const Profiles& profiles) {
   std::vector<std::vector<InstanceId>> dependents(profiles.size());
-  for (InstanceId id = 0; id < profiles.size(); ++id) {
+  for (InstanceId id{}; id < profiles.size(); ++id) {
     if (!profiles[id].is_changed || !profiles[id].is_object || !profiles[id].is_slot) continue;
-    const auto& changes = draft.snapshot.instances[id].changes;
+    const auto& changes = workspace.instances[id].changes;
     std::set<std::string_view> changed;
     for (const Change& change : changes) changed.insert(root_of(change.path));
     for (const std::vector<Tie>* ties : {&profiles[id].holds, &profiles[id].refers}) {
@@ -136,12 +137,11 @@ std::vector<std::vector<InstanceId>> changed_dependents(const Draft& draft, cons
       }
     }
   }
-  for (const Flow& flow : draft.snapshot.flows) {
-    const bool joins_instances =
-        flow.producer.kind == FlowEnd::Kind::instance && flow.consumer.kind == flow.producer.kind;
-    if (joins_instances && flow.kind == FlowKind::trigger && profiles[flow.producer.index].is_changed &&
-        draft.snapshot.instances[flow.consumer.index].action_reason == "replace_by_triggers") {
-      dependents[flow.producer.index].push_back(flow.consumer.index);
+  for (const Flow& flow : flows) {
+    const bool joins_instances = flow.producer.is_instance() && flow.consumer.is_instance();
+    if (joins_instances && flow.kind == FlowKind::trigger && profiles[flow.producer.instance()].is_changed &&
+        workspace.instances[flow.consumer.instance()].action_reason == "replace_by_triggers") {
+      dependents[flow.producer.instance()].push_back(flow.consumer.instance());
     }
   }
   return dependents;
@@ -149,10 +149,10 @@ std::vector<std::vector<InstanceId>> changed_dependents(const Draft& draft, cons
 
 }  // namespace
 
-std::vector<MoveArgument> distinguishing_arguments(const Draft& draft, const Profiles& profiles,
+std::vector<MoveArgument> distinguishing_arguments(const Workspace& workspace, const Profiles& profiles,
                                                    const Misplacements& found,
                                                    const std::map<InstanceId, int>& chains) {
-  ArgumentFinder finder(draft, profiles, found);
+  ArgumentFinder finder(workspace, profiles, found);
   std::vector<MoveArgument> arguments;
   for (const Relocation& relocation : found.relocations) {
     finder.describe(relocation, chains.at(relocation.object), arguments);
@@ -160,9 +160,10 @@ std::vector<MoveArgument> distinguishing_arguments(const Draft& draft, const Pro
   return arguments;
 }
 
-std::vector<MoveCollateral> collateral_changes(const Draft& draft, const Profiles& profiles, const Misplacements& found,
+std::vector<MoveCollateral> collateral_changes(const Workspace& workspace, const std::vector<Flow>& flows,
+                                               const Profiles& profiles, const Misplacements& found,
                                                const std::map<InstanceId, int>& chains) {
-  const auto dependents = changed_dependents(draft, profiles);
+  const auto dependents = changed_dependents(workspace, flows, profiles);
   std::vector<bool> seen(profiles.size());
   std::deque<std::pair<InstanceId, int>> causes;
   for (const Relocation& relocation : found.relocations) {
@@ -175,12 +176,12 @@ std::vector<MoveCollateral> collateral_changes(const Draft& draft, const Profile
   for (; !causes.empty(); causes.pop_front()) {
     const auto [cause, chain] = causes.front();
     for (const InstanceId id : dependents[cause]) {
-      const Instance& instance = draft.snapshot.instances[id];
+      const RecordedInstance& instance = workspace.instances[id];
       const bool has_own_reason = found.placement.object_at[id] != id || found.placement.fit[id].faults() > 0 ||
                                   instance.tainted || instance.action_reason == "replace_by_request";
       if (seen[id] || has_own_reason) continue;
       seen[id] = true;
-      collateral.push_back({chain, to_string(instance.address), action_of(instance)});
+      collateral.push_back({chain, to_string(instance.address), std::string(instance.action().word())});
       causes.emplace_back(id, chain);
     }
   }

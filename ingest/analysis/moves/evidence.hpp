@@ -9,11 +9,12 @@
 namespace tfreach::ingest::moves {
 
 // The arguments that tell each relocated object from its neighbours, and the dependents that hold it.
-std::vector<MoveArgument> distinguishing_arguments(const Draft& draft, const Profiles& profiles,
+std::vector<MoveArgument> distinguishing_arguments(const Workspace& workspace, const Profiles& profiles,
                                                    const Misplacements& found, const std::map<InstanceId, int>& chains);
 
 // The changes to other objects that the fix would take out of the plan, each under the first chain that causes it.
-std::vector<MoveCollateral> collateral_changes(const Draft& draft, const Profiles& profiles, const Misplacements& found,
+std::vector<MoveCollateral> collateral_changes(const Workspace& workspace, const std::vector<Flow>& flows,
+                                               const Profiles& profiles, const Misplacements& found,
                                                const std::map<InstanceId, int>& chains);
 
 }  // namespace tfreach::ingest::moves

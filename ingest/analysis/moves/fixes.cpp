@@ -47,10 +47,10 @@ std::optional<Correction> find_correction(const std::vector<Hop>& hops, Steps ta
 
 class FixPlanner {
  public:
-  FixPlanner(const Draft& draft, const Statements& statements, const std::vector<Journey>& journeys,
+  FixPlanner(const Workspace& workspace, const Statements& statements, const std::vector<Journey>& journeys,
              const std::vector<Relocation>& relocations, const std::map<InstanceId, int>& chains)
-      : instances_(draft.snapshot.instances), statements_(statements), journeys_(journeys), chains_(chains) {
-    for (InstanceId id = 0; id < journeys.size(); ++id) {
+      : instances_(workspace.instances), statements_(statements), journeys_(journeys), chains_(chains) {
+    for (InstanceId id{}; id < journeys.size(); ++id) {
       for (const Hop& hop : journeys[id].latest()) ++passengers_[hop.statement];
       for (const Hop& hop : journeys[id].pending) under_way_.insert(hop.statement);
       if (!instances_[id].in_state || journeys[id].address.empty()) continue;
@@ -129,7 +129,7 @@ class FixPlanner {
                                (relocation.surplus && is_undeclared_in_state(relocation.target));
       return edit(relocation, is_needless ? "delete" : "correct", *correction->statement, correction->to);
     }
-    const bool is_deleted = action_of(instances_[relocation.object]) == "delete";
+    const bool is_deleted = instances_[relocation.object].action() == Action::destroy;
     const bool has_unseen_block = journey.pending.size() == 1 && journey.pending.front().statement == nullptr &&
                                   (journey.is_rekeyed() || (!is_deleted && !has_key(journey.address.back().key)));
     if (!has_unseen_block) return is_deleted ? std::optional(addition(relocation)) : std::nullopt;
@@ -145,7 +145,7 @@ class FixPlanner {
 
   bool is_undeclared_in_state(const Steps& address) const {
     const auto found = objects_.find(address);
-    return found != objects_.end() && action_of(instances_[found->second]) == "delete";
+    return found != objects_.end() && instances_[found->second].action() == Action::destroy;
   }
 
   void add_once(MoveFix fix) {
@@ -228,7 +228,7 @@ class FixPlanner {
     }
   }
 
-  const std::vector<Instance>& instances_;
+  const ById<InstanceId, RecordedInstance>& instances_;
   const Statements& statements_;
   const std::vector<Journey>& journeys_;
   const std::map<InstanceId, int>& chains_;
@@ -247,9 +247,10 @@ class FixPlanner {
 
 }  // namespace
 
-std::vector<MoveFix> plan_fixes(const Draft& draft, const Statements& statements, const std::vector<Journey>& journeys,
-                                const std::vector<Relocation>& relocations, const std::map<InstanceId, int>& chains) {
-  return FixPlanner(draft, statements, journeys, relocations, chains).plan();
+std::vector<MoveFix> plan_fixes(const Workspace& workspace, const Statements& statements,
+                                const std::vector<Journey>& journeys, const std::vector<Relocation>& relocations,
+                                const std::map<InstanceId, int>& chains) {
+  return FixPlanner(workspace, statements, journeys, relocations, chains).plan();
 }
 
 }  // namespace tfreach::ingest::moves

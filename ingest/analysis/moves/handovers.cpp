@@ -4,7 +4,7 @@
 namespace tfreach::ingest {
 namespace {
 
-bool is_forgotten(const Instance& instance) { return instance.actions == std::vector<std::string>{"forget"}; }
+bool is_forgotten(const RecordedInstance& instance) { return instance.actions == std::vector<std::string>{"forget"}; }
 
 // An import's key may be computed, and a `removed` block has no keys at all.
 moves::Statement pattern_of(const Address& address, const Refactoring& block) {
@@ -16,39 +16,40 @@ moves::Statement pattern_of(const Address& address, const Refactoring& block) {
 
 }  // namespace
 
-void list_handovers(Draft& draft) {
-  Snapshot& snapshot = draft.snapshot;
-  const bool has_state = has_input(snapshot, Origin::plan) || has_input(snapshot, Origin::state);
+std::vector<Handover> list_handovers(const Workspace& workspace) {
+  std::vector<Handover> handovers;
+  const bool has_state = has_input(workspace, Origin::plan) || has_input(workspace, Origin::state);
   moves::EndpointIndex blocks;
-  for (const Module& module : draft.configuration.modules) {
+  for (const Module& module : workspace.configuration.modules) {
     for (const Refactoring& block : module.refactorings) {
       const bool imports = block.kind == Refactoring::Kind::import;
       std::optional<Address> address = imports ? block.to : block.from;
       if (block.kind == Refactoring::Kind::moved || !address) continue;
       address->module.insert(address->module.begin(), module.path.begin(), module.path.end());
       const moves::Statement pattern = pattern_of(*address, block);
-      blocks.add(pattern, pattern.to, snapshot.handovers.size());
+      blocks.add(pattern, pattern.to, handovers.size());
       const char* status = has_state && !imports ? "spent" : "unknown";
-      snapshot.handovers.push_back(
+      handovers.push_back(
           {imports ? "import" : "removed", to_string(*address), !imports && block.destroy, status, block.place});
     }
   }
-  const bool has_blocks = !snapshot.handovers.empty();
-  for (const Instance& instance : snapshot.instances) {
+  const bool has_blocks = !handovers.empty();
+  for (const RecordedInstance& instance : workspace.instances) {
     bool explained = false;
     for (const std::size_t at :
          has_blocks ? blocks.covering(moves::steps_of(instance.address)) : std::vector<std::size_t>{}) {
-      Handover& handover = snapshot.handovers[at];
+      Handover& handover = handovers[at];
       const bool pending = handover.kind == "import" ? instance.importing : instance.in_state;
       if (pending) handover.status = "pending";
       if (instance.in_state && handover.status == "unknown") handover.status = "spent";
       explained = explained || pending;
     }
     if (!explained && (instance.importing || is_forgotten(instance))) {
-      snapshot.handovers.push_back(
+      handovers.push_back(
           {instance.importing ? "import" : "removed", to_string(instance.address), false, "pending", {}});
     }
   }
+  return handovers;
 }
 
 }  // namespace tfreach::ingest

@@ -25,16 +25,17 @@ bool is_copy(const Json& object, std::string_view name) {
 
 }  // namespace
 
-Identifiers::Identifiers(const Draft& draft, const std::vector<Profile>& profiles) {
+Identifiers::Identifiers(const Workspace& workspace, const std::vector<Flow>& flows,
+                         const std::vector<Profile>& profiles) {
   std::map<std::uint32_t, std::set<std::string_view>> computed;  // by type: other attributes that dependents read
-  for (const Flow& flow : draft.snapshot.flows) {
-    if (flow.producer.kind == FlowEnd::Kind::instance && flow.set_by == SetBy::unset) {
-      computed[profiles[flow.producer.index].type].insert(root_of(flow.attribute));
+  for (const Flow& flow : flows) {
+    if (flow.producer.is_instance() && flow.set_by == SetBy::unset) {
+      computed[profiles[flow.producer.instance()].type].insert(root_of(flow.attribute));
     }
   }
-  for (InstanceId object = 0; object < profiles.size(); ++object) {
+  for (InstanceId object{}; object < profiles.size(); ++object) {
     if (!profiles[object].is_object) continue;
-    const Json& values = draft.values[object].before;
+    const Json& values = workspace.values[object].before;
     const auto add = [&](std::string_view name) {
       const Json value = values[name];
       if (!value.is_string() || value.text().size() < kShortestIdentifier) return;

@@ -19,7 +19,7 @@ class Identifiers {
   };
 
   // Of `profiles` only the type and the flags are read.
-  Identifiers(const Draft& draft, const std::vector<Profile>& profiles);
+  Identifiers(const Workspace& workspace, const std::vector<Flow>& flows, const std::vector<Profile>& profiles);
 
   std::vector<Mention> find(std::string_view text) const;
 

@@ -40,9 +40,9 @@ bool Journey::is_rekeyed() const {
   return !latest().empty() && keys_of(latest().front().from) != keys_of(latest().back().to);
 }
 
-std::vector<Journey> trace_journeys(const Draft& draft, const Statements& statements) {
+std::vector<Journey> trace_journeys(const Workspace& workspace, const Statements& statements) {
   std::vector<Journey> journeys;
-  for (const Instance& instance : draft.snapshot.instances) {
+  for (const RecordedInstance& instance : workspace.instances) {
     Journey& journey = journeys.emplace_back();
     if (instance.address.kind != NodeKind::resource || !instance.deposed.empty()) continue;
     journey.address = steps_of(instance.address);

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "ingest/workspace/draft.hpp"
 #include "ingest/workspace/statements.hpp"
+#include "ingest/workspace/workspace.hpp"
 
 namespace tfreach::ingest::moves {
 
@@ -24,6 +24,6 @@ struct Journey {
 };
 
 // One for each instance; empty for all but current managed objects.
-std::vector<Journey> trace_journeys(const Draft& draft, const Statements& statements);
+std::vector<Journey> trace_journeys(const Workspace& workspace, const Statements& statements);
 
 }  // namespace tfreach::ingest::moves

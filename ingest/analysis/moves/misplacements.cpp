@@ -11,7 +11,7 @@ constexpr int kMaxPasses = 4;
 // Objects, each of which belongs at the address of the next.
 struct Train {
   std::vector<InstanceId> objects;
-  InstanceId end = 0;  // where the last belongs: the first one's address, a new one, or that of an object left over
+  InstanceId end;  // where the last belongs: the first one's address, a new one, or that of an object left over
 
   bool is_cycle() const { return end == objects.front(); }
 };
@@ -21,7 +21,7 @@ std::vector<Train> trains_of(const Placement& placement) {
   std::vector<Train> trains;
   std::vector<bool> seen(slot_of.size());
   for (const bool cycles : {false, true}) {
-    for (InstanceId first = 0; first < slot_of.size(); ++first) {
+    for (InstanceId first{}; first < slot_of.size(); ++first) {
       if (seen[first] || slot_of[first] == kNobody || slot_of[first] == first) continue;
       if (!cycles && placement.object_at[first] != kNobody) continue;
       Train& train = trains.emplace_back();
@@ -152,7 +152,8 @@ void add_relocations(Misplacements& found, const Train& train, bool crossed, con
 
 }  // namespace
 
-Misplacements find_misplacements(const Draft& draft, const Profiles& profiles, const std::vector<Journey>& journeys) {
+Misplacements find_misplacements(const Workspace& workspace, const Profiles& profiles,
+                                 const std::vector<Journey>& journeys) {
   std::vector<bool> moved;
   moved.reserve(journeys.size());
   for (const Journey& journey : journeys) moved.push_back(!journey.latest().empty());
@@ -162,7 +163,7 @@ Misplacements find_misplacements(const Draft& draft, const Profiles& profiles, c
   for (int pass = 0; pass < kMaxPasses && !settled; ++pass) {
     settled = true;
     found.relocations.clear();
-    found.placement = place_objects(draft, profiles, moved, pinned);
+    found.placement = place_objects(workspace, profiles, moved, pinned);
     for (const Train& train : trains_of(found.placement)) {
       const Ruling ruling = Judge(profiles, journeys, found, train).rule();
       if (ruling == Ruling::crossed || ruling == Ruling::missing) {

@@ -9,7 +9,7 @@ namespace tfreach::ingest::moves {
 
 // An object that should be at another address.
 struct Relocation {
-  InstanceId object = 0;
+  InstanceId object;
   Steps target;
   InstanceId slot = kNobody;  // at the target, if anything is declared there
   std::size_t group = 0;      // relocations that only work together
@@ -26,10 +26,11 @@ struct Misplacements {
 };
 
 // Keeps of the best placement only what the evidence bears out, so that an honest change is not called a mistake.
-Misplacements find_misplacements(const Draft& draft, const Profiles& profiles, const std::vector<Journey>& journeys);
+Misplacements find_misplacements(const Workspace& workspace, const Profiles& profiles,
+                                 const std::vector<Journey>& journeys);
 
 // Where all that has a say in a module instance belongs in another, moves the instance, with all that is in it.
-void lift_to_modules(Misplacements& found, const Draft& draft, const Profiles& profiles,
+void lift_to_modules(Misplacements& found, const Workspace& workspace, const Profiles& profiles,
                      const std::vector<Journey>& journeys);
 
 }  // namespace tfreach::ingest::moves

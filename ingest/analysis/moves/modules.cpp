@@ -39,7 +39,7 @@ class Lifter {
       lifts_.try_emplace(slice(at, 0, at.size() - tail),
                          Lift{target, relocation.group, relocation.crossed, relocation.surplus});
     }
-    for (InstanceId id = 0; id < profiles.size() && !lifts_.empty(); ++id) {
+    for (InstanceId id{}; id < profiles.size() && !lifts_.empty(); ++id) {
       for (std::size_t depth = 1; depth < journeys[id].address.size(); ++depth) {
         Contents& contents = modules_[slice(journeys[id].address, 0, depth)];
         if (profiles[id].is_object) contents.objects.push_back(id);
@@ -48,14 +48,14 @@ class Lifter {
     }
   }
 
-  void lift(const Draft& draft) {
+  void lift(const Workspace& workspace) {
     std::erase_if(lifts_, [&](const auto& lift) { return !is_unanimous(lift.first, lift.second.target); });
     drop_those_without_room();
     merged_.resize(found_.relocations.size());
     std::iota(merged_.begin(), merged_.end(), 0);
     std::map<Steps, InstanceId> slots;
-    for (InstanceId id = 0; id < journeys_.size() && !lifts_.empty(); ++id) {
-      if (!draft.values[id].after.is_null()) slots.emplace(journeys_[id].address, id);
+    for (InstanceId id{}; id < journeys_.size() && !lifts_.empty(); ++id) {
+      if (!workspace.values[id].after.is_null()) slots.emplace(journeys_[id].address, id);
     }
     for (const auto& [module, lift] : lifts_) carry(module, lift, slots);
     for (Relocation& relocation : found_.relocations) relocation.group = leader(relocation.group);
@@ -134,9 +134,9 @@ class Lifter {
 
 }  // namespace
 
-void lift_to_modules(Misplacements& found, const Draft& draft, const Profiles& profiles,
+void lift_to_modules(Misplacements& found, const Workspace& workspace, const Profiles& profiles,
                      const std::vector<Journey>& journeys) {
-  Lifter(found, profiles, journeys).lift(draft);
+  Lifter(found, profiles, journeys).lift(workspace);
 }
 
 }  // namespace tfreach::ingest::moves

@@ -79,8 +79,8 @@ struct Choice {
 
 class Solver {
  public:
-  Solver(const Draft& draft, const Profiles& profiles, const std::vector<bool>& moved)
-      : instances_(draft.snapshot.instances),
+  Solver(const Workspace& workspace, const Profiles& profiles, const std::vector<bool>& moved)
+      : instances_(workspace.instances),
         profiles_(profiles),
         moved_(moved),
         dependents_(profiles.size()),
@@ -88,13 +88,13 @@ class Solver {
     result_.slot_of = result_.object_at = Objects(profiles.size(), kNobody);
     result_.presumed = result_.led = result_.disputed = std::vector<bool>(profiles.size());
     result_.fit = result_.incumbent_fit = std::vector<Fit>(profiles.size());
-    for (InstanceId slot = 0; slot < profiles.size(); ++slot) {
+    for (InstanceId slot{}; slot < profiles.size(); ++slot) {
       for (const Tie& tie : profiles[slot].refers) dependents_[tie.other].push_back(slot);
     }
   }
 
   Placement solve(const std::vector<bool>& pinned) {
-    for (InstanceId id = 0; id < profiles_.size(); ++id) {
+    for (InstanceId id{}; id < profiles_.size(); ++id) {
       if (pinned[id] && profiles_[id].is_object && profiles_[id].is_slot) assign(id, id);
     }
     pinned_ = pinned;
@@ -124,7 +124,7 @@ class Solver {
 
   void fill_pool() {
     pool_ = {};
-    for (InstanceId object = 0; object < profiles_.size(); ++object) {
+    for (InstanceId object{}; object < profiles_.size(); ++object) {
       if (!is_free(object)) continue;
       pool_.add(mark(Mark::type, profiles_[object].type), object);
       for (const Mark kind : {Mark::block, Mark::key, Mark::name_and_key})
@@ -284,7 +284,7 @@ class Solver {
   }
 
   void settle_all() {
-    for (InstanceId slot = 0; slot < profiles_.size(); ++slot) {
+    for (InstanceId slot{}; slot < profiles_.size(); ++slot) {
       if (is_open(slot)) dirty_.insert(slot);
     }
     fill_pool();
@@ -301,7 +301,7 @@ class Solver {
 
   void presume(int level) {
     Objects content;
-    for (InstanceId slot = 0; slot < profiles_.size(); ++slot) {
+    for (InstanceId slot{}; slot < profiles_.size(); ++slot) {
       if (!is_open(slot) || !is_free(slot) || doubt_level(slot) != level) continue;
       const Objects best = choose(slot).best;
       if (std::binary_search(best.begin(), best.end(), slot)) content.push_back(slot);
@@ -333,11 +333,11 @@ class Solver {
   void conclude() {
     std::map<const Objects*, std::size_t> crowds;
     fill_pool();
-    for (InstanceId slot = 0; slot < profiles_.size(); ++slot) {
+    for (InstanceId slot{}; slot < profiles_.size(); ++slot) {
       if (is_open(slot)) note_candidates(slot, crowds);
     }
     concluded_ = true;
-    for (InstanceId slot = 0; slot < profiles_.size(); ++slot) {
+    for (InstanceId slot{}; slot < profiles_.size(); ++slot) {
       if (result_.object_at[slot] == kNobody) continue;
       result_.fit[slot] = fit_of(result_.object_at[slot], slot);
       if (profiles_[slot].is_object) result_.incumbent_fit[slot] = fit_of(slot, slot);
@@ -345,7 +345,7 @@ class Solver {
     }
   }
 
-  const std::vector<Instance>& instances_;
+  const ById<InstanceId, RecordedInstance>& instances_;
   const Profiles& profiles_;
   const std::vector<bool>& moved_;
   std::vector<bool> pinned_;
@@ -368,9 +368,9 @@ auto rank(const Fit& fit) {
 
 bool Fit::beats(const Fit& other) const { return rank(*this) < rank(other); }
 
-Placement place_objects(const Draft& draft, const Profiles& profiles, const std::vector<bool>& moved,
+Placement place_objects(const Workspace& workspace, const Profiles& profiles, const std::vector<bool>& moved,
                         const std::vector<bool>& pinned) {
-  return Solver(draft, profiles, moved).solve(pinned);
+  return Solver(workspace, profiles, moved).solve(pinned);
 }
 
 }  // namespace tfreach::ingest::moves

@@ -39,7 +39,7 @@ struct Placement {
 };
 
 // Where the evidence is even, objects that have `moved` are doubted before the others. The `pinned` stay as they are.
-Placement place_objects(const Draft& draft, const Profiles& profiles, const std::vector<bool>& moved,
+Placement place_objects(const Workspace& workspace, const Profiles& profiles, const std::vector<bool>& moved,
                         const std::vector<bool>& pinned);
 
 }  // namespace tfreach::ingest::moves

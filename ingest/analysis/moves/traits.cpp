@@ -28,37 +28,32 @@ void for_each_scalar(Paths& paths, PathId path, const Json& value, const Visit& 
   if (!value.text().empty()) visit(path, value);
 }
 
-Profile classify(const Instance& instance, const InstanceValues& values) {
-  const std::string action = action_of(instance);
+Profile classify(const RecordedInstance& instance, const InstanceValues& values) {
+  const Action action = instance.action();
   const bool managed = instance.address.kind == NodeKind::resource && instance.deposed.empty();
   const auto& actions = instance.actions;
   // What is imported or forgotten is not a move's to place.
-  if (!managed || action.empty() || instance.importing || std::count(actions.begin(), actions.end(), "forget") > 0) {
+  if (!managed || action == Action::none || instance.importing ||
+      std::count(actions.begin(), actions.end(), "forget") > 0) {
     return {};
   }
-  return {.is_object = action != "create" && values.before.is_object(),
-          .is_slot = action != "delete" && values.after.is_object(),
-          .is_kept = action == "no-op" || action == "update",
-          .is_changed = action != "no-op"};
+  return {.is_object = action != Action::create && values.before.is_object(),
+          .is_slot = action != Action::destroy && values.after.is_object(),
+          .is_kept = action == Action::no_op || action == Action::update,
+          .is_changed = action != Action::no_op};
 }
 
 class Profiler {
  public:
-  Profiler(const Draft& draft, Profiles& profiles)
-      : draft_(draft), paths_(profiles.paths), all_(profiles.all), identifiers_(draft, profiles.all) {
-    for (const Module& module : draft.configuration.modules) {
-      for (const Declaration& declaration : module.declarations) {
-        if (declaration.address.kind != NodeKind::resource) continue;
-        Address address = declaration.address;
-        address.module = module.path;
-        if (const auto node = draft.find_node(address)) declarations_[*node] = &declaration;
-      }
-    }
-  }
+  Profiler(const Workspace& workspace, const std::vector<Flow>& flows, Profiles& profiles)
+      : workspace_(workspace),
+        paths_(profiles.paths),
+        all_(profiles.all),
+        identifiers_(workspace, flows, profiles.all) {}
 
   void describe_object(InstanceId object) {
     Profile& profile = all_[object];
-    for_each_scalar(paths_, Paths::kWhole, draft_.values[object].before, [&](PathId path, const Json& value) {
+    for_each_scalar(paths_, Paths::kWhole, workspace_.values[object].before, [&](PathId path, const Json& value) {
       for (const InstanceId owner : add_trait(profile.has, object, path, value)) {
         for (PathId outer = path; outer != Paths::kWhole; outer = paths_.parent(outer)) {
           profile.holds.push_back({outer, all_[owner].type, owner});
@@ -71,13 +66,13 @@ class Profiler {
 
   void describe_slot(InstanceId slot) {
     Profile& profile = all_[slot];
-    for_each_scalar(paths_, Paths::kWhole, draft_.values[slot].after_unknown, [&](PathId path, const Json& value) {
+    for_each_scalar(paths_, Paths::kWhole, workspace_.values[slot].after_unknown, [&](PathId path, const Json& value) {
       if (value.is_true()) profile.unknown.push_back(path);
     });
     if (!profile.is_kept) allow_for_leftovers(slot);
     sort_unique(profile.unknown);
     profile.stated = stated_paths(slot);
-    for_each_scalar(paths_, Paths::kWhole, draft_.values[slot].after, [&](PathId path, const Json& value) {
+    for_each_scalar(paths_, Paths::kWhole, workspace_.values[slot].after, [&](PathId path, const Json& value) {
       if (!paths_.is_under(path, profile.stated)) return;
       for (const InstanceId owner : add_trait(profile.wants, slot, path, value)) {
         if (all_[owner].is_kept) profile.refers.push_back({path, all_[owner].type, owner});
@@ -88,15 +83,15 @@ class Profiler {
 
   // An identifier that is not known yet leaves no trace in the values. Only evaluated flows will do for those: the
   // others were inferred from what the objects hold, which presumes that each is at the right address.
-  void add_unknown_references() {
+  void add_unknown_references(const std::vector<Flow>& flows) {
     std::vector<bool> evaluated(all_.size());
-    for (const Flow& flow : draft_.snapshot.flows) {
+    for (const Flow& flow : flows) {
       if (flow.kind != FlowKind::value || flow.evidence != Evidence::evaluated || flow.unknown_only) continue;
-      if (flow.consumer.kind != FlowEnd::Kind::instance || flow.producer.kind != FlowEnd::Kind::instance) continue;
-      evaluated[flow.consumer.index] = true;
-      refer(flow.consumer.index, flow.argument, flow.producer.index);
+      if (!flow.consumer.is_instance() || !flow.producer.is_instance()) continue;
+      evaluated[flow.consumer.instance()] = true;
+      refer(flow.consumer.instance(), flow.argument, flow.producer.instance());
     }
-    for (InstanceId slot = 0; slot < all_.size(); ++slot) {
+    for (InstanceId slot{}; slot < all_.size(); ++slot) {
       if (!evaluated[slot] && all_[slot].is_slot && all_[slot].is_changed) add_plain_references(slot);
       std::stable_sort(all_[slot].refers.begin(), all_[slot].refers.end());
     }
@@ -104,8 +99,7 @@ class Profiler {
 
  private:
   const Declaration* declaration_of(InstanceId instance) const {
-    const auto found = declarations_.find(draft_.snapshot.instances[instance].node);
-    return found == declarations_.end() ? nullptr : found->second;
+    return workspace_.declaration(workspace_.instances[instance].node);
   }
 
   // Of the text without the identifiers of the objects that pass the test.
@@ -157,7 +151,7 @@ class Profiler {
     Profile& profile = all_[slot];
     std::set<std::string_view> written;
     for (const BlockArgument& argument : declaration->arguments) written.insert(root_of(argument.name));
-    for (const JsonMember& member : draft_.values[slot].after.members()) {
+    for (const JsonMember& member : workspace_.values[slot].after.members()) {
       if (written.contains(member.key)) continue;
       if (member.value.is_null()) profile.lenient.push_back(paths_.child(Paths::kWhole, member.key));
       if (member.value.is_array() && member.value.items().empty()) {
@@ -182,7 +176,7 @@ class Profiler {
       if (source && std::any_of(source->ignore_changes.begin(), source->ignore_changes.end(), covers)) continue;
       if (argument.kind == LabelKind::reference) stated.push_back(paths_.of(argument.name));
     }
-    for (const Change& change : draft_.snapshot.instances[slot].changes) {
+    for (const Change& change : workspace_.instances[slot].changes) {
       if (!change.unknown) stated.push_back(paths_.of(change.path));
     }
     sort_unique(stated);
@@ -193,7 +187,7 @@ class Profiler {
     Profile& profile = all_[consumer];
     if (!profile.is_slot || !profile.is_changed || !all_[producer].is_slot || all_[producer].is_kept) return;
     const PathId path = paths_.of(argument);
-    const Json unknown = draft_.values[consumer].after_unknown[root_of(argument)];
+    const Json unknown = workspace_.values[consumer].after_unknown[root_of(argument)];
     const bool partly_unknown = !unknown.items().empty() || !unknown.members().empty();
     if (partly_unknown || paths_.is_under(path, profile.unknown)) {
       profile.refers.push_back({path, all_[producer].type, producer});
@@ -204,15 +198,15 @@ class Profiler {
   void add_plain_references(InstanceId slot) {
     const Declaration* declaration = declaration_of(slot);
     if (declaration == nullptr) return;
-    const Address& own = draft_.snapshot.instances[slot].address;
+    const Address& own = workspace_.instances[slot].address;
     const auto resolve = [&](const BlockArgument& argument, const BlockArgument& from, bool same_key) {
       if (from.references.size() != 1) return;
       Address address = from.references.front().subject;
       address.module = own.module;
-      auto producer = draft_.find_instance(address);
+      auto producer = workspace_.find_instance(address);
       if ((!producer || !all_[*producer].is_slot) && same_key && !has_key(address.key)) {
         address.key = own.key;
-        producer = draft_.find_instance(address);
+        producer = workspace_.find_instance(address);
       }
       if (producer) refer(slot, argument.name, *producer);
     };
@@ -226,11 +220,10 @@ class Profiler {
     }
   }
 
-  const Draft& draft_;
+  const Workspace& workspace_;
   Paths& paths_;
   std::vector<Profile>& all_;
   Identifiers identifiers_;
-  std::unordered_map<NodeId, const Declaration*> declarations_;
 };
 
 }  // namespace
@@ -273,18 +266,18 @@ std::span<const Tie> ties_like(const std::vector<Tie>& ties, const Tie& like) {
   return {ties.data() + (begin - ties.begin()), static_cast<std::size_t>(end - begin)};
 }
 
-Profiles::Profiles(const Draft& draft) {
+Profiles::Profiles(const Workspace& workspace, const std::vector<Flow>& flows) {
   std::unordered_map<std::string_view, std::uint32_t> types;
-  for (const Instance& instance : draft.snapshot.instances) {
-    all.push_back(classify(instance, draft.values[all.size()]));
+  for (const RecordedInstance& instance : workspace.instances) {
+    all.push_back(classify(instance, workspace.values[InstanceId(all.size())]));
     all.back().type = types.try_emplace(instance.address.type, types.size()).first->second;
   }
-  Profiler profiler(draft, *this);
-  for (InstanceId instance = 0; instance < size(); ++instance) {
+  Profiler profiler(workspace, flows, *this);
+  for (InstanceId instance{}; instance < size(); ++instance) {
     if (all[instance].is_object) profiler.describe_object(instance);
     if (all[instance].is_slot) profiler.describe_slot(instance);
   }
-  profiler.add_unknown_references();
+  profiler.add_unknown_references(flows);
 }
 
 std::vector<PathId> Profiles::differences(InstanceId object, InstanceId slot) const {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ingest/workspace/draft.hpp"
+#include "ingest/workspace/workspace.hpp"
 
 // What each object has and what each address wants, in a form that is quick to compare.
 //
@@ -16,7 +16,7 @@
 // declares there. Both go by its InstanceId.
 namespace tfreach::ingest::moves {
 
-inline constexpr InstanceId kNobody = std::numeric_limits<InstanceId>::max();
+inline constexpr InstanceId kNobody(std::numeric_limits<std::uint32_t>::max());
 
 using PathId = std::uint32_t;
 
@@ -62,7 +62,7 @@ struct Trait {
 struct Tie {
   PathId path = 0;
   std::uint32_t type = 0;  // of `other`
-  InstanceId other = 0;
+  InstanceId other;
 
   bool operator<(const Tie& tie) const { return path != tie.path ? path < tie.path : type < tie.type; }
 };
@@ -87,7 +87,7 @@ struct Profile {
 };
 
 struct Profiles {
-  explicit Profiles(const Draft& draft);
+  Profiles(const Workspace& workspace, const std::vector<Flow>& flows);
 
   const Profile& operator[](InstanceId instance) const { return all[instance]; }
   InstanceId size() const { return static_cast<InstanceId>(all.size()); }

@@ -14,7 +14,8 @@ namespace {
 
 class Scrubber {
  public:
-  explicit Scrubber(Draft& draft) : snapshot_(draft.snapshot), secrets_(draft.secrets), copied_(draft) {}
+  Scrubber(Snapshot& snapshot, const Workspace& workspace)
+      : snapshot_(snapshot), secrets_(workspace.secrets), copied_(workspace) {}
 
   void scrub_declared_graph();
   void scrub_instances();
@@ -166,7 +167,7 @@ void Scrubber::scrub_flows_and_links() {
   }
   // The keys of states and outputs are digests and names.
   std::erase_if(snapshot_.producer_keys, [&](const ProducerKey& offer) {
-    return offer.producer.kind == FlowEnd::Kind::instance && secrets_.is_secret(offer.key);
+    return offer.producer.is_instance() && secrets_.is_secret(offer.key);
   });
   std::erase_if(snapshot_.consumer_keys, [&](const ConsumerKey& want) {
     return (want.kind == "pasted" || want.kind == "lookup") && secrets_.is_secret(want.key);
@@ -205,14 +206,15 @@ void Scrubber::scrub_messages() {
 
 }  // namespace
 
-void scrub(Draft& draft) {
-  cut_sensitive_keys(draft);
-  Scrubber scrubber(draft);
+Snapshot scrub(Snapshot snapshot, const Workspace& workspace) {
+  cut_sensitive_keys(snapshot, workspace);
+  Scrubber scrubber(snapshot, workspace);
   scrubber.scrub_instances();
   scrubber.scrub_declared_graph();
   scrubber.scrub_flows_and_links();
   scrubber.scrub_moves();
   scrubber.scrub_messages();
+  return snapshot;
 }
 
 }  // namespace tfreach::ingest

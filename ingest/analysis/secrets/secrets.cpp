@@ -128,6 +128,7 @@ struct Secrets::Values {
 };
 
 Secrets::Secrets() : values_(std::make_unique<Values>()) {}
+Secrets::Secrets(Secrets&&) noexcept = default;
 Secrets::~Secrets() = default;
 
 void Secrets::add(std::string_view value) {

@@ -15,6 +15,7 @@ inline constexpr std::string_view kMask = "***";
 class Secrets {
  public:
   Secrets();
+  Secrets(Secrets&&) noexcept;
   ~Secrets();
 
   void add(std::string_view value);

@@ -34,7 +34,7 @@ bool cut_inside(std::string& path, const MarkedPaths& marked) {
 // Markers miss copies, such as the `output` of a sensitive `input`.
 MarkedPaths marked_with_copies(const InstanceValues& values) {
   MarkedPaths marked = values.sensitive_paths;
-  const Json& state = known_values(values);
+  const Json& state = values.known();
   for (const std::string& path : values.sensitive_paths) {
     const Json original = state[root_of(path)];
     if (!original.is_object()) continue;
@@ -49,14 +49,13 @@ MarkedPaths marked_with_copies(const InstanceValues& values) {
 
 }  // namespace
 
-void cut_sensitive_keys(Draft& draft) {
-  Snapshot& snapshot = draft.snapshot;
+void cut_sensitive_keys(Snapshot& snapshot, const Workspace& workspace) {
   std::vector<MarkedPaths> marked(snapshot.instances.size());
-  for (InstanceId id = 0; id < marked.size(); ++id) {
+  for (InstanceId id{}; id < marked.size(); ++id) {
     Instance& instance = snapshot.instances[id];
     // All of `tfe_outputs.values` is marked, and its keys are the names of outputs.
-    if (draft.values[id].sensitive_paths.empty() || is_state_reader(instance.address)) continue;
-    marked[id] = marked_with_copies(draft.values[id]);
+    if (workspace.values[id].sensitive_paths.empty() || is_state_reader(instance.address)) continue;
+    marked[id] = marked_with_copies(workspace.values[id]);
     bool is_cut = false;
     for (Change& change : instance.changes) is_cut = cut_inside(change.path, marked[id]) || is_cut;
     // Of changes that now have one path, the store keeps the first.
@@ -64,15 +63,14 @@ void cut_sensitive_keys(Draft& draft) {
     if (is_cut) std::stable_partition(instance.changes.begin(), instance.changes.end(), forces);
   }
   MarkedPaths outputs;
-  for (const auto& [name, output] : draft.outputs) {
+  for (const auto& [name, output] : workspace.outputs) {
     if (output.sensitive) outputs.push_back(with_name("outputs", name));
   }
   for (OutputChange& change : snapshot.output_changes) cut_inside(change.path, outputs);
   for (ConsumerKey& want : snapshot.consumer_keys) cut_inside(want.argument, marked[want.consumer]);
   for (Flow& flow : snapshot.flows) {
-    if (flow.consumer.kind == FlowEnd::Kind::instance) cut_inside(flow.argument, marked[flow.consumer.index]);
-    const bool widens =
-        flow.producer.kind == FlowEnd::Kind::instance && cut_inside(flow.attribute, marked[flow.producer.index]);
+    if (flow.consumer.is_instance()) cut_inside(flow.argument, marked[flow.consumer.instance()]);
+    const bool widens = flow.producer.is_instance() && cut_inside(flow.attribute, marked[flow.producer.instance()]);
     const bool is_output = flow.kind == FlowKind::output && cut_inside(flow.argument, outputs);
     if (widens || is_output) flow.evidence = std::max(flow.evidence, Evidence::mentioned);
   }

@@ -78,27 +78,27 @@ bool is_generated_secret(const Address& address, const Json& values) {
                                                  type.ends_with("_secret_id") || type == "vault_token"));
 }
 
-void collect_unmarked_secrets(Draft& draft) {
-  NamedSecrets named(draft.secrets);
-  for (std::size_t i = 0; i < draft.values.size(); ++i) {
-    const Instance& instance = draft.snapshot.instances[i];
-    const InstanceValues& values = draft.values[i];
+void collect_unmarked_secrets(Workspace& workspace) {
+  NamedSecrets named(workspace.secrets);
+  for (InstanceId i{}; i < workspace.values.size(); ++i) {
+    const RecordedInstance& instance = workspace.instances[i];
+    const InstanceValues& values = workspace.values[i];
     named.search({}, values.before);
-    add_generated(draft.secrets, instance.address, values.before);
+    add_generated(workspace.secrets, instance.address, values.before);
     if (values.after == values.before) continue;
     named.search({}, values.after);
-    add_generated(draft.secrets, instance.address, values.after);
+    add_generated(workspace.secrets, instance.address, values.after);
   }
-  for (const auto& [name, value] : draft.variables) named.search(name, value);
-  for (const auto& [name, output] : draft.outputs) named.search(name, output.value);
+  for (const auto& [name, value] : workspace.variables) named.search(name, value);
+  for (const auto& [name, output] : workspace.outputs) named.search(name, output.value);
 }
 
-CopiedOutputs::CopiedOutputs(const Draft& draft) {
-  for (std::size_t i = 0; i < draft.values.size(); ++i) {
-    const Address& address = draft.snapshot.instances[i].address;
+CopiedOutputs::CopiedOutputs(const Workspace& workspace) {
+  for (InstanceId i{}; i < workspace.values.size(); ++i) {
+    const Address& address = workspace.instances[i].address;
     if (!is_state_reader(address)) continue;
     any_ = true;
-    const Json& values = known_values(draft.values[i]);
+    const Json& values = workspace.values[i].known();
     // Before Terraform 0.12 the outputs are attributes of the reader itself.
     for (const JsonMember& member : values.members()) {
       if (!is_listed(" id backend config workspace environment organization ", member.key)) {

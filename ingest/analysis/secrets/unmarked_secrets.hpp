@@ -3,22 +3,22 @@
 #include <string_view>
 
 #include "ingest/analysis/identity/identifiers.hpp"
-#include "ingest/workspace/draft.hpp"
+#include "ingest/workspace/workspace.hpp"
 
 namespace tfreach::ingest {
 
-// Adds to `draft.secrets` what no marker covers: values under secret names, generated passwords and keys, and secret
-// outputs read from another state. It runs before any step that decides what text may be stored.
-void collect_unmarked_secrets(Draft& draft);
+// Adds to `workspace.secrets` what no marker covers: values under secret names, generated passwords and keys, and
+// secret outputs read from another state. It runs before any step that decides what text may be stored.
+void collect_unmarked_secrets(Workspace& workspace);
 
 // Whether the object's id and attributes are a generated secret, so that none of them is stored.
 bool is_generated_secret(const Address& address, const Json& values);
 
 // What a workspace read from other states. The reader's copy of a sensitive output has no marker, so any of these that
-// is no identifier may be a secret. They stay out of `Draft::secrets`, where they would mask instance keys.
+// is no identifier may be a secret. They stay out of `Workspace::secrets`, where they would mask instance keys.
 class CopiedOutputs {
  public:
-  explicit CopiedOutputs(const Draft& draft);
+  explicit CopiedOutputs(const Workspace& workspace);
 
   bool occur_in(std::string_view value, AttributeRole role) const;
   std::string mask(std::string_view text) const { return any_ ? all_.mask(text) : std::string(text); }

@@ -28,14 +28,14 @@ class Difference {
       if (after.is_object() && (before.is_object() || before.is_null())) compare_members(before, after, unknown, path);
       if (after.is_array() && (before.is_array() || before.is_null())) compare_items(before, after, unknown, path);
     }
-    if (changes.size() == known) changes.push_back({path, holds_unknown(unknown)});
+    if (changes.size() == known) changes.push_back({path, holds_true(unknown)});
   }
 
   std::vector<Change> changes;
 
  private:
   static bool differs(const Json& before, const Json& after, const Json& unknown) {
-    return !(before == after) || holds_unknown(unknown);
+    return !(before == after) || holds_true(unknown);
   }
 
   void compare_members(const Json& before, const Json& after, const Json& unknown, const std::string& path) {
@@ -71,7 +71,7 @@ class OutputDifference {
   OutputDifference(NodeId output, std::vector<OutputChange>& changes) : output_(output), changes_(changes) {}
 
   void compare(const Json& before, const Json& after, const Json& unknown, const std::string& path, bool moves) {
-    if (before == after && !holds_unknown(unknown)) return;
+    if (before == after && !holds_true(unknown)) return;
     if (before.is_object() && after.is_object()) return compare_members(before, after, unknown, path, moves);
     if (before.is_array() && after.is_array()) return compare_items(before, after, unknown, path, moves);
     add(path, moves ? "move" : "update", unknown);
@@ -79,7 +79,7 @@ class OutputDifference {
 
  private:
   void add(const std::string& path, const char* action, const Json& unknown) {
-    changes_.push_back({output_, path, action, holds_unknown(unknown)});
+    changes_.push_back({output_, path, action, holds_true(unknown)});
   }
 
   void compare_members(const Json& before, const Json& after, const Json& unknown, const std::string& path,
@@ -144,7 +144,7 @@ void mark_replace_paths(const Json& replace_paths, std::vector<Change>& changes)
 std::vector<Change> changed_paths(const PlannedChange& change, const std::vector<std::string>& sensitive_paths) {
   Difference difference(sensitive_paths);
   const Json& before = change.before.is_null() ? change.after : change.before;
-  if (!change.after.is_null() && (!(before == change.after) || holds_unknown(change.after_unknown))) {
+  if (!change.after.is_null() && (!(before == change.after) || holds_true(change.after_unknown))) {
     difference.compare(before, change.after, change.after_unknown, "");
   }
   mark_replace_paths(change.replace_paths, difference.changes);
@@ -155,11 +155,11 @@ std::vector<Change> changed_paths(const PlannedChange& change, const std::vector
 // was deleted has none, as its planned successor has none.
 class KeyFinder {
  public:
-  explicit KeyFinder(const Draft& draft) {
-    for (InstanceId id = 0; id < draft.values.size(); ++id) {
-      Address block = draft.snapshot.instances[id].address;
+  explicit KeyFinder(const Workspace& workspace) {
+    for (InstanceId id{}; id < workspace.values.size(); ++id) {
+      Address block = workspace.instances[id].address;
       InstanceKey key = std::exchange(block.key, {});
-      keys_[{std::move(block), draft.values[id].before["id"].text()}].push_back(std::move(key));
+      keys_[{std::move(block), workspace.values[id].before["id"].text()}].push_back(std::move(key));
     }
   }
 
@@ -175,15 +175,11 @@ class KeyFinder {
   std::map<std::pair<Address, std::string_view>, std::vector<InstanceKey>> keys_;
 };
 
-std::string action_word(std::vector<std::string> actions) { return action_of({.actions = std::move(actions)}); }
+std::string action_word(std::vector<std::string> actions) {
+  return std::string(RecordedInstance{.actions = std::move(actions)}.action().word());
+}
 
 }  // namespace
-
-bool holds_unknown(const Json& mirror) {
-  const auto in_member = [](const JsonMember& member) { return holds_unknown(member.value); };
-  return mirror.is_true() || std::any_of(mirror.items().begin(), mirror.items().end(), holds_unknown) ||
-         std::any_of(mirror.members().begin(), mirror.members().end(), in_member);
-}
 
 PlannedChange read_change(JsonCursor& change, JsonArena& arena) {
   PlannedChange planned;
@@ -223,17 +219,17 @@ ResourceChange read_resource_change(JsonCursor& entry, JsonArena& arena) {
   return result;
 }
 
-void add_resource_change(ResourceChange entry, Draft& draft) {
-  const InstanceId id = draft.add_instance(entry.address, entry.deposed, Origin::plan);
+void add_resource_change(ResourceChange entry, Workspace& workspace) {
+  const InstanceId id = workspace.add_instance(entry.address, entry.deposed, Origin::plan);
   PlannedChange& change = entry.change;
-  InstanceValues& values = draft.values[id];
+  InstanceValues& values = workspace.values[id];
   values.before = change.before;
   values.after = change.after;
   values.after_unknown = change.after_unknown;
-  mark_sensitive(change.before_sensitive, change.before, values, draft.secrets);
-  mark_sensitive(change.after_sensitive, change.after, values, draft.secrets);
+  mark_sensitive(change.before_sensitive, change.before, values, workspace.secrets);
+  mark_sensitive(change.after_sensitive, change.after, values, workspace.secrets);
 
-  Instance& instance = draft.snapshot.instances[id];
+  RecordedInstance& instance = workspace.instances[id];
   instance.changes = changed_paths(change, values.sensitive_paths);
   instance.provider = std::move(entry.provider);
   instance.previous_address = std::move(entry.previous_address);
@@ -245,36 +241,37 @@ void add_resource_change(ResourceChange entry, Draft& draft) {
   instance.actions = std::move(change.actions);
 }
 
-void add_drift(std::vector<ResourceChange> entries, Draft& draft) {
+void add_drift(std::vector<ResourceChange> entries, Workspace& workspace) {
   std::optional<KeyFinder> finder;
   for (ResourceChange& entry : entries) {
-    add_secrets(entry.change.before_sensitive, entry.change.before, draft.secrets);
-    add_secrets(entry.change.after_sensitive, entry.change.after, draft.secrets);
+    add_secrets(entry.change.before_sensitive, entry.change.before, workspace.secrets);
+    add_secrets(entry.change.after_sensitive, entry.change.after, workspace.secrets);
     if (entry.address_text.empty() && !has_key(entry.address.key)) {
-      if (!finder) finder.emplace(draft);
+      if (!finder) finder.emplace(workspace);
       if (!finder->complete(entry)) continue;
     }
-    Instance& instance = draft.snapshot.instances[draft.add_instance(entry.address, entry.deposed, Origin::plan)];
+    RecordedInstance& instance =
+        workspace.instances[workspace.add_instance(entry.address, entry.deposed, Origin::plan)];
     if (instance.provider.empty()) instance.provider = std::move(entry.provider);
     if (!instance.previous_address) instance.previous_address = std::move(entry.previous_address);
     if (!is_only(entry.change.actions, "no-op")) instance.drift = action_word(std::move(entry.change.actions));
   }
 }
 
-void add_output_change(const std::string& name, const PlannedChange& change, Draft& draft) {
-  add_secrets(change.before_sensitive, change.before, draft.secrets);
-  add_secrets(change.after_sensitive, change.after, draft.secrets);
+void add_output_change(const std::string& name, const PlannedChange& change, Workspace& workspace) {
+  add_secrets(change.before_sensitive, change.before, workspace.secrets);
+  add_secrets(change.after_sensitive, change.after, workspace.secrets);
   const OutputValue value{change.before.is_null() ? change.after : change.before};
-  OutputValue& output = draft.outputs.try_emplace(name, value).first->second;
+  OutputValue& output = workspace.outputs.try_emplace(name, value).first->second;
   output.sensitive = output.sensitive || !change.before_sensitive.empty() || !change.after_sensitive.empty();
   if (output.sensitive && change.before_sensitive.empty() && change.after_sensitive.empty()) {
-    draft.secrets.add(change.after);  // before Terraform 0.15, a change has no markers
+    workspace.secrets.add(change.after);  // before Terraform 0.15, a change has no markers
   }
   if (change.actions.empty() || is_only(change.actions, "no-op")) return;
 
   const std::string path = with_name("outputs", name);
-  const NodeId node = draft.add_node({.kind = NodeKind::output, .name = name}, Origin::plan);
-  std::vector<OutputChange>& changes = draft.snapshot.output_changes;
+  const NodeId node = workspace.add_node({.kind = NodeKind::output, .name = name}, Origin::plan);
+  std::vector<OutputChange>& changes = workspace.output_changes;
   const bool is_update = is_only(change.actions, "update");
   const std::size_t known = changes.size();
   if (is_update && !output.sensitive)
@@ -284,7 +281,7 @@ void add_output_change(const std::string& name, const PlannedChange& change, Dra
   const bool is_partial =
       is_update && (change.before.is_object() || change.before.is_array() || change.before == change.after);
   changes.push_back(
-      {node, path, is_partial ? "partial" : action_word(change.actions), holds_unknown(change.after_unknown)});
+      {node, path, is_partial ? "partial" : action_word(change.actions), holds_true(change.after_unknown)});
 }
 
 }  // namespace tfreach::ingest

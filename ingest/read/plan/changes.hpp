@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "ingest/read/document/json_cursor.hpp"
-#include "ingest/workspace/draft.hpp"
+#include "ingest/workspace/workspace.hpp"
 
 namespace tfreach::ingest {
 
@@ -32,14 +32,11 @@ struct ResourceChange {
   PlannedChange change;
 };
 
-// Whether any part of a mirror of a value, such as `after_unknown`, is `true`.
-bool holds_unknown(const Json& mirror);
-
 PlannedChange read_change(JsonCursor& change, JsonArena& arena);
 ResourceChange read_resource_change(JsonCursor& entry, JsonArena& arena);
 
-void add_resource_change(ResourceChange entry, Draft& draft);
-void add_drift(std::vector<ResourceChange> entries, Draft& draft);
-void add_output_change(const std::string& name, const PlannedChange& change, Draft& draft);
+void add_resource_change(ResourceChange entry, Workspace& workspace);
+void add_drift(std::vector<ResourceChange> entries, Workspace& workspace);
+void add_output_change(const std::string& name, const PlannedChange& change, Workspace& workspace);
 
 }  // namespace tfreach::ingest

@@ -87,15 +87,18 @@ void add_declared_secrets(const Json& module, const Json& inputs, Secrets& secre
 
 class ConfigurationReader {
  public:
-  ConfigurationReader(const Json& configuration, bool references_in_runs, const std::string& file, Draft& draft)
-      : providers_(configuration["provider_config"]), in_runs_(references_in_runs), file_(file), draft_(draft) {}
+  ConfigurationReader(const Json& configuration, bool references_in_runs, const std::string& file, Workspace& workspace)
+      : providers_(configuration["provider_config"]),
+        in_runs_(references_in_runs),
+        file_(file),
+        workspace_(workspace) {}
 
   std::size_t read_module(const Json& body, const ModulePath& path) {
     if (path.size() > kMaxModuleDepth) {
       throw WorkspaceError(
           fmt::format("{}: modules are nested deeper than the limit of {} levels", file_, kMaxModuleDepth));
     }
-    std::vector<Module>& modules = draft_.configuration.modules;
+    std::vector<Module>& modules = workspace_.configuration.modules;
     const std::size_t index = modules.size();
     modules.emplace_back();
     Module module{path};
@@ -123,7 +126,7 @@ class ConfigurationReader {
  private:
   ExpressionReader declare(Address address, const Json& block, Module& module) const {
     module.declarations.push_back({.address = std::move(address), .sensitive = block["sensitive"].is_true()});
-    ExpressionReader reader(draft_, in_runs_, module.declarations.back());
+    ExpressionReader reader(workspace_, in_runs_, module.declarations.back());
     reader.add_meta_arguments(block);
     return reader;
   }
@@ -152,27 +155,28 @@ class ConfigurationReader {
       if (declared.insert(address).second) declare(address, {}, module);
       const auto is_it = [&](const Declaration& declaration) { return declaration.address == address; };
       Declaration& declaration = *std::find_if(module.declarations.rbegin(), module.declarations.rend(), is_it);
-      ExpressionReader(draft_, in_runs_, declaration).add_block(provider.expressions, "", LabelKind::reference);
+      ExpressionReader(workspace_, in_runs_, declaration).add_block(provider.expressions, "", LabelKind::reference);
     }
   }
 
   Providers providers_;
   bool in_runs_;
   const std::string& file_;
-  Draft& draft_;
+  Workspace& workspace_;
 };
 
 }  // namespace
 
-void read_configuration(const Json& configuration, bool references_in_runs, const std::string& file, Draft& draft) {
+void read_configuration(const Json& configuration, bool references_in_runs, const std::string& file,
+                        Workspace& workspace) {
   const Json root = configuration["root_module"];
   if (!root.is_object()) return;
-  add_declared_secrets(root, {}, draft.secrets);
-  for (const auto& [name, value] : draft.variables) {
+  add_declared_secrets(root, {}, workspace.secrets);
+  for (const auto& [name, value] : workspace.variables) {
     const Json variable = root["variables"][name];
-    if (variable["sensitive"].is_true() || variable["ephemeral"].is_true()) draft.secrets.add(value);
+    if (variable["sensitive"].is_true() || variable["ephemeral"].is_true()) workspace.secrets.add(value);
   }
-  ConfigurationReader(configuration, references_in_runs, file, draft).read_module(root, {});
+  ConfigurationReader(configuration, references_in_runs, file, workspace).read_module(root, {});
 }
 
 }  // namespace tfreach::ingest

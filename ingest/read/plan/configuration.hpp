@@ -2,11 +2,13 @@
 
 #include <string>
 
-#include "ingest/workspace/draft.hpp"
+#include "ingest/workspace/workspace.hpp"
 
 namespace tfreach::ingest {
 
-// Reads a plan's `configuration` into draft.configuration. The plan's variables and secrets must be in the draft.
-void read_configuration(const Json& configuration, bool references_in_runs, const std::string& file, Draft& draft);
+// Reads a plan's `configuration` into workspace.configuration. The plan's variables and secrets must be in the
+// workspace.
+void read_configuration(const Json& configuration, bool references_in_runs, const std::string& file,
+                        Workspace& workspace);
 
 }  // namespace tfreach::ingest

@@ -87,8 +87,8 @@ bool ExpressionReader::write_constant(const Json& constant, const std::string& p
   if (!constant.is_object() && !constant.is_array()) {
     // Terraform's plan does not say which variables are ephemeral.
     const bool is_default = declaration_.address.kind == NodeKind::variable;
-    const bool wanted = !constant.is_string() || (!is_default && (draft_.keep_values || is_identifier_path(path)));
-    const bool kept = wanted && !draft_.secrets.is_secret(constant.text());
+    const bool wanted = !constant.is_string() || (!is_default && (workspace_.keep_values || is_identifier_path(path)));
+    const bool kept = wanted && !workspace_.secrets.is_secret(constant.text());
     if (kept && constant.is_string()) {
       out.append(quote_hcl(constant.text()));
     } else {
@@ -104,7 +104,7 @@ bool ExpressionReader::write_constant(const Json& constant, const std::string& p
     shown = write_constant(item, with_index(path, count++), out) || shown;
   }
   for (const auto& [key, value] : constant.members()) {
-    out.append(count++ == 0 ? "" : ", ").append(quote_hcl(draft_.secrets.mask(key))).append(" = ");
+    out.append(count++ == 0 ? "" : ", ").append(quote_hcl(workspace_.secrets.mask(key))).append(" = ");
     if (is_secret_name(key)) {
       out.append(kMask);
     } else {

@@ -3,15 +3,15 @@
 #include <string>
 #include <string_view>
 
-#include "ingest/workspace/draft.hpp"
+#include "ingest/workspace/workspace.hpp"
 
 namespace tfreach::ingest {
 
 // Turns the expressions of a plan's `configuration` into the arguments of one declaration.
 class ExpressionReader {
  public:
-  ExpressionReader(const Draft& draft, bool references_in_runs, Declaration& declaration)
-      : draft_(draft), references_in_runs_(references_in_runs), declaration_(declaration) {}
+  ExpressionReader(const Workspace& workspace, bool references_in_runs, Declaration& declaration)
+      : workspace_(workspace), references_in_runs_(references_in_runs), declaration_(declaration) {}
 
   // Each does nothing for null.
   void add_block(const Json& expressions, const std::string& prefix, LabelKind kind);
@@ -25,7 +25,7 @@ class ExpressionReader {
   void add_constant(const Json& constant, BlockArgument& argument) const;
   bool write_constant(const Json& constant, const std::string& path, std::string& out) const;
 
-  const Draft& draft_;
+  const Workspace& workspace_;
   bool references_in_runs_;
   Declaration& declaration_;
   std::map<std::string, std::size_t> nested_arguments_;  // a repeated block's arguments are pooled under one name

@@ -14,24 +14,23 @@ namespace {
 
 // Whether a block that shows neither `count` nor `for_each` has no instance. It may still have keys, because a plan
 // leaves out an expression like `toset(["a"])`. So far only blocks with instances have nodes.
-bool lacks_an_instance(const Module& module, const Draft& draft) {
+bool lacks_an_instance(const Module& module, const Workspace& workspace) {
   const auto repeats = [](const BlockArgument& a) {
     return a.kind == LabelKind::count || a.kind == LabelKind::for_each;
   };
   return std::any_of(module.declarations.begin(), module.declarations.end(), [&](const Declaration& declaration) {
     if (std::any_of(declaration.arguments.begin(), declaration.arguments.end(), repeats)) return false;
-    Address address = declaration.address;
-    address.module = module.path;
-    if (address.kind == NodeKind::resource) return !draft.find_node(address);
+    const Address address = address_in(module.path, declaration.address);
+    if (address.kind == NodeKind::resource) return !workspace.find_node(address);
     const auto child = module.children.find(address.name);
     return address.kind == NodeKind::module && child != module.children.end() &&
-           lacks_an_instance(draft.configuration.modules[child->second], draft);
+           lacks_an_instance(workspace.configuration.modules[child->second], workspace);
   });
 }
 
 class PlanReader {
  public:
-  PlanReader(const Document& document, Draft& draft) : document_(document), draft_(draft), snapshot_(draft.snapshot) {}
+  PlanReader(const Document& document, Workspace& workspace) : document_(document), workspace_(workspace) {}
 
   void read() {
     JsonCursor::read_document(document_, [&](std::string_view key, JsonCursor& value) {
@@ -39,10 +38,10 @@ class PlanReader {
       read_body(key, value);
     });
     add_instances();
-    for (const auto& [name, change] : output_changes_) add_output_change(name, change, draft_);
-    for (const auto& [name, variable] : variables_.members()) draft_.variables.emplace(name, variable["value"]);
-    read_configuration(configuration_, format_version_ != "0.1", document_.name, draft_);
-    snapshot_.complete = complete_.value_or(true) && !snapshot_.errored && (complete_ || !looks_targeted());
+    for (const auto& [name, change] : output_changes_) add_output_change(name, change, workspace_);
+    for (const auto& [name, variable] : variables_.members()) workspace_.variables.emplace(name, variable["value"]);
+    read_configuration(configuration_, format_version_ != "0.1", document_.name, workspace_);
+    workspace_.complete = complete_.value_or(true) && !workspace_.errored && (complete_ || !looks_targeted());
     warn();
   }
 
@@ -54,18 +53,18 @@ class PlanReader {
         value.fail("plans of a format_version after 1.x are not supported; upgrade tfreach");
       }
     }
-    if (key == "terraform_version") snapshot_.terraform_version = value.text();
-    if (key == "timestamp") snapshot_.captured_at = parse_timestamp(value.text());
-    if (key == "errored") snapshot_.errored = value.is_true();
+    if (key == "terraform_version") workspace_.terraform_version = value.text();
+    if (key == "timestamp") workspace_.captured_at = parse_timestamp(value.text());
+    if (key == "errored") workspace_.errored = value.is_true();
     if (key == "complete" && value.kind() == Json::Kind::boolean) complete_ = value.is_true();
   }
 
   void read_body(std::string_view key, JsonCursor& value) {
-    JsonArena& arena = draft_.arena;
+    JsonArena& arena = workspace_.arena;
     if (key == "variables") variables_ = value.read(arena);
     if (key == "configuration") configuration_ = value.read(arena);
-    if (key == "checks") draft_.checks = read_checks(value.read(arena));
-    if (key == "condition_results") draft_.checks = read_condition_results(value.read(arena));
+    if (key == "checks") workspace_.checks = read_checks(value.read(arena));
+    if (key == "condition_results") workspace_.checks = read_condition_results(value.read(arena));
     if (key == "resource_changes") read_resource_changes(value);
     if (key == "prior_state") prior_state_ = read_prior_state(value, known_, arena);
     if (key == "planned_values") read_planned(value);
@@ -86,7 +85,7 @@ class PlanReader {
     changes_.clear();
     known_.clear();
     list.each_item([&](JsonCursor& entry) {
-      const ResourceChange& added = changes_.emplace_back(read_resource_change(entry, draft_.arena));
+      const ResourceChange& added = changes_.emplace_back(read_resource_change(entry, workspace_.arena));
       if (added.deposed.empty() && !added.change.before.is_null()) known_.insert(added.address_text);
     });
   }
@@ -95,7 +94,7 @@ class PlanReader {
     deferred_.clear();
     list.each_item([&](JsonCursor& entry) {
       entry.each_member([&](std::string_view key, JsonCursor& value) {
-        if (key == "resource_change") deferred_.push_back(read_resource_change(value, draft_.arena));
+        if (key == "resource_change") deferred_.push_back(read_resource_change(value, workspace_.arena));
       });
     });
   }
@@ -103,40 +102,40 @@ class PlanReader {
   // The changes repeat all of `planned_values` but, in old plans, which outputs are sensitive.
   void read_planned(JsonCursor& values) {
     if (!document_.has("resource_changes")) {
-      planned_ = read_planned_values(values, draft_.arena);
+      planned_ = read_planned_values(values, workspace_.arena);
       return;
     }
     values.each_member([&](std::string_view key, JsonCursor& value) {
-      if (key == "outputs") planned_.outputs = value.read(draft_.arena);
+      if (key == "outputs") planned_.outputs = value.read(workspace_.arena);
     });
   }
 
   void add_instances() {
-    snapshot_.instances.reserve(changes_.size());
-    for (ResourceChange& change : changes_) add_resource_change(std::move(change), draft_);
-    if (snapshot_.instances.size() < changes_.size()) {
-      draft_.warn("duplicate-instance", "the plan lists an instance more than once, and the last entry is taken");
+    workspace_.instances.reserve(changes_.size());
+    for (ResourceChange& change : changes_) add_resource_change(std::move(change), workspace_);
+    if (workspace_.instances.size() < changes_.size()) {
+      workspace_.warn("duplicate-instance", "the plan lists an instance more than once, and the last entry is taken");
     }
-    listed_ = snapshot_.instances.size();
+    listed_ = workspace_.instances.size();
     for (ResourceChange& change : deferred_) {
       change.change.actions = {"deferred"};
-      add_resource_change(std::move(change), draft_);
+      add_resource_change(std::move(change), workspace_);
     }
-    add_drift(std::move(drift_), draft_);
-    add_state(std::move(prior_state_), Origin::plan, draft_);
+    add_drift(std::move(drift_), workspace_);
+    add_state(std::move(prior_state_), Origin::plan, workspace_);
     for (StateObject& object : planned_.objects) {
-      const InstanceId id = draft_.add_instance(object.address, object.deposed, Origin::plan);
-      snapshot_.instances[id].provider = std::move(object.provider);
-      draft_.values[id].after = object.values;
-      mark_sensitive(object.sensitive, object.values, draft_.values[id], draft_.secrets);
+      const InstanceId id = workspace_.add_instance(object.address, object.deposed, Origin::plan);
+      workspace_.instances[id].provider = std::move(object.provider);
+      workspace_.values[id].after = object.values;
+      mark_sensitive(object.sensitive, object.values, workspace_.values[id], workspace_.secrets);
     }
-    add_outputs(planned_.outputs, draft_);
+    add_outputs(planned_.outputs, workspace_);
   }
 
   // Managed objects for which the plan lists no action, not even `no-op`.
   std::size_t count_omitted() const {
-    const auto unlisted = std::span(snapshot_.instances).subspan(listed_);
-    return std::count_if(unlisted.begin(), unlisted.end(), [](const Instance& instance) {
+    const auto unlisted = std::span(workspace_.instances).subspan(listed_);
+    return std::count_if(unlisted.begin(), unlisted.end(), [](const RecordedInstance& instance) {
       return instance.address.kind == NodeKind::resource && instance.actions.empty() && instance.drift != "delete";
     });
   }
@@ -146,32 +145,31 @@ class PlanReader {
     if (listed_ == 0) return false;
     if (count_omitted() > 0) return true;
     // A destroy plan lists only what exists, and from OpenTofu 1.11 a block can be disabled without a trace.
-    const auto stays = [](const Instance& i) { return !i.actions.empty() && i.actions.front() != "delete"; };
-    return is_before(snapshot_.terraform_version, 1, 11, 0) && !draft_.configuration.modules.empty() &&
-           std::any_of(snapshot_.instances.begin(), snapshot_.instances.end(), stays) &&
-           lacks_an_instance(draft_.configuration.modules.front(), draft_);
+    const auto stays = [](const RecordedInstance& i) { return !i.actions.empty() && i.actions.front() != "delete"; };
+    return is_before(workspace_.terraform_version, 1, 11, 0) && !workspace_.configuration.modules.empty() &&
+           std::any_of(workspace_.instances.begin(), workspace_.instances.end(), stays) &&
+           lacks_an_instance(workspace_.configuration.modules.front(), workspace_);
   }
 
   void warn() {
-    if (snapshot_.errored) {
-      draft_.warn("partial-plan", "the plan failed, so it is partial: changes that follow the failure are missing");
-    } else if (!snapshot_.complete) {
-      draft_.warn("partial-plan",
-                  "the plan is partial, as with -target: it says nothing of the instances that it omits");
+    if (workspace_.errored) {
+      workspace_.warn("partial-plan", "the plan failed, so it is partial: changes that follow the failure are missing");
+    } else if (!workspace_.complete) {
+      workspace_.warn("partial-plan",
+                      "the plan is partial, as with -target: it says nothing of the instances that it omits");
     } else if (listed_ == 0 && count_omitted() > 0) {
-      draft_.warn("no-actions", "the plan lists no actions, as with -refresh-only: pending changes are not known");
+      workspace_.warn("no-actions", "the plan lists no actions, as with -refresh-only: pending changes are not known");
     }
     // Terraform leaves it out only when nothing exists, so this plan was trimmed.
-    const auto exists = [](const Instance& instance) { return instance.in_state; };
-    if (!snapshot_.complete && !document_.has("prior_state") &&
-        std::any_of(snapshot_.instances.begin(), snapshot_.instances.end(), exists)) {
-      draft_.warn("no-prior-state", "the plan has no `prior_state`, so it does not show all that exists");
+    const auto exists = [](const RecordedInstance& instance) { return instance.in_state; };
+    if (!workspace_.complete && !document_.has("prior_state") &&
+        std::any_of(workspace_.instances.begin(), workspace_.instances.end(), exists)) {
+      workspace_.warn("no-prior-state", "the plan has no `prior_state`, so it does not show all that exists");
     }
   }
 
   const Document& document_;
-  Draft& draft_;
-  Snapshot& snapshot_;
+  Workspace& workspace_;
 
   std::string format_version_;
   std::optional<bool> complete_;
@@ -185,11 +183,11 @@ class PlanReader {
   KnownAddresses known_;
   State prior_state_;
   State planned_;
-  std::size_t listed_ = 0;  // the first instances of the snapshot are those of `resource_changes`
+  std::size_t listed_ = 0;  // the first instances of the workspace are those of `resource_changes`
 };
 
 }  // namespace
 
-void read_plan(const Document& document, Draft& draft) { PlanReader(document, draft).read(); }
+void read_plan(const Document& document, Workspace& workspace) { PlanReader(document, workspace).read(); }
 
 }  // namespace tfreach::ingest

@@ -23,7 +23,9 @@ struct Scope {
   std::vector<std::string_view> iterators;
 };
 
-Literals usual_literals(const Draft& draft) { return draft.keep_values ? Literals::all : Literals::identifiers; }
+Literals usual_literals(const Workspace& workspace) {
+  return workspace.keep_values ? Literals::all : Literals::identifiers;
+}
 
 std::vector<Expr> unquoted_elements(const Expr& list) {
   if (list.kind != ExprKind::tuple) return {unquoted(list)};
@@ -111,16 +113,16 @@ class ArgumentWriter {
 
 class Declarer {
  public:
-  Declarer(const Definition& definition, const ModuleDefinitions& module, const Draft& draft)
+  Declarer(const Definition& definition, const ModuleDefinitions& module, const Workspace& workspace)
       : definition_(definition),
         module_(module),
         kind_(definition.address.kind),
-        literals_(definition.secret || kind_ == NodeKind::provider ? Literals::none : usual_literals(draft)),
+        literals_(definition.secret || kind_ == NodeKind::provider ? Literals::none : usual_literals(workspace)),
         declaration_{.address = definition.address,
                      .place = definition.place,
                      .sensitive = definition.is_sensitive(),
                      .check = definition.check},
-        writer_(declaration_.arguments, draft.secrets) {}
+        writer_(declaration_.arguments, workspace.secrets) {}
 
   Declaration run() && {
     declaration_.arguments.reserve(definition_.body.attributes.size());
@@ -310,13 +312,13 @@ class Declarer {
 
 }  // namespace
 
-Declaration declare(const Definition& definition, const ModuleDefinitions& module, const Draft& draft) {
-  return Declarer(definition, module, draft).run();
+Declaration declare(const Definition& definition, const ModuleDefinitions& module, const Workspace& workspace) {
+  return Declarer(definition, module, workspace).run();
 }
 
-std::vector<BlockArgument> import_arguments(const Written<hcl::Block>& import, const Draft& draft) {
+std::vector<BlockArgument> import_arguments(const Written<hcl::Block>& import, const Workspace& workspace) {
   std::vector<BlockArgument> arguments;
-  ArgumentWriter writer(arguments, draft.secrets);
+  ArgumentWriter writer(arguments, workspace.secrets);
   // An import id can be the secret itself, as that of `random_password` is.
   const Scope scope{.file = import.file, .path = "import", .literals = Literals::none};
   for (const hcl::Attribute& attribute : import->body.attributes) {

@@ -122,8 +122,7 @@ std::vector<std::string> defer_to_plan(Module& module, const Module& planned) {
   }
   std::vector<std::string> found;
   const auto report = [&](const Declaration& declaration, std::string_view what) {
-    Address address = declaration.address;
-    address.module = module.path;
+    const Address address = address_in(module.path, declaration.address);
     const Place& place = declaration.place;
     const std::string where = place.file.empty() ? "" : fmt::format(" ({}:{})", place.file, place.line);
     found.push_back(fmt::format("{}{}: {}", to_string(address), where, what));

@@ -4,8 +4,6 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "ingest/analysis/links/state_location.hpp"
-
 namespace tfreach::ingest {
 namespace {
 

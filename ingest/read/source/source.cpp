@@ -61,13 +61,13 @@ Backend read_backend(const hcl::Block& block) {
 // Builds a configuration from the source, with the plan's modules where there is none.
 class Merger {
  public:
-  Merger(const ModuleTree& tree, const Draft& draft) : tree_(tree), draft_(draft), providers_(tree) {
-    for (const Module& module : draft.configuration.modules) planned_.emplace(module.path, &module);
+  Merger(const ModuleTree& tree, const Workspace& workspace) : tree_(tree), workspace_(workspace), providers_(tree) {
+    for (const Module& module : workspace.configuration.modules) planned_.emplace(module.path, &module);
   }
 
   Configuration run() {
     for (std::size_t index = 0; index < tree_.modules.size(); ++index) add(declare_module(index));
-    for (const Module& planned : draft_.configuration.modules) {
+    for (const Module& planned : workspace_.configuration.modules) {
       if (!positions_.contains(planned.path)) add({planned.path, planned.origin, planned.declarations});
     }
     attach_imports();
@@ -95,7 +95,7 @@ class Merger {
     for (const Definition& definition : source.definitions) {
       const NodeKind kind = definition.address.kind;
       if (kind == NodeKind::provider && providers_.is_passed(definition.address, index)) continue;
-      Declaration& declaration = module.declarations.emplace_back(declare(definition, source, draft_));
+      Declaration& declaration = module.declarations.emplace_back(declare(definition, source, workspace_));
       if (is_resource_kind(kind)) declaration.provider = providers_.provider_of(definition, index);
     }
     for (const auto& block : source.refactorings) module.refactorings.push_back(read_refactoring(block));
@@ -111,7 +111,7 @@ class Merger {
     for (const auto& block : tree_.modules.front().source->refactorings) {
       if (block->type != "import") continue;
       std::vector<BlockArgument>& arguments = by_target[without_keys(*address_argument(block, "to"))];
-      for (BlockArgument& argument : import_arguments(block, draft_)) arguments.push_back(std::move(argument));
+      for (BlockArgument& argument : import_arguments(block, workspace_)) arguments.push_back(std::move(argument));
     }
     if (by_target.empty()) return;
     for (Module& module : merged_.modules) {
@@ -124,18 +124,19 @@ class Merger {
   }
 
   const ModuleTree& tree_;
-  const Draft& draft_;
+  const Workspace& workspace_;
   ProviderResolver providers_;
   std::map<ModulePath, const Module*> planned_;
   std::map<ModulePath, std::size_t> positions_;
   Configuration merged_;
 };
 
-void warn_of_each(Draft& draft, const std::string& code, std::string_view lead, const std::vector<std::string>& texts) {
+void warn_of_each(Workspace& workspace, const std::string& code, std::string_view lead,
+                  const std::vector<std::string>& texts) {
   for (std::size_t i = 0; i < std::min(texts.size(), kMaxWarningsOfKind); ++i)
-    draft.warn(code, std::string(lead) + texts[i]);
+    workspace.warn(code, std::string(lead) + texts[i]);
   if (texts.size() > kMaxWarningsOfKind) {
-    draft.warn(code, fmt::format("{}{} more like these", lead, texts.size() - kMaxWarningsOfKind));
+    workspace.warn(code, fmt::format("{}{} more like these", lead, texts.size() - kMaxWarningsOfKind));
   }
 }
 
@@ -149,27 +150,27 @@ ModuleTree load_modules(const SourceInput& input, const Secrets& secrets, InputD
   return tree;
 }
 
-void read_modules(const SourceInput& input, Draft& draft, InputDigest& digest) {
-  ModuleTree tree = load_modules(input, draft.secrets, digest);
+void read_modules(const SourceInput& input, Workspace& workspace, InputDigest& digest) {
+  ModuleTree tree = load_modules(input, workspace.secrets, digest);
   if (tree.modules.empty()) return;
   if (input.is_only_input && !tree.errors.empty()) throw SourceError(tree.errors.front());
-  find_secret_literals(tree, draft.secrets);
-  Merger merger(tree, draft);
-  draft.configuration = merger.run();
-  if (!has_input(draft.snapshot, Origin::source)) draft.snapshot.inputs.push_back(Origin::source);
-  warn_of_each(draft, "module-not-installed", "", tree.missing);
-  warn_of_each(draft, "source-error", "a module's source was not used: ", tree.errors);
-  warn_of_each(draft, "source-mismatch", "the source and the plan disagree on ", merger.disagreements);
+  find_secret_literals(tree, workspace.secrets);
+  Merger merger(tree, workspace);
+  workspace.configuration = merger.run();
+  if (!has_input(workspace, Origin::source)) workspace.inputs.push_back(Origin::source);
+  warn_of_each(workspace, "module-not-installed", "", tree.missing);
+  warn_of_each(workspace, "source-error", "a module's source was not used: ", tree.errors);
+  warn_of_each(workspace, "source-mismatch", "the source and the plan disagree on ", merger.disagreements);
 }
 
 }  // namespace
 
-void read_source(const SourceInput& input, Draft& draft, InputDigest& digest) {
+void read_source(const SourceInput& input, Workspace& workspace, InputDigest& digest) {
   try {
-    read_modules(input, draft, digest);
+    read_modules(input, workspace, digest);
   } catch (const SourceError& error) {
     if (input.is_only_input) throw;
-    draft.warn("source-error", std::string("the source was not used: ") + error.what());
+    workspace.warn("source-error", std::string("the source was not used: ") + error.what());
     digest.spoil();
   }
 }

@@ -4,7 +4,7 @@
 
 #include "ingest/read/input_digest.hpp"
 #include "ingest/read/source/saved_plan.hpp"
-#include "ingest/workspace/draft.hpp"
+#include "ingest/workspace/workspace.hpp"
 
 namespace tfreach::ingest {
 
@@ -15,9 +15,9 @@ struct SourceInput {
   bool is_only_input = false;             // then source that cannot be read fails the workspace, and is no mere warning
 };
 
-// Puts the modules that the source describes in the place of the plan's in `draft.configuration`, and adds `source` to
-// the snapshot's inputs. Call it once the plan and the state have given their secrets.
-void read_source(const SourceInput& input, Draft& draft, InputDigest& digest);
+// Puts the modules that the source describes in the place of the plan's in `workspace.configuration`, and adds `source`
+// to the snapshot's inputs. Call it once the plan and the state have given their secrets.
+void read_source(const SourceInput& input, Workspace& workspace, InputDigest& digest);
 
 // Adds to the digest what read_source would.
 void skim_source(const SourceInput& input, InputDigest& digest);

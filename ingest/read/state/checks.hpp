@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "ingest/workspace/draft.hpp"
+#include "ingest/workspace/workspace.hpp"
 
 namespace tfreach::ingest {
 

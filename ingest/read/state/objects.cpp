@@ -27,10 +27,11 @@ std::optional<Address> parse_dependency(std::string_view text) {
   return without_keys(std::move(*address));
 }
 
-// Turns the entries of a state's dependency lists into positions in Draft::state_dependencies.
+// Turns the entries of a state's dependency lists into positions in Workspace::state_dependencies.
 class DependencyResolver {
  public:
-  DependencyResolver(const State& state, Draft& draft) : state_(state), addresses_(draft.state_dependencies) {}
+  DependencyResolver(const State& state, Workspace& workspace)
+      : state_(state), addresses_(workspace.state_dependencies) {}
 
   std::vector<std::uint32_t> resolve(const StateObject& object) {
     const ModulePath module = object.relative_dependencies ? without_keys(object.address.module) : ModulePath{};
@@ -72,15 +73,15 @@ class DependencyResolver {
   std::set<Address> blocks_;
 };
 
-bool is_planned(const Instance& instance, std::string_view action) {
+bool is_planned(const RecordedInstance& instance, std::string_view action) {
   return instance.actions.size() == 1 && instance.actions.front() == action;
 }
 
-void add_object(StateObject& object, InstanceId id, DependencyResolver& resolver, Draft& draft) {
-  Instance& instance = draft.snapshot.instances[id];
-  InstanceValues& values = draft.values[id];
+void add_object(StateObject& object, InstanceId id, DependencyResolver& resolver, Workspace& workspace) {
+  RecordedInstance& instance = workspace.instances[id];
+  InstanceValues& values = workspace.values[id];
   // Values are null where the plan's changes gave them already.
-  mark_sensitive(object.sensitive, object.values.is_null() ? values.before : object.values, values, draft.secrets);
+  mark_sensitive(object.sensitive, object.values.is_null() ? values.before : object.values, values, workspace.secrets);
   if (instance.drift == "delete") return;
   if (values.before.is_null()) values.before = object.values;
   if (instance.actions.empty() && values.after.is_null()) values.after = values.before;
@@ -93,9 +94,9 @@ void add_object(StateObject& object, InstanceId id, DependencyResolver& resolver
 }
 
 // A state beside a plan still has the addresses from before the plan's moves.
-std::map<Address, Address> pending_moves(const Snapshot& snapshot) {
+std::map<Address, Address> pending_moves(const Workspace& workspace) {
   std::map<Address, Address> moves;
-  for (const Instance& instance : snapshot.instances) {
+  for (const RecordedInstance& instance : workspace.instances) {
     if (instance.previous_address) moves.emplace(*instance.previous_address, instance.address);
   }
   return moves;
@@ -193,44 +194,45 @@ bool is_before(std::string_view version, int major, int minor, int patch) {
   return parts < std::array{major, minor, patch};
 }
 
-void add_outputs(const Json& outputs, Draft& draft) {
+void add_outputs(const Json& outputs, Workspace& workspace) {
   for (const auto& [name, output] : outputs.members()) {
     const bool sensitive = output["sensitive"].is_true();
-    if (sensitive) draft.secrets.add(output["value"]);
-    OutputValue& known = draft.outputs.try_emplace(std::string(name), OutputValue{output["value"]}).first->second;
+    if (sensitive) workspace.secrets.add(output["value"]);
+    OutputValue& known = workspace.outputs.try_emplace(std::string(name), OutputValue{output["value"]}).first->second;
     known.sensitive = known.sensitive || sensitive;
   }
 }
 
-void add_state(State state, Origin origin, Draft& draft) {
-  Snapshot& snapshot = draft.snapshot;
-  const bool beside_plan = origin == Origin::state && has_input(snapshot, Origin::plan);
-  const auto moves = beside_plan ? pending_moves(snapshot) : std::map<Address, Address>{};
-  DependencyResolver resolver(state, draft);
+void add_state(State state, Origin origin, Workspace& workspace) {
+  const bool beside_plan = origin == Origin::state && has_input(workspace, Origin::plan);
+  const auto moves = beside_plan ? pending_moves(workspace) : std::map<Address, Address>{};
+  DependencyResolver resolver(state, workspace);
   std::set<InstanceId> seen;
   std::size_t unplanned = 0;
   for (StateObject& object : state.objects) {
     const auto moved = moves.find(object.address);
-    const bool stays = moved == moves.end() || draft.find_instance(object.address);
-    const std::size_t known = snapshot.instances.size();
-    const InstanceId id = draft.add_instance(stays ? object.address : moved->second, object.deposed, origin);
-    const Instance& instance = snapshot.instances[id];
+    const bool stays = moved == moves.end() || workspace.find_instance(object.address);
+    const std::size_t known = workspace.instances.size();
+    const InstanceId id = workspace.add_instance(stays ? object.address : moved->second, object.deposed, origin);
+    const RecordedInstance& instance = workspace.instances[id];
     const bool managed = instance.address.kind == NodeKind::resource;
     unplanned += managed && instance.drift.empty() && (id >= known || is_planned(instance, "create"));
     seen.insert(id);
-    add_object(object, id, resolver, draft);
+    add_object(object, id, resolver, workspace);
   }
   if (seen.size() < state.objects.size()) {
-    draft.warn("duplicate-instance", "the state lists an instance more than once, and its entries are taken as one");
+    workspace.warn("duplicate-instance",
+                   "the state lists an instance more than once, and its entries are taken as one");
   }
   if (beside_plan && unplanned > 0) {
-    draft.warn("state-differs", fmt::format("the state holds {} instance{} that the plan does not know to exist: the "
-                                            "two were exported at different times",
-                                            unplanned, unplanned == 1 ? "" : "s"));
+    workspace.warn("state-differs",
+                   fmt::format("the state holds {} instance{} that the plan does not know to exist: the "
+                               "two were exported at different times",
+                               unplanned, unplanned == 1 ? "" : "s"));
   }
-  add_outputs(state.outputs, draft);
-  if (draft.checks.empty()) draft.checks = std::move(state.checks);
-  if (snapshot.terraform_version.empty()) snapshot.terraform_version = std::move(state.terraform_version);
+  add_outputs(state.outputs, workspace);
+  if (workspace.checks.empty()) workspace.checks = std::move(state.checks);
+  if (workspace.terraform_version.empty()) workspace.terraform_version = std::move(state.terraform_version);
 }
 
 }  // namespace tfreach::ingest

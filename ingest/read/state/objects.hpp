@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "ingest/read/document/json_cursor.hpp"
-#include "ingest/workspace/draft.hpp"
+#include "ingest/workspace/workspace.hpp"
 
-// What every form of state is read into before it joins the draft. Keys come in any order and the last duplicate wins,
-// so nothing is final until its document ends.
+// What every form of state is read into before it joins the workspace. Keys come in any order and the last duplicate
+// wins, so nothing is final until its document ends.
 namespace tfreach::ingest {
 
 // The fields that name an instance, in a state or among a plan's changes.
@@ -72,8 +72,8 @@ struct State {
 // Whether `version` is a release before major.minor.patch. False for one that cannot be read.
 bool is_before(std::string_view version, int major, int minor, int patch);
 
-// Adds what the draft lacks: a plan, which is read first, knows better than a state beside it.
-void add_state(State state, Origin origin, Draft& draft);
-void add_outputs(const Json& outputs, Draft& draft);
+// Adds what the workspace lacks: a plan, which is read first, knows better than a state beside it.
+void add_state(State state, Origin origin, Workspace& workspace);
+void add_outputs(const Json& outputs, Workspace& workspace);
 
 }  // namespace tfreach::ingest

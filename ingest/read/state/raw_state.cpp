@@ -53,7 +53,7 @@ std::vector<AttributePath> to_paths(const Json& sensitive_attributes) {
 
 class RawStateReader {
  public:
-  explicit RawStateReader(Draft& draft) : draft_(draft), arena_(draft.arena) {}
+  explicit RawStateReader(Workspace& workspace) : workspace_(workspace), arena_(workspace.arena) {}
 
   void read(const Document& document) {
     JsonCursor::read_document(document, [&](std::string_view key, JsonCursor& value) {
@@ -61,8 +61,8 @@ class RawStateReader {
         value.fail("raw states newer than version 4 are not supported; export it with `terraform show -json`");
       }
       if (key == "terraform_version") state_.terraform_version = value.text();
-      if (key == "lineage") draft_.snapshot.lineage = value.text();
-      if (key == "serial") draft_.snapshot.serial = to_integer(value.text());
+      if (key == "lineage") workspace_.lineage = value.text();
+      if (key == "serial") workspace_.serial = to_integer(value.text());
       if (key == "outputs") state_.outputs = value.read(arena_);
       if (key == "check_results") state_.checks = read_raw_checks(value.read(arena_));
       if (key == "resources" || key == "modules") {
@@ -70,7 +70,7 @@ class RawStateReader {
         value.each_item([&](JsonCursor& entry) { key == "resources" ? read_resource(entry) : read_old_module(entry); });
       }
     });
-    add_state(std::move(state_), Origin::state, draft_);
+    add_state(std::move(state_), Origin::state, workspace_);
   }
 
  private:
@@ -124,7 +124,7 @@ class RawStateReader {
     }
     if (path.empty()) state_.outputs = module["outputs"];
     for (const auto& [name, output] : module["outputs"].members()) {
-      if (output["sensitive"].is_true()) draft_.secrets.add(output["value"]);
+      if (output["sensitive"].is_true()) workspace_.secrets.add(output["value"]);
     }
     for (const auto& [key, resource] : module["resources"].members()) {
       AddressFields fields{.address = key, .module = path};
@@ -158,13 +158,13 @@ class RawStateReader {
     for (const Json& instance : resource["deposed"].items()) add(instance, fmt::format("{:08x}", ++number));
   }
 
-  Draft& draft_;
+  Workspace& workspace_;
   JsonArena& arena_;
   State state_;
 };
 
 }  // namespace
 
-void read_raw_state(const Document& document, Draft& draft) { RawStateReader(draft).read(document); }
+void read_raw_state(const Document& document, Workspace& workspace) { RawStateReader(workspace).read(document); }
 
 }  // namespace tfreach::ingest

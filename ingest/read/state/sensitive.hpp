@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "ingest/read/document/json_cursor.hpp"
-#include "ingest/workspace/draft.hpp"
+#include "ingest/workspace/workspace.hpp"
 
 namespace tfreach::ingest {
 

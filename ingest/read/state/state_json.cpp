@@ -99,11 +99,11 @@ State read_planned_values(JsonCursor& values, JsonArena& arena) {
   return reader.finish();
 }
 
-void read_state_json(const Document& document, Draft& draft) {
+void read_state_json(const Document& document, Workspace& workspace) {
   const KnownAddresses none;
-  StateReader reader(none, draft.arena);
+  StateReader reader(none, workspace.arena);
   JsonCursor::read_document(document, [&](std::string_view key, JsonCursor& value) { reader.read_member(key, value); });
-  add_state(reader.finish(), Origin::state, draft);
+  add_state(reader.finish(), Origin::state, workspace);
 }
 
 }  // namespace tfreach::ingest

@@ -17,6 +17,6 @@ State read_prior_state(JsonCursor& prior_state, const KnownAddresses& known, Jso
 State read_planned_values(JsonCursor& values, JsonArena& arena);
 
 // Reads what `terraform show -json` prints for a state.
-void read_state_json(const Document& document, Draft& draft);
+void read_state_json(const Document& document, Workspace& workspace);
 
 }  // namespace tfreach::ingest

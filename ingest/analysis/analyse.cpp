@@ -1,0 +1,99 @@
+#include "ingest/analysis/analyse.hpp"
+
+#include "ingest/analysis/conditions/conditions.hpp"
+#include "ingest/analysis/flow/trace_flows.hpp"
+#include "ingest/analysis/links/links.hpp"
+#include "ingest/analysis/moves/audit.hpp"
+#include "ingest/analysis/secrets/scrub.hpp"
+
+namespace tfreach::ingest {
+namespace {
+
+// What the stages found.
+struct Findings {
+  const DeclaredGraph& graph;
+  std::vector<Condition> conditions;
+  StoredValues stored;
+  ValueFlow flow;
+  LinkKeys links;
+  MoveAudit moves;
+  std::vector<Handover> handovers;
+};
+
+void add_blocks(Snapshot& snapshot, const Workspace& workspace, const DeclaredGraph& graph) {
+  const std::vector<int> cycles = number_cycles(graph.digraph());
+  for (NodeId id{}; id < workspace.blocks.size(); ++id) {
+    const Block& block = workspace.blocks[id];
+    Node& node = snapshot.nodes.emplace_back(Node{block.address, block.origin, {}, cycles[id]});
+    if (block.declaration == nullptr) continue;
+    node.place = block.declaration->place;
+    if (const auto& source = block.declaration->source) {
+      node.create_before_destroy = source->create_before_destroy;
+      node.prevent_destroy = source->prevent_destroy;
+    }
+    for (const BlockArgument& argument : block.declaration->arguments) {
+      if (!argument.expression.empty())
+        snapshot.arguments.push_back({id, argument.name, argument.expression, argument.place});
+    }
+  }
+}
+
+// Terraform forces `create_before_destroy` on all that such a resource depends on.
+void spread_create_before_destroy(Snapshot& snapshot, const Workspace& workspace, const DeclaredGraph& graph) {
+  std::vector<NodeId> declared;
+  for (NodeId node{}; node < snapshot.nodes.size(); ++node) {
+    if (snapshot.nodes[node].create_before_destroy) declared.push_back(node);
+  }
+  for (const NodeId node : graph.with_dependencies(std::move(declared))) {
+    if (workspace.address(node).kind != NodeKind::resource) continue;
+    for (const InstanceId id : workspace.instances_of(node)) snapshot.instances[id].create_before_destroy = true;
+  }
+}
+
+Snapshot snapshot_of(const Workspace& workspace, Findings found) {
+  Snapshot snapshot{workspace, workspace.name, std::move(found.links.backend)};
+  add_blocks(snapshot, workspace, found.graph);
+  snapshot.edges = found.graph.edges();
+  snapshot.edges.insert(snapshot.edges.end(), found.flow.output_edges.begin(), found.flow.output_edges.end());
+  snapshot.instances.reserve(workspace.instances.size());
+  for (InstanceId id{}; id < workspace.instances.size(); ++id) {
+    snapshot.instances.push_back(
+        {workspace.instances[id], std::move(found.stored.cloud_ids[id]), std::move(found.stored.attributes[id])});
+  }
+  for (auto& [reader, location] : found.links.states_read) {
+    snapshot.instances[reader].attributes.push_back({"config", std::move(location), AttributeRole::held});
+  }
+  spread_create_before_destroy(snapshot, workspace, found.graph);
+  snapshot.output_changes = workspace.output_changes;
+  snapshot.wide_values = std::move(found.flow.wide_values);
+  snapshot.flows = std::move(found.flow.flows);
+  snapshot.moves = std::move(found.moves.moves);
+  snapshot.move_arguments = std::move(found.moves.arguments);
+  snapshot.move_collateral = std::move(found.moves.collateral);
+  snapshot.move_fixes = std::move(found.moves.fixes);
+  snapshot.handovers = std::move(found.handovers);
+  snapshot.conditions = std::move(found.conditions);
+  snapshot.producer_keys = std::move(found.links.producer_keys);
+  snapshot.consumer_keys = std::move(found.links.consumer_keys);
+  for (const auto& warnings :
+       {workspace.warnings, found.graph.warnings, found.stored.warnings, found.flow.warnings, found.links.warnings}) {
+    snapshot.warnings.insert(snapshot.warnings.end(), warnings.begin(), warnings.end());
+  }
+  return snapshot;
+}
+
+}  // namespace
+
+Snapshot analyse(const Workspace& workspace) {
+  const DeclaredGraph graph(workspace);
+  std::vector<Condition> conditions = join_conditions(workspace, graph);
+  StoredValues stored = choose_stored_values(workspace);
+  ValueFlow flow = trace_flows(workspace, graph, stored);
+  LinkKeys links = find_link_keys(workspace, stored, flow);
+  MoveAudit moves = audit_moves(workspace, stored, flow.flows);
+  return scrub(snapshot_of(workspace, {graph, std::move(conditions), std::move(stored), std::move(flow),
+                                       std::move(links), std::move(moves), list_handovers(workspace)}),
+               workspace);
+}
+
+}  // namespace tfreach::ingest

@@ -1,0 +1,206 @@
+#include "ingest/read/inputs.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "ingest/analysis/secrets/unmarked_secrets.hpp"
+#include "ingest/read/dot/steps.hpp"
+#include "ingest/read/plan/plan.hpp"
+#include "ingest/read/source/recorded_backend.hpp"
+#include "ingest/read/source/source.hpp"
+#include "ingest/read/state/raw_state.hpp"
+#include "ingest/read/state/state_json.hpp"
+#include "ingest/workspace/blocks.hpp"
+#include "schema/error.hpp"
+
+namespace tfreach::ingest {
+namespace {
+
+void add_input(Workspace& workspace, Origin origin) {
+  const auto place = std::lower_bound(workspace.inputs.begin(), workspace.inputs.end(), origin);
+  if (place == workspace.inputs.end() || *place != origin) workspace.inputs.insert(place, origin);
+}
+
+// Reads a workspace's files, one document in memory at a time.
+class InputReader {
+ public:
+  InputReader(const WorkspaceFiles& files, const ReadOptions& options, std::vector<std::string>& notices,
+              Workspace& workspace)
+      : files_(files), options_(options), notices_(notices), workspace_(workspace) {
+    digest_.add(options.keep_values ? "with values" : "without values");
+  }
+
+  const InputDigest& digest() const { return digest_; }
+
+  // Loads what the three steps below do, in their order, only for the digest.
+  void skim() {
+    bool has_values = false;
+    for (const DocumentKind kind : {DocumentKind::plan, DocumentKind::state, DocumentKind::raw_state}) {
+      const InputFile* file = only(kind);
+      if (file != nullptr) load(*file);
+      has_values = has_values || file != nullptr;
+    }
+    if (const InputFile* saved = only(DocumentKind::saved_plan)) load_saved(*saved, !has_values);
+    for (const InputFile& file : files_.exports) {
+      if (file.kind == DocumentKind::graph) load(file);
+    }
+    skim_source(source(), digest_);
+  }
+
+  void read_plan_and_state() {
+    if (const InputFile* plan = only(DocumentKind::plan)) {
+      read_plan(load(*plan), workspace_);
+      add_input(workspace_, Origin::plan);
+    }
+    if (const InputFile* state = only(DocumentKind::state)) {
+      const Document document = load(*state);
+      read_state_json(document, workspace_);
+      workspace_.empty_state = !document.has("values") && workspace_.inputs.empty() && !only(DocumentKind::raw_state);
+      add_input(workspace_, Origin::state);
+    }
+    if (const InputFile* state = only(DocumentKind::raw_state)) {
+      read_raw_state(load(*state), workspace_);
+      // `terraform state pull` makes up such a state where it finds none.
+      workspace_.empty_state = workspace_.instances.empty() && !has_input(workspace_, Origin::plan) &&
+                               workspace_.serial == 0 && workspace_.lineage.empty();
+      add_input(workspace_, Origin::state);
+    }
+    if (const InputFile* saved = only(DocumentKind::saved_plan)) read_saved(*saved);
+    if (workspace_.empty_state) {
+      workspace_.warn("empty-state",
+                      "the state is empty: Terraform prints this when it finds no state, "
+                      "as when `terraform show -json` is given no plan file");
+    }
+  }
+
+  void read_configuration() {
+    read_source(source(), workspace_, digest_);
+    if (auto backend = saved_plan_ ? recorded_backend(saved_plan_->plan) : std::nullopt) {
+      workspace_.configuration.backend = std::move(backend);
+    }
+    if (has_input(workspace_, Origin::plan) && workspace_.configuration.modules.empty()) {
+      workspace_.warn("no-configuration",
+                      "the plan has no `configuration`, so references between resources may be missing");
+    }
+    if (workspace_.inputs == std::vector{Origin::state} && is_before(workspace_.terraform_version, 0, 13, 0)) {
+      workspace_.warn(
+          "old-state",
+          "a state from before Terraform 0.13 omits some dependencies, so answers may be incomplete; add the "
+          "output of `terraform graph`");
+    }
+  }
+
+  void read_graphs() {
+    std::vector<StepGraph>& graphs = workspace_.graphs;
+    for (const InputFile& file : files_.exports) {
+      if (file.kind != DocumentKind::graph) continue;
+      const Document document = load(file);
+      const DotGraph graph = parse_dot(document.text, document.name);
+      if (graph.dialect == DotGraph::Dialect::foreign) {
+        throw WorkspaceError(file.path +
+                             ": this graph is not Terraform's; export one with `terraform graph -type=plan`");
+      }
+      graphs.push_back(read_steps(graph));
+      const auto too_deep = [](const Step& step) { return step.address.module.size() > kMaxModuleDepth; };
+      if (std::any_of(graphs.back().steps.begin(), graphs.back().steps.end(), too_deep)) {
+        throw WorkspaceError(
+            fmt::format("{}: modules are nested deeper than the limit of {} levels", file.path, kMaxModuleDepth));
+      }
+      add_input(workspace_, Origin::dot);
+    }
+  }
+
+ private:
+  SourceInput source() const {
+    return {saved_plan_ ? &*saved_plan_ : nullptr, files_.source_directory, by_terraform_, files_.exports.empty()};
+  }
+
+  void load_saved(const InputFile& file, bool with_state) {
+    saved_plan_ = read_saved_plan(file.path, load_bytes(file, options_.max_size), options_.max_size, with_state);
+    digest_.add(with_state ? "saved plan with its state" : "saved plan");
+    digest_.add(*saved_plan_);
+  }
+
+  // Its state is the fallback, since the plan JSON has the same one with the changes.
+  void read_saved(const InputFile& file) {
+    const bool has_plan = has_input(workspace_, Origin::plan);
+    load_saved(file, workspace_.inputs.empty() || workspace_.empty_state);
+    if (!saved_plan_->state.empty()) {
+      read_raw_state(find_document(std::move(saved_plan_->state), file.path + ": tfstate"), workspace_);
+      add_input(workspace_, Origin::state);
+      workspace_.empty_state = false;
+    }
+    if (!has_plan) {
+      workspace_.warn("no-actions",
+                      "only Terraform can read the changes in a saved plan; `terraform show -json` exports them");
+    }
+  }
+
+  const InputFile* only(DocumentKind kind) const {
+    const InputFile* found = nullptr;
+    for (const InputFile& file : files_.exports) {
+      if (file.kind != kind) continue;
+      if (found != nullptr) {
+        throw WorkspaceError(fmt::format(
+            "{} and {} are exports of the same kind for one workspace; remove or rename one", found->path, file.path));
+      }
+      found = &file;
+    }
+    return found;
+  }
+
+  Document load(const InputFile& file) {
+    Document document = load_document(file, options_.max_size);
+    if (document.kind != file.kind) {
+      throw WorkspaceError(is_export(document.kind) && document.kind != DocumentKind::fragment
+                               ? file.path + ": changed while it was being read; ingest it again once it is written"
+                               : fmt::format("{}: {}", file.path, explain(document.kind)));
+    }
+    notices_.insert(notices_.end(), document.notices.begin(), document.notices.end());
+    if (document.kind == DocumentKind::plan) by_terraform_ = document.has("applyable");
+    digest_.add(document);
+    return document;
+  }
+
+  const WorkspaceFiles& files_;
+  const ReadOptions& options_;
+  std::vector<std::string>& notices_;
+  Workspace& workspace_;
+  InputDigest digest_;
+  std::optional<SavedPlan> saved_plan_;
+  bool by_terraform_ = false;  // OpenTofu's plans do not say whether they can be applied
+};
+
+void require_no_problem(const WorkspaceFiles& files) {
+  if (!files.problem.empty()) throw WorkspaceError(files.problem);
+  for (const InputFile& file : files.exports) {
+    if (!file.problem.empty()) throw WorkspaceError(file.problem);
+  }
+}
+
+}  // namespace
+
+Inputs read_inputs(const WorkspaceFiles& files, const ReadOptions& options, std::vector<std::string>& notices) {
+  require_no_problem(files);
+  Workspace workspace;
+  workspace.name = files.name;
+  workspace.keep_values = options.keep_values;
+  InputReader reader(files, options, notices, workspace);
+  reader.read_plan_and_state();
+  collect_unmarked_secrets(workspace);
+  reader.read_graphs();
+  reader.read_configuration();
+  index_blocks(workspace);
+  return {std::move(workspace), reader.digest()};
+}
+
+InputDigest digest_inputs(const WorkspaceFiles& files, const ReadOptions& options, std::vector<std::string>& notices) {
+  require_no_problem(files);
+  Workspace unused;
+  InputReader reader(files, options, notices, unused);
+  reader.skim();
+  return reader.digest();
+}
+
+}  // namespace tfreach::ingest

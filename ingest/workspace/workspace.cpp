@@ -1,0 +1,52 @@
+#include "ingest/workspace/workspace.hpp"
+
+#include <algorithm>
+
+namespace tfreach::ingest {
+
+std::optional<NodeId> Workspace::find_node(const Address& address) const {
+  const auto found = node_ids_.find(to_string(address));
+  return found == node_ids_.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<InstanceId> Workspace::find_instance(const Address& address) const {
+  const auto found = instance_ids_.find(to_string(address));
+  return found == instance_ids_.end() ? std::nullopt : std::optional(found->second);
+}
+
+const BlockArgument* Workspace::argument(NodeId node, std::string_view argument_name) const {
+  if (declaration(node) == nullptr) return nullptr;
+  for (const BlockArgument& argument : declaration(node)->arguments) {
+    if (argument.name == argument_name) return &argument;
+  }
+  return nullptr;
+}
+
+std::span<const InstanceId> Workspace::instances_of(NodeId node, const ModulePath& module_instance) const {
+  const auto all = instances_of(node);
+  const auto is_before = [&](InstanceId id) {
+    const ModulePath& module = instances[id].address.module;
+    return std::lexicographical_compare(module.begin(), module.end(), module_instance.begin(), module_instance.end());
+  };
+  const auto is_inside = [&](InstanceId id) { return instances[id].address.module == module_instance; };
+  const auto begin = std::partition_point(all.begin(), all.end(), is_before);
+  return {begin, std::partition_point(begin, all.end(), is_inside)};
+}
+
+NodeId Workspace::add_node(const Address& address, Origin origin) {
+  const auto [entry, added] = node_ids_.try_emplace(to_string(address), blocks.next_id());
+  if (added) blocks.push_back({.address = address, .origin = origin});
+  return entry->second;
+}
+
+InstanceId Workspace::add_instance(const Address& address, const std::string& deposed, Origin origin) {
+  const std::string key = deposed.empty() ? to_string(address) : to_string(address) + ' ' + deposed;
+  const auto [entry, added] = instance_ids_.try_emplace(key, instances.next_id());
+  if (added) {
+    instances.push_back({.address = address, .deposed = deposed, .node = add_node(without_keys(address), origin)});
+    values.emplace_back();
+  }
+  return entry->second;
+}
+
+}  // namespace tfreach::ingest

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "ingest/analysis/secrets/secrets.hpp"
+#include "ingest/language/json.hpp"
+#include "ingest/language/object_values.hpp"
+#include "ingest/workspace/configuration.hpp"
+#include "ingest/workspace/step_graph.hpp"
+#include "schema/snapshot.hpp"
+
+namespace tfreach::ingest {
+
+// An instance's attributes, in the shape that `terraform show -json` gives them whatever the input was.
+struct InstanceValues : ObjectValues {
+  std::vector<std::string> sensitive_paths;  // sorted
+  std::vector<std::uint32_t> dependencies;   // the state's closure, as positions in Workspace::state_dependencies
+};
+
+struct OutputValue {
+  Json value;  // as the state has it, which is what other workspaces read; else as planned
+  bool sensitive = false;
+};
+
+// The result that a plan or state gives for all the conditions of one object.
+struct CheckResult {
+  Address address;  // with keys; without them where the object was not expanded
+  std::string status;
+  std::vector<std::string> messages;  // interpolated, so they may hold secrets
+};
+
+// Something that a configuration declares, or once declared: a resource, a variable, a local, a module call and so on.
+// Each becomes a node of the declared graph.
+struct Block {
+  Address address;  // without keys
+  Origin origin = Origin::plan;
+  const Declaration* declaration = nullptr;  // null if only a reference, a state or a graph names it
+  std::size_t module = 0;                    // of its declaration, as a position in Configuration::modules
+  bool is_declared = false;                  // as far as is known, and not merely left in the state
+  bool has_conditions = false;
+  std::vector<InstanceId> instances;  // the current objects that the plan keeps, in the order of their addresses
+};
+
+// All that the inputs say of one workspace: its configuration, its recorded values, and one index of its blocks and
+// instances. The readers fill it. Every analysis takes it as const, and it ends with the ingest, as it holds secrets.
+class Workspace : public Provenance {
+ public:
+  std::string name;
+  JsonArena arena;
+  Secrets secrets;
+  bool keep_values = false;  // `ingest --values`
+  Configuration configuration;
+  ById<NodeId, Block> blocks;
+  ById<InstanceId, RecordedInstance> instances;
+  ById<InstanceId, InstanceValues> values;
+  std::map<std::string, Json> variables;       // root variables, from the plan
+  std::map<std::string, OutputValue> outputs;  // root outputs
+  std::vector<OutputChange> output_changes;
+  std::vector<CheckResult> checks;
+  std::vector<StepGraph> graphs;  // from `terraform graph`
+  // Configuration addresses, which may name no block. They are held once, as a chain of n lists n²/2 of them.
+  std::vector<Address> state_dependencies;
+  std::vector<Warning> warnings;
+
+  std::optional<NodeId> find_node(const Address& address) const;
+  std::optional<InstanceId> find_instance(const Address& address) const;  // the current object
+  const Address& address(NodeId node) const { return blocks[node].address; }
+  const Declaration* declaration(NodeId node) const { return blocks[node].declaration; }
+  const BlockArgument* argument(NodeId node, std::string_view argument_name) const;
+  std::span<const InstanceId> instances_of(NodeId node) const { return blocks[node].instances; }
+  std::span<const InstanceId> instances_of(NodeId node, const ModulePath& module_instance) const;
+
+  // For the readers. The first two add only what is new.
+  NodeId add_node(const Address& address, Origin origin);
+  InstanceId add_instance(const Address& address, const std::string& deposed, Origin origin);
+  void warn(std::string code, std::string message) { warnings.push_back({std::move(code), std::move(message)}); }
+
+ private:
+  std::unordered_map<std::string, NodeId> node_ids_;
+  std::unordered_map<std::string, InstanceId> instance_ids_;
+};
+
+}  // namespace tfreach::ingest
