@@ -5,7 +5,7 @@
 namespace tfreach::query {
 namespace {
 
-std::string quoted(std::string_view text) {
+std::string json_string(std::string_view text) {
   std::string json = "\"";
   for (const char byte : text) {
     if (byte == '"' || byte == '\\') {
@@ -22,7 +22,7 @@ std::string quoted(std::string_view text) {
 }
 
 void add_member(std::string& members, const std::string& name, const Cell& value) {
-  members.append(members.empty() ? "" : ",").append(quoted(name)).append(":").append(to_json(value));
+  members.append(members.empty() ? "" : ",").append(json_string(name)).append(":").append(to_json(value));
 }
 
 template <typename Items, typename ToCell>
@@ -36,7 +36,7 @@ Cell array_of(const Items& items, ToCell to_cell) {
 
 std::string to_json(const Cell& cell) {
   if (cell.is_null()) return "null";
-  return cell.kind() == Cell::Kind::text ? quoted(cell.text()) : cell.text();
+  return cell.kind() == Cell::Kind::text ? json_string(cell.text()) : cell.text();
 }
 
 Cell json_array(const std::vector<Cell>& items) {
