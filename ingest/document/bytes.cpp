@@ -6,11 +6,13 @@
 #include <iconv.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
 #include <memory>
+#include <new>
 #include <system_error>
 
 #include "schema/error.hpp"
@@ -67,13 +69,38 @@ class OpenFile {
   int descriptor_;
 };
 
+bool is_gzip(std::string_view bytes) { return bytes.starts_with("\x1f\x8b"); }
+
 bool is_compressed(std::string_view bytes) {
   // gzip, zstd, and the skippable zstd frame with which pzstd starts.
-  return bytes.starts_with("\x1f\x8b") || bytes.starts_with("\x28\xb5\x2f\xfd") ||
-         bytes.starts_with("\x50\x2a\x4d\x18");
+  return is_gzip(bytes) || bytes.starts_with("\x28\xb5\x2f\xfd") || bytes.starts_with("\x50\x2a\x4d\x18");
 }
 
 bool is_utf16(std::string_view bytes) { return bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff"); }
+
+// libarchive checks the checksums of zstd and zip, and skips those of gzip.
+void check_gzip(std::string_view bytes, const std::string& name) {
+  constexpr int kGzipFormat = 16 + MAX_WBITS;
+  z_stream stream{};
+  if (inflateInit2(&stream, kGzipFormat) != Z_OK) throw std::bad_alloc();
+  const std::unique_ptr<z_stream, decltype(&inflateEnd)> owner(&stream, inflateEnd);
+  std::array<Bytef, kChunk> discarded;
+  // A file may hold several members, each with its own checksum.
+  for (; is_gzip(bytes); inflateReset(&stream)) {
+    for (int status = Z_OK; status != Z_STREAM_END;) {
+      const std::size_t offered = std::min(bytes.size(), kChunk);
+      stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(bytes.data()));  // zlib does not write to it
+      stream.avail_in = static_cast<uInt>(offered);
+      stream.next_out = discarded.data();
+      stream.avail_out = kChunk;
+      status = inflate(&stream, Z_NO_FLUSH);
+      if (status != Z_OK && status != Z_STREAM_END) {
+        throw WorkspaceError(name + ": the compressed data is damaged, and fails its checksum; export it again");
+      }
+      bytes.remove_prefix(offered - stream.avail_in);
+    }
+  }
+}
 
 class Decompressor {
  public:
@@ -122,6 +149,7 @@ std::string decompress(std::string_view bytes, const std::string& name, std::siz
     if (first.size() > max_size) refuse_size(name, max_size);
     if (first.size() <= kUnmeasuredSize) text.append(chunk);
   }
+  check_gzip(bytes, name);
   if (text.size() == first.size()) return text;
   text.clear();
   text.reserve(first.size() + kPadding);

@@ -5,6 +5,7 @@ import json
 import re
 import subprocess
 import tarfile
+import zipfile
 
 import pytest
 from made_up import change, graph, plan, raw_state, state
@@ -126,6 +127,34 @@ def test_a_bad_workspace_keeps_its_snapshot_and_the_others_are_committed(tfreach
     error = error_of(tfreach, write({"bad/plan.json": damaged, "good/plan.json": plan("b")}))
     assert re.search(r"bad/plan.json: .*(column|byte) \d+", error)
     assert addresses(tfreach) == {"bad": ["t.a"], "good": ["t.b"]}
+
+
+def flipped(data, at):
+    return data[:at] + bytes([data[at] ^ 1]) + data[at:][1:]
+
+
+PADDED = json.dumps(plan("a")).encode() + b" " * 300_000
+STORED = gzip.compress(PADDED, compresslevel=0)
+
+
+@pytest.mark.parametrize("damaged", [
+    lambda: STORED.replace(b"id-of-a", b"id-of-b"), lambda: flipped(STORED, -8), lambda: flipped(STORED, -4),
+    lambda: STORED[:-4], lambda: flipped(STORED, -8) + gzip.compress(b" "),
+    lambda: STORED + flipped(gzip.compress(b" "), -8), lambda: flipped(zstd(PADDED), -1), lambda: zstd(PADDED)[:-4],
+], ids=["content", "crc", "length", "cut off", "first member", "last member", "zstd", "zstd cut off"])
+def test_a_bad_checksum_is_refused(tfreach, write, damaged):
+    assert "damaged" in error_of(tfreach, write({"plan.json.gz": damaged()}))
+    assert "damaged" in error_of(tfreach, "-", stdin=damaged())
+    assert addresses(tfreach) == {}
+
+
+@pytest.mark.parametrize("entry", ["tfplan", "tfstate", "tfconfig/m-/main.tf"])
+def test_a_bad_checksum_in_a_saved_plan_is_refused(tfreach, write, examples, entry):
+    saved = examples / "estate/network/tfplan"
+    with zipfile.ZipFile(saved) as archive:
+        checksum = archive.getinfo(entry).CRC.to_bytes(4, "little")
+    damaged = saved.read_bytes().replace(checksum, flipped(checksum, 0))
+    assert "the saved plan is damaged" in error_of(tfreach, write({"tfplan": damaged}))
 
 
 def test_a_cut_off_plan_is_an_error_under_any_name(tfreach, write, corpus):
