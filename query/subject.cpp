@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "query/json.hpp"
+#include "query/links/find.hpp"
 #include "query/nearest.hpp"
 #include "query/subject/former.sql.hpp"
 #include "query/subject/names.sql.hpp"
@@ -110,18 +111,37 @@ void find_by_address(Session& session, const Reading& reading, std::vector<Subje
   }
 }
 
-void find_by_identifier(Session& session, const Reading& reading, std::vector<Subject>& found) {
-  const Table owners =
-      session.look_up(embedded::owners_sql, {{"identifier", reading.rest}, {"workspace", reading.workspace_id}});
-  for (const Row row : owners) {
-    found.push_back({.kind = Subject::Kind::instance,
-                     .workspace = row["workspace"].text(),
-                     .workspace_id = row["workspace_id"].integer(),
-                     .address = row["address"].text(),
-                     .nodes = {row["node"].integer()},
-                     .instances = {row["id"].integer()},
-                     .deposed = row["deposed"].text()});
+Subject owner_in(const Row& row) {
+  return {.kind = Subject::Kind::instance,
+          .workspace = row["workspace"].text(),
+          .workspace_id = store::workspace_of(row["id"].integer()),
+          .address = row["address"].text(),
+          .nodes = {row["node"].integer()},
+          .instances = {row["id"].integer()},
+          .deposed = row["deposed"].text()};
+}
+
+// One for each address: its current object comes before its deposed ones.
+std::vector<Subject> listed_owners(Session& session, const Reading& reading) {
+  std::vector<Subject> owners;
+  const Table listed = owners_of(session, reading.rest);
+  for (const Row row : listed) {
+    Subject owner = owner_in(row);
+    if (owner.workspace_id != reading.workspace_id.value_or(owner.workspace_id)) continue;
+    if (owners.empty() || owners.back().instances != owner.instances) owners.push_back(std::move(owner));
   }
+  return owners;
+}
+
+void find_by_identifier(Session& session, const Reading& reading, std::vector<Subject>& found) {
+  // That one has it as its id and another as its name does not say which is meant.
+  if (const std::vector<Subject> owners = listed_owners(session, reading); owners.size() > 1) {
+    found.insert(found.end(), owners.begin(), owners.end());
+    return;
+  }
+  const Table best =
+      session.look_up(embedded::owners_sql, {{"identifier", reading.rest}, {"workspace", reading.workspace_id}});
+  for (const Row row : best) found.push_back(owner_in(row));
 }
 
 Subject whole_workspace(Session& session, std::string_view name, std::int64_t id) {
@@ -203,13 +223,16 @@ Subject resolve_subject(Session& session, std::string_view text) {
   if (text.empty()) throw Error("the subject is empty. Give [WORKSPACE:]ADDRESS or a cloud id.");
   std::vector<Subject> found = find_subjects(session, text);
   if (found.empty()) throw unknown_subject(session, text);
-  if (found.size() == 1) return std::move(found[0]);
+  if (found.size() > 1) throw ambiguous_subject(text, found);
+  return std::move(found[0]);
+}
 
+Error ambiguous_subject(std::string_view text, const std::vector<Subject>& found) {
   constexpr std::size_t kMostListed = 20;
   std::string message = fmt::format("{} is ambiguous. Give one of these {}:", text, found.size());
   for (std::size_t i = 0; i < std::min(found.size(), kMostListed); ++i) message += "\n  " + to_string(found[i]);
   if (found.size() > kMostListed) message += fmt::format("\n  and {} more", found.size() - kMostListed);
-  throw Error(message);
+  return Error(message);
 }
 
 std::int64_t resolve_workspace(Session& session, std::string_view name) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "query/session.hpp"
+#include "schema/error.hpp"
 
 namespace tfreach::query {
 
@@ -35,6 +36,9 @@ std::vector<Subject> find_subjects(Session& session, std::string_view text);
 
 // The one thing that it means. Otherwise throws an Error that lists the candidates or the nearest matches.
 Subject resolve_subject(Session& session, std::string_view text);
+
+// The Error that lists the candidates.
+Error ambiguous_subject(std::string_view text, const std::vector<Subject>& found);
 
 // The id of the workspace of that name. Otherwise throws an Error that lists the nearest names.
 std::int64_t resolve_workspace(Session& session, std::string_view name);

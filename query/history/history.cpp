@@ -1,14 +1,14 @@
 #include "query/history/history.hpp"
 
-#include <fmt/core.h>
-
+#include <algorithm>
+#include <functional>
 #include <set>
 
 #include "query/history/ever_left.sql.hpp"
 #include "query/history/ever_named.sql.hpp"
 #include "query/history/name.hpp"
 #include "query/subject.hpp"
-#include "schema/error.hpp"
+#include "schema/address.hpp"
 
 namespace tfreach::query {
 namespace {
@@ -99,6 +99,11 @@ void add_workspace(History& history, Session& session, const std::string& name, 
   }
 }
 
+bool is_data_source(const Subject& subject) {
+  const std::optional<Address> address = parse_address(subject.address);
+  return address && address->kind == NodeKind::data;
+}
+
 }  // namespace
 
 History find_history(Session& session, std::string_view subject) {
@@ -123,13 +128,14 @@ History find_history(Session& session, std::string_view subject) {
   }
   // An id may pass from one workspace to another, but one address in two is two things.
   if (by_workspace.size() > 1 && named[0]["by_address"].integer() != 0) {
-    constexpr std::size_t kMostListed = 20;
-    std::string message = fmt::format("{} is ambiguous. Give one of these {}:", subject, by_workspace.size());
-    std::size_t listed = 0;
-    for (const auto& entry : by_workspace) {
-      if (listed++ < kMostListed) message += fmt::format("\n  {}:{}", entry.first.first, name.text);
-    }
-    throw Error(message);
+    std::vector<Subject> candidates;
+    candidates.reserve(by_workspace.size());
+    for (const auto& entry : by_workspace) candidates.push_back({.workspace = entry.first.first, .address = name.text});
+    throw ambiguous_subject(subject, candidates);
+  }
+  // Data sources that still read an id do not compete with the object that had it.
+  if (std::count_if(present.begin(), present.end(), std::not_fn(is_data_source)) > 1) {
+    throw ambiguous_subject(subject, present);
   }
   for (const auto& [workspace, spells] : by_workspace) {
     add_workspace(history, session, workspace.first, workspace.second, &spells);

@@ -38,6 +38,12 @@ Parameters parameters_of(const std::string& term, const std::vector<std::string>
 
 }  // namespace
 
+Table owners_of(Session& session, std::string_view term) {
+  std::vector<std::string> spellings;
+  add_spellings(spellings, std::string(term));
+  return session.look_up(embedded::owners_of_sql, parameters_of(std::string(term), spellings));
+}
+
 Found find(Session& session, std::string_view term) {
   std::vector<std::string> spellings;
   add_spellings(spellings, std::string(term));

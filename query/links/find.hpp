@@ -18,4 +18,7 @@ struct Found {
 // `term` is an id, an ARN, a name, an IP address, a host name or `TAG=VALUE`.
 Found find(Session& session, std::string_view term);
 
+// Just the owners that `find` lists, for use in another question. They also have the columns id and node.
+Table owners_of(Session& session, std::string_view term);
+
 }  // namespace tfreach::query

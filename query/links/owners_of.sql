@@ -21,7 +21,7 @@ best AS (
   FROM sign GROUP BY instance, deposed
 )
 SELECT workspace, address, path AS attribute, value, nullif(best.deposed, '') AS deposed, action,
-       in_state AS "in_state:bool", instance.id,
+       in_state AS "in_state:bool", instance.id, instance.node,
        -- Not one of its addresses or parts, nor a tag that others may have.
        (path IN ('id', 'arn', 'self_link', 'identifier', 'bucket') OR path LIKE '%name') AND :tag_value IS NULL
          AS is_identity

@@ -1,5 +1,5 @@
--- The instances that :identifier identifies best. A managed object comes before a data source that reads it, a current
--- one before a deposed one, and one that holds it as its own id before one that is only named so or borrows its id.
+-- The instances that :identifier identifies best, where it has one owner at most. A managed object comes before a data
+-- source that reads it, a current one before a deposed one, and its owner before one that borrows the id.
 WITH sign(id, deposed, weight) AS (
   SELECT instance, deposed, 2 FROM attribute WHERE value = :identifier AND role <> 'value' AND +role = 'own'
   UNION
@@ -15,7 +15,7 @@ candidate AS MATERIALIZED (
 best AS MATERIALIZED (
   SELECT id, node, min(deposed) AS deposed FROM candidate WHERE score = (SELECT max(score) FROM candidate) GROUP BY id
 )
-SELECT best.id >> 32 AS workspace_id, workspace, address, best.id, node, deposed
+SELECT workspace, address, best.id, node, deposed
 FROM best CROSS JOIN named USING (id)
 -- A bucket's versioning has the bucket's id, and depends on the bucket.
 WHERE NOT EXISTS (SELECT 1 FROM edge WHERE dependent = best.node AND +dependency IN (SELECT node FROM best)

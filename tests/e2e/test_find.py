@@ -78,6 +78,26 @@ def test_look_ups_read_no_large_table_whole(tfreach, examples, question):
     assert [step for step in steps if re.match(r"SCAN (\w+_history|address|past)|.*AUTOMATIC", step)] == []
 
 
+@pytest.mark.parametrize("command", [
+    ["blast"], ["why"], ["show"], ["dependents"], ["dependencies"], ["path", "aws_vpc.main"], ["graph"], ["waves"],
+    ["cycles"], ["lint"], ["conditions"], ["moves"], ["history"], ["link"]], ids=lambda command: command[0])
+def test_a_subject_with_several_owners_is_ambiguous(tfreach, night, command):
+    night(1, data=state(resource("aws_db_subnet_group.main", id="orders", name="orders"),
+                        resource("aws_db_instance.main", id="db-ABCDEFGHIJKLMNOPQRSTUVWXYZ", identifier="orders"),
+                        resource("aws_vpc.main", id=cloud_id("vpc", 1), tags={"Name": "orders"})))
+    owners = [f"\n  data:{row['address']}" for row in tfreach.json("find", "orders")["owners"]]
+    for subject in ("orders", "data:orders"):
+        assert f"is ambiguous. Give one of these 3:{''.join(owners)}\n" in tfreach.run(*command, subject, code=1).stderr
+
+
+def test_the_workspace_settles_a_subject_and_a_borrowed_id_is_no_rival(tfreach, night):
+    bucket = {"id": "acme-logs", "bucket": "acme-logs"}
+    night(1, one=state(resource("aws_s3_bucket.logs", **bucket), resource("aws_s3_bucket_policy.logs", **bucket)),
+          two=state(resource("aws_iam_role.logs", id="AROA1", name="acme-logs")))
+    assert "is ambiguous" in tfreach.run("show", "acme-logs", code=1).stderr
+    assert tfreach.run("show", "one:acme-logs").stdout.startswith("one:aws_s3_bucket.logs")
+
+
 def test_find_says_what_it_could_not_search(tfreach, examples, write):
     tfreach.ingest(examples / "estate", write({"main.tf": 'resource "x_thing" "a" {}'}))
     assert "1 workspace without a plan or state" in tfreach.run("find", BASTION).stderr
