@@ -1,47 +1,16 @@
 #include "store/backup.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
+#include <sqlite3.h>
 
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
 #include <filesystem>
 
 #include "store/connection.hpp"
+#include "store/execute.hpp"
+#include "store/partial_file.hpp"
 
 namespace tfreach::store {
 namespace {
-
-// A file of mode 0600 beside the target, which goes away unless it is published.
-class PartialFile {
- public:
-  explicit PartialFile(const std::string& target)
-      : target_(target),
-        path_(std::filesystem::absolute(target).string() + ".partial-XXXXXX"),
-        descriptor_(mkstemp(path_.data())) {
-    if (descriptor_ < 0) throw failure();
-  }
-  ~PartialFile() {
-    close(descriptor_);
-    unlink(path_.c_str());
-  }
-  PartialFile(const PartialFile&) = delete;
-  PartialFile& operator=(const PartialFile&) = delete;
-
-  const std::string& path() const { return path_; }
-
-  void publish() {
-    if (fsync(descriptor_) != 0 || std::rename(path_.c_str(), target_.c_str()) != 0) throw failure();
-  }
-
- private:
-  Error failure() const { return Error(fmt::format("cannot write {}: {}", target_, std::strerror(errno))); }
-
-  std::string target_;
-  std::string path_;
-  int descriptor_;
-};
 
 void check_target(const std::string& path, const std::string& target) {
   std::error_code ignored;
@@ -64,6 +33,25 @@ void check_target(const std::string& path, const std::string& target) {
   }
 }
 
+// SQLite reads zeros for the missing end of a last page, which none of its checks need notice.
+bool ends_within_page(Connection& connection) {
+  const auto page = static_cast<std::uintmax_t>(connection.database().execAndGet("PRAGMA page_size").getInt());
+  return std::filesystem::file_size(connection.path()) % page != 0;
+}
+
+bool passes(SQLite::Database& database, const char* check) { return database.execAndGet(check).getString() == "ok"; }
+
+// False if the store is damaged. Copying can drop rows without a word, so the store is checked as well as the copy.
+bool copy_intact(Connection& connection, const std::string& file) {
+  const bool was_cut_off = ends_within_page(connection);
+  if (!passes(connection.database(), "PRAGMA quick_check(1)")) return false;
+  execute(connection.database(), "VACUUM INTO ?", file);
+  // Once could be a writer in the middle of a page.
+  if (was_cut_off && ends_within_page(connection)) return false;
+  SQLite::Database copy(file, SQLite::OPEN_READONLY);
+  return passes(copy, "PRAGMA integrity_check(1)");
+}
+
 }  // namespace
 
 std::int64_t backup(const std::string& path, const std::string& target) {
@@ -71,14 +59,18 @@ std::int64_t backup(const std::string& path, const std::string& target) {
   check_target(path, target);
   Connection connection(path, Access::read);
   PartialFile copy(target);
+  bool intact = false;
   try {
-    SQLite::Statement vacuum(connection.database(), "VACUUM INTO ?");
-    vacuum.bind(1, copy.path());
-    vacuum.exec();
+    intact = copy_intact(connection, copy.path());
   } catch (const SQLite::Exception& failure) {
-    throw explain(failure, fmt::format("copying {} to {}", path, target));
+    if (failure.getErrorCode() != SQLITE_CORRUPT) throw explain(failure, fmt::format("copying {} to {}", path, target));
   }
   connection.check_undisturbed();
+  if (!intact) {
+    throw Error(fmt::format(
+        "{}: the store is damaged, so nothing was written to {}. Restore a backup, or ingest into a new file.", path,
+        target));
+  }
   copy.publish();
   return static_cast<std::int64_t>(std::filesystem::file_size(target));
 }

@@ -25,7 +25,8 @@ Command backup_command() {
       .summary = "Write a consistent copy of the store as a single file",
       .details =
           "It is safe during an ingest. The copy has mode 0600 and needs no side files, so it suits a laptop, a "
-          "read-only mount or Datasette.",
+          "read-only mount or Datasette. It is checked before it takes the place of an earlier one, so a damaged store "
+          "is an error.",
       .examples = {"tfreach backup incident.db"},
       .positionals = {{"FILE", "Where to write. An earlier backup is replaced, and any other file is left alone"}},
       .question = false,

@@ -190,6 +190,31 @@ def test_ctrl_c_ends_an_ingest_between_workspaces(nights, tfreach):
     assert (1 in nights.check_and_finish()) == ("interrupted" in error)
 
 
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
+def test_a_signal_leaves_no_partial_backup(tfreach, examples, tmp_path, ending):
+    tfreach.ingest(examples / "estate")
+    copy = tmp_path / "backups/copy.db"
+    copy.parent.mkdir()
+    tfreach.run("backup", copy)
+    before = copy.read_bytes()
+    with closing(sqlite3.connect(tfreach.db, isolation_level=None)) as store:
+        store.execute("CREATE TABLE ballast AS SELECT zeroblob(100000000)")
+
+    def stop_ignoring():
+        """The tests may run under nohup, or in the background."""
+        for number in (signal.SIGINT, signal.SIGHUP):
+            signal.signal(number, signal.SIG_DFL)
+
+    with subprocess.Popen([tfreach.binary, "--db", tfreach.db, "backup", copy], preexec_fn=stop_ignoring) as process:
+        while len(os.listdir(copy.parent)) == 1:
+            assert process.poll() is None
+        process.send_signal(ending)
+    assert process.returncode == -ending and copy.read_bytes() == before
+    if ending == signal.SIGKILL:
+        tfreach.run("backup", copy)
+    assert os.listdir(copy.parent) == ["copy.db"]
+
+
 def test_a_closed_pipe(nights, tfreach):
     reading, writing = os.pipe()
     os.close(reading)
