@@ -4,17 +4,17 @@
 
 #include "query/coverage.sql.hpp"
 #include "query/json.hpp"
+#include "schema/inputs.hpp"
 
 namespace tfreach::query {
 namespace {
 
-std::vector<std::string_view> gaps_of(const std::string& inputs) {
-  const auto has = [&](std::string_view input) { return inputs.find(input) != std::string::npos; };
+std::vector<std::string_view> gaps_of(const Inputs& inputs) {
   std::vector<std::string_view> gaps;
-  if (!has("plan") && !has("state")) gaps.emplace_back("No plan or state, so instances and ids are unknown.");
-  if (!has("plan") && has("state")) gaps.emplace_back("No plan, so pending changes are unknown.");
-  if (has("source")) return gaps;
-  if (has("dot")) {
+  if (!inputs.show_instances()) gaps.emplace_back("No plan or state, so instances and ids are unknown.");
+  if (!inputs.plan && inputs.state) gaps.emplace_back("No plan, so pending changes are unknown.");
+  if (inputs.source) return gaps;
+  if (inputs.dot) {
     gaps.emplace_back("No source, so lifecycle rules and the reasons for some dependencies are unknown.");
   } else {
     gaps.emplace_back(
@@ -44,7 +44,7 @@ Coverage coverage_of(Session& session, const std::vector<std::string>& workspace
   coverage.workspaces_in_store = session.look_up("SELECT count(*) AS count FROM " + counted)[0]["count"].integer();
   for (const Row row : coverage.workspaces) {
     coverage.age = std::max(coverage.age, age_of(session, row["captured_at"].text()));
-    for (const std::string_view gap : gaps_of(row["inputs"].text()))
+    for (const std::string_view gap : gaps_of(Inputs::from_json(row["inputs"].text())))
       coverage.gaps.rows.push_back({row["workspace"], gap});
   }
   return coverage;

@@ -8,13 +8,23 @@
 #include "query/history/baselines.sql.hpp"
 #include "query/history/condition_changes.sql.hpp"
 #include "query/history/edge_changes.sql.hpp"
+#include "schema/inputs.hpp"
 #include "schema/listing.hpp"
 
 namespace tfreach::query {
 namespace {
 
-bool shows_instances(const std::string& inputs) {
-  return inputs.find("plan") != std::string::npos || inputs.find("state") != std::string::npos;
+// Each input shows other edges. The source has every reference, and a plan has all that its state has.
+bool show_same_edges(const Inputs& a, const Inputs& b) {
+  if (a.source || b.source) return a.source && b.source;
+  return a.dot == b.dot && a.plan == b.plan && (a.plan || a.state == b.state);
+}
+
+// Only a plan shows a move that is pending. In a state, the object is where it has been all along.
+bool is_unapplied_move(const Succession& succession) {
+  const auto [before, after] = succession;
+  return before != nullptr && after != nullptr && before->previous_address == after->address &&
+         before->cloud_id == after->cloud_id;
 }
 
 std::vector<Event> instance_changes(Session& session, const Row& workspace, Timestamp since) {
@@ -31,8 +41,10 @@ std::vector<Event> instance_changes(Session& session, const Row& workspace, Time
   }
   std::map<std::string, std::string> moves;
   for (const auto& recorded : timeline.moves) moves.insert(recorded.second.begin(), recorded.second.end());
+  const bool has_plan = Inputs::from_json(workspace["inputs"].text()).plan;
   std::vector<Event> changes;
   for (const Succession& succession : match_objects(before, after, moves)) {
+    if (!has_plan && is_unapplied_move(succession)) continue;
     for (Event& event : events_of(succession, workspace["workspace"].text())) {
       const auto [came, went] = stays.at({event.address, event.cloud_id});
       event.time = event.change == "removed" ? went : came;
@@ -81,18 +93,27 @@ std::vector<Event> changes_in(Session& session, const Row& workspace, Remarks& r
     remarks["compared with the first export, as the store holds nothing earlier."].push_back(name);
   }
   std::vector<Event> changes;
-  const std::string inputs = workspace["inputs"].text();
-  const std::string past_inputs = workspace["past_inputs"].text();
-  if (shows_instances(inputs) && shows_instances(past_inputs)) {
+  const Inputs inputs = Inputs::from_json(workspace["inputs"].text());
+  const Inputs past_inputs = Inputs::from_json(workspace["past_inputs"].text());
+  if (inputs.show_instances() && past_inputs.show_instances()) {
     changes = instance_changes(session, workspace, since);
   } else {
     remarks["instances are not compared, as that takes a plan or a state at both times."].push_back(name);
   }
-  if (inputs != past_inputs) {
-    const char* remark = "the inputs are not those of that time, so edges and conditions may differ for that alone.";
-    remarks[remark].push_back(name);
+  if (!show_same_edges(inputs, past_inputs)) {
+    remarks["edges and conditions are not compared, as the inputs are not those of that time."].push_back(name);
+    return changes;
   }
   add_graph_changes(session, workspace, since, changes);
+  if (inputs.plan != past_inputs.plan) {
+    remarks["the results of conditions are not compared, as that takes a plan at both times or at neither."].push_back(
+        name);
+    std::erase_if(changes, [](const Event& event) { return event.change == "condition_changed"; });
+  }
+  if (inputs != past_inputs) {
+    remarks["the inputs are not those of that time, so edges and conditions may differ for that alone."].push_back(
+        name);
+  }
   return changes;
 }
 
