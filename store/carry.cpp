@@ -9,18 +9,9 @@
 namespace tfreach::store {
 namespace {
 
-std::size_t position_of(std::string_view name) {
-  const auto& tables = history_tables();
-  return std::find_if(tables.begin(), tables.end(), [&](const auto& table) { return table.name == name; }) -
-         tables.begin();
-}
-
 // Returns the ids of the instances that were carried, and of their nodes.
 std::unordered_set<std::int64_t> carry_instances(const HistoryTable& table, const Rows& present, Rows& next) {
-  const std::vector<std::string_view> columns = table.columns();
-  const auto column = [&](std::string_view name) {
-    return std::find(columns.begin(), columns.end(), name) - columns.begin();
-  };
+  const auto column = [&](std::string_view name) { return table.position_of(name); };
   std::unordered_set<std::int64_t> carried;
   Rows merged = table.no_rows();
   for (std::size_t i = 0; i < present.size(); ++i) {
@@ -40,7 +31,7 @@ std::unordered_set<std::int64_t> carry_instances(const HistoryTable& table, cons
 }  // namespace
 
 void carry_omitted_instances(const std::vector<Rows>& present, std::vector<Rows>& next, std::int64_t workspace) {
-  const std::size_t instances = position_of("instance_history");
+  const std::size_t instances = table_position("instance_history");
   const auto carried = carry_instances(history_tables()[instances], present[instances], next[instances]);
   if (carried.empty()) return;
 
@@ -54,7 +45,7 @@ void carry_omitted_instances(const std::vector<Rows>& present, std::vector<Rows>
     next[table].sort();  // where both have a row, this keeps the new one
   }
 
-  Rows& warnings = next[position_of("warning_history")];
+  Rows& warnings = next[table_position("warning_history")];
   warnings.add({first_id(workspace), std::string_view("instances-carried"),
                 std::string_view("The plan is partial and holds no state, so the instances that it omits are as an "
                                  "earlier export gave them.")});

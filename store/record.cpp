@@ -78,10 +78,12 @@ bool has_whole_state(const Snapshot& snapshot) {
 Record::Record(const Snapshot& snapshot)
     : workspace(snapshot.workspace),
       captured_at(snapshot.captured_at),
-      backend(snapshot.backend),
-      lineage(snapshot.lineage),
+      identity{snapshot.backend, snapshot.lineage},
       serial(snapshot.serial),
-      has_plan_or_state(has_input(snapshot, Origin::plan) || has_input(snapshot, Origin::state)),
+      inputs{.plan = has_input(snapshot, Origin::plan),
+             .state = has_input(snapshot, Origin::state),
+             .dot = has_input(snapshot, Origin::dot),
+             .source = has_input(snapshot, Origin::source)},
       empty_state(snapshot.empty_state),
       omits_state((snapshot.errored || !snapshot.complete) && !has_input(snapshot, Origin::state) &&
                   !has_whole_state(snapshot)) {

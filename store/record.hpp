@@ -5,9 +5,11 @@
 #include <string>
 #include <vector>
 
+#include "schema/inputs.hpp"
 #include "schema/snapshot.hpp"
 #include "store/facts.hpp"
 #include "store/rows.hpp"
+#include "store/state_identity.hpp"
 
 namespace tfreach::store {
 
@@ -20,10 +22,9 @@ struct Record {
 
   std::string workspace;
   std::optional<Timestamp> captured_at;
-  std::string backend;
-  std::string lineage;
+  StateIdentity identity;
   std::optional<std::int64_t> serial;
-  bool has_plan_or_state = false;
+  Inputs inputs;
   bool empty_state = false;
   bool omits_state = false;  // a partial plan without a prior state, which cannot say that anything is gone
 

@@ -5,7 +5,9 @@
 
 #include <algorithm>
 
+#include "store/captures.hpp"
 #include "store/connection.hpp"
+#include "store/execute.hpp"
 #include "store/ids.hpp"
 #include "store/stated_links.hpp"
 #include "store/tables.hpp"
@@ -23,10 +25,6 @@ std::vector<std::pair<std::int64_t, std::string>> choose(SQLite::Database& datab
     }
   }
   return chosen;
-}
-
-std::string in_workspace(std::string_view column, std::int64_t workspace) {
-  return fmt::format("\"{}\" BETWEEN {} AND {}", column, first_id(workspace), last_id(workspace));
 }
 
 // The earliest capture that stays; 0 if all do.
@@ -49,15 +47,23 @@ std::int64_t delete_history_before(SQLite::Database& database, std::int64_t work
     database.exec(
         fmt::format("UPDATE {0} SET valid_from = {2} WHERE {1} AND valid_from < {2}", table.name, own, start));
   }
-  database.exec(fmt::format(R"(
-      DELETE FROM address WHERE {0}
-        AND NOT EXISTS (SELECT 1 FROM node_history WHERE id = address.id)
-        AND NOT EXISTS (SELECT 1 FROM instance_history WHERE id = address.id)
-        AND NOT EXISTS (SELECT 1 FROM flow_history WHERE producer = address.id)
-        AND NOT EXISTS (SELECT 1 FROM flow_history WHERE consumer = address.id)
-        AND id NOT IN (SELECT module FROM node_history WHERE {0} AND module IS NOT NULL))",
-                            in_workspace("id", workspace)));
+  delete_unused_addresses(database, workspace);
   return rows;
+}
+
+Timestamp only_capture(const Captures& captures, const std::string& workspace, const Period& period) {
+  constexpr std::ptrdiff_t kMostListed = 10;
+  auto first = captures.lower_bound(period.from);
+  auto end = captures.upper_bound(period.to);
+  const auto count = std::distance(first, end);
+  if (count == 1) return first->first;
+  if (count == 0) std::tie(first, end) = std::pair(captures.begin(), captures.end());
+  std::string times;
+  for (std::ptrdiff_t listed = 0; end != first && listed < kMostListed; ++listed) {
+    times += "\n  " + format_time((--end)->first);
+  }
+  throw Error(fmt::format("{} has {} of that time, so nothing was removed. Give one exactly. The latest are:{}",
+                          workspace, count == 0 ? "no capture" : "several captures", times));
 }
 
 // Deleted rows linger in free pages and in the log.
@@ -100,16 +106,36 @@ Removal forget(const std::string& path, const std::vector<std::string>& workspac
   SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
   Removal removal;
   for (const auto& [id, name] : choose(database, workspaces)) {
-    Removal::Workspace removed{name, database.exec(fmt::format("DELETE FROM capture WHERE workspace = {}", id))};
-    for (const HistoryTable& table : history_tables()) {
-      removed.rows += database.exec(fmt::format("DELETE FROM {} WHERE {}", table.name, in_workspace(table.key[0], id)));
-    }
-    database.exec(
-        fmt::format("DELETE FROM address WHERE {}; DELETE FROM workspace WHERE id = {}", in_workspace("id", id), id));
-    SQLite::Statement own_links(database, "DELETE FROM stated_link WHERE workspace = ?");
-    own_links.bind(1, name);
-    removed.rows += own_links.exec();
+    Removal::Workspace removed{name, std::ssize(captures_of(database, id)), count_history(database, id)};
+    delete_workspace(database, id);
+    removed.rows += execute(database, "DELETE FROM stated_link WHERE workspace = ?", name);
     removal.workspaces.push_back(std::move(removed));
+  }
+  remember_loose_readers(database);
+  transaction.commit();
+  removal.erased = erase_traces(database);
+  return removal;
+}
+
+Removal forget_capture(const std::string& path, const std::vector<std::string>& workspaces,
+                       const std::optional<Period>& period) {
+  if (workspaces.empty()) return {};
+  Connection connection(path, Access::change);
+  SQLite::Database& database = connection.database();
+  SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
+  Removal removal;
+  for (const auto& [id, name] : choose(database, workspaces)) {
+    Captures captures = captures_of(database, id);
+    captures.erase(period ? only_capture(captures, name, *period) : captures.rbegin()->first);
+    const std::int64_t rows = count_history(database, id);
+    if (captures.empty()) {
+      delete_workspace(database, id);
+    } else {
+      rewrite_history(database, id, captures);
+    }
+    removal.workspaces.push_back({name, 1, rows - count_history(database, id)});
+    // A link that was stated since then began with that capture.
+    restate_wants(database, name);
   }
   remember_loose_readers(database);
   transaction.commit();

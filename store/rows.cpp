@@ -67,6 +67,14 @@ void Rows::renumber(std::span<const std::int64_t> ids) {
   order_by_key();
 }
 
+bool Rows::operator==(const Rows& other) const {
+  if (size() != other.size()) return false;
+  for (std::size_t i = 0; i < size(); ++i) {
+    if (compare(row(i), other.row(i)) != 0) return false;
+  }
+  return true;
+}
+
 bool Rows::has_key(Fields wanted) const {
   const auto before = [&](std::size_t start) { return compare(key_at(start), wanted) < 0; };
   const auto found = std::partition_point(starts_.begin(), starts_.end(), before);

@@ -60,6 +60,9 @@ class Rows {
   // The rows must be sorted.
   bool has_key(Fields wanted) const;
 
+  // Both must be sorted.
+  bool operator==(const Rows& other) const;
+
   std::size_t size() const { return starts_.size(); }
   std::size_t bytes() const { return fields_.capacity() * sizeof(Field) + blocks_.size() * kBlockSize; }
   Fields row(std::size_t index) const { return {&fields_[starts_[index]], width_}; }

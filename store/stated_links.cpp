@@ -2,20 +2,28 @@
 
 #include <SQLiteCpp/Transaction.h>
 #include <SQLiteCpp/VariadicBind.h>
+#include <fmt/core.h>
 
+#include "store/execute.hpp"
 #include "store/ids.hpp"
 
 namespace tfreach::store {
 namespace {
 
-template <typename... Values>
-int execute(SQLite::Database& database, const char* sql, const Values&... values) {
-  SQLite::Statement statement(database, sql);
-  SQLite::bind(statement, values...);
-  return statement.exec();
+int remove_rows(SQLite::Database& database, const StatedLink& link) {
+  return execute(database,
+                 "DELETE FROM stated_link WHERE workspace = ?1 AND reader = ?2 AND ?3 IN (producer, '') "
+                 "AND evidence = 'stated'",
+                 link.workspace, link.reader, link.producer);
 }
 
-// What is stated now holds from the workspace's latest capture on.
+void add_row(SQLite::Database& database, const StatedLink& link, const char* evidence) {
+  execute(database, "INSERT OR IGNORE INTO stated_link VALUES (?, ?, ?, ?)", link.workspace, link.reader, link.producer,
+          evidence);
+}
+
+}  // namespace
+
 void restate_wants(SQLite::Database& database, const std::string& name) {
   SQLite::Statement latest(database,
                            "SELECT id, max(captured_at) FROM workspace JOIN capture ON capture.workspace = id "
@@ -34,19 +42,24 @@ void restate_wants(SQLite::Database& database, const std::string& name) {
   remember_loose_readers(database);
 }
 
-int remove_rows(SQLite::Database& database, const StatedLink& link) {
-  return execute(database,
-                 "DELETE FROM stated_link WHERE workspace = ?1 AND reader = ?2 AND ?3 IN (producer, '') "
-                 "AND evidence = 'stated'",
-                 link.workspace, link.reader, link.producer);
+void rename_in_links(SQLite::Database& database, const std::string& old_name, const std::string& new_name) {
+  for (const char* sql : {// A reader has one producer, and what was stated under the new name is the later word.
+                          "DELETE FROM stated_link WHERE workspace = ?1 AND reader <> '' "
+                          "AND reader IN (SELECT reader FROM stated_link WHERE workspace = ?2)",
+                          "UPDATE OR REPLACE stated_link SET workspace = ?2 WHERE workspace = ?1",
+                          "UPDATE OR REPLACE stated_link SET producer = ?2 WHERE producer = ?1",
+                          "DELETE FROM stated_link WHERE workspace = ?2 AND producer = ?2 AND reader = ''"}) {
+    execute(database, sql, old_name, new_name);
+  }
+  // A stated link joins on the keys `name:WORKSPACE` and `OUTPUT|name:WORKSPACE`.
+  for (const char* table : {"offer_history", "want_history"}) {
+    const std::string sql = fmt::format(
+        "UPDATE OR REPLACE {} SET key = substr(key, 1, length(key) - length(?1)) || ?2 "
+        "WHERE key = 'name:' || ?1 OR substr(key, instr(key, '|')) = '|name:' || ?1",
+        table);
+    execute(database, sql.c_str(), old_name, new_name);
+  }
 }
-
-void add_row(SQLite::Database& database, const StatedLink& link, const char* evidence) {
-  execute(database, "INSERT OR IGNORE INTO stated_link VALUES (?, ?, ?, ?)", link.workspace, link.reader, link.producer,
-          evidence);
-}
-
-}  // namespace
 
 void state_link(SQLite::Database& database, const StatedLink& link) {
   SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);

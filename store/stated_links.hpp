@@ -23,6 +23,12 @@ void state_link(SQLite::Database& database, const StatedLink& link);
 // Without a producer, removes the link to whichever it is. Returns whether there was one.
 bool remove_stated_link(SQLite::Database& database, const StatedLink& link);
 
+// Makes what is stated for the workspace now hold from its latest capture on.
+void restate_wants(SQLite::Database& database, const std::string& name);
+
+// Changes a workspace's name at either end of every stated link, present and past.
+void rename_in_links(SQLite::Database& database, const std::string& old_name, const std::string& new_name);
+
 bool has_workspace(SQLite::Database& database, const std::string& name);
 
 // Replaces all that Terragrunt's graph gave before as the dependencies of these workspaces.

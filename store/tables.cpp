@@ -184,6 +184,16 @@ std::vector<std::string_view> HistoryTable::columns() const {
   return all;
 }
 
+std::size_t HistoryTable::position_of(std::string_view column) const {
+  const std::vector<std::string_view> all = columns();
+  return std::find(all.begin(), all.end(), column) - all.begin();
+}
+
+bool HistoryTable::holds_id(std::string_view column) const {
+  return column == key[0] || column == "node" || column == "dependency" || column == "consumer" ||
+         (column == "module" && name == "node_history");
+}
+
 const std::vector<HistoryTable>& history_tables() {
   constexpr bool kDescribesState = true;
   static const std::vector<HistoryTable> tables = {
@@ -235,6 +245,12 @@ const std::vector<HistoryTable>& history_tables() {
       {"want_history", {"consumer", "argument", "key"}, {"kind", "evidence", "rank"}, fill_wants, kDescribesState},
   };
   return tables;
+}
+
+std::size_t table_position(std::string_view name) {
+  const auto& tables = history_tables();
+  return std::find_if(tables.begin(), tables.end(), [&](const auto& table) { return table.name == name; }) -
+         tables.begin();
 }
 
 }  // namespace tfreach::store

@@ -29,9 +29,14 @@ struct HistoryTable {
   bool describes_state = false;  // its rows outlive a plan that omits the state
 
   std::vector<std::string_view> columns() const;
+  std::size_t position_of(std::string_view column) const;
+  bool holds_id(std::string_view column) const;
   Rows no_rows() const { return {key.size(), key.size() + values.size()}; }
 };
 
 const std::vector<HistoryTable>& history_tables();
+
+// Of the table of that name among them.
+std::size_t table_position(std::string_view name);
 
 }  // namespace tfreach::store

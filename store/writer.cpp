@@ -2,6 +2,7 @@
 
 #include <SQLiteCpp/Transaction.h>
 #include <SQLiteCpp/VariadicBind.h>
+#include <fmt/core.h>
 #include <sqlite3.h>
 
 #include <algorithm>
@@ -14,6 +15,7 @@
 #include "store/ids.hpp"
 #include "store/intervals.hpp"
 #include "store/known.sql.hpp"
+#include "store/late_plan.hpp"
 #include "store/stated_links.hpp"
 
 namespace tfreach::store {
@@ -28,13 +30,8 @@ SQLite::Statement& with(SQLite::Statement& statement, const Values&... values) {
   return statement;
 }
 
-// A record without a backend or a lineage leaves the remembered one, unless it was forced over another workspace.
 constexpr const char* kUpdateKnown = R"(
-UPDATE workspace
-SET digest  = ?2,
-    backend = coalesce(nullif(?3, ''), iif(?5, NULL, backend)),
-    lineage = coalesce(nullif(?4, ''), iif(?5, NULL, lineage))
-WHERE id = ?1)";
+UPDATE workspace SET digest = ?2, backend = nullif(?3, ''), lineage = nullif(?4, '') WHERE id = ?1)";
 
 // A place has one name, the latest.
 constexpr const char* kUpdatePlace = R"(
@@ -51,8 +48,7 @@ UPDATE workspace SET reported_warnings = json_insert(reported_warnings, '$[#]', 
 
 Timestamp capture_time(std::optional<Timestamp> own, const CommitOptions& options) {
   const Timestamp time = options.at.value_or(own.value_or(current_time()));
-  // An interval that ends at 0 is one that is still open.
-  if (time <= 0) throw WorkspaceError("the capture time is not after 1970. Give the real one with --at.");
+  check_time(time);
   return time;
 }
 
@@ -70,7 +66,7 @@ struct Writer::State {
   std::vector<std::int64_t> lasting_ids(std::int64_t workspace, const std::vector<std::string>& addresses);
   bool write_rows(Record& record, std::int64_t workspace, const std::optional<Known>& known, Timestamp time);
   void note_capture(std::int64_t workspace, const CommitOptions& options, Timestamp time);
-  Outcome commit(Record& record, const Receipt& receipt, const CommitOptions& options, Timestamp time);
+  Commit commit(Record& record, const Receipt& receipt, const CommitOptions& options, Timestamp time);
 
   Connection connection;
   SQLite::Database& database = connection.database();
@@ -115,12 +111,12 @@ std::optional<Known> Writer::State::recall(const std::string& name) {
   if (!with(find_known, name).executeStep()) return std::nullopt;
   const auto column = [&](int index) { return find_known.getColumn(index); };
   Known known{.id = column(0).getInt64(),
-              .backend = column(1).getString(),
-              .lineage = column(2).getString(),
+              .name = name,
+              .identity = {column(1).getString(), column(2).getString()},
               .digest = column(3).getString(),
               .captured_at = column(4).getInt64(),
               .serial = column(5).isNull() ? std::nullopt : std::optional(column(5).getInt64()),
-              .has_plan_or_state = column(6).getInt() != 0,
+              .inputs = Inputs::from_json(column(6).getString()),
               .has_instances = column(7).getInt() != 0};
   find_known.reset();
   return known;
@@ -162,9 +158,13 @@ bool Writer::State::write_rows(Record& record, std::int64_t workspace, const std
   }
 
   const bool replaces_capture = known && known->captured_at == time;
-  bool changed = replaces_capture;
+  bool changed = false;
   for (std::size_t i = 0; i < tables.size(); ++i) {
-    if (replaces_capture) tables[i].undo(workspace, time);
+    if (replaces_capture) {
+      if (tables[i].read(workspace) == record.tables[i]) continue;
+      tables[i].undo(workspace, time);
+      changed = true;
+    }
     const Rows present = known ? tables[i].read(workspace) : history_tables()[i].no_rows();
     changed |= tables[i].update(present, record.tables[i], time);
   }
@@ -176,12 +176,25 @@ void Writer::State::note_capture(std::int64_t workspace, const CommitOptions& op
   with(add_capture, workspace, time).exec();
 }
 
-Outcome Writer::State::commit(Record& record, const Receipt& receipt, const CommitOptions& options, Timestamp time) {
+Commit Writer::State::commit(Record& record, const Receipt& receipt, const CommitOptions& options, Timestamp time) {
   begin();
   const std::optional<Known> known = recall(record.workspace);
+  std::vector<std::string> warnings;
   // A refusal comes before any write, so there is nothing to take back.
   if (known) {
+    if (!options.at && is_late_plan(database, *known, time)) {
+      if (known->inputs.plan && known->digest == record.digest) {
+        time = known->captured_at;
+      } else if (!known->inputs.plan && plans_stored_objects(database, *known, record)) {
+        warnings.push_back(
+            fmt::format("this plan, of {}, is older than the state in the store. It has the same objects, so it is "
+                        "dated just after",
+                        format_time(time)));
+        time = known->captured_at + 1;
+      }
+    }
     check_succession(*known, record, time, options.force);
+    if (auto loss = loss_of_inputs(known->inputs, record.inputs)) warnings.push_back(std::move(*loss));
   } else {
     with(add_workspace, record.workspace).exec();
   }
@@ -191,15 +204,15 @@ Outcome Writer::State::commit(Record& record, const Receipt& receipt, const Comm
   if (!known || known->digest != record.digest) {
     changed = write_rows(record, workspace, known, time);
     stated_wants.add(workspace, time);
-    const int is_another = known && is_another_workspace(*known, record) ? 1 : 0;
-    with(set_known, workspace, record.digest, record.backend, record.lineage, is_another).exec();
+    const StateIdentity identity = known ? known->identity.followed_by(record.identity) : record.identity;
+    with(set_known, workspace, record.digest, identity.backend, identity.lineage).exec();
   }
   with(set_receipt, workspace, receipt.inputs_digest, static_cast<std::int64_t>(receipt.instances)).exec();
   for (const std::string& warning : receipt.warnings) with(add_warning, workspace, warning).exec();
   note_capture(workspace, options, time);
   facts.learn(record.observations);
   commit_if_due();
-  return !known ? Outcome::added : changed ? Outcome::changed : Outcome::unchanged;
+  return {!known ? Outcome::added : changed ? Outcome::changed : Outcome::unchanged, std::move(warnings)};
 }
 
 Writer::Writer(const std::string& path) {
@@ -222,7 +235,7 @@ std::optional<std::string> Writer::name_for_place(const std::string& place) {
   return name;
 }
 
-Outcome Writer::commit(Record record, const Receipt& receipt, const CommitOptions& options) {
+Commit Writer::commit(Record record, const Receipt& receipt, const CommitOptions& options) {
   try {
     return state_->commit(record, receipt, options, capture_time(record.captured_at, options));
   } catch (const SQLite::Exception& failure) {
@@ -240,16 +253,17 @@ Receipt Writer::receipt_of(const std::string& workspace) {
   return receipt;
 }
 
-Outcome Writer::confirm(const std::string& workspace, std::optional<Timestamp> captured_at,
-                        const CommitOptions& options) {
-  const Timestamp time = capture_time(captured_at, options);
+Commit Writer::confirm(const std::string& workspace, std::optional<Timestamp> captured_at,
+                       const CommitOptions& options) {
+  Timestamp time = capture_time(captured_at, options);
   try {
     state_->begin();
     const Known known = state_->recall(workspace).value();
+    if (!options.at && is_late_plan(state_->database, known, time)) time = known.captured_at;
     check_order(known, time);
     state_->note_capture(known.id, options, time);
     state_->commit_if_due();
-    return Outcome::unchanged;
+    return {};
   } catch (const SQLite::Exception& failure) {
     throw explain(failure, state_->connection.path());
   }

@@ -31,6 +31,11 @@ enum class Outcome { added, changed, unchanged };
 
 std::string_view to_string(Outcome outcome);
 
+struct Commit {
+  Outcome outcome = Outcome::unchanged;
+  std::vector<std::string> warnings;  // about how it follows the last one, so they are no part of its receipt
+};
+
 // The one writer of a store, for use on one thread at a time.
 class Writer {
  public:
@@ -43,13 +48,13 @@ class Writer {
 
   // Writes one workspace whole, in a transaction that it may share with its neighbours. A WorkspaceError refuses this
   // record only; an Error, such as a full disk, ends the run. Either way the store keeps the earlier snapshot.
-  Outcome commit(Record record, const Receipt& receipt, const CommitOptions& options);
+  Commit commit(Record record, const Receipt& receipt, const CommitOptions& options);
 
   // Of the workspace's last commit; an empty one if there was none.
   Receipt receipt_of(const std::string& workspace);
 
   // In place of a commit, for inputs that have the receipt's digest: notes that the snapshot still holds.
-  Outcome confirm(const std::string& workspace, std::optional<Timestamp> captured_at, const CommitOptions& options);
+  Commit confirm(const std::string& workspace, std::optional<Timestamp> captured_at, const CommitOptions& options);
 
   // Ends the open transaction, which is otherwise lost with the writer.
   void flush();

@@ -9,6 +9,7 @@
 #include <new>
 
 #include "cli/command.hpp"
+#include "cli/history/renames.hpp"
 #include "cli/links/unit_graphs.hpp"
 #include "cli/message.hpp"
 #include "cli/progress.hpp"
@@ -55,6 +56,11 @@ struct Result {
   std::string status = "skipped";
   std::string error;
   std::vector<std::string> notices;
+  std::vector<std::string> warnings;  // the receipt's, and those of this run alone
+  std::string earlier_name;           // that its place had, if that was another
+  std::string renamed_from;
+
+  bool is_committed() const { return status != "failed" && status != "skipped"; }
 };
 
 std::string files_of(const ingest::WorkspaceFiles& files) {
@@ -94,8 +100,11 @@ void commit(store::Writer& writer, const std::string& name, const store::CommitO
   try {
     if (result.record) return_free_memory(result.receipt.instances);
     if (result.error.empty()) {
-      result.status = to_string(result.record ? writer.commit(std::move(*result.record), result.receipt, options)
-                                              : writer.confirm(name, result.captured_at, options));
+      const store::Commit done = result.record ? writer.commit(std::move(*result.record), result.receipt, options)
+                                               : writer.confirm(name, result.captured_at, options);
+      result.status = to_string(done.outcome);
+      result.warnings = result.receipt.warnings;
+      result.warnings.insert(result.warnings.end(), done.warnings.begin(), done.warnings.end());
     }
   } catch (const WorkspaceError& error) {
     result.error = error.what();
@@ -104,14 +113,36 @@ void commit(store::Writer& writer, const std::string& name, const store::CommitO
   if (!result.error.empty()) result = {.status = "failed", .error = result.error};
 }
 
+void say(Progress& progress, Style style, std::string_view label, const std::string& name, const std::string& text) {
+  progress.say(message_line(style, label, text.starts_with(name + ": ") ? text : printable(name) + ": " + text));
+}
+
 void report(const std::string& name, const Result& result, Progress& progress) {
-  const auto say = [&](Style style, std::string_view label, const std::string& text) {
-    progress.say(message_line(style, label, text.starts_with(name + ": ") ? text : printable(name) + ": " + text));
-  };
-  for (const std::string& notice : result.notices) say(Style::dim, "notice:", notice);
-  for (const std::string& warning : result.receipt.warnings) say(Style::yellow, "warning:", warning);
-  if (!result.error.empty()) say(Style::red, "error:", result.error);
-  progress.advance();
+  for (const std::string& notice : result.notices) say(progress, Style::dim, "notice:", name, notice);
+  for (const std::string& warning : result.warnings) say(progress, Style::yellow, "warning:", name, warning);
+  if (!result.error.empty()) say(progress, Style::red, "error:", name, result.error);
+}
+
+// It takes the whole run to tell a workspace that was renamed from one that was copied.
+void follow_renames(store::Writer& writer, const Invocation& invocation,
+                    const std::vector<ingest::WorkspaceFiles>& workspaces, std::vector<Result>& results,
+                    Progress& progress) {
+  IngestRun run{.paths = invocation.texts("PATH")};
+  for (std::size_t index = 0; index < workspaces.size(); ++index) {
+    const Result& result = results[index];
+    run.workspaces[workspaces[index].name] = {result.is_committed(), result.status == "added", result.earlier_name};
+  }
+  std::map<std::string, Recognition> recognitions = recognise_renames(writer.database(), run);
+  for (std::size_t index = 0; index < workspaces.size(); ++index) {
+    const std::string& name = workspaces[index].name;
+    const Recognition& found = recognitions[name];
+    report(name, {.notices = found.notices, .warnings = found.warnings}, progress);
+    Result& result = results[index];
+    result.notices.insert(result.notices.end(), found.notices.begin(), found.notices.end());
+    result.warnings.insert(result.warnings.end(), found.warnings.begin(), found.warnings.end());
+    result.renamed_from = found.renamed_from;
+    if (!found.renamed_from.empty()) result.status = to_string(store::Outcome::changed);
+  }
 }
 
 std::string summarise(const std::vector<Result>& results, const std::string& db) {
@@ -120,7 +151,7 @@ std::string summarise(const std::vector<Result>& results, const std::string& db)
   std::map<std::string, std::size_t> counts;
   for (const Result& result : results) {
     instances += result.receipt.instances;
-    ingested += result.status != "failed" && result.status != "skipped";
+    ingested += result.is_committed() ? 1 : 0;
     ++counts[result.status];
   }
   std::string outcomes;
@@ -142,12 +173,13 @@ Answer to_answer(const std::vector<ingest::WorkspaceFiles>& workspaces, const st
     std::vector<std::pair<std::string, query::Cell>> members{{"workspace", workspaces[index].name},
                                                              {"status", result.status},
                                                              {"instances", result.receipt.instances},
-                                                             {"warnings", query::json_array(result.receipt.warnings)},
+                                                             {"warnings", query::json_array(result.warnings)},
                                                              {"notices", query::json_array(result.notices)}};
     if (!result.error.empty()) members.emplace_back("error", result.error);
+    if (!result.renamed_from.empty()) members.emplace_back("renamed_from", result.renamed_from);
     objects.push_back(query::json_object(members));
     answer.csv->rows.push_back({workspaces[index].name, result.status, result.receipt.instances, result.error});
-    answer.failed = answer.failed || result.status == "failed" || result.status == "skipped";
+    answer.failed = answer.failed || !result.is_committed();
   }
   answer.add("workspaces", query::json_array(objects));
   answer.renderers["text"] = [summary = results.empty() ? "" : summarise(results, db)] { return summary; };
@@ -193,9 +225,7 @@ Answer run_ingest(Invocation& invocation) {
   for (std::size_t index = 0; index < workspaces.size(); ++index) {
     results[index].receipt = writer.receipt_of(workspaces[index].name);
     const auto earlier = options.root ? writer.name_for_place(workspaces[index].place) : std::nullopt;
-    if (!earlier || *earlier == workspaces[index].name) continue;
-    results[index].notices.push_back(fmt::format(
-        "this was ingested as {} before, which stays in the store until `tfreach forget` removes it", *earlier));
+    if (earlier && *earlier != workspaces[index].name) results[index].earlier_name = *earlier;
   }
   Progress progress(workspaces.size());
   catch_interrupt();
@@ -208,6 +238,7 @@ Answer run_ingest(Invocation& invocation) {
       [&](std::size_t index) {
         commit(writer, workspaces[index].name, {at, workspaces[index].place, force}, results[index]);
         report(workspaces[index].name, results[index], progress);
+        progress.advance();
         return !interrupted;
       });
   writer.flush();
@@ -218,6 +249,7 @@ Answer run_ingest(Invocation& invocation) {
     progress.say(
         message_line(Style::red, "error:", "interrupted; the skipped workspaces keep their earlier snapshots"));
   }
+  follow_renames(writer, invocation, workspaces, results, progress);
   Answer answer = to_answer(workspaces, results, invocation.db());
   if (!finish_links(writer, found.unit_graphs, options.max_size)) answer.failed = true;
   return answer;

@@ -9,7 +9,7 @@ from .measure import Cost, run, side_by_side
 from .report import megabytes
 from .shapes import SHAPES, exports_of, write_files
 
-LATER = "2040-01-01T03:00:00Z"
+LATER = "2026-01-01T03:00:00Z"
 
 
 def first_ingest(bench: Bench) -> None:
@@ -32,7 +32,7 @@ def quiet_night(bench: Bench) -> None:
     sizes = {}
 
     def first() -> Cost:
-        set_timestamps(fleet, "2039-12-31T03:00:00Z")
+        set_timestamps(fleet, "2025-12-31T03:00:00Z")
         cost = store.ingest_anew(fleet)
         sizes["first"] = store.size()
         return cost

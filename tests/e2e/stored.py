@@ -31,3 +31,14 @@ def error_of(tfreach, *arguments, **options):
     failed = [one for one in tfreach.json("ingest", *arguments, code=1, **options)["workspaces"] if "error" in one]
     assert [one["status"] for one in failed] == ["failed"]
     return failed[0]["error"]
+
+
+def history_of(db):
+    """Every capture and every row of history, with names in the place of ids, which differ between stores."""
+    with closing(sqlite3.connect(db)) as database:
+        names = {number << 32: name for number, name in database.execute("SELECT id, name FROM workspace")}
+        names |= dict(database.execute("SELECT id, workspace || ':' || address FROM named"))
+        tables = database.execute("SELECT name FROM sqlite_master WHERE name GLOB '*_history' OR name = 'captures'")
+        return {table: sorted(repr([names.get(cell, cell) for cell in row])
+                              for row in database.execute(f"SELECT * FROM {table}"))
+                for table, in tables.fetchall()}

@@ -24,7 +24,7 @@ PROMISED_VIEWS = {
     "moves": "workspace from_address to_address chain hop status file line",
     "conditions": "workspace address kind expression error_message status file line",
 }
-COMMANDS = [["status"], ["prune", "--keep", "1"], ["forget", "app"], ["sql", "SELECT 1"]]
+COMMANDS = [["status"], ["prune", "--keep", "1"], ["forget", "app"], ["rename", "app", "web"], ["sql", "SELECT 1"]]
 
 
 def shell(db, sql, *flags):
@@ -247,3 +247,19 @@ def test_a_backup_replaces_nothing_but_a_backup(tfreach, night, tmp_path, target
     before = contents(tmp_path)
     assert "Name another" in tfreach.run("backup", tmp_path / target, code=1).stderr
     assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[:-4200], lambda data: data[:-1], lambda data: data[:-16384],
+                                    lambda data: data.replace(b"aws_vpc.main", b"aws_vpc.mbin", 1),
+                                    lambda data: data[:-16384] + bytes(16384)],
+                         ids=["4,200 bytes cut", "one byte cut", "a page cut", "a byte changed", "a page of zeros"])
+def test_a_damaged_store_does_not_replace_the_last_backup(tfreach, examples, tmp_path, damage):
+    tfreach.ingest(examples / "estate")
+    folder = tmp_path / "backups"
+    folder.mkdir()
+    tfreach.run("backup", folder / "copy.db")
+    before = contents(folder)
+    data = tfreach.db.read_bytes()
+    tfreach.db.write_bytes(damage(data))
+    assert "the store is damaged" in tfreach.run("backup", folder / "copy.db", code=1).stderr
+    assert contents(folder) == before

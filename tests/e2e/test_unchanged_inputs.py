@@ -4,10 +4,11 @@ import shutil
 import sqlite3
 import zipfile
 from contextlib import closing
+from datetime import datetime, timezone
 
 import pytest
 
-LATER = "2040-01-01T03:00:00Z"
+LATER = f"{datetime.now(timezone.utc):%Y-%m-%dT%H:%M:%SZ}"
 
 
 def edit(file, old, new):
