@@ -1,8 +1,10 @@
 """Fixtures for the tests that drive the real binary, the scripts and Terraform."""
 import json
 import os
+import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -11,6 +13,7 @@ REPOSITORY = Path(__file__).resolve().parent.parent
 BINARY = Path(os.environ.get("TFREACH_BINARY") or REPOSITORY / "build" / "tfreach").resolve()
 SHARED = Path(os.environ.get("TFREACH_SHARED") or REPOSITORY.parent / "shared").resolve()
 TOOLS = Path(os.environ.get("TFREACH_TOOLS") or REPOSITORY / ".tools").resolve()
+USER_SETTING = re.compile(r"(TF|TOFU|TG|TERRAFORM|TERRAGRUNT|AWS|MOTO)_.*|TFREACH_PROVIDER_MIRROR|(?i:.*_proxy)")
 
 
 def pytest_collection_modifyitems(config, items):
@@ -52,51 +55,69 @@ def run_checked(command, code=0, stdin=None, **options):
     return done
 
 
-def program(name):
-    """The path of a program, from the tools prefix before the PATH, where an older one may be."""
-    path = shutil.which(name, path=TOOLS / "bin") or shutil.which(name)
-    if not path:
-        pytest.skip(f"{name} is not installed: run scripts/setup ci")
-    return path
+def missing_pins():
+    """The packages, as scripts/setup pins them, that the tools prefix lacks."""
+    pins = re.search(r"conda_packages=\((.*?)\)", (REPOSITORY / "scripts/setup").read_text(), re.DOTALL)[1].split()
+    return [pin for pin in pins if not any(TOOLS.glob(f"conda-meta/{pin.replace('=', '-')}-*.json"))]
 
 
-@pytest.fixture(scope="session")
-def offline(tmp_path_factory):
-    """Make Terraform take providers from the local mirror alone, and call nobody."""
-    mirror = os.environ.get("TFREACH_PROVIDER_MIRROR") or str(TOOLS / "plugins")
-    settings = tmp_path_factory.mktemp("offline") / "terraformrc"
+def pinned(path):
+    """A path in the tools prefix. A program on the PATH will not do: it may plan otherwise, and has no providers."""
+    if missing := missing_pins():
+        pytest.skip(f"the pinned tools are not installed ({missing[0]} is not in {TOOLS}): run scripts/setup ci")
+    return str(TOOLS / path)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_environment(tmp_path_factory):
+    """No setting of the user's reaches a tool, Terraform calls nobody, and scripts get this Python."""
+    folder = tmp_path_factory.mktemp("environment")
+    (folder / "python3").symlink_to(sys.executable)
+    if not missing_pins():
+        for name in ("terraform", "tofu", "terragrunt", "moto_server"):
+            (folder / name).symlink_to(TOOLS / "bin" / name)
+    mirror, settings = str(TOOLS / "plugins"), folder / "terraformrc"
     settings.write_text(f"provider_installation {{\n  filesystem_mirror {{ path = {json.dumps(mirror)} }}\n}}\n")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("TF_CLI_CONFIG_FILE", str(settings))
-        patch.setenv("CHECKPOINT_DISABLE", "1")
-        patch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+        for name in list(filter(USER_SETTING.fullmatch, os.environ)):
+            patch.delenv(name)
+        patch.setenv("PATH", str(folder), prepend=os.pathsep)
+        for name, value in {"TF_CLI_CONFIG_FILE": str(settings), "CHECKPOINT_DISABLE": "1",
+                            "AWS_EC2_METADATA_DISABLED": "true", "AWS_CONFIG_FILE": os.devnull,
+                            "AWS_SHARED_CREDENTIALS_FILE": os.devnull}.items():
+            patch.setenv(name, value)
         yield
 
 
 @pytest.fixture(scope="session")
-def terraform(offline):
-    return program("terraform")
+def terraform():
+    return pinned("bin/terraform")
 
 
 @pytest.fixture(scope="session")
-def tofu(offline):
-    return program("tofu")
+def tofu():
+    return pinned("bin/tofu")
 
 
 @pytest.fixture(scope="session")
-def terragrunt(offline):
-    return program("terragrunt")
+def terragrunt():
+    return pinned("bin/terragrunt")
 
 
 @pytest.fixture(scope="session")
 def moto():
     """The path of moto_server, which is not started."""
-    return program("moto_server")
+    return pinned("bin/moto_server")
+
+
+@pytest.fixture(scope="session")
+def provider_mirror():
+    return pinned("plugins")
 
 
 @pytest.fixture(scope="session")
 def chromium():
-    return program("chromium")
+    return shutil.which("chromium") or pytest.skip("chromium is not installed: run scripts/setup ci")
 
 
 @pytest.fixture(scope="session")

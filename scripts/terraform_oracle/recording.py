@@ -13,6 +13,8 @@ from .configuration import generate
 
 ANSWERS = "replacements.jsonl"
 APPLY_ATTEMPTS = 3
+# With these, a user's shell would change what is planned, or which state is applied to.
+REDIRECTIONS = ("TF_CLI_ARGS", "TF_WORKSPACE", "TF_DATA_DIR", "TF_ENCRYPTION")
 INSTANCE_KEY = re.compile(r'\[(?:\d+|"(?:[^"\\]|\\.)*")\]')
 
 
@@ -27,7 +29,8 @@ class Terraform:
     environment: dict[str, str] = field(default_factory=lambda: dict(os.environ))
 
     def attempt(self, *arguments: str) -> subprocess.CompletedProcess[str]:
-        environment = {**self.environment, "CHECKPOINT_DISABLE": "1", "TF_INPUT": "0", "TF_CLI_ARGS": "-no-color"}
+        environment = {name: value for name, value in self.environment.items() if not name.startswith(REDIRECTIONS)}
+        environment.update(CHECKPOINT_DISABLE="1", TF_INPUT="0", TF_CLI_ARGS="-no-color")
         return subprocess.run([self.program, *arguments], cwd=self.directory, env=environment,
                               stdin=subprocess.DEVNULL, capture_output=True, text=True)
 

@@ -8,8 +8,7 @@ from benchmark.monolith import write_monolith
 from benchmark.report import Report
 
 
-def test_every_row_runs(repository, tfreach, monkeypatch):
-    monkeypatch.delenv("TFREACH_PROVIDER_MIRROR", raising=False)
+def test_every_row_runs(repository, tfreach):
     command = [repository / "scripts/bench", "--binary", tfreach.binary, "--scale", "0.002", "--rounds", "1"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (2 if "MISSED" in done.stdout else 0, "")

@@ -1,8 +1,6 @@
 """The probe, against a made-up provider whose behaviour is known and against real ones."""
 
-import os
 import pathlib
-import shutil
 import subprocess
 import urllib.error
 import urllib.request
@@ -22,12 +20,12 @@ from provider_probe.survey import Limits, Survey  # noqa: E402
 from provider_probe.values import UNKNOWN  # noqa: E402
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
-MIRROR = os.environ.get("TFREACH_PROVIDER_MIRROR", "")
 STRINGS = ["set", "string"]
 
-needs_random = pytest.mark.skipif(
-    not (MIRROR and pathlib.Path(MIRROR, "registry.terraform.io/hashicorp/random").is_dir()),
-    reason="TFREACH_PROVIDER_MIRROR does not name a mirror that holds hashicorp/random")
+
+@pytest.fixture
+def mirror(provider_mirror, monkeypatch):
+    monkeypatch.setenv("TFREACH_PROVIDER_MIRROR", provider_mirror)
 
 
 def block(path, **members):
@@ -207,7 +205,7 @@ def facts(file, resource_type):
     return read_catalogue(file).types[resource_type]
 
 
-@pytest.mark.skipif(not shutil.which("terraform"), reason="terraform is not on the PATH")
+@pytest.mark.usefixtures("terraform")
 def test_terraform_data_through_real_plans(tmp_path):
     run = run_probe("builtin/terraform", "--output", tmp_path / "out.tsv")
     assert run.returncode == 0, run.stderr
@@ -215,7 +213,7 @@ def test_terraform_data_through_real_plans(tmp_path):
     assert {"id:c--u", "input:oUUn>output", "triggers_replace:oRRn"} <= set(found)
 
 
-@needs_random
+@pytest.mark.usefixtures("mirror")
 def test_random_through_the_plugin_protocol_one_type_at_a_time(tmp_path):
     output = tmp_path / "out.tsv"
     for name in ("random_pet", "random_integer"):
@@ -225,7 +223,7 @@ def test_random_through_the_plugin_protocol_one_type_at_a_time(tmp_path):
     assert "min:rRR-" in facts(output, "random_integer")
 
 
-@needs_random
+@pytest.mark.usefixtures("mirror")
 @pytest.mark.parametrize("settings, earlier, message", [
     ("{", None, "is not JSON"),
     ("[]", None, "must hold an object"),

@@ -87,3 +87,11 @@ def test_a_provider_that_is_not_mocked_is_refused(write):
 def test_real_aws_settings_are_not_passed_on(monkeypatch):
     monkeypatch.setenv("AWS_PROFILE", "production")
     assert "AWS_PROFILE" not in mock_environment("http://127.0.0.1:1")
+
+
+def test_the_shell_cannot_redirect_a_recording(terraform, write, monkeypatch):
+    monkeypatch.setenv("TF_WORKSPACE", "production")
+    monkeypatch.setenv("TF_CLI_ARGS_plan", "-destroy")
+    root = write({"main.tf": 'resource "terraform_data" "a" {}'})
+    assert Terraform(terraform, root).plan() == ({"terraform_data.a": "create"}, [])
+    assert not (root / "terraform.tfstate.d").exists()
