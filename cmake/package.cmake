@@ -22,12 +22,15 @@ install(FILES ${made}/tfreach.bash DESTINATION ${data}/bash-completion/completio
 install(FILES ${made}/tfreach.zsh DESTINATION ${data}/zsh/vendor-completions RENAME _tfreach)
 install(FILES ${made}/tfreach.fish DESTINATION ${data}/fish/vendor_completions.d)
 
-install(PROGRAMS scripts/export TYPE BIN RENAME tfreach-export)
-install(PROGRAMS scripts/probe DESTINATION ${data}/tfreach)
-install(DIRECTORY scripts/provider_probe examples DESTINATION ${data}/tfreach PATTERN __pycache__ EXCLUDE)
-file(RELATIVE_PATH probe ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/tfreach/probe)
-file(CREATE_LINK ${probe} ${made}/tfreach-probe SYMBOLIC)
-install(FILES ${made}/tfreach-probe TYPE BIN)
+# Each script stays beside its Python package, and is linked from bin/.
+install(DIRECTORY scripts/terraform_export scripts/provider_probe examples DESTINATION ${data}/tfreach
+        PATTERN __pycache__ EXCLUDE)
+foreach(script export probe)
+  install(PROGRAMS scripts/${script} DESTINATION ${data}/tfreach)
+  file(RELATIVE_PATH installed ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/tfreach/${script})
+  file(CREATE_LINK ${installed} ${made}/tfreach-${script} SYMBOLIC)
+  install(FILES ${made}/tfreach-${script} TYPE BIN)
+endforeach()
 
 file(GLOB pages CONFIGURE_DEPENDS *.md)
 install(FILES LICENSE ${pages} TYPE DOC)

@@ -8,6 +8,13 @@ import pytest
 from conftest import BINARY, run_checked
 
 BASE_SYSTEM = re.compile(r"lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+)\.so")
+STAND_IN = """#!/bin/sh
+case $1 in
+  workspace) echo '* default' ;;
+  plan) : > "${2#-out=}" ;;
+  show) echo '{}' ;;
+esac
+"""
 
 
 def by_cmake(folder):
@@ -50,6 +57,10 @@ def test_an_installed_copy_does_the_main_job(install, tmp_path, write):
     run("tfreach", "ingest", prefix / "share/tfreach/examples/estate")
     assert "aws_db_subnet_group.orders" in run("tfreach", "blast", "subnet-12cdd279303b48bac")
     assert run("tfreach-export", "infra", "--list") == "network\n"
+    terraform = write({"terraform": STAND_IN}, "stand-in") / "terraform"
+    terraform.chmod(0o700)
+    run("tfreach-export", "infra", "--terraform", terraform)
+    assert (tmp_path / "exports/network/plan.json").read_text() == "{}\n"
     assert "--output" in run("tfreach-probe", "--help")
     assert (prefix / "share/man/man1/tfreach.1").read_text() == run("tfreach", "manual", "--format", "man")
     for shell, path in [("bash", "bash-completion/completions/tfreach"), ("zsh", "zsh/vendor-completions/_tfreach"),

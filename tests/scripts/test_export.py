@@ -4,12 +4,14 @@ import json
 import os
 import signal
 import subprocess
-import sys
 import zipfile
 
 import pytest
 
-ONE = 'resource "terraform_data" "one" { input = terraform.workspace }\n'
+from exported import ONE, exported, files, plan, planned_input
+
+pytest_plugins = ["export_fixtures"]
+
 CYCLE = '''resource "terraform_data" "a" { input = module.relay.out }
 module "relay" {
   source = "../relay"
@@ -17,50 +19,6 @@ module "relay" {
 }
 '''
 RELAY = 'variable "in" {}\noutput "out" { value = var.in }\n'
-FULL = ["graph.dot", "plan.json", "tfplan"]
-
-
-@pytest.fixture(params=["terraform", "tofu"])
-def program(request):
-    return request.getfixturevalue(request.param)
-
-
-@pytest.fixture
-def out(tmp_path):
-    return tmp_path / "out"
-
-
-@pytest.fixture
-def command(repository, out):
-    return [sys.executable, repository / "scripts/export", "--out", out]
-
-
-@pytest.fixture
-def export(command):
-    def run(tree, *args, code=0):
-        done = subprocess.run([*command, tree, *args], capture_output=True, text=True)
-        assert done.returncode == code, done.stderr
-        return done
-
-    return run
-
-
-def files(folder):
-    """What ingest would find."""
-    found = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    return sorted(str(path) for path in found if ".terraform" not in path.parts)
-
-
-def exported(*names):
-    return sorted(f"{name}/{file}" for name in names for file in FULL)
-
-
-def plan(folder):
-    return json.loads((folder / "plan.json").read_text())
-
-
-def planned_input(folder):
-    return plan(folder)["resource_changes"][0]["change"]["after"]["input"]
 
 
 def test_each_root_gets_a_private_plan_graph_and_saved_plan(program, export, write, out):
@@ -74,9 +32,7 @@ def test_each_root_gets_a_private_plan_graph_and_saved_plan(program, export, wri
         assert path.stat().st_mode & 0o777 == (0o700 if path.is_dir() else 0o600), path
 
 
-def test_terragrunt_units_are_planned_with_their_inputs(terraform, terragrunt, export, tfreach, write, out,
-                                                        monkeypatch):
-    monkeypatch.setenv("PATH", f"{os.path.dirname(terragrunt)}:{os.environ['PATH']}")
+def test_terragrunt_units_are_planned_with_their_inputs(terraform, terragrunt, export, tfreach, write, out):
     unit = 'terraform { source = "../../modules/relay" }\n'
     tree = write({
         "modules/relay/main.tf": RELAY + 'resource "terraform_data" "one" { input = var.in }\n',
@@ -91,6 +47,34 @@ def test_terragrunt_units_are_planned_with_their_inputs(terraform, terragrunt, e
     tfreach.ingest(out)
     assert tfreach.sql("SELECT dependent, dependency FROM workspace_edges") == [
         {"dependent": "app", "dependency": "net"}]
+
+
+STACKS = {
+    "catalog/unit/terragrunt.hcl": "",
+    "catalog/unit/main.tf": ONE,
+    "catalog/stack/terragrunt.stack.hcl": 'unit "db" {\n  source = "${find_in_parent_folders("catalog")}/unit"\n'
+                                          '  path = "db"\n}',
+    "prod/terragrunt.stack.hcl": 'unit "app" {\n  source = "../catalog/unit"\n  path = "app"\n}\n'
+                                 'stack "data" {\n  source = "../catalog/stack"\n  path = "data"\n}'}
+
+
+def test_terragrunt_stacks_are_generated_and_their_units_exported(terraform, terragrunt, export, tfreach, write, out):
+    tree, options = write(STACKS), ["--terragrunt", "--terraform", terraform]
+    assert "prod: the stack is not generated" in export(tree, *options, "--list").stderr
+    assert "failed prod: the stack is not generated" in export(tree, *options, "--no-init", code=1).stderr
+    assert not (tree / "prod/.terragrunt-stack").exists()
+
+    assert "catalog/unit is passed over" in export(tree, *options).stderr
+    names = ["prod/.terragrunt-stack/app", "prod/.terragrunt-stack/data/.terragrunt-stack/db"]
+    assert files(out) == [*exported(*names), "terragrunt.dot"]
+    assert export(tree, *options, "--list").stdout.split() == names
+    tfreach.ingest(out)
+    assert sorted(row["workspace"] for row in tfreach.sql("SELECT workspace FROM workspaces")) == names
+
+
+def test_a_stack_that_cannot_be_generated_fails(terraform, terragrunt, export, write):
+    tree = write({"prod/terragrunt.stack.hcl": 'unit "app" {\n  source = "../missing"\n  path = "app"\n}'})
+    assert "failed prod: stack: " in export(tree, "--terragrunt", "--terraform", terraform, code=1).stderr
 
 
 def test_child_modules_are_not_roots(export, write):
@@ -116,6 +100,53 @@ def test_child_modules_are_not_roots(export, write):
             "in-a-map", "in-a-comment", "in-a-resource"]), ONE)})
     assert export(tree, "--list", "--exclude", "sandbox/*").stdout.split() == [
         "app", "broken", "in-a-comment", "in-a-map", "in-a-resource", "json", "modules/deployed", "stateful"]
+
+
+def test_helpers_of_tests_and_components_of_stacks_are_not_roots(export, write):
+    def run(source):
+        return f'run "r" {{\n  module {{\n    source = "{source}"\n  }}\n}}\n'
+
+    tree = write({
+        "app/tests/a.tftest.hcl": run("./tests/setup") + run("./") + run("./deployed"),
+        "app/b.tofutest.hcl": 'run "r" { module { source = "../fixtures/b" } }',
+        "app/tests/deep/c.tftest.json": {"run": {"r": {"module": {"source": "./c"}}}},
+        "app/tests/d.tftest.hcl": 'run "r" {\n  variables {\n    source = "../a-variable"\n  }\n}',
+        "app/deployed/main.tf": 'terraform {\n  backend "local" {}\n}',
+        "app/versions.tf": 'module "m" { source = "./releases/${var.release}" }',
+        "stack/main.tfcomponent.hcl": 'component "net" { source = "./net" }\nremoved { source = "./old" }',
+        "beta/main.tfstack.hcl": 'component "db" {\n  source = "../db"\n}',
+        **dict.fromkeys((f"{name}/main.tf" for name in [
+            "app", "app/tests/setup", "fixtures/b", "app/c", "app/releases/v1", "a-variable", "stack/net",
+            "stack/old", "db"]), ONE)})
+    done = export(tree, "--list")
+    assert done.stdout.split() == ["a-variable", "app", "app/deployed"]
+    assert "stack is passed over" in done.stderr
+
+
+def test_no_graph_runs_no_graph(terraform, stand_in, export, write, out):
+    export(write({"a/main.tf": ONE}), "--no-graph",
+           "--terraform", stand_in(f'[ "$1" != graph ] && exec "{terraform}" "$@"'))
+    assert files(out) == ["a/plan.json", "a/tfplan"]
+
+
+@pytest.mark.parametrize("through_terragrunt", [False, True])
+def test_an_encrypted_plan_comes_with_its_source(through_terragrunt, tofu, export, tfreach, write, out):
+    tree = write({"live/net/terragrunt.hcl": 'terraform { source = "../../net" }',
+                  "net/main.tf": '''terraform {
+          encryption {
+            key_provider "pbkdf2" "k" {
+              passphrase = "only-a-test-passphrase"
+              iterations = 200000
+            }
+            method "aes_gcm" "m" { keys = key_provider.pbkdf2.k }
+            plan { method = method.aes_gcm.m }
+          }
+        }
+        module "kept" { source = "./kept" }''',
+                  "net/kept/main.tf": 'resource "terraform_data" "a" {\n  lifecycle { prevent_destroy = true }\n}'})
+    export(*([tree / "live", "--terragrunt"] if through_terragrunt else [tree]), "--terraform", tofu)
+    tfreach.ingest(out)
+    assert "prevent_destroy" in tfreach.run("blast", "net:module.kept.terraform_data.a", code=None).stdout
 
 
 def test_a_failure_is_named_last_and_nothing_stale_stays(terraform, export, write, out):
@@ -229,6 +260,9 @@ def test_files_that_it_did_not_write_are_never_replaced(terraform, export, write
 
 @pytest.mark.parametrize("args, code, message", [
     (["--", "-lock=true"], 2, "-lock cannot be passed"),
+    (["--", "--generate-config-out", "new.tf"], 2, "-generate-config-out cannot be passed to plan"),
+    (["--init-arg=-migrate-state"], 2, "-migrate-state cannot be passed to init"),
+    (["--init-arg=--force-copy=true"], 2, "-force-copy cannot be passed to init"),
     (["--terraform", "no-such-program"], 1, "no-such-program was not found"),
     (["--exclude", "*"], 1, "there is no root module"),
     (["--jobs", "0"], 2, "at least 1")])
