@@ -21,8 +21,8 @@ def reachability(tfreach, workspace):
     return set(rows(tfreach, """
         WITH RECURSIVE edge AS MATERIALIZED (
           SELECT dependent, dependency FROM resource_edges WHERE workspace = ? AND dependency_workspace = workspace),
-        pair AS (SELECT * FROM edge UNION
-                 SELECT pair.dependent, edge.dependency FROM pair JOIN edge ON edge.dependent = pair.dependency)
+        pair AS (SELECT * FROM _edge AS edge UNION
+                 SELECT pair.dependent, edge.dependency FROM pair JOIN _edge AS edge ON edge.dependent = pair.dependency)
         SELECT * FROM pair""", workspace))
 
 
@@ -31,3 +31,14 @@ def error_of(tfreach, *arguments, **options):
     failed = [one for one in tfreach.json("ingest", *arguments, code=1, **options)["workspaces"] if "error" in one]
     assert [one["status"] for one in failed] == ["failed"]
     return failed[0]["error"]
+
+
+def history_of(db):
+    """Every capture and every row of history, with names in the place of ids, which differ between stores."""
+    with closing(sqlite3.connect(db)) as database:
+        names = {number << 32: name for number, name in database.execute("SELECT id, name FROM workspace")}
+        names |= dict(database.execute("SELECT id, workspace || ':' || address FROM _named"))
+        tables = database.execute("SELECT name FROM sqlite_master WHERE name GLOB '*_history' OR name = 'captures'")
+        return {table: sorted(repr([names.get(cell, cell) for cell in row])
+                              for row in database.execute(f"SELECT * FROM {table}"))
+                for table, in tables.fetchall()}
