@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ingest/analysis/flow/settings.hpp"
-#include "ingest/analysis/identity/attributes.hpp"
+#include "ingest/analysis/values/attributes.hpp"
 
 namespace tfreach::ingest {
 

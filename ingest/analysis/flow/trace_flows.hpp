@@ -2,7 +2,7 @@
 
 #include "ingest/analysis/flow/settings.hpp"
 #include "ingest/analysis/graph/declared_graph.hpp"
-#include "ingest/analysis/identity/attributes.hpp"
+#include "ingest/analysis/values/attributes.hpp"
 
 namespace tfreach::ingest {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "ingest/analysis/graph/declared_graph.hpp"
-#include "ingest/analysis/identity/attributes.hpp"
+#include "ingest/analysis/values/attributes.hpp"
 
 namespace tfreach::ingest {
 

@@ -3,9 +3,9 @@
 #include <array>
 #include <unordered_set>
 
-#include "ingest/analysis/identity/attributes.hpp"
 #include "ingest/analysis/identity/resource_types.hpp"
 #include "ingest/analysis/links/survey.hpp"
+#include "ingest/analysis/values/attributes.hpp"
 #include "schema/attribute_path.hpp"
 
 namespace tfreach::ingest {

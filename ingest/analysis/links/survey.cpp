@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
-#include "ingest/analysis/identity/attributes.hpp"
 #include "ingest/analysis/links/links.hpp"
+#include "ingest/analysis/values/attributes.hpp"
 #include "schema/attribute_path.hpp"
 
 namespace tfreach::ingest {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ingest/analysis/identity/attributes.hpp"
+#include "ingest/analysis/values/attributes.hpp"
 #include "ingest/workspace/workspace.hpp"
 
 namespace tfreach::ingest {

@@ -1,4 +1,4 @@
-#include "ingest/analysis/identity/attributes.hpp"
+#include "ingest/analysis/values/attributes.hpp"
 
 #include <fmt/core.h>
 
