@@ -4,6 +4,7 @@
 
 #include "cli/terminal.hpp"
 #include "query/json.hpp"
+#include "schema/json_writer.hpp"
 
 namespace tfreach::cli {
 namespace {
@@ -28,24 +29,27 @@ std::optional<Stream> rows_of(const Answer::Part& part) {
   return table != nullptr ? std::optional(stream_of(*table)) : std::nullopt;
 }
 
+// Each part, and each row of a table, has a line of its own. Rows are passed on as they come.
 void write_json(const Answer& answer, const Sink& sink) {
-  const auto key = [](const std::string& name) { return ",\n  " + query::to_json(name) + ": "; };
-  sink("{\n  \"format_version\": " + query::to_json(kFormatVersion));
+  JsonWriter json(JsonWriter::Layout::indented);
+  const auto pass_on = [&] { return sink(printable_json(json.take())); };
+  json.begin_object().string("format_version").string(kFormatVersion);
   for (const auto& [name, part] : answer.parts) {
     const std::optional<Stream> rows = rows_of(part);
     if (!rows) {
-      sink(key(name) + printable_json(query::to_json(std::get<Cell>(part))));
+      json.string(name).raw(query::to_json(std::get<Cell>(part)));
       continue;
     }
-    sink(key(name) + '[');
-    bool any = false;
-    for (Cells row; rows->next(row); any = true) {
-      if (!sink((any ? ",\n    " : "\n    ") + printable_json(query::json_object(rows->columns, row).text()))) return;
+    json.string(name).begin_array();
+    for (Cells row; rows->next(row);) {
+      json.raw(query::json_object(rows->columns, row).text());
+      if (!pass_on()) return;
     }
-    sink(any ? "\n  ]" : "]");
+    json.end_array();
   }
-  for (const auto& [name, cell] : answer.context) sink(key(name) + printable_json(query::to_json(cell)));
-  sink("\n}\n");
+  for (const auto& [name, cell] : answer.context) json.string(name).raw(query::to_json(cell));
+  json.end_object();
+  if (pass_on()) sink("\n");
 }
 
 std::string csv_field(const Cell& cell) {

@@ -8,6 +8,7 @@
 
 #include "schema/attribute_path.hpp"
 #include "schema/error.hpp"
+#include "schema/json_writer.hpp"
 
 namespace tfreach::store {
 namespace {
@@ -27,10 +28,9 @@ std::array<std::string, 7> columns_of(const Fact& fact) {
   std::vector<std::string> members;
   members.reserve(fact.side_effects.size());
   for (const SideEffect& effect : fact.side_effects)
-    members.push_back(fmt::format(R"("{}{}")", effect.attribute, effect.always ? "" : "?"));
-  return {std::string(fact.path),         name_or_empty(fact.role),
-          spelled(fact.on_unknown),       spelled(fact.on_change),
-          name_or_empty(fact.when_unset), members.empty() ? "" : fmt::format("[{}]", fmt::join(members, ",")),
+    members.push_back(fmt::format("{}{}", effect.attribute, effect.always ? "" : "?"));
+  return {std::string(fact.path),      name_or_empty(fact.role),       spelled(fact.on_unknown),
+          spelled(fact.on_change),     name_or_empty(fact.when_unset), members.empty() ? "" : json_strings(members),
           name_or_empty(fact.observed)};
 }
 

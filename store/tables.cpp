@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "schema/attribute_path.hpp"
+#include "schema/json_writer.hpp"
 
 namespace tfreach::store {
 namespace {
@@ -27,10 +28,9 @@ std::vector<const Item*> ordered_by(const std::vector<Item>& items, Rank Item::*
 }
 
 void fill_export(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
-  std::string inputs;
-  for (const Origin input : snapshot.inputs)
-    inputs.append(inputs.empty() ? "\"" : ",\"").append(enum_name(input)) += '"';
-  rows.add({ids.workspace, or_null(snapshot.terraform_version), '[' + inputs + ']', or_null(snapshot.backend),
+  std::vector<std::string> inputs;
+  for (const Origin input : snapshot.inputs) inputs.emplace_back(enum_name(input));
+  rows.add({ids.workspace, or_null(snapshot.terraform_version), json_strings(inputs), or_null(snapshot.backend),
             or_null(snapshot.lineage), snapshot.serial ? Field(*snapshot.serial) : Field(), snapshot.errored,
             snapshot.complete});
 }
