@@ -84,7 +84,7 @@ def call(source, name="m"):
 
 DEEP = 200_000
 NESTED = {
-    "json": ({"plan.json": PLAN[:-1] + ',"x":' + "[" * DEEP + "]" * DEEP + "}"}, "plan.json", "limit of 512"),
+    "json": ({"plan.json": PLAN[:-1] + ',"variables":' + "[" * DEEP + "]" * DEEP + "}"}, "plan.json", "limit of 512"),
     "dot": ({"graph.dot": "digraph {" + "subgraph {" * DEEP + "}" * DEEP + "}"}, "graph.dot", "limit of 100"),
     "brackets": ({"main.tf": "locals { a = " + "[" * DEEP + "]" * DEEP + " }"}, "main.tf", "256"),
     "operators": ({"main.tf": "locals { a = " + "!" * DEEP + "true }"}, "main.tf", "256"),
@@ -108,6 +108,11 @@ def test_nesting_past_a_limit(tfreach, write, kind):
     files, name, limit = NESTED[kind]
     error = refusal(tfreach, write(files))
     assert name in error and limit in error
+
+
+def test_a_part_that_is_not_read_may_nest_without_limit(tfreach, write):
+    tfreach.ingest(write({"plan.json": PLAN[:-1] + ',"x":' + "[" * DEEP + "]" * DEEP + "}"}))
+    assert addresses(tfreach) == {"tree": ["t.a"]}
 
 
 def test_nesting_at_the_limits_loads(tfreach, write):
@@ -149,7 +154,7 @@ def test_a_dangling_link_is_an_error_and_a_pipe_in_a_tree_is_not_opened(tfreach,
 def test_a_file_that_changes_after_it_was_found(tfreach, write, tmp_path, disturb, message):
     tree = write({"a/plan.json": PLAN})
     tfreach.ingest(tree)
-    # With one job the tree is surveyed first, and nothing is read until this pipe has ended.
+    # With one job the tree is searched first, and nothing is read until this pipe has ended.
     os.mkfifo(tmp_path / "pipe")
     command = [tfreach.binary, "--db", tfreach.db, "ingest", "-j1", tree, tmp_path / "pipe"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:

@@ -53,7 +53,7 @@ std::vector<std::string_view> split_files(std::string_view input) {
 std::vector<ingest::InputFile> as_exports(const std::vector<std::string_view>& texts) {
   std::vector<ingest::InputFile> exports;
   for (const std::string_view text : texts) {
-    const ingest::DocumentKind kind = ingest::glance_at(std::string(text)).kind;
+    const ingest::DocumentKind kind = ingest::guess_kind(std::string(text)).kind;
     if (is_export(kind)) exports.push_back({"input", kind, "", std::make_shared<std::string>(text)});
   }
   return exports;

@@ -15,15 +15,15 @@
 namespace tfreach::ingest {
 namespace {
 
-void survey_all(std::vector<Folder>& folders, const DiscoveryOptions& options) {
-  std::vector<SurveyedFile*> files;
+void classify_all(std::vector<Folder>& folders, const DiscoveryOptions& options) {
+  std::vector<FoundFile*> files;
   for (Folder& folder : folders) {
-    for (SurveyedFile& file : folder.files) files.push_back(&file);
+    for (FoundFile& file : folder.files) files.push_back(&file);
   }
   run_in_order(
       files.size(), options.jobs, SIZE_MAX,
       [&](std::size_t index) {
-        survey(*files[index], options.max_size);
+        classify(*files[index], options.max_size);
         return 0;
       },
       [](std::size_t) { return true; });
@@ -31,10 +31,10 @@ void survey_all(std::vector<Folder>& folders, const DiscoveryOptions& options) {
 
 // Leaves the folder only the exports of its workspaces.
 void set_aside(Folder& folder, Discovery& found) {
-  const auto is_wanted = [](const SurveyedFile& file) { return file.wanted; };
+  const auto is_wanted = [](const FoundFile& file) { return file.wanted; };
   const bool has_exports = std::any_of(folder.files.begin(), folder.files.end(), is_wanted);
-  std::vector<SurveyedFile> exports;
-  for (SurveyedFile& file : folder.files) {
+  std::vector<FoundFile> exports;
+  for (FoundFile& file : folder.files) {
     // With nothing better beside it, `plan.txt` was meant as the export.
     const bool is_meant = !has_exports && !file.input.problem.empty() && is_generic_stem(stem_of(file.name));
     if (file.input.kind == DocumentKind::unit_graph) {
@@ -109,7 +109,7 @@ void merge_named_files(std::vector<Folder>& folders, Discovery& found) {
   std::set<std::string> places;
   for (Folder& folder : folders) {
     if (folder.files.empty() || !folder.files.front().named) continue;
-    for (SurveyedFile& file : folder.files) merged.exports.push_back(file.input);
+    for (FoundFile& file : folder.files) merged.exports.push_back(file.input);
     const auto groups = group_by_workspace(folder.files);
     for (const auto& [stem, exports] : groups) places.insert(stem.empty() ? folder.place : folder.place + '/' + stem);
     if (folder.place.empty()) places.insert({"", "/"});
@@ -142,7 +142,7 @@ void apply_name(const std::string& name, std::vector<WorkspaceFiles>& workspaces
 Discovery discover(const std::vector<std::string>& paths, const DiscoveryOptions& options) {
   const auto root = options.root ? std::optional(place_of_directory(*options.root)) : std::nullopt;
   std::vector<Folder> folders = walk(paths);
-  survey_all(folders, options);
+  classify_all(folders, options);
   Discovery found;
   for (Folder& folder : folders) set_aside(folder, found);
   for (UnitGraph& graph : found.unit_graphs) {
@@ -168,7 +168,7 @@ void restore_names(std::vector<WorkspaceFiles>& workspaces,
   }
 }
 
-void settle_names(std::vector<WorkspaceFiles>& workspaces, bool force) {
+void sort_by_unique_name(std::vector<WorkspaceFiles>& workspaces, bool force) {
   std::stable_sort(workspaces.begin(), workspaces.end(), [](const auto& a, const auto& b) { return a.name < b.name; });
   if (force) {
     const auto same_name = [](const auto& a, const auto& b) { return a.name == b.name; };

@@ -49,6 +49,6 @@ void restore_names(std::vector<WorkspaceFiles>& workspaces,
                    const std::function<std::optional<std::string>(const std::string& place)>& earlier_name);
 
 // Sorts the workspaces by name. Those that share one get a problem; with `force`, the last that was found is kept.
-void settle_names(std::vector<WorkspaceFiles>& workspaces, bool force);
+void sort_by_unique_name(std::vector<WorkspaceFiles>& workspaces, bool force);
 
 }  // namespace tfreach::ingest

@@ -11,14 +11,14 @@ namespace {
 using Stems = std::set<std::string_view>;
 
 // The stems that name a workspace of their own.
-Stems own_stems(const std::vector<SurveyedFile>& files) {
+Stems own_stems(const std::vector<FoundFile>& files) {
   Stems stems;
-  for (const SurveyedFile& file : files) {
+  for (const FoundFile& file : files) {
     const std::string_view stem = stem_of(file.name);
     if (file.input.kind == DocumentKind::raw_state && !is_generic_stem(stem)) stems.insert(stem);
   }
   std::map<DocumentKind, std::vector<std::string_view>> by_kind;
-  for (const SurveyedFile& file : files) {
+  for (const FoundFile& file : files) {
     const std::string_view stem = stem_of(file.name);
     if (file.input.kind != DocumentKind::raw_state || is_generic_stem(stem)) by_kind[file.input.kind].push_back(stem);
   }
@@ -33,22 +33,22 @@ Stems own_stems(const std::vector<SurveyedFile>& files) {
 }
 
 // Files that are named on the command line under one stem, as `prod.json prod.dot`, are that workspace.
-bool share_a_name(const std::vector<SurveyedFile>& files) {
+bool share_a_name(const std::vector<FoundFile>& files) {
   const std::string_view stem = stem_of(files.front().name);
-  const auto has_it = [&](const SurveyedFile& file) { return file.named && stem_of(file.name) == stem; };
+  const auto has_it = [&](const FoundFile& file) { return file.named && stem_of(file.name) == stem; };
   return !is_generic_stem(stem) && std::all_of(files.begin(), files.end(), has_it);
 }
 
 }  // namespace
 
-std::map<std::string, std::vector<InputFile>> group_by_workspace(const std::vector<SurveyedFile>& files) {
+std::map<std::string, std::vector<InputFile>> group_by_workspace(const std::vector<FoundFile>& files) {
   if (files.empty()) return {};
   const Stems stems = share_a_name(files) ? Stems{stem_of(files.front().name)} : own_stems(files);
-  const bool directory_has_own = std::any_of(files.begin(), files.end(), [&](const SurveyedFile& file) {
+  const bool directory_has_own = std::any_of(files.begin(), files.end(), [&](const FoundFile& file) {
     return file.input.kind != DocumentKind::graph && !stems.contains(stem_of(file.name));
   });
   std::map<std::string, std::vector<InputFile>> groups;
-  for (const SurveyedFile& file : files) {
+  for (const FoundFile& file : files) {
     std::string_view stem = stem_of(file.name);
     if (stems.contains("plan") && !stems.contains(stem) && is_generic_stem(stem)) stem = "plan";
     // Among several workspaces, a graph under another name cannot be assigned to any, nor merged with its like.

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "ingest/read/discovery/survey.hpp"
+#include "ingest/read/discovery/classify.hpp"
 
 namespace tfreach::ingest {
 
@@ -14,8 +14,8 @@ struct Folder {
   std::string relative;  // to that PATH; empty for PATH itself
   bool named = false;    // on the command line: itself, or files in it
   bool has_source = false;
-  std::vector<SurveyedFile> files;  // in name order, not yet surveyed
-  std::string problem;              // why it could not be searched
+  std::vector<FoundFile> files;  // in name order, not yet classified
+  std::string problem;           // why it could not be searched
 };
 
 // Every folder under the paths, each once however many paths or links lead to it.

@@ -92,7 +92,7 @@ struct Candidate {
 // Goes through a text for exports, and blanks the log prefixes in their way.
 class Finder {
  public:
-  explicit Finder(std::string& text) : text_(text) {}
+  explicit Finder(std::string& text) : text_(text) { text.reserve(text.size() + kPadding); }
 
   std::optional<Candidate> next() {
     while (at_ < text_.size() && wasted_ <= kMaxPasses * text_.size()) {
@@ -103,6 +103,7 @@ class Finder {
       }
       const bool had_prefix = blank_prefix(start);
       Candidate found = examine(at_ + start);
+      at_first_start_ = false;
       if (is_export(found.kind)) {
         prefixed = prefixed || had_prefix;
         at_ = found.outline.end;
@@ -144,8 +145,10 @@ class Finder {
       const std::size_t first = text_.find_first_not_of(kSpace, begin + 1);
       if (first != kNone && text_[first] != '"')
         return {.begin = begin, .outline = {Outline::Ending::closed, begin + line_at(text_, begin).size()}};
-      Outline outline = outline_object(text_, begin);
-      return {kind_of_json(outline), begin, std::move(outline)};
+      // simdjson scans all the rest of the text, so it is asked once, and not at each false start.
+      std::optional<Outline> outline = at_first_start_ ? outline_whole(text_, begin) : std::nullopt;
+      if (!outline) outline = outline_part(text_, begin);
+      return {kind_of_json(*outline), begin, std::move(*outline)};
     }
     const std::size_t end = end_of_graph(text_, begin);
     return {kind_of_dot(std::string_view(text_).substr(begin, end - begin)), begin, {Outline::Ending::closed, end}};
@@ -167,6 +170,7 @@ class Finder {
   std::string& text_;
   std::size_t at_ = 0;
   std::size_t wasted_ = 0;
+  bool at_first_start_ = true;
   bool passed_any_ = false;
   DocumentKind other_kind_ = DocumentKind::unknown;
 };
@@ -177,8 +181,6 @@ void require_closed(const Document& document, const Outline& outline) {
     case Outline::Ending::cut_off: document.fail(outline.end, "the document is cut off here; export it again");
     case Outline::Ending::broken_string:
       document.fail(outline.end, "the document is cut off or its line is broken inside a string; export it again");
-    case Outline::Ending::too_deep:
-      document.fail(outline.end, fmt::format("nested deeper than the limit of {} levels", kMaxJsonDepth));
   }
 }
 
@@ -208,7 +210,6 @@ void drop_surroundings(Document& document, std::size_t begin, std::size_t end) {
   std::replace_if(
       text.begin(), first, [](char c) { return c != '\n'; }, ' ');
   text.resize(end);
-  text.reserve(end + kPadding);
 }
 
 }  // namespace
@@ -257,7 +258,7 @@ Document find_document(std::string text, std::string name) {
   return document;
 }
 
-Glance glance_at(std::string text) {
+KindGuess guess_kind(std::string text) {
   if (is_archive(text)) return {DocumentKind::archive};
   remove_colour_codes(text);
   const std::size_t first = text.find_first_not_of(kSpace);

@@ -31,13 +31,13 @@ struct Document {
 // Throws a WorkspaceError unless the text holds exactly one whole export.
 Document find_document(std::string text, std::string name);
 
-struct Glance {
+struct KindGuess {
   DocumentKind kind = DocumentKind::unknown;  // of the first export, or else of whatever the text is
   bool surrounded = false;                    // other text comes before it
   bool undecided = false;                     // more of the text could tell more
 };
 
 // Tells the kind from the start of a text, or from all of it.
-Glance glance_at(std::string text);
+KindGuess guess_kind(std::string text);
 
 }  // namespace tfreach::ingest

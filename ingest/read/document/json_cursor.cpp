@@ -1,11 +1,11 @@
 #include "ingest/read/document/json_cursor.hpp"
 
-#include <simdjson.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <new>
 
-#include "ingest/read/document/bytes.hpp"
+#include "ingest/read/document/json_parser.hpp"
 #include "schema/error.hpp"
 
 namespace tfreach::ingest {
@@ -13,7 +13,8 @@ namespace {
 
 namespace ondemand = simdjson::ondemand;
 
-static_assert(kPadding >= simdjson::SIMDJSON_PADDING);
+// Well below the depth at which simdjson aborts, and above what the deepest module tree needs.
+constexpr int kMaxJsonDepth = 512;
 
 constexpr std::string_view kMalformed = "the JSON is malformed here; export it again";
 
@@ -75,7 +76,7 @@ struct JsonCursor::Value {
 
 struct JsonCursor::Reader {
   const Document& document;
-  ondemand::parser parser = ondemand::parser();
+  JsonParser parser;
   ondemand::document root;
   const char* last_token = document.text.data();
 
@@ -104,24 +105,26 @@ struct JsonCursor::Reader {
   }
 };
 
-JsonCursor::JsonCursor(Reader& reader, Value& value)
-    : reader_(reader), value_(value), token_(value.json.raw_json_token()) {
+JsonCursor::JsonCursor(Reader& reader, Value& value, int depth)
+    : reader_(reader), value_(value), depth_(depth), token_(value.json.raw_json_token()) {
   reader.last_token = token_.data();
   while (!token_.empty() && static_cast<unsigned char>(token_.back()) <= ' ' && token_.back() != '\0') {
     token_.remove_suffix(1);
   }
   if (token_.empty()) fail(kMalformed);
+  if (depth > kMaxJsonDepth && is_nested())
+    fail(fmt::format("nested deeper than the limit of {} levels", kMaxJsonDepth));
 }
 
 void JsonCursor::walk_document(const Document& document, Visitor visitor) {
   Reader reader{document};
   const std::string& text = document.text;
-  const auto error = reader.parser.iterate(text.data(), text.size(), text.capacity()).get(reader.root);
+  const auto error = reader.parser.start(text, 0, reader.root);
   if (error != simdjson::SUCCESS) fail_first_pass(document, error);
   if (text.back() != '}') document.fail(text.size() - 1, kMalformed);
   Value root;
   reader.check(reader.root.get_value().get(root.json));
-  JsonCursor(reader, root).walk_object(visitor);
+  JsonCursor(reader, root, 1).walk_object(visitor);
 }
 
 Json::Kind JsonCursor::kind() const {
@@ -141,7 +144,6 @@ void JsonCursor::fail(std::string_view problem) const { reader_.fail(token_.data
 void JsonCursor::walk_object(Visitor visitor) {
   if (kind() == Json::Kind::null) return;
   if (kind() != Json::Kind::object) fail("expected an object here, as Terraform writes; export it again");
-  consumed_ = true;
   ondemand::object object;
   reader_.check(value_.json.get_object().get(object));
   for (auto entry : object) {
@@ -149,24 +151,23 @@ void JsonCursor::walk_object(Visitor visitor) {
     reader_.check(std::move(entry).get(field));
     const std::string_view key = reader_.key_of(field);
     Value value{field.value()};
-    JsonCursor member(reader_, value);
+    JsonCursor member(reader_, value, depth_ + 1);
     visitor.call(visitor.closure, key, member);
-    if (!member.consumed_) member.skip();
+    member.finish();
   }
 }
 
 void JsonCursor::walk_array(Visitor visitor) {
   if (kind() == Json::Kind::null) return;
   if (kind() != Json::Kind::array) fail("expected an array here, as Terraform writes; export it again");
-  consumed_ = true;
   ondemand::array array;
   reader_.check(value_.json.get_array().get(array));
   for (auto entry : array) {
     Value value;
     reader_.check(entry.get(value.json));
-    JsonCursor item(reader_, value);
+    JsonCursor item(reader_, value, depth_ + 1);
     visitor.call(visitor.closure, {}, item);
-    if (!item.consumed_) item.skip();
+    item.finish();
   }
 }
 
@@ -201,13 +202,9 @@ std::vector<std::string> JsonCursor::texts() {
   return all;
 }
 
-void JsonCursor::skip() {
-  constexpr Visitor kIgnore{nullptr, [](void*, std::string_view, JsonCursor&) {}};
-  switch (kind()) {
-    case Json::Kind::object: return walk_object(kIgnore);
-    case Json::Kind::array: return walk_array(kIgnore);
-    default: text();
-  }
+// simdjson passes over an unread object or array by itself. A stray word in place of a value it would pass over too.
+void JsonCursor::finish() {
+  if (!consumed_ && !is_nested()) text();
 }
 
 Json JsonCursor::read(JsonArena& arena) {

@@ -9,8 +9,9 @@
 
 namespace tfreach::ingest {
 
-// A value of a document that is being read from front to back. It can be read once, in one of these ways. A value that
-// its visitor leaves unread is still checked, so that damage anywhere is an error. Null reads as an empty value.
+// A value of a document that is being read from front to back. It can be read once, in one of these ways. An object
+// or array that its visitor leaves unread is skipped, and only its quotes and brackets must pair. Null reads as an
+// empty value.
 class JsonCursor {
  public:
   // Calls visit(key, cursor) for each member of the document's outer object. Keys and texts live until that returns.
@@ -41,7 +42,7 @@ class JsonCursor {
   [[noreturn]] void fail(std::string_view problem) const;
 
  private:
-  // simdjson's types stay in one source file, since its header is slow to compile.
+  // simdjson's types stay out of this header, since its header is slow to compile.
   struct Reader;
   struct Value;
 
@@ -58,14 +59,16 @@ class JsonCursor {
             }};
   }
 
-  JsonCursor(Reader& reader, Value& value);
+  JsonCursor(Reader& reader, Value& value, int depth);
   static void walk_document(const Document& document, Visitor visitor);
   void walk_object(Visitor visitor);
   void walk_array(Visitor visitor);
-  void skip();
+  void finish();
+  bool is_nested() const { return token_.front() == '{' || token_.front() == '['; }
 
   Reader& reader_;
   Value& value_;
+  int depth_;  // 1 for the outer object
   std::string_view token_;
   bool consumed_ = false;
 };

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -9,13 +11,9 @@ namespace tfreach::ingest {
 // No document of Terraform's has nearly so many, and a huge unrelated object should not be kept.
 inline constexpr std::size_t kMaxOutlinedKeys = 256;
 
-// Well below the depth at which simdjson aborts, and above what the deepest module tree needs.
-inline constexpr std::size_t kMaxJsonDepth = 512;
-
-// Where a JSON object ends and which keys it has, from its quotes and brackets alone. simdjson can tell neither for a
-// text that is cut off or has other text after it.
+// Where a JSON object ends and which keys it has: enough to tell a plan from a state before either is read.
 struct Outline {
-  enum class Ending { closed, cut_off, broken_string, too_deep };
+  enum class Ending { closed, cut_off, broken_string };
 
   Ending ending = Ending::cut_off;
   std::size_t end = 0;  // past the closing brace, or where the fault is
@@ -25,7 +23,12 @@ struct Outline {
   bool has(std::string_view key) const;
 };
 
-// `text[begin]` is the opening brace.
-Outline outline_object(std::string_view text, std::size_t begin);
+// By simdjson, for an object that starts at `begin` and is all the rest of the text, as in a clean export. Nothing for
+// any other text. The text has kPadding spare capacity.
+std::optional<Outline> outline_whole(const std::string& text, std::size_t begin);
+
+// By counting brackets, for an object that is cut off or has other text after it. simdjson refuses those, and says
+// neither where the object ends nor where the fault is.
+Outline outline_part(std::string_view text, std::size_t begin);
 
 }  // namespace tfreach::ingest

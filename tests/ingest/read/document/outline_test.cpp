@@ -4,11 +4,14 @@
 
 #include <random>
 #include <string>
+#include <vector>
+
+#include "ingest/read/document/bytes.hpp"
 
 namespace tfreach::ingest {
 namespace {
 
-// Strings that hold brackets and escapes, at every offset within a block.
+// Strings that hold brackets and escapes.
 std::string random_value(std::mt19937& chance, int depth) {
   const std::vector<std::string> parts{"a", "0123456789", std::string(70, 'x'), "{", "}", "[", "]", "\\\\", "\\\""};
   const bool nests = depth < 6 && chance() % 3 != 0;
@@ -21,30 +24,40 @@ std::string random_value(std::mt19937& chance, int depth) {
   return !nests ? '"' + inner + '"' : is_object ? '{' + inner + '}' : '[' + inner + ']';
 }
 
-TEST(Outline, FindsTheKeysAndTheEndOfRandomObjects) {
+std::string padded(std::string text) {
+  text.reserve(text.size() + kPadding);
+  return text;
+}
+
+TEST(Outline, BothWaysFindTheKeysAndTheEndOfRandomObjects) {
   std::mt19937 chance(1);
   for (int round = 0; round < 500; ++round) {
     const std::string object = "{\"one\":" + random_value(chance, 0) + ",\"two\":" + random_value(chance, 0) + "}";
-    const std::string text = object + std::string(200, ']');
-    const Outline outline = outline_object(text, 0);
-    ASSERT_EQ(outline.ending, Outline::Ending::closed) << object;
-    ASSERT_EQ(outline.end, object.size()) << object;
-    ASSERT_EQ(outline.keys, (std::vector<std::string_view>{"one", "two"})) << object;
-    const std::string cut = object.substr(0, 1 + chance() % (object.size() - 1));
-    ASSERT_EQ(outline_object(cut, 0).ending, Outline::Ending::cut_off) << cut;
+    const std::string clean = padded(object + "\n");
+    const std::string followed = object + "]]]";
+    for (const Outline& outline : {outline_whole(clean, 0).value_or(Outline()), outline_part(followed, 0)}) {
+      ASSERT_EQ(outline.ending, Outline::Ending::closed) << object;
+      ASSERT_EQ(outline.end, object.size()) << object;
+      ASSERT_EQ(outline.keys, (std::vector<std::string_view>{"one", "two"})) << object;
+    }
+    const std::string cut = padded(object.substr(0, 1 + chance() % (object.size() - 1)));
+    ASSERT_FALSE(outline_whole(cut, 0)) << cut;
+    ASSERT_EQ(outline_part(cut, 0).ending, Outline::Ending::cut_off) << cut;
   }
 }
 
-TEST(Outline, PlacesAFaultAtAnyOffset) {
-  for (std::size_t length = 0; length < 300; ++length) {
-    const std::string start = "{\"a\":[[[\"" + std::string(length, 'x');
-    const Outline broken = outline_object(start + '\n' + std::string(100, 'x') + "\"]]]}", 0);
-    EXPECT_EQ(broken.ending, Outline::Ending::broken_string);
-    EXPECT_EQ(broken.end, start.size());
-    const Outline deep = outline_object(start + "\"," + std::string(1000, '['), 0);
-    EXPECT_EQ(deep.ending, Outline::Ending::too_deep);
-    EXPECT_EQ(deep.end, start.size() + 2 + kMaxJsonDepth - 4);
+TEST(Outline, OnlyOneWholeObjectIsWhole) {
+  for (const char* text : {"{", R"({"a":})", R"({"a":{})", R"({"a":1}})", R"({"a":1}{"b":2})", R"({"a":1} done)",
+                           R"({"a"})", R"({"a":1,})"}) {
+    EXPECT_FALSE(outline_whole(padded(text), 0)) << text;
   }
+}
+
+TEST(Outline, PlacesALineBreakInAString) {
+  const Outline outline = outline_part("{\"version\": 4, \"a\":[\"x\ny\"]}", 0);
+  EXPECT_EQ(outline.ending, Outline::Ending::broken_string);
+  EXPECT_EQ(outline.end, 22U);
+  EXPECT_EQ(outline.version, '4');
 }
 
 }  // namespace

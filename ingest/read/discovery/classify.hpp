@@ -7,7 +7,7 @@
 
 namespace tfreach::ingest {
 
-struct SurveyedFile {
+struct FoundFile {
   InputFile input;
   std::string name;     // without its directory
   bool named = false;   // on the command line, and so meant to be an export
@@ -16,6 +16,6 @@ struct SurveyedFile {
 
 // Finds out what the file is, from as little of it as tells. A file that is not wanted has a problem only if it is
 // worth a notice.
-void survey(SurveyedFile& file, std::size_t max_size);
+void classify(FoundFile& file, std::size_t max_size);
 
 }  // namespace tfreach::ingest

@@ -1,4 +1,4 @@
-#include "ingest/read/discovery/survey.hpp"
+#include "ingest/read/discovery/classify.hpp"
 
 #include <fmt/core.h>
 #include <sys/stat.h>
@@ -44,31 +44,31 @@ bool lacks_its_start(std::string_view head) {
 }
 
 DocumentKind kind_of_whole(std::string bytes, const std::string& path, std::size_t max_size) {
-  return is_zip(bytes) ? kind_of_zip(bytes) : glance_at(unpack_text(std::move(bytes), path, max_size)).kind;
+  return is_zip(bytes) ? kind_of_zip(bytes) : guess_kind(unpack_text(std::move(bytes), path, max_size)).kind;
 }
 
-DocumentKind kind_of_file(const SurveyedFile& file, std::size_t max_size) {
+DocumentKind kind_of_file(const FoundFile& file, std::size_t max_size) {
   const std::string& path = file.input.path;
   const bool expected = file.wanted;
   const bool is_prose = !file.named && is_prose_or_code(file.name);
-  Glance glance;
+  KindGuess guess;
   for (const std::size_t size : {kShortHead, kLongHead}) {
     const Head head = read_head(path, size);
     if (is_zip(head.text)) return kind_of_zip(head.text);
     if (is_archive(head.text)) return DocumentKind::archive;
     if (!expected && head.text.find('\0') != std::string::npos) return DocumentKind::unknown;
-    glance = glance_at(head.text);
-    if (is_prose && (glance.surrounded || !is_export(glance.kind))) return DocumentKind::unknown;
-    if (glance.kind == DocumentKind::graph && !expected && !is_terraform_graph(head.text)) return DocumentKind::unknown;
-    if (glance.kind == DocumentKind::unknown && is_json_name(file.name) && lacks_its_start(head.text))
+    guess = guess_kind(head.text);
+    if (is_prose && (guess.surrounded || !is_export(guess.kind))) return DocumentKind::unknown;
+    if (guess.kind == DocumentKind::graph && !expected && !is_terraform_graph(head.text)) return DocumentKind::unknown;
+    if (guess.kind == DocumentKind::unknown && is_json_name(file.name) && lacks_its_start(head.text))
       return DocumentKind::fragment;
-    if (head.whole || (is_export(glance.kind) && !glance.undecided)) return glance.kind;
+    if (head.whole || (is_export(guess.kind) && !guess.undecided)) return guess.kind;
   }
-  return expected || glance.undecided ? kind_of_whole(read_bytes(path, max_size), path, max_size) : glance.kind;
+  return expected || guess.undecided ? kind_of_whole(read_bytes(path, max_size), path, max_size) : guess.kind;
 }
 
 // Loading it gives the exact error.
-void find_problem(SurveyedFile& file, std::size_t max_size) {
+void find_problem(FoundFile& file, std::size_t max_size) {
   if (!file.wanted) {
     file.input.problem = fmt::format("{}: {}", file.input.path, explain(file.input.kind));
   } else if (!is_export(file.input.kind) || file.input.kind == DocumentKind::fragment) {
@@ -76,7 +76,7 @@ void find_problem(SurveyedFile& file, std::size_t max_size) {
   }
 }
 
-void examine(SurveyedFile& file, NameHint hint, std::size_t max_size) {
+void examine(FoundFile& file, NameHint hint, std::size_t max_size) {
   InputFile& input = file.input;
   if (file.named && is_pipe(input.path)) {
     const std::string path = input.path;
@@ -97,7 +97,7 @@ void examine(SurveyedFile& file, NameHint hint, std::size_t max_size) {
 
 }  // namespace
 
-void survey(SurveyedFile& file, std::size_t max_size) {
+void classify(FoundFile& file, std::size_t max_size) {
   const NameHint hint = hint_of(file.name);
   file.wanted = file.named || hint.strong;
   try {
