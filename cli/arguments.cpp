@@ -7,11 +7,16 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
+#include <cstdint>
+#include <cstdlib>
+#include <utility>
 
 #include "cli/help.hpp"
 #include "cli/version.hpp"
 #include "query/nearest.hpp"
+#include "schema/ascii.hpp"
 #include "schema/error.hpp"
+#include "schema/listing.hpp"
 
 namespace tfreach::cli {
 namespace {
@@ -29,80 +34,135 @@ std::string did_you_mean(std::string_view word, const std::vector<std::string>& 
   return matches.empty() ? "" : fmt::format(" (did you mean {}?)", names[matches[0]]);
 }
 
-const Command& command_named(const std::string& name) {
-  if (const Command* command = look_up_command(name)) return *command;
+Error no_such_command(const std::string& name) {
   std::vector<std::string> names;
   for (const Command& command : commands()) names.push_back(command.name);
-  throw Error(fmt::format("{} is not a command{}. See `tfreach --help`.", name, did_you_mean(name, names)));
+  return Error(fmt::format("{} is not a command{}. See `tfreach --help`.", name, did_you_mean(name, names)));
 }
 
-// CLI11 gets the options only. It would split a positional that looks like a list, `[a,b]`, and take SQL that starts
-// with a comment for an option.
-std::vector<std::string> read_options(const Command& command, std::vector<std::string> words, Invocation& invocation) {
-  CLI::App parser;
-  parser.set_help_flag();
-  parser.allow_extras();
-  const std::vector<Option> options = options_of(command);
-  for (const Option& option : options) {
+std::string help_for(const std::string& name) {
+  if (const Command* command = look_up_command(name)) return help_of(*command);
+  throw no_such_command(name);
+}
+
+// CLI11 would take some plain words for syntax of its own: `[a,b]` for a list, `++` for the end of a command, and SQL
+// that starts with a `--comment` for an option. Those pass through it behind a byte that no argument can hold.
+constexpr char kLiteral = '\0';
+
+bool needs_protection(std::string_view word) {
+  const bool has_space = word.substr(0, word.find('=')).find_first_of(" \t\n") != std::string_view::npos;
+  return word.starts_with('[') || word == "++" || (word.starts_with('-') && has_space);
+}
+
+std::string unprotected(std::string word) { return word.starts_with(kLiteral) ? word.substr(1) : std::move(word); }
+
+CLI::Validator choice_of(const Command& command, const Option& option) {
+  std::vector<std::string> accepted = option.choices;
+  if (option.name == "--format") accepted.emplace_back("table");  // another word for text
+  const auto check = [&command, option, is_member = CLI::IsMember(accepted)](std::string& value) -> std::string {
+    if (is_member(value).empty()) return "";
+    throw misuse(command, fmt::format("{} takes {}, not \"{}\"", long_name(option),
+                                      listed(option.choices, option.choices.size()), value));
+  };
+  return {check, ""};
+}
+
+void declare(const Command& command, CLI::App& parser) {
+  for (const Option& option : options_of(command)) {
     CLI::Option* declared = option.value.empty() ? parser.add_flag(option.name)->disable_flag_override()
-                                                 : parser.add_option(option.name)->allow_extra_args(false);
-    declared->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+                                                 : parser.add_option(option.name)->transform(unprotected);
+    // Only the last --format counts, so the others are not checked.
+    const bool last_only = option.name == "--format";
+    declared->multi_option_policy(last_only ? CLI::MultiOptionPolicy::TakeLast : CLI::MultiOptionPolicy::TakeAll);
+    if (!option.choices.empty()) declared->check(choice_of(command, option).application_index(last_only ? 0 : -1));
   }
+  for (const Positional& positional : command.positionals) {
+    CLI::Option* declared = parser.add_option(positional.name)->transform(unprotected);
+    declared->required(positional.count == Count::one || positional.count == Count::at_least_one);
+    if (positional.count == Count::any || positional.count == Count::at_least_one)
+      declared->expected(0, -1)->allow_extra_args();
+  }
+}
+
+void refuse_extras(const Command& command, const std::vector<std::string>& extras) {
+  if (extras.empty()) return;
+  const std::string name = extras[0].substr(0, extras[0].find('='));
+  if (name.size() < 2 || name[0] != '-') {
+    throw misuse(command, fmt::format("the argument {} was not expected", unprotected(extras[0])));
+  }
+  std::vector<std::string> names;
+  for (const Option& option : options_of(command)) names.push_back(long_name(option));
+  // Without its dashes, which would make every short name look near.
+  const std::string_view bare = std::string_view(name).substr(std::min(name.find_first_not_of('-'), name.size()));
+  throw misuse(command, fmt::format("{} has no option {}{}", command.name, name, did_you_mean(bare, names)));
+}
+
+// The words start with the command's name.
+Request parse_command(std::vector<std::string> words) {
+  Request request;
+  CLI::App program;
+  program.set_help_flag();
+  program.allow_extras();
+  for (const Command& command : commands()) {
+    CLI::App* parser = program.add_subcommand(command.name);
+    // Only the command that is met declares its options, since all of them would slow every start.
+    parser->preparse_callback([&request, &command, parser](std::size_t /*words_left*/) {
+      request.command = &command;
+      declare(command, *parser);
+    });
+  }
+  program.require_subcommand(0, 1)->prefix_command();  // no search for a command after a word that is none
   std::reverse(words.begin(), words.end());
+  std::string problem;
   try {
-    parser.parse(words);
+    program.parse(words);
   } catch (const CLI::ArgumentMismatch& failure) {
     // CLI11 starts the message with the option's name.
     const std::string_view message = failure.what();
     const std::string_view name = message.substr(0, message.find_first_of(": "));
-    throw misuse(command,
-                 fmt::format(fmt::runtime(name.starts_with('-') ? "{} needs a value" : "--{} takes no value"), name));
+    problem = fmt::format(fmt::runtime(name.starts_with('-') ? "{} needs a value" : "--{} takes no value"), name);
   } catch (const CLI::ParseError& failure) {
-    throw misuse(command, failure.what());
+    problem = failure.what();
   }
-  for (const Option& option : options)
-    invocation.values[long_name(option)] = parser.get_option(long_name(option))->results();
-  return parser.remaining();
-}
+  if (request.command == nullptr) throw no_such_command(unprotected(program.remaining().at(0)));
+  const Command& command = *request.command;
+  const CLI::App& parser = *program.get_subcommand(command.name);
+  refuse_extras(command, parser.remaining());  // a misspelt option is the likelier cause of any other problem
+  if (!problem.empty()) throw misuse(command, problem);
 
-void assign_positionals(const Command& command, const std::vector<std::string>& words, Invocation& invocation) {
-  auto word = words.begin();
-  for (const Positional& positional : command.positionals) {
-    const bool required = positional.count == Count::one || positional.count == Count::at_least_one;
-    const bool repeats = positional.count == Count::any || positional.count == Count::at_least_one;
-    if (word == words.end() && required) throw misuse(command, positional.name + " is required");
-    const auto end = repeats || word == words.end() ? words.end() : word + 1;
-    invocation.values[positional.name].assign(word, end);
-    word = end;
-  }
-  if (word != words.end()) throw misuse(command, fmt::format("the argument {} was not expected", *word));
-}
-
-void refuse_unknown_options(const Command& command, const std::vector<std::string>& words) {
-  for (const std::string& word : words) {
-    const std::string name = word.substr(0, word.find('='));
-    if (name.size() < 2 || name[0] != '-' || name.find_first_of(" \t\n") != std::string::npos) continue;
-    std::vector<std::string> names;
-    for (const Option& option : options_of(command)) names.push_back(long_name(option));
-    // Without its dashes, which would make every short name look near.
-    const std::string_view bare = std::string_view(name).substr(std::min(name.find_first_not_of('-'), name.size()));
-    throw misuse(command, fmt::format("{} has no option {}{}", command.name, name, did_you_mean(bare, names)));
-  }
-}
-
-void check_choices(const Command& command, const Invocation& invocation) {
-  for (const Option& option : options_of(command)) {
-    const std::string name = long_name(option);
-    for (const std::string& value : name == "--format" ? std::vector{invocation.format()} : invocation.texts(name)) {
-      if (option.choices.empty() || has(option.choices, value)) continue;
-      throw misuse(command,
-                   fmt::format("{} takes {}, not \"{}\"", name, CLI::detail::join(option.choices, ", "), value));
-    }
-  }
+  Invocation& invocation = request.invocation;
+  for (const CLI::Option* option : parser.get_options()) invocation.values[option->get_name()] = option->results();
   if (invocation.flag("--json") && invocation.format() != "json") throw misuse(command, "--json and --format disagree");
+  return request;
+}
+
+// Nothing unless the validator accepts the text.
+std::optional<std::int64_t> validated_number(std::string text, const CLI::Validator& validator) {
+  // CLI11 would read 010 as octal.
+  while (text.size() > 1 && text[0] == '0' && is_digit(text[1])) text.erase(0, 1);
+  try {
+    return validator(text).empty() ? std::optional(std::strtoll(text.c_str(), nullptr, 0)) : std::nullopt;
+  } catch (const CLI::ValidationError&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace
+
+std::optional<std::int64_t> Invocation::number(const std::string& name, std::int64_t least) const {
+  const std::optional<std::string> given = text(name);
+  if (!given) return std::nullopt;
+  if (const auto value = validated_number(*given, CLI::Range(least, INT64_MAX))) return value;
+  throw Error(fmt::format("{} needs a whole number of {} or more, not \"{}\"", name, least, *given));
+}
+
+std::optional<std::size_t> Invocation::size(const std::string& name) const {
+  const std::optional<std::string> given = text(name);
+  if (!given) return std::nullopt;
+  const CLI::Validator is_size = CLI::AsSizeValue(/*kb_is_1000=*/false) & CLI::Range(std::int64_t{1}, INT64_MAX);
+  if (const auto bytes = validated_number(*given, is_size)) return static_cast<std::size_t>(*bytes);
+  throw Error(fmt::format("{} takes a number of bytes, or one with K, M or G, such as 2G", name));
+}
 
 const Command* look_up_command(std::string_view name) {
   const auto found =
@@ -134,19 +194,18 @@ Request parse_arguments(std::vector<std::string> words) {
     throw Error("a command is required. `tfreach --help` lists them.");
   }
   if (words[position] == "help") {
-    return {.text = position + 1 < words.size() ? help_of(command_named(words[position + 1])) : general_help()};
+    return {.text = position + 1 < words.size() ? help_for(words[position + 1]) : general_help()};
   }
-  const Command& command = command_named(words[position]);
-  if (wants_help) return {.text = help_of(command)};
+  if (wants_help) return {.text = help_for(words[position])};
 
-  Request request{.command = &command};
-  words.erase(words.begin() + static_cast<std::ptrdiff_t>(position));
-  std::vector<std::string> positionals = read_options(command, std::move(words), request.invocation);
-  refuse_unknown_options(command, positionals);
-  positionals.insert(positionals.end(), literal.begin(), literal.end());
-  assign_positionals(command, positionals, request.invocation);
-  check_choices(command, request.invocation);
-  return request;
+  // Options may stand before the command's name, and CLI11 wants them after it.
+  const auto name = words.begin() + static_cast<std::ptrdiff_t>(position);
+  std::rotate(words.begin(), name, name + 1);
+  for (std::string& word : words) {
+    if (needs_protection(word)) word.insert(0, 1, kLiteral);
+  }
+  for (const std::string& word : literal) words.push_back(kLiteral + word);
+  return parse_command(std::move(words));
 }
 
 }  // namespace tfreach::cli

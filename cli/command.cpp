@@ -1,8 +1,5 @@
 #include "cli/command.hpp"
 
-#include <fmt/core.h>
-
-#include <charconv>
 #include <cstdlib>
 
 #include "schema/error.hpp"
@@ -43,17 +40,6 @@ const std::vector<std::string>& Invocation::texts(const std::string& name) const
 
 std::optional<std::string> Invocation::text(const std::string& name) const {
   return flag(name) ? std::optional(texts(name).back()) : std::nullopt;
-}
-
-std::optional<std::int64_t> Invocation::number(const std::string& name, std::int64_t least) const {
-  const std::optional<std::string> given = text(name);
-  if (!given) return std::nullopt;
-  std::int64_t value = 0;
-  const auto [end, failure] = std::from_chars(given->data(), given->data() + given->size(), value);
-  if (failure != std::errc() || *end != '\0' || value < least) {
-    throw Error(fmt::format("{} needs a whole number of {} or more, not \"{}\"", name, least, *given));
-  }
-  return value;
 }
 
 std::string Invocation::db() const {

@@ -37,6 +37,8 @@ class Invocation {
   bool flag(const std::string& name) const { return !texts(name).empty(); }
   // Throws an Error unless it is a whole number of at least `least`.
   std::optional<std::int64_t> number(const std::string& name, std::int64_t least = 0) const;
+  // In bytes. Throws an Error unless it is a size such as 4096, 64K or 2GiB.
+  std::optional<std::size_t> size(const std::string& name) const;
 
   std::string db() const;
   std::string format() const;  // text, json, csv or one that the command declares

@@ -6,8 +6,8 @@
 #include <sqlite3.h>
 
 #include <algorithm>
-#include <csignal>
 #include <set>
+#include <utility>
 
 #include "query/statement.hpp"
 #include "schema/error.hpp"
@@ -15,12 +15,7 @@
 namespace tfreach::query {
 namespace {
 
-// A runaway string or sort then ends in an error instead of taking the machine's memory.
-constexpr std::int64_t kHeapLimit = std::int64_t{1} << 30;
-
 constexpr int kStepsBetweenInterruptChecks = 1000;
-
-volatile std::sig_atomic_t interrupted = 0;
 
 bool is_one_of(const char* name, std::initializer_list<const char*> names) {
   return std::any_of(names.begin(), names.end(), [&](const char* one) { return sqlite3_stricmp(name, one) == 0; });
@@ -70,8 +65,8 @@ Error read_only() { return Error("`tfreach sql` is read-only: it runs a SELECT, 
 
 Error sql_error(int code, std::string_view message) {
   if (code == SQLITE_INTERRUPT) return Error("interrupted");
-  if (code == SQLITE_NOMEM)
-    return Error(fmt::format("the statement needs more than the limit of {} MiB", kHeapLimit >> 20));
+  if (const std::int64_t limit = sqlite3_hard_heap_limit64(-1); code == SQLITE_NOMEM && limit > 0)  // -1 only asks
+    return Error(fmt::format("the statement needs more than the limit of {} MiB", limit >> 20));
   if (code == SQLITE_AUTH || message.starts_with("not authorized") || message.starts_with("cannot modify"))
     return read_only();
   const bool unknown_name = message.starts_with("no such table") || message.starts_with("no such column");
@@ -119,28 +114,27 @@ void check_statement(sqlite3* database, const std::string& sql, const Parameters
   check_parameters(statement.get(), parameters);
 }
 
+void lift_restrictions(sqlite3* database) {
+  sqlite3_set_authorizer(database, nullptr, nullptr);
+  sqlite3_progress_handler(database, 0, nullptr, nullptr);
+}
+
 }  // namespace
 
-UserStatement::UserStatement(Session& session, const std::string& sql, const Parameters& parameters) {
+UserStatement::UserStatement(Session& session, const std::string& sql, const Parameters& parameters,
+                             std::function<bool()> should_stop)
+    : should_stop_(std::move(should_stop)), restricted_(session.database().getHandle(), lift_restrictions) {
   SQLite::Database& database = session.database();
   database.createFunction("regexp", 2, true, nullptr, regexp);
-  sqlite3_hard_heap_limit64(kHeapLimit);
   sqlite3_set_authorizer(database.getHandle(), authorize, nullptr);
   check_statement(database.getHandle(), sql, parameters);
   statement_ = std::make_unique<SQLite::Statement>(database, sql);
   bind_parameters(*statement_, parameters);
-
-  // A second Ctrl-C ends the process, should it be waiting on its output instead.
-  struct sigaction stop {};
-  stop.sa_handler = [](int /*signal*/) { interrupted = 1; };
-  stop.sa_flags = SA_RESETHAND;
-  sigaction(SIGINT, &stop, nullptr);
-  sqlite3_progress_handler(
-      database.getHandle(), kStepsBetweenInterruptChecks, [](void* /*context*/) -> int { return interrupted; },
-      nullptr);
+  const auto ask = [](void* function) -> int { return (*static_cast<std::function<bool()>*>(function))(); };
+  sqlite3_progress_handler(database.getHandle(), kStepsBetweenInterruptChecks, ask, &should_stop_);
 }
 
-UserStatement::~UserStatement() { std::signal(SIGINT, SIG_DFL); }
+UserStatement::~UserStatement() = default;
 
 std::vector<std::string> UserStatement::columns() const {
   std::vector<std::string> names;

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "query/session.hpp"
+
+struct sqlite3;
 
 namespace SQLite {
 class Statement;
@@ -12,12 +15,14 @@ class Statement;
 
 namespace tfreach::query {
 
-// One statement that a user wrote. It can only read, it has REGEXP, and Ctrl-C stops it. The session can do no more
-// than that afterwards, and must outlive this.
+// One statement that a user wrote. It can only read, and it has REGEXP. It changes nothing outside its session, which
+// must outlive it and can only read meanwhile.
 class UserStatement {
  public:
   // Throws an Error for anything but one reading statement, and for a parameter that is missing or not used.
-  UserStatement(Session& session, const std::string& sql, const Parameters& parameters);
+  // `should_stop` is asked often while the statement runs. Once it says so, `next` throws an Error.
+  UserStatement(Session& session, const std::string& sql, const Parameters& parameters,
+                std::function<bool()> should_stop);
   ~UserStatement();
 
   // A name that repeats gets a number: `address`, `address_2`.
@@ -27,6 +32,8 @@ class UserStatement {
   bool next(std::vector<Cell>& row);
 
  private:
+  std::function<bool()> should_stop_;
+  std::unique_ptr<sqlite3, void (*)(sqlite3*)> restricted_;  // lifts the restrictions, even if the constructor throws
   std::unique_ptr<SQLite::Statement> statement_;
 };
 

@@ -2,14 +2,12 @@
 #include <malloc.h>
 
 #include <algorithm>
-#include <atomic>
-#include <charconv>
-#include <csignal>
 #include <memory>
 #include <new>
 
 #include "cli/command.hpp"
 #include "cli/history/renames.hpp"
+#include "cli/interrupt.hpp"
 #include "cli/links/unit_graphs.hpp"
 #include "cli/message.hpp"
 #include "cli/progress.hpp"
@@ -26,28 +24,6 @@ namespace {
 // How far reading may run ahead of the writer: far enough to go on while that waits for the disk.
 constexpr std::size_t kLeadBytes = 8 << 20;
 constexpr std::int64_t kMaxJobs = 256;
-
-std::atomic<bool> interrupted{false};
-
-// The first Ctrl-C ends the run between workspaces. The second ends it at once, which the store also survives.
-void catch_interrupt() {
-  std::signal(SIGINT, [](int) {
-    interrupted = true;
-    std::signal(SIGINT, SIG_DFL);
-  });
-}
-
-std::size_t parse_size(const std::string& text) {
-  std::size_t size = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), size);
-  const std::string_view unit = end;
-  const std::size_t power = unit.empty() ? 0 : std::string_view("BKMG").find(static_cast<char>(std::toupper(*end)));
-  const bool known_unit = power <= 3 && (unit.size() <= 1 || unit.substr(1) == "B" || unit.substr(1) == "iB");
-  if (error != std::errc() || size == 0 || !known_unit || size > (SIZE_MAX / 2) >> (10 * power)) {
-    throw Error("--max-size takes a number of bytes, or one with K, M or G, such as 2G");
-  }
-  return size << (10 * power);
-}
 
 struct Result {
   std::unique_ptr<store::Record> record;  // from reading until it is committed; none if the inputs are as last time
@@ -188,7 +164,7 @@ Answer to_answer(const std::vector<ingest::WorkspaceFiles>& workspaces, const st
 
 ingest::DiscoveryOptions discovery_options(const Invocation& invocation) {
   ingest::DiscoveryOptions options{.root = invocation.text("--root"), .workspace = invocation.text("--workspace")};
-  if (const auto size = invocation.text("--max-size")) options.max_size = parse_size(*size);
+  options.max_size = invocation.size("--max-size").value_or(options.max_size);
   const auto jobs = invocation.number("--jobs", 1);
   options.jobs = jobs ? static_cast<std::size_t>(std::min(*jobs, kMaxJobs)) : ingest::available_processors();
   return options;
@@ -219,7 +195,7 @@ Answer run_ingest(Invocation& invocation) {
   if (!options.root && !options.workspace) {
     ingest::restore_names(workspaces, [&](const std::string& place) { return writer.name_for_place(place); });
   }
-  ingest::settle_names(workspaces, force);
+  ingest::sort_by_unique_name(workspaces, force);
 
   std::vector<Result> results(workspaces.size());
   for (std::size_t index = 0; index < workspaces.size(); ++index) {
@@ -239,7 +215,7 @@ Answer run_ingest(Invocation& invocation) {
         commit(writer, workspaces[index].name, {at, workspaces[index].place, force}, results[index]);
         report(workspaces[index].name, results[index], progress);
         progress.advance();
-        return !interrupted;
+        return !is_interrupted();
       });
   writer.flush();
   for (Result& result : results) {

@@ -1,15 +1,21 @@
+#include <sqlite3.h>
 #include <unistd.h>
 
 #include <charconv>
 #include <cstdio>
 
 #include "cli/command.hpp"
+#include "cli/interrupt.hpp"
 #include "query/statement.hpp"
 #include "query/user_sql.hpp"
 #include "schema/error.hpp"
 
 namespace tfreach::cli {
 namespace {
+
+// A runaway string or sort then ends in an error instead of taking the machine's memory. SQLite has one limit for the
+// whole process, so it is the program that sets it, and not the question.
+constexpr std::int64_t kSqlHeapLimit = std::int64_t{1} << 30;
 
 std::string read_statement(const Invocation& invocation) {
   const std::optional<std::string> argument = invocation.text("SQL");
@@ -42,7 +48,9 @@ query::Parameters read_parameters(const Invocation& invocation) {
 Answer run_sql(Invocation& invocation) {
   const std::string sql = read_statement(invocation);
   const query::Parameters parameters = read_parameters(invocation);
-  const auto statement = std::make_shared<query::UserStatement>(invocation.session(), sql, parameters);
+  sqlite3_hard_heap_limit64(kSqlHeapLimit);
+  const auto statement = std::make_shared<query::UserStatement>(invocation.session(), sql, parameters, is_interrupted);
+  catch_interrupt();
   Answer answer;
   answer.add("rows", Stream{statement->columns(), [statement](auto& row) { return statement->next(row); }});
   answer.renderers["sql"] = [=] { return query::inline_parameters(sql, parameters); };
