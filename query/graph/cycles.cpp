@@ -6,6 +6,7 @@
 
 #include "query/graph/cycle_members.sql.hpp"
 #include "schema/attribute_path.hpp"
+#include "schema/conventions.hpp"
 
 namespace tfreach::query {
 namespace {
@@ -17,8 +18,8 @@ Effort effort_of(const HopLabel& label) {
   if (label.kind == LabelKind::count || label.kind == LabelKind::for_each) return Effort::expansion;
   if (label.kind != LabelKind::reference) return Effort::impossible;
   const std::string_view root = root_of(label.argument);
-  const bool annotates = root == "tags" || root == "tag" || root == "labels" || root == "description" ||
-                         root == "comment" || root == "annotations" || root.ends_with("_tags");
+  const bool annotates = follows(Convention::tags, root) || follows(Convention::tag_block, root) ||
+                         root == "description" || root == "comment" || root == "annotations";
   return annotates ? Effort::annotation : Effort::argument;
 }
 

@@ -7,23 +7,10 @@
 #include "query/links/owners_of.sql.hpp"
 #include "query/links/unsearched.sql.hpp"
 #include "schema/attribute_path.hpp"
+#include "schema/identifier.hpp"
 
 namespace tfreach::query {
 namespace {
-
-// The ways in which an argument may hold the identifier: an address as a block of one, an ARN with a wildcard.
-void add_spellings(std::vector<std::string>& spellings, const std::string& value) {
-  spellings.push_back(value);
-  if (value.starts_with("arn:")) {
-    spellings.insert(spellings.end(), {value + "/*", value + ":*"});
-  } else if (value.find_first_not_of("0123456789.") == std::string::npos) {
-    spellings.push_back(value + "/32");
-  } else if (value.find(':') != std::string::npos) {
-    spellings.push_back(value + "/128");
-  } else if (value.ends_with("/32") && value.find_first_not_of("0123456789./") == std::string::npos) {
-    spellings.push_back(value.substr(0, value.size() - std::string_view("/32").size()));
-  }
-}
 
 Parameters parameters_of(const std::string& term, const std::vector<std::string>& spellings) {
   const std::size_t equals = term.find('=');
@@ -39,14 +26,12 @@ Parameters parameters_of(const std::string& term, const std::vector<std::string>
 }  // namespace
 
 Table owners_of(Session& session, std::string_view term) {
-  std::vector<std::string> spellings;
-  add_spellings(spellings, std::string(term));
+  std::vector<std::string> spellings = spellings_of(std::string(term));
   return session.look_up(embedded::owners_of_sql, parameters_of(std::string(term), spellings));
 }
 
 Found find(Session& session, std::string_view term) {
-  std::vector<std::string> spellings;
-  add_spellings(spellings, std::string(term));
+  std::vector<std::string> spellings = spellings_of(std::string(term));
   Parameters parameters = parameters_of(std::string(term), spellings);
   const Table owners = session.ask(embedded::owners_of_sql, parameters);
   Found found{.owners = owners.select({"workspace", "address", "attribute", "value", "deposed", "action", "in_state"}),
@@ -56,7 +41,7 @@ Found find(Session& session, std::string_view term) {
   if (owners.size() == 1 && owners[0]["is_identity"].integer() != 0) {
     const Parameters owner{{"instance", owners[0]["id"]}, {"deposed", owners[0]["deposed"].text()}};
     for (const std::string& alias : session.ask(embedded::aliases_sql, owner).texts("value")) {
-      add_spellings(spellings, alias);
+      for (std::string& spelling : spellings_of(alias)) spellings.push_back(std::move(spelling));
     }
     parameters = parameters_of(std::string(term), spellings);
   }

@@ -4,22 +4,17 @@
 
 #include "query/lint/repetition.sql.hpp"
 #include "schema/attribute_path.hpp"
+#include "schema/conventions.hpp"
 
 namespace tfreach::query {
-namespace {
-
-// Deeper in a block, or under another name (`target_tags`, `match_labels`), these select things.
-constexpr std::string_view kTagArguments[] = {"tags",         "tags_all",      "tag",
-                                              "volume_tags",  "labels",        "user_labels",
-                                              "defined_tags", "freeform_tags", "resource_labels"};
-
-}  // namespace
 
 std::string_view annotation_in(std::string_view argument) {
   const AttributePath path = parse_attribute_path(argument);
   if (path.empty()) return {};
-  const bool is_tag = std::count(std::begin(kTagArguments), std::end(kTagArguments), root_of(argument)) > 0;
-  if ((is_tag && argument != "tag") || std::count(path.begin(), path.end(), PathStep("tags")) > 0) return "a tag";
+  // Deeper in a block, names such as `labels` select things.
+  const bool is_tag = follows(Convention::tags, root_of(argument)) ||
+                      (path.size() > 1 && follows(Convention::tag_block, root_of(argument)));
+  if (is_tag || std::count(path.begin(), path.end(), PathStep("tags")) > 0) return "a tag";
   return path.back() == PathStep("description") || argument == "comment" ? "a description" : "";
 }
 

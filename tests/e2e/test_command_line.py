@@ -94,12 +94,12 @@ def test_an_unknown_subject_gets_the_nearest_match(estate, subject, nearest):
 
 
 def test_near_matches_are_found_beyond_the_names_that_are_all_compared(tfreach, write):
-    last = vpc_state({"lone": "vpc-fedcba9876543210"})
+    last = vpc_state({"lone": "vpc-fedcba98765432100"})
     last["resources"][0].update(module="module.edge", name="transit")
     tfreach.ingest(write({**fleet(1, 3, 3400), "z/terraform.tfstate": last}))
     for subject, nearest in [("aws_vpc.transit", "module.edge.aws_vpc.transit"),
                              ("module.edge.aws_vpc.transti", "module.edge.aws_vpc.transit"),
-                             ("vpc-fedcba987654321", "vpc-fedcba9876543210")]:
+                             ("vpc-fedcba9876543210", "vpc-fedcba98765432100")]:
         assert tfreach.run("show", subject, code=1).stderr.splitlines()[1] == f"  z:{nearest}"
 
 

@@ -98,11 +98,11 @@ def test_an_output_is_refused_and_not_called_unchanged(tfreach, examples):
 
 
 def test_a_deposed_object_is_not_the_current_one(tfreach, write):
-    tfreach.ingest(write({"plan.json": plan("a", change("a", ["delete"], {"id": "i-0123456789"}, deposed="00000001"))}))
-    for subject in "t.a", "i-0123456789":
+    tfreach.ingest(write({"plan.json": plan("a", change("a", ["delete"], {"id": "i-0123456789abcdef0"}, deposed="00000001"))}))
+    for subject in "t.a", "i-0123456789abcdef0":
         assert [(row["action"], row["deposed"]) for row in tfreach.json("why", subject)["chain"]] == [
             ("delete", "00000001")]
-    assert "deposed object of tree:t.a" in tfreach.run("blast", "i-0123456789", code=1).stderr
+    assert "deposed object of tree:t.a" in tfreach.run("blast", "i-0123456789abcdef0", code=1).stderr
 
 
 def test_changes_follow_a_block_that_gains_and_loses_instances(tfreach, applied):

@@ -1,29 +1,19 @@
 #include "ingest/analysis/flow/confirmation.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <map>
+#include <set>
 
 #include "ingest/analysis/flow/settings.hpp"
 #include "ingest/analysis/flow/value_index.hpp"
-#include "ingest/analysis/identity/identifiers.hpp"
+#include "ingest/analysis/identity/text_index.hpp"
+#include "schema/identifier.hpp"
 
 namespace tfreach::ingest {
 namespace {
 
-constexpr std::size_t kMaxSources = 64;  // each is compared with every other
+constexpr std::size_t kMaxSources = 64;  // every instance searches all of its sources anew
 constexpr std::size_t kShortestIdentifier = 8;
-
-bool stands_in(std::string_view text, std::string_view value) {
-  const auto continues = [&](std::size_t at) {
-    return at < text.size() &&
-           (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '-' || text[at] == '_');
-  };
-  for (auto at = text.find(value); at != std::string_view::npos; at = text.find(value, at + 1)) {
-    if ((at == 0 || !continues(at - 1)) && !continues(at + value.size())) return true;
-  }
-  return false;
-}
 
 // The strings of a value that lie within a schema path, a line each.
 std::string lines_of(Json value, const std::string& path, std::string_view within = "") {
@@ -37,22 +27,38 @@ std::string lines_of(Json value, const std::string& path, std::string_view withi
   return text;
 }
 
-void confirm_argument(const Workspace& workspace, const std::string& held, const std::vector<Flow*>& sources) {
-  std::vector<std::string> offered;
+// The indexed values that the text has. A name within a longer one may be there by chance, and confirms nothing.
+std::set<std::string_view> whole_names_in(const TextIndex& index, std::string_view text) {
+  std::set<std::string_view> names;
+  for (const TextIndex::Occurrence& found : index.find_in(text)) {
+    if (!found.in_longer_name) names.insert(found.value);
+  }
+  return names;
+}
+
+void confirm_argument(const Workspace& workspace, const std::string& argument_text, const std::vector<Flow*>& sources) {
+  const auto value_of = [&](const Flow* flow) {
+    return attribute_value(workspace.values[flow->producer.instance()], flow->attribute);
+  };
+  TextIndex identifiers;
   for (const Flow* flow : sources) {
     if (!flow->producer.is_instance()) return;
-    offered.push_back(lines_of(attribute_value(workspace.values[flow->producer.instance()], flow->attribute), ""));
+    const Json value = value_of(flow);
+    const bool is_id = value == attribute_value(workspace.values[flow->producer.instance()], "id");
+    if (value.is_string() && value.text().size() >= kShortestIdentifier &&
+        (is_id || shape_of(value.text()) != Shape::none)) {
+      identifiers.add(value.text());
+    }
+  }
+  const std::set<std::string_view> used = whole_names_in(identifiers, argument_text);
+  if (used.empty()) return;
+  std::map<std::string_view, int> sources_with;
+  for (const Flow* flow : sources) {
+    for (const std::string_view name : whole_names_in(identifiers, lines_of(value_of(flow), ""))) ++sources_with[name];
   }
   for (Flow* flow : sources) {
-    const InstanceValues& producer = workspace.values[flow->producer.instance()];
-    const Json json = attribute_value(producer, flow->attribute);
-    const std::string_view value = json.is_string() ? json.text() : "";
-    const auto has_it = [&](const std::string& text) { return stands_in(text, value); };
-    if (value.size() >= kShortestIdentifier &&
-        (value == attribute_value(producer, "id").text() || shape_of(value) != Shape::none) && has_it(held) &&
-        std::count_if(offered.begin(), offered.end(), has_it) == 1) {
-      flow->evidence = Evidence::evaluated;
-    }
+    const std::string_view value = value_of(flow).text();
+    if (used.contains(value) && sources_with[value] == 1) flow->evidence = Evidence::evaluated;
   }
 }
 

@@ -1,5 +1,6 @@
 #include "ingest/analysis/flow/roles.hpp"
 
+#include "schema/conventions.hpp"
 #include "schema/provider_facts.hpp"
 
 namespace tfreach::ingest {
@@ -12,7 +13,9 @@ char role_of(const Address& address, std::string_view path) {
 }
 
 bool may_be_argument(const Address& address, std::string_view attribute) {
-  const bool is_result = attribute == "id" || attribute == "arn" || attribute == "tags_all" || attribute == "outputs";
+  // A data source may be given the ARN of what it is to find.
+  const bool is_result = attribute == "id" || attribute == "outputs" || follows(Convention::merged_tags, attribute) ||
+                         (address.kind == NodeKind::resource && follows(Convention::identity, attribute));
   return !is_result && role_of(address, attribute) != 'c';
 }
 

@@ -1,26 +1,11 @@
 #include "ingest/analysis/flow/settings.hpp"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
 #include "ingest/language/value.hpp"
+#include "schema/identifier.hpp"
 
 namespace tfreach::ingest {
-namespace {
-
-// The part of an id that a provider draws at random, as in `subnet-12cdd279303b48bac` or a UUID. Empty if there is
-// none.
-std::string random_part(std::string_view id) {
-  static const RE2 kRandomId(
-      "(?:^[a-z-]+-(?:[0-9a-f]{8}|[0-9a-f]{17})|(?:^|/)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$");
-  if (!RE2::PartialMatch({id.data(), id.size()}, kRandomId)) return "";
-  // Groups would make the match far slower. Only a UUID has twelve digits after its last dash.
-  const std::string_view digits = id.substr(id.rfind('-') + 1);
-  return std::string(digits.size() == 12 ? id.substr(id.size() - 36) : digits);
-}
-
-}  // namespace
 
 Json attribute_value(const InstanceValues& values, std::string_view path) {
   Json value = values.known();
@@ -77,7 +62,7 @@ SetBy Settings::of(InstanceId instance, const std::string& attribute) const {
 // An association or an attachment often takes its id from what it is attached to, and that id comes back.
 bool Settings::is_generated(InstanceId instance, Json value) const {
   const Json state = workspace_.values[instance].before;
-  const std::string part = value.is_string() ? random_part(state["id"].text()) : "";
+  const std::string_view part = value.is_string() ? drawn_part(state["id"].text()) : "";
   if (part.empty() || value.text().find(part) == std::string_view::npos) return false;
   const auto noted = noted_.find(instance);
   return noted == noted_.end() || std::none_of(noted->second.begin(), noted->second.end(), [&](const Noted& argument) {

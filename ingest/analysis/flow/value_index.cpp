@@ -4,32 +4,17 @@
 #include <functional>
 #include <utility>
 
-#include "ingest/analysis/identity/identifiers.hpp"
 #include "ingest/analysis/identity/resource_types.hpp"
+#include "schema/identifier.hpp"
 
 namespace tfreach::ingest {
 namespace {
 
 constexpr std::size_t kShortest = 4;
-constexpr std::size_t kKeyWords = 4;  // enough to tell IPv4 addresses apart
 
-bool is_word(char c) {
-  return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c & 0x80) != 0;
-}
-
-std::vector<std::string_view> words_in(std::string_view text) {
-  std::vector<std::string_view> words;
-  for (const auto* at = text.begin(); (at = std::find_if(at, text.end(), is_word)) != text.end();) {
-    const auto* end = std::find_if_not(at, text.end(), is_word);
-    words.emplace_back(at, end);
-    at = end;
-  }
-  return words;
-}
-
-std::string_view span_of(std::string_view first, std::string_view last) { return {first.begin(), last.end()}; }
-
-std::size_t fingerprint(std::vector<std::string_view> words) {
+// The same for two documents that differ only in order and spacing.
+std::size_t fingerprint(std::string_view document) {
+  std::vector<std::string_view> words = words_in(document);
   std::sort(words.begin(), words.end());
   words.erase(std::unique(words.begin(), words.end()), words.end());
   std::size_t sum = 0;
@@ -106,9 +91,11 @@ void ValueIndex::build() {
     collect_strings(values.known(), "", leaves);
     for (auto& [path, text] : leaves) {
       // Every instance has its provider's region, and takes it from no other.
-      if (root_of(path) == "tags_all" || path == "region" || (reads_state && root_of(path) == "config")) continue;
+      if (follows(Convention::merged_tags, root_of(path)) || path == "region" ||
+          (reads_state && root_of(path) == "config"))
+        continue;
       // An id from another state has no owner here but its reader.
-      const bool owns = reads_state ? is_unique(shape_of(text)) : path == "id" || path == "arn" || path == "self_link";
+      const bool owns = reads_state ? is_unique(shape_of(text)) : follows(Convention::identity, path);
       Holders& holders = holders_[text];
       holders.all.push_back({node, instance, std::move(path), owns});
       if (owns || identifies(stored_.attributes[instance], holders.all.back().path))
@@ -118,34 +105,18 @@ void ValueIndex::build() {
   for (auto& [text, holders] : holders_) {
     std::stable_sort(holders.all.begin(), holders.all.end(),
                      [](const Holder& a, const Holder& b) { return a.node < b.node; });
-    const auto words = words_in(text);
-    if (words.empty()) continue;
-    by_last_words_[span_of(words[words.size() - std::min(words.size(), kKeyWords)], words.back())].push_back(text);
-    if (is_document(text)) documents_[fingerprint(words)].push_back(text);
+    texts_.add(text);
+    if (is_document(text)) documents_[fingerprint(text)].push_back(text);
   }
 }
 
 std::vector<ValueIndex::Match> ValueIndex::find_in(std::string_view text) {
   if (!std::exchange(is_built_, true)) build();
   std::vector<Match> matches;
-  const auto words = words_in(text);
-  for (std::size_t last = 0; last < words.size(); ++last) {
-    for (std::size_t count = 1; count <= std::min(kKeyWords, last + 1); ++count) {
-      const auto values = by_last_words_.find(span_of(words[last + 1 - count], words[last]));
-      if (values == by_last_words_.end()) continue;
-      for (const std::string_view value : values->second) {
-        const auto trailing =
-            static_cast<std::size_t>(std::find_if(value.rbegin(), value.rend(), is_word) - value.rbegin());
-        const std::size_t end = words[last].end() - text.begin() + trailing;
-        if (end < value.size() || end > text.size()) continue;
-        const std::size_t begin = end - value.size();
-        if (text.substr(begin, value.size()) != value || (begin > 0 && is_word(text[begin - 1]) && is_word(value[0])))
-          continue;
-        matches.push_back({begin, end, &holders_.at(value)});
-      }
-    }
+  for (const TextIndex::Occurrence& found : texts_.find_in(text)) {
+    matches.push_back({found.begin, found.end, &holders_.at(found.value)});
   }
-  const auto alike = is_document(text) ? documents_.find(fingerprint(words)) : documents_.end();
+  const auto alike = is_document(text) ? documents_.find(fingerprint(text)) : documents_.end();
   if (alike == documents_.end()) return matches;
   for (const std::string_view value : alike->second) {
     if (value != text) matches.push_back({0, text.size(), &holders_.at(value)});

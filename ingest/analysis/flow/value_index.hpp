@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "ingest/analysis/graph/declared_graph.hpp"
+#include "ingest/analysis/identity/text_index.hpp"
 #include "ingest/analysis/values/attributes.hpp"
 
 namespace tfreach::ingest {
@@ -68,7 +69,7 @@ class ValueIndex {
   const StoredValues& stored_;
   bool is_built_ = false;
   std::unordered_map<std::string_view, Holders> holders_;
-  std::unordered_map<std::string_view, std::vector<std::string_view>> by_last_words_;
+  TextIndex texts_;
   std::unordered_map<std::size_t, std::vector<std::string_view>> documents_;
 };
 

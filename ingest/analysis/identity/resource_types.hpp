@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "ingest/analysis/identity/words.hpp"
 #include "ingest/workspace/workspace.hpp"
+#include "schema/conventions.hpp"
 
 // The few kinds of resource that the rules by name and shape would misread.
 namespace tfreach::ingest {
@@ -14,13 +14,7 @@ inline bool is_state_reader(const Address& address) {
 
 // A data source that computes or describes the caller, and finds no object that a workspace could manage.
 inline bool finds_no_object(const Address& address) {
-  const std::string_view type = address.type;
-  return address.kind == NodeKind::data &&
-         (type.ends_with("_policy_document") || type.ends_with("client_config") || type.starts_with("template_") ||
-          is_listed(" aws_arn aws_caller_identity aws_iam_session_context aws_default_tags aws_region aws_partition "
-                    "google_iam_policy cloudinit_config archive_file null_data_source local_file "
-                    "local_sensitive_file external http ",
-                    type));
+  return address.kind == NodeKind::data && follows(Convention::finds_no_object, address.type);
 }
 
 // The attribute under which a state reader holds the other workspace's outputs.

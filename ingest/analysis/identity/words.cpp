@@ -33,9 +33,4 @@ std::string_view last_word(std::string_view words) {
   return words.substr(words.rfind(' ') + 1);
 }
 
-bool is_tag_map(std::string_view name) {
-  return (name.ends_with("tags") || name.ends_with("labels") || name == "tags_all") &&
-         is_listed(" tags tags_all labels user_labels resource_labels freeform_tags volume_tags ", name);
-}
-
 }  // namespace tfreach::ingest

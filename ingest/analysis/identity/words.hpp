@@ -13,6 +13,4 @@ std::string_view last_word(std::string_view words);
 // `list` has a space on both sides of each word.
 bool is_listed(std::string_view list, std::string_view word);
 
-bool is_tag_map(std::string_view name);
-
 }  // namespace tfreach::ingest

@@ -1,6 +1,5 @@
 // Links from a data source to the managed object that it found.
 #include <algorithm>
-#include <array>
 #include <unordered_set>
 
 #include "ingest/analysis/identity/resource_types.hpp"
@@ -13,23 +12,6 @@ namespace {
 
 enum LookupRank { by_payload = 1, by_identifier, by_object };
 
-// Objects that exist to hand a value on. It may be written under one of these names and read under another.
-struct Payload {
-  std::string_view type;
-  std::array<std::string_view, 2> attributes;
-};
-constexpr std::array<Payload, 2> kPayloads{{
-    {"aws_ssm_parameter", {"value", "insecure_value"}},
-    {"aws_secretsmanager_secret_version", {"secret_string", "secret_binary"}},
-}};
-
-const Payload* payload_of(const RecordedInstance& instance) {
-  for (const Payload& payload : kPayloads) {
-    if (payload.type == instance.address.type) return &payload;
-  }
-  return nullptr;
-}
-
 const Attribute* find_attribute(const std::vector<Attribute>& attributes, std::string_view path) {
   const auto found = std::find_if(attributes.begin(), attributes.end(), [&](const Attribute& attribute) {
     return attribute.path == path && attribute.role != AttributeRole::value;
@@ -39,7 +21,7 @@ const Attribute* find_attribute(const std::vector<Attribute>& attributes, std::s
 
 // The key of the object's own unique identifier; empty if it has none.
 std::string identity_of(InstanceId instance, const Survey& survey) {
-  for (const std::string_view path : {"arn", "self_link", "id", "metadata[0].uid"}) {
+  for (const std::string_view path : names_under(Convention::identity)) {
     const Attribute* attribute = find_attribute(survey.attributes_of(instance), path);
     if (attribute != nullptr && is_unique(shape_of(*attribute))) return survey.key_of(*attribute);
   }
@@ -89,8 +71,9 @@ void Lookups::offer(InstanceId id) {
   const std::string identity = identity_of(id, survey_);
   if (identity.empty()) {
     if (const std::string name = name_of(id, instance.address.type, survey_); !name.empty()) add_offer(name, "id");
-  } else if (const Payload* payload = payload_of(instance)) {
-    const auto [usual, other] = payload->attributes;
+  } else if (const auto payload = names_under(Convention::payload, instance.address.type); !payload.empty()) {
+    const std::string_view usual = payload.front();
+    const std::string_view other = payload.back();
     const bool sets_other = survey_.is_configured(id, usual) != survey_.is_configured(id, other)
                                 ? survey_.is_configured(id, other)
                                 : workspace_.values[id].before[usual].text().empty();
@@ -114,7 +97,8 @@ std::set<std::string> Lookups::used_paths(InstanceId id) {
   const RecordedInstance& instance = workspace_.instances[id];
   std::set<std::string> paths = survey_.usage_of(id).paths;
   if (paths.erase("") == 0 && !paths.empty()) return paths;
-  if (const Payload* payload = payload_of(instance)) paths.emplace(payload->attributes[0]);
+  const auto payload = names_under(Convention::payload, instance.address.type);
+  if (!payload.empty()) paths.emplace(payload.front());
   for (const Attribute& attribute : survey_.attributes_of(id)) {
     if (is_unique(shape_of(attribute)) && is_held_by_a_resource(attribute.value)) paths.insert(attribute.path);
   }
@@ -131,12 +115,12 @@ void Lookups::add(InstanceId id, const std::string& path, const std::string& key
 
 void Lookups::want(InstanceId id) {
   const RecordedInstance& instance = workspace_.instances[id];
-  const Payload* payload = payload_of(instance);
+  const bool has_payload = !names_under(Convention::payload, instance.address.type).empty();
   const std::string identity = identity_of(id, survey_);
   const std::string object = identity.empty() ? name_of(id, instance.address.type, survey_) : identity;
   const std::set<std::string> paths = used_paths(id);
   for (const std::string& path : paths) {
-    if (payload != nullptr && (path == payload->attributes[0] || path == payload->attributes[1])) {
+    if (follows(Convention::payload, path, instance.address.type)) {
       if (!identity.empty()) add(id, path, identity + " value", "same value", by_payload);
     } else {
       add(id, path, object, "same object", by_object);
@@ -144,7 +128,7 @@ void Lookups::want(InstanceId id) {
   }
   for (const Attribute& attribute : survey_.attributes_of(id)) {
     const bool is_used = paths.contains(attribute.path) || paths.contains(std::string(root_of(attribute.path)));
-    if (is_used && is_unique(shape_of(attribute)) && (payload == nullptr || is_identifier_path(attribute.path))) {
+    if (is_used && is_unique(shape_of(attribute)) && (!has_payload || is_identifier_path(attribute.path))) {
       add(id, attribute.path, survey_.key_of(attribute), "identifier", by_identifier);
     }
   }

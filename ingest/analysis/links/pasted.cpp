@@ -14,7 +14,6 @@ using Identifiers = std::unordered_set<std::string_view>;
 
 void add_identifiers(Identifiers& found, std::string_view text) {
   found.insert(text);
-  if (text.size() < kShortestSearchedText) return;
   for (const std::string_view identifier : embedded_identifiers(text)) found.insert(identifier);
 }
 

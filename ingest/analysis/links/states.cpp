@@ -7,7 +7,7 @@
 #include <array>
 #include <utility>
 
-#include "ingest/analysis/identity/identifiers.hpp"
+#include "ingest/analysis/identity/attribute_names.hpp"
 #include "ingest/analysis/identity/resource_types.hpp"
 #include "ingest/analysis/links/state_location.hpp"
 #include "ingest/analysis/links/survey.hpp"
@@ -55,7 +55,7 @@ Fingerprint fingerprint_of(const Outputs& outputs, const Survey& survey, const S
     if (is_secret_name(name)) continue;
     bool is_first = true;
     for_each_string(output.second, [&](std::string_view value) {
-      const Shape shape = shape_of(value, name.ends_with("id") || name.ends_with("ids"));
+      const Shape shape = shape_of(value, meaning_of(name).id);
       if ((!is_unique(shape) && shape != Shape::host) || secrets.holds_value(value)) return;
       std::string key = survey.key_of({"id", std::string(value)});
       if (key.empty()) return;

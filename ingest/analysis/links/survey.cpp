@@ -6,15 +6,10 @@
 #include "ingest/analysis/links/links.hpp"
 #include "ingest/analysis/values/attributes.hpp"
 #include "schema/attribute_path.hpp"
+#include "schema/conventions.hpp"
 
 namespace tfreach::ingest {
 namespace {
-
-// Objects that others refer to by a bare name: a bucket's is unique everywhere, a role's in its account.
-std::string key_of_name(std::string_view kind, const std::string& name, const std::string& account) {
-  if (kind == "bucket") return "bucket " + name;
-  return kind == "role" && !account.empty() ? "role " + name + " " + account : "";
-}
 
 bool is_nobodys_arn(std::string_view arn) {
   return arn.ends_with(":root") || account_of(arn, Shape::arn) == "aws" || arn.find('*') != std::string_view::npos;
@@ -54,7 +49,7 @@ void Survey::find_account() {
   std::map<std::string_view, std::size_t> counts;
   for (const std::vector<Attribute>& attributes : stored_.attributes) {
     for (const Attribute& attribute : attributes) {
-      if (attribute.path != "arn" && attribute.path != "id") continue;
+      if (!follows(Convention::identity, attribute.path)) continue;
       const std::string_view account = account_of(attribute.value, shape_of(attribute));
       if (!account.empty() && account != "aws") ++counts[account];
     }
@@ -64,16 +59,15 @@ void Survey::find_account() {
   if (most != counts.end()) account_ = most->first;
 }
 
-std::string Survey::key_of(const Attribute& attribute) const {
+std::string Survey::key_of(const Attribute& attribute, std::string_view owner_type) const {
   const Shape shape = shape_of(attribute);
   if (shape == Shape::private_ip) return {};
-  if (attribute.path == "bucket" || attribute.path.ends_with("_bucket") || attribute.path == "bucket_name") {
-    if (!is_unique(shape) || shape == Shape::prefixed_id) return key_of_name("bucket", attribute.value, account_);
+  if (follows(Convention::bucket_name, attribute.path, owner_type)) {
+    if (!is_unique(shape) || shape == Shape::prefixed_id) return "bucket " + attribute.value;
   }
   if (shape == Shape::none) {
-    const bool is_role =
-        attribute.path == "role" || attribute.path == "role_name" || root_of(attribute.path) == "roles";
-    return is_role ? key_of_name("role", attribute.value, account_) : "";
+    const bool is_role = follows(Convention::role_name, root_of(attribute.path), owner_type);
+    return is_role && !account_.empty() ? "role " + attribute.value + " " + account_ : "";
   }
   std::string key = canonical_identifier(attribute.value, shape);
   if (shape == Shape::arn && is_nobodys_arn(key)) return {};
@@ -87,8 +81,8 @@ void Survey::find_owned() {
   const auto precedence = [&](const OwnIdentifier& own) {
     const Address& address = instances[own.instance].address;
     const std::string& path = own.attribute->path;
-    return std::tuple<bool, std::size_t, bool, const Address&>(path != "arn" && path != "id", address.type.size(),
-                                                               path != "arn", address);
+    return std::tuple<bool, std::size_t, bool, const Address&>(!follows(Convention::identity, path),
+                                                               address.type.size(), path != "arn", address);
   };
   const auto add = [&](std::string key, const OwnIdentifier& own) {
     if (key.empty()) return;
@@ -99,12 +93,7 @@ void Survey::find_owned() {
     const RecordedInstance& instance = instances[id];
     if (!instance.deposed.empty() || workspace_.values[id].before.is_null()) continue;
     for (const Attribute& attribute : attributes_of(id)) {
-      if (attribute.role != AttributeRole::own) continue;
-      add(key_of(attribute), {id, &attribute});
-      const std::string_view type = instance.address.type;
-      if (attribute.path == "name" && (type.ends_with("_iam_role") || type.ends_with("_storage_bucket"))) {
-        add(key_of_name(type.substr(type.rfind('_') + 1), attribute.value, account_), {id, &attribute});
-      }
+      if (attribute.role == AttributeRole::own) add(key_of(attribute, instance.address.type), {id, &attribute});
     }
   }
 }

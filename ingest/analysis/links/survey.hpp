@@ -33,7 +33,8 @@ class Survey {
   const std::string& account() const { return account_; }
 
   // The key by which workspaces match this identifier; empty for a value that is too common to link anything.
-  std::string key_of(const Attribute& attribute) const;
+  // `owner_type` is given for an object's own attribute, since only a role's `name` is the name of a role.
+  std::string key_of(const Attribute& attribute, std::string_view owner_type = {}) const;
 
   // By key, what the workspace manages.
   const std::unordered_map<std::string, OwnIdentifier>& owned() const { return owned_; }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <deque>
 #include <set>
+#include "schema/conventions.hpp"
 
 namespace tfreach::ingest::moves {
 namespace {
@@ -71,7 +72,8 @@ class ArgumentFinder {
     for (const Tie& tie : slot.refers) {
       if (paths.empty() && holds(relocation.object, tie) && !is_common(tie)) paths.insert(tie.path);
     }
-    std::erase_if(paths, [&](PathId path) { return root_of(profiles_.paths.text(path)) == "tags_all"; });
+    std::erase_if(paths,
+                  [&](PathId path) { return follows(Convention::merged_tags, root_of(profiles_.paths.text(path))); });
     std::vector<PathId> sorted(paths.begin(), paths.end());
     std::sort(sorted.begin(), sorted.end(), [&](PathId a, PathId b) {
       return std::pair(profiles_.paths.is_cosmetic(a), profiles_.paths.text(a)) <

@@ -1,20 +1,16 @@
 #include "ingest/analysis/moves/identifiers.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <map>
+#include <set>
+
+#include "schema/conventions.hpp"
 
 namespace tfreach::ingest::moves {
 namespace {
 
 constexpr std::size_t kShortestIdentifier = 3;
 constexpr std::size_t kShortestInsideText = 8;
-constexpr std::size_t kLongestSearchedText = 1024;
-
-bool is_boundary(std::string_view text, std::size_t at) {
-  return at == 0 || at == text.size() || std::isalnum(static_cast<unsigned char>(text[at - 1])) == 0 ||
-         std::isalnum(static_cast<unsigned char>(text[at])) == 0;
-}
 
 // Such as terraform_data's `output`: it repeats an argument, so it says what the object is like and not which it is.
 bool is_copy(const Json& object, std::string_view name) {
@@ -41,9 +37,9 @@ Identifiers::Identifiers(const Workspace& workspace, const std::vector<Flow>& fl
       if (!value.is_string() || value.text().size() < kShortestIdentifier) return;
       auto& owners = owners_[value.text()];
       if (owners.empty() || owners.back() != object) owners.push_back(object);
-      if (name == "id" && value.text().size() >= kShortestInsideText) id_sizes_.insert(value.text().size());
+      if (name == "id" && value.text().size() >= kShortestInsideText) ids_.add(value.text());
     };
-    for (const std::string_view name : {"id", "arn", "self_link"}) add(name);
+    for (const std::string_view name : names_under(Convention::identity)) add(name);
     for (const std::string_view name : computed[profiles[object].type]) {
       if (!is_copy(values, name)) add(name);
     }
@@ -64,15 +60,10 @@ std::vector<Identifiers::Mention> Identifiers::find(std::string_view text) const
     mentions.push_back({begin, size, found->second});
     return true;
   };
-  if (note(0, text.size()) || text.size() > kLongestSearchedText) return mentions;
-  for (std::size_t begin = 0; begin + kShortestInsideText <= text.size(); ++begin) {
-    if (!is_boundary(text, begin)) continue;
-    for (auto size = id_sizes_.lower_bound(text.size() - begin); size != id_sizes_.end(); ++size) {
-      if (is_boundary(text, begin + *size) && note(begin, *size)) {
-        begin += *size - 1;
-        break;
-      }
-    }
+  if (note(0, text.size())) return mentions;
+  std::size_t done = 0;
+  for (const TextIndex::Occurrence& found : ids_.find_in(text)) {
+    if (found.begin >= done && note(found.begin, found.value.size())) done = found.end;
   }
   return mentions;
 }

@@ -1,10 +1,11 @@
 #pragma once
 
-#include <set>
+#include <span>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
+#include "ingest/analysis/identity/text_index.hpp"
 #include "ingest/analysis/moves/traits.hpp"
 
 namespace tfreach::ingest::moves {
@@ -21,11 +22,12 @@ class Identifiers {
   // Of `profiles` only the type and the flags are read.
   Identifiers(const Workspace& workspace, const std::vector<Flow>& flows, const std::vector<Profile>& profiles);
 
+  // From left to right, and none within another.
   std::vector<Mention> find(std::string_view text) const;
 
  private:
   std::unordered_map<std::string_view, std::vector<InstanceId>> owners_;
-  std::set<std::size_t, std::greater<>> id_sizes_;
+  TextIndex ids_;  // those that are also sought inside a longer text
 };
 
 }  // namespace tfreach::ingest::moves

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "ingest/analysis/moves/identifiers.hpp"
+#include "schema/conventions.hpp"
 
 namespace tfreach::ingest::moves {
 namespace {
@@ -232,8 +233,8 @@ PathId Paths::child(PathId parent, std::string_view name) {
   const auto known = entries_[parent].children.find(name);
   if (known != entries_[parent].children.end()) return known->second;
   const auto path = static_cast<PathId>(entries_.size());
-  const bool cosmetic = is_cosmetic(parent) || name == "tags" || name == "tags_all" || name.ends_with("labels") ||
-                        name == "description" || name == "timeouts";
+  const bool cosmetic = is_cosmetic(parent) || follows(Convention::tags, name) ||
+                        follows(Convention::merged_tags, name) || name == "description" || name == "timeouts";
   entries_[parent].children.emplace(name, path);
   entries_.push_back({parent, with_name(text(parent), name), cosmetic, {}});
   return path;

@@ -5,6 +5,7 @@
 #include "ingest/analysis/identity/words.hpp"
 #include "ingest/analysis/secrets/secrets.hpp"
 #include "schema/attribute_path.hpp"
+#include "schema/conventions.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -20,9 +21,6 @@ constexpr std::string_view kDescriptiveWords =
     " id ids arn arns name names type length version enabled policy ttl endpoint path file count age validity units "
     "days seconds minutes hours required algorithm status ref prefix method mode source format size bits period "
     "date time expiry expiration rotation characters numbers symbols prevention description username user spec ";
-constexpr std::string_view kIdentifierWords =
-    " id ids arn arns name names identifier identifiers link uid urn ip ips address addresses endpoint fqdn hostname "
-    "dns bucket namespace ";
 
 bool names_secret(std::string_view name) {
   const std::string words = words_of(name);
@@ -49,10 +47,10 @@ bool names_identifier(std::string_view path) {
   for (PathStep& step : parse_attribute_path(path)) {
     if (auto* name = std::get_if<std::string>(&step)) {
       last = std::move(*name);
-      in_tags = in_tags || is_tag_map(last);
+      in_tags = in_tags || follows(Convention::tags, last);
     }
   }
-  return !is_secret_name(last) && (in_tags || is_listed(kIdentifierWords, last_word(words_of(last))));
+  return !is_secret_name(last) && (in_tags || follows(Convention::public_word, last_word(words_of(last))));
 }
 
 }  // namespace

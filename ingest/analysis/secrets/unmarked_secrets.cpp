@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "ingest/analysis/identity/resource_types.hpp"
+#include "ingest/analysis/identity/words.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -13,8 +14,6 @@ constexpr std::size_t kShortestNamedSecret = 8;
 constexpr std::size_t kShortestRandomSecret = 12;
 constexpr std::size_t kShortestRandomHexSecret = 32;
 
-constexpr std::string_view kGeneratedAttributes =
-    " id result hex dec b64 b64_url b64_std base64 secret secret_id accessor value key key_string ";
 constexpr std::string_view kNamingWords =
     " id ids name names env environment stage region location zone zones azs prefix suffix project account "
     "subscription domain namespace bucket cluster group team ";
@@ -62,7 +61,8 @@ void add_generated(Secrets& secrets, const Address& address, const Json& values)
   for (const JsonMember& member : values.members()) {
     const std::string_view text = member.value.text();
     const bool is_result = member.key == "result" || text.size() >= kShortestNamedSecret;
-    if (is_result && is_listed(kGeneratedAttributes, member.key) && shape_of(text) != Shape::resource_path) {
+    if (is_result && follows(Convention::generated_value, member.key, address.type) &&
+        shape_of(text) != Shape::resource_path) {
       secrets.add(text);
     }
   }
@@ -73,9 +73,7 @@ void add_generated(Secrets& secrets, const Address& address, const Json& values)
 bool is_generated_secret(const Address& address, const Json& values) {
   const std::string_view type = address.type;
   if (type == "random_id" || type == "random_uuid") return is_long_random_value(address, values);
-  return type == "random_string" || type == "random_bytes" ||
-         (address.kind == NodeKind::resource && (type.ends_with("_password") || type.ends_with("_access_key") ||
-                                                 type.ends_with("_secret_id") || type == "vault_token"));
+  return address.kind == NodeKind::resource && follows(Convention::generated_secret, type);
 }
 
 void collect_unmarked_secrets(Workspace& workspace) {

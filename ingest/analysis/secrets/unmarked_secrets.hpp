@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "ingest/analysis/identity/identifiers.hpp"
 #include "ingest/workspace/workspace.hpp"
+#include "schema/identifier.hpp"
 
 namespace tfreach::ingest {
 

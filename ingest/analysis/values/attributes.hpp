@@ -1,18 +1,17 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_set>
 #include <vector>
 
-#include "ingest/analysis/identity/identifiers.hpp"
+#include "ingest/analysis/identity/attribute_names.hpp"
+#include "ingest/analysis/identity/ownership.hpp"
 #include "ingest/analysis/secrets/unmarked_secrets.hpp"
 #include "ingest/workspace/workspace.hpp"
 
 namespace tfreach::ingest {
-
-// The shape of a stored attribute's value, given its name.
-Shape shape_of(const Attribute& attribute);
 
 // What may be stored of the instances' values.
 struct StoredValues {
@@ -45,9 +44,6 @@ class AttributeReader {
   void walk(const Json& value, Position position);
   void read_scalar(const Json& value, Position position);
   void read_embedded(std::string_view text);
-  AttributeRole role_of(std::string_view value, Shape shape, Position position);
-  bool is_own(std::string_view value, Shape shape, Position position);
-  bool borrows_id() const;
   std::string current_path() const;
   void keep(std::string_view value, Shape shape, AttributeRole role);
 
@@ -58,7 +54,7 @@ class AttributeReader {
   const Address* address_ = nullptr;
   Json values_;
   std::unordered_set<std::string_view> sensitive_paths_;
-  bool borrows_id_ = false;
+  std::optional<Ownership> ownership_;
   bool hid_identity_ = false;
   std::vector<std::pair<std::string_view, std::int64_t>> steps_;  // a name, or with an index from 0 a list item
   std::vector<Attribute> attributes_;

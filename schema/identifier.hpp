@@ -4,7 +4,8 @@
 #include <string_view>
 #include <vector>
 
-namespace tfreach::ingest {
+// What the text of a cloud's identifier says by itself, with no workspace at hand.
+namespace tfreach {
 
 enum class Shape {
   none,
@@ -27,20 +28,25 @@ inline bool is_drawn(Shape shape) {
   return shape == Shape::prefixed_id || shape == Shape::uuid || shape == Shape::serial;
 }
 
+// The part of an id that was drawn at random: the digits of `subnet-12cdd279303b48bac`, or a UUID that ends a path.
+// Empty if there is none.
+std::string_view drawn_part(std::string_view id);
+
 // Whether no two objects anywhere have the same one.
 inline bool is_unique(Shape shape) { return is_drawn(shape) || shape == Shape::arn || shape == Shape::resource_path; }
 
 // The one spelling by which workspaces match an identifier: `bucket/*` is the bucket, a self link is its path.
 std::string canonical_identifier(std::string_view value, Shape shape);
 
-// A shorter text is not searched for embedded identifiers.
-inline constexpr std::size_t kShortestSearchedText = 12;
+// The ways in which an argument may hold the identifier, itself first: an address as a block of one, an ARN with a
+// wildcard.
+std::vector<std::string> spellings_of(const std::string& value);
 
 // The identifiers that stand inside a longer text, such as a policy or a script. UUIDs and serials are left out: with
-// no name beside them they cannot be told from keys.
+// no name beside them they cannot be told from keys. A text of under 12 characters is not searched.
 std::vector<std::string_view> embedded_identifiers(std::string_view text);
 
 // The AWS account, Google project or Azure subscription that an identifier names; empty if it names none.
 std::string_view account_of(std::string_view value, Shape shape);
 
-}  // namespace tfreach::ingest
+}  // namespace tfreach

@@ -1,24 +1,19 @@
-#include "ingest/analysis/identity/identifiers.hpp"
+#include "schema/identifier.hpp"
 
 #include <arpa/inet.h>
 
 #include <algorithm>
 #include <array>
 
-#include "ingest/analysis/identity/words.hpp"
 #include "schema/ascii.hpp"
+#include "schema/conventions.hpp"
 
-namespace tfreach::ingest {
+namespace tfreach {
 namespace {
 
 constexpr std::size_t kNone = std::string_view::npos;
 constexpr std::size_t kLongestIdentifier = 2048;
-// Ids of these kinds are known at any length, as mocks and examples shorten them.
-constexpr std::string_view kIdPrefixes =
-    " vpc subnet sg sgr i ami vol snap eni igw nat rtb acl eipalloc vpce tgw pcx lt ";
-// With these and the two-letter ones, `db.example.com` is a host and `db.t3.micro` is not.
-constexpr std::string_view kTopLevelDomains =
-    " com net org edu gov dev app cloud internal local aws goog info biz tech xyz corp lan test example site online ";
+constexpr std::size_t kShortestSearchedText = 12;
 
 bool is_hex(char c) { return is_digit(c) || (c >= 'a' && c <= 'f'); }
 bool is_alphanumeric(char c) { return is_digit(c) || is_lower(c) || is_upper(c); }
@@ -57,8 +52,7 @@ bool is_prefixed_id(std::string_view value) {
   if (digits.size() == 26) return consists_of(digits, [](char c) { return is_upper(c) || is_digit(c); });
   if (!consists_of(digits, is_hex)) return false;
   const bool is_date = digits.starts_with("20") && consists_of(digits, is_digit);
-  return digits.size() == 17 || (digits.size() == 8 && !is_date && prefix.size() <= 8) ||
-         (digits.size() >= 3 && is_listed(kIdPrefixes, prefix));
+  return digits.size() == 17 || (digits.size() == 8 && !is_date && prefix.size() <= 8);
 }
 
 bool is_uuid(std::string_view value) {
@@ -86,8 +80,6 @@ std::string_view google_path(std::string_view value) {
   const std::size_t at = value.find("/projects/");
   return at != kNone && field(value, '/', 2).ends_with(".googleapis.com") ? value.substr(at + 1) : std::string_view();
 }
-
-bool is_azure_id(std::string_view value) { return value.starts_with("/subscriptions/") && value.size() > 16; }
 
 // 10/8, 172.16/12 and 192.168/16; link-local 169.254/16; and 100.64/10, which carriers share.
 bool is_private_ipv4(unsigned char first, unsigned char second) {
@@ -119,16 +111,15 @@ std::string_view without_port(std::string_view host) {
 
 bool is_host(std::string_view value) {
   value = without_port(value);
-  const bool is_account = value.ends_with(".gserviceaccount.com");
+  const bool is_account = follows(Convention::service_account, value);
   const auto dots = std::count(value.begin(), value.end(), '.');
   const auto is_allowed = [&](char c) {
     return is_lower(c) || is_digit(c) || c == '.' || c == '-' || (is_account && c == '@');
   };
   if (dots < 2 || !consists_of(value, is_allowed) || value.front() == '.') return false;
-  // `ec2.amazonaws.com` and `run.googleapis.com` name a service, not an object.
-  if (dots == 2 && (value.ends_with(".amazonaws.com") || value.ends_with(".googleapis.com"))) return false;
+  if (follows(Convention::service_domain, value.substr(value.find('.') + 1))) return false;
   const std::string_view top = value.substr(value.rfind('.') + 1);
-  return top.size() == 2 ? consists_of(top, is_lower) : is_listed(kTopLevelDomains, top);
+  return top.size() == 2 ? consists_of(top, is_lower) : follows(Convention::top_level_domain, top);
 }
 
 bool is_url(std::string_view value) {
@@ -152,13 +143,19 @@ Shape shape_of(std::string_view value, bool named_id) {
   if (value.size() < 5 || value.size() > kLongestIdentifier) return Shape::none;
   if (std::any_of(value.begin(), value.end(), is_separator)) return Shape::none;
   if (value.starts_with("arn:")) return field(value, ':', 5).empty() ? Shape::none : Shape::arn;
-  if (is_azure_id(value) || !google_path(value).empty() || value.starts_with("ocid1.")) return Shape::resource_path;
+  if (follows(Convention::resource_path, value) || !google_path(value).empty()) return Shape::resource_path;
   if (is_uuid(value)) return Shape::uuid;
   if (is_prefixed_id(value)) return Shape::prefixed_id;
   if (is_serial(value, named_id)) return Shape::serial;
   if (is_url(value)) return Shape::url;
   if (const Shape ip = shape_of_ip(value); ip != Shape::none) return ip;
   return is_host(value) ? Shape::host : Shape::none;
+}
+
+std::string_view drawn_part(std::string_view id) {
+  // Further down a path, only a UUID is beyond doubt: the other shapes could be a name that someone chose.
+  if (const std::string_view last = id.substr(id.rfind('/') + 1); is_uuid(last)) return last;
+  return is_drawn(shape_of(id)) ? id.substr(id.rfind('-') + 1) : std::string_view();
 }
 
 std::string canonical_identifier(std::string_view value, Shape shape) {
@@ -174,8 +171,19 @@ std::string canonical_identifier(std::string_view value, Shape shape) {
   }
 }
 
+std::vector<std::string> spellings_of(const std::string& value) {
+  if (value.starts_with("arn:")) return {value, value + "/*", value + ":*"};
+  if (value.find_first_not_of("0123456789.") == kNone) return {value, value + "/32"};
+  if (value.find(':') != kNone) return {value, value + "/128"};
+  if (value.ends_with("/32") && value.find_first_not_of("0123456789./") == kNone) {
+    return {value, value.substr(0, value.find('/'))};
+  }
+  return {value};
+}
+
 std::vector<std::string_view> embedded_identifiers(std::string_view text) {
   std::vector<std::string_view> found;
+  if (text.size() < kShortestSearchedText) return found;
   for (std::size_t begin = 0; begin < text.size();) {
     std::size_t end = begin;
     while (end < text.size() && !is_separator(text[end])) ++end;
@@ -193,7 +201,7 @@ std::vector<std::string_view> embedded_identifiers(std::string_view text) {
 std::string_view account_of(std::string_view value, Shape shape) {
   if (shape == Shape::arn) return field(value, ':', 4);
   if (shape != Shape::resource_path) return {};
-  return is_azure_id(value) ? field(value, '/', 2) : field(google_path(value), '/', 1);
+  return value.starts_with("/subscriptions/") ? field(value, '/', 2) : field(google_path(value), '/', 1);
 }
 
-}  // namespace tfreach::ingest
+}  // namespace tfreach

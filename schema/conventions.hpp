@@ -1,0 +1,51 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "schema/enum_names.hpp"
+
+namespace tfreach {
+
+// A habit of providers that no schema states, such as that `arn` identifies an object. The files in
+// schema/catalogue/by_hand/ say what each one means, and list the names that follow it.
+enum class Convention {
+  // resource_types.tsv
+  finds_no_object,
+  digest_id,
+  generated_secret,
+  // attributes.tsv
+  identity,
+  own,
+  bucket_name,
+  role_name,
+  payload,
+  generated_value,
+  tags,
+  tag_block,
+  merged_tags,
+  reference_word,
+  not_a_reference,
+  address_word,
+  digest_word,
+  public_word,
+  // identifiers.tsv
+  resource_path,
+  top_level_domain,
+  service_domain,
+  service_account,
+};
+constexpr auto names_of(Convention) {
+  return name_list("finds_no_object", "digest_id", "generated_secret", "identity", "own", "bucket_name", "role_name",
+                   "payload", "generated_value", "tags", "tag_block", "merged_tags", "reference_word",
+                   "not_a_reference", "address_word", "digest_word", "public_word", "resource_path", "top_level_domain",
+                   "service_domain", "service_account");
+}
+
+// Whether the name is listed under the convention: for every resource type, or for this one.
+bool follows(Convention convention, std::string_view name, std::string_view type = {});
+
+// All those names, in the order in which they are written.
+std::vector<std::string_view> names_under(Convention convention, std::string_view type = {});
+
+}  // namespace tfreach
