@@ -98,7 +98,8 @@ def test_an_output_is_refused_and_not_called_unchanged(tfreach, examples):
 
 
 def test_a_deposed_object_is_not_the_current_one(tfreach, write):
-    tfreach.ingest(write({"plan.json": plan("a", change("a", ["delete"], {"id": "i-0123456789abcdef0"}, deposed="00000001"))}))
+    deposed = change("a", ["delete"], {"id": "i-0123456789abcdef0"}, deposed="00000001")
+    tfreach.ingest(write({"plan.json": plan("a", deposed)}))
     for subject in "t.a", "i-0123456789abcdef0":
         assert [(row["action"], row["deposed"]) for row in tfreach.json("why", subject)["chain"]] == [
             ("delete", "00000001")]
