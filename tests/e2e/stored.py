@@ -21,8 +21,8 @@ def reachability(tfreach, workspace):
     return set(rows(tfreach, """
         WITH RECURSIVE edge AS MATERIALIZED (
           SELECT dependent, dependency FROM resource_edges WHERE workspace = ? AND dependency_workspace = workspace),
-        pair AS (SELECT * FROM _edge AS edge UNION
-                 SELECT pair.dependent, edge.dependency FROM pair JOIN _edge AS edge ON edge.dependent = pair.dependency)
+        pair AS (SELECT * FROM edge UNION
+                 SELECT pair.dependent, edge.dependency FROM pair JOIN edge ON edge.dependent = pair.dependency)
         SELECT * FROM pair""", workspace))
 
 
