@@ -19,6 +19,7 @@ enum class Doubt {
   configured_value,  // a destroyed object's value came from its configuration, and may stay valid
   not_created,       // the consumer is not in the state yet
   provider_fact,     // the provider does so for some values only, or no catalogue says what it does
+  side_effect,       // an update leaves this attribute unknown in some cases only
   same_value,        // the value may come back the same
   resized,           // a collection gains or loses elements, and may keep the one that is read
   approximate_edge,  // the dependency may be on another part of a module
@@ -26,7 +27,7 @@ enum class Doubt {
 };
 constexpr auto names_of(Doubt) {
   return name_list("possible_cause", "inferred_flow", "lossy_flow", "configured_value", "not_created", "provider_fact",
-                   "same_value", "resized", "approximate_edge", "fallback");
+                   "side_effect", "same_value", "resized", "approximate_edge", "fallback");
 }
 
 constexpr Certainty certainty_given(std::optional<Doubt> doubt) {

@@ -9,28 +9,34 @@
 #include "schema/attribute_path.hpp"
 #include "schema/error.hpp"
 #include "schema/json_writer.hpp"
+#include "store/execute.hpp"
 
 namespace tfreach::store {
 namespace {
+
+// Gives a row only if the facts are new or have changed.
+constexpr const char* kUpdateFactSet = R"(
+INSERT INTO fact_set (type, provider, version, digest) VALUES (?1, nullif(?2, ''), nullif(?3, ''), ?4)
+ON CONFLICT DO UPDATE SET provider = excluded.provider, version = excluded.version, digest = ?4 WHERE digest <> ?4
+RETURNING id)";
 
 template <NamedEnum Enum>
 std::string name_or_empty(std::optional<Enum> value) {
   return value ? std::string(enum_name(*value)) : "";
 }
 
-std::string spelled(std::optional<Response> response) {
-  if (response == Response::may_replace) return "replace?";
-  return response == Response::may_update ? "update?" : name_or_empty(response);
+std::string json_of(const std::vector<SideEffect>& effects) {
+  if (effects.empty()) return "";
+  JsonWriter json;
+  json.begin_object();
+  for (const SideEffect& effect : effects) json.string(effect.attribute).raw(effect.always ? "1" : "0");
+  return json.end_object().take();
 }
 
 // The columns of the `fact` table. Empty stands for null.
 std::array<std::string, 7> columns_of(const Fact& fact) {
-  std::vector<std::string> members;
-  members.reserve(fact.side_effects.size());
-  for (const SideEffect& effect : fact.side_effects)
-    members.push_back(fmt::format("{}{}", effect.attribute, effect.always ? "" : "?"));
-  return {std::string(fact.path),      name_or_empty(fact.role),       spelled(fact.on_unknown),
-          spelled(fact.on_change),     name_or_empty(fact.when_unset), members.empty() ? "" : json_strings(members),
+  return {std::string(fact.path),        name_or_empty(fact.role),       name_or_empty(fact.on_unknown),
+          name_or_empty(fact.on_change), name_or_empty(fact.when_unset), json_of(fact.side_effects),
           name_or_empty(fact.observed)};
 }
 
@@ -112,22 +118,19 @@ void FactWriter::write(const std::string& type) {
   const std::vector<Fact> facts = facts_.of({type}, observations);
   std::string all = provider + ' ' + version;
   for (const Fact& fact : facts) all += fmt::format("\n{}", fmt::join(columns_of(fact), " "));
-  SQLite::Statement source(
-      database_,
-      "INSERT INTO fact_source VALUES (?1, nullif(?2, ''), nullif(?3, ''), ?4) ON CONFLICT DO UPDATE "
-      "SET provider = excluded.provider, version = excluded.version, digest = ?4 WHERE digest <> ?4");
-  SQLite::bind(source, type, provider, version, static_cast<std::int64_t>(XXH3_64bits(all.data(), all.size())));
-  if (source.exec() == 0) return;
+  SQLite::Statement changed(database_, kUpdateFactSet);
+  SQLite::bind(changed, type, provider, version, static_cast<std::int64_t>(XXH3_64bits(all.data(), all.size())));
+  if (!changed.executeStep()) return;
+  const std::int64_t set = changed.getColumn(0).getInt64();
+  changed.reset();
 
-  SQLite::Statement clear(database_, "DELETE FROM fact WHERE type = ?");
-  clear.bind(1, type);
-  clear.exec();
+  execute(database_, "DELETE FROM fact WHERE fact_set = ?", set);
   SQLite::Statement insert(database_,
                            "INSERT INTO fact VALUES (?, ?, nullif(?, ''), nullif(?, ''), nullif(?, ''), nullif(?, ''), "
                            "nullif(?, ''), nullif(?, ''))");
   for (const Fact& fact : facts) {
     insert.reset();
-    std::apply([&](const auto&... columns) { SQLite::bind(insert, type, columns...); }, columns_of(fact));
+    std::apply([&](const auto&... columns) { SQLite::bind(insert, set, columns...); }, columns_of(fact));
     insert.exec();
   }
 }
@@ -136,13 +139,12 @@ void FactWriter::import(const std::string& text, const std::string& name) {
   const Catalogue catalogue(text, name);
   for (const std::string_view type : catalogue.types()) catalogue.facts(type);  // throws for a bad line
   if (catalogue.types().empty()) throw Error(name + ": this catalogue lists no resource type.");
-  SQLite::Statement insert(database_, "INSERT OR REPLACE INTO imported_catalogue (provider, text) VALUES (?, ?)");
-  SQLite::bind(insert, std::string(catalogue.provider()), text);
-  insert.exec();
+  execute(database_, "INSERT OR REPLACE INTO imported_catalogue VALUES (?, ?)", std::string(catalogue.provider()),
+          text);
   facts_ = provider_facts(database_);
 
   std::vector<std::string> types;
-  SQLite::Statement select(database_, "SELECT type FROM fact_source");
+  SQLite::Statement select(database_, "SELECT type FROM fact_set");
   while (select.executeStep()) types.push_back(select.getColumn(0).getString());
   for (const std::string& type : types) write(type);
 }

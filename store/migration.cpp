@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "schema/migrations.hpp"
+#include "store/paths.hpp"
 #include "store/views.hpp"
 
 namespace tfreach::store {
@@ -20,6 +21,7 @@ void migrate(SQLite::Database& database) {
   // Otherwise renaming a table would point users' views at the old copy, and fail on a view that is broken.
   database.exec("PRAGMA legacy_alter_table = ON");
   while (format < latest_format()) database.exec(std::string(embedded::migrations[format++]));
+  rewrite_paths(database);
   install_views(database);
   database.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", kApplicationId, format));
   transaction.commit();

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "store/paths.hpp"
 #include "store/tables.hpp"
 
 namespace tfreach::store {
@@ -95,6 +96,7 @@ Record::Record(const Snapshot& snapshot)
   }
   digest = digest_of(*this);
   planned = planned_paths(snapshot);
+  paths = paths_in(snapshot);
 }
 
 std::size_t Record::bytes() const {

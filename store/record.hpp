@@ -32,6 +32,7 @@ struct Record {
   std::vector<Rows> tables;            // in the order of history_tables()
   std::string digest;                  // of all the above but the time
   PlannedPathsByType planned;
+  std::vector<std::string> paths;
 };
 
 }  // namespace tfreach::store

@@ -9,6 +9,7 @@
 #include "store/connection.hpp"
 #include "store/execute.hpp"
 #include "store/ids.hpp"
+#include "store/paths.hpp"
 #include "store/stated_links.hpp"
 #include "store/tables.hpp"
 
@@ -93,6 +94,7 @@ Removal prune(const std::string& path, const std::vector<std::string>& workspace
     if (captures > 0) removal.workspaces.push_back({name, captures, delete_history_before(database, id, start)});
   }
   if (dry_run) return removal;
+  rewrite_paths(database);
   transaction.commit();
   // Also when nothing went now, to finish a run that was cut short.
   removal.erased = erase_traces(database);
@@ -112,6 +114,7 @@ Removal forget(const std::string& path, const std::vector<std::string>& workspac
     removal.workspaces.push_back(std::move(removed));
   }
   remember_loose_readers(database);
+  rewrite_paths(database);
   transaction.commit();
   removal.erased = erase_traces(database);
   return removal;
@@ -138,6 +141,7 @@ Removal forget_capture(const std::string& path, const std::vector<std::string>& 
     restate_wants(database, name);
   }
   remember_loose_readers(database);
+  rewrite_paths(database);
   transaction.commit();
   removal.erased = erase_traces(database);
   return removal;

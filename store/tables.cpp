@@ -5,7 +5,6 @@
 
 #include <algorithm>
 
-#include "schema/attribute_path.hpp"
 #include "schema/json_writer.hpp"
 
 namespace tfreach::store {
@@ -113,11 +112,8 @@ void fill_attributes(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
 
 void fill_flows(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   for (const Flow* flow : ordered_by(snapshot.flows, &Flow::evidence)) {
-    const std::string attribute = schema_path(flow->attribute);
-    const std::string argument = schema_path(flow->argument);
     rows.add({ids.of(flow->producer), flow->attribute, ids.of(flow->consumer), flow->argument, flow->kind,
-              flow->evidence, flow->set_by, flow->unknown_only, flow->lossy,
-              attribute == flow->attribute ? Field() : attribute, argument == flow->argument ? Field() : argument});
+              flow->evidence, flow->set_by, flow->unknown_only, flow->lossy});
   }
 }
 
@@ -226,7 +222,7 @@ const std::vector<HistoryTable>& history_tables() {
       {"attribute_history", {"instance", "deposed", "path", "value"}, {"role"}, fill_attributes, kDescribesState},
       {"flow_history",
        {"producer", "attribute", "consumer", "argument", "kind"},
-       {"evidence", "setting", "unknown_only", "lossy", "schema_attribute", "schema_argument"},
+       {"evidence", "set_by", "unknown_only", "lossy"},
        fill_flows,
        kDescribesState},
       {"move_history",

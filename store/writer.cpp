@@ -16,6 +16,7 @@
 #include "store/intervals.hpp"
 #include "store/known.sql.hpp"
 #include "store/late_plan.hpp"
+#include "store/paths.hpp"
 #include "store/stated_links.hpp"
 
 namespace tfreach::store {
@@ -85,6 +86,7 @@ struct Writer::State {
   SQLite::Statement add_warning{database, kAppendWarning};
   StatedWants stated_wants{database};
   FactWriter facts{database};
+  PathWriter paths{database};
   std::deque<Intervals> tables;
   std::optional<SQLite::Transaction> transaction;
   std::int64_t rows_committed = 0;
@@ -211,6 +213,7 @@ Commit Writer::State::commit(Record& record, const Receipt& receipt, const Commi
   for (const std::string& warning : receipt.warnings) with(add_warning, workspace, warning).exec();
   note_capture(workspace, options, time);
   facts.learn(record.planned);
+  for (const std::string& path : record.paths) paths.add(path);
   commit_if_due();
   return {!known ? Outcome::added : changed ? Outcome::changed : Outcome::unchanged, std::move(warnings)};
 }

@@ -23,9 +23,9 @@ Cell page_data(const BlastReport& report) {
     }
     effects.push_back(json_object({{"workspace", workspaces.size() - 1},
                                    {"address", printable(effect.address)},
-                                   {"effect", effect.effect},
+                                   {"effect", effect.kind},
                                    {"symbol", symbol_of(effect)},
-                                   {"certain", effect.certain},
+                                   {"certain", !effect.doubt},
                                    {"subject", effect.is_subject},
                                    {"stateful", effect.stateful},
                                    {"id", printable(effect.cloud_id)},
@@ -35,15 +35,16 @@ Cell page_data(const BlastReport& report) {
   std::vector<std::string> failures;
   failures.reserve(blast.failures.size());
   for (const query::Failure& failure : blast.failures) {
-    failures.push_back(printable((failure.certain ? "The plan fails: " : "The plan may fail: ") + failure.workspace +
-                                 ':' + failure.address + ": " + reason_of(failure)));
+    failures.push_back(
+        printable((failure.certainty == Certainty::certain ? "The plan fails: " : "The plan may fail: ") +
+                  failure.workspace + ':' + failure.address + ": " + reason_of(failure)));
   }
   return json_object({{"question", printable(report.question)},
                       {"summary", summary_of(blast)},
                       {"workspaces", json_array(workspaces)},
                       {"effects", json_array(effects)},
                       {"failures", json_array(failures)},
-                      {"conditions", json_array(blast.conditions)},
+                      {"conditions", json_array(table_of(blast.conditions))},
                       {"order", json_array(blast.apply_order)},
                       {"notes", json_array(report.notes)}});
 }

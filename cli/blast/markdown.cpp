@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "cli/blast/report.hpp"
-#include "cli/changes.hpp"
 #include "cli/terminal.hpp"
 
 namespace tfreach::cli {
@@ -40,12 +39,12 @@ std::string warnings_of(const query::Blast& blast) {
   std::vector<std::string> items;
   for (const query::Failure& failure : blast.failures) {
     items.push_back(fmt::format("**The plan of {} {}:** {}: {}", code(failure.workspace),
-                                failure.certain ? "fails" : "may fail", code(failure.address),
+                                failure.certainty == Certainty::certain ? "fails" : "may fail", code(failure.address),
                                 code(reason_of(failure))));
   }
   for (const query::Effect& effect : blast.effects) {
     if (effect.stateful)
-      items.push_back(fmt::format("**{} data:** {}", effect.certain ? "Loses" : "May lose",
+      items.push_back(fmt::format("**{} data:** {}", effect.doubt ? "May lose" : "Loses",
                                   code(effect.workspace + ':' + effect.address)));
   }
   return items.empty() ? "" : '\n' + bullets(items);
@@ -53,8 +52,8 @@ std::string warnings_of(const query::Blast& blast) {
 
 std::string closing_of(const BlastReport& report) {
   std::vector<std::string> items;
-  for (const query::Row row : report.blast.conditions)
-    items.push_back(code(row["workspace"].text() + ':' + row["address"].text()) + ' ' + row["kind"].text());
+  for (const query::RecheckedCondition& row : report.blast.conditions)
+    items.push_back(fmt::format("{} {}", code(row.workspace + ':' + row.address), enum_name(row.kind)));
   std::string text = items.empty() ? "" : "\nConditions that are checked again:\n" + bullets(items);
   items.clear();
   for (const std::string& workspace : report.blast.apply_order) items.push_back(code(workspace));
@@ -86,8 +85,8 @@ std::string render_markdown(const BlastReport& report) {
                       code(*workspace), timing_of(blast, *workspace));
     }
     const query::Effect& via = blast.effects[effect.via.value_or(0)];
-    text += fmt::format("| `{}` {} | {} | {} | {} | {} |\n", symbol_of(effect), effect.effect,
-                        code(effect.address, true), certainty_of(effect.certain), code(reason_of(effect), true),
+    text += fmt::format("| `{}` {} | {} | {} | {} | {} |\n", symbol_of(effect), enum_name(effect.kind),
+                        code(effect.address, true), enum_name(effect.certainty()), code(reason_of(effect), true),
                         code(via.workspace == *workspace ? via.address : via.workspace + ':' + via.address, true));
   }
   if (left_out > 0)

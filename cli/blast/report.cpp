@@ -13,45 +13,48 @@ namespace tfreach::cli {
 namespace {
 
 using query::Effect;
+using query::EffectKind;
 
 std::string cause_of(const Effect& effect) {
   const std::string& argument = effect.argument;
-  if (effect.effect == "delete") return effect.is_subject ? "" : "depends on it";
-  if (effect.effect == "dangling")
-    return argument + (effect.kind == "pasted" ? " holds a pasted copy" : " keeps the old value");
-  if (effect.kind == "trigger")
-    return effect.evidence == "graph" ? "a dependency that may be replace_triggered_by" : "replace_triggered_by";
-  if (effect.kind == "key") return "its for_each key changes";
-  if (effect.kind == "defer") return "read is deferred" + (argument.empty() ? "" : " by " + argument);
+  if (effect.kind == EffectKind::destroy) return effect.is_subject ? "" : "depends on it";
+  if (effect.kind == EffectKind::dangling)
+    return argument + (effect.link == LinkKind::pasted ? " holds a pasted copy" : " keeps the old value");
+  if (effect.flow == FlowKind::trigger) {
+    const bool is_guess = parse_enum<Evidence>(effect.evidence) == Evidence::graph;
+    return is_guess ? "a dependency that may be replace_triggered_by" : "replace_triggered_by";
+  }
+  if (effect.flow == FlowKind::key) return "its for_each key changes";
+  if (effect.flow == FlowKind::defer) return "read is deferred" + (argument.empty() ? "" : " by " + argument);
   if (argument.empty()) return "";
-  if (effect.effect == "read") return argument + " is unknown until apply";
-  if (effect.effect != "replace") return argument;
+  if (effect.kind == EffectKind::read) return argument + " is unknown until apply";
+  if (effect.kind != EffectKind::replace) return argument;
   if (effect.is_replaced_anyway) return argument + ", and it is to be replaced anyway";
-  return argument + (effect.fact_is_certain ? " forces replacement" : " may force replacement");
+  return argument + (effect.doubt == Doubt::provider_fact ? " may force replacement" : " forces replacement");
 }
 
 }  // namespace
 
 std::string summary_of(const query::Blast& blast) {
-  std::map<std::string_view, std::size_t> counts;
+  std::map<EffectKind, std::size_t> counts;
   std::set<std::string_view> workspaces;
   std::size_t possible = 0;
   std::size_t total = 0;
   for (const Effect& effect : blast.effects) {
     if (effect.is_subject) continue;
     ++total;
-    ++counts[effect.effect];
-    possible += effect.certain ? 0 : 1;
+    ++counts[effect.kind];
+    possible += effect.doubt ? 1 : 0;
     workspaces.insert(effect.workspace);
   }
   if (total == 0)
     return blast.limits.empty() && blast.failures.empty() ? "nothing else changes" : "no other change was found";
   std::string summary;
-  for (const auto& [effect, word] : {std::pair{"delete", "destroyed"},
-                                     {"replace", "replaced"},
-                                     {"update", "updated"},
-                                     {"read", "read"},
-                                     {"dangling", "dangling"}}) {
+  for (const auto& [effect, word] : {std::pair{EffectKind::destroy, "destroyed"},
+                                     {EffectKind::replace, "replaced"},
+                                     {EffectKind::update, "updated"},
+                                     {EffectKind::read, "read"},
+                                     {EffectKind::dangling, "dangling"}}) {
     if (counts[effect] > 0) summary += fmt::format("{} {}, ", counts[effect], word);
   }
   summary += "in " + counted(workspaces.size(), "workspace");
@@ -60,8 +63,8 @@ std::string summary_of(const query::Blast& blast) {
 }
 
 std::string symbol_of(const Effect& effect) {
-  if (effect.effect == "dangling") return "!";
-  return effect.effect == "change" ? "~" : symbol_of_action(effect.effect, effect.creates_first);
+  if (effect.kind == EffectKind::dangling) return "!";
+  return effect.kind == EffectKind::change ? "~" : symbol_of_action(enum_name(effect.kind), effect.creates_first);
 }
 
 std::string reason_of(const Effect& effect) {
@@ -69,10 +72,11 @@ std::string reason_of(const Effect& effect) {
 }
 
 std::string reason_of(const query::Failure& failure) {
-  if (failure.reason == "prevent_destroy") return "prevent_destroy forbids destroying it";
-  if (failure.reason == "unknown_count") return "its count is unknown until apply";
-  if (failure.reason == "unknown_for_each") return "its for_each keys are unknown until apply";
-  if (failure.reason == "missing_output") return failure.argument + " is gone from the state that it reads";
+  if (failure.reason == query::FailureReason::prevent_destroy) return "prevent_destroy forbids destroying it";
+  if (failure.reason == query::FailureReason::unknown_count) return "its count is unknown until apply";
+  if (failure.reason == query::FailureReason::unknown_for_each) return "its for_each keys are unknown until apply";
+  if (failure.reason == query::FailureReason::missing_output)
+    return failure.argument + " is gone from the state that it reads";
   return "the object that it looks up is gone";
 }
 

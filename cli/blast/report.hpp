@@ -22,6 +22,8 @@ std::string symbol_of(const query::Effect& effect);
 // `subnet_id forces replacement`
 std::string reason_of(const query::Effect& effect);
 std::string reason_of(const query::Failure& failure);
+std::string sentence_of(const query::BlastLimit& limit);
+std::string message_of(const query::BlastRefusal& refusal);
 // `this apply`, `its next plan`
 std::string timing_of(const query::Blast& blast, const std::string& workspace);
 

@@ -10,20 +10,22 @@ namespace tfreach::cli {
 namespace {
 
 using query::Effect;
+using query::EffectKind;
 
 Style style_of(const Effect& effect) {
-  if (effect.effect == "replace" || effect.effect == "delete") return Style::red;
-  return effect.effect == "dangling" ? Style::magenta : effect.effect == "read" ? Style::cyan : Style::yellow;
+  if (effect.loses_object()) return Style::red;
+  if (effect.kind == EffectKind::dangling) return Style::magenta;
+  return effect.kind == EffectKind::read ? Style::cyan : Style::yellow;
 }
 
 TreeLine line_of(const Effect& effect, const Effect* elsewhere) {
   std::string note = reason_of(effect);
   if (elsewhere != nullptr && !elsewhere->is_subject) note += " ← " + elsewhere->workspace + ':' + elsewhere->address;
   note = paint(Style::dim, printable(note));
-  if (!effect.certain) note = "possible: " + note;
+  if (effect.doubt) note = "possible: " + note;
   if (effect.stateful) note += (reason_of(effect).empty() ? "" : "  ") + paint(Style::red, "LOSES DATA");
   return {.text = printable(effect.address),
-          .note = effect.stateful || !effect.certain || !reason_of(effect).empty() ? note : "",
+          .note = effect.stateful || effect.doubt || !reason_of(effect).empty() ? note : "",
           .margin = paint(style_of(effect), fmt::format("{:>5}", symbol_of(effect)))};
 }
 
@@ -44,19 +46,18 @@ std::string render_workspace(const query::Blast& blast, std::size_t first, std::
 std::string render_failures(const std::vector<query::Failure>& failures) {
   std::string text;
   for (const query::Failure& failure : failures) {
-    text += paint(Style::red, failure.certain ? "The plan fails: " : "The plan may fail: ") +
+    text += paint(Style::red, failure.certainty == Certainty::certain ? "The plan fails: " : "The plan may fail: ") +
             printable(fmt::format("{}:{}: {}", failure.workspace, failure.address, reason_of(failure))) + '\n';
   }
   return text.empty() ? "" : '\n' + text;
 }
 
-std::string render_conditions(const query::Table& conditions) {
+std::string render_conditions(const std::vector<query::RecheckedCondition>& conditions) {
   std::string text = conditions.empty() ? "" : "\nConditions that are checked again:\n";
-  for (const query::Row row : conditions) {
-    const std::string place =
-        row["file"].is_null() ? "" : fmt::format(" ({}:{})", row["file"].text(), row["line"].text());
-    const std::string kind = row["kind"].text() == "unknown" ? "conditions" : row["kind"].text();
-    text += printable(fmt::format("  {}:{} {}{}", row["workspace"].text(), row["address"].text(), kind, place)) + '\n';
+  for (const query::RecheckedCondition& row : conditions) {
+    const std::string place = row.file ? fmt::format(" ({}:{})", *row.file, query::Cell(row.line).text()) : "";
+    const std::string_view kind = row.kind == ConditionKind::unknown ? "conditions" : enum_name(row.kind);
+    text += printable(fmt::format("  {}:{} {}{}", row.workspace, row.address, kind, place)) + '\n';
   }
   return text;
 }

@@ -6,7 +6,6 @@
 #include <set>
 
 #include "cli/blast/report.hpp"
-#include "cli/changes.hpp"
 #include "cli/command.hpp"
 #include "cli/coverage.hpp"
 #include "cli/terminal.hpp"
@@ -18,39 +17,42 @@
 namespace tfreach::cli {
 namespace {
 
+using query::BlastRequest;
 using query::Cell;
 using query::text_or_null;
 
-query::Seeds seeds_of_plan(Invocation& invocation, BlastReport& report) {
+Snapshot read_plan(const Invocation& invocation, std::vector<std::string>& notes) {
   if (!invocation.texts("SUBJECT").empty() || invocation.flag("--action") || invocation.flag("--attribute"))
     throw Error("--plan gives the changes itself, so it takes no subject, --action or --attribute.");
-  const Snapshot plan = ingest::read_workspace(invocation.texts("--plan"), {}, report.notes);
-  query::Seeds seeds = query::proposing(invocation.session(), plan, invocation.text("--workspace"));
-  report.question = "Applying this plan to " + seeds.workspaces.front();
-  return seeds;
+  return ingest::read_workspace(invocation.texts("--plan"), {}, notes);
 }
 
-query::Seeds seeds_of_subjects(Invocation& invocation, BlastReport& report) {
+BlastRequest request_of(Invocation& invocation, const std::optional<Snapshot>& plan) {
+  if (plan) return {.kind = BlastRequest::Kind::plan, .plan = &*plan, .workspace = invocation.text("--workspace")};
   if (invocation.texts("SUBJECT").empty()) throw Error("name what is replaced, or give a plan with --plan FILE.");
   if (invocation.flag("--workspace"))
     throw Error("--workspace goes with --plan. Write a subject as WORKSPACE:ADDRESS.");
-  query::Session& session = invocation.session();
-  std::vector<query::Subject> subjects;
-  for (const std::string& text : invocation.texts("SUBJECT")) subjects.push_back(query::resolve_subject(session, text));
-  const query::Subject& first = subjects.front();
-  const std::string named = (first.address.empty() ? "all of " + first.workspace : to_string(first)) +
-                            (subjects.size() > 1 ? fmt::format(" and {} more", subjects.size() - 1) : "");
-  const std::vector<std::string>& arguments = invocation.texts("--attribute");
-  if (!arguments.empty()) {
+  BlastRequest request{.arguments = invocation.texts("--attribute")};
+  for (const std::string& text : invocation.texts("SUBJECT"))
+    request.subjects.push_back(query::resolve_subject(invocation.session(), text));
+  if (!request.arguments.empty()) {
     if (invocation.flag("--action")) throw Error("--attribute decides the action itself, so it takes no --action.");
-    report.question = fmt::format("Changing {} of {}", fmt::join(arguments, ", "), named);
-    return query::changing(session, subjects, arguments);
+    request.kind = BlastRequest::Kind::change;
   }
-  const bool destroys = invocation.text("--action") == "destroy";
-  query::Seeds seeds = destroys ? query::destroying(session, subjects) : query::replacing(session, subjects);
-  const char* verb = seeds.hits.front().is_replacement() ? "Replacing " : "Changing ";
-  report.question = (destroys ? "Destroying " : verb) + named;
-  return seeds;
+  if (invocation.text("--action") == "destroy") request.kind = BlastRequest::Kind::destroy;
+  return request;
+}
+
+std::string question_of(const BlastRequest& request, const query::Blast& blast) {
+  if (request.kind == BlastRequest::Kind::plan) return "Applying this plan to " + blast.subject_workspaces.front();
+  const query::Subject& first = request.subjects.front();
+  const std::string named =
+      (first.address.empty() ? "all of " + first.workspace : to_string(first)) +
+      (request.subjects.size() > 1 ? fmt::format(" and {} more", request.subjects.size() - 1) : "");
+  if (request.kind == BlastRequest::Kind::change)
+    return fmt::format("Changing {} of {}", fmt::join(request.arguments, ", "), named);
+  if (request.kind == BlastRequest::Kind::destroy) return "Destroying " + named;
+  return (blast.replaces_first_subject ? "Replacing " : "Changing ") + named;
 }
 
 std::set<std::string> gates_of(const Invocation& invocation) {
@@ -72,7 +74,7 @@ std::set<std::string> tripped(const std::set<std::string>& gates, const query::B
   std::set<std::string> found;
   if (!blast.failures.empty()) found.insert("failure");
   for (const query::Effect& effect : blast.effects) {
-    if (!effect.is_subject) found.insert(effect.effect);
+    if (!effect.is_subject) found.emplace(enum_name(effect.kind));
     if (effect.stateful) found.insert("stateful");
   }
   std::erase_if(found, [&](const std::string& what) { return !gates.contains(what); });
@@ -90,8 +92,8 @@ Stream stream_of_effects(const std::shared_ptr<const BlastReport>& report, bool 
             const query::Effect* via = effect.via ? &all[*effect.via] : nullptr;
             row = {effect.workspace,
                    effect.address,
-                   effect.effect,
-                   certainty_of(effect.certain),
+                   effect.kind,
+                   effect.certainty(),
                    via != nullptr ? via->address : Cell(),
                    text_or_null(effect.argument),
                    via != nullptr ? via->workspace : Cell(),
@@ -100,10 +102,10 @@ Stream stream_of_effects(const std::shared_ptr<const BlastReport>& report, bool 
                    effect.depth,
                    text_or_null(reason_of(effect)),
                    text_or_null(effect.evidence),
-                   effect.effect == "replace" ? symbol_of(effect) : Cell(),
+                   effect.kind == query::EffectKind::replace ? symbol_of(effect) : Cell(),
                    effect.stateful,
                    text_or_null(effect.cloud_id),
-                   text_or_null(effect.pending)};
+                   effect.pending};
             return true;
           }};
 }
@@ -115,9 +117,9 @@ void add_parts(Answer& answer, const std::shared_ptr<const BlastReport>& report,
   query::Table failures{{"workspace", "address", "reason", "certainty", "message"}};
   for (const query::Failure& failure : blast.failures)
     failures.rows.push_back(
-        {failure.workspace, failure.address, failure.reason, certainty_of(failure.certain), reason_of(failure)});
+        {failure.workspace, failure.address, failure.reason, failure.certainty, reason_of(failure)});
   answer.add("failures", std::move(failures)).add("subjects", stream_of_effects(report, true));
-  answer.add("conditions", blast.conditions).add("apply_order", query::json_array(blast.apply_order));
+  answer.add("conditions", table_of(blast.conditions)).add("apply_order", query::json_array(blast.apply_order));
   answer.add("unaffected_count", blast.unaffected.size());
   if (!report->lists_unaffected) return;
   query::Table unaffected{{"workspace", "address"}};
@@ -128,15 +130,24 @@ void add_parts(Answer& answer, const std::shared_ptr<const BlastReport>& report,
 Answer run_blast(Invocation& invocation) {
   const std::set<std::string> gates = gates_of(invocation);
   const auto report = std::make_shared<BlastReport>();
-  const query::Seeds seeds =
-      invocation.flag("--plan") ? seeds_of_plan(invocation, *report) : seeds_of_subjects(invocation, *report);
-  const query::Blast& blast = report->blast = query::blast_radius(invocation.session(), seeds);
+  const std::optional<Snapshot> plan =
+      invocation.flag("--plan") ? std::optional(read_plan(invocation, report->notes)) : std::nullopt;
+  const BlastRequest request = request_of(invocation, plan);
+  try {
+    report->blast = query::blast_radius(invocation.session(), request);
+  } catch (const query::BlastRefusal& refusal) {
+    throw Error(message_of(refusal));
+  }
+  const query::Blast& blast = report->blast;
+  report->question = question_of(request, blast);
   report->lists_unaffected = invocation.flag("--all");
 
   Answer answer;
   const bool is_csv = invocation.format() == "csv";
   add_parts(answer, report, is_csv);
-  add_coverage(answer, invocation.session(), blast.workspaces, blast.limits);
+  std::vector<std::string> limits(blast.limits.size());
+  std::transform(blast.limits.begin(), blast.limits.end(), limits.begin(), sentence_of);
+  add_coverage(answer, invocation.session(), blast.workspaces, limits);
   report->notes.insert(report->notes.end(), answer.notes.begin(), answer.notes.end());
   // The CSV has only the effects, and a failure must not go unsaid.
   if (is_csv) {
@@ -153,7 +164,7 @@ Answer run_blast(Invocation& invocation) {
       std::any_of(blast.effects.begin(), blast.effects.end(), [](auto& effect) { return !effect.is_subject; });
   answer.findings = gates.empty() ? has_effects || !blast.failures.empty() : !stopped.empty();
   answer.failed = !stopped.empty() && !invocation.flag("--detailed-exitcode");
-  if (seeds.errored && !gates.empty()) {
+  if (plan && plan->errored && !gates.empty()) {
     answer.notes.emplace_back("--fail-on: a plan that failed cannot pass. Mend it, and plan again.");
     answer.failed = true;
   }

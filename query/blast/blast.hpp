@@ -1,61 +1,166 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "query/blast/seeds.hpp"
+#include "query/columns.hpp"
 #include "query/session.hpp"
+#include "query/subject.hpp"
+#include "schema/certainty.hpp"
+#include "schema/condition.hpp"
+#include "schema/link.hpp"
+
+namespace tfreach {
+struct Snapshot;
+}
 
 namespace tfreach::query {
+
+struct BlastRequest {
+  enum class Kind {
+    replace,  // as `terraform plan -replace`
+    destroy,  // as `terraform plan -destroy -target`, which also destroys all that depends on the target
+    change,   // a new known value for each of `arguments`
+    plan,     // the changes of `plan`, which is not in the store
+  };
+  Kind kind = Kind::replace;
+  std::vector<Subject> subjects;
+  std::vector<std::string> arguments;
+  const Snapshot* plan = nullptr;
+  std::optional<std::string> workspace;  // of the plan; by default, the one that has its objects
+};
+
+enum class EffectKind {
+  replace,
+  update,
+  read,  // a data source's read is put off until apply
+  destroy,
+  dangling,  // it holds the old id, and no plan will mend that
+  change,    // of an output or a data source that is a subject
+  // These are only steps on the way, and no answer has them.
+  relay,   // it passes the value on: an output, a wide value, or a reader of another workspace
+  reread,  // a data source is read again during the plan
+  note,    // nothing spreads, but the flow's kind may mean a failure, a limit or a condition to check
+};
+constexpr auto names_of(EffectKind) {
+  return name_list("replace", "update", "read", "delete", "dangling", "change", "relay", "reread", "note");
+}
 
 // What happens to one instance, or to an output that is the subject.
 struct Effect {
   std::int64_t id = 0;
   std::string workspace;
   std::string address;
-  // replace, update, read, delete or dangling; change for an output or a data source that is a subject
-  std::string effect;
-  bool certain = true;
+  EffectKind kind = EffectKind::replace;
+  std::optional<Doubt> doubt;
   bool is_subject = false;
 
   std::optional<std::size_t> via;  // the effect that leads to this one
   std::size_t depth = 0;
-  std::string kind;  // of the flow or the link; `order` for what is destroyed only because it depends on `via`
+  std::optional<FlowKind> flow;  // what brought it: a flow, a link, or else only the order of destroying
+  std::optional<LinkKind> link;
   std::string argument;
   std::string attribute;  // of `via`
   std::string through;    // the output or the data source by which it came from another workspace
   std::string evidence;
-  bool fact_is_certain = true;
 
   std::string type;
   std::string cloud_id;
-  std::string pending;              // the action that its workspace's own plan has for it already
+  Action pending;                   // what its workspace's own plan does to it already
   bool is_replaced_anyway = false;  // this change alone would only update it
   bool creates_first = false;
-  bool stateful = false;  // and it is replaced or deleted
+  bool stateful = false;  // and it is replaced or destroyed
+
+  Certainty certainty() const { return certainty_given(doubt); }
+  bool loses_object() const { return kind == EffectKind::replace || kind == EffectKind::destroy; }
 };
 
+enum class FailureReason { missing_object, missing_output, prevent_destroy, unknown_count, unknown_for_each };
+constexpr auto names_of(FailureReason) {
+  return name_list("missing_object", "missing_output", "prevent_destroy", "unknown_count", "unknown_for_each");
+}
+
+// Why a plan would fail.
 struct Failure {
   std::string workspace;
   std::string address;
-  std::string reason;  // prevent_destroy, unknown_count, unknown_for_each, missing_output or missing_object
-  bool certain = true;
-  std::string argument;
+  FailureReason reason = FailureReason::prevent_destroy;
+  Certainty certainty = Certainty::certain;
+  std::string argument;  // the missing output
+};
+
+struct RecheckedCondition {
+  std::string workspace;
+  std::string address;
+  ConditionKind kind{};
+  std::optional<std::string> expression;
+  std::optional<std::string> error_message;
+  std::optional<std::string> file;
+  std::optional<int> line;
+  TFREACH_COLUMNS(workspace, address, kind, expression, error_message, file, line)
+};
+
+// Something that the answer could not know. The comments say what `names` holds.
+struct BlastLimit {
+  enum Code {
+    later_changes,      // nothing; an update may change attributes that its plan keeps
+    plan_failed,        // nothing
+    plan_partial,       // nothing
+    not_in_store,       // an instance that the plan changes
+    removed_elements,   // paths in the plan's outputs
+    deposed_objects,    // instances whose deposed objects the plan destroys
+    awaited_output,     // readers that ask for an output that the plan adds
+    workspace_cycle,    // workspaces
+    no_source,          // workspaces
+    no_catalogue,       // resource types
+    not_created,        // instances
+    comes_back,         // readers in the plan's own workspace
+    unevaluated_count,  // blocks whose count or for_each only mentions what changes
+    changed_count,      // blocks whose count or for_each reads what changes
+    changed_provider,   // providers whose configuration changes
+  };
+  Code code;
+  std::vector<std::string> names;
 };
 
 struct Blast {
   std::vector<Effect> effects;  // the subjects too; by workspace, in the order of applying, then by depth
   std::vector<Failure> failures;
-  Table conditions;  // that are checked again: workspace, address, kind, expression, error_message, file, line
+  std::vector<RecheckedCondition> conditions;
   std::vector<std::pair<std::string, std::string>> unaffected;  // workspace and address
   std::vector<std::string> apply_order;
   std::vector<std::string> subject_workspaces;
   std::vector<std::string> workspaces;  // all that the answer rests on
-  std::vector<std::string> limits;
+  std::vector<BlastLimit> limits;
+  bool replaces_first_subject = false;  // it is neither an output nor a data source
 };
 
-Blast blast_radius(Session& session, const Seeds& seeds);
+// Thrown for a request that has no answer. The comments say what `names` holds.
+struct BlastRefusal : std::exception {
+  enum Code {
+    deposed_object,     // the subject
+    not_an_object,      // the subject, which is a local, say
+    no_plan_or_state,   // the subject
+    no_instances,       // the subject
+    destroys_data,      // nothing
+    not_managed,        // nothing; only a managed resource has arguments to change
+    empty_argument,     // nothing
+    computed_argument,  // the argument and the type
+    unknown_argument,   // the argument, the type, and the nearest arguments
+    not_a_plan,         // nothing
+    unclear_workspace,  // the likeliest; `counts` has the plan's objects in each, and then in all
+  };
+  explicit BlastRefusal(Code why, std::vector<std::string> what = {}) : code(why), names(std::move(what)) {}
+
+  Code code;
+  std::vector<std::string> names;
+  std::vector<std::size_t> counts;
+};
+
+Blast blast_radius(Session& session, const BlastRequest& request);
 
 }  // namespace tfreach::query

@@ -2,12 +2,8 @@
 #include <map>
 #include <set>
 
-#include "query/blast/edges_after.sql.hpp"
-#include "query/blast/ordered_after.sql.hpp"
-#include "query/blast/seeds.hpp"
-#include "query/json.hpp"
-#include "schema/address.hpp"
-#include "schema/error.hpp"
+#include "query/blast/edges_to.sql.hpp"
+#include "query/blast/start.hpp"
 
 namespace tfreach::query {
 namespace {
@@ -20,22 +16,22 @@ struct Doomed {
 // Terraform orders blocks, so every instance of a dependent goes. Only the instances of one module keep apart.
 class Destruction {
  public:
-  Destruction(Session& session, Seeds& seeds) : seeds_(seeds) {
-    const Cell nodes = json_array(seeds.nodes);
-    for (const Row edge : session.look_up(embedded::edges_after_sql, {{"nodes", nodes}}))
-      dependents_[edge["dependency"].integer()].emplace_back(edge["dependent"].integer(), edge["exact"].integer() != 0);
+  Destruction(Session& session, Start& start) : start_(start) {
     std::set<std::int64_t> targets;
-    for (const Hit& hit : seeds.hits) targets.insert(hit.id);
-    for (const Row instance : session.look_up(embedded::ordered_after_sql, {{"nodes", nodes}})) {
-      if (instance["in_state"].integer() == 0 && !targets.contains(instance["id"].integer())) continue;
-      const Doomed object{instance["id"].integer(),
-                          parse_address(instance["address"].text()).value_or(Address()).module};
+    for (const StoredObject& object : start.objects) targets.insert(object.id);
+    std::set<std::int64_t> nodes;
+    for (const OrderedAfter& instance : start.dependents) {
+      nodes.insert(instance.node);
+      if (!instance.in_state && !targets.contains(instance.id)) continue;
+      const Doomed object{instance.id, parse_address(instance.address).value_or(Address()).module};
       if (targets.contains(object.id)) {
-        queue_.push_back({instance["node"].integer(), object, true});
+        queue_.push_back({instance.node, object});
       } else {
-        standing_[instance["node"].integer()][object.module].push_back(object);
+        standing_[instance.node][object.module].push_back(object);
       }
     }
+    for (const Row edge : session.look_up(embedded::edges_to_sql, {{"nodes", cell_from(nodes)}}))
+      dependents_[edge["dependency"].integer()].emplace_back(edge["dependent"].integer(), edge["exact"].integer() != 0);
   }
 
   void run() {
@@ -43,7 +39,8 @@ class Destruction {
       const Visit visit = queue_[next];
       const auto dependents = dependents_.find(visit.node);
       if (dependents == dependents_.end() || !seen_.emplace(visit.node, visit.cause.module).second) continue;
-      for (const auto& [node, exact] : dependents->second) reach({node, visit.cause, visit.sure && exact});
+      for (const auto& [node, exact] : dependents->second)
+        reach({node, visit.cause, exact ? visit.doubt : Doubt::approximate_edge});
     }
   }
 
@@ -51,7 +48,7 @@ class Destruction {
   struct Visit {
     std::int64_t node = 0;
     Doomed cause;
-    bool sure = true;
+    std::optional<Doubt> doubt;
   };
 
   void reach(const Visit& visit) {
@@ -63,16 +60,16 @@ class Destruction {
     if (first == last && !taken_.contains(visit.node)) queue_.push_back(visit);
     for (auto module = first; module != last; ++module) {
       taken_.insert(visit.node);
-      queue_.push_back({visit.node, module->second.front(), visit.sure});
+      queue_.push_back({visit.node, module->second.front(), visit.doubt});
       for (const Doomed& object : module->second) {
-        seeds_.hits.push_back(
-            {.id = object.id, .effect = "delete", .kind = "order", .sure = visit.sure, .via = visit.cause.id});
+        start_.arrivals.push_back(
+            {.id = object.id, .effect = EffectKind::destroy, .doubt = visit.doubt, .via = visit.cause.id});
       }
     }
     modules.erase(first, last);
   }
 
-  Seeds& seeds_;
+  Start& start_;
   std::map<std::int64_t, std::vector<std::pair<std::int64_t, bool>>> dependents_;
   std::map<std::int64_t, std::map<ModulePath, std::vector<Doomed>>> standing_;  // by node and module instance
   std::set<std::int64_t> taken_;                                                // nodes that have lost an instance
@@ -82,18 +79,18 @@ class Destruction {
 
 }  // namespace
 
-Seeds destroying(Session& session, const std::vector<Subject>& subjects) {
-  Seeds seeds = replacing(session, subjects);
-  for (Hit& hit : seeds.hits) {
-    if (hit.effect == "reread") throw Error("a data source cannot be destroyed. Name the resource that it reads.");
-    if (hit.effect == "replace") hit.effect = "delete";
+Start destroying(Session& session, const BlastRequest& request) {
+  Start start = replacing(session, request);
+  for (Arrival& arrival : start.arrivals) {
+    if (arrival.effect == EffectKind::reread) throw BlastRefusal(BlastRefusal::destroys_data);
+    if (arrival.effect == EffectKind::replace) arrival.effect = EffectKind::destroy;
   }
-  Destruction(session, seeds).run();
-  for (Hit& hit : seeds.hits) {
-    hit.unknown = false;
-    hit.fate = Fate::gone;
+  Destruction(session, start).run();
+  for (Arrival& arrival : start.arrivals) {
+    arrival.unknown = false;
+    arrival.after_apply = AfterApply::gone;
   }
-  return seeds;
+  return start;
 }
 
 }  // namespace tfreach::query

@@ -1,5 +1,6 @@
 #include "query/blast/effects.hpp"
 
+#include <functional>
 #include <map>
 #include <unordered_map>
 
@@ -8,42 +9,45 @@
 namespace tfreach::query {
 namespace {
 
-std::string_view word_of(const Hit& hit) { return std::string_view(hit.effect).substr(0, hit.effect.find('?')); }
-
-bool is_relay(const Hit& hit) { return hit.effect == "relay" || hit.effect == "reread"; }
+bool is_relay(const Arrival& arrival) {
+  return arrival.effect == EffectKind::relay || arrival.effect == EffectKind::reread;
+}
 
 // 0 for what is no action of a plan.
-int gravity_of(const Hit& hit) {
-  const std::string_view word = word_of(hit);
-  if (word == "delete") return 4;
-  if (word == "replace") return 3;
-  if (word == "update" || word == "read") return 2;
-  return is_relay(hit) && hit.via == 0 ? 1 : 0;
+int gravity_of(const Arrival& arrival) {
+  if (arrival.effect == EffectKind::destroy) return 4;
+  if (arrival.effect == EffectKind::replace) return 3;
+  if (arrival.effect == EffectKind::update || arrival.effect == EffectKind::read) return 2;
+  return is_relay(arrival) && arrival.via == 0 ? 1 : 0;
 }
 
 // The graver action wins, and then the better founded, which explains more. Each term outweighs all after it.
-int strength_of(const Hit& hit) {
-  const int action = gravity_of(hit);
-  return action == 0 ? 0 : 8 * action + 4 * hit.is_certain() + 2 * (hit.evidence != "graph") + (hit.kind != "defer");
+int strength_of(const Arrival& arrival) {
+  const int action = gravity_of(arrival);
+  return action == 0 ? 0
+                     : 8 * action + 4 * !arrival.doubt + 2 * !arrival.rests_on(Evidence::graph) +
+                           (arrival.flow != FlowKind::defer);
 }
 
 class Reduction {
  public:
-  explicit Reduction(const std::vector<Hit>& hits) : hits_(hits) {
-    for (std::size_t at = 0; at < hits.size(); ++at) {
-      const Hit& hit = hits[at];
-      if (strength_of(hit) > 0) note(actions_, at, strength_of);
-      if (hit.effect == "dangling" && !is_deleted(hit.id))
-        note(dangling_, at, [](const Hit& other) { return other.sure; });
-      if (!is_relay(hit)) continue;
-      Relay& relay = relays_.try_emplace(hit.id, Relay{at}).first->second;
-      const auto [known, is_new] = relay.by_argument.try_emplace(hit.argument, at);
-      if (!is_new && std::pair(hit.sure, hit.fate) > std::pair(hits[known->second].sure, hits[known->second].fate))
+  explicit Reduction(const std::vector<Arrival>& arrivals) : arrivals_(arrivals) {
+    for (std::size_t at = 0; at < arrivals.size(); ++at) {
+      const Arrival& arrival = arrivals[at];
+      if (strength_of(arrival) > 0) note(actions_, at, strength_of);
+      if (arrival.effect == EffectKind::dangling && !is_deleted(arrival.id))
+        note(dangling_, at, std::mem_fn(&Arrival::certainty));
+      if (!is_relay(arrival)) continue;
+      Relay& relay = relays_.try_emplace(arrival.id, Relay{at}).first->second;
+      const auto [known, is_new] = relay.by_argument.try_emplace(arrival.argument, at);
+      const Arrival& other = arrivals[known->second];
+      if (!is_new &&
+          std::pair(arrival.certainty(), arrival.after_apply) > std::pair(other.certainty(), other.after_apply))
         known->second = at;
     }
-    for (const Hit& hit : hits) {
-      const auto chosen = actions_.find(hit.id);
-      if (hit.via == 0 && chosen != actions_.end()) choices_[chosen->second].is_subject = true;
+    for (const Arrival& arrival : arrivals) {
+      const auto chosen = actions_.find(arrival.id);
+      if (arrival.via == 0 && chosen != actions_.end()) choices_[chosen->second].is_subject = true;
     }
   }
 
@@ -67,62 +71,62 @@ class Reduction {
   };
   using Chosen = std::unordered_map<std::int64_t, std::size_t>;  // positions in `choices_`
 
-  // Deletions are seeds, so they come before any other hit.
+  // Deletions are given at the start, so they come before any other arrival.
   bool is_deleted(std::int64_t id) const {
     const auto action = actions_.find(id);
-    return action != actions_.end() && hits_[choices_[action->second].best].effect == "delete";
+    return action != actions_.end() && arrivals_[choices_[action->second].best].effect == EffectKind::destroy;
   }
 
   template <typename Rank>
   void note(Chosen& chosen, std::size_t at, Rank rank) {
-    const auto [known, is_new] = chosen.try_emplace(hits_[at].id, choices_.size());
+    const auto [known, is_new] = chosen.try_emplace(arrivals_[at].id, choices_.size());
     if (is_new) choices_.push_back({at, at});
     std::size_t& best = choices_[known->second].best;
-    if (rank(hits_[at]) > rank(hits_[best])) best = at;
+    if (rank(arrivals_[at]) > rank(arrivals_[best])) best = at;
   }
 
-  // The hit on a relay that this one came from. It is always an earlier one, so following them ends.
+  // The arrival on a relay that this one came from. It is always an earlier one, so following them ends.
   std::size_t relayed_from(std::size_t at) const {
-    const Relay& relay = relays_.at(hits_[at].via);
-    const std::string_view path = hits_[at].attribute;
+    const Relay& relay = relays_.at(arrivals_[at].via);
+    const std::string_view path = arrivals_[at].attribute;
     auto found = relay.by_argument.lower_bound(path);
     if (found != relay.by_argument.end() && !is_within(found->first, path)) found = relay.by_argument.end();
     for (std::string_view outer = path; found == relay.by_argument.end() && !outer.empty();) {
-      const std::size_t end = outer.find_last_of(".[");
-      outer = outer.substr(0, end == std::string_view::npos ? 0 : end);
+      outer = parent_of(outer);
       found = relay.by_argument.find(outer);
     }
     return found != relay.by_argument.end() && found->second < at ? found->second : relay.first;
   }
 
   Effect effect_of(std::size_t at, bool is_subject) const {
-    const Hit& hit = hits_[at];
-    Effect effect{.id = hit.id,
-                  .workspace = hit.workspace,
-                  .address = hit.address,
-                  .effect = is_relay(hit) ? "change" : std::string(word_of(hit)),
-                  .certain = hit.is_certain(),
+    const Arrival& arrival = arrivals_[at];
+    Effect effect{.id = arrival.id,
+                  .workspace = arrival.workspace,
+                  .address = arrival.address,
+                  .kind = is_relay(arrival) ? EffectKind::change : arrival.effect,
+                  .doubt = arrival.doubt,
                   .is_subject = is_subject,
-                  .kind = hit.kind,
-                  .argument = hit.argument,
-                  .evidence = hit.evidence,
-                  .fact_is_certain = !hit.effect.ends_with('?')};
+                  .flow = arrival.flow,
+                  .link = arrival.link,
+                  .argument = arrival.argument,
+                  .evidence = arrival.evidence};
     if (is_subject) return effect;
     // An output that is a subject in one part may only pass another on.
     const auto is_cause = [&](std::size_t here) {
-      const auto action = actions_.find(hits_[here].via);
+      const auto action = actions_.find(arrivals_[here].via);
       return action != actions_.end() &&
-             (!is_relay(hits_[choices_[action->second].best]) || hits_[relayed_from(here)].via == 0);
+             (!is_relay(arrivals_[choices_[action->second].best]) || arrivals_[relayed_from(here)].via == 0);
     };
     while (!is_cause(at)) {
       const std::size_t next = relayed_from(at);
-      const Hit& relay = hits_[next];
-      if (effect.through.empty() && relay.kind == "lookup") effect.through = relay.address;
-      if (effect.through.empty() && relay.kind == "remote_state") effect.through = hits_[relayed_from(next)].address;
+      const Arrival& relay = arrivals_[next];
+      if (effect.through.empty() && relay.link == LinkKind::lookup) effect.through = relay.address;
+      if (effect.through.empty() && relay.link == LinkKind::remote_state)
+        effect.through = arrivals_[relayed_from(next)].address;
       at = next;
     }
-    effect.via = actions_.at(hits_[at].via);
-    effect.attribute = hits_[at].attribute;
+    effect.via = actions_.at(arrivals_[at].via);
+    effect.attribute = arrivals_[at].attribute;
     return effect;
   }
 
@@ -132,7 +136,7 @@ class Reduction {
     std::vector<std::size_t> queue;
     for (std::size_t at = 0; at < all.size(); ++at) (all[at].via ? children[*all[at].via] : queue).push_back(at);
     std::vector<bool> attached(all.size());
-    for (std::size_t loose = 0; loose < all.size(); ++loose) {
+    for (std::size_t unplaced = 0; unplaced < all.size(); ++unplaced) {
       while (!queue.empty()) {
         const std::size_t at = queue.back();
         queue.pop_back();
@@ -141,13 +145,13 @@ class Reduction {
         if (all[at].via) all[at].depth = all[*all[at].via].depth + 1;
         queue.insert(queue.end(), children[at].begin(), children[at].end());
       }
-      if (attached[loose]) continue;
-      all[loose].via = effect_of(choices_[loose].first, false).via;
-      queue.push_back(loose--);  // and come back to it, so that the queue is emptied even after the last
+      if (attached[unplaced]) continue;
+      all[unplaced].via = effect_of(choices_[unplaced].first, false).via;
+      queue.push_back(unplaced--);  // and come back to it, so that the queue is emptied even after the last
     }
   }
 
-  const std::vector<Hit>& hits_;
+  const std::vector<Arrival>& arrivals_;
   std::vector<Choice> choices_;
   Chosen actions_;
   Chosen dangling_;
@@ -156,6 +160,6 @@ class Reduction {
 
 }  // namespace
 
-std::vector<Effect> strongest_effects(const std::vector<Hit>& hits) { return Reduction(hits).effects(); }
+std::vector<Effect> strongest_effects(const std::vector<Arrival>& arrivals) { return Reduction(arrivals).effects(); }
 
 }  // namespace tfreach::query

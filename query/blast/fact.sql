@@ -1,5 +1,5 @@
--- The fact for one argument of a type, and whether a catalogue has the type at all.
-SELECT provider, role, on_change, side_effects, fact.path
-FROM fact_source LEFT JOIN fact ON fact.type = fact_source.type AND instr(:path || '.', path || '.') = 1
-WHERE fact_source.type = :type
-ORDER BY fact.path DESC LIMIT 1;
+-- The type's fact for the longest of these schema paths that has one, and whether a catalogue has the type at all.
+SELECT provider NOT NULL AS is_catalogued, path, role, on_change, side_effects
+FROM fact_set LEFT JOIN fact ON fact_set = fact_set.id AND path IN (SELECT value FROM json_each(:paths))
+WHERE type = :type
+ORDER BY path DESC LIMIT 1;

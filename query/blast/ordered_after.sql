@@ -1,11 +1,10 @@
--- The managed instances of these nodes, and of all that depends on them within their workspace.
+-- These nodes and all that depends on them within their workspace, each with its managed instances if it has any.
 WITH RECURSIVE
   reached(id) AS (
     SELECT value FROM json_each(:nodes)
     UNION
     SELECT dependent FROM reached CROSS JOIN _edge ON dependency = reached.id)
-SELECT address.text AS address, instance.id, instance.node, in_state
+SELECT address.text AS address, instance.id, reached.id AS node, in_state
 FROM reached CROSS JOIN _node AS node ON node.id = reached.id
-CROSS JOIN _instance AS instance ON instance.node = node.id AND deposed = ''
-CROSS JOIN address ON address.id = instance.id
-WHERE node.kind = 'resource';
+LEFT JOIN _instance AS instance ON node.kind = 'resource' AND instance.node = node.id AND deposed = ''
+LEFT JOIN address ON address.id = instance.id;

@@ -1,17 +1,12 @@
 // The changes of a plan that is not in the store, as the start of a blast.
-#include <fmt/core.h>
-
 #include <map>
 #include <set>
 
 #include "query/blast/awaiting_readers.sql.hpp"
 #include "query/blast/output_flows.sql.hpp"
 #include "query/blast/plan_owners.sql.hpp"
-#include "query/blast/seeds.hpp"
-#include "query/json.hpp"
+#include "query/blast/start.hpp"
 #include "schema/attribute_path.hpp"
-#include "schema/error.hpp"
-#include "schema/listing.hpp"
 #include "schema/snapshot.hpp"
 
 namespace tfreach::query {
@@ -33,46 +28,48 @@ std::string workspace_of_plan(Session& session, const Snapshot& plan) {
   const auto shared = [&](std::size_t rank) { return rank < owners.size() ? owners[rank]["objects"].integer() : 0; };
   if (shared(0) > shared(1) && 2 * static_cast<std::size_t>(shared(0)) >= objects.size())
     return owners[0]["workspace"].text();
-  std::string candidates;
-  for (const Row owner : owners) {
-    candidates += fmt::format("{}{} has {} of its {} objects", candidates.empty() ? " (" : ", ",
-                              owner["workspace"].text(), owner["objects"].integer(), objects.size());
-  }
-  throw Error(fmt::format("cannot tell which workspace this plan is for{}{}. Name it with --workspace.", candidates,
-                          candidates.empty() ? "" : ")"));
+  BlastRefusal refusal(BlastRefusal::unclear_workspace, owners.texts("workspace"));
+  for (const Row owner : owners) refusal.counts.push_back(owner["objects"].integer());
+  refusal.counts.push_back(objects.size());
+  throw std::move(refusal);
 }
 
-class PlanSeeder {
+std::optional<EffectKind> effect_of_action(const Action& action) {
+  if (action == Action::replace) return EffectKind::replace;
+  if (action == Action::update) return EffectKind::update;
+  return action == Action::destroy ? std::optional(EffectKind::destroy) : std::nullopt;
+}
+
+class PlanReader {
  public:
-  PlanSeeder(Session& session, const Snapshot& plan, Seeds& seeds) : session_(session), plan_(plan), seeds_(seeds) {
+  PlanReader(Session& session, const Snapshot& plan, Start& start) : session_(session), plan_(plan), start_(start) {
     const Table addresses =
         session.look_up("SELECT id, text FROM address WHERE id BETWEEN :id << 32 AND (:id << 32) + 0xffffffff",
-                        {{"id", seeds.settled}});
+                        {{"id", start.proposed}});
     for (const Row row : addresses) ids_[row["text"].text()] = row["id"].integer();
   }
 
   void add_instance(const Instance& instance) {
-    const std::string action = action_of(instance);
-    if (!instance.deposed.empty() && action == "delete") deposed_.push_back(to_string(instance.address));
-    if (!instance.deposed.empty() || instance.address.kind != NodeKind::resource) return;
-    if (action != "replace" && action != "update" && action != "delete") return;
+    const std::optional<EffectKind> effect = effect_of_action(Action(action_of(instance)));
+    const bool is_destroyed = effect == EffectKind::destroy;
+    if (!instance.deposed.empty() && is_destroyed) deposed_.push_back(to_string(instance.address));
+    if (!effect || !instance.deposed.empty() || instance.address.kind != NodeKind::resource) return;
     auto id = ids_.find(stored_address(instance));
     if (id == ids_.end()) id = ids_.find(to_string(instance.address));
     if (id == ids_.end()) {
-      seeds_.limits.push_back(
-          fmt::format("The store has no {}, so who holds its id is unknown.", to_string(instance.address)));
+      add_limit(BlastLimit::not_in_store, {to_string(instance.address)});
       return;
     }
-    actions_[id->second] = action;
-    seeds_.hits.push_back(
-        {.id = id->second, .effect = action, .fate = action == "delete" ? Fate::gone : Fate::may_differ});
+    effects_[id->second] = *effect;
+    start_.arrivals.push_back(
+        {.id = id->second, .effect = *effect, .after_apply = is_destroyed ? AfterApply::gone : AfterApply::may_differ});
     for (const Change& change : instance.changes) {
-      seeds_.hits.push_back({.id = id->second,
-                             .argument = change.path,
-                             .effect = action,
-                             .kind = "value",
-                             .unknown = change.unknown,
-                             .fate = change.unknown ? Fate::may_differ : Fate::differs});
+      start_.arrivals.push_back({.id = id->second,
+                                 .argument = change.path,
+                                 .effect = *effect,
+                                 .flow = FlowKind::value,
+                                 .unknown = change.unknown,
+                                 .after_apply = change.unknown ? AfterApply::may_differ : AfterApply::differs});
     }
   }
 
@@ -80,68 +77,65 @@ class PlanSeeder {
   void add_output(const OutputChange& change) {
     const Address& output = plan_.nodes[change.output].address;
     const bool is_whole = change.path == with_name("outputs", output.name);
+    const Action action(change.action);
     const auto id = ids_.find(to_string(output));
-    if (id == ids_.end() || (is_whole && change.action == "create")) {
-      if (change.action != "delete") new_outputs_.emplace_back(with_name("outputs", output.name));
+    if (id == ids_.end() || (is_whole && action == Action::create)) {
+      if (action != Action::destroy) new_outputs_.emplace_back(with_name("outputs", output.name));
       return;
     }
-    if (!is_whole && (change.action == "create" || change.action == "delete")) add_resizing(id->second, change);
-    const bool is_exact = !change.unknown && (change.action == "update" || change.action == "create");
-    const Fate fate = is_whole && change.action == "delete" ? Fate::gone : is_exact ? Fate::differs : Fate::may_differ;
-    const Hit whole{.id = id->second, .argument = change.path, .effect = "relay", .fate = fate};
+    if (!is_whole && action == Action::destroy) removed_.push_back(change.path);
+    if (!is_whole && (action == Action::create || action == Action::destroy)) add_resizing(id->second, change.path);
+    AfterApply after_apply = AfterApply::may_differ;
+    if (!change.unknown && (action == Action::update || action == Action::create)) after_apply = AfterApply::differs;
+    if (is_whole && action == Action::destroy) after_apply = AfterApply::gone;
     bool explained = false;
-    for (const Hit& source : sources_of(id->second, change.path)) {
-      Hit& seed = seeds_.hits.emplace_back(source);
-      if (!is_within(source.argument, change.path)) seed.argument = change.path;
-      if (fate != Fate::may_differ) seed.fate = fate;
-      explained = explained || seed.argument == change.path;
+    for (const Arrival& source : sources_of(id->second, change.path)) {
+      Arrival& arrival = start_.arrivals.emplace_back(source);
+      if (!is_within(source.argument, change.path)) arrival.argument = change.path;
+      if (after_apply != AfterApply::may_differ) arrival.after_apply = after_apply;
+      explained = explained || arrival.argument == change.path;
     }
-    if (!explained) seeds_.hits.push_back(whole);
+    if (!explained) start_.arrivals.push_back({.id = id->second, .argument = change.path, .after_apply = after_apply});
   }
 
   void state_limits() {
-    add_limit(removed_, "The plan removes {}. What reads that by its key or index fails to plan, or is destroyed.");
-    add_limit(deposed_, "The plan destroys deposed objects of {}: `tfreach find ID` shows who still holds their ids.");
-    const Parameters wanted{{"workspace", seeds_.settled}, {"outputs", json_array(new_outputs_)}};
-    add_limit(session_.look_up(embedded::awaiting_readers_sql, wanted).texts("reader"),
-              "The plan adds an output that {} asks for, so what takes its value from there may change.");
+    add_limit(BlastLimit::removed_elements, removed_);
+    add_limit(BlastLimit::deposed_objects, deposed_);
+    const Parameters wanted{{"workspace", start_.proposed}, {"outputs", json_array(new_outputs_)}};
+    add_limit(BlastLimit::awaited_output, session_.look_up(embedded::awaiting_readers_sql, wanted).texts("reader"));
   }
 
  private:
-  void add_limit(const std::vector<std::string>& names, const char* sentence) {
-    if (!names.empty()) seeds_.limits.push_back(fmt::format(fmt::runtime(sentence), some_of(names)));
+  void add_limit(BlastLimit::Code code, const std::vector<std::string>& names) {
+    if (!names.empty()) start_.limits.push_back({code, names});
   }
 
   // An element that comes or goes changes the length and the keys of its collection.
-  void add_resizing(std::int64_t output, const OutputChange& change) {
-    if (change.action == "delete") removed_.push_back(change.path);
-    AttributePath collection = parse_attribute_path(change.path);
-    collection.pop_back();
-    const std::string shape = tfreach::to_string(collection) + ".#";
+  void add_resizing(std::int64_t output, std::string_view element) {
+    const std::string shape = std::string(parent_of(element)).append(kShapeStep);
     if (resized_.insert(shape).second)
-      seeds_.hits.push_back({.id = output, .argument = shape, .effect = "relay", .fate = Fate::differs});
+      start_.arrivals.push_back({.id = output, .argument = shape, .after_apply = AfterApply::differs});
   }
 
   // Those that overlap the path, of the flows into an output from what the plan changes.
-  std::vector<Hit> sources_of(std::int64_t output, const std::string& path) {
+  std::vector<Arrival> sources_of(std::int64_t output, const std::string& path) {
     const auto [known, is_new] = sources_.try_emplace(output);
     auto& by_path = known->second;
     const Table flows = is_new ? session_.look_up(embedded::output_flows_sql, {{"id", output}}) : Table();
     for (const Row flow : flows) {
-      const auto action = actions_.find(flow["producer"].integer());
-      if (action == actions_.end()) continue;
-      const bool is_fresh = action->second == "replace" && flow["fresh"].integer() != 0;
-      by_path.emplace(flow["argument"].text(), Hit{.id = output,
-                                                   .argument = flow["argument"].text(),
-                                                   .effect = "relay",
-                                                   .fate = is_fresh ? Fate::differs : Fate::may_differ,
-                                                   .via = action->first,
-                                                   .attribute = flow["attribute"].text()});
+      const auto effect = effects_.find(flow["producer"].integer());
+      if (effect == effects_.end()) continue;
+      const bool is_fresh = effect->second == EffectKind::replace && flow["fresh"].integer() != 0;
+      by_path.emplace(flow["argument"].text(),
+                      Arrival{.id = output,
+                              .argument = flow["argument"].text(),
+                              .after_apply = is_fresh ? AfterApply::differs : AfterApply::may_differ,
+                              .via = effect->first,
+                              .attribute = flow["attribute"].text()});
     }
-    std::vector<Hit> found;
-    for (std::size_t end = path.find_first_of(".["); end != std::string::npos;
-         end = path.find_first_of(".[", end + 1)) {
-      const auto [first, last] = by_path.equal_range(path.substr(0, end));
+    std::vector<Arrival> found;
+    for (const std::string_view enclosing : enclosing_paths(parent_of(path))) {
+      const auto [first, last] = by_path.equal_range(std::string(enclosing));
       for (auto outer = first; outer != last; ++outer) found.push_back(outer->second);
     }
     for (auto inner = by_path.lower_bound(path); inner != by_path.end() && inner->first.starts_with(path); ++inner) {
@@ -152,10 +146,10 @@ class PlanSeeder {
 
   Session& session_;
   const Snapshot& plan_;
-  Seeds& seeds_;
+  Start& start_;
   std::map<std::string, std::int64_t> ids_;
-  std::map<std::int64_t, std::string> actions_;
-  std::map<std::int64_t, std::multimap<std::string, Hit>> sources_;
+  std::map<std::int64_t, EffectKind> effects_;
+  std::map<std::int64_t, std::multimap<std::string, Arrival>> sources_;
   std::set<std::string> resized_;
   std::vector<std::string> removed_, deposed_;
   std::vector<Cell> new_outputs_;
@@ -163,22 +157,18 @@ class PlanSeeder {
 
 }  // namespace
 
-Seeds proposing(Session& session, const Snapshot& plan, const std::optional<std::string>& workspace) {
-  if (!has_input(plan, Origin::plan))
-    throw Error("--plan takes the JSON of a plan. Write it with `terraform show -json tfplan > plan.json`.");
-  Seeds seeds{.workspaces = {workspace ? *workspace : workspace_of_plan(session, plan)}};
-  seeds.settled = resolve_workspace(session, seeds.workspaces.front());
-  seeds.errored = plan.errored;
-  if (plan.errored) {
-    seeds.limits.emplace_back("The plan failed, so it leaves out the changes and outputs that follow the failure.");
-  } else if (!plan.complete) {
-    seeds.limits.emplace_back("The plan is partial, so it may leave out changes.");
-  }
-  PlanSeeder seeder(session, plan, seeds);
-  for (const Instance& instance : plan.instances) seeder.add_instance(instance);
-  for (const OutputChange& change : plan.output_changes) seeder.add_output(change);
-  seeder.state_limits();
-  return seeds;
+Start proposing(Session& session, const BlastRequest& request) {
+  const Snapshot& plan = *request.plan;
+  if (!has_input(plan, Origin::plan)) throw BlastRefusal(BlastRefusal::not_a_plan);
+  Start start{.workspaces = {request.workspace ? *request.workspace : workspace_of_plan(session, plan)}};
+  start.proposed = resolve_workspace(session, start.workspaces.front());
+  if (plan.errored || !plan.complete)
+    start.limits.push_back({plan.errored ? BlastLimit::plan_failed : BlastLimit::plan_partial});
+  PlanReader reader(session, plan, start);
+  for (const Instance& instance : plan.instances) reader.add_instance(instance);
+  for (const OutputChange& change : plan.output_changes) reader.add_output(change);
+  reader.state_limits();
+  return start;
 }
 
 }  // namespace tfreach::query

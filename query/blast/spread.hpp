@@ -5,35 +5,39 @@
 #include <string>
 #include <vector>
 
-#include "query/session.hpp"
+#include "query/blast/blast.hpp"
 
 namespace tfreach::query {
 
 // How a value ends up once the plan is applied.
-enum class Fate { same, may_differ, differs, gone };
+enum class AfterApply { same, may_differ, differs, gone };
+constexpr auto names_of(AfterApply) { return name_list("same", "may_differ", "differs", "gone"); }
 
-// A change that has arrived somewhere. spread.sql has the words.
-struct Hit {
+// A change that has reached an argument, or an object as a whole. spread.sql explains the members.
+struct Arrival {
   std::int64_t id = 0;
   std::string argument;
-  std::string effect;
-  std::string kind;
-  bool sure = true;
+  EffectKind effect = EffectKind::relay;
+  std::optional<FlowKind> flow;
+  std::optional<LinkKind> link;
+  std::optional<Doubt> doubt;
   bool unknown = true;
-  Fate fate = Fate::may_differ;
+  AfterApply after_apply = AfterApply::may_differ;
   std::int64_t via = 0;  // 0 for a subject
   std::string attribute;
   std::string evidence;
-  std::string side_effects;  // of a seed
   std::string workspace;
   std::string address;
+  Cell side_effects;  // only on the way in
+  TFREACH_COLUMNS(id, argument, effect, flow, link, doubt, unknown, after_apply, via, attribute, evidence, workspace,
+                  address)
 
-  bool is_replacement() const { return effect.starts_with("replace"); }
-  bool is_certain() const { return sure && !effect.ends_with('?'); }
+  Certainty certainty() const { return certainty_given(doubt); }
+  bool rests_on(Evidence kind) const { return flow && parse_enum<Evidence>(evidence) == kind; }
 };
 
-// The seeds and all that follows from them, nearest first. The flows of a `settled` workspace are not followed, since
-// a real plan says what happens there.
-std::vector<Hit> spread(Session& session, std::vector<Hit> seeds, std::optional<std::int64_t> settled);
+// The first arrivals and all that follow from them, nearest first. The flows of the `proposed` workspace are not
+// followed, since a real plan says what happens there.
+std::vector<Arrival> spread(Session& session, const std::vector<Arrival>& first, std::optional<std::int64_t> proposed);
 
 }  // namespace tfreach::query

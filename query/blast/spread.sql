@@ -1,122 +1,200 @@
--- How a change spreads along the value flows and the links. Each row of `step` is one event at an id and a path:
---   hit       a change has arrived at this argument, from `attribute` of `via`, with this effect
---   renews    the object is made or read anew, so what its provider sets is in question
---   asks      something reads this attribute of a renewed object
---   changes   the value at this path changes, with all that is in it
---   holds     something in the value at this path changes; at the empty path, anything in the object
--- `sure` says that the event happens, and `unknown` that the plan does not know the new value. `fate` says how the
--- value ends up after the apply, which is all that another workspace sees: 0 the same, 1 perhaps not, 2 not, 3 gone.
--- Only a hit names where it came from, so there are a few rows for each flow, however many paths lead to it.
+-- How a change spreads along the value flows and the links.
+--
+-- Each row of `step` is an event at an id and a path, and each part of the UNION says what follows from an event. Say a
+-- VPC is replaced. The change `arrives` at it, and it `renews`. A subnet reads its `id`, which is then `in_question`.
+-- The provider sets that anew, so there is a `changes_inside` at `id`, and the change `arrives` at the subnet's
+-- `vpc_id`. That argument `changes`, and by the provider's facts the subnet `renews` in turn.
+--
+--   arrives         a change has reached this argument; only these rows are returned
+--   renews          the object is made or read anew
+--   in_question     something reads this attribute of a renewed object, which may or may not keep its value
+--   changes         this value is new as a whole, so what reads it or any part of it is reached
+--   changes_inside  something in this value is new, so only what reads exactly this path is reached
+--
+-- Only an arrival says where it came from. So there are a few rows for each flow, however many ways lead to it, and
+-- a cycle ends when it brings no new row. The enums that the columns name are in spread.hpp and schema/.
 WITH RECURSIVE
-  step(event, id, path, sure, unknown, fate, effect, kind, via, attribute, evidence, side_effects) AS (
-    SELECT 'hit', value ->> 'id', value ->> 'path', value ->> 'sure', value ->> 'unknown', value ->> 'fate',
-           value ->> 'effect', value ->> 'kind', value ->> 'via', value ->> 'attribute', NULL, value ->> 'side_effects'
-    FROM json_each(:seeds)
+  -- What a change does at the end of each kind of flow. For a `value`, the provider's response decides.
+  flow_rule(kind, effect, into_object, makes_unknown, needs_known) AS (VALUES
+    ('value',     NULL,      1, 0, 0),
+    ('trigger',   'replace', 1, 0, 0),
+    ('key',       'replace', 1, 0, 1),  -- an unknown key fails the plan, which the for_each flow tells
+    ('defer',     'replace', 1, 1, 0),
+    ('output',    'relay',   0, 0, 0),
+    ('wide',      'relay',   0, 0, 0),
+    ('ignored',   'note',    0, 0, 0),
+    ('count',     'note',    0, 0, 0),
+    ('for_each',  'note',    0, 0, 0),
+    ('condition', 'note',    0, 0, 0),
+    ('provider',  'note',    0, 0, 0)),
 
-    UNION  -- A change reaches what reads it. A ? marks an effect that the provider's facts do not settle.
-    SELECT 'hit', flow.consumer, flow.argument,
-           sure AND (flow.evidence = 'evaluated' OR flow.evidence = 'reference' AND flow.kind = 'defer')
-                AND (unknown OR NOT lossy) AND (fate < 3 OR setting <> 'configured')
-                AND coalesce(instance.in_state OR node.kind <> 'resource', 1),
-           unknown OR flow.kind = 'defer',
-           iif(fate = 3, 3, min(fate, iif(unknown_only, 0, 2 - lossy))),
-           CASE WHEN flow.kind IN ('wide', 'output') THEN 'relay'
-                WHEN flow.kind NOT IN ('value', 'trigger', 'defer', 'key') THEN flow.kind
-                WHEN fate = 3 THEN iif(node.kind = 'resource', 'dangling', 'reread')
-                WHEN node.kind <> 'resource' THEN iif(unknown OR flow.kind = 'defer', 'read', 'reread')
-                WHEN flow.kind <> 'value' THEN 'replace'
-                ELSE coalesce(iif(unknown, fact.on_unknown, fact.on_change),
-                              iif(iif(unknown, block.on_unknown, block.on_change) GLOB 'update*'
-                                  OR flow.argument || '.' GLOB 'tags[.[]*' OR flow.argument || '.' GLOB 'labels[.[]*',
-                                  'update?', 'replace?')) END,
-           flow.kind, step.id, flow.attribute, flow.evidence, coalesce(fact.side_effects, block.side_effects)
+  response_rule(response, effect, doubt) AS (VALUES
+    ('replace',     'replace', NULL),
+    ('may_replace', 'replace', 'provider_fact'),
+    ('update',      'update',  NULL),
+    ('may_update',  'update',  'provider_fact')),
+
+  -- The effects that renew an object. A data source that is read again during the plan may give its old values.
+  renewal_rule(effect, unknown, doubt) AS (VALUES
+    ('replace', 1, NULL),
+    ('read',    1, NULL),
+    ('reread',  0, 'same_value')),
+
+  -- Whether an attribute of a renewed object changes. The first row that fits decides, and `*` fits anything.
+  attribute_rule(position, object, set_by, role, when_unset, changes, doubt) AS (VALUES
+    (1,  '*',     'configured', '*',        '*',         0, NULL),
+    (2,  '*',     'generated',  '*',        '*',         1, NULL),
+    (3,  'other', 'unset',      '*',        '*',         1, NULL),
+    (4,  '*',     'not stored', 'required', '*',         0, NULL),
+    (5,  '*',     'not stored', 'optional', '*',         0, NULL),
+    (6,  '*',     'unset',      '*',        'default',   0, NULL),
+    (7,  '*',     'empty',      '*',        'null',      0, NULL),
+    (8,  '*',     'empty',      'computed', 'no answer', 0, NULL),
+    (9,  '*',     '*',          'computed', '*',         1, NULL),
+    (10, '*',     'unset',      '*',        'unknown',   1, NULL),
+    (11, '*',     'empty',      '*',        'unknown',   1, NULL),
+    (12, '*',     '*',          '*',        '*',         1, 'same_value')),
+
+  step(event, id,
+       path, name, parts,  -- the path, and its pieces as in the table `path`; empty for the whole object
+       doubt,              -- Doubt: why the event may not happen; NULL if it is certain
+       unknown,            -- the plan does not know the new value
+       after_apply,        -- AfterApply: how the value ends up, which is all that another workspace sees
+       set_by,             -- SetBy, of an attribute in question
+       -- Of an arrival:
+       effect,             -- EffectKind
+       flow, link,         -- the FlowKind or the LinkKind of what brought it
+       evidence,           -- what that flow or link rests on
+       via, attribute,     -- the id and the path that it came from
+       side_effects        -- of an update, as in the table `fact`
+  ) AS (
+    SELECT 'arrives', value ->> 'id', value ->> 'path', value ->> 'name', value ->> 'parts', value ->> 'doubt',
+           value ->> 'unknown', value ->> 'after_apply', NULL, value ->> 'effect', value ->> 'flow', NULL, NULL,
+           value ->> 'via', value ->> 'attribute', value ->> 'side_effects'
+    FROM json_each(:arrivals)
+
+    UNION  -- A change reaches what reads it. In the workspace of a proposed plan, that plan has the answer.
+    SELECT 'arrives', flow.consumer, flow.argument, argument.name, argument.parts,
+           coalesce(response.doubt, step.doubt, CASE
+             WHEN flow.evidence <> 'evaluated' AND NOT (flow.evidence = 'reference' AND flow.kind = 'defer')
+               THEN 'inferred_flow'
+             WHEN lossy AND NOT unknown THEN 'lossy_flow'
+             WHEN after_apply = 'gone' AND flow.set_by = 'configured' THEN 'configured_value'
+             WHEN node.kind = 'resource' AND NOT in_state THEN 'not_created' END),
+           unknown OR makes_unknown,
+           CASE WHEN unknown_only AND after_apply <> 'gone' THEN 'same'
+                WHEN lossy AND after_apply = 'differs' THEN 'may_differ'
+                ELSE after_apply END,
+           NULL,
+           CASE WHEN NOT into_object THEN rule.effect
+                WHEN after_apply = 'gone' THEN iif(node.kind = 'resource', 'dangling', 'reread')
+                WHEN node.kind <> 'resource' THEN iif(unknown OR makes_unknown, 'read', 'reread')
+                ELSE coalesce(rule.effect, response.effect) END,
+           flow.kind, NULL, flow.evidence, step.id, flow.attribute, coalesce(fact.side_effects, block.side_effects)
     FROM step
+    -- The range only lets the index find the few paths that can lie within this one.
     CROSS JOIN _flow AS flow ON flow.producer = step.id
-                   AND flow.attribute BETWEEN step.path AND step.path || iif(event = 'changes', char(0x10ffff), '')
+      AND flow.attribute BETWEEN step.path AND iif(event = 'changes', step.path || char(0x10ffff), step.path)
+    CROSS JOIN flow_rule AS rule ON rule.kind = flow.kind
+    CROSS JOIN path AS argument ON argument.text = flow.argument
     LEFT JOIN _instance AS instance ON instance.id = flow.consumer AND instance.deposed = ''
     LEFT JOIN _node AS node ON node.id = instance.node
-    LEFT JOIN fact ON flow.kind = 'value' AND fact.type = node.type AND fact.path = (
-      SELECT max(path) FROM fact WHERE type = node.type AND path <= coalesce(schema_argument, flow.argument)
-        AND path >= substr(flow.argument, 1, 2) AND instr(coalesce(schema_argument, flow.argument) || '.', path || '.') = 1)
-    LEFT JOIN fact AS block  -- The best guess for a nested path with no answer is that of its top-level block.
-      ON iif(unknown, fact.on_unknown, fact.on_change) IS NULL AND block.type = fact.type
-     AND block.path = substr(fact.path, 1, instr(fact.path, '.') - 1)
-    WHERE event IN ('changes', 'holds') AND step.id >> 32 IS NOT :settled
-      AND (step.path = '' OR substr(flow.attribute, length(step.path) + 1, 1) IN ('', '.', '['))
-      AND (unknown OR NOT unknown_only) AND NOT (unknown AND flow.kind = 'key')
+    LEFT JOIN fact_set ON flow.kind = 'value' AND fact_set.type = node.type
+    LEFT JOIN fact ON fact.fact_set = fact_set.id AND fact.path = (
+      SELECT max(known.path) FROM json_each(argument.schema_forms)
+      CROSS JOIN fact AS known ON known.fact_set = fact_set.id AND known.path = value)
+    -- With no answer, guess an update where the top-level block updates or the argument is a tag, else a replacement.
+    LEFT JOIN fact AS block
+      ON iif(unknown, fact.on_unknown, fact.on_change) IS NULL AND block.fact_set = fact_set.id AND block.path = argument.name
+    LEFT JOIN response_rule AS response
+      ON flow.kind = 'value' AND node.kind = 'resource' AND after_apply <> 'gone'
+     AND response = coalesce(iif(unknown, fact.on_unknown, fact.on_change),
+                             iif(iif(unknown, block.on_unknown, block.on_change) IN ('update', 'may_update')
+                                 OR argument.name IN ('tags', 'labels'), 'may_update', 'may_replace'))
+    WHERE event IN ('changes', 'changes_inside') AND step.id >> 32 IS NOT :proposed
+      AND iif(unknown, NOT needs_known, NOT unknown_only)
+      AND (step.path IN ('', flow.attribute) OR step.path IN (
+        SELECT read.name || value FROM path AS read, json_each(read.parts) WHERE read.text = flow.attribute))
 
     UNION  -- Another workspace plans after the apply, on the real value. A pasted copy follows nothing.
-    SELECT 'hit', link.consumer,
-           link.argument || iif(link.kind = 'remote_state', substr(step.path, length(link.attribute) + 1), ''),
-           sure AND fate >= 2, 0, fate, iif(link.kind = 'pasted', 'dangling', 'relay'), link.kind, step.id,
-           iif(link.kind = 'remote_state', step.path, link.attribute), link.evidence, NULL
-    FROM step CROSS JOIN _link AS link ON link.producer = step.id
-    WHERE event IN ('changes', 'holds') AND fate > 0 AND (event = 'changes' OR step.path <> '')
-      AND CASE WHEN link.kind = 'remote_state' THEN event = 'changes' AND instr(step.path, link.attribute) = 1
-               WHEN event = 'holds' THEN link.attribute = step.path
-               ELSE step.path = '' OR instr(replace(link.attribute, '[', '.') || '.', replace(step.path, '[', '.') || '.') = 1
-          END
-
-    UNION  -- The argument takes its new value. A collection that only gains or loses elements may keep its other parts.
-    SELECT 'changes', id, path,
-           sure AND effect NOT LIKE '%?' AND (unknown OR kind = 'remote_state' OR attribute NOT LIKE '%.#'),
-           unknown, fate, NULL, NULL, NULL, NULL, NULL, NULL
+    SELECT 'arrives', link.consumer,
+           -- A remote state shows the same part of the output, under the reader's own name for the outputs.
+           iif(link.kind = 'remote_state', argument.name || (step.parts ->> '$[#-1]'), link.argument), argument.name,
+           iif(link.kind = 'remote_state', step.parts, argument.parts),
+           coalesce(doubt, iif(after_apply = 'may_differ', 'same_value', NULL)), 0, after_apply, NULL,
+           iif(link.kind = 'pasted', 'dangling', 'relay'), NULL, link.kind, link.evidence,
+           step.id, iif(link.kind = 'remote_state', step.path, link.attribute), NULL
     FROM step
-    WHERE event = 'hit' AND (effect IN ('relay', 'delete')
-                             OR kind = 'value' AND rtrim(effect, '?') IN ('replace', 'update', 'read', 'reread'))
+    CROSS JOIN _link AS link ON link.producer = step.id
+    CROSS JOIN path AS argument ON argument.text = link.argument
+    WHERE (event = 'changes' OR event = 'changes_inside' AND step.path <> '') AND after_apply <> 'same'
+      AND CASE WHEN link.kind = 'remote_state' THEN event = 'changes'
+               WHEN event = 'changes_inside' THEN link.attribute = step.path
+               ELSE step.path = '' OR step.path IN (
+                 SELECT read.name || value FROM path AS read, json_each(read.parts) WHERE read.text = link.attribute) END
 
-    UNION  -- So does each value around it, up to the object.
-    SELECT 'holds', id, substr(path, 1, length(rtrim(path, replace(replace(path, '.', ''), '[', ''))) - 1),
-           sure, unknown, fate, NULL, NULL, NULL, NULL, NULL, NULL
-    FROM step WHERE event IN ('changes', 'holds') AND path <> ''
+    UNION  -- The argument takes its new value.
+    SELECT 'changes', id, path, name, parts,
+           CASE WHEN doubt NOT NULL THEN 'possible_cause'
+                WHEN NOT unknown AND link IS NOT 'remote_state' AND (SELECT is_shape FROM path WHERE text = attribute)
+                  THEN 'resized' END,
+           unknown, after_apply, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL
+    FROM step
+    WHERE event = 'arrives' AND (effect IN ('relay', 'delete') OR flow = 'value' AND effect <> 'dangling')
 
-    UNION  -- An update may leave other attributes unknown.
-    SELECT 'changes', step.id, rtrim(value, '?'), sure AND unknown AND effect = 'update' AND value NOT LIKE '%?', 1, 1,
-           NULL, NULL, NULL, NULL, NULL, NULL
-    FROM step CROSS JOIN json_each(side_effects)
-    WHERE event = 'hit' AND effect LIKE 'update%' AND NOT EXISTS (
-      SELECT 1 FROM _flow AS flow WHERE producer = step.id AND flow.attribute = rtrim(value, '?') AND setting = 'configured')
+    UNION  -- So something changes inside the value around it, and so on up to the object.
+    SELECT 'changes_inside', id, coalesce(name || (parts ->> '$[#-2]'), ''), iif(path = name, '', name),
+           json_remove(parts, '$[#-1]'), doubt, unknown, after_apply, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL
+    FROM step WHERE event IN ('changes', 'changes_inside') AND path <> ''
 
-    UNION  -- A data source that is read again during the plan gives known values, which may be the old ones.
-    SELECT column1, id, '', sure AND effect IN ('replace', 'read'), effect <> 'reread', iif(fate = 3, 3, 1),
-           NULL, NULL, NULL, NULL, NULL, NULL
-    FROM step CROSS JOIN (VALUES ('renews'), ('holds'))
-    WHERE event = 'hit' AND effect IN ('replace', 'replace?', 'read', 'reread')
+    UNION  -- An update may leave other attributes unknown, unless they are configured.
+    SELECT 'changes', step.id, side.key, side.key, '[""]',
+           CASE WHEN doubt NOT NULL THEN 'possible_cause' WHEN NOT (unknown AND side.value) THEN 'side_effect' END,
+           1, 'may_differ', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL
+    FROM step CROSS JOIN json_each(side_effects) AS side
+    WHERE event = 'arrives' AND effect = 'update' AND NOT EXISTS (
+      SELECT 1 FROM _flow AS flow WHERE producer = step.id AND flow.attribute = side.key AND flow.set_by = 'configured')
 
-    UNION
-    SELECT 'asks', id, flow.attribute, sure, unknown, fate, NULL, setting, NULL,
-           coalesce(schema_attribute, flow.attribute), NULL, NULL
+    UNION  -- The object renews, which is also a change inside it.
+    SELECT column1, id, '', '', '[]', iif(step.doubt NOT NULL, 'possible_cause', rule.doubt), rule.unknown,
+           iif(after_apply = 'gone', 'gone', 'may_differ'), NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL
+    FROM step CROSS JOIN renewal_rule AS rule ON rule.effect = step.effect
+    CROSS JOIN (VALUES ('renews'), ('changes_inside'))
+    WHERE event = 'arrives'
+
+    UNION  -- That puts in question what its own workspace reads of it,
+    SELECT 'in_question', id, flow.attribute, NULL, NULL, doubt, unknown, after_apply, flow.set_by,
+           NULL, NULL, NULL, NULL, NULL, NULL, NULL
     FROM step CROSS JOIN _flow AS flow ON flow.producer = step.id
-    WHERE event = 'renews' AND flow.attribute <> '' AND setting <> 'configured' AND id >> 32 IS NOT :settled
+    WHERE event = 'renews' AND flow.attribute <> '' AND id >> 32 IS NOT :proposed
 
-    UNION
-    SELECT 'asks', id, link.attribute, sure, unknown, fate, NULL,
-           coalesce((SELECT setting FROM _offer AS offer WHERE producer = step.id AND offer.attribute = link.attribute), 'unread'),
-           NULL, replace(link.attribute, '[0]', ''), NULL, NULL
+    UNION  -- and what other workspaces do.
+    SELECT 'in_question', id, link.attribute, NULL, NULL, doubt, unknown, after_apply,
+           coalesce((SELECT setting FROM _offer AS own WHERE producer = step.id AND own.attribute = link.attribute),
+                    'not stored'),
+           NULL, NULL, NULL, NULL, NULL, NULL, NULL
     FROM step CROSS JOIN _link AS link ON link.producer = step.id
     WHERE event = 'renews'
 
-    UNION  -- What is not configured turns unknown if the provider computes it. Else it can still go from "" to null.
-    SELECT 'holds', step.id, step.path,
-           sure AND CASE WHEN node.kind <> 'resource' THEN step.kind IN ('unset', 'generated')
-                         WHEN step.kind IN ('unsure', 'unread') THEN role IS 'computed'
-                         ELSE step.kind = 'generated' OR when_unset IS 'unknown' OR role IS 'computed' END,
-           unknown AND (when_unset IS NOT 'null' OR role IN ('computed', 'both')),
-           max(fate, iif(step.kind = 'generated' AND node.kind = 'resource', 2, 1)),
-           NULL, NULL, NULL, NULL, NULL, NULL
+    UNION  -- Such an attribute turns unknown if the provider computes it. Else it can still go from "" to null.
+    SELECT 'changes_inside', step.id, step.path, read.name, read.parts, coalesce(step.doubt, rule.doubt),
+           unknown AND (fact.when_unset IS NOT 'null' OR fact.role IN ('computed', 'both')),
+           iif(after_apply <> 'gone' AND step.set_by = 'generated' AND node.kind = 'resource', 'differs', after_apply),
+           NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL
     FROM step
+    CROSS JOIN path AS read ON read.text = step.path
     CROSS JOIN _instance AS instance ON instance.id = step.id AND instance.deposed = ''
     CROSS JOIN _node AS node ON node.id = instance.node
-    LEFT JOIN fact ON node.kind = 'resource' AND fact.type = node.type AND fact.path = (
-      SELECT max(path) FROM fact WHERE type = node.type AND path <= step.attribute
-        AND path >= substr(step.attribute, 1, 2) AND instr(step.attribute || '.', path || '.') = 1)
-    WHERE event = 'asks' AND CASE step.kind
-      WHEN 'configured' THEN 0
-      WHEN 'unread' THEN coalesce(role NOT IN ('required', 'optional'), 1)
-      WHEN 'empty' THEN coalesce(when_unset IN ('unknown', 'default'), role IS NOT 'computed')
-      WHEN 'unset' THEN when_unset IS NOT 'default'
-      ELSE 1 END)
-SELECT workspace.name AS workspace, address.text AS address, step.path AS argument, effect, sure, step.kind,
-       attribute, evidence, unknown, fate, step.id, via
+    LEFT JOIN fact_set ON node.kind = 'resource' AND fact_set.type = node.type
+    LEFT JOIN fact ON fact.fact_set = fact_set.id AND fact.path = (
+      SELECT max(known.path) FROM json_each(read.schema_forms)
+      CROSS JOIN fact AS known ON known.fact_set = fact_set.id AND known.path = value)
+    CROSS JOIN attribute_rule AS rule ON rule.position = (
+      SELECT min(position) FROM attribute_rule
+      WHERE object IN ('*', iif(node.kind = 'resource', 'resource', 'other')) AND set_by IN ('*', step.set_by)
+        AND role IN ('*', fact.role) AND when_unset IN ('*', coalesce(fact.when_unset, 'no answer')))
+    WHERE event = 'in_question' AND rule.changes)
+SELECT workspace.name AS workspace, address.text AS address, step.path AS argument, effect, doubt IS NULL AS certain,
+       doubt, flow, link, evidence, attribute, unknown, after_apply, step.id, via
 FROM step CROSS JOIN address ON address.id = step.id CROSS JOIN workspace ON workspace.id = step.id >> 32
-WHERE event = 'hit' AND effect <> 'none';
+WHERE effect NOT NULL;

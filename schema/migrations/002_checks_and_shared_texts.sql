@@ -43,4 +43,82 @@ CREATE INDEX attribute_by_value ON attribute_history (value) WHERE role <> 'valu
 
 ---- Flows and provider facts ----
 
+-- The argument of `consumer` takes its value from the attribute of `producer`.
+ALTER TABLE flow_history RENAME TO old;
+CREATE TABLE flow_history (
+  producer     INTEGER NOT NULL,
+  attribute    TEXT NOT NULL,     -- empty for the object as a whole
+  consumer     INTEGER NOT NULL,
+  argument     TEXT NOT NULL,
+  kind         TEXT NOT NULL      -- FlowKind: what a change does to the consumer
+    CHECK (kind = 'value' OR kind = 'ignored' OR kind = 'trigger' OR kind = 'defer' OR kind = 'count'
+           OR kind = 'for_each' OR kind = 'key' OR kind = 'condition' OR kind = 'provider' OR kind = 'output'
+           OR kind = 'wide'),
+  evidence     TEXT NOT NULL      -- Evidence: what the flow rests on
+    CHECK (evidence = 'evaluated' OR evidence = 'mentioned' OR evidence = 'reference' OR evidence = 'value'
+           OR evidence = 'graph'),
+  set_by       TEXT NOT NULL      -- SetBy: whether the attribute is configured, or left to the provider
+    CHECK (set_by = 'configured' OR set_by = 'unset' OR set_by = 'generated' OR set_by = 'empty'
+           OR set_by = 'unsure'),
+  unknown_only INTEGER NOT NULL,  -- an unknown value spreads this way, but a new known one does not
+  lossy        INTEGER NOT NULL,  -- a new known value may leave the argument the same
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
+  PRIMARY KEY (producer, valid_to, attribute, consumer, argument, kind)
+) WITHOUT ROWID;
+INSERT INTO flow_history
+SELECT producer, attribute, consumer, argument, kind, evidence, setting, unknown_only, lossy, valid_to, valid_from FROM old;
+DROP TABLE old;
+CREATE INDEX flow_by_consumer ON flow_history (consumer);
+
+-- Each attribute path of a flow or a link key, taken apart by store/paths.cpp. Both lists have an entry for each
+-- path that leads to this one, outermost first. For `rule[0].id` the three texts are:
+CREATE TABLE path (
+  text         TEXT PRIMARY KEY,
+  name         TEXT NOT NULL,    -- rule                           the top-level attribute
+  parts        TEXT NOT NULL,    -- ["", "[0]", "[0].id"]          what follows that name
+  schema_forms TEXT NOT NULL,    -- ["rule", "rule", "rule.id"]    the longest that has a fact applies
+  is_shape     INTEGER NOT NULL  -- it stands for a collection's length and keys
+) WITHOUT ROWID;
+INSERT INTO path VALUES ('', '', '[]', '[]', 0);
+
+-- What one version of a provider does with one resource type: a catalogue's facts, amended by what plans have shown.
+-- They are copied here, for the types that the store holds, so that `blast` also runs in a stock shell.
+CREATE TABLE fact_set (
+  id       INTEGER PRIMARY KEY,
+  type     TEXT NOT NULL,
+  provider TEXT,  -- NULL where no catalogue has the type
+  version  TEXT,
+  digest   INTEGER NOT NULL
+);
+CREATE UNIQUE INDEX fact_set_by_type ON fact_set (type);
+INSERT INTO fact_set (type, provider, version, digest) SELECT * FROM fact_source;
+DROP TABLE fact_source;
+
+-- A Fact. NULL is no answer.
+ALTER TABLE fact RENAME TO old;
+CREATE TABLE fact (
+  fact_set     INTEGER NOT NULL,
+  path         TEXT NOT NULL,
+  role         TEXT   -- SchemaRole
+    CHECK (role = 'required' OR role = 'optional' OR role = 'both' OR role = 'computed' OR role = 'block'),
+  on_unknown   TEXT   -- Response: to a value that is known only after apply
+    CHECK (on_unknown = 'replace' OR on_unknown = 'may_replace' OR on_unknown = 'update'
+           OR on_unknown = 'may_update' OR on_unknown = 'none'),
+  on_change    TEXT   -- Response: to a new known value
+    CHECK (on_change = 'replace' OR on_change = 'may_replace' OR on_change = 'update' OR on_change = 'may_update'
+           OR on_change = 'none'),
+  when_unset   TEXT   -- WhenUnset: what a replacement makes of it if it is not configured
+    CHECK (when_unset = 'unknown' OR when_unset = 'null' OR when_unset = 'default'),
+  side_effects TEXT,  -- a JSON object: for each attribute that an update can leave unknown, 1 if it always does
+  observed     TEXT   -- Observed: what plans have shown
+    CHECK (observed = 'replace' OR observed = 'update' OR observed = 'both'),
+  PRIMARY KEY (fact_set, path)
+) WITHOUT ROWID;
+INSERT INTO fact
+SELECT fact_set.id, path, role, CASE on_unknown WHEN 'replace?' THEN 'may_replace' WHEN 'update?' THEN 'may_update' ELSE on_unknown END,
+       CASE on_change WHEN 'replace?' THEN 'may_replace' WHEN 'update?' THEN 'may_update' ELSE on_change END, when_unset,
+       nullif((SELECT json_group_object(rtrim(value, '?'), value NOT LIKE '%?') FROM json_each(side_effects)), '{}'), observed
+FROM old JOIN fact_set USING (type);
+DROP TABLE old;
+
 ---- Links ----

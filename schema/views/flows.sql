@@ -32,5 +32,9 @@ CREATE TEMP VIEW provider_facts (  -- What a provider does when an argument chan
   provider,           -- whose catalogue it is from
   version
 ) AS
-SELECT type, path, role, on_unknown, on_change, when_unset, side_effects, observed, provider, version
-FROM fact JOIN fact_source USING (type);
+SELECT type, path, role,
+       CASE on_unknown WHEN 'may_replace' THEN 'replace?' WHEN 'may_update' THEN 'update?' ELSE on_unknown END,
+       CASE on_change WHEN 'may_replace' THEN 'replace?' WHEN 'may_update' THEN 'update?' ELSE on_change END,
+       when_unset, nullif((SELECT json_group_array(key || iif(value, '', '?')) FROM json_each(side_effects)), '[]'),
+       observed, provider, version
+FROM fact_set JOIN fact ON fact.fact_set = fact_set.id;

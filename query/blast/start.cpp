@@ -1,0 +1,123 @@
+#include "query/blast/start.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "query/blast/fact.sql.hpp"
+#include "query/blast/objects.sql.hpp"
+#include "query/blast/ordered_after.sql.hpp"
+#include "query/nearest.hpp"
+#include "schema/attribute_path.hpp"
+#include "schema/catalogue.hpp"
+
+namespace tfreach::query {
+namespace {
+
+[[noreturn]] void refuse_empty(Session& session, const Subject& subject) {
+  const Table inputs = session.look_up(
+      "SELECT 1 FROM _export AS export, json_each(inputs) WHERE export.id = :id << 32 AND value IN ('plan', 'state')",
+      {{"id", subject.workspace_id}});
+  const std::optional<Address> address = parse_address(subject.address);
+  const bool has_objects = subject.kind != Subject::Kind::node || !address || is_resource_kind(address->kind);
+  const auto why_none = inputs.empty() ? BlastRefusal::no_plan_or_state : BlastRefusal::no_instances;
+  throw BlastRefusal(has_objects ? why_none : BlastRefusal::not_an_object,
+                     {subject.address.empty() ? subject.workspace : to_string(subject)});
+}
+
+std::optional<Arrival> new_output_value(const Subject& subject) {
+  const std::optional<Address> address = parse_address(subject.address);
+  if (!address || address->kind != NodeKind::output || !address->module.empty()) return std::nullopt;
+  return Arrival{.id = subject.nodes.front(),
+                 .argument = with_name("outputs", address->name),
+                 .unknown = false,
+                 .after_apply = AfterApply::differs};
+}
+
+struct ArgumentFact {
+  bool is_catalogued = false;
+  std::optional<std::string> path;
+  std::optional<SchemaRole> role;
+  std::optional<Response> on_change;
+  Cell side_effects;
+  TFREACH_COLUMNS(is_catalogued, path, role, on_change, side_effects)
+};
+
+[[noreturn]] void refuse_argument(Session& session, const std::string& type, const std::string& argument) {
+  const auto* sql = "SELECT path FROM fact_set JOIN fact ON fact_set = id WHERE type = :type AND role <> 'computed'";
+  const std::vector<std::string> known = session.look_up(sql, {{"type", type}}).texts("path");
+  std::vector<std::string> names{argument, type};
+  for (const std::size_t near : nearest(argument, known)) names.push_back(known[near]);
+  throw BlastRefusal(BlastRefusal::unknown_argument, names);
+}
+
+// What a new known value of one argument does to an object of this type.
+Arrival new_argument_value(Session& session, const std::string& type, const std::string& argument) {
+  const std::string path = schema_path(argument);
+  const Cell paths = cell_from(enclosing_paths(path));
+  const auto facts = rows_as<ArgumentFact>(session.look_up(embedded::fact_sql, {{"type", type}, {"paths", paths}}));
+  const ArgumentFact fact = facts.empty() ? ArgumentFact() : facts.front();
+  if (fact.role == SchemaRole::computed) throw BlastRefusal(BlastRefusal::computed_argument, {argument, type});
+  if (fact.is_catalogued && !fact.path) refuse_argument(session, type, argument);
+  const Response response = fact.on_change.value_or(Response::may_replace);
+  const bool replaces = response == Response::replace || response == Response::may_replace;
+  const bool always = response == Response::replace || response == Response::update;
+  return {.argument = argument,
+          .effect = replaces ? EffectKind::replace : EffectKind::update,
+          .flow = FlowKind::value,
+          .doubt = always ? std::nullopt : std::optional(Doubt::provider_fact),
+          .unknown = false,
+          .after_apply = AfterApply::differs,
+          .side_effects = fact.side_effects};
+}
+
+}  // namespace
+
+std::vector<StoredObject> objects_of(Session& session, const std::vector<std::int64_t>& instances) {
+  return rows_as<StoredObject>(session.look_up(embedded::objects_sql, {{"instances", json_array(instances)}}));
+}
+
+Start replacing(Session& session, const BlastRequest& request) {
+  Start start;
+  std::vector<std::int64_t> nodes;
+  for (const Subject& subject : request.subjects) {
+    if (!subject.deposed.empty()) throw BlastRefusal(BlastRefusal::deposed_object, {to_string(subject)});
+    const std::size_t before = start.arrivals.size();
+    start.workspaces.push_back(subject.workspace);
+    if (auto output = new_output_value(subject)) start.arrivals.push_back(std::move(*output));
+    const bool is_named = subject.kind == Subject::Kind::node || subject.kind == Subject::Kind::instance;
+    for (StoredObject& object : objects_of(session, subject.instances)) {
+      const bool is_managed = object.kind == NodeKind::resource;
+      if (!is_managed && !is_named) continue;
+      start.arrivals.push_back({.id = object.id, .effect = is_managed ? EffectKind::replace : EffectKind::reread});
+      nodes.push_back(object.node);
+      start.objects.push_back(std::move(object));
+    }
+    if (start.arrivals.size() == before) refuse_empty(session, subject);
+  }
+  start.dependents = rows_as<OrderedAfter>(session.ask(embedded::ordered_after_sql, {{"nodes", json_array(nodes)}}));
+  return start;
+}
+
+Start changing(Session& session, const BlastRequest& request) {
+  Start start = replacing(session, request);
+  const auto is_replaced = [](const Arrival& arrival) { return arrival.effect == EffectKind::replace; };
+  if (!std::all_of(start.arrivals.begin(), start.arrivals.end(), is_replaced))
+    throw BlastRefusal(BlastRefusal::not_managed);
+  start.arrivals.clear();
+  std::map<std::string, std::vector<std::int64_t>> by_type;
+  for (const StoredObject& object : start.objects) by_type[object.type].push_back(object.id);
+  bool may_update = false;
+  for (const std::string& written : request.arguments) {
+    const std::string argument = tfreach::to_string(parse_attribute_path(written));
+    if (argument.empty()) throw BlastRefusal(BlastRefusal::empty_argument);
+    for (const auto& [type, ids] : by_type) {
+      const Arrival arrival = new_argument_value(session, type, argument);
+      may_update = may_update || !is_replaced(arrival) || arrival.doubt;
+      for (const std::int64_t id : ids) start.arrivals.emplace_back(arrival).id = id;
+    }
+  }
+  if (may_update) start.limits.push_back({BlastLimit::later_changes});
+  return start;
+}
+
+}  // namespace tfreach::query

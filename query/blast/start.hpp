@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "query/blast/spread.hpp"
+#include "schema/address.hpp"
+
+namespace tfreach::query {
+
+// A row of objects.sql.
+struct StoredObject {
+  std::int64_t id = 0;
+  std::int64_t node = 0;
+  NodeKind kind{};
+  std::string type;
+  std::string cloud_id;
+  Action action;
+  bool in_state = false;
+  bool create_before_destroy = false;
+  bool prevent_destroy = false;
+  bool is_catalogued = false;
+  TFREACH_COLUMNS(id, node, kind, type, cloud_id, action, in_state, create_before_destroy, prevent_destroy,
+                  is_catalogued)
+};
+std::vector<StoredObject> objects_of(Session& session, const std::vector<std::int64_t>& instances);
+
+// A row of ordered_after.sql.
+struct OrderedAfter {
+  std::int64_t node = 0;
+  std::int64_t id = 0;  // 0 for a node with no managed instance
+  std::string address;
+  bool in_state = false;
+  TFREACH_COLUMNS(node, id, address, in_state)
+};
+
+// Where a blast starts.
+struct Start {
+  std::vector<Arrival> arrivals;
+  std::vector<StoredObject> objects;     // the subjects'
+  std::vector<OrderedAfter> dependents;  // their nodes, and all that depends on those
+  std::optional<std::int64_t> proposed;  // the workspace of a proposed plan
+  std::vector<std::string> workspaces;
+  std::vector<BlastLimit> limits;
+};
+
+// One for each kind of request.
+Start replacing(Session& session, const BlastRequest& request);
+Start destroying(Session& session, const BlastRequest& request);
+Start changing(Session& session, const BlastRequest& request);
+Start proposing(Session& session, const BlastRequest& request);
+
+}  // namespace tfreach::query
