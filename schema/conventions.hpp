@@ -14,6 +14,7 @@ enum class Convention {
   finds_no_object,
   digest_id,
   generated_secret,
+  stateful,
   // attributes.tsv
   identity,
   own,
@@ -36,8 +37,8 @@ enum class Convention {
   service_account,
 };
 constexpr auto names_of(Convention) {
-  return name_list("finds_no_object", "digest_id", "generated_secret", "identity", "own", "bucket_name", "role_name",
-                   "payload", "generated_value", "tags", "tag_block", "merged_tags", "reference_word",
+  return name_list("finds_no_object", "digest_id", "generated_secret", "stateful", "identity", "own", "bucket_name",
+                   "role_name", "payload", "generated_value", "tags", "tag_block", "merged_tags", "reference_word",
                    "not_a_reference", "address_word", "digest_word", "public_word", "resource_path", "top_level_domain",
                    "service_domain", "service_account");
 }

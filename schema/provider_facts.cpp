@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "schema/catalogue/all.hpp"
-#include "schema/catalogue/by_hand/stateful_types.tsv.hpp"
-#include "schema/tsv.hpp"
 
 namespace tfreach {
 namespace {
@@ -64,11 +62,6 @@ std::vector<Fact> ProviderFacts::of(const ResourceType& type, const Observations
     fact->on_change = amended(fact->on_change, *fact);
   }
   return facts;
-}
-
-bool is_stateful(std::string_view type) {
-  static const std::vector<TsvLine> kTypes = read_tsv(embedded::stateful_types_tsv);
-  return std::any_of(kTypes.begin(), kTypes.end(), [&](const TsvLine& line) { return line.fields[0] == type; });
 }
 
 }  // namespace tfreach

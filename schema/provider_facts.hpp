@@ -52,7 +52,4 @@ class ProviderFacts {
   std::deque<Catalogue> catalogues_;
 };
 
-// Whether an object of this type holds data or key material that its replacement does not bring back.
-bool is_stateful(std::string_view type);
-
 }  // namespace tfreach

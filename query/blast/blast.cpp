@@ -12,8 +12,8 @@
 #include "query/blast/start.hpp"
 #include "query/blast/without_source.sql.hpp"
 #include "schema/attribute_path.hpp"
+#include "schema/conventions.hpp"
 #include "schema/digraph.hpp"
-#include "schema/provider_facts.hpp"
 #include "store/ids.hpp"
 
 namespace tfreach::query {
@@ -72,7 +72,7 @@ class Assembly {
     if (effect.kind == EffectKind::dangling || effect.kind == EffectKind::change) return;
     effect.is_replaced_anyway = effect.kind == EffectKind::update && effect.pending == Action::replace;
     if (effect.is_replaced_anyway) effect.kind = EffectKind::replace;
-    effect.stateful = effect.loses_object() && is_stateful(effect.type);
+    effect.stateful = effect.loses_object() && follows(Convention::stateful, effect.type);
     if (is_proposed) return;
     if (effect.loses_object() && object.prevent_destroy)
       fail({effect.workspace, effect.address, FailureReason::prevent_destroy, effect.certainty()});

@@ -39,10 +39,5 @@ TEST(ProviderFacts, PlansCastDoubtButMakeNothingCertain) {
   }
 }
 
-TEST(ProviderFacts, ListStatefulTypes) {
-  EXPECT_TRUE(is_stateful("aws_db_instance"));
-  EXPECT_FALSE(is_stateful("aws_db_subnet_group"));
-}
-
 }  // namespace
 }  // namespace tfreach
