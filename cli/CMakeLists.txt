@@ -1,4 +1,4 @@
-tfreach_library(cli tfreach_ingest tfreach_query CLI11::CLI11 Threads::Threads)
+tfreach_library(cli tfreach_driver tfreach_query CLI11::CLI11)
 
 add_executable(tfreach main.cpp)
 target_link_libraries(tfreach PRIVATE tfreach_cli)

@@ -13,11 +13,15 @@ constexpr std::string_view kEraseLine = "\r\x1b[K";
 
 }  // namespace
 
-Progress::Progress(std::size_t total) : total_(total), shown_(total > 0 && is_terminal(Channel::err)) { draw(); }
-
 // NOLINTNEXTLINE(bugprone-exception-escape): printing throws only on stdout
 Progress::~Progress() {
   if (shown_) print(Channel::err, kEraseLine);
+}
+
+void Progress::start(std::size_t total) {
+  total_ = total;
+  shown_ = total > 0 && is_terminal(Channel::err);
+  draw();
 }
 
 void Progress::advance() {

@@ -10,11 +10,12 @@ namespace tfreach::cli {
 // A bar on standard error, if that is a terminal. It is gone once this is destroyed.
 class Progress {
  public:
-  explicit Progress(std::size_t total);
+  Progress() = default;
   ~Progress();  // NOLINT(bugprone-exception-escape)
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
 
+  void start(std::size_t total);
   void advance();
   // Prints a line above the bar.
   void say(std::string_view line);
@@ -22,9 +23,9 @@ class Progress {
  private:
   void draw();
 
-  std::size_t total_;
+  std::size_t total_ = 0;
   std::size_t done_ = 0;
-  bool shown_;
+  bool shown_ = false;
   Timestamp drawn_at_ = 0;
 };
 

@@ -1,4 +1,4 @@
-tfreach_library(schema fmt::fmt PkgConfig::rapidjson PkgConfig::utf8proc)
+tfreach_library(schema fmt::fmt PkgConfig::rapidjson PkgConfig::utf8proc Threads::Threads)
 tfreach_sql_folder(migrations)
 tfreach_sql_folder(views)
 

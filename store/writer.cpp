@@ -9,6 +9,7 @@
 #include <array>
 #include <deque>
 
+#include "schema/json_writer.hpp"
 #include "store/carry.hpp"
 #include "store/connection.hpp"
 #include "store/guards.hpp"
@@ -42,10 +43,7 @@ constexpr const char* kSelectReceipt = R"(
 SELECT inputs_digest, reported_instances, value FROM workspace LEFT JOIN json_each(reported_warnings) WHERE name = ?)";
 
 constexpr const char* kUpdateReceipt = R"(
-UPDATE workspace SET inputs_digest = nullif(?2, ''), reported_instances = ?3, reported_warnings = '[]' WHERE id = ?1)";
-
-constexpr const char* kAppendWarning = R"(
-UPDATE workspace SET reported_warnings = json_insert(reported_warnings, '$[#]', ?2) WHERE id = ?1)";
+UPDATE workspace SET inputs_digest = nullif(?2, ''), reported_instances = ?3, reported_warnings = ?4 WHERE id = ?1)";
 
 Timestamp capture_time(std::optional<Timestamp> own, const CommitOptions& options) {
   const Timestamp time = options.at.value_or(own.value_or(current_time()));
@@ -83,7 +81,6 @@ struct Writer::State {
   SQLite::Statement set_place{database, kUpdatePlace};
   SQLite::Statement find_receipt{database, kSelectReceipt};
   SQLite::Statement set_receipt{database, kUpdateReceipt};
-  SQLite::Statement add_warning{database, kAppendWarning};
   StatedWants stated_wants{database};
   FactWriter facts{database};
   PathWriter paths{database};
@@ -209,8 +206,9 @@ Commit Writer::State::commit(Record& record, const Receipt& receipt, const Commi
     const StateIdentity identity = known ? known->identity.followed_by(record.identity) : record.identity;
     with(set_known, workspace, record.digest, identity.backend, identity.lineage).exec();
   }
-  with(set_receipt, workspace, receipt.inputs_digest, static_cast<std::int64_t>(receipt.instances)).exec();
-  for (const std::string& warning : receipt.warnings) with(add_warning, workspace, warning).exec();
+  with(set_receipt, workspace, receipt.inputs_digest, static_cast<std::int64_t>(receipt.instances),
+       json_strings(receipt.warnings))
+      .exec();
   note_capture(workspace, options, time);
   facts.learn(record.planned);
   for (const std::string& path : record.paths) paths.add(path);
@@ -281,9 +279,5 @@ void Writer::flush() {
 }
 
 SQLite::Database& Writer::database() { return state_->database; }
-
-std::string_view to_string(Outcome outcome) {
-  return outcome == Outcome::added ? "added" : outcome == Outcome::changed ? "changed" : "unchanged";
-}
 
 }  // namespace tfreach::store

@@ -29,8 +29,6 @@ struct CommitOptions {
 
 enum class Outcome { added, changed, unchanged };
 
-std::string_view to_string(Outcome outcome);
-
 struct Commit {
   Outcome outcome = Outcome::unchanged;
   std::vector<std::string> warnings;  // about how it follows the last one, so they are no part of its receipt

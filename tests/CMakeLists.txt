@@ -8,7 +8,7 @@ include(GoogleTest)
 # The helpers in tests/support, which any test may use.
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support})
-target_link_libraries(test_support PUBLIC tfreach_ingest tfreach_query GTest::gmock)
+target_link_libraries(test_support PUBLIC tfreach_driver tfreach_query GTest::gmock)
 target_compile_options(test_support PRIVATE -O0)
 
 # One program for each folder of tests: tests/ingest/hcl builds ingest_hcl_test, linked to the library that it mirrors.

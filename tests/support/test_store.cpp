@@ -64,7 +64,7 @@ TestStore::~TestStore() {
 
 store::Outcome TestStore::ingest(const Snapshot& snapshot, Timestamp at, bool force) {
   store::Writer writer(path());
-  const store::Outcome outcome = writer.commit(store::Record(snapshot), {}, {.at = at, .force = force});
+  const store::Outcome outcome = writer.commit(store::Record(snapshot), {}, {.at = at, .force = force}).outcome;
   writer.flush();
   return outcome;
 }

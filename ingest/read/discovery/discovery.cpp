@@ -6,11 +6,11 @@
 #include <cstdint>
 #include <set>
 
-#include "ingest/parallel.hpp"
 #include "ingest/read/discovery/file_names.hpp"
 #include "ingest/read/discovery/grouping.hpp"
 #include "ingest/read/discovery/walk.hpp"
 #include "schema/error.hpp"
+#include "schema/parallel.hpp"
 
 namespace tfreach::ingest {
 namespace {

@@ -3,7 +3,9 @@
 #include <archive.h>
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <iconv.h>
+#include <rapidjson/encodedstream.h>
+#include <rapidjson/memorystream.h>
+#include <rapidjson/stringbuffer.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -13,6 +15,7 @@
 #include <cerrno>
 #include <memory>
 #include <new>
+#include <optional>
 #include <system_error>
 
 #include "schema/error.hpp"
@@ -75,8 +78,6 @@ bool is_compressed(std::string_view bytes) {
   // gzip, zstd, and the skippable zstd frame with which pzstd starts.
   return is_gzip(bytes) || bytes.starts_with("\x28\xb5\x2f\xfd") || bytes.starts_with("\x50\x2a\x4d\x18");
 }
-
-bool is_utf16(std::string_view bytes) { return bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff"); }
 
 // libarchive checks the checksums of zstd and zip, and skips those of gzip.
 void check_gzip(std::string_view bytes, const std::string& name) {
@@ -158,20 +159,25 @@ std::string decompress(std::string_view bytes, const std::string& name, std::siz
   return text;
 }
 
-// Converts as much as is well formed, and leaves the rest in `bytes`.
-std::string take_utf16(std::string_view& bytes) {
-  std::string text(bytes.size() / 2 * 3, '\0');
-  char* in = const_cast<char*>(bytes.data());  // iconv does not write to it
-  char* out = text.data();
-  std::size_t in_left = bytes.size();
-  std::size_t out_left = text.size();
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) throw WorkspaceError("this system's iconv cannot read UTF-16");
-  iconv(converter, &in, &in_left, &out, &out_left);
-  iconv_close(converter);
-  bytes.remove_prefix(bytes.size() - in_left);
-  text.resize(text.size() - out_left);
-  return text;
+// Turns the bytes into UTF-8 by RapidJSON's stream, which honours a byte-order mark. It converts as much as is well
+// formed, and returns where the rest starts, if there is any.
+std::optional<std::size_t> decode_in_place(std::string& bytes) {
+  using ToUtf8 = rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>;
+  rapidjson::MemoryStream raw(bytes.data(), bytes.size());
+  rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream> in(raw);
+  if (!in.HasBOM()) return std::nullopt;
+  if (in.GetType() == rapidjson::kUTF8) {
+    bytes.erase(0, 3);
+    return std::nullopt;
+  }
+  rapidjson::StringBuffer out;
+  std::optional<std::size_t> rest;
+  while (!rest && (in.Tell() < bytes.size() || in.Peek() != 0)) {
+    const std::size_t at = in.Tell() - sizeof(char16_t);  // the stream reads one unit ahead
+    if (!ToUtf8::Transcode(in, out)) rest = at;
+  }
+  bytes.assign(out.GetString(), out.GetSize());
+  return rest;
 }
 
 }  // namespace
@@ -205,21 +211,13 @@ std::string read_bytes(const std::string& path, std::size_t max_size) {
   return bytes;
 }
 
-std::string decode_text(std::string bytes, const std::string& name) {
-  if (bytes.starts_with("\xef\xbb\xbf")) bytes.erase(0, 3);
-  if (!is_utf16(bytes)) return bytes;
-  std::string_view rest = bytes;
-  std::string text = take_utf16(rest);
-  if (!rest.empty()) {
-    throw WorkspaceError(fmt::format("{}: the UTF-16 text is cut off or damaged at byte {}; export it again", name,
-                                     bytes.size() - rest.size()));
-  }
-  return text;
-}
-
 std::string unpack_text(std::string bytes, const std::string& name, std::size_t max_size) {
   if (is_compressed(bytes)) bytes = decompress(bytes, name, max_size);
-  return decode_text(std::move(bytes), name);
+  if (const auto rest = decode_in_place(bytes)) {
+    throw WorkspaceError(
+        fmt::format("{}: the UTF-16 text is cut off or damaged at byte {}; export it again", name, *rest));
+  }
+  return bytes;
 }
 
 Head read_head(const std::string& path, std::size_t size) {
@@ -234,8 +232,7 @@ Head read_head(const std::string& path, std::size_t size) {
       head.whole = chunk.empty();
     }
   }
-  std::string_view bytes = head.text;
-  head.text = is_utf16(bytes) ? take_utf16(bytes) : decode_text(std::move(head.text), path);
+  decode_in_place(head.text);  // a head may end inside a character
   return head;
 }
 

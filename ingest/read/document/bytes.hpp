@@ -15,10 +15,7 @@ inline constexpr std::size_t kPadding = 64;
 // The file's bytes as they are; `-` is standard input. A file that changes meanwhile is an error.
 std::string read_bytes(const std::string& path, std::size_t max_size);
 
-// The bytes as UTF-8: UTF-16 is converted, and a byte-order mark dropped.
-std::string decode_text(std::string bytes, const std::string& name);
-
-// The same, after undoing gzip or zstd.
+// The bytes as UTF-8: gzip or zstd is undone, UTF-16 is converted, and a byte-order mark dropped.
 std::string unpack_text(std::string bytes, const std::string& name, std::size_t max_size);
 
 struct Head {

@@ -1,4 +1,4 @@
-#include "cli/history/renames.hpp"
+#include "ingest/driver/renames.hpp"
 
 #include <fmt/core.h>
 
@@ -10,7 +10,7 @@
 #include "store/rename.hpp"
 #include "store/same_state.hpp"
 
-namespace tfreach::cli {
+namespace tfreach::ingest {
 namespace {
 
 using store::StoredWorkspace;
@@ -137,4 +137,4 @@ std::map<std::string, Recognition> recognise_renames(SQLite::Database& database,
   return recognitions;
 }
 
-}  // namespace tfreach::cli
+}  // namespace tfreach::ingest

@@ -7,7 +7,7 @@
 #include <vector>
 
 // Recognises, at the end of an ingest, a state that the store has under another name.
-namespace tfreach::cli {
+namespace tfreach::ingest {
 
 // What an ingest looked at and found.
 struct IngestRun {
@@ -29,4 +29,4 @@ struct Recognition {
 // Renames where that is beyond doubt. The result has each committed workspace, by name.
 std::map<std::string, Recognition> recognise_renames(SQLite::Database& database, const IngestRun& run);
 
-}  // namespace tfreach::cli
+}  // namespace tfreach::ingest

@@ -1,4 +1,4 @@
-#include "ingest/parallel.hpp"
+#include "schema/parallel.hpp"
 
 #include <sched.h>
 
@@ -9,13 +9,13 @@
 #include <thread>
 #include <vector>
 
-namespace tfreach::ingest {
+namespace tfreach {
 namespace {
 
 class Pool {
  public:
-  Pool(std::size_t count, std::size_t lead, const std::function<std::size_t(std::size_t)>& produce)
-      : produce_(produce), lead_(lead), ready_(count), sizes_(count), failures_(count) {}
+  Pool(std::size_t count, std::size_t max_ahead, const std::function<std::size_t(std::size_t)>& produce)
+      : produce_(produce), max_ahead_(max_ahead), ready_(count), sizes_(count), failures_(count) {}
   Pool(const Pool&) = delete;
   Pool& operator=(const Pool&) = delete;
 
@@ -45,7 +45,7 @@ class Pool {
   void work() {
     std::unique_lock lock(mutex_);
     while (true) {
-      room_.wait(lock, [&] { return next_ == ready_.size() || next_ <= consumed_ + jobs_ || held_ < lead_; });
+      room_.wait(lock, [&] { return next_ == ready_.size() || next_ <= consumed_ + jobs_ || held_ < max_ahead_; });
       if (next_ == ready_.size()) return;
       const std::size_t index = next_++;
       lock.unlock();
@@ -62,7 +62,7 @@ class Pool {
   }
 
   const std::function<std::size_t(std::size_t)>& produce_;
-  const std::size_t lead_;
+  const std::size_t max_ahead_;
   std::mutex mutex_;
   std::condition_variable room_;
   std::condition_variable produced_;
@@ -78,10 +78,10 @@ class Pool {
 
 }  // namespace
 
-void run_in_order(std::size_t count, std::size_t jobs, std::size_t lead,
+void run_in_order(std::size_t count, std::size_t jobs, std::size_t max_ahead,
                   const std::function<std::size_t(std::size_t)>& produce,
                   const std::function<bool(std::size_t)>& consume) {
-  Pool pool(count, lead, produce);
+  Pool pool(count, max_ahead, produce);
   pool.start(std::min(std::max<std::size_t>(jobs, 1), count));
   for (std::size_t index = 0; index < count; ++index) {
     pool.wait_for(index);
@@ -96,4 +96,4 @@ std::size_t available_processors() {
   return std::max(std::thread::hardware_concurrency(), 1U);
 }
 
-}  // namespace tfreach::ingest
+}  // namespace tfreach

@@ -1,0 +1,1 @@
+tfreach_library(driver tfreach_ingest tfreach_store)
