@@ -2,14 +2,12 @@
 
 namespace tfreach::cli {
 
-std::string symbol_of_action(std::string_view action, bool creates_first) {
-  if (action == "create") return "+";
-  if (action == "replace") return creates_first ? "+/-" : "-/+";
-  if (action == "update") return "~";
-  if (action == "read") return "<=";
-  return action == "delete" ? "-" : ".";
+std::string symbol_of_action(const Action& action, bool creates_first) {
+  if (action == Action::create) return "+";
+  if (action == Action::replace) return creates_first ? "+/-" : "-/+";
+  if (action == Action::update) return "~";
+  if (action == Action::read) return "<=";
+  return action == Action::destroy ? "-" : ".";
 }
-
-const char* certainty_of(bool certain) { return certain ? "certain" : "possible"; }
 
 }  // namespace tfreach::cli

@@ -2,13 +2,12 @@
 #pragma once
 
 #include <string>
-#include <string_view>
+
+#include "schema/action.hpp"
 
 namespace tfreach::cli {
 
 // Terraform's: `+`, `-/+`, `+/-`, `~`, `<=`, `-` and `.` for any other action.
-std::string symbol_of_action(std::string_view action, bool creates_first);
-
-const char* certainty_of(bool certain);
+std::string symbol_of_action(const Action& action, bool creates_first);
 
 }  // namespace tfreach::cli

@@ -4,9 +4,12 @@
 #include <vector>
 
 #include "cli/answer.hpp"
-#include "query/session.hpp"
+#include "query/coverage.hpp"
 
 namespace tfreach::cli {
+
+// As sentences for `limits`.
+std::vector<std::string> describe_gaps(const std::vector<query::Gap>& gaps);
 
 // Says what an answer about these workspaces (names may repeat; none means all) could not know: their age, the inputs
 // that they lack, their warnings, and the question's own `limits`, which are sentences. In JSON:

@@ -3,49 +3,42 @@
 #include <algorithm>
 
 #include "query/coverage.sql.hpp"
-#include "query/json.hpp"
-#include "schema/inputs.hpp"
 
 namespace tfreach::query {
-namespace {
 
-std::vector<std::string_view> gaps_of(const Inputs& inputs) {
-  std::vector<std::string_view> gaps;
-  if (!inputs.show_instances()) gaps.emplace_back("No plan or state, so instances and ids are unknown.");
-  if (!inputs.plan && inputs.state) gaps.emplace_back("No plan, so pending changes are unknown.");
-  if (inputs.source) return gaps;
-  if (inputs.dot) {
-    gaps.emplace_back("No source, so lifecycle rules and the reasons for some dependencies are unknown.");
-  } else {
-    gaps.emplace_back(
-        "No source or graph, so the answer may be incomplete: dependencies through locals, dynamic blocks and "
-        "lifecycle rules can be missing.");
-  }
-  return gaps;
-}
-
-}  // namespace
-
-Duration age_of(const Session& session, std::string_view captured_at) {
+Duration LatestExport::age_in(const Session& session) const {
   const Timestamp now = std::min(session.at().value_or(current_time()), current_time());
   return std::max<Duration>(now - parse_timestamp(captured_at).value_or(now), 0);
 }
 
+std::vector<LatestExport> latest_exports(Session& session, const std::vector<std::string>& workspaces) {
+  return rows_as<LatestExport>(
+      session.look_up(embedded::coverage_sql, {{"workspaces", workspaces.empty() ? Cell() : json_array(workspaces)}}));
+}
+
+std::vector<std::string> workspaces_of(const std::vector<LatestExport>& exports) {
+  std::vector<std::string> names(exports.size());
+  std::ranges::transform(exports, names.begin(), &LatestExport::workspace);
+  return names;
+}
+
 Coverage coverage_of(Session& session, const std::vector<std::string>& workspaces) {
-  Coverage coverage{.gaps = {.columns = {"workspace", "message"}}};
-  coverage.workspaces =
-      session.look_up(embedded::coverage_sql, {{"workspaces", workspaces.empty() ? Cell() : json_array(workspaces)}});
-  coverage.warnings = session.look_up(
-      "SELECT workspace, code, message FROM json_each(:names) CROSS JOIN warnings ON workspace = value"
+  Coverage coverage{latest_exports(session, workspaces)};
+  coverage.warnings = rows_as<WorkspaceWarning>(session.look_up(
+      "SELECT DISTINCT workspace, code, message FROM json_each(:names) CROSS JOIN warnings ON workspace = value"
       " ORDER BY 1, 2, 3",
-      {{"names", json_array(coverage.workspaces.texts("workspace"))}});
+      {{"names", json_array(workspaces_of(coverage.exports))}}));
   // The view costs a look-up for each workspace, and differs from the table only as of an earlier time.
-  const std::string counted = session.at() ? "workspaces" : "workspace";
-  coverage.workspaces_in_store = session.look_up("SELECT count(*) AS count FROM " + counted)[0]["count"].integer();
-  for (const Row row : coverage.workspaces) {
-    coverage.age = std::max(coverage.age, age_of(session, row["captured_at"].text()));
-    for (const std::string_view gap : gaps_of(Inputs::from_json(row["inputs"].text())))
-      coverage.gaps.rows.push_back({row["workspace"], gap});
+  const char* count =
+      session.at() ? "SELECT count(*) AS count FROM workspaces" : "SELECT count(*) AS count FROM workspace";
+  coverage.workspaces_in_store = session.look_up(count)[0]["count"].integer();
+  for (const LatestExport& latest : coverage.exports) {
+    using enum Gap::Code;
+    coverage.age = std::max(coverage.age, latest.age_in(session));
+    if (!latest.inputs.plan)
+      coverage.gaps.push_back({latest.inputs.state ? no_plan : no_plan_or_state, latest.workspace});
+    if (!latest.inputs.source)
+      coverage.gaps.push_back({latest.inputs.dot ? no_source : no_source_or_graph, latest.workspace});
   }
   return coverage;
 }

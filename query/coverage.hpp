@@ -4,23 +4,71 @@
 #include <string>
 #include <vector>
 
+#include "query/columns.hpp"
 #include "query/session.hpp"
+#include "schema/inputs.hpp"
 
+// What the store has to go on. An empty list of workspaces means all, and names may repeat.
 namespace tfreach::query {
 
-// What the store had to go on for some workspaces.
+inline void read_cell(const Cell& cell, Inputs& member) { member = Inputs::from_json(cell.text()); }
+template <>
+inline Cell cell_from(const Inputs& value) {
+  return json_array(value.names());
+}
+
+struct LatestExport {
+  std::string workspace;
+  std::string captured_at;
+  Inputs inputs;
+  bool errored = false;
+  bool complete = true;
+  TFREACH_COLUMNS(workspace, captured_at, inputs, errored, complete)
+
+  bool has_partial_plan() const { return inputs.plan && (errored || !complete); }
+  Duration age_in(const Session& session) const;  // now, or as of --at
+};
+
+std::vector<LatestExport> latest_exports(Session& session, const std::vector<std::string>& workspaces);
+std::vector<std::string> workspaces_of(const std::vector<LatestExport>& exports);
+
+struct WorkspaceWarning {
+  std::string workspace, code, message;  // as ingest gave it
+  TFREACH_COLUMNS(workspace, code, message)
+};
+
+// Something about a workspace that could hide a part of an answer. cli/coverage.cpp has a sentence for each code.
+struct Gap {
+  enum class Code {
+    // Of any question
+    no_plan_or_state,
+    no_plan,
+    no_source,
+    no_source_or_graph,
+    // Of `moves`
+    moves_need_plan,
+    moves_need_whole_plan,
+    moves_need_source,
+    // Of `diff`
+    no_later_export,
+    no_earlier_export,
+    instances_not_compared,
+    graph_not_compared,
+    results_not_compared,
+    inputs_differ,
+  };
+  Code code = Code::no_plan;
+  std::string workspace;
+};
+
 struct Coverage {
-  Table workspaces;  // workspace, captured_at, inputs, errored, complete
-  Table warnings;    // workspace, code, message
-  Table gaps;        // workspace, message: what follows from the inputs that it lacks
+  std::vector<LatestExport> exports;
+  std::vector<WorkspaceWarning> warnings;
+  std::vector<Gap> gaps;  // that follow from the inputs that they lack, whatever is asked
   std::int64_t workspaces_in_store = 0;
   Duration age = 0;  // of the oldest
 };
 
-// How old a capture is now, or was as of --at.
-Duration age_of(const Session& session, std::string_view captured_at);
-
-// No names means all.
 Coverage coverage_of(Session& session, const std::vector<std::string>& workspaces);
 
 }  // namespace tfreach::query

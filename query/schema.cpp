@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "schema/error.hpp"
+
 namespace tfreach::query {
 namespace {
 
@@ -18,7 +20,7 @@ std::pair<std::string_view, std::string_view> take_line(std::string_view& rest) 
 
 }  // namespace
 
-std::vector<DocumentedView> documented_views(Session& session) {
+std::vector<DocumentedView> documented_views(Session& session, const SchemaRequest& request) {
   std::vector<DocumentedView> views;
   const Table definitions = session.ask("SELECT name, sql FROM sqlite_master WHERE type = 'view' ORDER BY name");
   for (const Row row : definitions) {
@@ -26,13 +28,16 @@ std::vector<DocumentedView> documented_views(Session& session) {
     std::string_view rest = sql;
     const auto [opening, meaning] = take_line(rest);
     if (!opening.ends_with('(') || meaning.empty()) continue;
-    DocumentedView view{row["name"].text(), std::string(meaning), {.columns = {"name", "meaning"}}};
+    DocumentedView view{row["name"].text(), std::string(meaning)};
     while (!rest.empty() && !rest.starts_with(')')) {
       const auto [column, comment] = take_line(rest);
-      view.columns.rows.push_back({column, comment.empty() ? Cell() : Cell(comment)});
+      view.columns.push_back(
+          {std::string(column), comment.empty() ? std::nullopt : std::optional<std::string>(comment)});
     }
-    views.push_back(std::move(view));
+    if (!request.view || request.view == view.name) views.push_back(std::move(view));
   }
+  if (request.view && views.empty())
+    throw Error("no documented view is called " + *request.view + ". `tfreach schema` lists them.");
   return views;
 }
 

@@ -1,35 +1,37 @@
 #include "query/show.hpp"
 
-#include "query/json.hpp"
-#include "query/show/checks.sql.hpp"
+#include "query/show/arguments.sql.hpp"
+#include "query/show/attributes.sql.hpp"
+#include "query/show/conditions.sql.hpp"
 #include "query/show/declared.sql.hpp"
-#include "query/show/kept_values.sql.hpp"
 #include "query/show/linked.sql.hpp"
 #include "query/show/moved.sql.hpp"
 #include "query/show/neighbours.sql.hpp"
 #include "query/show/objects.sql.hpp"
 #include "query/show/planned_changes.sql.hpp"
-#include "query/show/settings.sql.hpp"
 
 namespace tfreach::query {
 
-std::vector<std::pair<std::string, Table>> show(Session& session, const Subject& subject) {
-  const Cell nodes = json_array(subject.nodes);
-  const Cell instances = json_array(subject.instances);
-  const auto ask = [&](std::string_view sql, bool outward = false) {
-    return session.ask(
-        sql, {{"workspace", subject.workspace_id}, {"nodes", nodes}, {"instances", instances}, {"outward", outward}});
+Description show(Session& session, const ShowRequest& request) {
+  Description found{resolve_subject(session, request.subject)};
+  const Cell nodes = json_array(found.subject.nodes);
+  const Cell instances = json_array(found.subject.instances);
+  const auto fill = [&]<typename Item>(std::vector<Item>& list, std::string_view sql, bool outward = false) {
+    list = rows_as<Item>(session.ask(
+        sql,
+        {{"workspace", found.subject.workspace_id}, {"nodes", nodes}, {"instances", instances}, {"outward", outward}}));
   };
-  return {{"nodes", ask(embedded::declared_sql)},
-          {"instances", ask(embedded::objects_sql)},
-          {"changes", ask(embedded::planned_changes_sql)},
-          {"arguments", ask(embedded::settings_sql)},
-          {"attributes", ask(embedded::kept_values_sql)},
-          {"dependencies", ask(embedded::neighbours_sql, true)},
-          {"dependents", ask(embedded::neighbours_sql, false)},
-          {"links", ask(embedded::linked_sql)},
-          {"conditions", ask(embedded::checks_sql)},
-          {"moves", ask(embedded::moved_sql)}};
+  fill(found.nodes, embedded::declared_sql);
+  fill(found.instances, embedded::objects_sql);
+  fill(found.changes, embedded::planned_changes_sql);
+  fill(found.arguments, embedded::arguments_sql);
+  fill(found.attributes, embedded::attributes_sql);
+  fill(found.dependencies, embedded::neighbours_sql, true);
+  fill(found.dependents, embedded::neighbours_sql, false);
+  fill(found.links, embedded::linked_sql);
+  fill(found.conditions, embedded::conditions_sql);
+  fill(found.moves, embedded::moved_sql);
+  return found;
 }
 
 }  // namespace tfreach::query

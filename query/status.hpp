@@ -1,13 +1,28 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "query/session.hpp"
+#include "query/coverage.hpp"
 
 namespace tfreach::query {
 
-// A row for each of the workspaces, or for all: its latest export, its age in seconds, its size and its warnings.
-Table status(Session& session, const std::vector<std::string>& workspaces);
+struct StatusRequest {
+  std::vector<std::string> workspaces;  // none for all
+};
+
+struct WorkspaceStatus : LatestExport {
+  std::optional<std::string> terraform_version;
+  std::int64_t instances = 0;
+  std::int64_t pending = 0;  // those that the plan would change or read
+  TFREACH_COLUMNS(workspace, captured_at, inputs, terraform_version, errored, complete, instances, pending)
+
+  Duration age = 0;
+  std::vector<WorkspaceWarning> warnings;
+};
+
+std::vector<WorkspaceStatus> status(Session& session, const StatusRequest& request);
 
 }  // namespace tfreach::query

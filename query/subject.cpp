@@ -19,7 +19,7 @@ namespace tfreach::query {
 namespace {
 
 // One way to split a subject. Colons occur in workspace names, keys and ARNs, so there may be several.
-struct Reading {
+struct SubjectSplit {
   std::optional<std::int64_t> workspace_id;
   std::string_view workspace;
   std::string_view rest;
@@ -27,20 +27,19 @@ struct Reading {
 
 std::optional<std::int64_t> find_workspace(Session& session, std::string_view name) {
   const Table found = session.look_up(
-      "SELECT workspace.id FROM workspace CROSS JOIN _export AS export ON export.id = workspace.id << 32 WHERE name = "
-      ":name",
+      "SELECT workspace.id FROM workspace CROSS JOIN _export ON _export.id = workspace.id << 32 WHERE name = :name",
       {{"name", name}});
   return found.empty() ? std::nullopt : std::optional(found[0]["id"].integer());
 }
 
 // The last is the one with the longest workspace name.
-std::vector<Reading> readings_of(Session& session, std::string_view text) {
-  std::vector<Reading> readings{{.rest = text}};
+std::vector<SubjectSplit> splits_of(Session& session, std::string_view text) {
+  std::vector<SubjectSplit> splits{{.rest = text}};
   for (std::size_t colon = text.find(':'); colon != std::string_view::npos; colon = text.find(':', colon + 1)) {
     const std::string_view name = text.substr(0, colon);
-    if (const auto id = find_workspace(session, name)) readings.push_back({id, name, text.substr(colon + 1)});
+    if (const auto id = find_workspace(session, name)) splits.push_back({id, name, text.substr(colon + 1)});
   }
-  return readings;
+  return splits;
 }
 
 // Node addresses have no keys, so a prefix that ends in a dot selects exactly a module's contents.
@@ -51,9 +50,8 @@ std::vector<std::int64_t> nodes_under(Session& session, std::int64_t workspace, 
 
 Table instances_of(Session& session, const std::vector<std::int64_t>& nodes) {
   return session.look_up(
-      "SELECT DISTINCT instance.id, text FROM json_each(:nodes) CROSS JOIN _instance AS instance ON instance.node = "
-      "value"
-      " CROSS JOIN address ON address.id = instance.id ORDER BY instance.id",
+      "SELECT DISTINCT _instance.id, text FROM json_each(:nodes) CROSS JOIN _instance ON node = value"
+      " CROSS JOIN address ON address.id = _instance.id ORDER BY _instance.id",
       {{"nodes", json_array(nodes)}});
 }
 
@@ -74,7 +72,7 @@ std::vector<std::int64_t> matching_instances(Session& session, const Subject& su
   if (has_key(pattern.key) && pattern.kind != NodeKind::module) {
     // One of 10,000 instances is found without reading the others.
     const Table exact = session.look_up(
-        "SELECT DISTINCT id FROM address INDEXED BY address_by_text CROSS JOIN _instance AS instance USING (id)"
+        "SELECT DISTINCT id FROM address INDEXED BY address_by_text CROSS JOIN _instance USING (id)"
         " WHERE text = :address AND address.id BETWEEN :first AND :first + 0xffffffff",
         {{"address", subject.address}, {"first", store::first_id(subject.workspace_id)}});
     if (!exact.empty()) return exact.integers("id");
@@ -88,13 +86,13 @@ std::vector<std::int64_t> matching_instances(Session& session, const Subject& su
   return matching;
 }
 
-void find_by_address(Session& session, const Reading& reading, std::vector<Subject>& found) {
-  const std::optional<Address> address = parse_address(normalize(std::string(reading.rest)));
+void find_by_address(Session& session, const SubjectSplit& split, std::vector<Subject>& found) {
+  const std::optional<Address> address = parse_address(normalize(std::string(split.rest)));
   if (!address) return;
   const std::string node = to_string(without_keys(*address));
   const bool keyed = *address != without_keys(*address);
   const bool is_module = address->kind == NodeKind::module;
-  const Table nodes = session.look_up(embedded::nodes_sql, {{"address", node}, {"workspace", reading.workspace_id}});
+  const Table nodes = session.look_up(embedded::nodes_sql, {{"address", node}, {"workspace", split.workspace_id}});
   for (const Row row : nodes) {
     Subject subject{.kind = is_module ? Subject::Kind::module
                             : keyed   ? Subject::Kind::instance
@@ -124,25 +122,25 @@ Subject owner_in(const Row& row) {
 }
 
 // One for each address: its current object comes before its deposed ones.
-std::vector<Subject> listed_owners(Session& session, const Reading& reading) {
+std::vector<Subject> listed_owners(Session& session, const SubjectSplit& split) {
   std::vector<Subject> owners;
-  const Table listed = owners_of(session, reading.rest);
+  const Table listed = owners_of(session, split.rest);
   for (const Row row : listed) {
     Subject owner = owner_in(row);
-    if (owner.workspace_id != reading.workspace_id.value_or(owner.workspace_id)) continue;
+    if (owner.workspace_id != split.workspace_id.value_or(owner.workspace_id)) continue;
     if (owners.empty() || owners.back().instances != owner.instances) owners.push_back(std::move(owner));
   }
   return owners;
 }
 
-void find_by_identifier(Session& session, const Reading& reading, std::vector<Subject>& found) {
+void find_by_identifier(Session& session, const SubjectSplit& split, std::vector<Subject>& found) {
   // That one has it as its id and another as its name does not say which is meant.
-  if (const std::vector<Subject> owners = listed_owners(session, reading); owners.size() > 1) {
+  if (const std::vector<Subject> owners = listed_owners(session, split); owners.size() > 1) {
     found.insert(found.end(), owners.begin(), owners.end());
     return;
   }
   const Table best =
-      session.look_up(embedded::owners_sql, {{"identifier", reading.rest}, {"workspace", reading.workspace_id}});
+      session.look_up(embedded::owners_sql, {{"identifier", split.rest}, {"workspace", split.workspace_id}});
   for (const Row row : best) found.push_back(owner_in(row));
 }
 
@@ -160,41 +158,39 @@ std::string nearest_workspaces(Session& session, std::string_view name) {
   return lines;
 }
 
-std::string nearest_subjects(Session& session, const Reading& reading) {
-  const Table known =
-      session.look_up(embedded::names_sql, {{"text", reading.rest}, {"workspace", reading.workspace_id}});
+std::string nearest_subjects(Session& session, const SubjectSplit& split) {
+  const Table known = session.look_up(embedded::names_sql, {{"text", split.rest}, {"workspace", split.workspace_id}});
   std::string lines;
-  for (const std::size_t position : nearest(reading.rest, known.texts("name"))) {
+  for (const std::size_t position : nearest(split.rest, known.texts("name"))) {
     lines += fmt::format("\n  {}:{}", known[position]["workspace"].text(), known[position]["name"].text());
   }
   return lines;
 }
 
 // The workspace may be the wrong one or misspelled, and so may the rest.
-std::string suggestions_for(Session& session, std::string_view text, const Reading& reading) {
+std::string suggestions_for(Session& session, std::string_view text, const SubjectSplit& split) {
   std::string lines;
-  const std::size_t colon = reading.workspace_id ? reading.workspace.size() : text.find(':');
+  const std::size_t colon = split.workspace_id ? split.workspace.size() : text.find(':');
   const std::string_view rest = colon == std::string_view::npos ? "" : text.substr(colon + 1);
   std::vector<Subject> elsewhere = rest.empty() ? std::vector<Subject>() : find_subjects(session, rest);
   constexpr std::size_t kMostSuggested = 5;
   elsewhere.resize(std::min(elsewhere.size(), kMostSuggested));
   for (const Subject& subject : elsewhere) lines += "\n  " + to_string(subject);
-  if (lines.empty()) lines = nearest_subjects(session, reading);
+  if (lines.empty()) lines = nearest_subjects(session, split);
   if (lines.empty() && !rest.empty()) lines = nearest_subjects(session, {.rest = rest});
-  if (!reading.workspace_id && rest.empty()) lines = nearest_workspaces(session, text.substr(0, colon)) + lines;
+  if (!split.workspace_id && rest.empty()) lines = nearest_workspaces(session, text.substr(0, colon)) + lines;
   return lines;
 }
 
 Error unknown_subject(Session& session, std::string_view text) {
-  const Reading reading = readings_of(session, text).back();
-  const Table former =
-      session.look_up(embedded::former_sql, {{"text", reading.rest}, {"workspace", reading.workspace_id}});
+  const SubjectSplit split = splits_of(session, text).back();
+  const Table former = session.look_up(embedded::former_sql, {{"text", split.rest}, {"workspace", split.workspace_id}});
   if (!former.empty()) {
     return Error(fmt::format("{} is gone: {}:{} had it until {}. Ask with an earlier --at, or see `tfreach history`.",
                              text, former[0]["workspace"].text(), former[0]["address"].text(),
                              format_time(former[0]["valid_to"].integer())));
   }
-  const std::string suggestions = suggestions_for(session, text, reading);
+  const std::string suggestions = suggestions_for(session, text, split);
   return Error(fmt::format(
       "nothing in the store is called {}{}. {}", text, session.at() ? " as of " + format_time(*session.at()) : "",
       suggestions.empty() ? "Give [WORKSPACE:]ADDRESS or a cloud id; `tfreach status` lists the workspaces."
@@ -207,17 +203,17 @@ std::string to_string(const Subject& subject) { return subject.workspace + ':' +
 
 std::vector<Subject> find_subjects(Session& session, std::string_view text) {
   std::vector<Subject> found;
-  const std::vector<Reading> readings = readings_of(session, text);
-  for (const Reading& reading : readings) {
-    if (reading.workspace_id && reading.rest.empty()) {
-      found.push_back(whole_workspace(session, reading.workspace, *reading.workspace_id));
+  const std::vector<SubjectSplit> splits = splits_of(session, text);
+  for (const SubjectSplit& split : splits) {
+    if (split.workspace_id && split.rest.empty()) {
+      found.push_back(whole_workspace(session, split.workspace, *split.workspace_id));
     }
-    find_by_address(session, reading, found);
+    find_by_address(session, split, found);
   }
   if (!found.empty()) return found;
   // A workspace comes before an object that happens to have its name: `WORKSPACE:NAME` still reaches that.
   if (const auto id = find_workspace(session, text)) return {whole_workspace(session, text, *id)};
-  for (const Reading& reading : readings) find_by_identifier(session, reading, found);
+  for (const SubjectSplit& split : splits) find_by_identifier(session, split, found);
   return found;
 }
 
@@ -235,6 +231,21 @@ Error ambiguous_subject(std::string_view text, const std::vector<Subject>& found
   for (std::size_t i = 0; i < std::min(found.size(), kMostListed); ++i) message += "\n  " + to_string(found[i]);
   if (found.size() > kMostListed) message += fmt::format("\n  and {} more", found.size() - kMostListed);
   return Error(message);
+}
+
+std::optional<Subject> resolve_if_given(Session& session, const std::optional<std::string>& text) {
+  return text ? std::optional(resolve_subject(session, *text)) : std::nullopt;
+}
+
+std::vector<std::string> workspaces_of(const std::optional<Subject>& subject) {
+  return subject ? std::vector{subject->workspace} : std::vector<std::string>();
+}
+
+SubjectName read_subject_name(Session& session, std::string_view text) {
+  const SubjectSplit split = splits_of(session, text).back();
+  const std::optional<Address> address = parse_address(split.rest);
+  return {split.workspace_id ? std::optional<std::string>(split.workspace) : std::nullopt,
+          address ? to_string(*address) : std::string(split.rest)};
 }
 
 std::int64_t resolve_workspace(Session& session, std::string_view name) {

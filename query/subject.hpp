@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -39,6 +40,18 @@ Subject resolve_subject(Session& session, std::string_view text);
 
 // The Error that lists the candidates.
 Error ambiguous_subject(std::string_view text, const std::vector<Subject>& found);
+
+// For a question that is about every workspace unless it has a subject. It then has no names, which means all.
+std::optional<Subject> resolve_if_given(Session& session, const std::optional<std::string>& text);
+std::vector<std::string> workspaces_of(const std::optional<Subject>& subject);
+
+// A subject that need not exist any more.
+struct SubjectName {
+  std::optional<std::string> workspace;
+  std::string text;  // an address as Terraform prints it, or an identifier
+};
+
+SubjectName read_subject_name(Session& session, std::string_view text);
 
 // The id of the workspace of that name. Otherwise throws an Error that lists the nearest names.
 std::int64_t resolve_workspace(Session& session, std::string_view name);

@@ -64,7 +64,8 @@ std::string summary_of(const query::Blast& blast) {
 
 std::string symbol_of(const Effect& effect) {
   if (effect.kind == EffectKind::dangling) return "!";
-  return effect.kind == EffectKind::change ? "~" : symbol_of_action(enum_name(effect.kind), effect.creates_first);
+  return effect.kind == EffectKind::change ? "~"
+                                           : symbol_of_action(Action(enum_name(effect.kind)), effect.creates_first);
 }
 
 std::string reason_of(const Effect& effect) {

@@ -1,53 +1,42 @@
-#include "query/conditions/conditions.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
 #include <map>
-#include <memory>
 
 #include "cli/command.hpp"
 #include "cli/graph/wording.hpp"
+#include "cli/grouping.hpp"
+#include "cli/questions.hpp"
 #include "cli/terminal.hpp"
-#include "query/coverage.hpp"
-#include "query/json.hpp"
 #include "schema/listing.hpp"
 
 namespace tfreach::cli {
 namespace {
 
-constexpr std::size_t kMostNamedInOverview = 4;
+using query::ConditionResult;
 
-bool has_failed(query::Row condition) {
-  const std::string status = condition["status"].text();
-  return status == "fail" || status == "error" || status == "ambiguous";
+std::string describe_result(const ConditionResult& result) {
+  const Style style = result.status == ConditionStatus::pass ? Style::green
+                      : result.has_failed()                  ? Style::red
+                                                             : Style::yellow;
+  std::string text = paint(style, result.status ? enum_name(*result.status) : "no result");
+  if (result.decided) text += result.decided == Phase::plan ? ", decided at plan" : ", decided only at apply";
+  return text;
 }
 
-std::string describe_result(query::Row condition) {
-  const std::string status = condition["status"].text();
-  const std::string decided = condition["decided"].text();
-  const Style style = status == "pass" ? Style::green : has_failed(condition) ? Style::red : Style::yellow;
-  return paint(style, status.empty() ? "no result" : status) + (decided == "plan"    ? ", decided at plan"
-                                                                : decided == "apply" ? ", decided only at apply"
-                                                                                     : "");
+std::string describe_blocked(const ConditionResult& result) {
+  if (!result.fails_run) return "It only warns, and blocks nothing.";
+  std::vector<std::string> addresses = result.blocked_resources;
+  addresses.insert(addresses.end(), result.blocked_outputs.begin(), result.blocked_outputs.end());
+  const std::string list = printable(listed(addresses, result.blocked_count));
+  if (list.empty())
+    return result.has_failed() ? "It fails the run; nothing waits for it." : "A failure would fail the run.";
+  return (result.has_failed() ? "It fails the run and blocks " : "A failure would block ") + list + '.';
 }
 
-std::string describe_blocked(query::Row condition, const query::Blocked& blocked) {
-  const bool failed = has_failed(condition);
-  if (condition["fails_run"].integer() == 0) return "It only warns, and blocks nothing.";
-  std::vector<std::string> addresses = blocked.resources;
-  addresses.insert(addresses.end(), blocked.outputs.begin(), blocked.outputs.end());
-  const std::string list = listed(addresses, blocked.count);
-  if (list.empty()) return failed ? "It fails the run; nothing waits for it." : "A failure would fail the run.";
-  return fmt::format(
-      failed ? fmt::runtime("It fails the run and blocks {}.") : fmt::runtime("A failure would block {}."),
-      printable(list));
-}
-
-std::string detail_line(std::string_view name, const query::Cell& value) {
-  if (value.text().empty()) return "";
-  std::string text = printable_lines(value.text());
+std::string detail_line(std::string_view name, const std::optional<std::string>& value) {
+  if (!value || value->empty()) return "";
+  std::string text = printable_lines(*value);
   text.erase(text.find_last_not_of(" \n") + 1);
   const std::string indent = "\n" + std::string(4 + name.size(), ' ');
   for (std::size_t at = text.find('\n'); at != std::string::npos; at = text.find('\n', at + 1))
@@ -55,73 +44,52 @@ std::string detail_line(std::string_view name, const query::Cell& value) {
   return fmt::format("    {}{}\n", paint(Style::dim, name), text);
 }
 
-std::string render_condition(query::Row row, const query::Blocked& blocked) {
-  const std::string kind = row["kind"].text();
+std::string render_condition(const ConditionResult& result) {
   const std::string place =
-      row["file"].is_null() ? "" : printable(fmt::format(" ({}:{})", row["file"].text(), row["line"].integer()));
-  return fmt::format("  {} {}{}: {}\n{}{}{}    {}\n", printable(row["address"].text()),
-                     kind == "unknown" ? "conditions" : kind, place, describe_result(row),
-                     detail_line("condition  ", row["expression"]), detail_line("message    ", row["error_message"]),
-                     detail_line("note       ", row["note"]), describe_blocked(row, blocked));
+      result.file ? printable(fmt::format(" ({}:{})", *result.file, result.line.value_or(0))) : "";
+  return fmt::format("  {} {}{}: {}\n{}{}{}    {}\n", printable(result.address),
+                     result.kind == ConditionKind::unknown ? "conditions" : enum_name(result.kind), place,
+                     describe_result(result), detail_line("condition  ", result.expression),
+                     detail_line("message    ", result.error_message), detail_line("note       ", result.note),
+                     describe_blocked(result));
 }
 
-std::string render_conditions(const query::Conditions& conditions) {
-  if (conditions.rows.empty()) return "No conditions found.\n";
-  std::string text;
-  std::string workspace;
-  std::map<std::string, std::size_t> statuses;
-  for (const query::Row row : conditions.rows) {
-    if (row.index == 0 || row["workspace"].text() != workspace) {
-      workspace = row["workspace"].text();
-      text += (row.index == 0 ? "" : "\n") + paint(Style::bold, printable(workspace)) + '\n';
-    }
-    text += render_condition(row, conditions.blocked[row.index]);
-    ++statuses[row["status"].is_null() ? "without a result" : row["status"].text()];
-  }
-  std::string tally;
-  for (const auto& [status, count] : statuses)
-    tally += fmt::format("{} {} {}", tally.empty() ? ":" : ",", count, status);
-  return text + fmt::format("\n{}{}.\n", counted(conditions.rows.size(), "condition"), tally);
-}
-
-query::Table conditions_table(const query::Conditions& conditions) {
-  query::Table table = conditions.rows;
-  table.columns.insert(table.columns.end(), {"blocks", "blocks_outputs"});
-  for (std::size_t index = 0; index < table.size(); ++index) {
-    table.rows[index].push_back(query::json_array(conditions.blocked[index].resources));
-    table.rows[index].push_back(query::json_array(conditions.blocked[index].outputs));
-  }
-  return table;
+std::string render_conditions(const std::vector<ConditionResult>& results) {
+  if (results.empty()) return "No conditions found.\n";
+  std::map<std::string_view, std::size_t> statuses;
+  for (const ConditionResult& result : results)
+    ++statuses[result.status ? enum_name(*result.status) : "without a result"];
+  return fmt::format("{}\n{}: {}.\n", render_by_workspace(results, render_condition),
+                     counted(results.size(), "condition"), render_tally(statuses));
 }
 
 Answer run_conditions(Invocation& invocation) {
-  query::Session& session = invocation.session();
-  std::optional<query::Subject> subject;
-  std::vector<std::string> workspaces;
-  if (const auto text = invocation.text("SUBJECT")) {
-    subject = query::resolve_subject(session, *text);
-    workspaces.push_back(subject->workspace);
-  }
-  const bool is_overview =
-      invocation.format() == "text" && (!subject || subject->kind == query::Subject::Kind::workspace);
-  const auto conditions = std::make_shared<query::Conditions>(
-      query::find_conditions(session, subject, invocation.texts("--status"),
-                             is_overview ? kMostNamedInOverview : std::numeric_limits<std::size_t>::max()));
-  Answer answer;
-  for (const query::Row row : conditions->rows) answer.findings = answer.findings || has_failed(row);
-  answer.add("conditions", conditions_table(*conditions));
-  add_graph_coverage(answer, session, query::gaps_inside(session, workspaces));
-  const std::vector<std::string> inputs = query::coverage_of(session, workspaces).workspaces.texts("inputs");
-  const bool lacks_source =
-      std::any_of(inputs.begin(), inputs.end(), [](auto& list) { return list.find("source") == std::string::npos; });
-  answer.renderers["text"] = [conditions, lacks_source] {
-    return render_conditions(*conditions) +
-           (lacks_source ? "Where there is no source, only blocks with a result in a plan or state are listed.\n" : "");
-  };
-  return answer;
+  query::ConditionsRequest request{.subject = invocation.text("SUBJECT"), .brief = invocation.format() == "text"};
+  for (const std::string& word : invocation.texts("--status"))
+    request.statuses.push_back(parse_enum<ConditionStatus>(word));
+  return answer_to(invocation.session(), request);
 }
 
 }  // namespace
+
+Answer answer_to(query::Session& session, const query::ConditionsRequest& request) {
+  query::Conditions conditions = query::find_conditions(session, request);
+  query::Table table = query::table_of(conditions.results);
+  table.columns.insert(table.columns.end(), {"blocks", "blocks_outputs"});
+  for (std::size_t index = 0; index < table.size(); ++index) {
+    table.rows[index].push_back(query::json_array(conditions.results[index].blocked_resources));
+    table.rows[index].push_back(query::json_array(conditions.results[index].blocked_outputs));
+  }
+  Answer answer{.findings = std::ranges::any_of(conditions.results, &ConditionResult::has_failed)};
+  answer.add("conditions", std::move(table));
+  add_graph_coverage(answer, session, conditions.gaps);
+  answer.renderers["text"] = [found = std::move(conditions)] {
+    return render_conditions(found.results) +
+           (found.lacks_source ? "Where there is no source, only blocks with a result in a plan or state are listed.\n"
+                               : "");
+  };
+  return answer;
+}
 
 Command conditions_command() {
   return {.name = "conditions",

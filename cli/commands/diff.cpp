@@ -1,5 +1,3 @@
-#include "query/history/diff.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,35 +5,34 @@
 #include "cli/command.hpp"
 #include "cli/coverage.hpp"
 #include "cli/history/wording.hpp"
+#include "cli/questions.hpp"
 #include "cli/terminal.hpp"
-#include "query/subject.hpp"
 #include "schema/error.hpp"
 
 namespace tfreach::cli {
 namespace {
 
 std::string render_diff(const query::Diff& diff, Timestamp since) {
-  if (diff.changes.empty()) return fmt::format("The exports show no change since {}.\n", format_time(since));
   std::size_t width = 0;
-  for (const query::Event& event : diff.changes) width = std::max(width, event.change.size());
+  std::size_t count = 0;
+  for (const query::Comparison& comparison : diff.comparisons) {
+    count += comparison.changes.size();
+    for (const query::Event& event : comparison.changes) width = std::max(width, enum_name(event.change).size());
+  }
+  if (count == 0) return fmt::format("The exports show no change since {}.\n", format_time(since));
   std::string text;
-  auto event = diff.changes.begin();
-  for (const query::Row row : diff.compared) {
-    const std::string workspace = row["workspace"].text();
-    if (event == diff.changes.end() || event->workspace != workspace) continue;
-    const std::string from = row["from"].is_null() ? "nothing" : row["from"].text();
+  for (const auto& [workspace, from, to, changes] : diff.comparisons) {
+    if (changes.empty()) continue;
     text += paint(Style::bold, printable(workspace)) +
-            paint(Style::dim, fmt::format("  {} → {}", from, row["to"].text())) + '\n';
-    for (; event != diff.changes.end() && event->workspace == workspace; ++event) {
-      text += "  " + describe(*event, width) + '\n';
-    }
+            paint(Style::dim, fmt::format("  {} → {}", from ? format_time(*from) : "nothing", format_time(to))) + '\n';
+    for (const query::Event& event : changes) text += "  " + describe(event, width) + '\n';
     text += '\n';
   }
-  return text + counted(diff.changes.size(), "change") + ".\n";
+  return text + counted(count, "change") + ".\n";
 }
 
 // A day that is not over at the time asked about stands for its start, or its own export would hide what it brought.
-query::Since read_since(const Invocation& invocation) {
+Answer run_diff(Invocation& invocation) {
   const auto text = invocation.text("--since");
   if (!text) throw Error("diff needs --since TIME, such as `--since yesterday` or `--since 2d`.");
   const Timestamp now = current_time();
@@ -46,26 +43,28 @@ query::Since read_since(const Invocation& invocation) {
     throw Error(fmt::format("--since {} is after --at {}. Swap them.", format_time(start), format_time(*at)));
   }
   const Timestamp until = at.value_or(now);
-  return {start, start <= until && until <= end ? start : end};
-}
-
-Answer run_diff(Invocation& invocation) {
-  const query::Since since = read_since(invocation);
-  query::Session& session = invocation.session();
-  const auto name = invocation.text("WORKSPACE");
-  const auto workspace = name ? std::optional(query::resolve_workspace(session, *name)) : std::nullopt;
-  query::Diff diff = query::find_changes(session, since, workspace);
-
-  Answer answer;
-  answer.findings = !diff.changes.empty();
-  answer.csv = query::to_table(diff.changes);
-  answer.add("since", format_time(since.start)).add("changes", *answer.csv).add("compared", diff.compared);
-  add_coverage(answer, session, invocation.texts("WORKSPACE"), diff.limits);
-  answer.renderers["text"] = [diff = std::move(diff), since] { return render_diff(diff, since.start); };
-  return answer;
+  return answer_to(invocation.session(), query::DiffRequest{start, start <= until && until <= end ? start : end,
+                                                            invocation.text("WORKSPACE")});
 }
 
 }  // namespace
+
+Answer answer_to(query::Session& session, const query::DiffRequest& request) {
+  query::Diff diff = query::find_changes(session, request);
+  std::vector<query::Event> events;
+  query::Table compared{{"workspace", "from", "to"}};
+  for (const auto& [workspace, from, to, changes] : diff.comparisons) {
+    compared.rows.push_back({workspace, from ? format_time(*from) : query::Cell(), format_time(to)});
+    events.insert(events.end(), changes.begin(), changes.end());
+  }
+  const query::Table changes = events_table(events);
+  Answer answer{.csv = changes, .findings = !events.empty()};
+  answer.add("since", format_time(request.since)).add("changes", changes).add("compared", std::move(compared));
+  add_coverage(answer, session, request.workspace ? std::vector{*request.workspace} : std::vector<std::string>(),
+               describe_gaps(diff.gaps));
+  answer.renderers["text"] = [diff = std::move(diff), since = request.since] { return render_diff(diff, since); };
+  return answer;
+}
 
 Command diff_command() {
   return {.name = "diff",

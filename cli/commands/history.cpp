@@ -1,14 +1,13 @@
-#include "query/history/history.hpp"
-
 #include "cli/command.hpp"
 #include "cli/coverage.hpp"
 #include "cli/history/wording.hpp"
+#include "cli/questions.hpp"
 #include "cli/terminal.hpp"
 
 namespace tfreach::cli {
 namespace {
 
-std::string render(const query::History& history) {
+std::string render_history(const query::History& history) {
   constexpr std::size_t kChangeWidth = std::string_view("first seen").size();
   if (history.objects.empty()) return "No export has had a managed object there in its state.\n";
   std::string text;
@@ -22,23 +21,22 @@ std::string render(const query::History& history) {
   return text;
 }
 
-Answer run_history(Invocation& invocation) {
-  query::Session& session = invocation.session();
-  query::History history = query::find_history(session, invocation.text("SUBJECT").value_or(""));
-  query::Table events = query::to_table({});
+}  // namespace
+
+Answer answer_to(query::Session& session, const query::HistoryRequest& request) {
+  query::History history = query::find_history(session, request);
+  query::Table events = events_table({});
   events.columns.emplace_back("object");
   for (std::size_t object = 0; object < history.objects.size(); ++object) {
-    query::Table table = query::to_table(history.objects[object]);
+    query::Table table = events_table(history.objects[object]);
     for (auto& row : table.rows) events.rows.emplace_back(std::move(row)).emplace_back(object + 1);
   }
   Answer answer;
   answer.add("events", std::move(events));
   add_coverage(answer, session, history.workspaces);
-  answer.renderers["text"] = [history = std::move(history)] { return render(history); };
+  answer.renderers["text"] = [history = std::move(history)] { return render_history(history); };
   return answer;
 }
-
-}  // namespace
 
 Command history_command() {
   return {.name = "history",
@@ -48,7 +46,9 @@ Command history_command() {
               "place. Each time is that of the first export that showed the event.",
           .examples = {"tfreach history network:aws_security_group.bastion"},
           .positionals = {{"SUBJECT", "[WORKSPACE:]ADDRESS or a cloud id, present or past"}},
-          .run = run_history};
+          .run = [](Invocation& call) {
+            return answer_to(call.session(), query::HistoryRequest{call.texts("SUBJECT")[0]});
+          }};
 }
 
 }  // namespace tfreach::cli

@@ -1,14 +1,10 @@
-#include "query/lint/lint.hpp"
-
 #include <fmt/core.h>
-
-#include <algorithm>
-#include <memory>
 
 #include "cli/command.hpp"
 #include "cli/coverage.hpp"
-#include "cli/terminal.hpp"
-#include "query/json.hpp"
+#include "cli/grouping.hpp"
+#include "cli/lint/problems.hpp"
+#include "cli/questions.hpp"
 #include "schema/listing.hpp"
 
 namespace tfreach::cli {
@@ -23,7 +19,7 @@ query::Table findings_table(const Findings& findings) {
       {"rule", "workspace", "address", "message", "file", "line", "waves_saved", "waves_sooner", "also"}};
   for (const Finding& finding : findings) {
     const bool placed = !finding.file.empty();
-    table.rows.push_back({finding.rule, finding.workspace, finding.address, finding.message,
+    table.rows.push_back({finding.rule(), finding.workspace, finding.address, describe_problem(finding.problem),
                           placed ? Cell(finding.file) : Cell(), placed ? Cell(finding.line) : Cell(),
                           finding.saving ? Cell(finding.saving->overall) : Cell(),
                           finding.saving ? Cell(finding.saving->dependent) : Cell(), query::json_array(finding.also)});
@@ -40,7 +36,8 @@ std::string describe_saving(const Saving& saving) {
 std::string render_finding(const Finding& finding) {
   std::string text = fmt::format(
       "  {}{}  {}\n    {}\n", finding.file.empty() ? "" : printable(fmt::format("{}:{}  ", finding.file, finding.line)),
-      paint(Style::yellow, finding.rule), printable(finding.address), printable(finding.message));
+      paint(Style::yellow, enum_name(finding.rule())), printable(finding.address),
+      printable(describe_problem(finding.problem)));
   if (!finding.also.empty()) {
     text += fmt::format("    Also {}.\n", printable(some_of(finding.also, 1)));
   }
@@ -52,14 +49,7 @@ std::string render_finding(const Finding& finding) {
 
 std::string render_findings(const Findings& findings) {
   if (findings.empty()) return "No findings.\n";
-  std::string text;
-  for (std::size_t index = 0; index < findings.size(); ++index) {
-    if (index == 0 || findings[index].workspace != findings[index - 1].workspace) {
-      text += (index == 0 ? "" : "\n") + paint(Style::bold, printable(findings[index].workspace)) + '\n';
-    }
-    text += render_finding(findings[index]);
-  }
-  return text + fmt::format("\n{}.\n", counted(findings.size(), "finding"));
+  return fmt::format("{}\n{}.\n", render_by_workspace(findings, render_finding), counted(findings.size(), "finding"));
 }
 
 std::vector<std::string> lint_limits(const query::LintResult& result) {
@@ -80,31 +70,32 @@ std::vector<std::string> lint_limits(const query::LintResult& result) {
 
 Answer run_lint(Invocation& invocation) {
   query::Session& session = invocation.session();
-  query::LintOptions options{.rules = invocation.texts("--rule"), .installed = invocation.flag("--installed")};
-  if (const auto text = invocation.text("--stale-before")) {
-    options.stale_before = parse_time(*text, current_time(), DayEdge::start);
+  query::LintRequest request{.subject = invocation.text("SUBJECT"), .installed = invocation.flag("--installed")};
+  for (const std::string& name : invocation.texts("--rule")) {
+    if (const auto rule = parse_enum<query::LintRule>(name)) request.rules.push_back(*rule);
   }
-  std::vector<std::string> workspaces;
-  if (const auto text = invocation.text("SUBJECT")) {
-    options.subject = query::resolve_subject(session, *text);
-    workspaces.push_back(options.subject->workspace);
-  }
-  const auto result = std::make_shared<query::LintResult>(query::lint(session, options));
-  Answer answer{.findings = !result->findings.empty()};
-  answer.add("findings", findings_table(result->findings));
-  add_coverage(answer, session, workspaces, lint_limits(*result));
-  answer.renderers["text"] = [result] { return render_findings(result->findings); };
-  return answer;
+  if (const auto text = invocation.text("--stale-before"))
+    request.stale_before = parse_time(*text, current_time(), DayEdge::start);
+  return answer_to(session, request);
 }
 
 }  // namespace
 
+Answer answer_to(query::Session& session, const query::LintRequest& request) {
+  query::LintResult result = query::lint(session, request);
+  Answer answer{.findings = !result.findings.empty()};
+  answer.add("findings", findings_table(result.findings));
+  add_coverage(answer, session, result.workspaces, lint_limits(result));
+  answer.renderers["text"] = [findings = std::move(result.findings)] { return render_findings(findings); };
+  return answer;
+}
+
 Command lint_command() {
   std::vector<std::string> names;
   std::string details = "With --detailed-exitcode, any finding gives exit status 2. The rules:";
-  for (const query::Rule& rule : query::lint_rules()) {
-    names.emplace_back(rule.name);
-    details += fmt::format("\n\n{}: {}.", rule.name, rule.summary);
+  for (const std::string_view name : names_of(query::LintRule())) {
+    details += fmt::format("\n\n{}: {}.", name, summary_of(static_cast<query::LintRule>(names.size())));
+    names.emplace_back(name);
   }
   return {.name = "lint",
           .summary = "Find dependencies that nobody meant",

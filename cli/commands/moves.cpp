@@ -1,87 +1,60 @@
-#include "query/moves/moves.hpp"
-
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <map>
-#include <memory>
 
 #include "cli/command.hpp"
 #include "cli/coverage.hpp"
 #include "cli/moves/report.hpp"
-#include "query/coverage.hpp"
-#include "query/json.hpp"
-#include "schema/listing.hpp"
+#include "cli/questions.hpp"
 
 namespace tfreach::cli {
 namespace {
 
-using query::Table;
-
-Table table_of(const std::vector<query::MoveChain>& chains) {
-  Table table{{"workspace", "from", "to", "chain", "cloud_id", "verdict", "belongs_at", "pending", "note", "number",
-               "hops", "arguments"}};
+query::Table chains_table(const std::vector<query::MoveChain>& chains) {
+  query::Table table{{"workspace", "from", "to", "chain", "cloud_id", "verdict", "belongs_at", "pending", "note",
+                      "number", "hops", "arguments"}};
   for (const query::MoveChain& chain : chains) {
-    std::vector<std::string> addresses = chain.hops.texts("to");
-    if (addresses.size() > 1 || addresses.front() != chain.from()) addresses.insert(addresses.begin(), chain.from());
+    std::vector<std::string> addresses;
+    if (chain.hops.size() > 1 || chain.from() != chain.to()) addresses.push_back(chain.from());
+    for (const query::MoveHop& hop : chain.hops) addresses.push_back(hop.to);
     table.rows.push_back({chain.workspace, chain.from(), chain.to(), query::json_array(addresses), chain.cloud_id,
-                          chain.verdict, chain.belongs_at, chain.pending, chain.note, chain.number,
-                          query::json_array(chain.hops), query::json_array(chain.arguments)});
+                          chain.verdict, chain.belongs_at, chain.pending, chain.note, chain.chain,
+                          query::cell_from(chain.hops), query::cell_from(chain.arguments)});
   }
   return table;
 }
 
-query::Cell cell_of(const Table& fix) {
-  Table moved{fix.columns};
-  Table edits{fix.columns};
-  for (const query::Row step : fix) {
-    const std::string action = step["action"].text();
-    if (action == "add" || action == "correct") moved.rows.push_back(fix.rows[step.index]);
-    if (action != "add" && action != "state_mv") edits.rows.push_back(fix.rows[step.index]);
+query::Cell fix_cell(const std::vector<query::FixStep>& fix) {
+  using enum FixAction;
+  query::Table moved{{"from", "to", "workspace", "module"}};
+  query::Table blocks{{"workspace", "action", "module", "file", "line", "from", "old_to", "to"}};
+  for (const query::FixStep& step : fix) {
+    if (step.action == add || step.action == correct)
+      moved.rows.push_back({step.from, step.to, step.workspace, step.module});
+    if (step.action == add || step.action == state_mv) continue;
+    blocks.rows.push_back(
+        {step.workspace, step.action, step.module, step.file, step.line, step.from, step.old_to, step.to});
   }
-  return query::json_object({{"moved", query::json_array(moved.select({"from", "to", "workspace", "module"}))},
+  return query::json_object({{"moved", query::json_array(moved)},
                              {"commands", query::json_array(state_commands(fix))},
-                             {"blocks", query::json_array(edits.select({"workspace", "action", "module", "file", "line",
-                                                                        "from", "old_to", "to"}))}});
-}
-
-std::vector<std::string> limits_of_moves(const Table& workspaces) {
-  std::map<std::string_view, std::vector<std::string>> affected;
-  for (const query::Row row : workspaces) {
-    const std::string name = row["workspace"].text();
-    const auto lacks = [&](std::string_view input) { return row["inputs"].text().find(input) == std::string::npos; };
-    if (lacks("plan")) {
-      affected["Only a plan shows what each address wants, so crossed and missing moves go unseen."].push_back(name);
-    } else if (row["errored"].integer() != 0 || row["complete"].integer() == 0) {
-      affected["The plan is partial, and the objects that it leaves out are not judged."].push_back(name);
-    }
-    if (lacks("source")) {
-      affected["Only the source shows each hop, and the blocks that are spent, dead or blocked."].push_back(name);
-    }
-  }
-  std::vector<std::string> limits;
-  limits.reserve(affected.size());
-  for (const auto& [limit, names] : affected) limits.push_back(fmt::format("{}: {}", some_of(names), limit));
-  return limits;
+                             {"blocks", query::json_array(blocks)}});
 }
 
 Answer run_moves(Invocation& invocation) {
-  query::Session& session = invocation.session();
-  const auto moves = std::make_shared<query::Moves>(query::find_moves(session, invocation.text("SUBJECT")));
-  Answer answer;
-  answer.findings =
-      std::any_of(moves->chains.begin(), moves->chains.end(), [](auto& chain) { return chain.is_fault(); });
-  answer.csv = table_of(moves->chains);
-  answer.add("moves", *answer.csv).add("collateral", moves->collateral).add("fix", cell_of(moves->fix));
-  const auto workspaces = moves->workspace ? std::vector{*moves->workspace} : std::vector<std::string>{};
-  add_coverage(answer, session, workspaces, limits_of_moves(query::coverage_of(session, workspaces).workspaces));
-  answer.renderers["text"] = [moves, fix = invocation.flag("--fix")] {
-    return fix ? render_fix(*moves) : render_moves(*moves);
-  };
-  return answer;
+  return answer_to(invocation.session(), query::MovesRequest{invocation.text("SUBJECT")}, invocation.flag("--fix"));
 }
 
 }  // namespace
+
+Answer answer_to(query::Session& session, const query::MovesRequest& request, bool text_is_fix) {
+  query::Moves moves = query::find_moves(session, request);
+  const query::Table chains = chains_table(moves.chains);
+  Answer answer{.csv = chains, .findings = std::ranges::any_of(moves.chains, &query::MoveChain::is_fault)};
+  answer.add("moves", chains).add("collateral", query::table_of(moves.collateral)).add("fix", fix_cell(moves.fix));
+  add_coverage(answer, session, moves.workspaces, describe_gaps(moves.gaps));
+  answer.renderers["text"] = [moves = std::move(moves), text_is_fix] {
+    return text_is_fix ? render_fix(moves) : render_moves(moves);
+  };
+  return answer;
+}
 
 Command moves_command() {
   return {

@@ -1,13 +1,8 @@
-#include "query/schema.hpp"
-
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "cli/command.hpp"
+#include "cli/questions.hpp"
 #include "cli/terminal.hpp"
-#include "query/json.hpp"
-#include "schema/error.hpp"
 
 namespace tfreach::cli {
 namespace {
@@ -20,9 +15,9 @@ std::string views_as_text(const Views& views) {
   for (const auto& [name, meaning, columns] : views) {
     text +=
         fmt::format("{}{}: {}\n", text.empty() ? "" : "\n", paint(Style::bold, printable(name)), printable(meaning));
-    for (const query::Row column : columns) {
-      const std::string label = printable(column["name"].text());
-      const std::string comment = printable(column["meaning"].text());
+    for (const query::DocumentedColumn& column : columns) {
+      const std::string label = printable(column.name);
+      const std::string comment = printable(column.meaning.value_or(""));
       text += fmt::format("  {}\n", comment.empty() ? label : pad(label, kNameWidth) + ' ' + comment);
     }
   }
@@ -33,25 +28,22 @@ std::string views_as_markdown(const Views& views) {
   std::string page = "# Columns of the views\n\n<!-- Made by scripts/docs. Edit schema/views/ instead. -->\n";
   for (const auto& [name, meaning, columns] : views) {
     page += fmt::format("\n## {}\n\n{}\n\n| Column | Meaning |\n|---|---|\n", printable(name), printable(meaning));
-    for (const query::Row column : columns) {
-      page += fmt::format("| `{}` | {} |\n", printable(column["name"].text()), printable(column["meaning"].text()));
+    for (const query::DocumentedColumn& column : columns) {
+      page += fmt::format("| `{}` | {} |\n", printable(column.name), printable(column.meaning.value_or("")));
     }
   }
   return page;
 }
 
-Answer run_schema(Invocation& invocation) {
-  Views views = query::documented_views(invocation.session());
-  if (const auto wanted = invocation.text("VIEW")) {
-    std::erase_if(views, [&](const query::DocumentedView& view) { return view.name != *wanted; });
-    if (views.empty())
-      throw Error(fmt::format("no documented view is called {}. `tfreach schema` lists them.", *wanted));
-  }
+}  // namespace
+
+Answer answer_to(query::Session& session, const query::SchemaRequest& request) {
+  const Views views = query::documented_views(session, request);
   query::Table nested{.columns = {"name", "meaning", "columns"}};
   query::Table flat{.columns = {"view", "column", "meaning"}};
   for (const auto& [name, meaning, columns] : views) {
-    nested.rows.push_back({name, meaning, query::json_array(columns)});
-    for (const query::Row column : columns) flat.rows.push_back({name, column["name"], column["meaning"]});
+    nested.rows.push_back({name, meaning, query::cell_from(columns)});
+    for (const query::DocumentedColumn& column : columns) flat.rows.push_back({name, column.name, column.meaning});
   }
   Answer answer{.csv = std::move(flat)};
   answer.add("views", std::move(nested));
@@ -59,8 +51,6 @@ Answer run_schema(Invocation& invocation) {
   answer.renderers["markdown"] = [views] { return views_as_markdown(views); };
   return answer;
 }
-
-}  // namespace
 
 Command schema_command() {
   return {
@@ -71,7 +61,7 @@ Command schema_command() {
       .examples = {"tfreach schema", "tfreach schema instances"},
       .positionals = {{"VIEW", "Only this view", Count::optional}},
       .formats = {"markdown"},
-      .run = run_schema,
+      .run = [](Invocation& call) { return answer_to(call.session(), query::SchemaRequest{call.text("VIEW")}); },
   };
 }
 

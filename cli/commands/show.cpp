@@ -1,11 +1,10 @@
-#include "query/show.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "cli/command.hpp"
 #include "cli/coverage.hpp"
+#include "cli/questions.hpp"
 #include "cli/terminal.hpp"
 #include "cli/writer.hpp"
 
@@ -29,7 +28,7 @@ query::Table informative(const query::Table& table, const query::Subject& subjec
   return table.select(kept);
 }
 
-std::string render(const query::Subject& subject, const Sections& sections) {
+std::string render_sections(const query::Subject& subject, const Sections& sections) {
   std::string text = paint(Style::bold, printable(to_string(subject))) + '\n';
   for (const auto& [name, table] : sections) {
     if (table.empty()) continue;
@@ -43,19 +42,23 @@ std::string render(const query::Subject& subject, const Sections& sections) {
   return text;
 }
 
-Answer run_show(Invocation& invocation) {
-  query::Session& session = invocation.session();
-  const query::Subject subject = query::resolve_subject(session, invocation.texts("SUBJECT")[0]);
-  const Sections sections = query::show(session, subject);
+}  // namespace
+
+Answer answer_to(query::Session& session, const query::ShowRequest& request) {
+  using query::table_of;
+  const query::Description found = query::show(session, request);
+  const Sections sections{{"nodes", table_of(found.nodes)},           {"instances", table_of(found.instances)},
+                          {"changes", table_of(found.changes)},       {"arguments", table_of(found.arguments)},
+                          {"attributes", table_of(found.attributes)}, {"dependencies", table_of(found.dependencies)},
+                          {"dependents", table_of(found.dependents)}, {"links", table_of(found.links)},
+                          {"conditions", table_of(found.conditions)}, {"moves", table_of(found.moves)}};
   Answer answer;
-  answer.add("workspace", query::Cell(subject.workspace)).add("address", query::Cell(subject.address));
+  answer.add("workspace", query::Cell(found.subject.workspace)).add("address", query::Cell(found.subject.address));
   for (const auto& [name, table] : sections) answer.add(name, table);
-  answer.renderers["text"] = [=] { return render(subject, sections); };
-  add_coverage(answer, session, {subject.workspace});
+  answer.renderers["text"] = [subject = found.subject, sections] { return render_sections(subject, sections); };
+  add_coverage(answer, session, {found.subject.workspace});
   return answer;
 }
-
-}  // namespace
 
 Command show_command() {
   return {
@@ -66,7 +69,7 @@ Command show_command() {
           "dependencies and dependents, links to other workspaces, conditions and moves.",
       .examples = {"tfreach show network:aws_nat_gateway.this", "tfreach show subnet-12cdd279303b48bac"},
       .positionals = {{"SUBJECT", "An address, a cloud id or a workspace"}},
-      .run = run_show,
+      .run = [](Invocation& call) { return answer_to(call.session(), query::ShowRequest{call.texts("SUBJECT")[0]}); },
   };
 }
 

@@ -1,48 +1,47 @@
-#include "query/status.hpp"
-
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/command.hpp"
+#include "cli/questions.hpp"
 #include "cli/terminal.hpp"
 #include "cli/writer.hpp"
-#include "query/coverage.hpp"
 
 namespace tfreach::cli {
 namespace {
 
-std::string render(const query::Table& status, const query::Table& warnings) {
-  if (status.empty()) return "The store holds no workspace.\n";
-  query::Table table{
-      .columns = {"workspace", "captured", "age", "inputs", "terraform", "instances", "pending", "plan"}};
-  for (const query::Row row : status) {
-    std::string inputs = row["inputs"].text();
-    std::erase_if(inputs, [](char byte) { return byte == '[' || byte == ']' || byte == '"'; });
-    const bool planned = inputs.starts_with("plan");
-    const char* plan = row["errored"].integer() != 0    ? "errored"
-                       : row["complete"].integer() == 0 ? "partial"
-                                                        : "complete";
-    table.rows.push_back({row["workspace"], row["captured_at"], format_duration(row["age_seconds"].integer() * 1000),
-                          inputs, row["terraform_version"], row["instances"], planned ? row["pending"] : "-",
-                          planned ? plan : "-"});
+std::string render_status(const std::vector<query::WorkspaceStatus>& workspaces) {
+  if (workspaces.empty()) return "The store holds no workspace.\n";
+  query::Table table{{"workspace", "captured", "age", "inputs", "terraform", "instances", "pending", "plan"}};
+  std::string warnings;
+  for (const query::WorkspaceStatus& one : workspaces) {
+    const char* plan = one.errored ? "errored" : one.complete ? "complete" : "partial";
+    table.rows.push_back({one.workspace, one.captured_at, format_duration(one.age),
+                          fmt::to_string(fmt::join(one.inputs.names(), ",")), one.terraform_version, one.instances,
+                          one.inputs.plan ? query::Cell(one.pending) : "-", one.inputs.plan ? plan : "-"});
+    for (const auto& [workspace, code, message] : one.warnings) {
+      warnings += fmt::format("{} {}: {} [{}]\n", paint(Style::yellow, "Warning:"), printable(workspace),
+                              printable_lines(message), printable(code));
+    }
   }
-  std::string text = render_table(table) + (warnings.empty() ? "" : "\n");
-  for (const query::Row row : warnings) {
-    text += fmt::format("{} {}: {} [{}]\n", paint(Style::yellow, "Warning:"), printable(row["workspace"].text()),
-                        printable_lines(row["message"].text()), printable(row["code"].text()));
-  }
-  return text;
-}
-
-Answer run_status(Invocation& invocation) {
-  const query::Table status = query::status(invocation.session(), invocation.texts("WORKSPACE"));
-  const query::Table warnings = query::coverage_of(invocation.session(), invocation.texts("WORKSPACE")).warnings;
-  Answer answer{.findings = !warnings.empty()};
-  answer.add("workspaces", status);
-  answer.renderers["text"] = [=] { return render(status, warnings); };
-  return answer;
+  return render_table(table) + (warnings.empty() ? "" : '\n' + warnings);
 }
 
 }  // namespace
+
+Answer answer_to(query::Session& session, const query::StatusRequest& request) {
+  std::vector<query::WorkspaceStatus> workspaces = query::status(session, request);
+  Answer answer;
+  query::Table table = query::table_of(workspaces);
+  table.columns.insert(table.columns.end(), {"warnings", "age_seconds"});
+  for (std::size_t index = 0; index < table.size(); ++index) {
+    const query::WorkspaceStatus& one = workspaces[index];
+    table.rows[index].push_back(query::json_array(query::table_of(one.warnings).select({"code", "message"})));
+    table.rows[index].emplace_back(one.age / 1000);
+    answer.findings = answer.findings || !one.warnings.empty();
+  }
+  answer.add("workspaces", std::move(table));
+  answer.renderers["text"] = [workspaces = std::move(workspaces)] { return render_status(workspaces); };
+  return answer;
+}
 
 Command status_command() {
   return {
@@ -51,7 +50,7 @@ Command status_command() {
       .details = "`pending` counts the instances that the plan would change or read. A warning is a finding.",
       .examples = {"tfreach status", "tfreach status --at yesterday network"},
       .positionals = {{"WORKSPACE", "Only these workspaces", Count::any}},
-      .run = run_status,
+      .run = [](Invocation& call) { return answer_to(call.session(), query::StatusRequest{call.texts("WORKSPACE")}); },
   };
 }
 

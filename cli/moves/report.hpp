@@ -14,6 +14,6 @@ std::string render_moves(const query::Moves& moves);
 std::string render_fix(const query::Moves& moves);
 
 // Shell lines for the moves in the state, after a backup. Where they are for several workspaces, comments say which.
-std::vector<std::string> state_commands(const query::Table& fix);
+std::vector<std::string> state_commands(const std::vector<query::FixStep>& fix);
 
 }  // namespace tfreach::cli

@@ -2,31 +2,37 @@
 
 #include "query/conditions/blocked.sql.hpp"
 #include "query/conditions/declared_conditions.sql.hpp"
-#include "query/json.hpp"
+#include "query/coverage.hpp"
+#include "query/subject.hpp"
 
 namespace tfreach::query {
 
-Conditions find_conditions(Session& session, const std::optional<Subject>& subject,
-                           const std::vector<std::string>& statuses, std::size_t most_named) {
-  const Table rows =
-      session.ask(embedded::declared_conditions_sql,
-                  {{"nodes", subject ? json_array(subject->nodes) : Cell()}, {"statuses", json_array(statuses)}});
-  Conditions conditions{rows.select({rows.columns.begin(), rows.columns.end() - 1})};
+Conditions find_conditions(Session& session, const ConditionsRequest& request) {
+  constexpr std::size_t kMostNamedInBrief = 4;
+  const std::optional<Subject> subject = resolve_if_given(session, request.subject);
+  const bool is_brief = request.brief && (!subject || subject->kind == Subject::Kind::workspace);
+  const Table rows = session.ask(
+      embedded::declared_conditions_sql,
+      {{"nodes", subject ? json_array(subject->nodes) : Cell()}, {"statuses", cell_from(request.statuses)}});
+  Conditions conditions{rows_as<ConditionResult>(rows), gaps_inside(session, workspaces_of(subject))};
   Table waiting;
   std::int64_t asked = 0;
   for (const Row row : rows) {
-    Blocked& blocked = conditions.blocked.emplace_back();
-    if (row["fails_run"].integer() == 0) continue;
+    ConditionResult& result = conditions.results[row.index];
+    if (!result.fails_run) continue;
     const std::int64_t id = row["id"].integer();
     if (id != asked) waiting = session.ask(embedded::blocked_sql, {{"node", id}});
     asked = id;
-    // A postcondition is checked once its own block is done. One of unknown kind may be a postcondition.
-    const bool blocks_itself = row["kind"].text() == "precondition";
     for (const Row waiter : waiting) {
-      if ((waiter["id"].integer() == id && !blocks_itself) || ++blocked.count > most_named) continue;
-      (waiter["is_output"].integer() != 0 ? blocked.outputs : blocked.resources).push_back(waiter["address"].text());
+      // A postcondition is checked once its own block is done. One of unknown kind may be a postcondition.
+      if (waiter["id"].integer() == id && result.kind != ConditionKind::precondition) continue;
+      if (++result.blocked_count > kMostNamedInBrief && is_brief) continue;
+      (waiter["is_output"].integer() != 0 ? result.blocked_outputs : result.blocked_resources)
+          .push_back(waiter["address"].text());
     }
   }
+  for (const LatestExport& latest : latest_exports(session, workspaces_of(subject)))
+    conditions.lacks_source = conditions.lacks_source || !latest.inputs.source;
   return conditions;
 }
 

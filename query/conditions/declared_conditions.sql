@@ -9,8 +9,7 @@ chosen AS (
   UNION ALL
   SELECT * FROM _condition AS condition WHERE :nodes IS NULL)
 SELECT workspace, address, chosen.kind, expression, error_message, status, decided, chosen.file, chosen.line, note,
-       node.kind <> 'check' AS "fails_run:bool",
-       node.id
+       node.kind <> 'check' AS fails_run, node.id
 FROM chosen CROSS JOIN _node AS node ON node.id = chosen.node CROSS JOIN _named AS named ON named.id = node.id
-WHERE json_array_length(:statuses) = 0 OR coalesce(status, 'none') IN (SELECT value FROM json_each(:statuses))
+WHERE json_array_length(:statuses) = 0 OR EXISTS (SELECT 1 FROM json_each(:statuses) WHERE value IS status)
 ORDER BY workspace, chosen.file, chosen.line, address, ordinal;

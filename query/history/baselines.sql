@@ -9,7 +9,7 @@ WITH seen(id, name, earlier, first, last) AS MATERIALIZED (
          (SELECT max(captured_at) FROM capture WHERE workspace = id AND captured_at <= (SELECT time FROM _horizon))
   FROM workspace
 )
-SELECT seen.id, name AS workspace, coalesce(earlier, first) AS baseline, last, earlier IS NULL AS is_late,
+SELECT seen.id, name AS workspace, coalesce(earlier, first) AS since, last, earlier IS NULL AS is_late,
        earlier IS NULL AND (SELECT min(first) FROM seen) <= :day_end AS is_new,
        export.inputs, past.inputs AS past_inputs
 FROM seen

@@ -1,18 +1,27 @@
 #include "query/history/diff.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <tuple>
 
 #include "query/history/baselines.sql.hpp"
 #include "query/history/condition_changes.sql.hpp"
 #include "query/history/edge_changes.sql.hpp"
-#include "schema/inputs.hpp"
-#include "schema/listing.hpp"
+#include "query/history/timeline.hpp"
+#include "query/subject.hpp"
 
 namespace tfreach::query {
 namespace {
+
+// The two exports of a workspace that are compared.
+struct Baseline {
+  std::int64_t id = 0;
+  std::string workspace;
+  Timestamp since = 0, last = 0;
+  bool is_late = false;  // its first export stands in for an earlier one
+  bool is_new = false;   // other workspaces had one by then, and it had none
+  Inputs inputs, past_inputs;
+  TFREACH_COLUMNS(id, workspace, since, last, is_late, is_new, inputs, past_inputs)
+};
 
 // Each input shows other edges. The source has every reference, and a plan has all that its state has.
 bool show_same_edges(const Inputs& a, const Inputs& b) {
@@ -21,117 +30,97 @@ bool show_same_edges(const Inputs& a, const Inputs& b) {
 }
 
 // Only a plan shows a move that is pending. In a state, the object is where it has been all along.
-bool is_unapplied_move(const Succession& succession) {
-  const auto [before, after] = succession;
+bool is_unapplied_move(const MatchedObject& object) {
+  const auto [before, after] = object;
   return before != nullptr && after != nullptr && before->previous_address == after->address &&
          before->cloud_id == after->cloud_id;
 }
 
-std::vector<Event> instance_changes(Session& session, const Row& workspace, Timestamp since) {
-  const Timeline timeline(session, workspace["id"].integer(), since);
-  std::vector<const Sighting*> before;
-  std::vector<const Sighting*> after;
-  // An object has a new spell whenever the plan for it changes. It came with the first and went with the last.
+std::vector<Event> instance_changes(Session& session, const Baseline& baseline, Timestamp since) {
+  const Timeline timeline(session, baseline.id, since);
+  std::vector<const ObjectInterval*> before;
+  std::vector<const ObjectInterval*> after;
+  // An object has a new interval whenever the plan for it changes. It came with the first and went with the last.
   std::map<std::pair<std::string, std::string>, std::pair<Timestamp, Timestamp>> stays;
-  for (const Sighting& sighting : timeline.sightings) {
-    if (sighting.from <= since) before.push_back(&sighting);
-    if (!sighting.until) after.push_back(&sighting);
-    auto& stay = stays.try_emplace({sighting.address, sighting.cloud_id}, sighting.from, 0).first->second;
-    stay.second = sighting.until.value_or(0);
+  for (const ObjectInterval& interval : timeline.intervals) {
+    if (interval.from <= since) before.push_back(&interval);
+    if (!interval.until) after.push_back(&interval);
+    auto& stay = stays.try_emplace({interval.address, interval.cloud_id}, interval.from, 0).first->second;
+    stay.second = interval.until.value_or(0);
   }
   std::map<std::string, std::string> moves;
   for (const auto& recorded : timeline.moves) moves.insert(recorded.second.begin(), recorded.second.end());
-  const bool has_plan = Inputs::from_json(workspace["inputs"].text()).plan;
   std::vector<Event> changes;
-  for (const Succession& succession : match_objects(before, after, moves)) {
-    if (!has_plan && is_unapplied_move(succession)) continue;
-    for (Event& event : events_of(succession, workspace["workspace"].text())) {
+  for (const MatchedObject& object : match_objects(before, after, moves)) {
+    if (!baseline.inputs.plan && is_unapplied_move(object)) continue;
+    for (Event& event : events_of(object, baseline.workspace)) {
       const auto [came, went] = stays.at({event.address, event.cloud_id});
-      event.time = event.change == "removed" ? went : came;
+      event.time = event.change == EventKind::removed ? went : came;
       changes.push_back(std::move(event));
     }
   }
   return changes;
 }
 
-void add_graph_changes(Session& session, const Row& workspace, Timestamp since, std::vector<Event>& changes) {
-  for (const std::string_view sql : {embedded::edge_changes_sql, embedded::condition_changes_sql}) {
-    const Table found = session.ask(sql, {{"workspace", workspace["id"]}, {"since", since}});
-    for (const Row row : found) {
-      changes.push_back({.workspace = workspace["workspace"].text(),
-                         .address = row["address"].text(),
-                         .change = row["change"].text(),
-                         .time = row["time"].integer(),
-                         .detail = row["detail"].text()});
-    }
+template <typename Detail>
+void add_graph_changes(Session& session, std::string_view sql, const Baseline& baseline, std::vector<Event>& changes) {
+  const Table rows = session.ask(sql, {{"workspace", baseline.id}, {"since", baseline.since}});
+  const std::vector<Detail> details = rows_as<Detail>(rows);
+  auto detail = details.begin();
+  for (Event& event : rows_as<Event>(rows)) {
+    event.workspace = baseline.workspace;
+    event.detail = *detail++;
+    changes.push_back(std::move(event));
   }
 }
 
-// Instances first, then edges and conditions, whose changes have two words: `edge_added`.
-bool is_listed_before(const Event& a, const Event& b) {
-  const bool a_is_graph = a.change.find('_') != std::string::npos;
-  const bool b_is_graph = b.change.find('_') != std::string::npos;
-  return std::tie(a_is_graph, a.address, a.change, a.detail) < std::tie(b_is_graph, b.address, b.change, b.detail);
-}
-
-// The workspaces of which something is to be said, by what that is.
-using Remarks = std::map<std::string_view, std::vector<std::string>>;
-
-std::vector<Event> changes_in(Session& session, const Row& workspace, Remarks& remarks) {
-  const std::string name = workspace["workspace"].text();
-  const Timestamp since = workspace["baseline"].integer();
-  if (workspace["is_new"].integer() != 0) {
-    std::vector<Event> changes = instance_changes(session, workspace, since - 1);
-    for (Event& event : changes) event.detail = "its workspace is new to the store";
-    return changes;
-  }
-  if (workspace["last"].integer() <= since) {
-    remarks["there is no later export to compare, so no change can show."].push_back(name);
-    return {};
-  }
-  if (workspace["is_late"].integer() != 0) {
-    remarks["compared with the first export, as the store holds nothing earlier."].push_back(name);
-  }
+std::vector<Event> changes_in(Session& session, const Baseline& baseline, std::vector<Gap>& gaps) {
+  const auto add_gap = [&](Gap::Code code) { gaps.push_back({code, baseline.workspace}); };
   std::vector<Event> changes;
-  const Inputs inputs = Inputs::from_json(workspace["inputs"].text());
-  const Inputs past_inputs = Inputs::from_json(workspace["past_inputs"].text());
-  if (inputs.show_instances() && past_inputs.show_instances()) {
-    changes = instance_changes(session, workspace, since);
-  } else {
-    remarks["instances are not compared, as that takes a plan or a state at both times."].push_back(name);
-  }
-  if (!show_same_edges(inputs, past_inputs)) {
-    remarks["edges and conditions are not compared, as the inputs are not those of that time."].push_back(name);
+  if (baseline.is_new) {
+    changes = instance_changes(session, baseline, baseline.since - 1);
+    for (Event& event : changes) event.detail = EventNote::workspace_is_new;
     return changes;
   }
-  add_graph_changes(session, workspace, since, changes);
-  if (inputs.plan != past_inputs.plan) {
-    remarks["the results of conditions are not compared, as that takes a plan at both times or at neither."].push_back(
-        name);
-    std::erase_if(changes, [](const Event& event) { return event.change == "condition_changed"; });
+  if (baseline.last <= baseline.since) {
+    add_gap(Gap::Code::no_later_export);
+    return changes;
   }
-  if (inputs != past_inputs) {
-    remarks["the inputs are not those of that time, so edges and conditions may differ for that alone."].push_back(
-        name);
+  if (baseline.is_late) add_gap(Gap::Code::no_earlier_export);
+  if (baseline.inputs.show_instances() && baseline.past_inputs.show_instances()) {
+    changes = instance_changes(session, baseline, baseline.since);
+  } else {
+    add_gap(Gap::Code::instances_not_compared);
   }
+  if (!show_same_edges(baseline.inputs, baseline.past_inputs)) {
+    add_gap(Gap::Code::graph_not_compared);
+    return changes;
+  }
+  add_graph_changes<EdgeChange>(session, embedded::edge_changes_sql, baseline, changes);
+  add_graph_changes<ConditionChange>(session, embedded::condition_changes_sql, baseline, changes);
+  if (baseline.inputs.plan != baseline.past_inputs.plan) {
+    add_gap(Gap::Code::results_not_compared);
+    std::erase_if(changes, [](const Event& event) { return event.change == EventKind::condition_changed; });
+  }
+  if (baseline.inputs != baseline.past_inputs) add_gap(Gap::Code::inputs_differ);
   return changes;
 }
 
 }  // namespace
 
-Diff find_changes(Session& session, Since since, std::optional<std::int64_t> workspace) {
+Diff find_changes(Session& session, const DiffRequest& request) {
+  const Cell workspace = request.workspace ? resolve_workspace(session, *request.workspace) : Cell();
+  const Parameters parameters{{"since", request.since}, {"day_end", request.day_end}, {"workspace", workspace}};
   Diff diff;
-  Remarks remarks;
-  const Table baselines =
-      session.ask(embedded::baselines_sql, {{"since", since.start}, {"day_end", since.end}, {"workspace", workspace}});
-  for (const Row row : baselines) {
-    const Cell from = row["is_new"].integer() != 0 ? Cell() : Cell(format_time(row["baseline"].integer()));
-    diff.compared.rows.push_back({row["workspace"], from, format_time(row["last"].integer())});
-    std::vector<Event> changes = changes_in(session, row, remarks);
-    std::sort(changes.begin(), changes.end(), is_listed_before);
-    diff.changes.insert(diff.changes.end(), changes.begin(), changes.end());
+  for (const Baseline& baseline : rows_as<Baseline>(session.ask(embedded::baselines_sql, parameters))) {
+    std::vector<Event> changes = changes_in(session, baseline, diff.gaps);
+    // Objects first, then edges and conditions.
+    std::ranges::stable_sort(changes, {}, [](const Event& event) {
+      return std::tuple(event.change > EventKind::replaced, std::string_view(event.address), event.change);
+    });
+    diff.comparisons.push_back({baseline.workspace, baseline.is_new ? std::nullopt : std::optional(baseline.since),
+                                baseline.last, std::move(changes)});
   }
-  for (const auto& [remark, names] : remarks) diff.limits.push_back(fmt::format("{}: {}", some_of(names), remark));
   return diff;
 }
 

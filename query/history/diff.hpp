@@ -1,22 +1,35 @@
 #pragma once
 
-#include "query/history/timeline.hpp"
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "query/coverage.hpp"
+#include "query/history/event.hpp"
 
 namespace tfreach::query {
 
-struct Diff {
+struct DiffRequest {
+  // One moment twice, or the ends of a whole day, which stands for each workspace's first export of that day.
+  Timestamp since = 0;
+  Timestamp day_end = 0;
+  std::optional<std::string> workspace;  // none for all
+};
+
+// The times of the two exports of a workspace that are compared.
+struct Comparison {
+  std::string workspace;
+  std::optional<Timestamp> from;  // none for a new workspace
+  Timestamp to = 0;
   std::vector<Event> changes;
-  Table compared{{"workspace", "from", "to"}};  // the times of the two exports; no `from` for a new workspace
-  std::vector<std::string> limits;              // what the comparison could not see, in sentences
 };
 
-// A moment, or a whole day, which stands for each workspace's first export of that day.
-struct Since {
-  Timestamp start = 0;
-  Timestamp end = 0;
+struct Diff {
+  std::vector<Comparison> comparisons;
+  std::vector<Gap> gaps;
 };
 
-// What is different at the session's time from how it was then, in one workspace or all.
-Diff find_changes(Session& session, Since since, std::optional<std::int64_t> workspace);
+// What is different at the session's time from how it was then.
+Diff find_changes(Session& session, const DiffRequest& request);
 
 }  // namespace tfreach::query

@@ -1,4 +1,4 @@
--- The spells of objects that a recorded move took from or through :text, where no export had them.
+-- The intervals of objects that a recorded move took from or through :text, where no export had them.
 SELECT workspace.name AS workspace, workspace.id AS workspace_id, past.id, past.valid_from, 1 AS by_address
 FROM workspace
 CROSS JOIN move_history AS hop ON hop.id = workspace.id << 32

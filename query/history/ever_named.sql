@@ -1,4 +1,4 @@
--- The spells of managed objects that :text has named: as their address, a block or module that they were in, their id
+-- The intervals of managed objects that :text has named: as their address, a block or module that they were in, their id
 -- or another of their identifiers.
 WITH named_so(id, valid_to, by_address) AS (
   SELECT past.id, past.valid_to, 1

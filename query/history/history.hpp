@@ -1,10 +1,16 @@
 #pragma once
 
-#include <string_view>
+#include <string>
+#include <vector>
 
-#include "query/history/timeline.hpp"
+#include "query/history/event.hpp"
+#include "query/session.hpp"
 
 namespace tfreach::query {
+
+struct HistoryRequest {
+  std::string subject;  // present or past
+};
 
 struct History {
   std::vector<std::string> workspaces;
@@ -12,6 +18,6 @@ struct History {
 };
 
 // Of the objects that the subject names or has named. Throws an Error if it never named anything, or is ambiguous.
-History find_history(Session& session, std::string_view subject);
+History find_history(Session& session, const HistoryRequest& request);
 
 }  // namespace tfreach::query

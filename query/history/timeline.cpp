@@ -3,10 +3,8 @@
 #include <functional>
 #include <utility>
 
-#include "query/cells.hpp"
+#include "query/history/intervals.sql.hpp"
 #include "query/history/recorded_moves.sql.hpp"
-#include "query/history/sightings.sql.hpp"
-#include "query/json.hpp"
 #include "schema/address.hpp"
 
 namespace tfreach::query {
@@ -14,7 +12,7 @@ namespace {
 
 constexpr int kMaxHops = 256;
 
-using KeyOf = std::function<std::string(const Sighting&)>;
+using KeyOf = std::function<std::string(const ObjectInterval&)>;
 
 // A block may name the address, or a resource or module that it lies in.
 std::optional<std::string> source_of(const std::string& address, const std::map<std::string, std::string>& moves) {
@@ -28,7 +26,7 @@ std::optional<std::string> source_of(const std::string& address, const std::map<
 
 class Matcher {
  public:
-  Matcher(std::vector<const Sighting*> before, std::vector<const Sighting*> after)
+  Matcher(std::vector<const ObjectInterval*> before, std::vector<const ObjectInterval*> after)
       : before_(std::move(before)), after_(std::move(after)) {}
 
   // Pairs those left whose key is not empty, and is shared by exactly one on each side.
@@ -45,18 +43,18 @@ class Matcher {
     std::erase(after_, nullptr);
   }
 
-  const std::vector<const Sighting*>& before() const { return before_; }
+  const std::vector<const ObjectInterval*>& before() const { return before_; }
 
-  std::vector<Succession> finish() {
-    for (const Sighting* gone : before_) pairs_.push_back({gone, nullptr});
-    for (const Sighting* come : after_) pairs_.push_back({nullptr, come});
+  std::vector<MatchedObject> finish() {
+    for (const ObjectInterval* gone : before_) pairs_.push_back({gone, nullptr});
+    for (const ObjectInterval* come : after_) pairs_.push_back({nullptr, come});
     return std::move(pairs_);
   }
 
  private:
-  std::vector<const Sighting*> before_;
-  std::vector<const Sighting*> after_;
-  std::vector<Succession> pairs_;
+  std::vector<const ObjectInterval*> before_;
+  std::vector<const ObjectInterval*> after_;
+  std::vector<MatchedObject> pairs_;
 };
 
 }  // namespace
@@ -64,38 +62,35 @@ class Matcher {
 Timeline::Timeline(Session& session, std::int64_t workspace, Timestamp since,
                    const std::vector<std::int64_t>& addresses) {
   const Parameters parameters{{"workspace", workspace}, {"since", since}, {"addresses", json_array(addresses)}};
-  const Table spells = session.ask(embedded::sightings_sql, parameters);
-  for (const Row row : spells) {
-    sightings.push_back({row["id"].integer(), row["address"].text(), row["cloud_id"].text(), row["action"].text(),
-                         row["previous_address"].text(), row["valid_from"].integer()});
-    if (!row["valid_to"].is_null()) sightings.back().until = row["valid_to"].integer();
-  }
-  if (spells.empty()) return;
+  intervals = rows_as<ObjectInterval>(session.ask(embedded::intervals_sql, parameters));
+  if (intervals.empty()) return;
   const Table hops = session.ask(embedded::recorded_moves_sql, parameters);
   for (const Row hop : hops) moves[hop["valid_from"].integer()][hop["to_address"].text()] = hop["from_address"].text();
 }
 
-bool Succession::is_replaced() const {
+bool MatchedObject::is_replaced() const {
   return before != nullptr && after != nullptr && !before->cloud_id.empty() && !after->cloud_id.empty() &&
          before->cloud_id != after->cloud_id;
 }
 
-std::vector<Succession> match_objects(const std::vector<const Sighting*>& before,
-                                      const std::vector<const Sighting*>& after,
-                                      const std::map<std::string, std::string>& moves) {
-  const KeyOf address = [](const Sighting& s) { return s.address; };
-  const KeyOf address_and_id = [](const Sighting& s) { return s.cloud_id.empty() ? "" : s.address + ' ' + s.cloud_id; };
+std::vector<MatchedObject> match_objects(const std::vector<const ObjectInterval*>& before,
+                                         const std::vector<const ObjectInterval*>& after,
+                                         const std::map<std::string, std::string>& moves) {
+  const KeyOf address = [](const ObjectInterval& s) { return s.address; };
+  const KeyOf address_and_id = [](const ObjectInterval& s) {
+    return s.cloud_id.empty() ? "" : s.address + ' ' + s.cloud_id;
+  };
   // A bucket's policy has the bucket's id.
-  const KeyOf type_and_id = [](const Sighting& s) {
+  const KeyOf type_and_id = [](const ObjectInterval& s) {
     const auto parsed = parse_address(s.address);
     return s.cloud_id.empty() || !parsed ? "" : parsed->type + ' ' + s.cloud_id;
   };
   Matcher matcher(before, after);
   matcher.pair_by(address_and_id, address_and_id);
   matcher.pair_by(type_and_id, type_and_id);
-  std::map<std::string, const Sighting*> vacated;
-  for (const Sighting* gone : matcher.before()) vacated.emplace(gone->address, gone);
-  matcher.pair_by(address, [&](const Sighting& come) {
+  std::map<std::string, const ObjectInterval*> vacated;
+  for (const ObjectInterval* gone : matcher.before()) vacated.emplace(gone->address, gone);
+  matcher.pair_by(address, [&](const ObjectInterval& come) {
     std::optional<std::string> source = come.address;
     for (int hop = 0; source && !vacated.contains(*source) && hop < kMaxHops; ++hop) source = source_of(*source, moves);
     return source.value_or("");
@@ -104,29 +99,21 @@ std::vector<Succession> match_objects(const std::vector<const Sighting*>& before
   return matcher.finish();
 }
 
-std::vector<Event> events_of(const Succession& succession, const std::string& workspace) {
-  const auto [before, after] = succession;
-  if (after == nullptr) return {{workspace, before->address, "removed", before->until.value_or(0), before->cloud_id}};
-  if (before == nullptr) return {{workspace, after->address, "added", after->from, after->cloud_id}};
+std::vector<Event> events_of(const MatchedObject& object, const std::string& workspace) {
+  const auto [before, after] = object;
+  if (after == nullptr)
+    return {{workspace, before->address, EventKind::removed, before->until.value_or(0), before->cloud_id}};
+  if (before == nullptr) return {{workspace, after->address, EventKind::added, after->from, after->cloud_id}};
   std::vector<Event> events;
-  if (succession.is_moved()) {
-    events.push_back({workspace, after->address, "moved", after->from, after->cloud_id, before->address});
-    if (!after->previous_address.empty()) events.back().detail = "planned, and not yet in the state";
+  if (object.is_moved()) {
+    events.push_back({workspace, after->address, EventKind::moved, after->from, after->cloud_id, before->address});
+    if (!after->previous_address.empty()) events.back().detail = EventNote::move_is_pending;
   }
-  if (succession.is_replaced()) {
-    events.push_back({workspace, after->address, "replaced", after->from, after->cloud_id, "", before->cloud_id});
+  if (object.is_replaced()) {
+    events.push_back(
+        {workspace, after->address, EventKind::replaced, after->from, after->cloud_id, "", before->cloud_id});
   }
   return events;
-}
-
-Table to_table(const std::vector<Event>& events) {
-  Table table{{"workspace", "address", "change", "time", "cloud_id", "previous_address", "previous_id", "detail"}};
-  for (const Event& event : events) {
-    table.rows.push_back({event.workspace, event.address, event.change, format_time(event.time),
-                          text_or_null(event.cloud_id), text_or_null(event.previous_address),
-                          text_or_null(event.previous_id), text_or_null(event.detail)});
-  }
-  return table;
 }
 
 }  // namespace tfreach::query

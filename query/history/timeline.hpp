@@ -5,59 +5,48 @@
 #include <string>
 #include <vector>
 
+#include "query/history/event.hpp"
 #include "query/session.hpp"
 
 namespace tfreach::query {
 
-// A spell for which the state had one object at one address, with the same plan for it.
-struct Sighting {
+// An interval for which the state had one object at one address, with the same plan for it.
+struct ObjectInterval {
   std::int64_t id = 0;  // of the address
   std::string address;
   std::string cloud_id;
-  std::string action;
+  Action action;
   std::string previous_address;
   Timestamp from = 0;
   std::optional<Timestamp> until;
+  TFREACH_COLUMNS(id, address, cloud_id, action, previous_address, from, until)
 };
 
 // What one workspace's state went through after some time, and all that it ever had at the given addresses.
 struct Timeline {
   Timeline(Session& session, std::int64_t workspace, Timestamp since, const std::vector<std::int64_t>& addresses = {});
 
-  std::vector<Sighting> sightings;
+  std::vector<ObjectInterval> intervals;
   std::map<Timestamp, std::map<std::string, std::string>> moves;  // by when they were recorded: to, from
 };
 
 // One object at two times. Either is null where it did not exist.
-struct Succession {
-  const Sighting* before = nullptr;
-  const Sighting* after = nullptr;
+struct MatchedObject {
+  const ObjectInterval* before = nullptr;
+  const ObjectInterval* after = nullptr;
 
   bool is_moved() const { return before != nullptr && after != nullptr && before->address != after->address; }
   bool is_replaced() const;
 };
 
-// Pairs objects by their ids, then by the recorded `moves` (to, from), then by their addresses.
-std::vector<Succession> match_objects(const std::vector<const Sighting*>& before,
-                                      const std::vector<const Sighting*>& after,
-                                      const std::map<std::string, std::string>& moves);
-
-// Something that happened to an object, or to the graph.
-struct Event {
-  std::string workspace;
-  std::string address;
-  std::string change;
-  Timestamp time = 0;  // of the first export that shows it
-  std::string cloud_id;
-  std::string previous_address;
-  std::string previous_id;
-  std::string detail;
-};
+// The store keeps what was at each address, so which object is which has to be worked out. This pairs them by their
+// ids, then by the recorded `moves` (to, from), then by their addresses. From {a: vpc-1, b: vpc-2} to
+// {c: vpc-1, b: vpc-3}, the id shows that `a` was moved to `c`, and then the address that `b` was replaced.
+std::vector<MatchedObject> match_objects(const std::vector<const ObjectInterval*>& before,
+                                         const std::vector<const ObjectInterval*>& after,
+                                         const std::map<std::string, std::string>& moves);
 
 // None if nothing happened; two for an object that was both moved and replaced.
-std::vector<Event> events_of(const Succession& succession, const std::string& workspace);
-
-// workspace, address, change, time, cloud_id, previous_address, previous_id, detail
-Table to_table(const std::vector<Event>& events);
+std::vector<Event> events_of(const MatchedObject& object, const std::string& workspace);
 
 }  // namespace tfreach::query

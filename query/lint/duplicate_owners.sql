@@ -18,14 +18,10 @@ WITH twin AS (
     -- A plan that forgets it is handing it over.
     AND mine.action IS NOT 'forget' AND theirs.action IS NOT 'forget'
 ),
-others AS (
-  SELECT twin.id, cloud_id, file, line, min(workspace || ':' || address) AS first, count(*) - 1 AS more
-  FROM twin CROSS JOIN _named AS named ON named.id = other
+counted AS (
+  SELECT twin.id, cloud_id, file, line, min(workspace || ':' || address) AS other, count(*) AS others
+  FROM twin CROSS JOIN _named AS named ON named.id = twin.other
   GROUP BY twin.id
 )
-SELECT workspace, address,
-       cloud_id || ' is also managed by ' || first || iif(more > 0, ' and ' || more || ' more', '')
-         || ', so one apply can undo another. Keep one, and give up the rest with `removed` blocks that do not destroy.'
-         AS message,
-       file, line
-FROM others CROSS JOIN _named AS named USING (id);
+SELECT workspace, address, file, line, cloud_id, other, others
+FROM counted CROSS JOIN _named AS named USING (id);

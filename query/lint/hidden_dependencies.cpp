@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 
@@ -29,17 +27,15 @@ std::map<Vertex, std::vector<Route>> routes_through_locals(const LabeledGraph& g
 }
 
 Finding report_hidden(const LabeledGraph& graph, const Route& route, const std::vector<Vertex>& resources) {
-  std::string chain;
-  std::size_t locals = 0;
-  for (; graph.node(route[locals]->to).kind == NodeKind::local; ++locals) {
-    chain += route[locals]->find(Purpose::value)->reference + " → ";
-  }
+  const auto first_beyond =
+      std::ranges::find_if(route, [&](auto* edge) { return graph.node(edge->to).kind != NodeKind::local; });
+  std::vector<std::string> references;
+  for (auto edge = route.begin(); edge <= first_beyond; ++edge)
+    references.push_back((*edge)->find(Purpose::value)->reference);
   const LintLabel& first = *route.front()->find(Purpose::value);
-  const LintLabel& last = *route[locals]->find(Purpose::value);
   Finding finding = finding_at(first, graph.node(route.front()->from).address,
-                               fmt::format("{} hides a dependency on {} behind {} locals: {}{}", first.argument,
-                                           list_addresses(graph, resources), locals, chain, last.reference));
-  finding.cause = finding_at(last, "", "").cause;
+                               HiddenDependency{first.argument, graph.addresses(resources), std::move(references)});
+  finding.cause = (*first_beyond)->find(Purpose::value)->as_cause();
   finding.edges = {graph.hop(*route.front())};
   return finding;
 }

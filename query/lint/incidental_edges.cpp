@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 
@@ -18,13 +16,6 @@ bool holds_up_work(const LabeledGraph& graph, Vertex vertex) {
   return node.kind == NodeKind::module || (node.is_resource() && node.instances != 0);
 }
 
-std::string describe_incidental(const LintLabel& label) {
-  if (label.argument == "description") return "its description";
-  if (label.kind == LabelKind::reference) return fmt::format("{} ({})", annotation_in(label.argument), label.argument);
-  if (label.kind != LabelKind::condition) return "its " + label.argument;
-  return label.argument.find("postcondition") == std::string::npos ? "a precondition" : "a postcondition";
-}
-
 // Where the value is chosen: the outermost module input that it comes through, or else the block itself.
 const LintLabel& label_to_change(const LabeledGraph& graph, const Route& route) {
   const auto input = std::find_if(route.rbegin(), route.rend(), [&](const LabeledEdge* edge) {
@@ -35,15 +26,16 @@ const LintLabel& label_to_change(const LabeledGraph& graph, const Route& route) 
 
 Finding report_incidental(const LabeledGraph& graph, const Route& route, const std::vector<Vertex>& resources) {
   const LintLabel& label = route.front()->labels.front();
+  IncidentalEdge problem{graph.addresses(resources), label.kind, label.argument, annotation_in(label.argument),
+                         label.argument.find("postcondition") != std::string::npos};
+  if (route.size() > 1) problem.by_way_of = label.reference;
   Finding finding =
-      finding_at(label_to_change(graph, route), graph.node(route.front()->from).address,
-                 fmt::format("waits for {} only because of {}{}", list_addresses(graph, resources),
-                             describe_incidental(label), route.size() > 1 ? ", by way of " + label.reference : ""));
+      finding_at(label_to_change(graph, route), graph.node(route.front()->from).address, std::move(problem));
   // One reference in a local of common tags is one mistake, however many blocks take them.
   const auto last_own = std::find_if(route.begin(), route.end(), [&](const LabeledEdge* edge) {
     return graph.node(edge->to).kind != NodeKind::local && graph.node(edge->to).kind != NodeKind::variable;
   });
-  finding.cause = std::string(enum_name(label.kind)) + ' ' + finding_at((*last_own)->labels.front(), "", "").cause;
+  finding.cause = std::string(enum_name(label.kind)) + ' ' + (*last_own)->labels.front().as_cause();
   return finding;
 }
 

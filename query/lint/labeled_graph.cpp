@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <unordered_map>
 #include <unordered_set>
@@ -12,6 +13,10 @@
 #include "schema/attribute_path.hpp"
 
 namespace tfreach::query {
+
+std::string LintLabel::as_cause() const {
+  return place.file.empty() ? "" : fmt::format("{}:{}:{}", place.file, place.line, reference);
+}
 
 const LintLabel* LabeledEdge::find(Purpose purpose) const {
   const auto found = std::find_if(labels.begin(), labels.end(), [&](auto& label) { return label.purpose == purpose; });
@@ -76,12 +81,10 @@ void LabeledGraph::load_labels(Session& session, const std::string& workspace) {
   for (const Row row : rows) {
     const Vertex from = savings_.graph().vertex_of.at(row["dependent"].integer());
     const Vertex to = savings_.graph().vertex_of.at(row["dependency"].integer());
-    LintLabel label;
+    LintLabel label{{.argument = row["argument"].text(),
+                     .reference = row["reference"].text(),
+                     .place = {row["file"].text(), static_cast<int>(row["line"].integer())}}};
     read_cell(row["kind"], label.kind);
-    label.argument = row["argument"].text();
-    label.reference = row["reference"].text();
-    label.file = row["file"].text();
-    label.line = row["line"].integer();
     read_cell(row["origin"], label.origin);
     label.purpose = purposes.of(label, node(from));
     if (edges_[from].empty() || edges_[from].back().to != to) edges_[from].push_back({from, to});
@@ -90,6 +93,26 @@ void LabeledGraph::load_labels(Session& session, const std::string& workspace) {
   for (std::vector<LabeledEdge>& list : edges_) {
     std::sort(list.begin(), list.end(), [](const LabeledEdge& a, const LabeledEdge& b) { return a.to < b.to; });
   }
+}
+
+std::vector<DependsOn> LabeledGraph::depends_on(Vertex vertex) const {
+  std::vector<DependsOn> items;
+  std::map<std::string_view, std::size_t> positions;
+  for (const LabeledEdge& edge : edges_[vertex]) {
+    for (const LintLabel& label : edge.labels) {
+      if (label.purpose != Purpose::depends_on) continue;
+      const auto [position, is_new] = positions.try_emplace(label.reference, items.size());
+      if (is_new) items.push_back({&label});
+      items[position->second].edges.push_back(&edge);
+    }
+  }
+  return items;
+}
+
+std::vector<std::string> LabeledGraph::addresses(const std::vector<Vertex>& vertices) const {
+  std::vector<std::string> addresses(vertices.size());
+  std::ranges::transform(vertices, addresses.begin(), [&](Vertex vertex) { return node(vertex).address; });
+  return addresses;
 }
 
 std::vector<Vertex> LabeledGraph::contents(Vertex call) const {
@@ -141,20 +164,12 @@ std::vector<Route> LabeledGraph::routes_to_resources(Vertex from, const EdgeTest
   return routes;
 }
 
-Finding finding_at(const LintLabel& label, std::string address, std::string message) {
+Finding finding_at(const LintLabel& label, std::string address, Problem problem) {
   return {.address = std::move(address),
-          .message = std::move(message),
-          .file = label.file,
-          .line = label.line,
-          .cause = label.file.empty() ? "" : fmt::format("{}:{}:{}", label.file, label.line, label.reference)};
-}
-
-std::string list_addresses(const LabeledGraph& graph, const std::vector<Vertex>& vertices) {
-  std::string text = graph.node(vertices.front()).address;
-  if (vertices.size() > 1) text += (vertices.size() == 2 ? " and " : ", ") + graph.node(vertices[1]).address;
-  if (vertices.size() == 3) text += " and " + graph.node(vertices[2]).address;
-  if (vertices.size() > 3) text += fmt::format(" and {} more", vertices.size() - 2);
-  return text;
+          .problem = std::move(problem),
+          .file = label.place.file,
+          .line = label.place.line,
+          .cause = label.as_cause()};
 }
 
 }  // namespace tfreach::query

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "query/graph/wave_savings.hpp"
-#include "query/lint/rule.hpp"
+#include "query/lint/finding.hpp"
 
 namespace tfreach::query {
 
@@ -19,8 +19,11 @@ enum class Purpose {
   assumed,    // an output of a module that was not read may wait for any of its inputs
 };
 
-struct LintLabel : HopLabel {
+struct LintLabel : Label {
   Purpose purpose = Purpose::value;
+
+  // The same for all labels that one written reference gives. Empty without source.
+  std::string as_cause() const;
 };
 
 struct LabeledEdge {
@@ -30,6 +33,12 @@ struct LabeledEdge {
 
   const LintLabel* find(Purpose purpose) const;
   bool is_only(Purpose purpose) const;
+};
+
+// One item of a `depends_on` list. One that names a module is an edge to its call and to each thing inside.
+struct DependsOn {
+  const LintLabel* label = nullptr;
+  std::vector<const LabeledEdge*> edges;
 };
 
 using Route = std::vector<const LabeledEdge*>;
@@ -43,6 +52,8 @@ class LabeledGraph {
   Vertex size() const { return static_cast<Vertex>(edges_.size()); }
   const GraphNode& node(Vertex vertex) const { return savings_.graph().nodes[vertex]; }
   const std::vector<LabeledEdge>& edges(Vertex vertex) const { return edges_[vertex]; }
+  std::vector<DependsOn> depends_on(Vertex vertex) const;
+  std::vector<std::string> addresses(const std::vector<Vertex>& vertices) const;
 
   // Every vertex, each after all that it depends on.
   const std::vector<Vertex>& order() const { return order_; }
@@ -84,9 +95,13 @@ class LabeledGraph {
 };
 
 // A finding at the label's place, whose cause is what is written there.
-Finding finding_at(const LintLabel& label, std::string address, std::string message);
+Finding finding_at(const LintLabel& label, std::string address, Problem problem);
 
-// `a`, `a and b`, `a, b and 3 more`
-std::string list_addresses(const LabeledGraph& graph, const std::vector<Vertex>& vertices);
+// The rules that read it. Each is in the file of its name.
+Findings hidden_dependencies(const LabeledGraph& graph);
+Findings incidental_edges(const LabeledGraph& graph);
+Findings module_depends_ons(const LabeledGraph& graph);
+Findings redundant_depends_ons(const LabeledGraph& graph);
+Findings slow_outputs(const LabeledGraph& graph);
 
 }  // namespace tfreach::query

@@ -5,29 +5,31 @@
 #include <set>
 #include <tuple>
 
-#include "query/json.hpp"
+#include "query/coverage.hpp"
+#include "query/lint/dangling_ids.sql.hpp"
+#include "query/lint/duplicate_owners.sql.hpp"
 #include "query/lint/labeled_graph.hpp"
+#include "query/lint/missing_outputs.sql.hpp"
+#include "query/lint/stale_workspaces.sql.hpp"
 #include "query/lint/subject_addresses.sql.hpp"
-#include "query/lint/workspaces.sql.hpp"
+#include "query/subject.hpp"
 
 namespace tfreach::query {
 namespace {
 
-Findings findings_in(const Table& rows) {
-  Findings findings;
-  for (const Row row : rows) {
-    findings.push_back({.address = row["address"].text(),
-                        .message = row["message"].text(),
-                        .file = row["file"].text(),
-                        .line = row["line"].integer(),
-                        .workspace = row["workspace"].text()});
-  }
-  return findings;
-}
+// The rules that read one workspace's graph.
+const std::map<LintRule, Findings (*)(const LabeledGraph&)> kGraphRules{
+    {LintRule::hidden_dependency, hidden_dependencies},
+    {LintRule::incidental_edge, incidental_edges},
+    {LintRule::module_depends_on, module_depends_ons},
+    {LintRule::redundant_depends_on, redundant_depends_ons},
+    {LintRule::slow_output, slow_outputs}};
 
 bool comes_before(const Finding& a, const Finding& b) {
-  return std::tie(a.workspace, a.file, a.line, a.rule, a.address, a.message) <
-         std::tie(b.workspace, b.file, b.line, b.rule, b.address, b.message);
+  const LintRule a_rule = a.rule();
+  const LintRule b_rule = b.rule();
+  return std::tie(a.workspace, a.file, a.line, a_rule, a.address, a.problem) <
+         std::tie(b.workspace, b.file, b.line, b_rule, b.address, b.problem);
 }
 
 bool is_installed(const Finding& finding) { return finding.file.starts_with(".terraform/"); }
@@ -54,63 +56,68 @@ Findings merged_by_cause(Findings findings) {
   return merged;
 }
 
-bool has_history(Session& session) {
-  return !session.look_up("SELECT 1 FROM captures GROUP BY workspace HAVING count(*) > 1 LIMIT 1").empty();
-}
-
 class Linter {
  public:
-  Linter(Session& session, const LintOptions& options) : session_(session), options_(options) {
-    for (const Rule& rule : lint_rules()) {
-      const bool chosen =
-          options.rules.empty() || std::count(options.rules.begin(), options.rules.end(), rule.name) > 0;
-      if (chosen) (rule.within != nullptr ? within_ : across_).push_back(&rule);
-    }
-    if (!options.subject || options.subject->kind == Subject::Kind::workspace) return;
-    const Parameters ids{{"nodes", json_array(options.subject->nodes)},
-                         {"instances", json_array(options.subject->instances)}};
+  Linter(Session& session, const LintRequest& request) : session_(session), request_(request) {
+    const std::optional<Subject> subject = resolve_if_given(session, request.subject);
+    result_.workspaces = workspaces_of(subject);
+    exports_ = latest_exports(session, result_.workspaces);
+    if (!subject || subject->kind == Subject::Kind::workspace) return;
+    const Parameters ids{{"nodes", json_array(subject->nodes)}, {"instances", json_array(subject->instances)}};
     const std::vector<std::string> addresses = session.look_up(embedded::subject_addresses_sql, ids).texts("text");
     addresses_.emplace(addresses.begin(), addresses.end());
   }
 
   LintResult run() && {
-    const Table workspaces = session_.look_up(
-        embedded::workspaces_sql, {{"workspace", options_.subject ? Cell(options_.subject->workspace_id) : Cell()}});
-    const std::vector<std::string> names = workspaces.texts("workspace");
-    const Parameters parameters{{"workspaces", json_array(names)}, {"stale_before", options_.stale_before}};
-    for (const Rule* rule : across_) {
-      if (rule->name == "dangling-id") result_.lacks_history = !has_history(session_);
-      add(*rule, findings_in(session_.ask(rule->sql, parameters)));
+    run_sql<DanglingId>(LintRule::dangling_id, embedded::dangling_ids_sql);
+    run_sql<DuplicateOwner>(LintRule::duplicate_owner, embedded::duplicate_owners_sql);
+    run_sql<MissingOutput>(LintRule::missing_output, embedded::missing_outputs_sql);
+    run_sql<StaleWorkspace>(LintRule::stale_workspace, embedded::stale_workspaces_sql);
+    if (std::ranges::any_of(kGraphRules, [&](const auto& entry) { return is_chosen(entry.first); })) {
+      for (const LatestExport& latest : exports_) run_graph_rules(latest);
     }
-    for (const Row workspace : workspaces) {
-      if (within_.empty()) break;
-      if (workspace["has_source"].integer() == 0) result_.without_source.push_back(workspace["workspace"].text());
-      lint_within(workspace["workspace"].text());
-    }
+    result_.lacks_history =
+        is_chosen(LintRule::dangling_id) &&
+        session_.look_up("SELECT 1 FROM captures GROUP BY workspace HAVING count(*) > 1 LIMIT 1").empty();
     std::sort(result_.findings.begin(), result_.findings.end(), comes_before);
     return std::move(result_);
   }
 
  private:
-  void lint_within(const std::string& workspace) {
-    const LabeledGraph graph(session_, workspace);
+  bool is_chosen(LintRule rule) const { return request_.rules.empty() || std::ranges::count(request_.rules, rule) > 0; }
+
+  // The SQL takes :workspaces, a JSON array of names, and gives the columns of a Finding and those of its problem.
+  template <typename Kind>
+  void run_sql(LintRule rule, std::string_view sql) {
+    if (!is_chosen(rule)) return;
+    const Table rows = session_.ask(
+        sql, {{"workspaces", json_array(workspaces_of(exports_))}, {"stale_before", request_.stale_before}});
+    Findings findings = rows_as<Finding>(rows);
+    const std::vector<Kind> problems = rows_as<Kind>(rows);
+    for (std::size_t index = 0; index < findings.size(); ++index) findings[index].problem = problems[index];
+    add(std::move(findings));
+  }
+
+  void run_graph_rules(const LatestExport& latest) {
+    if (!latest.inputs.source) result_.without_source.push_back(latest.workspace);
+    const LabeledGraph graph(session_, latest.workspace);
     const std::size_t first = result_.findings.size();
-    for (const Rule* rule : within_) {
-      Findings findings = rule->within(graph);
-      for (Finding& finding : findings) finding.workspace = workspace;
-      add(*rule, std::move(findings));
+    for (const auto& [rule, find] : kGraphRules) {
+      Findings findings = is_chosen(rule) ? find(graph) : Findings();
+      for (Finding& finding : findings) finding.workspace = latest.workspace;
+      add(std::move(findings));
     }
     for (std::size_t index = first; index < result_.findings.size(); ++index) {
       result_.findings[index].saving = graph.saving_without(result_.findings[index].edges);
     }
   }
 
-  void add(const Rule& rule, Findings findings) {
+  // All of one rule.
+  void add(Findings findings) {
     std::erase_if(findings,
                   [&](const Finding& finding) { return addresses_ && !addresses_->contains(finding.address); });
     for (Finding& finding : merged_by_cause(std::move(findings))) {
-      finding.rule = rule.name;
-      if (is_installed(finding) && !options_.installed) {
+      if (is_installed(finding) && !request_.installed) {
         ++result_.in_installed;
       } else {
         result_.findings.push_back(std::move(finding));
@@ -119,15 +126,14 @@ class Linter {
   }
 
   Session& session_;
-  const LintOptions& options_;
-  std::vector<const Rule*> within_;
-  std::vector<const Rule*> across_;
+  const LintRequest& request_;
+  std::vector<LatestExport> exports_;
   std::optional<std::set<std::string>> addresses_;  // of the subject, unless it is a whole workspace
   LintResult result_;
 };
 
 }  // namespace
 
-LintResult lint(Session& session, const LintOptions& options) { return Linter(session, options).run(); }
+LintResult lint(Session& session, const LintRequest& request) { return Linter(session, request).run(); }
 
 }  // namespace tfreach::query

@@ -5,25 +5,26 @@
 #include <string>
 #include <vector>
 
-#include "query/lint/rule.hpp"
-#include "query/subject.hpp"
+#include "query/lint/finding.hpp"
+#include "query/session.hpp"
 
 namespace tfreach::query {
 
-struct LintOptions {
-  std::optional<Subject> subject;
-  std::vector<std::string> rules;  // none for all
-  bool installed = false;          // also report what stands in modules that `terraform init` installed
+struct LintRequest {
+  std::optional<std::string> subject;  // none for every workspace
+  std::vector<LintRule> rules;         // none for all
+  bool installed = false;              // also report what stands in modules that `terraform init` installed
   std::optional<Timestamp> stale_before;
 };
 
 struct LintResult {
+  std::vector<std::string> workspaces;      // asked about; none for all
   Findings findings;                        // by workspace, file and line
   std::size_t in_installed = 0;             // findings left out
   std::vector<std::string> without_source;  // workspaces in which a chosen rule could not see everything
   bool lacks_history = false;               // `dangling-id` was chosen, and no workspace has an earlier capture
 };
 
-LintResult lint(Session& session, const LintOptions& options);
+LintResult lint(Session& session, const LintRequest& request);
 
 }  // namespace tfreach::query

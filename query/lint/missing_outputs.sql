@@ -3,14 +3,14 @@ WITH span(low, high) AS MATERIALIZED (
   SELECT workspace.id << 32, (workspace.id << 32) + 0xffffffff
   FROM json_each(:workspaces) CROSS JOIN workspace ON name = value
 ),
-missing(consumer, argument, producer, fate) AS (
-  SELECT unsettled.consumer, unsettled.argument, state.producer, 'does not have'
+missing(consumer, argument, producer, is_pending) AS (
+  SELECT unsettled.consumer, unsettled.argument, state.producer, 0
   FROM span
   CROSS JOIN _unsettled AS unsettled ON unsettled.consumer BETWEEN low AND high
   CROSS JOIN _settled AS state ON state.consumer = unsettled.consumer AND state.argument = ''
   WHERE reason = 'missing-output'
   UNION ALL
-  SELECT consumer, argument, producer, 'no longer declares, and drops with its next apply'
+  SELECT consumer, argument, producer, 1
   FROM span CROSS JOIN _link AS link ON consumer BETWEEN low AND high
   WHERE kind = 'remote_state'
     AND EXISTS (SELECT 1 FROM _change WHERE id = producer)
@@ -19,10 +19,8 @@ missing(consumer, argument, producer, fate) AS (
     AND NOT EXISTS (SELECT 1 FROM _want AS want WHERE want.consumer = link.consumer AND want.argument = link.argument
                                          AND want.kind = 'optional')
 )
-SELECT workspace, address,
-       'It uses ' || argument || ', which ' || (SELECT name FROM workspace WHERE id = producer >> 32) || ' ' || fate
-         || '. Restore that output, or stop using it.' AS message,
-       file, line
+SELECT workspace, address, file, line, argument, is_pending,
+       (SELECT name FROM workspace WHERE id = producer >> 32) AS producer_workspace
 FROM missing
 CROSS JOIN _named AS named ON named.id = consumer
 CROSS JOIN _instance AS instance ON instance.id = consumer

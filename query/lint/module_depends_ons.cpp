@@ -1,8 +1,6 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 
-#include "query/lint/depends_on.hpp"
+#include "query/lint/labeled_graph.hpp"
 
 namespace tfreach::query {
 namespace {
@@ -29,20 +27,16 @@ Findings module_depends_ons(const LabeledGraph& graph) {
   Findings findings;
   for (Vertex call = 0; call < graph.size(); ++call) {
     if (graph.node(call).kind != NodeKind::module) continue;
-    std::vector<DependsOn> items = depends_on_of(graph, call);
+    std::vector<DependsOn> items = graph.depends_on(call);
     std::erase_if(items, [&](const DependsOn& item) {
       return std::none_of(item.edges.begin(), item.edges.end(),
                           [&](auto* edge) { return graph.takes_time(edge->to) || graph.is_unread(edge->to); });
     });
     const std::vector<Vertex> sources = items.empty() ? std::vector<Vertex>() : data_sources_in(graph, call);
     if (sources.empty()) continue;
-    std::string awaited;
-    for (const DependsOn& item : items) awaited += (awaited.empty() ? "" : " or ") + item.label->reference;
-    Finding& finding = findings.emplace_back(finding_at(
-        *items.front().label, graph.node(call).address,
-        fmt::format("its depends_on defers {} until apply whenever {} has a change pending, which can replace what "
-                    "reads {}. Pass a value as an input instead",
-                    list_addresses(graph, sources), awaited, sources.size() == 1 ? "it" : "them")));
+    ModuleDependsOn problem{graph.addresses(sources)};
+    for (const DependsOn& item : items) problem.awaited.push_back(item.label->reference);
+    Finding& finding = findings.emplace_back(finding_at(*items.front().label, graph.node(call).address, problem));
     for (const LabeledEdge& edge : graph.edges(call)) {
       if (edge.is_only(Purpose::depends_on)) finding.edges.push_back(graph.hop(edge));
     }

@@ -8,14 +8,14 @@
 
 namespace tfreach::query {
 
-std::string_view annotation_in(std::string_view argument) {
+Annotation annotation_in(std::string_view argument) {
   const AttributePath path = parse_attribute_path(argument);
-  if (path.empty()) return {};
+  if (path.empty()) return Annotation::none;
   // Deeper in a block, names such as `labels` select things.
   const bool is_tag = follows(Convention::tags, root_of(argument)) ||
                       (path.size() > 1 && follows(Convention::tag_block, root_of(argument)));
-  if (is_tag || std::count(path.begin(), path.end(), PathStep("tags")) > 0) return "a tag";
-  return path.back() == PathStep("description") || argument == "comment" ? "a description" : "";
+  if (is_tag || std::count(path.begin(), path.end(), PathStep("tags")) > 0) return Annotation::tag;
+  return path.back() == PathStep("description") || argument == "comment" ? Annotation::description : Annotation::none;
 }
 
 Purposes::Purposes(Session& session, const std::string& workspace) {
@@ -26,7 +26,7 @@ Purposes::Purposes(Session& session, const std::string& workspace) {
     const std::string expression = row["expression"].text();
     if (name == "for_each") {
       repetition.for_each = expression;
-    } else if (annotation_in(name).empty()) {
+    } else if (annotation_in(name) == Annotation::none) {
       repetition.uses_key = repetition.uses_key || expression.find("each.key") != std::string::npos;
       repetition.uses_value = repetition.uses_value || expression.find("each.value") != std::string::npos;
     }
@@ -34,7 +34,7 @@ Purposes::Purposes(Session& session, const std::string& workspace) {
 }
 
 // The keys of a block's instances are known without it. Keys made in any other way may be its values.
-bool Purposes::only_counts(const HopLabel& label, std::int64_t node) const {
+bool Purposes::only_counts(const Label& label, std::int64_t node) const {
   const auto found = repetitions_.find(node);
   if (found == repetitions_.end()) return false;
   const auto& [for_each, uses_key, uses_value] = found->second;
@@ -44,7 +44,7 @@ bool Purposes::only_counts(const HopLabel& label, std::int64_t node) const {
   return !uses_value && (!uses_key || (is_block && for_each == label.reference));
 }
 
-Purpose Purposes::of(const HopLabel& label, const GraphNode& dependent) const {
+Purpose Purposes::of(const Label& label, const GraphNode& dependent) const {
   if (label.kind == LabelKind::depends_on) return Purpose::depends_on;
   if (label.kind == LabelKind::module || label.kind == LabelKind::provider || label.kind == LabelKind::order)
     return Purpose::structure;
@@ -54,7 +54,7 @@ Purpose Purposes::of(const HopLabel& label, const GraphNode& dependent) const {
   if (label.kind == LabelKind::for_each) return only_counts(label, dependent.id) ? Purpose::incidental : Purpose::value;
   // A data source's tags are what it searches by.
   const bool annotates = label.kind == LabelKind::reference && dependent.kind == NodeKind::resource &&
-                         !annotation_in(label.argument).empty();
+                         annotation_in(label.argument) != Annotation::none;
   return annotates ? Purpose::incidental : Purpose::value;
 }
 

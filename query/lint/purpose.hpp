@@ -14,7 +14,7 @@ class Purposes {
  public:
   Purposes(Session& session, const std::string& workspace);
 
-  Purpose of(const HopLabel& label, const GraphNode& dependent) const;
+  Purpose of(const Label& label, const GraphNode& dependent) const;
 
  private:
   struct Repetition {
@@ -23,12 +23,11 @@ class Purposes {
     bool uses_value = false;
   };
 
-  bool only_counts(const HopLabel& label, std::int64_t node) const;
+  bool only_counts(const Label& label, std::int64_t node) const;
 
   std::unordered_map<std::int64_t, Repetition> repetitions_;
 };
 
-// `a tag` or `a description` if that is what the argument is; otherwise empty.
-std::string_view annotation_in(std::string_view argument);
+Annotation annotation_in(std::string_view argument);
 
 }  // namespace tfreach::query

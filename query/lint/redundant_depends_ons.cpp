@@ -1,9 +1,7 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 
-#include "query/lint/depends_on.hpp"
+#include "query/lint/labeled_graph.hpp"
 #include "query/lint/reach.hpp"
 
 namespace tfreach::query {
@@ -57,15 +55,16 @@ std::vector<Vertex> held_back(const LabeledGraph& graph, Vertex vertex) {
 }
 
 // An item says nothing new if references lead from all that it holds back to all that it awaits.
-struct Suspect {
+struct Candidate {
   Vertex vertex = 0;
   const LintLabel* label = nullptr;
-  std::string reason;  // empty once it is cleared
+  std::optional<RedundantDependsOn> problem;  // none once the item is found to be needed
   std::vector<Vertex> held;
   std::vector<Vertex> awaited;
 };
 
-Suspect suspect_of(const LabeledGraph& graph, Vertex vertex, const DependsOn& item) {
+Candidate candidate_of(const LabeledGraph& graph, Vertex vertex, const DependsOn& item) {
+  using ImpliedBy = RedundantDependsOn::ImpliedBy;
   const GraphNode& node = graph.node(vertex);
   const LabeledEdge& first = *item.edges.front();
   const auto is_referred_to = [](const LabeledEdge* edge) { return reference_on(*edge) != nullptr; };
@@ -74,7 +73,8 @@ Suspect suspect_of(const LabeledGraph& graph, Vertex vertex, const DependsOn& it
   if (std::all_of(item.edges.begin(), item.edges.end(), is_referred_to) &&
       (!defers ||
        (node.kind == NodeKind::data && item.edges.size() == 1 && graph.node(first.to).kind == NodeKind::resource))) {
-    return {vertex, item.label, reference_on(first)->argument + " already refers to it"};
+    return {vertex, item.label,
+            RedundantDependsOn{item.label->reference, ImpliedBy::argument, reference_on(first)->argument}};
   }
   std::vector<Vertex> awaited = awaited_by(graph, item);
   const auto is_known = [&](const LabeledEdge* edge) { return graph.node(edge->to).in_source; };
@@ -83,28 +83,27 @@ Suspect suspect_of(const LabeledGraph& graph, Vertex vertex, const DependsOn& it
   if (item.edges.size() > 1 && !std::all_of(item.edges.begin(), item.edges.end(), is_known)) return {};
   std::vector<Vertex> held = held_back(graph, vertex);
   if (held.empty()) return {};
-  return {vertex, item.label,
-          node.kind == NodeKind::module ? "everything in the module already waits for it through the inputs"
-                                        : "references already lead to it",
-          std::move(held), std::move(awaited)};
+  const ImpliedBy implied_by = node.kind == NodeKind::module ? ImpliedBy::module_inputs : ImpliedBy::references;
+  return {vertex, item.label, RedundantDependsOn{item.label->reference, implied_by}, std::move(held),
+          std::move(awaited)};
 }
 
-void clear_needed(const LabeledGraph& graph, std::vector<Suspect>& suspects) {
-  struct Inquiry {
+void clear_needed(const LabeledGraph& graph, std::vector<Candidate>& candidates) {
+  struct Batch {
     std::vector<ReachQuestion> questions;
-    std::vector<Suspect*> about;
+    std::vector<Candidate*> about;
   };
-  std::map<std::string, Inquiry> by_module;
-  for (Suspect& suspect : suspects) {
-    Inquiry& inquiry = by_module[graph.node(suspect.vertex).module];
-    for (const Vertex from : suspect.held) inquiry.questions.push_back({from, &suspect.awaited});
-    inquiry.about.resize(inquiry.questions.size(), &suspect);
+  std::map<std::string, Batch> by_module;
+  for (Candidate& candidate : candidates) {
+    Batch& batch = by_module[graph.node(candidate.vertex).module];
+    for (const Vertex from : candidate.held) batch.questions.push_back({from, &candidate.awaited});
+    batch.about.resize(batch.questions.size(), &candidate);
   }
   for (const auto& entry : by_module) {
     const auto follow = [&](const LabeledEdge& edge) { return carries_value(graph, edge, entry.first); };
     const std::vector<bool> answers = reach_all(graph, entry.second.questions, follow);
     for (std::size_t i = 0; i < answers.size(); ++i) {
-      if (!answers[i]) entry.second.about[i]->reason.clear();
+      if (!answers[i]) entry.second.about[i]->problem.reset();
     }
   }
 }
@@ -112,21 +111,21 @@ void clear_needed(const LabeledGraph& graph, std::vector<Suspect>& suspects) {
 }  // namespace
 
 Findings redundant_depends_ons(const LabeledGraph& graph) {
-  std::vector<Suspect> suspects;
+  std::vector<Candidate> candidates;
   for (Vertex vertex = 0; vertex < graph.size(); ++vertex) {
     if (graph.in_cycle(vertex)) continue;
-    for (const DependsOn& item : depends_on_of(graph, vertex)) suspects.push_back(suspect_of(graph, vertex, item));
+    for (const DependsOn& item : graph.depends_on(vertex)) candidates.push_back(candidate_of(graph, vertex, item));
   }
-  clear_needed(graph, suspects);
+  clear_needed(graph, candidates);
   Findings findings;
-  for (const Suspect& suspect : suspects) {
-    if (suspect.reason.empty()) continue;
-    const GraphNode& node = graph.node(suspect.vertex);
-    const LintLabel& label = *suspect.label;
-    findings.push_back(finding_at(label, node.address,
-                                  fmt::format("depends_on {} is redundant: {}", label.reference, suspect.reason)));
+  for (const Candidate& candidate : candidates) {
+    if (!candidate.problem) continue;
+    const GraphNode& node = graph.node(candidate.vertex);
+    const LintLabel& label = *candidate.label;
+    findings.push_back(finding_at(label, node.address, *candidate.problem));
     // Without source, the name within its module is all that shows two blocks to be one.
-    if (label.file.empty()) findings.back().cause = node.address.substr(node.module.size()) + ' ' + label.reference;
+    if (label.place.file.empty())
+      findings.back().cause = node.address.substr(node.module.size()) + ' ' + label.reference;
   }
   return findings;
 }

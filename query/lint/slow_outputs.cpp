@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "query/lint/labeled_graph.hpp"
@@ -64,11 +62,9 @@ void find_slow_output(const LabeledGraph& graph, const Chains& chains, const Lab
   const std::vector<Vertex> chain = chain_within(graph, chains, &slowest, call);
   // The wait is the output's doing only if without it the reader would be that much sooner.
   if (chain.size() < kShortestSlowChain || graph.saving_without(hops).dependent < kShortestSlowChain) return;
-  Finding& finding = findings.emplace_back(
-      finding_at(label, graph.node(slowest.from).address,
-                 fmt::format("{} makes it wait for {}a chain of {} resources, from {} to {}", label.reference,
-                             hops.size() == 1 ? "" : "the whole module, which holds ", chain.size(),
-                             graph.node(chain.back()).address, graph.node(chain.front()).address)));
+  const SlowOutput problem{label.reference, hops.size() > 1, chain.size(), graph.node(chain.back()).address,
+                           graph.node(chain.front()).address};
+  Finding& finding = findings.emplace_back(finding_at(label, graph.node(slowest.from).address, problem));
   if (hops.size() == 1) finding.cause = graph.node(slowest.to).address;
   finding.edges = std::move(hops);
 }

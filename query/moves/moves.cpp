@@ -4,85 +4,90 @@
 #include <map>
 #include <set>
 
-#include "query/history/name.hpp"
 #include "query/moves/collateral.sql.hpp"
 #include "query/moves/evidence.sql.hpp"
 #include "query/moves/fix_steps.sql.hpp"
 #include "query/moves/hops.sql.hpp"
 #include "query/subject.hpp"
+#include "schema/attribute_path.hpp"
 
 namespace tfreach::query {
 namespace {
 
-using Key = std::pair<std::string, std::int64_t>;  // a workspace, and a number in it
+using NumberInWorkspace = std::pair<std::string, std::int64_t>;
 
-Key key_of(const Row& row, std::string_view column) { return {row["workspace"].text(), row[column].integer()}; }
-
-Moves load(Session& session, const std::optional<std::string>& workspace) {
+Moves load_moves(Session& session, const std::optional<std::string>& workspace) {
   const Parameters parameters{{"workspace", workspace}};
-  Moves moves{workspace};
-  std::map<Key, std::size_t> positions;
-  const Table hops = session.ask(embedded::hops_sql, parameters);
-  for (const Row hop : hops) {
-    if (positions.try_emplace(key_of(hop, "chain"), moves.chains.size()).second) {
-      moves.chains.push_back({hop["workspace"].text(), hop["chain"].integer(), hop["status"].text(), hop["cloud_id"],
-                              hop["belongs_at"], hop["note"], hop["pending"].integer() != 0});
-    }
-    moves.chains.back().hops.rows.push_back({hop["from_address"], hop["to_address"], hop["file"], hop["line"]});
+  Moves moves;
+  if (workspace) moves.workspaces = {*workspace};
+  std::map<NumberInWorkspace, std::size_t> positions;
+  const Table hop_rows = session.ask(embedded::hops_sql, parameters);
+  const std::vector<MoveHop> hops = rows_as<MoveHop>(hop_rows);
+  auto hop = hops.begin();
+  for (MoveChain& chain : rows_as<MoveChain>(hop_rows)) {
+    if (positions.try_emplace({chain.workspace, chain.chain}, moves.chains.size()).second)
+      moves.chains.push_back(std::move(chain));
+    moves.chains.back().hops.push_back(*hop++);
   }
-  const Table arguments = session.ask(embedded::evidence_sql, parameters);
-  for (const Row row : arguments) {
-    moves.chains[positions.at(key_of(row, "chain"))].arguments.rows.push_back({row["name"], row["has"], row["wanted"]});
+  const Table argument_rows = session.ask(embedded::evidence_sql, parameters);
+  const std::vector<TellingArgument> arguments = rows_as<TellingArgument>(argument_rows);
+  for (const Row row : argument_rows)
+    moves.chains[positions.at({row["workspace"].text(), row["chain"].integer()})].arguments.push_back(
+        arguments[row.index]);
+  moves.collateral = rows_as<CollateralChange>(session.ask(embedded::collateral_sql, parameters));
+  moves.fix = rows_as<FixStep>(session.ask(embedded::fix_steps_sql, parameters));
+  for (const LatestExport& latest : latest_exports(session, moves.workspaces)) {
+    if (!latest.inputs.plan) moves.gaps.push_back({Gap::Code::moves_need_plan, latest.workspace});
+    if (latest.has_partial_plan()) moves.gaps.push_back({Gap::Code::moves_need_whole_plan, latest.workspace});
+    if (!latest.inputs.source) moves.gaps.push_back({Gap::Code::moves_need_source, latest.workspace});
   }
-  moves.collateral = session.ask(embedded::collateral_sql, parameters);
-  moves.fix = session.ask(embedded::fix_steps_sql, parameters);
   return moves;
 }
 
-bool touches(const MoveChain& chain, const std::string& name) {
-  const auto is_named = [&](const Cell& address) { return lies_within(address.text(), name); };
-  return chain.cloud_id.text() == name || is_named(chain.belongs_at) ||
-         std::any_of(chain.hops.rows.begin(), chain.hops.rows.end(),
-                     [&](const std::vector<Cell>& hop) { return is_named(hop[0]) || is_named(hop[1]); });
+// Whether the address is `outer`, one of its instances, or inside it.
+bool lies_within(std::string_view address, std::string_view outer) {
+  if (outer.empty()) return false;
+  if (is_within(address, outer)) return true;
+  const std::optional<Address> parsed = parse_address(address);
+  return parsed && is_within(to_string(without_keys(*parsed)), outer);
 }
 
-void keep_rows(Table& table, std::string_view column, const std::set<Key>& kept) {
-  Table narrowed{table.columns};
-  for (const Row row : table) {
-    if (kept.contains(key_of(row, column))) narrowed.rows.push_back(table.rows[row.index]);
-  }
-  table = std::move(narrowed);
+bool touches(const MoveChain& chain, const std::string& name) {
+  const auto names_an_end = [&](const MoveHop& hop) {
+    return lies_within(hop.from, name) || lies_within(hop.to, name);
+  };
+  return chain.cloud_id == name || lies_within(chain.belongs_at.value_or(""), name) ||
+         std::ranges::any_of(chain.hops, names_an_end);
 }
 
 void narrow(Moves& moves, const std::string& name) {
-  std::set<Key> chains;
+  std::set<NumberInWorkspace> chains;
+  std::set<NumberInWorkspace> groups;
+  const auto is_left_out = [&](const auto& row) { return !chains.contains({row.workspace, row.chain}); };
   for (const MoveChain& chain : moves.chains) {
-    if (touches(chain, name)) chains.emplace(chain.workspace, chain.number);
+    if (touches(chain, name)) chains.emplace(chain.workspace, chain.chain);
   }
-  std::set<Key> groups;
-  for (const Row step : moves.fix) {
-    if (chains.contains(key_of(step, "chain"))) groups.insert(key_of(step, "fix_group"));
+  for (const FixStep& step : moves.fix) {
+    if (!is_left_out(step)) groups.emplace(step.workspace, step.fix_group);
   }
-  keep_rows(moves.fix, "fix_group", groups);
-  for (const Row step : moves.fix) chains.insert(key_of(step, "chain"));
-  keep_rows(moves.collateral, "chain", chains);
-  std::erase_if(moves.chains, [&](const MoveChain& chain) {
-    return !chains.contains({chain.workspace, chain.number});
-  });
+  std::erase_if(moves.fix, [&](const FixStep& step) { return !groups.contains({step.workspace, step.fix_group}); });
+  for (const FixStep& step : moves.fix) chains.emplace(step.workspace, step.chain);
+  std::erase_if(moves.collateral, is_left_out);
+  std::erase_if(moves.chains, is_left_out);
 }
 
 }  // namespace
 
-Moves find_moves(Session& session, const std::optional<std::string>& subject) {
-  if (!subject) return load(session, std::nullopt);
-  if (find_subjects(session, *subject).empty()) {
-    const Name name = read_name(session, *subject);
-    Moves moves = load(session, name.workspace);
+Moves find_moves(Session& session, const MovesRequest& request) {
+  if (!request.subject) return load_moves(session, std::nullopt);
+  if (find_subjects(session, *request.subject).empty()) {
+    const SubjectName name = read_subject_name(session, *request.subject);
+    Moves moves = load_moves(session, name.workspace);
     narrow(moves, name.text);
     if (!moves.chains.empty()) return moves;
   }
-  const Subject found = resolve_subject(session, *subject);
-  Moves moves = load(session, found.workspace);
+  const Subject found = resolve_subject(session, *request.subject);
+  Moves moves = load_moves(session, found.workspace);
   if (found.kind != Subject::Kind::workspace) narrow(moves, found.address);
   return moves;
 }

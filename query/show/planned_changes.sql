@@ -1,5 +1,5 @@
 -- What the plan changes in the :instances, and in those of the :nodes that are outputs.
-SELECT address, change.path, unknown AS "unknown:bool", forces_replacement AS "forces_replacement:bool"
+SELECT address, change.path, unknown, forces_replacement
 FROM (SELECT value FROM json_each(:instances)
       UNION
       SELECT value FROM json_each(:nodes) CROSS JOIN _node AS node ON node.id = value WHERE kind = 'output')

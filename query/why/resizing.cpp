@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "query/json.hpp"
+#include "query/why/read_nodes.sql.hpp"
 #include "query/why/resized.sql.hpp"
 #include "schema/attribute_path.hpp"
 
@@ -10,38 +10,49 @@ namespace tfreach::query {
 namespace {
 
 // Those that the plan's own reason for the change points to.
-std::vector<std::string> arguments_behind(const Planned& change) {
-  if ((change.action == "create" && change.drift.empty()) || change.reason == "delete_because_count_index" ||
-      change.reason == "delete_because_each_key")
+std::vector<std::string> arguments_behind(const PlannedInstance& change) {
+  if ((change.action == Action::create && change.drift == Action::none) ||
+      change.reason == ActionReason::delete_because_count_index ||
+      change.reason == ActionReason::delete_because_each_key)
     return {"count", "for_each"};
   std::vector<std::string> arguments;
-  if (change.action != "update" && change.reason != "replace_because_cannot_update") return arguments;
-  for (const ChangedPath& path : change.changes) {
-    if (path.forces || change.action == "update") arguments.emplace_back(root_of(path.path));
+  if (change.action != Action::update && change.reason != ActionReason::replace_because_cannot_update) return arguments;
+  for (const Change& path : change.changes) {
+    if (path.forces_replacement || change.action == Action::update) arguments.emplace_back(root_of(path.path));
   }
   arguments.erase(std::unique(arguments.begin(), arguments.end()), arguments.end());
   return arguments;
 }
 
+std::vector<Resizing> resizings_read_by(Session& session, std::int64_t node,
+                                        const std::vector<std::string>& arguments) {
+  const Table labels = session.ask(embedded::read_nodes_sql, {{"node", node}});
+  std::vector<std::vector<Cell>> reads;
+  for (const std::string& argument : arguments) {
+    for (const Row label : labels) {
+      if (is_within(label["argument"].text(), argument)) reads.push_back({label["dependency"], argument});
+    }
+  }
+  if (reads.empty()) return {};
+  return rows_as<Resizing>(session.ask(embedded::resized_sql, {{"reads", cell_from(reads)}}));
+}
+
 }  // namespace
 
-std::optional<Resizing> Resizings::behind(const Planned& change) {
+std::optional<Resizing> Resizings::behind(const PlannedInstance& change) {
   const std::vector<std::string> arguments = arguments_behind(change);
   const std::optional<Address> own = parse_address(change.address);
-  const bool repeats = change.action == "create" || change.action == "delete";
-  if (arguments.empty() || !own || (repeats && !has_key(own->key))) return std::nullopt;
-  const auto match_of = [&](const ModulePath& module, const InstanceKey& key, const std::string& action) {
-    return repeats ? Match(module, key, action) : Match(module, {}, "");
+  if (arguments.empty() || !own || (change.comes_or_goes() && !has_key(own->key))) return std::nullopt;
+  const auto match_of = [&](const ModulePath& module, const InstanceKey& key, const Action& action) {
+    return change.comes_or_goes() ? Match(module, key, action.kind()) : Match(module, {}, Action::none);
   };
   const auto [known, is_new] = known_.try_emplace({change.node, arguments});
   if (is_new) {
-    for (const Row row :
-         session_.ask(embedded::resized_sql, {{"node", change.node}, {"arguments", json_array(arguments)}})) {
-      const Address other = parse_address(row["address"].text()).value_or(Address());
+    for (const Resizing& resizing : resizings_read_by(session_, change.node, arguments)) {
+      const Address other = parse_address(resizing.address).value_or(Address());
       const bool is_sibling = without_keys(other.module) == without_keys(own->module);
       const InstanceKey& key = has_key(other.key) || other.module.empty() ? other.key : other.module.back().key;
-      known->second.try_emplace(match_of(is_sibling ? other.module : ModulePath(), key, row["action"].text()),
-                                Resizing{row["id"].integer(), row["argument"].text()});
+      known->second.try_emplace(match_of(is_sibling ? other.module : ModulePath(), key, resizing.action), resizing);
     }
   }
   for (const ModulePath& module : {own->module, ModulePath()}) {

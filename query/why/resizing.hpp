@@ -5,15 +5,18 @@
 #include <optional>
 #include <string>
 #include <tuple>
+#include <vector>
 
-#include "query/why/pending.hpp"
-#include "schema/address.hpp"
+#include "query/why/planned_changes.hpp"
 
 namespace tfreach::query {
 
 struct Resizing {
   std::int64_t instance = 0;  // that is created or destroyed
-  std::string argument;       // that reads its block
+  std::string address;
+  Action action;
+  std::string argument;  // that reads its block
+  TFREACH_COLUMNS(instance, address, action, argument)
 };
 
 // No value flows from an instance that is destroyed, nor into a length or a set of keys. So a change that follows from
@@ -22,15 +25,15 @@ class Resizings {
  public:
   explicit Resizings(Session& session) : session_(session) {}
 
-  std::optional<Resizing> behind(const Planned& change);
+  std::optional<Resizing> behind(const PlannedInstance& change);
 
  private:
   // The module instance where both are in one module; the key and the action where count or for_each reads the block.
-  using Match = std::tuple<ModulePath, InstanceKey, std::string>;
+  using Match = std::tuple<ModulePath, InstanceKey, Action::Kind>;
 
   Session& session_;
-  std::map<std::pair<std::int64_t, std::vector<std::string>>, std::map<Match, Resizing>>
-      known_;  // by node and arguments
+  // By node and arguments.
+  std::map<std::pair<std::int64_t, std::vector<std::string>>, std::map<Match, Resizing>> known_;
 };
 
 }  // namespace tfreach::query

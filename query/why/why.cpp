@@ -5,270 +5,233 @@
 #include <algorithm>
 #include <map>
 
-#include "query/json.hpp"
+#include "query/coverage.hpp"
+#include "query/why/asked.sql.hpp"
 #include "query/why/moved_producers.sql.hpp"
 #include "query/why/nearest_change.sql.hpp"
-#include "query/why/pending.hpp"
 #include "query/why/resizing.hpp"
-#include "query/why/root_causes.hpp"
-#include "query/why/upstream.sql.hpp"
-#include "schema/address.hpp"
+#include "query/why/upstream.hpp"
 #include "schema/attribute_path.hpp"
 #include "schema/error.hpp"
 
 namespace tfreach::query {
 namespace {
 
-// Data sources that read each other, none with an action of its own.
-constexpr int kMostRelays = 16;
+// How many data sources and wide values, none with an action of its own, a value is followed through.
+constexpr int kDeepestSearch = 16;
 
-// A change that can have led to another.
-struct Source {
-  std::int64_t id = 0;
-  std::string attribute;
-  bool certain = true;
-  std::string through;
-  std::optional<Explained> applied;  // for one in another workspace
-};
-
-bool changes_at(const Planned& producer, const std::string& attribute) {
+bool changes_at(const PlannedInstance& producer, const std::string& attribute) {
   if (attribute.empty() || producer.changes.empty()) return true;
   const std::string_view root = root_of(attribute);
   auto change = std::partition_point(producer.changes.begin(), producer.changes.end(),
-                                     [&](const ChangedPath& other) { return other.path < root; });
-  for (; change != producer.changes.end() && change->path.starts_with(root); ++change) {
-    if (overlaps(change->path, attribute) || (attribute.ends_with("[*]") && root_of(change->path) == root)) return true;
+                                     [&](const Change& other) { return root_of(other.path) < root; });
+  for (; change != producer.changes.end() && root_of(change->path) == root; ++change) {
+    if (overlaps(change->path, attribute) || attribute.ends_with("[*]")) return true;
   }
   return false;
 }
 
-// Whether the plan's own reason for the change fits this flow. A set's elements have no stable index.
-bool fits(const Planned& change, const Inflow& flow) {
-  if (change.reason == "replace_by_request" || change.reason == "replace_because_tainted") return false;
-  if (change.action == "create" || change.action == "delete") return flow.kind == "key";
-  if (change.reason == "replace_by_triggers") return flow.kind == "trigger";
-  if (change.reason == "read_because_dependency_pending") return flow.kind == "defer";
-  if (change.action == "read") return flow.kind == "value" || (flow.kind == "defer" && change.reason.empty());
-  if (flow.kind != "value") return false;
-  const bool is_forced =
-      std::any_of(change.changes.begin(), change.changes.end(), [](auto& path) { return path.forces; });
-  const std::string argument = schema_path(flow.argument);
-  return std::any_of(change.changes.begin(), change.changes.end(), [&](const ChangedPath& path) {
-    return (path.forces || !is_forced) && root_of(path.path) == root_of(argument) &&
-           overlaps(schema_path(path.path), argument);
+// Whether the plan's own reason for the change fits a flow into this argument. A set's elements have no stable index.
+bool fits(const PlannedInstance& change, FlowKind kind, std::string_view path) {
+  if (change.reason == ActionReason::replace_by_request || change.reason == ActionReason::replace_because_tainted)
+    return false;
+  if (change.comes_or_goes()) return kind == FlowKind::key;
+  if (change.reason == ActionReason::replace_by_triggers) return kind == FlowKind::trigger;
+  if (change.reason == ActionReason::read_because_dependency_pending) return kind == FlowKind::defer;
+  if (change.action == Action::read)
+    return kind == FlowKind::value || (kind == FlowKind::defer && change.reason == ActionReason::none);
+  if (kind != FlowKind::value) return false;
+  const bool is_forced = std::ranges::any_of(change.changes, &Change::forces_replacement);
+  const std::string argument = schema_path(path);
+  return std::ranges::any_of(change.changes, [&](const Change& changed) {
+    return (changed.forces_replacement || !is_forced) && root_of(changed.path) == root_of(argument) &&
+           overlaps(schema_path(changed.path), argument);
   });
 }
 
-std::string words_for(const Planned& change, const Inflow& flow, const Source& source, const std::string& producer) {
-  const std::string what = source.attribute.empty() ? producer : producer + '.' + source.attribute;
-  const std::string through = source.through.empty() ? "" : ", through " + source.through;
-  if (flow.kind == "trigger") return "replace_triggered_by fired on " + what;
-  if (flow.kind == "defer")
-    return fmt::format("its read waits for {}, because of {}", producer,
-                       flow.argument.empty() ? "a dependency" : flow.argument);
-  if (flow.kind == "key") return "its for_each key comes from " + what + through;
-  const char* verb = change.action == "replace" ? "forces replacement, and comes from"
-                     : change.action == "read"  ? "is unknown, as it comes from"
-                                                : "comes from";
-  return fmt::format("{} {} {}{}", flow.argument, verb, what, through);
+// The kind of flow that must be there, where the plan says that some other change is the cause.
+std::optional<FlowKind> blamed_flow(const PlannedInstance& change) {
+  if (change.reason == ActionReason::replace_by_triggers) return FlowKind::trigger;
+  if (change.action == Action::read && change.reason != ActionReason::read_because_check_nested) return FlowKind::defer;
+  const auto is_forcing_unknown = [](const Change& path) { return path.forces_replacement && path.unknown; };
+  if (change.reason == ActionReason::replace_because_cannot_update &&
+      std::ranges::any_of(change.changes, is_forcing_unknown))
+    return FlowKind::value;
+  return std::nullopt;
+}
+
+std::vector<std::string> telling_paths(const PlannedInstance& change) {
+  std::map<int, std::vector<std::string>> by_rank;
+  for (const Change& path : change.changes)
+    by_rank[path.forces_replacement ? 0 : path.unknown ? 2 : 1].push_back(path.path);
+  return by_rank.empty() ? std::vector<std::string>() : by_rank.begin()->second;
 }
 
 class Explainer {
  public:
-  explicit Explainer(Session& session) : session_(session), pending_(session), resizings_(session) {}
+  explicit Explainer(Session& session) : session_(session), plans_(session), resizings_(session), upstream_(session) {}
 
-  std::vector<Explained> run(const std::vector<std::int64_t>& instances, const std::vector<Explained>& deposed) && {
-    pending_.load(instances);
+  std::vector<ExplainedChange> run(const std::vector<std::int64_t>& instances,
+                                   const std::vector<ExplainedChange>& deposed) && {
+    plans_.load(instances);
     for (const std::int64_t id : instances) position_of({.id = id});
     changes_.insert(changes_.end(), deposed.begin(), deposed.end());
     ids_.resize(changes_.size());
+    // Explaining one may add its cause to the end.
     for (std::size_t at = 0; at < changes_.size(); ++at) {
-      if (!changes_[at].applied && changes_[at].deposed.empty()) explain(at);
+      if (changes_[at].is_applied() || !changes_[at].deposed.empty()) continue;
+      const PlannedInstance& change = plans_.at(ids_[at]);
+      if (!by_flow(at, change) && !by_resizing(at, change) && !by_nearest_change(at, change))
+        changes_[at].cause = root_cause_of(change);
     }
     return std::move(changes_);
   }
 
  private:
-  std::size_t position_of(const Source& source) {
-    const auto [known, is_new] = positions_.try_emplace({source.id, source.applied.has_value()}, changes_.size());
+  std::size_t position_of(const Culprit& culprit) {
+    const auto [known, is_new] = positions_.try_emplace({culprit.id, culprit.applied.has_value()}, changes_.size());
     if (!is_new) return known->second;
-    ids_.push_back(source.id);
-    if (source.applied) {
-      changes_.push_back(*source.applied);
+    ids_.push_back(culprit.id);
+    if (culprit.applied) {
+      changes_.push_back(*culprit.applied);
     } else {
-      const Planned& planned = pending_.at(source.id);
+      const PlannedInstance& planned = plans_.at(culprit.id);
       changes_.push_back({planned.workspace, planned.address, planned.action, planned.creates_first});
     }
     return known->second;
   }
 
-  void explain(std::size_t at) {
-    const Planned& change = pending_.at(ids_[at]);
-    std::optional<std::pair<const Inflow*, Source>> best;
-    bool reads_data = false;
+  template <typename Kind>
+  void blame(std::size_t at, const Culprit& culprit, Kind cause, const std::string& argument) {
+    cause.producer = position_of(culprit);
+    changes_[at].via = cause.producer;
+    changes_[at].cause = std::move(cause);
+    changes_[at].argument = argument;
+    changes_[at].certainty = culprit.certain ? Certainty::certain : Certainty::possible;
+  }
+
+  bool by_flow(std::size_t at, const PlannedInstance& change) {
+    const Inflow* best_flow = nullptr;
+    std::optional<Culprit> best;
     for (const Inflow& flow : change.inflows) {
-      if (!fits(change, flow)) continue;
-      reads_data = reads_data || pending_.at(flow.producer).is_data;
-      std::optional<Source> source = source_of(flow, flow, ids_[at], 0);
-      if (source && (!best || source->certain)) best.emplace(&flow, std::move(*source));
-      if (best && best->second.certain) break;
+      if (fits(change, flow.kind, flow.argument) && keep_better(best, culprit_of(flow, flow, 0))) best_flow = &flow;
+      if (best && best->certain) break;
     }
-    if (!best && explain_by_resizing(at, change)) return;
-    const Inflow guess{.kind = change.reason == "replace_by_triggers" ? "trigger"
-                               : change.action == "read"              ? "defer"
-                                                                      : "value"};
-    if (!best) {
-      if (const auto nearest = nearest_change(change, guess))
-        best.emplace(&guess, Source{.id = *nearest, .certain = false});
-    }
-    if (!best) {
-      changes_[at].cause = root_cause_of(change) + move_behind(ids_[at], change) +
-                           (reads_data ? "; what a data source reads may be behind that" : "");
-      return;
-    }
-    const auto& [flow, source] = *best;
-    const std::size_t via = position_of(source);
-    const Explained& producer = changes_[via];
-    const std::string name = source.applied ? producer.workspace + ':' + producer.address : producer.address;
-    changes_[at].cause = flow == &guess && guess.kind == "value"
-                             ? "an unknown value forces replacement, and it depends on " + name
-                             : words_for(change, *flow, source, name);
-    changes_[at].argument = flow->argument;
-    changes_[at].certain = source.certain;
-    changes_[at].via = via;
-  }
-
-  // A crossed move of two objects that are configured alike plans clean, and shows only in what reads them.
-  std::string move_behind(std::int64_t id, const Planned& change) {
-    if (change.action != "update" && change.action != "replace") return "";
-    for (const Row flow : session_.ask(embedded::moved_producers_sql, {{"consumer", id}})) {
-      if (!fits(change, {.argument = flow["argument"].text(), .kind = "value"})) continue;
-      return fmt::format("; {} reads {}, which is moved from {}, see `tfreach moves`", flow["argument"].text(),
-                         flow["address"].text(), flow["previous_address"].text());
-    }
-    return "";
-  }
-
-  bool explain_by_resizing(std::size_t at, const Planned& change) {
-    const std::optional<Resizing> resizing = resizings_.behind(change);
-    if (!resizing) return false;
-    const std::size_t via = position_of({.id = resizing->instance});
-    changes_[at].cause = fmt::format("its {} reads a block that {} {}", resizing->argument,
-                                     changes_[via].action == "create" ? "gains" : "loses", changes_[via].address);
-    changes_[at].argument = resizing->argument;
-    changes_[at].certain = false;
-    changes_[at].via = via;
+    if (!best || best_flow == nullptr) return false;
+    blame(at, *best, ThroughFlow{.kind = best_flow->kind, .attribute = best->attribute, .through = best->through},
+          best_flow->argument);
     return true;
   }
 
-  // `first` is the flow into the consumer, and `flow` one on the way back from it.
-  std::optional<Source> source_of(const Inflow& first, const Inflow& flow, std::int64_t consumer, int relays) {
-    const Planned& producer = pending_.at(flow.producer);
-    const bool certain = flow.evidence != "graph" && flow.evidence != "mentioned";
-    if (!producer.action.empty()) {
-      const bool is_new = producer.action == "create" || producer.action == "delete";
-      const bool fires = is_new ? first.kind != "trigger" : changes_at(producer, flow.attribute);
-      return fires ? std::optional(Source{flow.producer, flow.attribute, certain}) : std::nullopt;
+  bool by_resizing(std::size_t at, const PlannedInstance& change) {
+    const std::optional<Resizing> resizing = resizings_.behind(change);
+    if (resizing) blame(at, {.id = resizing->instance, .certain = false}, BlockResized{}, resizing->argument);
+    return resizing.has_value();
+  }
+
+  bool by_nearest_change(std::size_t at, const PlannedInstance& change) {
+    const std::optional<FlowKind> kind = blamed_flow(change);
+    if (!kind) return false;
+    const auto [nearest, is_new] = nearest_.try_emplace(change.node);
+    if (is_new) {
+      const Parameters parameters{{"node", change.node}, {"trigger", kind == FlowKind::trigger}};
+      nearest->second = session_.ask(embedded::nearest_change_sql, parameters).integers("id");
     }
-    std::optional<Source> found = producer.is_data ? upstream_of(flow, consumer, first.argument) : std::nullopt;
-    if (!found && relays < kMostRelays) found = source_behind(first, flow.producer, consumer, relays + 1);
+    if (nearest->second.empty()) return false;
+    const Culprit culprit{.id = nearest->second.front(), .certain = false};
+    if (kind == FlowKind::value) {
+      blame(at, culprit, UnknownFromDependency{}, "");
+    } else {
+      blame(at, culprit, ThroughFlow{.kind = *kind}, "");
+    }
+    return true;
+  }
+
+  RootCause root_cause_of(const PlannedInstance& change) {
+    RootCause cause{change.reason,           change.reason_word,
+                    telling_paths(change),   std::ranges::any_of(change.changes, &Change::forces_replacement),
+                    change.previous_address, change.drift};
+    cause.reads_data = std::ranges::any_of(change.inflows, [&](const Inflow& flow) {
+      return fits(change, flow.kind, flow.argument) && plans_.at(flow.producer).is_data;
+    });
+    if (change.action != Action::update && change.action != Action::replace) return cause;
+    // A crossed move of two objects that are configured alike plans clean, and shows only in what reads them.
+    for (MovedProducer& moved :
+         rows_as<MovedProducer>(session_.ask(embedded::moved_producers_sql, {{"consumer", change.id}}))) {
+      if (!cause.moved_producer && fits(change, FlowKind::value, moved.argument))
+        cause.moved_producer = std::move(moved);
+    }
+    return cause;
+  }
+
+  // The first that is found stands, unless a certain one follows.
+  static bool keep_better(std::optional<Culprit>& best, std::optional<Culprit> other) {
+    if (!other || (best && !other->certain)) return false;
+    best = std::move(other);
+    return true;
+  }
+
+  // `destination` is the flow into the change that is being explained, and `flow` one on the way back from it.
+  std::optional<Culprit> culprit_of(const Inflow& destination, const Inflow& flow, int depth) {
+    const PlannedInstance& producer = plans_.at(flow.producer);
+    const bool certain = flow.evidence != Evidence::graph && flow.evidence != Evidence::mentioned;
+    if (producer.action != Action::none) {
+      const bool spreads =
+          producer.comes_or_goes() ? destination.kind != FlowKind::trigger : changes_at(producer, flow.attribute);
+      return spreads ? std::optional(Culprit{flow.producer, flow.attribute, certain}) : std::nullopt;
+    }
+    std::optional<Culprit> found = producer.is_data ? upstream_.change_behind(flow, destination) : std::nullopt;
+    if (!found && depth < kDeepestSearch) found = culprit_behind(destination, flow.producer, depth + 1);
     if (found) found->certain = found->certain && certain;
     return found;
   }
 
-  // Looked for once, since 10,000 instances may read one wide value.
-  std::optional<Source> source_behind(const Inflow& first, std::int64_t relay, std::int64_t consumer, int relays) {
-    const auto [known, is_new] = behind_.try_emplace({relay, first.kind == "trigger"});
+  // Behind a data source or a wide value. It is looked for once, since 10,000 instances may read one.
+  std::optional<Culprit> culprit_behind(const Inflow& destination, std::int64_t id, int depth) {
+    const auto [known, is_new] = behind_.try_emplace({id, destination.kind == FlowKind::trigger});
     if (!is_new) return known->second;
-    std::optional<Source> found;
-    for (const Inflow& flow : pending_.at(relay).inflows) {
-      if (std::optional<Source> source = source_of(first, flow, consumer, relays);
-          source && (!found || source->certain))
-        found = std::move(source);
-      if (found && found->certain) break;
+    std::optional<Culprit> best;
+    for (const Inflow& flow : plans_.at(id).inflows) {
+      keep_better(best, culprit_of(destination, flow, depth));
+      if (best && best->certain) break;
     }
-    if (found && found->through.empty()) found->through = pending_.at(relay).address;
-    return known->second = found;
-  }
-
-  std::optional<Source> upstream_of(const Inflow& flow, std::int64_t consumer, const std::string& argument) {
-    std::optional<Source> found;
-    const std::string path = flow.attribute.substr(0, flow.attribute.rfind(".#"));
-    for (const Row owner : session_.ask(
-             embedded::upstream_sql,
-             {{"reader", flow.producer}, {"path", path}, {"consumer", consumer}, {"argument", root_of(argument)}})) {
-      const std::string attribute = owner["attribute"].text();
-      const bool was_replaced = !owner["former_id"].is_null();
-      Explained change{owner["workspace"].text(), owner["address"].text(), was_replaced ? "replace" : "update", false,
-                       true};
-      const bool certain = !owner["former"].is_null();
-      if (!certain && (found || owner["is_held"].integer() != 0)) continue;
-      if (certain) {
-        change.cause =
-            fmt::format("it was {} before {}: its {} went from {} to {}", was_replaced ? "replaced" : "changed",
-                        owner["changed_at"].text(), attribute, owner["former"].text(),
-                        owner["value"].is_null() ? "another value" : owner["value"].text());
-      } else if (was_replaced) {
-        change.cause = fmt::format("it was replaced before {}: its id went from {} to {}", owner["changed_at"].text(),
-                                   owner["former_id"].text(), owner["cloud_id"].text());
-      } else if (!owner["value"].is_null() && owner["holds_stray"].integer() != 0) {
-        change.action = "replace";
-        change.certain = false;
-        change.cause = fmt::format(
-            "its {} is now {}, and no workspace has the one that was read; the store has no earlier night to show when",
-            attribute, owner["value"].text());
-      } else {
-        continue;
-      }
-      found = Source{owner["id"].integer(), attribute, certain, owner["through"].text(), std::move(change)};
-      if (certain) break;
-    }
-    return found;
-  }
-
-  // Only where the plan itself says that some other change is the cause.
-  std::optional<std::int64_t> nearest_change(const Planned& change, const Inflow& guess) {
-    const bool follows = change.reason == "replace_by_triggers" ||
-                         (change.action == "read" && change.reason != "read_because_check_nested") ||
-                         (change.reason == "replace_because_cannot_update" &&
-                          std::any_of(change.changes.begin(), change.changes.end(),
-                                      [](auto& path) { return path.forces && path.unknown; }));
-    if (!follows) return std::nullopt;
-    const auto [known, is_new] = nearest_.try_emplace(change.node);
-    if (is_new) {
-      const Table found =
-          session_.ask(embedded::nearest_change_sql, {{"node", change.node}, {"trigger", guess.kind == "trigger"}});
-      if (!found.empty()) known->second = found[0]["id"].integer();
-    }
-    return known->second;
+    if (best && best->through.empty()) best->through = plans_.at(id).address;
+    return known->second = best;
   }
 
   Session& session_;
-  PendingChanges pending_;
+  PlannedChanges plans_;
   Resizings resizings_;
-  std::vector<Explained> changes_;
+  Upstream upstream_;
+  std::vector<ExplainedChange> changes_;
   std::vector<std::int64_t> ids_;
-  std::map<std::pair<std::int64_t, bool>, std::size_t> positions_;  // by id, and whether it is applied
-  std::map<std::pair<std::int64_t, bool>, std::optional<Source>> behind_;
-  std::map<std::int64_t, std::optional<std::int64_t>> nearest_;
+  std::map<std::pair<std::int64_t, bool>, std::size_t> positions_;          // by id, and whether it is applied
+  std::map<std::pair<std::int64_t, bool>, std::optional<Culprit>> behind_;  // by id, and whether for a trigger
+  std::map<std::int64_t, std::vector<std::int64_t>> nearest_;               // by node; one at most
 };
 
-// Inferred flows can form a loop, which has no root. It is cut where it closes.
-void cut_loops(std::vector<Explained>& changes) {
-  std::vector<std::size_t> met_from(changes.size(), changes.size());
+// Follows each chain once. Inferred flows can form a loop, which has no root, so it is cut where it closes.
+void find_roots(std::vector<ExplainedChange>& changes) {
+  const std::size_t unmet = changes.size();
+  std::vector<std::size_t> met_from(changes.size(), unmet);
   for (std::size_t start = 0; start < changes.size(); ++start) {
-    for (std::size_t at = start; met_from[at] == changes.size();) {
+    std::vector<std::size_t> way;
+    std::size_t at = start;
+    for (; met_from[at] == unmet; at = changes[at].via.value_or(at)) {
       met_from[at] = start;
+      way.push_back(at);
       std::optional<std::size_t>& via = changes[at].via;
       if (via && met_from[*via] == start) via.reset();
-      if (via) at = *via;
+      changes[at].root = at;
     }
+    for (const std::size_t passed : way) changes[passed].root = changes[at].root;
   }
 }
 
-void refuse_other_kinds(const Subject& subject) {
+Subject resolve_changeable(Session& session, const std::string& text) {
+  Subject subject = resolve_subject(session, text);
   const std::optional<Address> address = parse_address(subject.address);
-  if (subject.kind != Subject::Kind::node || !address || is_resource_kind(address->kind)) return;
+  if (subject.kind != Subject::Kind::node || !address || is_resource_kind(address->kind)) return subject;
   throw Error(
       fmt::format("{} is not a resource, a data source or a module. `tfreach dependencies` shows what it is made from.",
                   to_string(subject)));
@@ -276,43 +239,32 @@ void refuse_other_kinds(const Subject& subject) {
 
 }  // namespace
 
-Explanation explain_changes(Session& session, const std::optional<Subject>& subject) {
-  if (subject) refuse_other_kinds(*subject);
-  const std::string scope = subject ? "json_each(:instances) CROSS JOIN _instance AS instance ON instance.id = value"
-                                    : "_instance AS instance";
-  const Parameters instances{{"instances", subject ? json_array(subject->instances) : Cell()}};
-  std::vector<std::int64_t> current;
-  std::vector<Explained> deposed;
+Explanation explain_changes(Session& session, const WhyRequest& request) {
   Explanation explanation;
+  std::optional<Subject>& subject = explanation.subject;
+  if (request.subject) subject = resolve_changeable(session, *request.subject);
+  std::vector<std::int64_t> current;
+  std::vector<ExplainedChange> deposed;
   for (const Row row :
-       session.ask("SELECT instance.id, workspace, address, deposed, action FROM " + scope +
-                       " CROSS JOIN _named AS named ON named.id = instance.id "
-                       "WHERE action NOT IN ('no-op', 'open') OR previous_address NOT NULL OR importing "
-                       "ORDER BY workspace, address, deposed",
-                   instances)) {
+       session.ask(embedded::asked_sql, {{"instances", subject ? json_array(subject->instances) : Cell()}})) {
     const std::string key = row["deposed"].text();
+    const Action action(row["action"].text());
     if (subject && !subject->deposed.empty() && key != subject->deposed) continue;
-    if (row["action"].is_null() || row["action"].text() == "no-op") {
-      ++explanation.readdressed;
+    if (!action.is_pending()) {
+      ++explanation.only_moved;
     } else if (key.empty()) {
       current.push_back(row["id"].integer());
     } else {
-      deposed.push_back({.workspace = row["workspace"].text(),
-                         .address = row["address"].text(),
-                         .action = row["action"].text(),
-                         .cause = "it is left over from a create_before_destroy replacement that did not finish",
-                         .deposed = key});
+      deposed.push_back({row["workspace"].text(), row["address"].text(), action, false, key, LeftDeposed{}});
     }
   }
-  explanation.changes = Explainer(session).run(current, deposed);
   explanation.asked = current.size() + deposed.size();
-  cut_loops(explanation.changes);
-  const Table plans =
-      session.look_up("SELECT max(errored OR complete IS 0) AS partial FROM workspaces WHERE inputs LIKE '%plan%'" +
-                          std::string(subject ? " AND workspace = :name" : ""),
-                      {{"name", subject ? subject->workspace : ""}});
-  explanation.has_plan = !plans[0]["partial"].is_null();
-  explanation.is_partial = plans[0]["partial"].integer() != 0;
+  explanation.changes = Explainer(session).run(current, deposed);
+  find_roots(explanation.changes);
+  for (const LatestExport& latest : latest_exports(session, workspaces_of(subject))) {
+    explanation.has_plan = explanation.has_plan || latest.inputs.plan;
+    explanation.is_partial = explanation.is_partial || latest.has_partial_plan();
+  }
   return explanation;
 }
 

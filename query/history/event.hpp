@@ -1,0 +1,64 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "query/columns.hpp"
+#include "schema/condition.hpp"
+#include "schema/time.hpp"
+
+namespace tfreach::query {
+
+// Those of objects come first.
+enum class EventKind {
+  added,
+  first_seen,  // in the workspace's first export, so nothing says when it was added
+  moved,
+  planned,  // a plan would end the object
+  removed,
+  replaced,
+  condition_added,
+  condition_changed,
+  condition_removed,
+  edge_added,
+  edge_changed,
+  edge_removed,
+};
+constexpr auto names_of(EventKind) {
+  return name_list("added", "first_seen", "moved", "planned", "removed", "replaced", "condition_added",
+                   "condition_changed", "condition_removed", "edge_added", "edge_changed", "edge_removed");
+}
+
+enum class EdgeKind { order, reference, depends_on, both };
+constexpr auto names_of(EdgeKind) { return name_list("order", "reference", "depends_on", "both"); }
+
+struct EdgeChange {
+  std::string dependency;
+  std::optional<EdgeKind> was, now;
+  TFREACH_COLUMNS(dependency, was, now)
+};
+
+struct ConditionChange {
+  ConditionKind kind = ConditionKind::unknown;
+  std::optional<std::string> expression;
+  std::optional<ConditionStatus> was, now;  // none also where it has no result
+  TFREACH_COLUMNS(kind, expression, was, now)
+};
+
+enum class EventNote { none, move_is_pending, workspace_is_new };
+
+// Something that happened to an object, or to the graph.
+struct Event {
+  std::string workspace;
+  std::string address;
+  EventKind change = EventKind::added;
+  Timestamp time = 0;  // of the first export that shows it
+  std::string cloud_id;
+  std::string previous_address;
+  std::string previous_id;
+  std::variant<EventNote, Action, EdgeChange, ConditionChange> detail;  // the Action is that of `planned`
+  TFREACH_COLUMNS(address, change, time)
+};
+
+}  // namespace tfreach::query
