@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "ingest/analysis/analyse.hpp"
+#include "ingest/analysis/secrets/excerpt.hpp"
 #include "schema/error.hpp"
 
 namespace tfreach::ingest {
@@ -19,8 +20,13 @@ Reading read_unless_known(const WorkspaceFiles& files, const ReadOptions& option
       return {std::nullopt, known_digest, digest.timestamp()};
     }
   }
-  const Inputs inputs = read_inputs(files, options, notices);
-  return {analyse(inputs.workspace), inputs.digest.text(), inputs.workspace.captured_at};
+  try {
+    const Inputs inputs = read_inputs(files, options, notices);
+    return {analyse(inputs.workspace, options.keep_values), inputs.digest.text(), inputs.workspace.captured_at};
+  } catch (const SourceError& error) {
+    // It fails a workspace only when the source is the only input, so no plan or state has marked a secret.
+    throw WorkspaceError(with_excerpt(error.what(), error.line().get(), SecretValues()));
+  }
 }
 
 Snapshot read_workspace(const WorkspaceFiles& files, const ReadOptions& options, std::vector<std::string>& notices) {

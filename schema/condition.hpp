@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "schema/declared_graph.hpp"
@@ -22,13 +23,13 @@ constexpr auto names_of(Phase) { return name_list("plan", "apply"); }
 
 struct Condition {
   NodeId node;
-  std::string kind;  // precondition, postcondition, validation or assert; unknown where only a result is known
+  ConditionKind kind = ConditionKind::unknown;
   std::string expression;
   std::string error_message;
-  std::string status;  // pass, fail, error, unknown, or ambiguous if it or another failed; empty without a result
+  std::optional<ConditionStatus> status;  // nothing without a result
   Place place;
-  std::string decided;  // plan or apply; empty where the inputs do not tell
-  std::string note;     // which instances fail, or why the result cannot be told
+  std::optional<Phase> decided;  // nothing where the inputs do not tell
+  std::string note;              // which instances fail, or why the result cannot be told
 };
 
 }  // namespace tfreach

@@ -154,8 +154,8 @@ void fill_handovers(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
 void fill_conditions(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   for (const Condition& condition : snapshot.conditions) {
     rows.add({ids.nodes.at(condition.node), kOrdinal, condition.kind, or_null(condition.expression),
-              or_null(condition.error_message), or_null(condition.status), or_null(condition.place.file),
-              or_null(condition.place.line), or_null(condition.decided), or_null(condition.note)});
+              or_null(condition.error_message), condition.status, or_null(condition.place.file),
+              or_null(condition.place.line), condition.decided, or_null(condition.note)});
   }
 }
 

@@ -4,6 +4,8 @@
 #include "ingest/analysis/flow/trace_flows.hpp"
 #include "ingest/analysis/links/links.hpp"
 #include "ingest/analysis/moves/audit.hpp"
+#include "ingest/analysis/secrets/excerpt.hpp"
+#include "ingest/analysis/secrets/expression_texts.hpp"
 #include "ingest/analysis/secrets/scrub.hpp"
 
 namespace tfreach::ingest {
@@ -31,10 +33,6 @@ void add_blocks(Snapshot& snapshot, const Workspace& workspace, const DeclaredGr
       node.create_before_destroy = source->create_before_destroy;
       node.prevent_destroy = source->prevent_destroy;
     }
-    for (const BlockArgument& argument : block.declaration->arguments) {
-      if (!argument.expression.empty())
-        snapshot.arguments.push_back({id, argument.name, argument.expression, argument.place});
-    }
   }
 }
 
@@ -50,9 +48,10 @@ void spread_create_before_destroy(Snapshot& snapshot, const Workspace& workspace
   }
 }
 
-Snapshot snapshot_of(const Workspace& workspace, Findings found) {
+Snapshot snapshot_of(const Workspace& workspace, const Secrets& secrets, Findings found) {
   Snapshot snapshot{workspace, workspace.name, std::move(found.links.backend)};
   add_blocks(snapshot, workspace, found.graph);
+  snapshot.arguments = write_arguments(workspace, secrets);
   snapshot.edges = found.graph.edges();
   snapshot.edges.insert(snapshot.edges.end(), found.flow.output_edges.begin(), found.flow.output_edges.end());
   snapshot.instances.reserve(workspace.instances.size());
@@ -75,8 +74,11 @@ Snapshot snapshot_of(const Workspace& workspace, Findings found) {
   snapshot.conditions = std::move(found.conditions);
   snapshot.producer_keys = std::move(found.links.producer_keys);
   snapshot.consumer_keys = std::move(found.links.consumer_keys);
+  for (const ReadWarning& warning : workspace.warnings) {
+    snapshot.warnings.push_back({warning.code, with_excerpt(warning.message, warning.line.get(), secrets)});
+  }
   for (const auto& warnings :
-       {workspace.warnings, found.graph.warnings, found.stored.warnings, found.flow.warnings, found.links.warnings}) {
+       {found.graph.warnings, found.stored.warnings, found.flow.warnings, found.links.warnings}) {
     snapshot.warnings.insert(snapshot.warnings.end(), warnings.begin(), warnings.end());
   }
   return snapshot;
@@ -84,16 +86,18 @@ Snapshot snapshot_of(const Workspace& workspace, Findings found) {
 
 }  // namespace
 
-Snapshot analyse(const Workspace& workspace) {
+Snapshot analyse(const Workspace& workspace, bool keep_values) {
+  const Secrets secrets = find_secrets(workspace, keep_values);
   const DeclaredGraph graph(workspace);
-  std::vector<Condition> conditions = join_conditions(workspace, graph);
-  StoredValues stored = choose_stored_values(workspace);
+  std::vector<Condition> conditions = join_conditions(workspace, secrets, graph);
+  StoredValues stored = choose_stored_values(workspace, secrets);
   ValueFlow flow = trace_flows(workspace, graph, stored);
-  LinkKeys links = find_link_keys(workspace, stored, flow);
-  MoveAudit moves = audit_moves(workspace, stored, flow.flows);
-  return scrub(snapshot_of(workspace, {graph, std::move(conditions), std::move(stored), std::move(flow),
-                                       std::move(links), std::move(moves), list_handovers(workspace)}),
-               workspace);
+  LinkKeys links = find_link_keys(workspace, secrets, stored, flow);
+  MoveAudit moves = audit_moves(workspace, secrets, stored, flow.flows);
+  return scrub(snapshot_of(workspace, secrets,
+                           {graph, std::move(conditions), std::move(stored), std::move(flow), std::move(links),
+                            std::move(moves), list_handovers(workspace)}),
+               workspace, secrets);
 }
 
 }  // namespace tfreach::ingest

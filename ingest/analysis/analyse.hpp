@@ -5,7 +5,8 @@
 
 namespace tfreach::ingest {
 
-// Works out all that needs a workspace's values, and leaves the values behind.
-Snapshot analyse(const Workspace& workspace);
+// Works out all that needs a workspace's values, and leaves the values behind: with `keep_values`, only the secret
+// ones.
+Snapshot analyse(const Workspace& workspace, bool keep_values);
 
 }  // namespace tfreach::ingest

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "ingest/analysis/secrets/unmarked_secrets.hpp"
 #include "ingest/read/dot/steps.hpp"
 #include "ingest/read/plan/plan.hpp"
 #include "ingest/read/source/recorded_backend.hpp"
@@ -185,10 +184,8 @@ Inputs read_inputs(const WorkspaceFiles& files, const ReadOptions& options, std:
   require_no_problem(files);
   Workspace workspace;
   workspace.name = files.name;
-  workspace.keep_values = options.keep_values;
   InputReader reader(files, options, notices, workspace);
   reader.read_plan_and_state();
-  collect_unmarked_secrets(workspace);
   reader.read_graphs();
   reader.read_configuration();
   index_blocks(workspace);

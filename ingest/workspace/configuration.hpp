@@ -4,10 +4,12 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "ingest/language/hcl/syntax.hpp"
 #include "ingest/language/json.hpp"
+#include "ingest/workspace/source_file.hpp"
 #include "schema/attribute_path.hpp"
 #include "schema/snapshot.hpp"
 
@@ -27,13 +29,32 @@ struct Reference {
   int line = 0;
 };
 
+// An argument as the source has it. It points into Module::files.
+struct ArgumentSyntax {
+  const SourceFile* file = nullptr;
+  const hcl::Expr* expr = nullptr;          // null if the argument comes from a plan
+  const hcl::Body* nested_block = nullptr;  // that it stands in, if any
+  bool holds_values = true;                 // and not only addresses or keywords, as `depends_on` does
+
+  std::string_view text() const {
+    return std::string_view(file->text).substr(expr->range.begin, expr->range.end - expr->range.begin);
+  }
+};
+
+// A plan has no text of an expression. It gives its references, or its value, or (for `uuid()`) neither.
+struct PlanTerm {
+  std::string_view reference;
+  std::optional<Json> constant;
+};
+
 // One expression of a block. Those in nested blocks have dotted names, without `dynamic` and `content`:
 // `ingress.cidr_blocks`. The value of a local or an output is `value`; that of a variable is `default`.
 struct BlockArgument {
   std::string name;
   LabelKind kind = LabelKind::reference;  // of the edges that its references give
   std::vector<Reference> references;
-  std::string expression;  // text that is safe to store
+  ArgumentSyntax syntax;
+  std::vector<PlanTerm> terms;  // from a plan, for all the nested blocks of one name
   Place place;
   Json constant;                 // from a plan: its `constant_value`
   bool uses_each_value = false;  // `each.value`, or a part of it
@@ -42,11 +63,10 @@ struct BlockArgument {
 };
 
 struct ConditionBlock {
-  std::string kind;  // precondition, postcondition, validation or assert
+  ConditionKind kind = ConditionKind::precondition;
   hcl::ExprPtr condition;
   hcl::ExprPtr error_message;
-  std::string condition_text;  // both safe to store
-  std::string error_message_text;
+  const SourceFile* file = nullptr;
   Place place;
 };
 
@@ -71,8 +91,8 @@ struct Declaration {
   Address address;  // relative to its module
   Place place;
   std::vector<BlockArgument> arguments;  // meta-arguments, lifecycle and conditions too
-  bool sensitive = false;
-  std::string check;  // for a data source inside a `check` block, that block's name
+  bool sensitive = false;                // a variable or an output that is declared sensitive or ephemeral
+  std::string check;                     // for a data source inside a `check` block, that block's name
   // For a resource, the absolute address of its provider configuration's node, with inheritance resolved.
   std::optional<Address> provider;
   std::shared_ptr<const BlockSource> source;  // null when it comes from a plan
@@ -95,6 +115,10 @@ struct Module {
   std::vector<Refactoring> refactorings;
   // By the call's name, as positions in Configuration::modules. A call whose module no input describes has none.
   std::map<std::string, std::size_t, std::less<>> children;
+  // As parsed, and shared by all the calls of one directory. Null if the module comes from a plan.
+  std::shared_ptr<const std::vector<SourceFile>> files;
+  // The source's declarations that the plan contradicts. The plan's stand in their place, but these can name secrets.
+  std::vector<Declaration> overruled;
 };
 
 // The `backend` or `cloud` block. Its settings may hold credentials.

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
-#include "ingest/analysis/secrets/secrets.hpp"
 #include "ingest/language/json.hpp"
 #include "ingest/language/object_values.hpp"
 #include "ingest/workspace/configuration.hpp"
@@ -27,10 +27,22 @@ struct OutputValue {
   bool sensitive = false;
 };
 
+// A value that a plan or a state marks as sensitive, and what marks it.
+struct MarkedValue {
+  Json value;
+  Address origin;      // a variable, an output, or an instance
+  AttributePath path;  // of the mark, within the origin's value
+};
+
+// A reader's warning. That of a syntax error is shown with an excerpt of the line, once the secrets are known.
+struct ReadWarning : Warning {
+  std::shared_ptr<const FaultyLine> line;
+};
+
 // The result that a plan or state gives for all the conditions of one object.
 struct CheckResult {
   Address address;  // with keys; without them where the object was not expanded
-  std::string status;
+  ConditionStatus status = ConditionStatus::unknown;
   std::vector<std::string> messages;  // interpolated, so they may hold secrets
 };
 
@@ -52,20 +64,19 @@ class Workspace : public Provenance {
  public:
   std::string name;
   JsonArena arena;
-  Secrets secrets;
-  bool keep_values = false;  // `ingest --values`
   Configuration configuration;
   ById<NodeId, Block> blocks;
   ById<InstanceId, RecordedInstance> instances;
   ById<InstanceId, InstanceValues> values;
   std::map<std::string, Json> variables;       // root variables, from the plan
   std::map<std::string, OutputValue> outputs;  // root outputs
+  std::vector<MarkedValue> marked_values;
   std::vector<OutputChange> output_changes;
   std::vector<CheckResult> checks;
   std::vector<StepGraph> graphs;  // from `terraform graph`
   // Configuration addresses, which may name no block. They are held once, as a chain of n lists n²/2 of them.
   std::vector<Address> state_dependencies;
-  std::vector<Warning> warnings;
+  std::vector<ReadWarning> warnings;
 
   std::optional<NodeId> find_node(const Address& address) const;
   std::optional<InstanceId> find_instance(const Address& address) const;  // the current object
@@ -78,7 +89,7 @@ class Workspace : public Provenance {
   // For the readers. The first two add only what is new.
   NodeId add_node(const Address& address, Origin origin);
   InstanceId add_instance(const Address& address, const std::string& deposed, Origin origin);
-  void warn(std::string code, std::string message) { warnings.push_back({std::move(code), std::move(message)}); }
+  void warn(std::string code, std::string message) { warnings.push_back({{std::move(code), std::move(message)}}); }
 
  private:
   std::unordered_map<std::string, NodeId> node_ids_;

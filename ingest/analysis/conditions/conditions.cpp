@@ -8,6 +8,8 @@
 
 #include "ingest/analysis/conditions/messages.hpp"
 #include "ingest/analysis/conditions/timing.hpp"
+#include "ingest/analysis/secrets/error_messages.hpp"
+#include "ingest/analysis/secrets/expression_texts.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -17,19 +19,11 @@ constexpr std::size_t kMaxMessages = 20;
 constexpr std::string_view kSharedResult =
     "one result covers all of this block's conditions, so its own cannot be told";
 
-// Over several instances, the last of these is the condition's.
-enum class Status { none, pass, unknown, ambiguous, error, fail };
-constexpr const char* kStatusNames[] = {"", "pass", "unknown", "ambiguous", "error", "fail"};
+using Status = ConditionStatus;
 
-Status status_of(const CheckResult& result) {
-  if (result.status == "pass") return Status::pass;
-  if (result.status == "fail") return Status::fail;
-  return result.status == "error" ? Status::error : Status::unknown;
-}
-
-// One condition's result so far.
+// One condition's result so far: the worst of its instances'.
 struct Verdict {
-  Status status = Status::none;
+  std::optional<Status> status;
   std::string_view doubt;
   std::vector<const Address*> instances;  // that have this status
 
@@ -43,8 +37,8 @@ using Results = std::vector<const CheckResult*>;
 
 class Joiner {
  public:
-  Joiner(const Workspace& workspace, const DeclaredGraph& graph)
-      : workspace_(workspace), graph_(graph), from_plan_(has_input(workspace, Origin::plan)) {
+  Joiner(const Workspace& workspace, const Secrets& secrets, const DeclaredGraph& graph)
+      : workspace_(workspace), secrets_(secrets), graph_(graph), from_plan_(has_input(workspace, Origin::plan)) {
     for (const CheckResult& result : workspace.checks) results_[without_keys(result.address)].push_back(&result);
   }
 
@@ -65,7 +59,7 @@ class Joiner {
  private:
   void join(NodeId node, const std::vector<ConditionBlock>& conditions, const Results& results) {
     std::vector<Timing> timings(conditions.size(), Timing::plan);
-    const auto passed = [](const CheckResult* result) { return result->status == "pass"; };
+    const auto passed = [](const CheckResult* result) { return result->status == Status::pass; };
     if (!from_plan_ || results.empty() || !std::all_of(results.begin(), results.end(), passed)) {
       if (!timer_) timer_.emplace(workspace_, graph_);
       for (std::size_t i = 0; i < conditions.size(); ++i)
@@ -73,21 +67,19 @@ class Joiner {
     }
     std::vector<Verdict> verdicts(conditions.size());
     for (const CheckResult* result : results) {
-      if (status_of(*result) == Status::fail) {
+      if (result->status == Status::fail) {
         judge_failure(*result, conditions, timings, verdicts);
       } else {
         judge_together(*result, verdicts);
       }
     }
     for (std::size_t i = 0; i < conditions.size(); ++i) {
-      Condition row{node, conditions[i].kind, conditions[i].condition_text, conditions[i].error_message_text};
-      row.place = conditions[i].place;
-      add(std::move(row), verdicts[i], timings[i], conditions.size() == 1);
+      add(write_condition(workspace_, secrets_, node, conditions[i]), verdicts[i], timings[i], conditions.size() == 1);
     }
   }
 
   static void judge_together(const CheckResult& result, std::vector<Verdict>& verdicts) {
-    const Status status = status_of(result);
+    const Status status = result.status;
     const bool shared = verdicts.size() > 1 && status != Status::pass;
     for (Verdict& verdict : verdicts) {
       if (shared && status == Status::error) {
@@ -104,12 +96,12 @@ class Joiner {
     const auto messages_by_senders = count_by_senders(result.messages, conditions);
     const bool unexplained = result.messages.empty() || messages_by_senders.contains({});
     const Status fallback = conditions.size() == 1 ? Status::fail : Status::ambiguous;
-    std::vector<Status> statuses(conditions.size(), unexplained ? fallback : Status::none);
+    std::vector<Status> statuses(conditions.size(), unexplained ? fallback : Status::pass);
     bool precondition_failed = false;
     for (const auto& [senders, messages] : messages_by_senders) {
       for (const std::size_t i : senders) {
         statuses[i] = std::max(statuses[i], messages >= senders.size() ? Status::fail : Status::ambiguous);
-        precondition_failed = precondition_failed || conditions[i].kind == "precondition";
+        precondition_failed = precondition_failed || conditions[i].kind == ConditionKind::precondition;
       }
     }
     for (std::size_t i = 0; i < conditions.size(); ++i) {
@@ -118,7 +110,7 @@ class Joiner {
       } else if (statuses[i] == Status::ambiguous) {
         verdicts[i].add(Status::ambiguous, result,
                         "one of this block's conditions failed, and which cannot be told from the message");
-      } else if (precondition_failed && conditions[i].kind == "postcondition") {
+      } else if (precondition_failed && conditions[i].kind == ConditionKind::postcondition) {
         verdicts[i].add(Status::unknown, result, "not reached, since a precondition failed");
       } else if (!from_plan_ || timings[i] == Timing::plan) {
         verdicts[i].add(Status::pass, result);
@@ -132,19 +124,19 @@ class Joiner {
     std::map<std::string, Verdict> by_message;
     Verdict overall;
     for (const CheckResult* result : results) {
-      overall.add(status_of(*result), *result);
+      overall.add(result->status, *result);
       for (const std::string& message : result->messages) {
-        std::string text = without_values(message, workspace_);
+        std::string text = without_values(message, workspace_, secrets_);
         if (by_message.size() < kMaxMessages || by_message.contains(text))
           by_message[std::move(text)].add(Status::fail, *result);
       }
     }
     if (by_message.empty()) by_message.emplace("", overall);
     const NodeId node = workspace_.find_node(address).value();
-    const char* kind = address.kind == NodeKind::variable ? "validation"
-                       : address.kind == NodeKind::output ? "precondition"
-                       : address.kind == NodeKind::check  ? "assert"
-                                                          : "unknown";
+    const ConditionKind kind = address.kind == NodeKind::variable ? ConditionKind::validation
+                               : address.kind == NodeKind::output ? ConditionKind::precondition
+                               : address.kind == NodeKind::check  ? ConditionKind::assertion
+                                                                  : ConditionKind::unknown;
     for (auto& [message, verdict] : by_message) {
       if (message.empty()) verdict.doubt = "without the source, one result covers all of this block's conditions";
       add({.node = node, .kind = kind, .error_message = message}, verdict, Timing::unsure, true);
@@ -159,11 +151,11 @@ class Joiner {
       const bool reached = !is_partial || was_planned(*verdict.instances.front());
       if (!reached) doubt = "not reached by this partial plan, or not known until apply";
       if (reached && is_alone) timing = Timing::apply;
-    } else if (from_plan_ && verdict.status != Status::none && verdict.status != Status::ambiguous) {
+    } else if (from_plan_ && verdict.status && verdict.status != Status::ambiguous) {
       timing = Timing::plan;
     }
-    row.status = kStatusNames[static_cast<int>(verdict.status)];
-    row.decided = timing == Timing::plan ? "plan" : timing == Timing::apply ? "apply" : "";
+    row.status = verdict.status;
+    if (timing != Timing::unsure) row.decided = timing == Timing::plan ? Phase::plan : Phase::apply;
     row.note = doubt;
     if (doubt == kSharedResult && timing == Timing::plan) row.note += "; it reads only known values, and none failed";
     if (verdict.status > Status::unknown) name_instances(verdict.instances, row.note);
@@ -179,13 +171,14 @@ class Joiner {
     if (*instances.front() == without_keys(*instances.front())) return;
     note += note.empty() ? "in " : "; in ";
     for (std::size_t i = 0; i < std::min(instances.size(), kMaxNamedInstances); ++i) {
-      note += (i == 0 ? "" : ", ") + workspace_.secrets.mask(to_string(*instances[i]));
+      note += (i == 0 ? "" : ", ") + secrets_.mask(to_string(*instances[i]));
     }
     if (instances.size() > kMaxNamedInstances)
       note += fmt::format(" and {} more", instances.size() - kMaxNamedInstances);
   }
 
   const Workspace& workspace_;
+  const Secrets& secrets_;
   const DeclaredGraph& graph_;
   bool from_plan_;  // otherwise results are those of the last apply, which the state keeps
   std::map<Address, Results> results_;
@@ -195,8 +188,8 @@ class Joiner {
 
 }  // namespace
 
-std::vector<Condition> join_conditions(const Workspace& workspace, const DeclaredGraph& graph) {
-  return Joiner(workspace, graph).run();
+std::vector<Condition> join_conditions(const Workspace& workspace, const Secrets& secrets, const DeclaredGraph& graph) {
+  return Joiner(workspace, secrets, graph).run();
 }
 
 }  // namespace tfreach::ingest

@@ -16,11 +16,12 @@ bool is_impure(const hcl::Expr& expr) {
          std::count(std::begin(kImpureFunctions), std::end(kImpureFunctions), expr.text) > 0;
 }
 
-// The arguments are searched as stored, so this may find too much, which only makes a timing unsure.
-bool may_call_impure(const BlockArgument& argument) {
-  return std::any_of(std::begin(kImpureFunctions), std::end(kImpureFunctions), [&](std::string_view name) {
-    return argument.expression.find(std::string(name) + "(") != std::string_view::npos;
-  });
+bool calls_impure(const hcl::Expr& expr) {
+  return is_impure(expr) || std::any_of(expr.operands.begin(), expr.operands.end(), calls_impure);
+}
+
+bool is_impure_argument(const BlockArgument& argument) {
+  return argument.syntax.expr != nullptr && calls_impure(*argument.syntax.expr);
 }
 
 }  // namespace
@@ -54,7 +55,7 @@ void ConditionTimer::spread_unknowns(const DeclaredGraph& graph) {
       mark(node);
     const Declaration* declaration = workspace_.declaration(node);
     if (declaration != nullptr &&
-        std::any_of(declaration->arguments.begin(), declaration->arguments.end(), may_call_impure))
+        std::any_of(declaration->arguments.begin(), declaration->arguments.end(), is_impure_argument))
       mark(node);
   }
   std::vector<std::vector<NodeId>> readers(unknowns_.size());

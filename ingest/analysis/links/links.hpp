@@ -13,6 +13,7 @@ struct LinkKeys {
   std::vector<Warning> warnings;
 };
 
-LinkKeys find_link_keys(const Workspace& workspace, const StoredValues& stored, const ValueFlow& flow);
+LinkKeys find_link_keys(const Workspace& workspace, const Secrets& secrets, const StoredValues& stored,
+                        const ValueFlow& flow);
 
 }  // namespace tfreach::ingest

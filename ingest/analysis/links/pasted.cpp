@@ -152,7 +152,7 @@ void Pasted::link(InstanceId id, LinkKeys& keys) {
   std::vector<Attribute> planned;
   const bool changes = !values.before.is_null() && instance.action().is_pending();
   if (changes) {
-    if (!reader_) reader_.emplace(workspace_);
+    if (!reader_) reader_.emplace(workspace_, survey_.secrets());
     planned = reader_->read(id, values.after);
   }
   for (const Attribute& attribute : changes ? planned : survey_.attributes_of(id)) {

@@ -43,7 +43,7 @@ struct Fingerprint {
 };
 
 // A host name counts within one account only, and after every identifier that is unique.
-Fingerprint fingerprint_of(const Outputs& outputs, const Survey& survey, const Secrets& secrets) {
+Fingerprint fingerprint_of(const Outputs& outputs, const Survey& survey) {
   Fingerprint fingerprint;
   std::array<std::vector<Anchor>, 3> by_worth;  // the first in its output, the others, host names
   std::string unique;
@@ -56,7 +56,7 @@ Fingerprint fingerprint_of(const Outputs& outputs, const Survey& survey, const S
     bool is_first = true;
     for_each_string(output.second, [&](std::string_view value) {
       const Shape shape = shape_of(value, meaning_of(name).id);
-      if ((!is_unique(shape) && shape != Shape::host) || secrets.holds_value(value)) return;
+      if ((!is_unique(shape) && shape != Shape::host) || survey.secrets().holds_value(value)) return;
       std::string key = survey.key_of({"id", std::string(value)});
       if (key.empty()) return;
       (is_unique(shape) ? unique : hosts) += key + "\n";
@@ -103,7 +103,7 @@ struct ReadState {
 std::vector<std::string> offered_keys(const Workspace& workspace, const Survey& survey, const StateLocation& location,
                                       const Outputs& outputs, const std::vector<ReadState>& read) {
   const std::string& name = workspace.name;
-  const Fingerprint fingerprint = fingerprint_of(outputs, survey, workspace.secrets);
+  const Fingerprint fingerprint = fingerprint_of(outputs, survey);
   std::vector<std::string> keys{"name:" + name};
   for (const StateLocation& state : possible_states(location, name)) {
     if (state.complete) keys.push_back(key_of(state));
@@ -238,7 +238,7 @@ std::vector<ReadState> read_states(const Workspace& workspace, const Survey& sur
     ReadState& state = states.emplace_back();
     state.reader = id;
     for (const JsonMember& output : read_outputs(address, values).members()) state.outputs[output.key] = output.value;
-    state.fingerprint = fingerprint_of(state.outputs, survey, workspace.secrets);
+    state.fingerprint = fingerprint_of(state.outputs, survey);
   }
   return states;
 }

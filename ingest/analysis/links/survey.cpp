@@ -22,7 +22,7 @@ std::map<std::string_view, const Reference*> aliases_in(const Module& module) {
   for (const Declaration& declaration : module.declarations) {
     if (declaration.address.kind != NodeKind::local || declaration.arguments.size() != 1) continue;
     const BlockArgument& value = declaration.arguments.front();
-    if (value.references.size() == 1 && value.references.front().text == value.expression) {
+    if (value.references.size() == 1 && value.references.front().text == value.syntax.text()) {
       aliases.emplace(declaration.address.name, &value.references.front());
     }
   }
@@ -31,8 +31,9 @@ std::map<std::string_view, const Reference*> aliases_in(const Module& module) {
 
 }  // namespace
 
-Survey::Survey(const Workspace& workspace, const StoredValues& stored, const std::vector<Flow>& flows)
-    : workspace_(workspace), stored_(stored) {
+Survey::Survey(const Workspace& workspace, const Secrets& secrets, const StoredValues& stored,
+               const std::vector<Flow>& flows)
+    : workspace_(workspace), secrets_(secrets), stored_(stored) {
   find_account();
   find_owned();
   read_configuration();
@@ -149,8 +150,9 @@ bool Survey::is_configured(InstanceId instance, std::string_view path) const {
   });
 }
 
-LinkKeys find_link_keys(const Workspace& workspace, const StoredValues& stored, const ValueFlow& flow) {
-  const Survey survey(workspace, stored, flow.flows);
+LinkKeys find_link_keys(const Workspace& workspace, const Secrets& secrets, const StoredValues& stored,
+                        const ValueFlow& flow) {
+  const Survey survey(workspace, secrets, stored, flow.flows);
   LinkKeys keys;
   for (const auto& [key, own] : survey.owned()) keys.producer_keys.push_back({key, own.instance, own.attribute->path});
   link_states(workspace, survey, keys);

@@ -24,8 +24,10 @@ struct OwnIdentifier {
 // What every kind of link needs to know of a workspace, worked out once.
 class Survey {
  public:
-  Survey(const Workspace& workspace, const StoredValues& stored, const std::vector<Flow>& flows);
+  Survey(const Workspace& workspace, const Secrets& secrets, const StoredValues& stored,
+         const std::vector<Flow>& flows);
 
+  const Secrets& secrets() const { return secrets_; }
   const std::vector<Attribute>& attributes_of(InstanceId instance) const { return stored_.attributes[instance]; }
 
   // The account, project or subscription that most of its objects are in. It sets apart names that are only unique
@@ -52,6 +54,7 @@ class Survey {
   void read_configuration();
 
   const Workspace& workspace_;
+  const Secrets& secrets_;
   const StoredValues& stored_;
   std::string account_;
   std::unordered_map<std::string, OwnIdentifier> owned_;

@@ -38,7 +38,7 @@ class Audit {
         journeys_(trace_journeys(workspace, statements)),
         uses_(statements.all().size()) {}
 
-  MoveAudit run(const std::vector<Flow>& flows) && {
+  MoveAudit run(const Secrets& secrets, const std::vector<Flow>& flows) && {
     if (needs_comparing(workspace_, journeys_)) {
       profiles_.emplace(workspace_, flows);
       found_ = find_misplacements(workspace_, *profiles_, journeys_);
@@ -52,7 +52,7 @@ class Audit {
     for (const InstanceId object : order) list_object(object);
     list_idle_statements();
     if (found_.relocations.empty()) return std::move(audit_);
-    audit_.arguments = distinguishing_arguments(workspace_, *profiles_, found_, chains_);
+    audit_.arguments = distinguishing_arguments(workspace_, secrets, *profiles_, found_, chains_);
     audit_.collateral = collateral_changes(workspace_, flows, *profiles_, found_, chains_);
     audit_.fixes = plan_fixes(workspace_, statements_, journeys_, found_.relocations, chains_);
     return std::move(audit_);
@@ -236,7 +236,8 @@ class Audit {
 }  // namespace
 }  // namespace moves
 
-MoveAudit audit_moves(const Workspace& workspace, const StoredValues& stored, const std::vector<Flow>& flows) {
+MoveAudit audit_moves(const Workspace& workspace, const Secrets& secrets, const StoredValues& stored,
+                      const std::vector<Flow>& flows) {
   const moves::Statements statements(workspace.configuration);
   const auto& instances = workspace.instances;
   const auto is_at_stake = [](const RecordedInstance& instance) {
@@ -244,7 +245,7 @@ MoveAudit audit_moves(const Workspace& workspace, const StoredValues& stored, co
     return instance.previous_address || (is_changed && instance.address.kind == NodeKind::resource);
   };
   if (statements.all().empty() && std::none_of(instances.begin(), instances.end(), is_at_stake)) return {};
-  return moves::Audit(workspace, stored, statements).run(flows);
+  return moves::Audit(workspace, stored, statements).run(secrets, flows);
 }
 
 }  // namespace tfreach::ingest

@@ -14,7 +14,8 @@ struct MoveAudit {
 
 // Follows every `moved` statement and pending move, judges where each object ends up, and works out the cure for those
 // that end up in the wrong place.
-MoveAudit audit_moves(const Workspace& workspace, const StoredValues& stored, const std::vector<Flow>& flows);
+MoveAudit audit_moves(const Workspace& workspace, const Secrets& secrets, const StoredValues& stored,
+                      const std::vector<Flow>& flows);
 
 // The `import` and `removed` blocks, and the imports and forgettings that only the plan shows.
 std::vector<Handover> list_handovers(const Workspace& workspace);

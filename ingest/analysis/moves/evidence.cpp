@@ -20,8 +20,9 @@ bool is_network_address(std::string_view value) {
 
 class ArgumentFinder {
  public:
-  ArgumentFinder(const Workspace& workspace, const Profiles& profiles, const Misplacements& found)
-      : workspace_(workspace), profiles_(profiles), placement_(found.placement) {
+  ArgumentFinder(const Workspace& workspace, const Secrets& secrets, const Profiles& profiles,
+                 const Misplacements& found)
+      : workspace_(workspace), secrets_(secrets), profiles_(profiles), placement_(found.placement) {
     for (InstanceId id{}; id < profiles.size(); ++id) {
       const RecordedInstance& instance = workspace.instances[id];
       if (const auto* key = std::get_if<std::string>(&instance.address.key)) keys_.insert(*key);
@@ -95,11 +96,11 @@ class ArgumentFinder {
     const auto is_secret_step = [](const PathStep& step) {
       return std::holds_alternative<std::string>(step) && is_secret_name(std::get<std::string>(step));
     };
-    if (value.size() > kMaxValueSize || workspace_.secrets.is_secret(value)) return false;
+    if (value.size() > kMaxValueSize || secrets_.is_secret(value)) return false;
     if (std::any_of(sensitive.begin(), sensitive.end(), is_marked)) return false;
     if (std::any_of(steps.begin(), steps.end(), is_secret_step)) return false;
     // A key is stored anyway.
-    return workspace_.keep_values || is_identifier_path(path) || keys_.contains(value) || is_network_address(value);
+    return secrets_.keep_values || is_identifier_path(path) || keys_.contains(value) || is_network_address(value);
   }
 
   std::string value_at(InstanceId instance, const std::vector<Trait>& traits, PathId path) const {
@@ -116,6 +117,7 @@ class ArgumentFinder {
   }
 
   const Workspace& workspace_;
+  const Secrets& secrets_;
   const Profiles& profiles_;
   const Placement& placement_;
   std::set<std::string_view> keys_;
@@ -151,10 +153,10 @@ std::vector<std::vector<InstanceId>> changed_dependents(const Workspace& workspa
 
 }  // namespace
 
-std::vector<MoveArgument> distinguishing_arguments(const Workspace& workspace, const Profiles& profiles,
-                                                   const Misplacements& found,
+std::vector<MoveArgument> distinguishing_arguments(const Workspace& workspace, const Secrets& secrets,
+                                                   const Profiles& profiles, const Misplacements& found,
                                                    const std::map<InstanceId, int>& chains) {
-  ArgumentFinder finder(workspace, profiles, found);
+  ArgumentFinder finder(workspace, secrets, profiles, found);
   std::vector<MoveArgument> arguments;
   for (const Relocation& relocation : found.relocations) {
     finder.describe(relocation, chains.at(relocation.object), arguments);

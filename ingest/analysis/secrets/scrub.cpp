@@ -5,7 +5,6 @@
 #include <unordered_set>
 
 #include "ingest/analysis/secrets/sensitive_keys.hpp"
-#include "ingest/analysis/secrets/unmarked_secrets.hpp"
 #include "schema/attribute_path.hpp"
 #include "schema/quoting.hpp"
 
@@ -14,8 +13,7 @@ namespace {
 
 class Scrubber {
  public:
-  Scrubber(Snapshot& snapshot, const Workspace& workspace)
-      : snapshot_(snapshot), secrets_(workspace.secrets), copied_(workspace) {}
+  Scrubber(Snapshot& snapshot, const Secrets& secrets) : snapshot_(snapshot), secrets_(secrets) {}
 
   void scrub_declared_graph();
   void scrub_instances();
@@ -36,7 +34,6 @@ class Scrubber {
 
   Snapshot& snapshot_;
   const Secrets& secrets_;
-  CopiedOutputs copied_;
   std::unordered_map<std::string, std::string> masked_keys_;
   std::optional<std::unordered_set<std::string>> declared_names_;
 };
@@ -116,11 +113,11 @@ void Scrubber::prose(std::string& text) {
 // Terraform fills values into these.
 void Scrubber::message(std::string& text) {
   prose(text);
-  text = copied_.mask(text);
+  text = secrets_.copied_outputs.mask(text);
 }
 
 void Scrubber::value(std::string& text) const {
-  if (secrets_.is_secret(text) || copied_.occur_in(text, AttributeRole::held)) text.clear();
+  if (secrets_.is_secret(text) || secrets_.copied_outputs.occur_in(text, AttributeRole::held)) text.clear();
 }
 
 // A module's folder is named after its call, so only a credential in a path is taken out.
@@ -206,9 +203,9 @@ void Scrubber::scrub_messages() {
 
 }  // namespace
 
-Snapshot scrub(Snapshot snapshot, const Workspace& workspace) {
+Snapshot scrub(Snapshot snapshot, const Workspace& workspace, const Secrets& secrets) {
   cut_sensitive_keys(snapshot, workspace);
-  Scrubber scrubber(snapshot, workspace);
+  Scrubber scrubber(snapshot, secrets);
   scrubber.scrub_instances();
   scrubber.scrub_declared_graph();
   scrubber.scrub_flows_and_links();

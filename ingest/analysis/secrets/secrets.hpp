@@ -1,37 +1,24 @@
 #pragma once
 
-#include <memory>
-#include <string>
 #include <string_view>
 
-#include "ingest/language/json.hpp"
+#include "ingest/analysis/secrets/secret_values.hpp"
+#include "ingest/analysis/secrets/unmarked_secrets.hpp"
+#include "ingest/workspace/workspace.hpp"
 
 namespace tfreach::ingest {
 
-// Stands for text that is not stored.
-inline constexpr std::string_view kMask = "***";
-
-// The values that one workspace's inputs mark as sensitive. Markers miss copies, so every text is checked against them.
-class Secrets {
- public:
-  Secrets();
-  Secrets(Secrets&&) noexcept;
-  ~Secrets();
-
-  void add(std::string_view value);
-  void add(const Json& value);  // every scalar in it
-
-  // Whether the text equals or contains a sensitive value (under 8 characters: equals), or looks like a credential.
-  bool is_secret(std::string_view text) const;
-  // The first half of that test alone.
-  bool holds_value(std::string_view text) const;
-  // The text with each such part replaced by kMask.
-  std::string mask(std::string_view text) const;
-
- private:
-  struct Values;
-  std::unique_ptr<Values> values_;
+// What must not be stored of one workspace: its secret values, and the blocks that hold them.
+struct Secrets : SecretValues {
+  CopiedOutputs copied_outputs;
+  bool keep_values = false;  // `ingest --values`: a value that is no secret may be stored
+  // The variables, locals and outputs of the source whose value is sensitive, or is used as a secret.
+  ById<NodeId, bool> secret_blocks;
 };
+
+// Secrets come from three places: what a plan or a state marks, what its names and resource types give away, and the
+// literals that the source uses as secrets.
+Secrets find_secrets(const Workspace& workspace, bool keep_values);
 
 // Whether an argument, attribute, variable or key of this name usually holds a secret: `password`, `api_token`.
 bool is_secret_name(std::string_view name);

@@ -4,6 +4,7 @@
 
 #include "ingest/analysis/identity/resource_types.hpp"
 #include "ingest/analysis/identity/words.hpp"
+#include "ingest/analysis/secrets/secrets.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -26,7 +27,7 @@ bool is_long_random_value(const Address& address, const Json& values) {
 
 class NamedSecrets {
  public:
-  explicit NamedSecrets(Secrets& secrets) : secrets_(secrets) {}
+  explicit NamedSecrets(SecretValues& secrets) : secrets_(secrets) {}
 
   void search(std::string_view name, const Json& value) {
     if (value.text().size() >= kShortestNamedSecret && value.is_string() && is_secret(name)) add(value.text());
@@ -51,11 +52,11 @@ class NamedSecrets {
     if (shape != Shape::arn && shape != Shape::resource_path && shape != Shape::prefixed_id) secrets_.add(value);
   }
 
-  Secrets& secrets_;
+  SecretValues& secrets_;
   std::unordered_map<std::string_view, bool> names_;
 };
 
-void add_generated(Secrets& secrets, const Address& address, const Json& values) {
+void add_generated(SecretValues& secrets, const Address& address, const Json& values) {
   if (!is_generated_secret(address, values)) return;
   if (address.type == "random_string" && !is_long_random_value(address, values)) return;
   for (const JsonMember& member : values.members()) {
@@ -76,16 +77,16 @@ bool is_generated_secret(const Address& address, const Json& values) {
   return address.kind == NodeKind::resource && follows(Convention::generated_secret, type);
 }
 
-void collect_unmarked_secrets(Workspace& workspace) {
-  NamedSecrets named(workspace.secrets);
+void add_unmarked_secrets(const Workspace& workspace, SecretValues& secrets) {
+  NamedSecrets named(secrets);
   for (InstanceId i{}; i < workspace.values.size(); ++i) {
     const RecordedInstance& instance = workspace.instances[i];
     const InstanceValues& values = workspace.values[i];
     named.search({}, values.before);
-    add_generated(workspace.secrets, instance.address, values.before);
+    add_generated(secrets, instance.address, values.before);
     if (values.after == values.before) continue;
     named.search({}, values.after);
-    add_generated(workspace.secrets, instance.address, values.after);
+    add_generated(secrets, instance.address, values.after);
   }
   for (const auto& [name, value] : workspace.variables) named.search(name, value);
   for (const auto& [name, output] : workspace.outputs) named.search(name, output.value);

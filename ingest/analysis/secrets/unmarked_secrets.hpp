@@ -2,20 +2,20 @@
 
 #include <string_view>
 
+#include "ingest/analysis/secrets/secret_values.hpp"
 #include "ingest/workspace/workspace.hpp"
 #include "schema/identifier.hpp"
 
 namespace tfreach::ingest {
 
-// Adds to `workspace.secrets` what no marker covers: values under secret names, generated passwords and keys, and
-// secret outputs read from another state. It runs before any step that decides what text may be stored.
-void collect_unmarked_secrets(Workspace& workspace);
+// Adds what no marker covers: values under secret names, and generated passwords and keys.
+void add_unmarked_secrets(const Workspace& workspace, SecretValues& secrets);
 
 // Whether the object's id and attributes are a generated secret, so that none of them is stored.
 bool is_generated_secret(const Address& address, const Json& values);
 
 // What a workspace read from other states. The reader's copy of a sensitive output has no marker, so any of these that
-// is no identifier may be a secret. They stay out of `Workspace::secrets`, where they would mask instance keys.
+// is no identifier may be a secret. They are kept apart from the secrets, which would mask instance keys.
 class CopiedOutputs {
  public:
   explicit CopiedOutputs(const Workspace& workspace);
@@ -27,8 +27,8 @@ class CopiedOutputs {
   void add(const Json& value, std::string_view name);
 
   bool any_ = false;
-  Secrets all_;
-  Secrets unnamed_;  // without outputs such as `environment` and `cluster_name`, which names and tags rightly hold
+  SecretValues all_;
+  SecretValues unnamed_;  // without outputs such as `environment` and `cluster_name`, which names and tags rightly hold
 };
 
 }  // namespace tfreach::ingest

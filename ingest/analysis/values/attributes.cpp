@@ -49,7 +49,7 @@ void AttributeReader::walk(const Json& value, Position position) {
   const bool in_tags = position.in_tags || (value.is_object() && follows(Convention::tags, position.name));
   for (const JsonMember& member : value.members()) {
     if (member.value.is_null() || tags.find(member.key) != nullptr) continue;
-    if (!workspace_.keep_values && member.value.kind() == Json::Kind::boolean) continue;
+    if (!secrets_.keep_values && member.value.kind() == Json::Kind::boolean) continue;
     const bool is_pair =
         member.key == "value" && (is_secret_name(value["name"].text()) || is_secret_name(value["key"].text()));
     steps_.emplace_back(member.key, -1);
@@ -77,14 +77,14 @@ void AttributeReader::read_scalar(const Json& value, Position position) {
           : AttributeRole::value;
   if (role != AttributeRole::value) return keep(text, shape, role);
   if (value.is_string()) read_embedded(text);
-  if (workspace_.keep_values && !name.digest && !is_hex_digest(text)) keep(text, shape, role);
+  if (secrets_.keep_values && !name.digest && !is_hex_digest(text)) keep(text, shape, role);
 }
 
 void AttributeReader::read_embedded(std::string_view text) {
   std::vector<std::string_view> found = embedded_identifiers(text);
   if (found.empty()) return;
   // What looks like an identifier may be part of a secret, which only the whole text shows.
-  const std::string masked = copied_.mask(workspace_.secrets.mask(text));
+  const std::string masked = secrets_.copied_outputs.mask(secrets_.mask(text));
   if (masked != text) found = embedded_identifiers(masked);
   std::sort(found.begin(), found.end());
   found.erase(std::unique(found.begin(), found.end()), found.end());
@@ -102,16 +102,16 @@ std::string AttributeReader::current_path() const {
 }
 
 void AttributeReader::keep(std::string_view value, Shape shape, AttributeRole role) {
-  if (workspace_.secrets.is_secret(value) || copied_.occur_in(value, role)) {
+  if (secrets_.is_secret(value) || secrets_.copied_outputs.occur_in(value, role)) {
     hid_identity_ = hid_identity_ || (role == AttributeRole::own && is_unique(shape));
     return;
   }
   attributes_.push_back({current_path(), std::string(value), role});
 }
 
-StoredValues choose_stored_values(const Workspace& workspace) {
+StoredValues choose_stored_values(const Workspace& workspace, const Secrets& secrets) {
   StoredValues stored;
-  AttributeReader reader(workspace);
+  AttributeReader reader(workspace, secrets);
   std::size_t hidden = 0;
   for (InstanceId id{}; id < workspace.values.size(); ++id) {
     const InstanceValues& values = workspace.values[id];

@@ -8,7 +8,7 @@
 
 #include "ingest/analysis/identity/attribute_names.hpp"
 #include "ingest/analysis/identity/ownership.hpp"
-#include "ingest/analysis/secrets/unmarked_secrets.hpp"
+#include "ingest/analysis/secrets/secrets.hpp"
 #include "ingest/workspace/workspace.hpp"
 
 namespace tfreach::ingest {
@@ -20,12 +20,12 @@ struct StoredValues {
   std::vector<Warning> warnings;
 };
 
-StoredValues choose_stored_values(const Workspace& workspace);
+StoredValues choose_stored_values(const Workspace& workspace, const Secrets& secrets);
 
 // Picks what may be stored from an instance's values, and says of each identifier whose it is.
 class AttributeReader {
  public:
-  explicit AttributeReader(const Workspace& workspace) : workspace_(workspace), copied_(workspace) {}
+  AttributeReader(const Workspace& workspace, const Secrets& secrets) : workspace_(workspace), secrets_(secrets) {}
 
   std::vector<Attribute> read(InstanceId instance, const Json& values);
 
@@ -48,7 +48,7 @@ class AttributeReader {
   void keep(std::string_view value, Shape shape, AttributeRole role);
 
   const Workspace& workspace_;
-  CopiedOutputs copied_;
+  const Secrets& secrets_;
 
   // Of the instance being read.
   const Address* address_ = nullptr;

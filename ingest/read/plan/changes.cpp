@@ -226,8 +226,8 @@ void add_resource_change(ResourceChange entry, Workspace& workspace) {
   values.before = change.before;
   values.after = change.after;
   values.after_unknown = change.after_unknown;
-  mark_sensitive(change.before_sensitive, change.before, values, workspace.secrets);
-  mark_sensitive(change.after_sensitive, change.after, values, workspace.secrets);
+  mark_sensitive(change.before_sensitive, change.before, id, workspace);
+  mark_sensitive(change.after_sensitive, change.after, id, workspace);
 
   RecordedInstance& instance = workspace.instances[id];
   instance.changes = changed_paths(change, values.sensitive_paths);
@@ -244,8 +244,8 @@ void add_resource_change(ResourceChange entry, Workspace& workspace) {
 void add_drift(std::vector<ResourceChange> entries, Workspace& workspace) {
   std::optional<KeyFinder> finder;
   for (ResourceChange& entry : entries) {
-    add_secrets(entry.change.before_sensitive, entry.change.before, workspace.secrets);
-    add_secrets(entry.change.after_sensitive, entry.change.after, workspace.secrets);
+    mark_values(entry.change.before_sensitive, entry.change.before, entry.address, workspace);
+    mark_values(entry.change.after_sensitive, entry.change.after, entry.address, workspace);
     if (entry.address_text.empty() && !has_key(entry.address.key)) {
       if (!finder) finder.emplace(workspace);
       if (!finder->complete(entry)) continue;
@@ -259,18 +259,19 @@ void add_drift(std::vector<ResourceChange> entries, Workspace& workspace) {
 }
 
 void add_output_change(const std::string& name, const PlannedChange& change, Workspace& workspace) {
-  add_secrets(change.before_sensitive, change.before, workspace.secrets);
-  add_secrets(change.after_sensitive, change.after, workspace.secrets);
+  const Address address{.kind = NodeKind::output, .name = name};
+  mark_values(change.before_sensitive, change.before, address, workspace);
+  mark_values(change.after_sensitive, change.after, address, workspace);
   const OutputValue value{change.before.is_null() ? change.after : change.before};
   OutputValue& output = workspace.outputs.try_emplace(name, value).first->second;
   output.sensitive = output.sensitive || !change.before_sensitive.empty() || !change.after_sensitive.empty();
   if (output.sensitive && change.before_sensitive.empty() && change.after_sensitive.empty()) {
-    workspace.secrets.add(change.after);  // before Terraform 0.15, a change has no markers
+    workspace.marked_values.push_back({change.after, address});  // before Terraform 0.15, a change has no markers
   }
   if (change.actions.empty() || is_only(change.actions, "no-op")) return;
 
   const std::string path = with_name("outputs", name);
-  const NodeId node = workspace.add_node({.kind = NodeKind::output, .name = name}, Origin::plan);
+  const NodeId node = workspace.add_node(address, Origin::plan);
   std::vector<OutputChange>& changes = workspace.output_changes;
   const bool is_update = is_only(change.actions, "update");
   const std::size_t known = changes.size();

@@ -70,21 +70,6 @@ class Providers {
   std::map<ModulePath, std::map<std::string, Entry>> by_module_;
 };
 
-// All of them come first, so that a copy elsewhere in the configuration is masked too.
-void add_declared_secrets(const Json& module, const Json& inputs, Secrets& secrets) {
-  for (const auto& [name, variable] : module["variables"].members()) {
-    if (!variable["sensitive"].is_true() && !variable["ephemeral"].is_true()) continue;
-    secrets.add(variable["default"]);
-    secrets.add(inputs[name]["constant_value"]);
-  }
-  for (const auto& [name, output] : module["outputs"].members()) {
-    if (output["sensitive"].is_true()) secrets.add(output["expression"]["constant_value"]);
-  }
-  for (const auto& [name, call] : module["module_calls"].members()) {
-    add_declared_secrets(call["module"], call["expressions"], secrets);
-  }
-}
-
 class ConfigurationReader {
  public:
   ConfigurationReader(const Json& configuration, bool references_in_runs, const std::string& file, Workspace& workspace)
@@ -93,7 +78,7 @@ class ConfigurationReader {
         file_(file),
         workspace_(workspace) {}
 
-  std::size_t read_module(const Json& body, const ModulePath& path) {
+  std::size_t read_module(const Json& body, const ModulePath& path, const Json& inputs) {
     if (path.size() > kMaxModuleDepth) {
       throw WorkspaceError(
           fmt::format("{}: modules are nested deeper than the limit of {} levels", file_, kMaxModuleDepth));
@@ -102,6 +87,7 @@ class ConfigurationReader {
     const std::size_t index = modules.size();
     modules.emplace_back();
     Module module{path};
+    mark_values(body, path, inputs);
     for (const auto& [name, variable] : body["variables"].members()) {
       declare({.kind = NodeKind::variable, .name = std::string(name)}, variable, module).add_default(variable);
     }
@@ -116,7 +102,8 @@ class ConfigurationReader {
       declare(address, call, module).add_block(call["expressions"], "", LabelKind::reference);
       ModulePath inner = path;
       inner.push_back({address.name});
-      if (call["module"].is_object()) module.children.emplace(name, read_module(call["module"], inner));
+      if (call["module"].is_object())
+        module.children.emplace(name, read_module(call["module"], inner, call["expressions"]));
     }
     declare_providers(module);
     modules[index] = std::move(module);
@@ -124,9 +111,26 @@ class ConfigurationReader {
   }
 
  private:
+  // `inputs` are the expressions of the module's call. The root module's are the plan's variables.
+  void mark_values(const Json& body, const ModulePath& path, const Json& inputs) {
+    const auto mark = [&](const Json& value, NodeKind kind, std::string_view name) {
+      if (!value.is_null()) workspace_.marked_values.push_back({value, {path, kind, "", std::string(name)}});
+    };
+    for (const auto& [name, variable] : body["variables"].members()) {
+      if (!variable["sensitive"].is_true() && !variable["ephemeral"].is_true()) continue;
+      const auto given = path.empty() ? workspace_.variables.find(std::string(name)) : workspace_.variables.end();
+      mark(given == workspace_.variables.end() ? inputs[name]["constant_value"] : given->second, NodeKind::variable,
+           name);
+      mark(variable["default"], NodeKind::variable, name);
+    }
+    for (const auto& [name, output] : body["outputs"].members()) {
+      if (output["sensitive"].is_true()) mark(output["expression"]["constant_value"], NodeKind::output, name);
+    }
+  }
+
   ExpressionReader declare(Address address, const Json& block, Module& module) const {
     module.declarations.push_back({.address = std::move(address), .sensitive = block["sensitive"].is_true()});
-    ExpressionReader reader(workspace_, in_runs_, module.declarations.back());
+    ExpressionReader reader(in_runs_, module.declarations.back());
     reader.add_meta_arguments(block);
     return reader;
   }
@@ -155,7 +159,7 @@ class ConfigurationReader {
       if (declared.insert(address).second) declare(address, {}, module);
       const auto is_it = [&](const Declaration& declaration) { return declaration.address == address; };
       Declaration& declaration = *std::find_if(module.declarations.rbegin(), module.declarations.rend(), is_it);
-      ExpressionReader(workspace_, in_runs_, declaration).add_block(provider.expressions, "", LabelKind::reference);
+      ExpressionReader(in_runs_, declaration).add_block(provider.expressions, "", LabelKind::reference);
     }
   }
 
@@ -171,12 +175,7 @@ void read_configuration(const Json& configuration, bool references_in_runs, cons
                         Workspace& workspace) {
   const Json root = configuration["root_module"];
   if (!root.is_object()) return;
-  add_declared_secrets(root, {}, workspace.secrets);
-  for (const auto& [name, value] : workspace.variables) {
-    const Json variable = root["variables"][name];
-    if (variable["sensitive"].is_true() || variable["ephemeral"].is_true()) workspace.secrets.add(value);
-  }
-  ConfigurationReader(configuration, references_in_runs, file, workspace).read_module(root, {});
+  ConfigurationReader(configuration, references_in_runs, file, workspace).read_module(root, {}, {});
 }
 
 }  // namespace tfreach::ingest

@@ -6,8 +6,7 @@
 
 namespace tfreach::ingest {
 
-// Reads a plan's `configuration` into workspace.configuration. The plan's variables and secrets must be in the
-// workspace.
+// Reads a plan's `configuration` into workspace.configuration. The plan's variables must be in the workspace.
 void read_configuration(const Json& configuration, bool references_in_runs, const std::string& file,
                         Workspace& workspace);
 

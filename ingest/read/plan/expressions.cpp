@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "ingest/read/plan/references.hpp"
-#include "schema/quoting.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -40,9 +39,9 @@ void ExpressionReader::add_expression(const std::string& name, const Json& expre
   if (!references.items().empty()) {
     add_references(references, references_in_runs_, argument);
   } else if (constant != nullptr) {
-    add_constant(*constant, argument);
-  } else if (argument.expression.empty()) {
-    argument.expression = kMask;
+    argument.terms.push_back({.constant = *constant});
+  } else if (argument.terms.empty()) {
+    argument.terms.emplace_back();
   }
 }
 
@@ -50,7 +49,7 @@ void ExpressionReader::add_default(const Json& variable) {
   if (const Json* value = variable.find("default")) {
     BlockArgument& argument = argument_named("default", LabelKind::reference);
     argument.constant = *value;
-    add_constant(*value, argument);
+    argument.terms.push_back({.constant = *value});
   }
 }
 
@@ -69,50 +68,6 @@ BlockArgument& ExpressionReader::argument_named(const std::string& name, LabelKi
     if (!added) return arguments[entry->second];
   }
   return arguments.emplace_back(BlockArgument{.name = name, .kind = kind});
-}
-
-void ExpressionReader::add_constant(const Json& constant, BlockArgument& argument) const {
-  const Address& address = declaration_.address;
-  // The name of a variable or an output says what its value is.
-  const bool named_by_block = address.kind == NodeKind::variable || address.kind == NodeKind::output;
-  const std::string& path = named_by_block ? address.name : argument.name;
-  const bool hidden = address.kind == NodeKind::provider || declaration_.sensitive || is_secret_name(path);
-  std::string text;
-  if (hidden || !write_constant(constant, path, text)) text = kMask;
-  argument.expression.append(argument.expression.empty() ? "" : ", ").append(text);
-}
-
-// False if all of it is masked.
-bool ExpressionReader::write_constant(const Json& constant, const std::string& path, std::string& out) const {
-  if (!constant.is_object() && !constant.is_array()) {
-    // Terraform's plan does not say which variables are ephemeral.
-    const bool is_default = declaration_.address.kind == NodeKind::variable;
-    const bool wanted = !constant.is_string() || (!is_default && (workspace_.keep_values || is_identifier_path(path)));
-    const bool kept = wanted && !workspace_.secrets.is_secret(constant.text());
-    if (kept && constant.is_string()) {
-      out.append(quote_hcl(constant.text()));
-    } else {
-      out.append(!kept ? kMask : constant.is_null() ? "null" : constant.text());
-    }
-    return kept;
-  }
-  bool shown = constant.items().empty() && constant.members().empty();
-  std::int64_t count = 0;
-  out += constant.is_array() ? '[' : '{';
-  for (const Json& item : constant.items()) {
-    out.append(count == 0 ? "" : ", ");
-    shown = write_constant(item, with_index(path, count++), out) || shown;
-  }
-  for (const auto& [key, value] : constant.members()) {
-    out.append(count++ == 0 ? "" : ", ").append(quote_hcl(workspace_.secrets.mask(key))).append(" = ");
-    if (is_secret_name(key)) {
-      out.append(kMask);
-    } else {
-      shown = write_constant(value, with_name(path, key), out) || shown;
-    }
-  }
-  out += constant.is_array() ? ']' : '}';
-  return shown;
 }
 
 }  // namespace tfreach::ingest

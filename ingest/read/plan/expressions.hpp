@@ -1,17 +1,17 @@
 #pragma once
 
+#include <map>
 #include <string>
-#include <string_view>
 
-#include "ingest/workspace/workspace.hpp"
+#include "ingest/workspace/configuration.hpp"
 
 namespace tfreach::ingest {
 
 // Turns the expressions of a plan's `configuration` into the arguments of one declaration.
 class ExpressionReader {
  public:
-  ExpressionReader(const Workspace& workspace, bool references_in_runs, Declaration& declaration)
-      : workspace_(workspace), references_in_runs_(references_in_runs), declaration_(declaration) {}
+  ExpressionReader(bool references_in_runs, Declaration& declaration)
+      : references_in_runs_(references_in_runs), declaration_(declaration) {}
 
   // Each does nothing for null.
   void add_block(const Json& expressions, const std::string& prefix, LabelKind kind);
@@ -22,10 +22,7 @@ class ExpressionReader {
 
  private:
   BlockArgument& argument_named(const std::string& name, LabelKind kind);
-  void add_constant(const Json& constant, BlockArgument& argument) const;
-  bool write_constant(const Json& constant, const std::string& path, std::string& out) const;
 
-  const Workspace& workspace_;
   bool references_in_runs_;
   Declaration& declaration_;
   std::map<std::string, std::size_t> nested_arguments_;  // a repeated block's arguments are pooled under one name

@@ -70,7 +70,7 @@ class PlanReader {
     if (key == "planned_values") read_planned(value);
     if (key == "resource_drift") {
       drift_.clear();
-      value.each_item([&](JsonCursor& entry) { drift_.push_back(read_resource_change(entry, drift_arena_)); });
+      value.each_item([&](JsonCursor& entry) { drift_.push_back(read_resource_change(entry, arena)); });
     }
     if (key == "deferred_changes") read_deferred_changes(value);
     if (key == "output_changes") {
@@ -127,7 +127,7 @@ class PlanReader {
       const InstanceId id = workspace_.add_instance(object.address, object.deposed, Origin::plan);
       workspace_.instances[id].provider = std::move(object.provider);
       workspace_.values[id].after = object.values;
-      mark_sensitive(object.sensitive, object.values, workspace_.values[id], workspace_.secrets);
+      mark_sensitive(object.sensitive, object.values, id, workspace_);
     }
     add_outputs(planned_.outputs, workspace_);
   }
@@ -178,7 +178,6 @@ class PlanReader {
   std::vector<ResourceChange> changes_;
   std::vector<ResourceChange> deferred_;
   std::vector<ResourceChange> drift_;
-  JsonArena drift_arena_;  // these values matter only for their secrets
   std::map<std::string, PlannedChange> output_changes_;
   KnownAddresses known_;
   State prior_state_;

@@ -59,7 +59,7 @@ bool is_prefix(std::string_view prefix, std::string_view text) {
 void add_traversal(Traversal traversal, std::string_view text, BlockArgument& argument) {
   argument.uses_each_value = argument.uses_each_value || traversal.subject == "each.value";
   argument.uses_key = argument.uses_key || traversal.subject == "each.key" || traversal.subject == "count.index";
-  argument.expression.append(argument.expression.empty() ? "" : ", ").append(text);
+  argument.terms.push_back({.reference = text});
   if (is_root(traversal.root, {"each", "count", "self", "path", "terraform", "tofu", "caller"})) return;
   if (auto subject = parse_address(traversal.subject)) {
     subject->key = std::move(traversal.key);

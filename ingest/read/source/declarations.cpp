@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "ingest/analysis/conditions/messages.hpp"
 #include "ingest/language/hcl/lookup.hpp"
-#include "ingest/read/source/masking.hpp"
 #include "ingest/workspace/traversal.hpp"
 
 namespace tfreach::ingest {
@@ -19,13 +17,9 @@ struct Scope {
   const SourceFile* file = nullptr;
   std::string path;
   LabelKind kind = LabelKind::reference;
-  Literals literals = Literals::identifiers;
+  const hcl::Body* nested_block = nullptr;
   std::vector<std::string_view> iterators;
 };
-
-Literals usual_literals(const Workspace& workspace) {
-  return workspace.keep_values ? Literals::all : Literals::identifiers;
-}
 
 std::vector<Expr> unquoted_elements(const Expr& list) {
   if (list.kind != ExprKind::tuple) return {unquoted(list)};
@@ -46,39 +40,31 @@ AttributePath ignored_path(const Expr& element, bool in_list) {
 // Turns attributes and nested blocks into arguments.
 class ArgumentWriter {
  public:
-  ArgumentWriter(std::vector<BlockArgument>& arguments, const Secrets& secrets)
-      : arguments_(arguments), secrets_(secrets) {}
+  explicit ArgumentWriter(std::vector<BlockArgument>& arguments) : arguments_(arguments) {}
 
-  // Without its references. `masked_as` is the name that says what the value is.
-  BlockArgument& add_text(const hcl::Attribute& attribute, const Scope& scope, std::string name,
-                          const std::string& masked_as) {
-    const Literals literals = is_secret_name(attribute.name) ? Literals::none : scope.literals;
-    return arguments_.emplace_back(
-        BlockArgument{.name = std::move(name),
-                      .kind = scope.kind,
-                      .expression = masked_text(*attribute.expr, *scope.file, masked_as, literals, secrets_),
-                      .place = scope.file->place(attribute.range)});
+  BlockArgument& add_without_references(const hcl::Attribute& attribute, const Scope& scope, std::string_view name) {
+    return arguments_.emplace_back(BlockArgument{.name = with_name(scope.path, name),
+                                                 .kind = scope.kind,
+                                                 .syntax = {scope.file, attribute.expr.get(), scope.nested_block},
+                                                 .place = scope.file->place(attribute.range)});
   }
 
   // An argument that holds addresses or keywords, and no values.
-  BlockArgument& add_setting(const hcl::Attribute& attribute, Scope scope) {
-    scope.literals = Literals::all;
-    return add_text(attribute, scope, with_name(scope.path, attribute.name), "");
-  }
-
-  BlockArgument& add(const hcl::Attribute& attribute, const Scope& scope) {
-    const std::string name = with_name(scope.path, attribute.name);
-    BlockArgument& argument = add_text(attribute, scope, name, name);
-    collect_references(*attribute.expr, scope.iterators, argument);
+  BlockArgument& add_keywords(const hcl::Attribute& attribute, const Scope& scope) {
+    BlockArgument& argument = add_without_references(attribute, scope, attribute.name);
+    argument.syntax.holds_values = false;
     return argument;
   }
 
-  void add_body(const hcl::Body& body, const Scope& scope) {
+  void add(const hcl::Attribute& attribute, const Scope& scope) {
+    collect_references(*attribute.expr, scope.iterators, add_without_references(attribute, scope, attribute.name));
+  }
+
+  void add_body(const hcl::Body& body, Scope scope) {
+    scope.nested_block = &body;
     for (const hcl::Attribute& attribute : body.attributes) {
       if (scope.kind == LabelKind::provisioner && (attribute.name == "when" || attribute.name == "on_failure")) {
-        add_setting(attribute, scope);
-      } else if (is_named_secret(attribute.name, body)) {
-        add(attribute, {scope.file, scope.path, scope.kind, Literals::none, scope.iterators});
+        add_keywords(attribute, scope);
       } else {
         add(attribute, scope);
       }
@@ -89,9 +75,6 @@ class ArgumentWriter {
   void add_block(const hcl::Block& block, Scope scope) {
     const std::string& type = hcl::generated_type(block);
     scope.path = with_name(scope.path, type);
-    if (is_secret_name(type) || (type == "connection" && scope.kind == LabelKind::provisioner)) {
-      scope.literals = Literals::none;
-    }
     if (block.type != "dynamic") return add_body(block.body, scope);
 
     const hcl::ExprPtr named = hcl::find_attribute(block.body, "iterator");
@@ -108,21 +91,18 @@ class ArgumentWriter {
 
  private:
   std::vector<BlockArgument>& arguments_;
-  const Secrets& secrets_;
 };
 
 class Declarer {
  public:
-  Declarer(const Definition& definition, const ModuleDefinitions& module, const Workspace& workspace)
+  explicit Declarer(const Definition& definition)
       : definition_(definition),
-        module_(module),
         kind_(definition.address.kind),
-        literals_(definition.secret || kind_ == NodeKind::provider ? Literals::none : usual_literals(workspace)),
         declaration_{.address = definition.address,
                      .place = definition.place,
                      .sensitive = definition.is_sensitive(),
                      .check = definition.check},
-        writer_(declaration_.arguments, workspace.secrets) {}
+        writer_(declaration_.arguments) {}
 
   Declaration run() && {
     declaration_.arguments.reserve(definition_.body.attributes.size());
@@ -139,8 +119,8 @@ class Declarer {
   }
 
  private:
-  Scope scope_of(const SourceFile* file, std::string path = "") const {
-    return {.file = file, .path = std::move(path), .literals = literals_};
+  static Scope scope_of(const SourceFile* file, std::string path = "") {
+    return {.file = file, .path = std::move(path)};
   }
 
   bool has_value() const {
@@ -159,14 +139,11 @@ class Declarer {
     } else if (name == (kind_ == NodeKind::module ? "providers" : "provider")) {
       read_provider_choice(attribute, scope);
     } else if (kind_ == NodeKind::module && name == "source") {
-      read_module_source(attribute, scope);
+      writer_.add(attribute, scope);
     } else if ((kind_ == NodeKind::module && name == "version") ||
                (kind_ == NodeKind::provider && (name == "alias" || name == "version"))) {
-      writer_.add_setting(attribute, scope);
+      writer_.add_keywords(attribute, scope);
     } else {
-      const bool named_secret = name == "value" && is_named_secret(name, definition_.body.find("name").get(),
-                                                                   definition_.body.find("key").get());
-      if (named_secret || definition_.secret_inputs.contains(name)) scope.literals = Literals::none;
       writer_.add(attribute, scope);
       source_.body.attributes.push_back(attribute);
     }
@@ -175,7 +152,7 @@ class Declarer {
   void read_value(const hcl::Attribute& attribute, const Scope& scope) {
     source_.value = attribute.expr;
     const char* name = kind_ == NodeKind::variable ? "default" : "value";
-    collect_references(*attribute.expr, {}, writer_.add_text(attribute, scope, name, definition_.address.name));
+    collect_references(*attribute.expr, {}, writer_.add_without_references(attribute, scope, name));
   }
 
   void read_value_setting(const hcl::Attribute& attribute, const Scope& scope) {
@@ -185,12 +162,12 @@ class Declarer {
     if (attribute.name == "type") {
       source_.type = is_quoted ? std::make_shared<const Expr>(unquoted(*attribute.expr)) : attribute.expr;
     }
-    writer_.add_text(attribute, scope, attribute.name, "");
+    writer_.add_without_references(attribute, scope, attribute.name);
   }
 
   void read_list_of_references(const hcl::Attribute& attribute, Scope scope, LabelKind kind) {
     scope.kind = kind;
-    BlockArgument& argument = writer_.add_setting(attribute, scope);
+    BlockArgument& argument = writer_.add_keywords(attribute, scope);
     for (Expr& element : unquoted_elements(*attribute.expr)) {
       collect_references(element, {}, argument);
       if (kind == LabelKind::trigger)
@@ -201,23 +178,13 @@ class Declarer {
   // A provider's name is no reference, but the key of one of OpenTofu's provider instances may hold some.
   void read_provider_choice(const hcl::Attribute& attribute, Scope scope) {
     scope.kind = LabelKind::provider;
-    BlockArgument& argument = writer_.add_setting(attribute, scope);
+    BlockArgument& argument = writer_.add_keywords(attribute, scope);
     const auto read_key = [&](const Expr& written) {
       const Expr choice = unquoted(written);
       if (choice.kind == ExprKind::index) collect_references(choice.operands[1], {}, argument);
     };
     if (attribute.expr->kind != ExprKind::object) return read_key(*attribute.expr);
     for (const Expr& choice : attribute.expr->operands) read_key(choice);
-  }
-
-  void read_module_source(const hcl::Attribute& attribute, const Scope& scope) {
-    if (attribute.expr->kind != ExprKind::string) {
-      writer_.add(attribute, {.file = scope.file, .literals = Literals::none});
-      return;
-    }
-    declaration_.arguments.push_back({.name = attribute.name,
-                                      .expression = "\"" + without_credentials(attribute.expr->text) + "\"",
-                                      .place = scope.file->place(attribute.range)});
   }
 
   void read_block(const hcl::Block& block, Scope scope) {
@@ -243,7 +210,7 @@ class Declarer {
     const bool is_true = hcl::literal_text(setting.expr.get()) == "true";
     if (setting.name == "replace_triggered_by") return read_list_of_references(setting, scope, LabelKind::trigger);
     if (setting.name == "ignore_changes") {
-      writer_.add_setting(setting, scope);
+      writer_.add_keywords(setting, scope);
       for (const Expr& element : unquoted_elements(*setting.expr)) {
         source_.ignore_changes.push_back(ignored_path(element, setting.expr->kind == ExprKind::tuple));
       }
@@ -259,52 +226,30 @@ class Declarer {
   }
 
   // An action runs beside the resource that triggers it and may read it, so its trigger gives no dependency.
-  void read_lifecycle(const hcl::Block& block, const Scope& scope) {
+  void read_lifecycle(const hcl::Block& block, Scope scope) {
     if (block.type == "precondition" || block.type == "postcondition") return read_condition(block, scope);
+    scope.path = with_name(scope.path, block.type);
     for (const hcl::Attribute& attribute : block.body.attributes) {
-      writer_.add_text(attribute, scope, with_name(with_name(scope.path, block.type), attribute.name), "");
+      writer_.add_without_references(attribute, scope, attribute.name);
     }
   }
 
   void read_condition(const hcl::Block& block, Scope scope) {
-    ConditionBlock condition{.kind = block.type,
+    ConditionBlock condition{.kind = parse_enum<ConditionKind>(block.type).value(),
                              .condition = hcl::find_attribute(block.body, "condition"),
                              .error_message = hcl::find_attribute(block.body, "error_message"),
+                             .file = scope.file,
                              .place = scope.file->place(block.range)};
     if (!condition.condition) scope.file->fail(block.range, "this `" + block.type + "` block has no `condition`");
     scope.path = with_name(scope.path, block.type);
     scope.kind = LabelKind::condition;
-    const bool tests_secret = definition_.secret || mentions_secret(*condition.condition);
-    for (const hcl::Attribute& attribute : block.body.attributes) {
-      const bool is_safe = attribute.name == "error_message" && !repeats_literal(*attribute.expr, *condition.condition);
-      scope.literals = tests_secret && !is_safe ? Literals::none : Literals::all;
-      const std::string& text = writer_.add(attribute, scope).expression;
-      if (attribute.name == "condition") condition.condition_text = text;
-      if (attribute.name == "error_message") condition.error_message_text = as_prose(*attribute.expr, text);
-    }
+    scope.nested_block = &block.body;
+    for (const hcl::Attribute& attribute : block.body.attributes) writer_.add(attribute, scope);
     source_.conditions.push_back(std::move(condition));
   }
 
-  bool mentions_secret(const Expr& expr) const {
-    if (expr.kind == ExprKind::call && (expr.text == "sensitive" || expr.text == "nonsensitive")) return true;
-    if (expr.kind == ExprKind::index && is_secret_name(hcl::literal_text(&expr.operands[1]))) return true;
-    if (expr.kind == ExprKind::attribute) {
-      if (is_secret_name(expr.text)) return true;
-      const std::string& root = expr.operands.front().text;
-      const bool named = expr.operands.front().kind == ExprKind::variable && (root == "var" || root == "local");
-      const Definition* definition =
-          named ? module_.find({.kind = root == "var" ? NodeKind::variable : NodeKind::local, .name = expr.text})
-                : nullptr;
-      if (definition != nullptr && definition->secret) return true;
-    }
-    return std::any_of(expr.operands.begin(), expr.operands.end(),
-                       [&](const Expr& one) { return mentions_secret(one); });
-  }
-
   const Definition& definition_;
-  const ModuleDefinitions& module_;
   NodeKind kind_;
-  Literals literals_;
   Declaration declaration_;
   BlockSource source_;
   ArgumentWriter writer_;
@@ -312,22 +257,19 @@ class Declarer {
 
 }  // namespace
 
-Declaration declare(const Definition& definition, const ModuleDefinitions& module, const Workspace& workspace) {
-  return Declarer(definition, module, workspace).run();
-}
+Declaration declare(const Definition& definition) { return Declarer(definition).run(); }
 
-std::vector<BlockArgument> import_arguments(const Written<hcl::Block>& import, const Workspace& workspace) {
+std::vector<BlockArgument> import_arguments(const Written<hcl::Block>& import) {
   std::vector<BlockArgument> arguments;
-  ArgumentWriter writer(arguments, workspace.secrets);
-  // An import id can be the secret itself, as that of `random_password` is.
-  const Scope scope{.file = import.file, .path = "import", .literals = Literals::none};
+  ArgumentWriter writer(arguments);
+  const Scope scope{.file = import.file, .path = "import"};
   for (const hcl::Attribute& attribute : import->body.attributes) {
     if (attribute.name == "provider") continue;
     if (attribute.name != "to") {
       writer.add(attribute, scope);
       continue;
     }
-    BlockArgument& argument = writer.add_setting(attribute, scope);
+    BlockArgument& argument = writer.add_keywords(attribute, scope);
     const Expr target = unquoted(*attribute.expr);
     for (const Expr* step : Traversal(target).steps) {
       if (step->kind == ExprKind::index) collect_references(step->operands[1], {}, argument);

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <cctype>
+#include <set>
 #include <utility>
 
 #include "ingest/language/hcl/lookup.hpp"
 #include "ingest/read/source/module_files.hpp"
+#include "ingest/read/source/parse_file.hpp"
 #include "schema/quoting.hpp"
 
 namespace tfreach::ingest {
@@ -81,11 +83,11 @@ bool Definition::is_sensitive() const {
          (body.literal("sensitive") == "true" || body.literal("ephemeral") == "true");
 }
 
-ModuleDefinitions::ModuleDefinitions(std::vector<SourceFile> files, const Secrets& secrets) : files_(std::move(files)) {
+ModuleDefinitions::ModuleDefinitions(std::vector<SourceFile> files) : files_(std::move(files)) {
   std::stable_partition(files_.begin(), files_.end(),
                         [](const SourceFile& file) { return !is_override_file(file.name); });
   for (SourceFile& file : files_) {
-    parse_file(file, secrets);
+    parse_file(file);
     for (const hcl::Block& block : file.body.blocks) {
       if (block.type == "terraform") read_settings(block, file);
     }
@@ -96,11 +98,6 @@ ModuleDefinitions::ModuleDefinitions(std::vector<SourceFile> files, const Secret
 }
 
 const Definition* ModuleDefinitions::find(const Address& address) const {
-  const auto found = positions_.find(to_string(address));
-  return found == positions_.end() ? nullptr : &definitions[found->second];
-}
-
-Definition* ModuleDefinitions::find(const Address& address) {
   const auto found = positions_.find(to_string(address));
   return found == positions_.end() ? nullptr : &definitions[found->second];
 }

@@ -2,13 +2,12 @@
 
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
-#include "ingest/read/source/source_file.hpp"
+#include "ingest/workspace/source_file.hpp"
 #include "schema/address.hpp"
 
 namespace tfreach::ingest {
@@ -39,9 +38,6 @@ struct Definition {
   MergedBody lifecycle;
   std::string check;  // the `check` block that it stands in
 
-  bool secret = false;                               // its value is sensitive, or is used as a secret
-  std::set<std::string, std::less<>> secret_inputs;  // of a module call
-
   hcl::ExprPtr value() const;  // of a local or an output, or a variable's default
   bool is_sensitive() const;   // as declared
 };
@@ -50,11 +46,10 @@ struct Definition {
 class ModuleDefinitions {
  public:
   // Parses the files. Throws a SourceError for what Terraform would refuse to load.
-  ModuleDefinitions(std::vector<SourceFile> files, const Secrets& secrets);
+  explicit ModuleDefinitions(std::vector<SourceFile> files);
   ModuleDefinitions(const ModuleDefinitions&) = delete;
   ModuleDefinitions& operator=(const ModuleDefinitions&) = delete;
 
-  Definition* find(const Address& address);
   const Definition* find(const Address& address) const;
   const std::vector<SourceFile>& files() const { return files_; }
 

@@ -7,6 +7,7 @@
 #include <optional>
 #include <set>
 #include <tuple>
+#include <utility>
 
 namespace tfreach::ingest {
 namespace {
@@ -138,9 +139,8 @@ std::vector<std::string> defer_to_plan(Module& module, const Module& planned) {
     if (!difference) difference = compare_constants(*declaration.source, *match.mapped());
     if (!difference) continue;
     report(declaration, *difference + ". Answers follow the plan, without this block's lifecycle and dynamic blocks");
-    Place place = std::move(declaration.place);
-    declaration = *match.mapped();
-    declaration.place = std::move(place);
+    module.overruled.push_back(std::exchange(declaration, *match.mapped()));
+    declaration.place = module.overruled.back().place;
   }
   for (const auto& [address, declaration] : unmatched) {
     report(*declaration, "it is only in the plan");

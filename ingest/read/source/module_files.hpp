@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "ingest/read/source/saved_plan.hpp"
-#include "ingest/read/source/source_file.hpp"
+#include "ingest/workspace/source_file.hpp"
 
 namespace tfreach::ingest {
 

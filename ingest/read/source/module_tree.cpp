@@ -29,15 +29,15 @@ std::size_t count_parts(const hcl::Body& body) {
 
 class TreeLoader {
  public:
-  TreeLoader(ModuleFiles& files, const Secrets& secrets) : files_(files), secrets_(secrets) {}
+  explicit TreeLoader(ModuleFiles& files) : files_(files) {}
 
   ModuleTree load() {
     const ModuleLocation root{"", "."};
     const Directory& directory = read(root);
-    if (!directory.error.empty()) throw SourceError(directory.error);
+    if (directory.has_error) throw SourceError(tree_.errors.front());
     if (directory.source) add({.location = root}, directory);
     for (std::size_t caller = 0; caller < tree_.modules.size(); ++caller) {
-      for (Definition& definition : tree_.modules[caller].source->definitions) {
+      for (const Definition& definition : tree_.modules[caller].source->definitions) {
         if (definition.address.kind == NodeKind::module) follow(caller, definition);
       }
     }
@@ -46,8 +46,8 @@ class TreeLoader {
 
  private:
   struct Directory {
-    std::shared_ptr<ModuleDefinitions> source;  // null if it has no files, or an error
-    std::string error;
+    std::shared_ptr<const ModuleDefinitions> source;  // null if it has no files, or an error
+    bool has_error = false;
     std::size_t parts = 0;
   };
 
@@ -58,18 +58,18 @@ class TreeLoader {
     try {
       std::vector<SourceFile> files = files_.read(location);
       if (files.empty()) return directory;
-      directory.source = std::make_shared<ModuleDefinitions>(std::move(files), secrets_);
+      directory.source = std::make_shared<ModuleDefinitions>(std::move(files));
       for (const SourceFile& file : directory.source->files()) {
         directory.parts += count_parts(file.body) + file.text.size() / kBytesOfPart;
       }
     } catch (const SourceError& error) {
-      directory.error = error.what();
-      tree_.errors.push_back(directory.error);
+      directory.has_error = true;
+      tree_.errors.push_back(error);
     }
     return directory;
   }
 
-  void follow(std::size_t caller, Definition& call) {
+  void follow(std::size_t caller, const Definition& call) {
     const CalledModule& parent = tree_.modules[caller];
     CalledModule module{.path = parent.path, .parent = caller, .call = &call};
     module.path.push_back({call.address.name});
@@ -86,7 +86,7 @@ class TreeLoader {
       refuse_recursion(module);
       const Directory& directory = read(module.location);
       if (directory.source) return add(std::move(module), directory);
-      if (!directory.error.empty()) return;
+      if (directory.has_error) return;
     }
     tree_.missing.push_back(
         fmt::format("{}:{}: {} is not installed as it is called, so its source was not read. "
@@ -118,7 +118,6 @@ class TreeLoader {
   }
 
   ModuleFiles& files_;
-  const Secrets& secrets_;
   std::map<std::string, Directory> directories_;
   std::size_t calls_ = 0;
   std::size_t parts_ = 0;
@@ -127,6 +126,6 @@ class TreeLoader {
 
 }  // namespace
 
-ModuleTree load_module_tree(ModuleFiles& files, const Secrets& secrets) { return TreeLoader(files, secrets).load(); }
+ModuleTree load_module_tree(ModuleFiles& files) { return TreeLoader(files).load(); }
 
 }  // namespace tfreach::ingest

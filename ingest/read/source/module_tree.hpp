@@ -14,18 +14,18 @@ namespace tfreach::ingest {
 struct CalledModule {
   ModulePath path;
   ModuleLocation location;
-  std::shared_ptr<ModuleDefinitions> source;
+  std::shared_ptr<const ModuleDefinitions> source;
   std::size_t parent = 0;
-  Definition* call = nullptr;  // in the parent; null for the root
+  const Definition* call = nullptr;  // in the parent; null for the root
 };
 
 struct ModuleTree {
   std::vector<CalledModule> modules;  // parents before their children; empty if the root has no files
   std::vector<std::string> missing;   // a message for each module that is not installed
-  std::vector<std::string> errors;    // one for each module that could not be read
+  std::vector<SourceError> errors;    // one for each module that could not be read
 };
 
 // Throws a SourceError if the root module cannot be read, or the tree is past a limit.
-ModuleTree load_module_tree(ModuleFiles& files, const Secrets& secrets);
+ModuleTree load_module_tree(ModuleFiles& files);
 
 }  // namespace tfreach::ingest

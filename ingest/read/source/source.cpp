@@ -11,7 +11,6 @@
 #include "ingest/read/source/disagreement.hpp"
 #include "ingest/read/source/module_tree.hpp"
 #include "ingest/read/source/providers.hpp"
-#include "ingest/read/source/secret_literals.hpp"
 #include "ingest/workspace/traversal.hpp"
 
 namespace tfreach::ingest {
@@ -91,11 +90,12 @@ class Merger {
   Module declare_module(std::size_t index) {
     const ModuleDefinitions& source = *tree_.modules[index].source;
     Module module{tree_.modules[index].path, Origin::source};
+    module.files = {tree_.modules[index].source, &source.files()};
     module.declarations.reserve(source.definitions.size());
     for (const Definition& definition : source.definitions) {
       const NodeKind kind = definition.address.kind;
       if (kind == NodeKind::provider && providers_.is_passed(definition.address, index)) continue;
-      Declaration& declaration = module.declarations.emplace_back(declare(definition, source, workspace_));
+      Declaration& declaration = module.declarations.emplace_back(declare(definition));
       if (is_resource_kind(kind)) declaration.provider = providers_.provider_of(definition, index);
     }
     for (const auto& block : source.refactorings) module.refactorings.push_back(read_refactoring(block));
@@ -111,7 +111,7 @@ class Merger {
     for (const auto& block : tree_.modules.front().source->refactorings) {
       if (block->type != "import") continue;
       std::vector<BlockArgument>& arguments = by_target[without_keys(*address_argument(block, "to"))];
-      for (BlockArgument& argument : import_arguments(block, workspace_)) arguments.push_back(std::move(argument));
+      for (BlockArgument& argument : import_arguments(block)) arguments.push_back(std::move(argument));
     }
     if (by_target.empty()) return;
     for (Module& module : merged_.modules) {
@@ -131,30 +131,39 @@ class Merger {
   Configuration merged_;
 };
 
-void warn_of_each(Workspace& workspace, const std::string& code, std::string_view lead,
-                  const std::vector<std::string>& texts) {
-  for (std::size_t i = 0; i < std::min(texts.size(), kMaxWarningsOfKind); ++i)
-    workspace.warn(code, std::string(lead) + texts[i]);
-  if (texts.size() > kMaxWarningsOfKind) {
-    workspace.warn(code, fmt::format("{}{} more like these", lead, texts.size() - kMaxWarningsOfKind));
+void warn_of(Workspace& workspace, const std::string& code, const std::string& opening, const std::string& text) {
+  workspace.warn(code, opening + text);
+}
+
+void warn_of(Workspace& workspace, const std::string& code, const std::string& opening, const SourceError& error) {
+  workspace.warnings.push_back({{code, opening + error.what()}, error.line()});
+}
+
+template <typename Problem>
+void warn_of_each(Workspace& workspace, const std::string& code, const std::string& opening,
+                  const std::vector<Problem>& problems) {
+  for (std::size_t i = 0; i < std::min(problems.size(), kMaxWarningsOfKind); ++i) {
+    warn_of(workspace, code, opening, problems[i]);
+  }
+  if (problems.size() > kMaxWarningsOfKind) {
+    workspace.warn(code, fmt::format("{}{} more like these", opening, problems.size() - kMaxWarningsOfKind));
   }
 }
 
-ModuleTree load_modules(const SourceInput& input, const Secrets& secrets, InputDigest& digest) {
+ModuleTree load_modules(const SourceInput& input, InputDigest& digest) {
   const bool is_saved = input.saved_plan != nullptr && !input.saved_plan->files.empty();
   if (!is_saved && input.directory.empty()) return {};
   const auto files =
       is_saved ? files_in_saved_plan(*input.saved_plan) : files_in_directory(input.directory, !input.by_terraform);
-  ModuleTree tree = load_module_tree(*files, secrets);
+  ModuleTree tree = load_module_tree(*files);
   digest.add(tree);
   return tree;
 }
 
 void read_modules(const SourceInput& input, Workspace& workspace, InputDigest& digest) {
-  ModuleTree tree = load_modules(input, workspace.secrets, digest);
+  ModuleTree tree = load_modules(input, digest);
   if (tree.modules.empty()) return;
   if (input.is_only_input && !tree.errors.empty()) throw SourceError(tree.errors.front());
-  find_secret_literals(tree, workspace.secrets);
   Merger merger(tree, workspace);
   workspace.configuration = merger.run();
   if (!has_input(workspace, Origin::source)) workspace.inputs.push_back(Origin::source);
@@ -170,14 +179,14 @@ void read_source(const SourceInput& input, Workspace& workspace, InputDigest& di
     read_modules(input, workspace, digest);
   } catch (const SourceError& error) {
     if (input.is_only_input) throw;
-    workspace.warn("source-error", std::string("the source was not used: ") + error.what());
+    warn_of(workspace, "source-error", "the source was not used: ", error);
     digest.spoil();
   }
 }
 
 void skim_source(const SourceInput& input, InputDigest& digest) {
   try {
-    load_modules(input, Secrets(), digest);
+    load_modules(input, digest);
   } catch (const SourceError&) {
     digest.spoil();
   }

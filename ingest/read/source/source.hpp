@@ -16,7 +16,7 @@ struct SourceInput {
 };
 
 // Puts the modules that the source describes in the place of the plan's in `workspace.configuration`, and adds `source`
-// to the snapshot's inputs. Call it once the plan and the state have given their secrets.
+// to the snapshot's inputs.
 void read_source(const SourceInput& input, Workspace& workspace, InputDigest& digest);
 
 // Adds to the digest what read_source would.

@@ -7,7 +7,8 @@ namespace {
 void add_result(const Json& address, std::string_view status, std::vector<std::string> messages,
                 std::vector<CheckResult>& results) {
   if (auto parsed = parse_address(address.text())) {
-    results.push_back({std::move(*parsed), std::string(status), std::move(messages)});
+    results.push_back({std::move(*parsed), parse_enum<ConditionStatus>(status).value_or(ConditionStatus::unknown),
+                       std::move(messages)});
   }
 }
 

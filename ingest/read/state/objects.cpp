@@ -81,7 +81,7 @@ void add_object(StateObject& object, InstanceId id, DependencyResolver& resolver
   RecordedInstance& instance = workspace.instances[id];
   InstanceValues& values = workspace.values[id];
   // Values are null where the plan's changes gave them already.
-  mark_sensitive(object.sensitive, object.values.is_null() ? values.before : object.values, values, workspace.secrets);
+  mark_sensitive(object.sensitive, object.values.is_null() ? values.before : object.values, id, workspace);
   if (instance.drift == "delete") return;
   if (values.before.is_null()) values.before = object.values;
   if (instance.actions.empty() && values.after.is_null()) values.after = values.before;
@@ -197,7 +197,7 @@ bool is_before(std::string_view version, int major, int minor, int patch) {
 void add_outputs(const Json& outputs, Workspace& workspace) {
   for (const auto& [name, output] : outputs.members()) {
     const bool sensitive = output["sensitive"].is_true();
-    if (sensitive) workspace.secrets.add(output["value"]);
+    if (sensitive) workspace.marked_values.push_back({output["value"], {{}, NodeKind::output, "", std::string(name)}});
     OutputValue& known = workspace.outputs.try_emplace(std::string(name), OutputValue{output["value"]}).first->second;
     known.sensitive = known.sensitive || sensitive;
   }

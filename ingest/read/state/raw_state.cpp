@@ -124,7 +124,9 @@ class RawStateReader {
     }
     if (path.empty()) state_.outputs = module["outputs"];
     for (const auto& [name, output] : module["outputs"].members()) {
-      if (output["sensitive"].is_true()) workspace_.secrets.add(output["value"]);
+      if (!output["sensitive"].is_true()) continue;
+      const Address origin{parse_module_path(path).value_or(ModulePath()), NodeKind::output, "", std::string(name)};
+      workspace_.marked_values.push_back({output["value"], origin});
     }
     for (const auto& [key, resource] : module["resources"].members()) {
       AddressFields fields{.address = key, .module = path};

@@ -54,14 +54,18 @@ PathStep to_step(const Json& step) {
   return index;
 }
 
-void add_secrets(const std::vector<AttributePath>& paths, const Json& value, Secrets& secrets) {
-  for (const AttributePath& path : paths) secrets.add(value_at(value, path));
+void mark_values(const std::vector<AttributePath>& paths, const Json& value, const Address& origin,
+                 Workspace& workspace) {
+  for (const AttributePath& path : paths) {
+    if (const Json marked = value_at(value, path); !marked.is_null())
+      workspace.marked_values.push_back({marked, origin, path});
+  }
 }
 
-void mark_sensitive(const std::vector<AttributePath>& paths, const Json& value, InstanceValues& values,
-                    Secrets& secrets) {
-  add_secrets(paths, value, secrets);
-  std::vector<std::string>& known = values.sensitive_paths;
+void mark_sensitive(const std::vector<AttributePath>& paths, const Json& value, InstanceId instance,
+                    Workspace& workspace) {
+  mark_values(paths, value, workspace.instances[instance].address, workspace);
+  std::vector<std::string>& known = workspace.values[instance].sensitive_paths;
   for (const AttributePath& path : paths) known.push_back(to_string(path));
   std::sort(known.begin(), known.end());
   known.erase(std::unique(known.begin(), known.end()), known.end());

@@ -13,11 +13,12 @@ std::vector<AttributePath> read_marked_paths(JsonCursor& mirror);
 // A step of a path as JSON spells it: a string or a number.
 PathStep to_step(const Json& step);
 
-// Adds what `value` holds at each path to the secrets.
-void add_secrets(const std::vector<AttributePath>& paths, const Json& value, Secrets& secrets);
+// Records what `value`, which is that of `origin`, holds at each of the marked paths.
+void mark_values(const std::vector<AttributePath>& paths, const Json& value, const Address& origin,
+                 Workspace& workspace);
 
-// The same, and notes the paths in `values`.
-void mark_sensitive(const std::vector<AttributePath>& paths, const Json& value, InstanceValues& values,
-                    Secrets& secrets);
+// The same for an instance, which also keeps the paths.
+void mark_sensitive(const std::vector<AttributePath>& paths, const Json& value, InstanceId instance,
+                    Workspace& workspace);
 
 }  // namespace tfreach::ingest

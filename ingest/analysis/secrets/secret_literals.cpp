@@ -1,12 +1,13 @@
-#include "ingest/read/source/secret_literals.hpp"
+#include "ingest/analysis/secrets/secret_literals.hpp"
 
 #include <algorithm>
-#include <map>
+#include <optional>
 #include <set>
+#include <tuple>
 #include <vector>
 
+#include "ingest/analysis/secrets/masking.hpp"
 #include "ingest/language/hcl/lookup.hpp"
-#include "ingest/read/source/masking.hpp"
 #include "ingest/workspace/traversal.hpp"
 
 namespace tfreach::ingest {
@@ -26,50 +27,66 @@ enum class Reach { scalar, collection };
 
 class SecretFinder {
  public:
-  SecretFinder(ModuleTree& tree, Secrets& secrets) : secrets_(secrets) {
-    for (const CalledModule& module : tree.modules) {
-      const auto [entry, is_new] = calls_.try_emplace(module.source.get());
-      if (module.call != nullptr) entry->second.insert({tree.modules[module.parent].source.get(), module.call});
-      if (is_new) modules_.push_back(module.source.get());
+  SecretFinder(const Workspace& workspace, Secrets& secrets)
+      : workspace_(workspace), secrets_(secrets), written_(workspace.blocks.size()) {
+    for (NodeId node{}; node < written_.size(); ++node) {
+      const Declaration* declaration = workspace.declaration(node);
+      if (declaration != nullptr && declaration->source) written_[node] = declaration;
+    }
+    for (const Module& module : workspace.configuration.modules) {
+      for (const Declaration& declaration : module.overruled) {
+        written_[workspace.find_node(address_in(module.path, declaration.address)).value()] = &declaration;
+      }
     }
   }
 
   void run() {
-    for (ModuleDefinitions* module : modules_) {
-      module_ = module;
-      for (Definition& definition : module->definitions) {
-        if (definition.is_sensitive()) mark(definition, Reach::collection);
-        if (definition.address.type.empty() && definition.address.kind != NodeKind::module &&
-            is_secret_name(definition.address.name)) {
-          mark(definition, Reach::scalar);
-        }
+    for (NodeId node{}; node < written_.size(); ++node) {
+      if (written_[node] == nullptr) continue;
+      const Address& address = workspace_.address(node);
+      if (written_[node]->sensitive) mark(node, Reach::collection);
+      if (address.type.empty() && address.kind != NodeKind::module && is_secret_name(address.name)) {
+        mark(node, Reach::scalar);
       }
-      for (const SourceFile& file : module->files()) search(file.body);
+    }
+    for (const Module& module : workspace_.configuration.modules) {
+      if (!module.files) continue;
+      module_ = &module.path;
+      for (const SourceFile& file : *module.files) search(file.body);
     }
     while (!pending_.empty()) {
-      const Value value = pending_.back();
+      const SecretExpr secret = pending_.back();
       pending_.pop_back();
-      module_ = value.module;
-      take(*value.expr, value.reach);
+      module_ = &workspace_.address(secret.block).module;
+      take(*secret.expr, secret.reach);
     }
   }
 
  private:
-  struct Value {
-    ModuleDefinitions* module;
+  struct SecretExpr {
+    NodeId block;  // in which it stands
     const Expr* expr;
     Reach reach;
   };
 
-  void mark(Definition& definition, Reach reach) {
-    if (!marked_.insert({&definition, reach}).second) return;
-    definition.secret = true;
-    if (const hcl::ExprPtr value = definition.value()) pending_.push_back({module_, value.get(), reach});
-    if (definition.address.kind != NodeKind::variable) return;
-    for (const auto& [caller, call] : calls_[module_]) {
-      call->secret_inputs.insert(definition.address.name);
-      if (const hcl::ExprPtr input = call->body.find(definition.address.name))
-        pending_.push_back({caller, input.get(), reach});
+  // Nothing unless the source declares the block.
+  std::optional<NodeId> find_written(const Address& address) const {
+    const std::optional<NodeId> node = workspace_.find_node(address);
+    return node && written_[*node] != nullptr ? node : std::nullopt;
+  }
+
+  void follow(NodeId block, const Expr* expr, Reach reach) {
+    if (expr != nullptr && followed_.insert({block, expr, reach}).second) pending_.push_back({block, expr, reach});
+  }
+
+  // A variable takes its value from its default, or from the call of its module.
+  void mark(NodeId node, Reach reach) {
+    secrets_.secret_blocks[node] = true;
+    follow(node, written_[node]->source->value.get(), reach);
+    const Address& address = workspace_.address(node);
+    if (address.kind != NodeKind::variable || address.module.empty()) return;
+    if (const auto call = find_written(call_of_module(address.module))) {
+      follow(*call, hcl::find_attribute(written_[*call]->source->body, address.name).get(), reach);
     }
   }
 
@@ -136,26 +153,26 @@ class SecretFinder {
     const Traversal traversal(expr);
     const std::optional<Reference> reference = traversal.reference();
     if (!reference || !reference->subject.type.empty() || reference->subject.kind == NodeKind::module) return;
-    Definition* definition = module_->find(reference->subject);
-    if (definition == nullptr) return;
-    if (traversal.steps.size() == 1) return mark(*definition, reach);
-    const Expr* part = definition->value().get();
+    const std::optional<NodeId> node = find_written(address_in(*module_, reference->subject));
+    if (!node) return;
+    if (traversal.steps.size() == 1) return mark(*node, reach);
+    const Expr* part = written_[*node]->source->value.get();
     for (std::size_t i = 1; i < traversal.steps.size() && part != nullptr; ++i) {
       part = hcl::find_member(*part, traversal.steps[i]->text);
     }
-    if (part != nullptr && marked_.insert({part, reach}).second) pending_.push_back({module_, part, reach});
+    follow(*node, part, reach);
   }
 
+  const Workspace& workspace_;
   Secrets& secrets_;
-  std::vector<ModuleDefinitions*> modules_;
-  std::map<const ModuleDefinitions*, std::set<std::pair<ModuleDefinitions*, Definition*>>> calls_;
-  ModuleDefinitions* module_ = nullptr;  // whose names the expression at hand uses
-  std::set<std::pair<const void*, Reach>> marked_;
-  std::vector<Value> pending_;
+  ById<NodeId, const Declaration*> written_;  // as the source has it, or null
+  const ModulePath* module_ = nullptr;        // whose names the expression at hand uses
+  std::set<std::tuple<NodeId, const Expr*, Reach>> followed_;
+  std::vector<SecretExpr> pending_;
 };
 
 }  // namespace
 
-void find_secret_literals(ModuleTree& tree, Secrets& secrets) { SecretFinder(tree, secrets).run(); }
+void add_secret_literals(const Workspace& workspace, Secrets& secrets) { SecretFinder(workspace, secrets).run(); }
 
 }  // namespace tfreach::ingest

@@ -1,12 +1,11 @@
 #pragma once
 
 #include "ingest/analysis/secrets/secrets.hpp"
-#include "ingest/read/source/module_tree.hpp"
 
 namespace tfreach::ingest {
 
 // Adds the literals that the source uses as secrets, following locals, variables and module inputs back to them, and
-// marks the definitions and inputs on the way.
-void find_secret_literals(ModuleTree& tree, Secrets& secrets);
+// marks the blocks on the way.
+void add_secret_literals(const Workspace& workspace, Secrets& secrets);
 
 }  // namespace tfreach::ingest

@@ -1,4 +1,4 @@
-#include "ingest/read/source/source_file.hpp"
+#include "ingest/analysis/secrets/excerpt.hpp"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 #include <cctype>
 
 #include "ingest/analysis/identity/words.hpp"
-#include "ingest/language/hcl/parser.hpp"
+#include "ingest/analysis/secrets/secrets.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -31,7 +31,7 @@ bool is_name(std::string_view word) {
 // Text that does not parse has no tree to tell code from values, so the excerpt keeps only what is plainly code.
 class Excerpt {
  public:
-  Excerpt(std::string_view line, std::size_t column, bool in_heredoc, const Secrets& secrets)
+  Excerpt(std::string_view line, std::size_t column, bool in_heredoc, const SecretValues& secrets)
       : line_(line), hide_(in_heredoc), secrets_(secrets) {
     while (at_ < line.size()) {
       if (at_ <= column) caret_ = text_.size();
@@ -107,58 +107,14 @@ class Excerpt {
   bool hide_;  // all the rest
   std::string text_;
   std::size_t caret_ = 0;
-  const Secrets& secrets_;
+  const SecretValues& secrets_;
 };
-
-std::string_view without_space(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-  return text.substr(0, text.find_last_not_of(" \t\r") + 1);
-}
-
-// Whether a heredoc is open after these whole lines.
-bool ends_in_heredoc(std::string_view lines) {
-  std::string_view marker;
-  while (!lines.empty()) {
-    const std::size_t end = lines.find('\n');
-    const std::string_view line = without_space(lines.substr(0, end));
-    lines.remove_prefix(end + 1);
-    if (!marker.empty()) {
-      if (line == marker) marker = {};
-    } else if (const std::size_t opening = line.rfind("<<"); opening != std::string_view::npos) {
-      marker = line.substr(opening + 2);
-      if (marker.starts_with('-')) marker.remove_prefix(1);
-    }
-  }
-  return !marker.empty();
-}
-
-std::string describe(const SourceFile& file, const hcl::SyntaxError& error, const Secrets& secrets) {
-  const std::string_view text = file.text;
-  const std::string_view earlier = text.substr(0, text.substr(0, error.offset()).rfind('\n') + 1);
-  std::string_view line = text.substr(earlier.size());
-  line = line.substr(0, line.find('\n'));
-  if (line.ends_with('\r')) line.remove_suffix(1);
-  const std::size_t column = error.offset() - earlier.size();
-  const auto number = static_cast<std::size_t>(std::count(earlier.begin(), earlier.end(), '\n')) + 1;
-  return fmt::format("{}:{}:{}: {}\n{}", file.name, number, column + 1, error.what(),
-                     Excerpt(line, column, ends_in_heredoc(earlier), secrets).render(number));
-}
 
 }  // namespace
 
-void SourceFile::fail(hcl::Range range, const std::string& message) const {
-  throw SourceError(fmt::format("{}:{}: {}", name, range.line, message));
-}
-
-void parse_file(SourceFile& file, const Secrets& secrets) {
-  if (file.text.starts_with("\xFF\xFE") || file.text.starts_with("\xFE\xFF")) {
-    throw SourceError(file.name + ": the file is UTF-16, and Terraform reads only UTF-8");
-  }
-  try {
-    file.body = file.name.ends_with(".json") ? hcl::parse_json_body(file.text) : hcl::parse_body(file.text);
-  } catch (const hcl::SyntaxError& error) {
-    throw SourceError(describe(file, error, secrets));
-  }
+std::string with_excerpt(const std::string& message, const FaultyLine* line, const SecretValues& secrets) {
+  if (line == nullptr) return message;
+  return message + '\n' + Excerpt(line->text, line->column, line->in_heredoc, secrets).render(line->number);
 }
 
 }  // namespace tfreach::ingest

@@ -1,4 +1,4 @@
-#include "ingest/read/source/masking.hpp"
+#include "ingest/analysis/secrets/masking.hpp"
 
 #include <algorithm>
 
@@ -128,17 +128,6 @@ std::string masked_text(const Expr& expr, const SourceFile& file, const std::str
   Masker masker(expr, file, secrets);
   masker.walk(expr, path, literals);
   return masker.finish();
-}
-
-std::string without_credentials(std::string_view source) {
-  std::string text(source.substr(0, source.find('?')));
-  const std::size_t scheme = text.find("://");
-  const std::size_t host = scheme == std::string::npos ? 0 : scheme + 3;
-  // A password may itself hold a slash or an at sign.
-  const std::size_t user_end = text.rfind('@');
-  const bool has_user = user_end != std::string::npos && user_end >= host && !text.starts_with('.');
-  if (has_user && text.substr(host, user_end - host) != "git") text.erase(host, user_end + 1 - host);
-  return text;
 }
 
 bool is_named_secret(std::string_view member, const Expr* name, const Expr* key) {

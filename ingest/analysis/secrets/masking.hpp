@@ -4,7 +4,6 @@
 #include <string_view>
 
 #include "ingest/analysis/secrets/secrets.hpp"
-#include "ingest/read/source/source_file.hpp"
 
 namespace tfreach::ingest {
 
@@ -18,9 +17,6 @@ enum class Literals {
 // The expression as written, without comments and with its other literals replaced by kMask. `path` is where it stands.
 std::string masked_text(const hcl::Expr& expr, const SourceFile& file, const std::string& path, Literals literals,
                         const Secrets& secrets);
-
-// A module's source address without the user, password and query that a URL may carry.
-std::string without_credentials(std::string_view source);
 
 // Whether the `name` or `key` of an object or block, as in `{ name = "DB_PASSWORD", value = "..." }`, says that the
 // member of this name is a secret.

@@ -1,0 +1,203 @@
+#include "ingest/analysis/secrets/expression_texts.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "ingest/analysis/secrets/error_messages.hpp"
+#include "ingest/analysis/secrets/masking.hpp"
+#include "ingest/language/hcl/lookup.hpp"
+#include "schema/attribute_path.hpp"
+#include "schema/quoting.hpp"
+
+namespace tfreach::ingest {
+namespace {
+
+using hcl::Expr;
+using hcl::ExprKind;
+
+// A module's source address without the user, password and query that a URL may carry.
+std::string without_credentials(std::string_view source) {
+  std::string text(source.substr(0, source.find('?')));
+  const std::size_t scheme = text.find("://");
+  const std::size_t host = scheme == std::string::npos ? 0 : scheme + 3;
+  // A password may itself hold a slash or an at sign.
+  const std::size_t user_end = text.rfind('@');
+  const bool has_user = user_end != std::string::npos && user_end >= host && !text.starts_with('.');
+  if (has_user && text.substr(host, user_end - host) != "git") text.erase(host, user_end + 1 - host);
+  return text;
+}
+
+// Whether the argument, or a nested block that it stands in, is named for a secret. A provisioner's `connection` is.
+bool has_secret_name(const BlockArgument& argument) {
+  const AttributePath steps = parse_attribute_path(argument.name);
+  return std::any_of(steps.begin(), steps.end(), [&](const PathStep& step) {
+    const auto* name = std::get_if<std::string>(&step);
+    return name != nullptr &&
+           (is_secret_name(*name) || (*name == "connection" && argument.kind == LabelKind::provisioner));
+  });
+}
+
+// Writes the expressions of one declared block.
+class ExpressionWriter {
+ public:
+  ExpressionWriter(const Workspace& workspace, const Secrets& secrets, NodeId node)
+      : workspace_(workspace), secrets_(secrets), node_(node), address_(workspace.address(node)) {}
+
+  std::string text_of(const BlockArgument& argument) const {
+    const ArgumentSyntax& syntax = argument.syntax;
+    if (syntax.expr == nullptr) return text_of_terms(argument);
+    if (is_module_source(argument) && syntax.expr->kind == ExprKind::string) {
+      return '"' + without_credentials(syntax.expr->text) + '"';
+    }
+    return masked_text(*syntax.expr, *syntax.file, path_of(argument), literals_of(argument), secrets_);
+  }
+
+  // `part` is the condition's test or its message.
+  std::string text_of(const ConditionBlock& block, const Expr& part) const {
+    return masked_text(part, *block.file, "", literals_of_condition(part, *block.condition), secrets_);
+  }
+
+ private:
+  bool is_module_source(const BlockArgument& argument) const {
+    return address_.kind == NodeKind::module && argument.name == "source";
+  }
+
+  bool is_secret_block(const Address& address) const {
+    const std::optional<NodeId> node = workspace_.find_node(address);
+    return node && secrets_.secret_blocks[*node];
+  }
+
+  // The name that says what the value is: for a variable, a local or an output, the block's own.
+  const std::string& path_of(const BlockArgument& argument) const {
+    const bool is_named_value = address_.type.empty() && address_.kind != NodeKind::module;
+    return is_named_value && (argument.name == "value" || argument.name == "default") ? address_.name : argument.name;
+  }
+
+  Literals literals_of(const BlockArgument& argument) const {
+    const ArgumentSyntax& syntax = argument.syntax;
+    if (!syntax.holds_values) return Literals::all;
+    if (argument.kind == LabelKind::condition) {
+      return literals_of_condition(*syntax.expr, *hcl::find_attribute(*syntax.nested_block, "condition"));
+    }
+    const hcl::Body& siblings =
+        syntax.nested_block != nullptr ? *syntax.nested_block : workspace_.declaration(node_)->source->body;
+    const bool is_secret_value =
+        (argument.name == "value" || argument.name.ends_with(".value")) && is_named_secret("value", siblings);
+    const bool is_secret_input = address_.kind == NodeKind::module &&
+                                 is_secret_block({module_of_call(address_), NodeKind::variable, "", argument.name});
+    const bool is_import = argument.in_root_module;  // its id can be the secret itself, as that of `random_password` is
+    if (secrets_.secret_blocks[node_] || address_.kind == NodeKind::provider || has_secret_name(argument) ||
+        is_secret_value || is_secret_input || is_import || is_module_source(argument)) {
+      return Literals::none;
+    }
+    return secrets_.keep_values ? Literals::all : Literals::identifiers;
+  }
+
+  // A test of a secret may spell it out, as `var.pin != "1234"` does. Its message is safe unless it repeats the test.
+  Literals literals_of_condition(const Expr& part, const Expr& test) const {
+    if (!secrets_.secret_blocks[node_] && !mentions_secret(test)) return Literals::all;
+    return &part == &test || repeats_literal(part, test) ? Literals::none : Literals::all;
+  }
+
+  bool mentions_secret(const Expr& expr) const {
+    if (expr.kind == ExprKind::call && (expr.text == "sensitive" || expr.text == "nonsensitive")) return true;
+    if (expr.kind == ExprKind::index && is_secret_name(hcl::literal_text(&expr.operands[1]))) return true;
+    if (expr.kind == ExprKind::attribute) {
+      if (is_secret_name(expr.text)) return true;
+      const Expr& root = expr.operands.front();
+      const NodeKind kind = root.text == "var" ? NodeKind::variable : NodeKind::local;
+      const bool is_named_value = root.kind == ExprKind::variable && (root.text == "var" || root.text == "local");
+      if (is_named_value && is_secret_block({address_.module, kind, "", expr.text})) return true;
+    }
+    return std::any_of(expr.operands.begin(), expr.operands.end(),
+                       [&](const Expr& operand) { return mentions_secret(operand); });
+  }
+
+  // From a plan: the references and constants, as a list.
+  std::string text_of_terms(const BlockArgument& argument) const {
+    std::string text;
+    for (const PlanTerm& term : argument.terms) {
+      std::string written(term.reference);
+      const bool is_shown =
+          term.constant ? !hides_constants(argument) && write_constant(*term.constant, path_of(argument), written)
+                        : !written.empty();
+      text.append(text.empty() ? "" : ", ").append(is_shown ? written : kMask);
+    }
+    return text;
+  }
+
+  bool hides_constants(const BlockArgument& argument) const {
+    return address_.kind == NodeKind::provider || workspace_.declaration(node_)->sensitive ||
+           is_secret_name(path_of(argument));
+  }
+
+  // False if all of it is masked.
+  bool write_constant(const Json& constant, const std::string& path, std::string& out) const {
+    if (!constant.is_object() && !constant.is_array()) return write_scalar(constant, path, out);
+    bool shown = constant.items().empty() && constant.members().empty();
+    std::int64_t count = 0;
+    out += constant.is_array() ? '[' : '{';
+    for (const Json& item : constant.items()) {
+      out.append(count == 0 ? "" : ", ");
+      shown = write_constant(item, with_index(path, count++), out) || shown;
+    }
+    for (const auto& [key, value] : constant.members()) {
+      out.append(count++ == 0 ? "" : ", ").append(quote_hcl(secrets_.mask(key))).append(" = ");
+      if (is_secret_name(key)) {
+        out.append(kMask);
+      } else {
+        shown = write_constant(value, with_name(path, key), out) || shown;
+      }
+    }
+    out += constant.is_array() ? ']' : '}';
+    return shown;
+  }
+
+  bool write_scalar(const Json& constant, const std::string& path, std::string& out) const {
+    // Terraform's plan does not say which variables are ephemeral.
+    const bool is_default = address_.kind == NodeKind::variable;
+    const bool wanted = !constant.is_string() || (!is_default && (secrets_.keep_values || is_identifier_path(path)));
+    const bool kept = wanted && !secrets_.is_secret(constant.text());
+    if (kept && constant.is_string()) {
+      out.append(quote_hcl(constant.text()));
+    } else {
+      out.append(!kept ? kMask : constant.is_null() ? "null" : constant.text());
+    }
+    return kept;
+  }
+
+  const Workspace& workspace_;
+  const Secrets& secrets_;
+  NodeId node_;
+  const Address& address_;
+};
+
+}  // namespace
+
+std::vector<Argument> write_arguments(const Workspace& workspace, const Secrets& secrets) {
+  std::vector<Argument> arguments;
+  for (NodeId node{}; node < workspace.blocks.size(); ++node) {
+    if (workspace.declaration(node) == nullptr) continue;
+    const ExpressionWriter writer(workspace, secrets, node);
+    for (const BlockArgument& argument : workspace.declaration(node)->arguments) {
+      std::string text = writer.text_of(argument);
+      if (!text.empty()) arguments.push_back({node, argument.name, std::move(text), argument.place});
+    }
+  }
+  return arguments;
+}
+
+Condition write_condition(const Workspace& workspace, const Secrets& secrets, NodeId node,
+                          const ConditionBlock& block) {
+  const ExpressionWriter writer(workspace, secrets, node);
+  Condition condition{
+      .node = node, .kind = block.kind, .expression = writer.text_of(block, *block.condition), .place = block.place};
+  if (const hcl::ExprPtr& message = block.error_message) {
+    condition.error_message = as_prose(*message, writer.text_of(block, *message));
+  }
+  return condition;
+}
+
+}  // namespace tfreach::ingest
