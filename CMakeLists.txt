@@ -30,6 +30,7 @@ add_subdirectory(store)
 add_subdirectory(ingest/driver)
 add_subdirectory(query)
 add_subdirectory(cli)
+tfreach_enforce_arrows(tfreach)
 include(cmake/package.cmake)
 
 if(TFREACH_FUZZERS)

@@ -14,6 +14,39 @@ function(tfreach_unit_per_folder target)
   endforeach()
 endfunction()
 
+# A library may include its own headers and those of the libraries that it links, directly or not. They come before it.
+function(tfreach_record_arrows target)
+  file(RELATIVE_PATH reach ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+  list(FILTER ARGN INCLUDE REGEX "^tfreach_")
+  foreach(linked IN LISTS ARGN)
+    get_target_property(below ${linked} TFREACH_REACH)
+    list(APPEND reach ${below})
+  endforeach()
+  list(REMOVE_DUPLICATES reach)
+  set_target_properties(${target} PROPERTIES TFREACH_REACH "${reach}")
+  list(JOIN reach "," reach)
+  set_property(GLOBAL APPEND_STRING PROPERTY TFREACH_LIBRARIES " ${reach}")
+  file(GLOB_RECURSE code CONFIGURE_DEPENDS *.cpp *.hpp)
+  set_property(GLOBAL APPEND PROPERTY TFREACH_CODE ${code})
+endfunction()
+
+# Makes the build of TARGET fail on an #include against those arrows. Call it after the last library.
+function(tfreach_enforce_arrows target)
+  get_property(libraries GLOBAL PROPERTY TFREACH_LIBRARIES)
+  get_property(code GLOBAL PROPERTY TFREACH_CODE)
+  set(stamp ${PROJECT_BINARY_DIR}/includes.checked)
+  add_custom_command(
+    OUTPUT ${stamp}
+    COMMAND ${CMAKE_COMMAND} -DLIBRARIES=${libraries} -P cmake/check_includes.cmake
+    COMMAND ${CMAKE_COMMAND} -E touch ${stamp}
+    DEPENDS ${code} ${PROJECT_SOURCE_DIR}/cmake/check_includes.cmake
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    COMMENT "Checking includes"
+    VERBATIM)
+  add_custom_target(check_includes DEPENDS ${stamp})
+  add_dependencies(${target} check_includes)
+endfunction()
+
 # Builds the current folder into the library tfreach_NAME, linked to the remaining arguments.
 # Each .sql, .tsv and .html file in it becomes a header: "query/blast.sql.hpp" defines `embedded::blast_sql`.
 function(tfreach_library name)
@@ -39,6 +72,7 @@ function(tfreach_library name)
   endforeach()
   add_library(tfreach_${name} STATIC ${sources})
   target_link_libraries(tfreach_${name} PUBLIC ${ARGN})
+  tfreach_record_arrows(tfreach_${name} ${ARGN})
   tfreach_unit_per_folder(tfreach_${name})
   if(TFREACH_PRECOMPILE)
     target_precompile_headers(tfreach_${name} PRIVATE <algorithm> <filesystem> <functional> <map> <memory> <optional> <set>

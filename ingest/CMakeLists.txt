@@ -1,1 +1,7 @@
-tfreach_library(ingest tfreach_schema simdjson::simdjson ${archive_libraries} ZLIB::ZLIB PkgConfig::re2 PkgConfig::xxhash Threads::Threads)
+add_subdirectory(language)
+add_subdirectory(workspace)
+add_subdirectory(read)
+add_subdirectory(analysis)
+
+# The pipeline, which alone knows both the readers and the analysis.
+tfreach_library(ingest tfreach_read tfreach_analysis)

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "query/find.hpp"
 #include "query/json.hpp"
-#include "query/links/find.hpp"
 #include "query/nearest.hpp"
 #include "query/subject/former.sql.hpp"
 #include "query/subject/names.sql.hpp"

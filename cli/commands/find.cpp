@@ -1,4 +1,4 @@
-#include "query/links/find.hpp"
+#include "query/find.hpp"
 
 #include <fmt/core.h>
 

@@ -44,7 +44,7 @@ class InputReader {
     for (const InputFile& file : files_.exports) {
       if (file.kind == DocumentKind::graph) load(file);
     }
-    skim_source(source(), digest_);
+    add_to_digest(parse_source(source()));
   }
 
   void read_plan_and_state() {
@@ -74,7 +74,7 @@ class InputReader {
   }
 
   void read_configuration() {
-    read_source(source(), workspace_, digest_);
+    add_to_digest(read_source(source(), workspace_));
     if (auto backend = saved_plan_ ? recorded_backend(saved_plan_->plan) : std::nullopt) {
       workspace_.configuration.backend = std::move(backend);
     }
@@ -113,6 +113,11 @@ class InputReader {
  private:
   SourceInput source() const {
     return {saved_plan_ ? &*saved_plan_ : nullptr, files_.source_directory, by_terraform_, files_.exports.empty()};
+  }
+
+  void add_to_digest(const std::optional<ModuleTree>& modules) {
+    if (modules) return digest_.add(*modules);
+    digest_.spoil();
   }
 
   void load_saved(const InputFile& file, bool with_state) {

@@ -5,7 +5,7 @@
 
 #include "ingest/analysis/flow/flow_sink.hpp"
 #include "ingest/analysis/flow/settings.hpp"
-#include "ingest/language/evaluator.hpp"
+#include "ingest/language/evaluation/evaluator.hpp"
 
 namespace tfreach::ingest {
 

@@ -11,7 +11,7 @@
 #include "ingest/analysis/flow/confirmation.hpp"
 #include "ingest/analysis/flow/expansion.hpp"
 #include "ingest/analysis/flow/unknown_lists.hpp"
-#include "ingest/language/conversion.hpp"
+#include "ingest/language/evaluation/conversion.hpp"
 #include "ingest/language/hcl/lookup.hpp"
 
 namespace tfreach::ingest {

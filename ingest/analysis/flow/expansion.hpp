@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "ingest/language/evaluator.hpp"
+#include "ingest/language/evaluation/evaluator.hpp"
 #include "ingest/workspace/configuration.hpp"
 
 namespace tfreach::ingest {

@@ -150,18 +150,15 @@ void warn_of_each(Workspace& workspace, const std::string& code, const std::stri
   }
 }
 
-ModuleTree load_modules(const SourceInput& input, InputDigest& digest) {
+ModuleTree load_modules(const SourceInput& input) {
   const bool is_saved = input.saved_plan != nullptr && !input.saved_plan->files.empty();
   if (!is_saved && input.directory.empty()) return {};
   const auto files =
       is_saved ? files_in_saved_plan(*input.saved_plan) : files_in_directory(input.directory, !input.by_terraform);
-  ModuleTree tree = load_module_tree(*files);
-  digest.add(tree);
-  return tree;
+  return load_module_tree(*files);
 }
 
-void read_modules(const SourceInput& input, Workspace& workspace, InputDigest& digest) {
-  ModuleTree tree = load_modules(input, digest);
+void add_modules(const SourceInput& input, const ModuleTree& tree, Workspace& workspace) {
   if (tree.modules.empty()) return;
   if (input.is_only_input && !tree.errors.empty()) throw SourceError(tree.errors.front());
   Merger merger(tree, workspace);
@@ -174,21 +171,23 @@ void read_modules(const SourceInput& input, Workspace& workspace, InputDigest& d
 
 }  // namespace
 
-void read_source(const SourceInput& input, Workspace& workspace, InputDigest& digest) {
+std::optional<ModuleTree> parse_source(const SourceInput& input) {
   try {
-    read_modules(input, workspace, digest);
-  } catch (const SourceError& error) {
-    if (input.is_only_input) throw;
-    warn_of(workspace, "source-error", "the source was not used: ", error);
-    digest.spoil();
+    return load_modules(input);
+  } catch (const SourceError&) {
+    return std::nullopt;
   }
 }
 
-void skim_source(const SourceInput& input, InputDigest& digest) {
+std::optional<ModuleTree> read_source(const SourceInput& input, Workspace& workspace) {
   try {
-    load_modules(input, digest);
-  } catch (const SourceError&) {
-    digest.spoil();
+    ModuleTree tree = load_modules(input);
+    add_modules(input, tree, workspace);
+    return tree;
+  } catch (const SourceError& error) {
+    if (input.is_only_input) throw;
+    warn_of(workspace, "source-error", "the source was not used: ", error);
+    return std::nullopt;
   }
 }
 

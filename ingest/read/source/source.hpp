@@ -1,8 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
-#include "ingest/read/input_digest.hpp"
+#include "ingest/read/source/module_tree.hpp"
 #include "ingest/read/source/saved_plan.hpp"
 #include "ingest/workspace/workspace.hpp"
 
@@ -15,11 +16,10 @@ struct SourceInput {
   bool is_only_input = false;             // then source that cannot be read fails the workspace, and is no mere warning
 };
 
-// Puts the modules that the source describes in the place of the plan's in `workspace.configuration`, and adds `source`
-// to the snapshot's inputs.
-void read_source(const SourceInput& input, Workspace& workspace, InputDigest& digest);
+// The parsed modules. Nothing if the source cannot be used.
+std::optional<ModuleTree> parse_source(const SourceInput& input);
 
-// Adds to the digest what read_source would.
-void skim_source(const SourceInput& input, InputDigest& digest);
+// The same, and puts the modules in the place of the plan's in `workspace.configuration`.
+std::optional<ModuleTree> read_source(const SourceInput& input, Workspace& workspace);
 
 }  // namespace tfreach::ingest

@@ -1,4 +1,4 @@
-#include "ingest/language/conversion.hpp"
+#include "ingest/language/evaluation/conversion.hpp"
 
 namespace tfreach::ingest {
 namespace {

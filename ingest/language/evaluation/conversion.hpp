@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ingest/language/evaluator.hpp"
+#include "ingest/language/evaluation/evaluator.hpp"
 
 namespace tfreach::ingest {
 

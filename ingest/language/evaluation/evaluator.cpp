@@ -1,4 +1,4 @@
-#include "ingest/language/evaluator.hpp"
+#include "ingest/language/evaluation/evaluator.hpp"
 
 #include <algorithm>
 #include <map>

@@ -1,0 +1,1 @@
+tfreach_library(analysis tfreach_workspace PkgConfig::re2 PkgConfig::xxhash)

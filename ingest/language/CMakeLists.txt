@@ -1,0 +1,1 @@
+tfreach_library(language tfreach_schema PkgConfig::re2)

@@ -1,0 +1,1 @@
+tfreach_library(workspace tfreach_language)
