@@ -7,6 +7,13 @@
 namespace tfreach::query {
 namespace {
 
+// A temporary view hides the file's, which in a store of an older format is that of an older release.
+constexpr std::string_view kViewDefinitions = R"(
+SELECT name, sql FROM sqlite_temp_master WHERE type = 'view'
+UNION ALL
+SELECT name, sql FROM sqlite_master WHERE type = 'view' AND name NOT IN (SELECT name FROM sqlite_temp_master)
+ORDER BY name)";
+
 // Takes a line off the front of `rest`, and returns its code, without a last comma, and its comment.
 std::pair<std::string_view, std::string_view> take_line(std::string_view& rest) {
   const std::string_view line = rest.substr(0, rest.find('\n'));
@@ -22,7 +29,7 @@ std::pair<std::string_view, std::string_view> take_line(std::string_view& rest) 
 
 std::vector<DocumentedView> documented_views(Session& session, const SchemaRequest& request) {
   std::vector<DocumentedView> views;
-  const Table definitions = session.ask("SELECT name, sql FROM sqlite_master WHERE type = 'view' ORDER BY name");
+  const Table definitions = session.ask(kViewDefinitions);
   for (const Row row : definitions) {
     const std::string sql = row["sql"].text();
     std::string_view rest = sql;

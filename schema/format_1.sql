@@ -6,8 +6,8 @@
 --   CREATE TEMP VIEW node_history AS SELECT *, NULL AS new_column FROM main.node_history;
 --   CREATE TEMP VIEW new_history AS SELECT 0 AS id, 0 AS valid_to, 0 AS valid_from WHERE 0;
 --
--- A table that only gains CHECKs needs none. Pass indexed columns through as they are, so that their indexes still
--- serve, and remember that INDEXED BY cannot name a view.
+-- A table that only gains CHECKs or shared texts needs none: here a shared column holds the text itself. Pass indexed
+-- columns through as they are, so that their indexes still serve, and remember that INDEXED BY cannot name a view.
 
 ---- Flows and provider facts ----
 

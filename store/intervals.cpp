@@ -45,12 +45,13 @@ Field field_of(const SQLite::Column& column) {
 
 }  // namespace
 
-Intervals::Intervals(SQLite::Database& database, RowSource& source, const HistoryTable& table)
+Intervals::Intervals(SQLite::Database& database, RowSource& source, SharedTexts& texts, const HistoryTable& table)
     : database_(database),
       source_(source),
+      texts_(texts),
       table_(table),
-      select_(database, fmt::format("SELECT {} FROM {} WHERE \"{}\" BETWEEN ? AND ? AND valid_to = 0",
-                                    join(table.columns(), "\"{}\"", ", "), table.name, table.key[0])),
+      select_(database, fmt::format("SELECT {} FROM {} WHERE \"{}\" BETWEEN ? AND ?",
+                                    join(table.columns(), "\"{}\"", ", "), table.view(), table.key[0])),
       // OR ROLLBACK spares SQLite a journal for taking back the statement alone.
       insert_(database,
               fmt::format("INSERT OR ROLLBACK INTO {} (valid_from, valid_to, {}) SELECT ?, 0, {}", table.name,
@@ -74,19 +75,36 @@ Rows Intervals::read(std::int64_t workspace) {
 
 bool Intervals::update(const Rows& present, const Rows& next, Timestamp time) {
   bool differs = false;
-  source_.rows.clear();
+  std::vector<Fields> added;
   for (std::size_t was = 0, is = 0; was < present.size() || is < next.size();) {
     const int order = was == present.size() ? 1 : is == next.size() ? -1 : compare(present.key(was), next.key(is));
     if (order != 0 || compare(present.row(was), next.row(is)) != 0) {
       if (order <= 0) execute(close_, time, present.key(was));
-      if (order >= 0) source_.rows.push_back(next.row(is));
+      if (order >= 0) added.push_back(next.row(is));
       differs = true;
     }
     if (order <= 0) ++was;
     if (order >= 0) ++is;
   }
-  if (!source_.rows.empty()) execute(insert_, time, {});
+  if (!added.empty()) insert(std::move(added), time);
   return differs;
+}
+
+void Intervals::insert(std::vector<Fields> rows, Timestamp time) {
+  std::vector<Field> stored;  // copies of the rows, with the id of each shared text in its place
+  if (!table_.shared.empty()) {
+    const std::vector<std::string_view> columns = table_.columns();
+    stored.reserve(rows.size() * columns.size());
+    for (Fields& row : rows) row = {stored.insert(stored.end(), row.begin(), row.end()), row.size()};
+    for (std::size_t column = 0; column < columns.size(); ++column) {
+      if (!table_.is_shared(columns[column])) continue;
+      for (std::size_t at = column; at < stored.size(); at += columns.size()) {
+        if (stored[at].kind() == Field::Kind::text) stored[at] = texts_.id_of(stored[at].text());
+      }
+    }
+  }
+  source_.rows = std::move(rows);
+  execute(insert_, time, {});
 }
 
 void Intervals::undo(std::int64_t workspace, Timestamp time) {

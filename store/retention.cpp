@@ -10,6 +10,7 @@
 #include "store/execute.hpp"
 #include "store/ids.hpp"
 #include "store/paths.hpp"
+#include "store/shared_texts.hpp"
 #include "store/stated_links.hpp"
 #include "store/tables.hpp"
 
@@ -80,54 +81,52 @@ bool erase_traces(SQLite::Database& database) {
   }
 }
 
-}  // namespace
-
-Removal prune(const std::string& path, const std::vector<std::string>& workspaces, const Keep& keep, bool dry_run) {
+// Calls `remove(database, id, name)` for each chosen workspace, and lists those for which it says that captures went.
+template <typename Remove>
+Removal remove_from_each(const std::string& path, const std::vector<std::string>& workspaces, bool dry_run,
+                         Remove remove) {
   Connection connection(path, Access::change);
   SQLite::Database& database = connection.database();
   SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
   Removal removal;
   for (const auto& [id, name] : choose(database, workspaces)) {
-    const Timestamp start = first_kept(database, id, keep);
-    const int captures =
-        database.exec(fmt::format("DELETE FROM capture WHERE workspace = {} AND captured_at < {}", id, start));
-    if (captures > 0) removal.workspaces.push_back({name, captures, delete_history_before(database, id, start)});
+    Removal::Workspace removed = remove(database, id, name);
+    if (removed.captures > 0) removal.workspaces.push_back(std::move(removed));
   }
   if (dry_run) return removal;
+  delete_unused_texts(database);
   rewrite_paths(database);
+  remember_loose_readers(database);
   transaction.commit();
   // Also when nothing went now, to finish a run that was cut short.
   removal.erased = erase_traces(database);
   return removal;
 }
 
+}  // namespace
+
+Removal prune(const std::string& path, const std::vector<std::string>& workspaces, const Keep& keep, bool dry_run) {
+  const auto remove = [&](SQLite::Database& database, std::int64_t id, const std::string& name) {
+    const Timestamp start = first_kept(database, id, keep);
+    const int captures = execute(database, "DELETE FROM capture WHERE workspace = ? AND captured_at < ?", id, start);
+    return Removal::Workspace{name, captures, captures > 0 ? delete_history_before(database, id, start) : 0};
+  };
+  return remove_from_each(path, workspaces, dry_run, remove);
+}
+
 Removal forget(const std::string& path, const std::vector<std::string>& workspaces) {
-  if (workspaces.empty()) return {};
-  Connection connection(path, Access::change);
-  SQLite::Database& database = connection.database();
-  SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
-  Removal removal;
-  for (const auto& [id, name] : choose(database, workspaces)) {
+  const auto remove = [](SQLite::Database& database, std::int64_t id, const std::string& name) {
     Removal::Workspace removed{name, std::ssize(captures_of(database, id)), count_history(database, id)};
     delete_workspace(database, id);
     removed.rows += execute(database, "DELETE FROM stated_link WHERE workspace = ?", name);
-    removal.workspaces.push_back(std::move(removed));
-  }
-  remember_loose_readers(database);
-  rewrite_paths(database);
-  transaction.commit();
-  removal.erased = erase_traces(database);
-  return removal;
+    return removed;
+  };
+  return workspaces.empty() ? Removal() : remove_from_each(path, workspaces, /*dry_run=*/false, remove);
 }
 
 Removal forget_capture(const std::string& path, const std::vector<std::string>& workspaces,
                        const std::optional<Period>& period) {
-  if (workspaces.empty()) return {};
-  Connection connection(path, Access::change);
-  SQLite::Database& database = connection.database();
-  SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
-  Removal removal;
-  for (const auto& [id, name] : choose(database, workspaces)) {
+  const auto remove = [&](SQLite::Database& database, std::int64_t id, const std::string& name) {
     Captures captures = captures_of(database, id);
     captures.erase(period ? only_capture(captures, name, *period) : captures.rbegin()->first);
     const std::int64_t rows = count_history(database, id);
@@ -136,15 +135,12 @@ Removal forget_capture(const std::string& path, const std::vector<std::string>& 
     } else {
       rewrite_history(database, id, captures);
     }
-    removal.workspaces.push_back({name, 1, rows - count_history(database, id)});
+    Removal::Workspace removed{name, 1, rows - count_history(database, id)};
     // A link that was stated since then began with that capture.
     restate_wants(database, name);
-  }
-  remember_loose_readers(database);
-  rewrite_paths(database);
-  transaction.commit();
-  removal.erased = erase_traces(database);
-  return removal;
+    return removed;
+  };
+  return workspaces.empty() ? Removal() : remove_from_each(path, workspaces, /*dry_run=*/false, remove);
 }
 
 }  // namespace tfreach::store

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,7 +27,14 @@ struct HistoryTable {
   std::vector<std::string_view> key;  // starts with an id
   std::vector<std::string_view> values;
   void (*fill)(Rows& rows, const Snapshot& snapshot, const Ids& ids);
-  bool describes_state = false;  // its rows outlive a plan that omits the state
+  bool describes_state = false;          // its rows outlive a plan that omits the state
+  std::vector<std::string_view> shared;  // those of the values that are stored as SharedTexts
+
+  // Of the rows that are true at the time asked about: `_node` for `node_history`.
+  std::string view() const { return '_' + std::string(name.substr(0, name.rfind("_history"))); }
+  bool is_shared(std::string_view column) const {
+    return std::find(shared.begin(), shared.end(), column) != shared.end();
+  }
 
   std::vector<std::string_view> columns() const;
   std::size_t position_of(std::string_view column) const;

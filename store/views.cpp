@@ -32,14 +32,25 @@ std::string run_selected(SQLite::Database& database, const char* select) {
   return script;
 }
 
-std::string temporary_views(std::optional<Timestamp> at) {
+// Format 1 has its texts in place.
+std::string readable_columns(const HistoryTable& table, int format) {
+  if (table.shared.empty() || format == 1) return "*";
+  std::string columns;
+  for (const std::string_view column : table.columns()) {
+    if (table.is_shared(column)) columns += fmt::format("(SELECT text FROM shared_text WHERE id = {}) AS ", column);
+    columns += fmt::format("{}, ", column);
+  }
+  return columns + "valid_to, valid_from";
+}
+
+std::string temporary_views(int format, std::optional<Timestamp> at) {
   const std::string is_true =
       at ? fmt::format("valid_from <= {0} AND (valid_to = 0 OR valid_to > {0})", *at) : "valid_to = 0";
   std::string script = fmt::format("CREATE TEMP VIEW _horizon AS SELECT {} AS time;\n",
                                    at.value_or(std::numeric_limits<Timestamp>::max()));
   for (const HistoryTable& table : history_tables()) {
-    script += fmt::format("CREATE TEMP VIEW _{} AS SELECT * FROM {} WHERE {};\n",
-                          table.name.substr(0, table.name.rfind("_history")), table.name, is_true);
+    script += fmt::format("CREATE TEMP VIEW {} AS SELECT {} FROM {} WHERE {};\n", table.view(),
+                          readable_columns(table, format), table.name, is_true);
   }
   for (const std::string_view file : embedded::views) script += file;
   return script;
@@ -48,16 +59,16 @@ std::string temporary_views(std::optional<Timestamp> at) {
 }  // namespace
 
 void install_views(SQLite::Database& database) {
-  database.exec(temporary_views(std::nullopt));
+  database.exec(temporary_views(latest_format(), std::nullopt));
   run_selected(database, kMoveViewsToFile);
 }
 
 std::string overlay_views(SQLite::Database& database, std::optional<Timestamp> at) {
-  const bool is_format_1 = format_of(database) == 1;
-  if (!at && !is_format_1) return {};
+  const int format = format_of(database);
+  if (!at && format == latest_format()) return {};
   std::string script = at ? fmt::format("-- The views as of {}.\n", format_time(*at)) : "";
-  if (is_format_1) script += embedded::format_1_sql;
-  script += temporary_views(at);
+  if (format == 1) script += embedded::format_1_sql;
+  script += temporary_views(format, at);
   database.exec(script);
   return at ? script + run_selected(database, kOverlayUsersViews) : script;
 }

@@ -55,7 +55,7 @@ Timestamp capture_time(std::optional<Timestamp> own, const CommitOptions& option
 
 struct Writer::State {
   explicit State(const std::string& path) : connection(path, Access::create) {
-    for (const HistoryTable& table : history_tables()) tables.emplace_back(database, source, table);
+    for (const HistoryTable& table : history_tables()) tables.emplace_back(database, source, texts, table);
   }
 
   void begin();
@@ -70,6 +70,7 @@ struct Writer::State {
   Connection connection;
   SQLite::Database& database = connection.database();
   RowSource source{database};
+  SharedTexts texts{database};
   SQLite::Statement find_known{database, std::string(embedded::known_sql)};
   SQLite::Statement find_name{database, "SELECT name FROM workspace WHERE place = ?"};
   SQLite::Statement find_addresses{database, "SELECT id, text FROM address WHERE id BETWEEN ? AND ?"};
@@ -103,6 +104,7 @@ void Writer::State::commit_if_due() {
 void Writer::State::flush() {
   if (transaction) transaction->commit();
   transaction.reset();
+  texts.clear();
   rows_committed = sqlite3_total_changes64(database.getHandle());
 }
 

@@ -9,7 +9,7 @@
 -- Do not use RENAME COLUMN or DROP COLUMN: they fail while any view, even a user's, names something that is missing.
 --
 -- A coded column has a comment that names its C++ enum, and a CHECK, which tests/store/migration_test.cpp holds to that
--- enum. Write the CHECK with OR: for an IN of more than two values, SQLite builds a table each time.
+-- enum. Write the CHECK with OR: for an IN of more than two values, SQLite builds a table each time it runs.
 
 -- The internal views of format 1, whose names had no underscore. Views that users have added stay.
 DROP VIEW IF EXISTS export;        DROP VIEW IF EXISTS warning;         DROP VIEW IF EXISTS node;
@@ -24,7 +24,115 @@ DROP VIEW IF EXISTS sole_offer;    DROP VIEW IF EXISTS settled;         DROP VIE
 DROP VIEW IF EXISTS stated_want;   DROP VIEW IF EXISTS unsettled;       DROP VIEW IF EXISTS loose_reader;
 DROP VIEW IF EXISTS departure;     DROP VIEW IF EXISTS link_warning;
 
+---- Shared texts ----
+
+-- Texts that repeat from row to row and from workspace to workspace, and by which nothing is searched or sorted. A
+-- column marked `shared` holds the id of one, and its table's _NAME view shows the text. store/shared_texts.hpp says more.
+CREATE TABLE shared_text (
+  id   INTEGER PRIMARY KEY,
+  text TEXT NOT NULL UNIQUE
+);
+INSERT INTO shared_text (text)
+SELECT provider FROM instance_history WHERE provider IS NOT NULL
+UNION SELECT expression FROM argument_history WHERE expression IS NOT NULL
+UNION SELECT file FROM argument_history WHERE file IS NOT NULL
+UNION SELECT argument FROM label_history WHERE argument IS NOT NULL
+UNION SELECT reference FROM label_history WHERE reference IS NOT NULL
+UNION SELECT file FROM label_history WHERE file IS NOT NULL;
+
 ---- The declared graph and instances ----
+
+ALTER TABLE node_history RENAME TO old;
+CREATE TABLE node_history (
+  id     INTEGER NOT NULL,
+  kind   TEXT NOT NULL  -- NodeKind: the kind of block
+    CHECK (kind = 'resource' OR kind = 'data' OR kind = 'ephemeral' OR kind = 'action' OR kind = 'module'
+           OR kind = 'variable' OR kind = 'local' OR kind = 'output' OR kind = 'provider' OR kind = 'check'),
+  type   TEXT,
+  module INTEGER,       -- the call of the module that declares it; NULL in the root module
+  origin TEXT NOT NULL  -- Origin: the input that declared it
+    CHECK (origin = 'plan' OR origin = 'state' OR origin = 'dot' OR origin = 'source'),
+  file   TEXT,
+  line   INTEGER,
+  cycle  INTEGER,
+  create_before_destroy INTEGER NOT NULL,
+  prevent_destroy       INTEGER NOT NULL,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
+  PRIMARY KEY (id, valid_to)
+) WITHOUT ROWID;
+INSERT INTO node_history SELECT * FROM old;
+DROP TABLE old;
+
+ALTER TABLE argument_history RENAME TO old;
+CREATE TABLE argument_history (
+  node       INTEGER NOT NULL,
+  name       TEXT NOT NULL,
+  ordinal    INTEGER NOT NULL,  -- tells apart repeated nested blocks
+  expression INTEGER,           -- shared
+  file       INTEGER,           -- shared
+  line       INTEGER,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
+  PRIMARY KEY (node, valid_to, name, ordinal)
+) WITHOUT ROWID;
+INSERT INTO argument_history
+SELECT node, name, ordinal, (SELECT id FROM shared_text WHERE text = expression),
+       (SELECT id FROM shared_text WHERE text = file), line, valid_to, valid_from
+FROM old;
+DROP TABLE old;
+
+ALTER TABLE label_history RENAME TO old;
+CREATE TABLE label_history (
+  dependent   INTEGER NOT NULL,
+  dependency  INTEGER NOT NULL,
+  ordinal     INTEGER NOT NULL,
+  kind        TEXT NOT NULL  -- LabelKind: the reason for the edge
+    CHECK (kind = 'reference' OR kind = 'depends_on' OR kind = 'count' OR kind = 'for_each' OR kind = 'condition'
+           OR kind = 'trigger' OR kind = 'provider' OR kind = 'provisioner' OR kind = 'remote_state'
+           OR kind = 'lookup' OR kind = 'module' OR kind = 'order'),
+  argument    INTEGER,       -- shared
+  reference   INTEGER,       -- shared
+  file        INTEGER,       -- shared
+  line        INTEGER,
+  origin      TEXT NOT NULL  -- Origin: the input that gave the reason
+    CHECK (origin = 'plan' OR origin = 'state' OR origin = 'dot' OR origin = 'source'),
+  approximate INTEGER NOT NULL,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
+  PRIMARY KEY (dependent, dependency, valid_to, ordinal)
+) WITHOUT ROWID;
+INSERT INTO label_history
+SELECT dependent, dependency, ordinal, kind, (SELECT id FROM shared_text WHERE text = argument),
+       (SELECT id FROM shared_text WHERE text = reference), (SELECT id FROM shared_text WHERE text = file),
+       line, origin, approximate, valid_to, valid_from
+FROM old;
+DROP TABLE old;
+
+-- The four columns with Terraform's own words have no CHECK, since a later Terraform may add to them.
+ALTER TABLE instance_history RENAME TO old;
+CREATE TABLE instance_history (
+  id               INTEGER NOT NULL,
+  deposed          TEXT NOT NULL,  -- empty for the current object
+  node             INTEGER NOT NULL,
+  provider         INTEGER,        -- shared
+  cloud_id         TEXT,
+  action           TEXT,           -- Action: no-op, create, replace, ...; NULL where no plan lists the instance
+  actions          TEXT,           -- the plan's own list, joined by commas
+  action_reason    TEXT,           -- the plan's own: replace_because_cannot_update, ...
+  previous_address TEXT,
+  drift            TEXT,           -- Action: what a refresh found had happened outside Terraform
+  in_state         INTEGER NOT NULL,
+  tainted          INTEGER NOT NULL,
+  importing        INTEGER NOT NULL,
+  create_before_destroy INTEGER NOT NULL,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
+  PRIMARY KEY (id, valid_to, deposed)
+) WITHOUT ROWID;
+INSERT INTO instance_history
+SELECT id, deposed, node, (SELECT id FROM shared_text WHERE text = provider), cloud_id, action, actions, action_reason,
+       previous_address, drift, in_state, tainted, importing, create_before_destroy, valid_to, valid_from
+FROM old;
+DROP TABLE old;
+CREATE INDEX instance_by_node ON instance_history (node, valid_to);
+CREATE INDEX instance_by_cloud_id ON instance_history (cloud_id) WHERE cloud_id IS NOT NULL;
 
 ALTER TABLE attribute_history RENAME TO old;
 CREATE TABLE attribute_history (
@@ -40,6 +148,91 @@ CREATE TABLE attribute_history (
 INSERT INTO attribute_history SELECT * FROM old;
 DROP TABLE old;
 CREATE INDEX attribute_by_value ON attribute_history (value) WHERE role <> 'value';
+
+ALTER TABLE condition_history RENAME TO old;
+CREATE TABLE condition_history (
+  node          INTEGER NOT NULL,
+  ordinal       INTEGER NOT NULL,
+  kind          TEXT NOT NULL  -- ConditionKind: its block; unknown where only a result is known
+    CHECK (kind = 'precondition' OR kind = 'postcondition' OR kind = 'validation' OR kind = 'assert'
+           OR kind = 'unknown'),
+  expression    TEXT,
+  error_message TEXT,
+  status        TEXT           -- ConditionStatus: its result; NULL without one
+    CHECK (status = 'pass' OR status = 'unknown' OR status = 'ambiguous' OR status = 'error' OR status = 'fail'),
+  file          TEXT,
+  line          INTEGER,
+  decided       TEXT           -- Phase: when Terraform can decide it; NULL where the inputs do not tell
+    CHECK (decided = 'plan' OR decided = 'apply'),
+  note          TEXT,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
+  PRIMARY KEY (node, valid_to, ordinal)
+) WITHOUT ROWID;
+INSERT INTO condition_history SELECT * FROM old;
+DROP TABLE old;
+
+---- Moves ----
+
+ALTER TABLE move_history RENAME TO old;
+CREATE TABLE move_history (
+  id           INTEGER NOT NULL,  -- workspace id << 32
+  chain        INTEGER NOT NULL,
+  hop          INTEGER NOT NULL,
+  from_address TEXT NOT NULL,
+  to_address   TEXT NOT NULL,
+  status       TEXT NOT NULL      -- MoveStatus: the verdict on the whole chain
+    CHECK (status = 'ok' OR status = 'crossed' OR status = 'missing' OR status = 'ambiguous' OR status = 'blocked'
+           OR status = 'dropped' OR status = 'cyclic' OR status = 'rejected' OR status = 'spent' OR status = 'dead'
+           OR status = 'unknown'),
+  file         TEXT,
+  line         INTEGER,
+  cloud_id     TEXT,
+  belongs_at   TEXT,
+  note         TEXT,
+  pending      INTEGER NOT NULL,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
+  PRIMARY KEY (id, valid_to, chain, hop)
+) WITHOUT ROWID;
+INSERT INTO move_history SELECT * FROM old;
+DROP TABLE old;
+
+ALTER TABLE move_fix_history RENAME TO old;
+CREATE TABLE move_fix_history (
+  id           INTEGER NOT NULL,  -- workspace id << 32
+  step         INTEGER NOT NULL,
+  chain        INTEGER NOT NULL,
+  fix_group    INTEGER NOT NULL,  -- steps that only work together
+  action       TEXT NOT NULL      -- FixAction: what to do to a `moved` block, or to the state
+    CHECK (action = 'add' OR action = 'correct' OR action = 'delete' OR action = 'amend' OR action = 'state_mv'),
+  module       TEXT,
+  from_address TEXT NOT NULL,
+  to_address   TEXT,
+  old_to       TEXT,
+  file         TEXT,
+  line         INTEGER,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
+  PRIMARY KEY (id, valid_to, step)
+) WITHOUT ROWID;
+INSERT INTO move_fix_history SELECT * FROM old;
+DROP TABLE old;
+
+ALTER TABLE handover_history RENAME TO old;
+CREATE TABLE handover_history (
+  id      INTEGER NOT NULL,  -- workspace id << 32
+  kind    TEXT NOT NULL      -- HandoverKind: the block that brings an object into the workspace, or lets it go
+    CHECK (kind = 'import' OR kind = 'removed'),
+  address TEXT NOT NULL,
+  ordinal INTEGER NOT NULL,
+  destroy INTEGER NOT NULL,
+  status  TEXT NOT NULL      -- HandoverStatus: whether the state has had it yet
+    CHECK (status = 'pending' OR status = 'spent' OR status = 'unknown'),
+  file    TEXT,
+  line    INTEGER,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
+  PRIMARY KEY (id, valid_to, kind, address, ordinal)
+) WITHOUT ROWID;
+INSERT INTO handover_history SELECT * FROM old;
+DROP TABLE old;
 
 ---- Flows and provider facts ----
 

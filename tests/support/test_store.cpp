@@ -14,6 +14,8 @@
 #include "store/connection.hpp"
 #include "store/ids.hpp"
 #include "store/migration.hpp"
+#include "store/shared_texts.hpp"
+#include "store/tables.hpp"
 
 namespace tfreach::test {
 namespace {
@@ -78,6 +80,12 @@ void TestStore::insert(const std::string& table, query::Parameters columns) {
     const std::string name = required.getColumn(0).getString();
     const query::Cell number = name == "valid_from" ? kFirstCapture : 0;
     add_defaults(columns, {{name, required.getColumn(1).getString() == "TEXT" ? query::Cell("") : number}});
+  }
+  for (const store::HistoryTable& history : store::history_tables()) {
+    if (history.name != table || store::format_of(*database_) == 1) continue;
+    for (auto& [name, cell] : columns) {
+      if (history.is_shared(name) && !cell.is_null()) cell = store::SharedTexts(*database_).id_of(cell.text());
+    }
   }
   std::vector<std::string> names;
   for (const auto& column : columns) names.push_back(column.first);
