@@ -8,6 +8,15 @@
 
 #include "schema/id.hpp"
 
+// A *trace* says which attributes a value came from. The evaluator works on the values that Terraform last recorded, so
+// everything is known. But each part of each value carries the answer to "what would make this unknown?":
+//
+//   aws_subnet.a.id                       "subnet-1"     {aws_subnet.a id}
+//   "in-${aws_subnet.a.id}"               "in-subnet-1"  {aws_subnet.a id}
+//   [aws_subnet.a.id, aws_subnet.b.id][1] "subnet-2"     {aws_subnet.b id}
+//   length(aws_vpc.v.tags)                3              {aws_vpc.v tags.#}, lossy
+//
+// So one evaluation answers for every replacement at once. An argument's trace becomes its rows in `flows`.
 namespace tfreach::ingest {
 
 // How loosely a value follows what it came from. The bits add up along the way.

@@ -21,7 +21,10 @@ struct TooMuchWork {};
 
 inline constexpr std::size_t kMaxValueSize = 1'000'000;
 
-// What Terraform still knows about a value that has turned unknown.
+// What Terraform still knows about a value that has turned unknown. It matters because some expressions then stay
+// known:
+// `"arn:${x.id}"` is unknown once `x` is replaced, but is known not to be null or empty. So `count = that != "" ? 1 :
+// 0` still plans, and its trace must not hold `x`. Terraform calls these facts refinements.
 enum class Refinement : std::uint8_t {
   untyped,  // not even its type, so it might be a list
   none,
@@ -37,6 +40,13 @@ enum class Typing : std::uint8_t {
 };
 
 // A value as Terraform last evaluated it, each part with a trace of the attributes that it came from.
+//
+// A collection has two traces. `[a.id, b.id]` stays a list of two when `a` is replaced, so its shape() is empty and its
+// deep() holds both ids. `split(",", a.names)` loses its length too, so both of its traces hold `a.names`.
+//
+// Two kinds are not Terraform's. An *opaque* value is one that Terraform knew and we do not, such as a variable from
+// the environment. An *error* is the result of an expression that fails, kept as a value so that `try` can pass over
+// it.
 class Value {
  public:
   enum class Kind : std::uint8_t {

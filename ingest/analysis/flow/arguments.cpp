@@ -11,9 +11,9 @@ using Kind = Value::Kind;
 
 Value each_object(Value key, Value value) { return Value::map({{"key", std::move(key)}, {"value", std::move(value)}}); }
 
-void ArgumentWalk::describe(Settings& settings, const InstanceValues& values,
+void ArgumentWalk::describe(ConfiguredPaths& configured, const InstanceValues& values,
                             const std::vector<AttributePath>& ignore_changes, bool untyped) {
-  settings_ = &settings;
+  configured_ = &configured;
   values_ = &values;
   for (const AttributePath& path : ignore_changes) {
     ignored_.push_back(to_string(path));
@@ -46,17 +46,17 @@ void ArgumentWalk::argument(const std::string& path, Value value, bool doubt) {
   resolved_ = resolved_ && !value.deep().unresolved();
   const bool maybe_ignored = std::find(maybe_ignored_.begin(), maybe_ignored_.end(), path) != maybe_ignored_.end();
   sink_.add_value(consumer_, path, kind_, value, ignored_, maybe_ignored ? Evidence::mentioned : Evidence::evaluated);
-  if (settings_ == nullptr || value.is(Kind::null)) return;
+  if (configured_ == nullptr || value.is(Kind::null)) return;
   // A replacement takes the configured value of an ignored argument, which may have drifted from the state's.
   const bool ignored =
       std::any_of(ignored_.begin(), ignored_.end(), [&](const std::string& other) { return overlaps(path, other); });
   const bool drifted = ignored && value.is_concrete() && !equal(value, Value::of_json(attribute_value(*values_, path)));
-  const bool unsure = drifted || (value.may_be_null() && settings_->may_be_computed(consumer_.instance(), path));
-  settings_->note_argument(consumer_.instance(), schema_path(path), unsure ? SetBy::unsure : SetBy::configured);
+  const bool unsure = drifted || (value.may_be_null() && configured_->may_be_computed(consumer_.instance(), path));
+  configured_->note_argument(consumer_.instance(), schema_path(path), unsure ? SetBy::unsure : SetBy::configured);
 }
 
 void ArgumentWalk::nested_block(const hcl::Body& body, const std::string& path, std::int64_t& count, bool doubt) {
-  if (settings_ != nullptr) settings_->note_block(consumer_.instance(), schema_path(path));
+  if (configured_ != nullptr) configured_->note_block(consumer_.instance(), schema_path(path));
   const bool single = values_ != nullptr && attribute_value(*values_, path).is_object();
   walk(body, single ? path : with_index(path, count++), doubt);
 }

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "ingest/analysis/flow/configured.hpp"
 #include "ingest/analysis/flow/flow_sink.hpp"
-#include "ingest/analysis/flow/settings.hpp"
 #include "ingest/language/evaluation/evaluator.hpp"
 
 namespace tfreach::ingest {
@@ -17,8 +17,8 @@ class ArgumentWalk {
 
   // For a resource instance: notes what it configures, and honours `ignore_changes`. An `untyped` one takes
   // values of any type.
-  void describe(Settings& settings, const InstanceValues& values, const std::vector<AttributePath>& ignore_changes,
-                bool untyped);
+  void describe(ConfiguredPaths& configured, const InstanceValues& values,
+                const std::vector<AttributePath>& ignore_changes, bool untyped);
 
   // Returns whether every value could be followed to its end.
   bool run(const hcl::Body& body);
@@ -34,7 +34,7 @@ class ArgumentWalk {
   FlowSink& sink_;
   FlowEnd consumer_;
   FlowKind kind_;
-  Settings* settings_ = nullptr;
+  ConfiguredPaths* configured_ = nullptr;
   const InstanceValues* values_ = nullptr;
   std::vector<std::string> ignored_;
   // Ignoring `input["key"]` ignores all of `input` if that is an object and not a map, which only a schema could tell.

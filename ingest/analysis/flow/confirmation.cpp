@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "ingest/analysis/flow/settings.hpp"
+#include "ingest/analysis/flow/configured.hpp"
 #include "ingest/analysis/flow/value_index.hpp"
 #include "ingest/analysis/identity/text_index.hpp"
 #include "schema/identifier.hpp"

@@ -48,11 +48,11 @@ bool depends_on_type(const hcl::Expr& trigger) {
 
 class Evaluation {
  public:
-  Evaluation(const Workspace& workspace, const DeclaredGraph& graph, FlowSink& sink, Settings& settings)
+  Evaluation(const Workspace& workspace, const DeclaredGraph& graph, FlowSink& sink, ConfiguredPaths& configured)
       : workspace_(workspace),
         graph_(graph),
         sink_(sink),
-        settings_(settings),
+        configured_(configured),
         scopes_(workspace.configuration.modules.size()) {
     context_ = {sink.traces().unresolved(), short_circuit_of(workspace.terraform_version),
                 kSteps + kStepsPerInstance * workspace.instances.size()};
@@ -224,7 +224,7 @@ class Evaluation {
       const FlowEnd consumer(instance);
       Evaluator evaluator(context_, scope, expansion.bindings(workspace_.instances[instance].address.key));
       ArgumentWalk arguments(evaluator, sink_, consumer, FlowKind::value);
-      arguments.describe(settings_, workspace_.values[instance], source.ignore_changes,
+      arguments.describe(configured_, workspace_.values[instance], source.ignore_changes,
                          typing_of(instance) != Typing::schema);
       const std::size_t first_flow = sink_.flows.size();
       const bool resolved = arguments.run(source.body);
@@ -255,7 +255,7 @@ class Evaluation {
   const Workspace& workspace_;
   const DeclaredGraph& graph_;
   FlowSink& sink_;
-  Settings& settings_;
+  ConfiguredPaths& configured_;
   EvaluationContext context_;
   Evaluated done_;
   Scope root_;
@@ -268,8 +268,8 @@ class Evaluation {
 }  // namespace
 
 Evaluated evaluate_configuration(const Workspace& workspace, const DeclaredGraph& graph, FlowSink& sink,
-                                 Settings& settings) {
-  return Evaluation(workspace, graph, sink, settings).run();
+                                 ConfiguredPaths& configured) {
+  return Evaluation(workspace, graph, sink, configured).run();
 }
 
 }  // namespace tfreach::ingest

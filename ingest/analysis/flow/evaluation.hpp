@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "ingest/analysis/flow/configured.hpp"
 #include "ingest/analysis/flow/flow_sink.hpp"
-#include "ingest/analysis/flow/settings.hpp"
 #include "ingest/analysis/graph/declared_graph.hpp"
 
 namespace tfreach::ingest {
@@ -17,6 +17,6 @@ struct Evaluated {
 
 // Evaluates every declaration that has source, in each instance of its module, over the values of the plan or state.
 Evaluated evaluate_configuration(const Workspace& workspace, const DeclaredGraph& graph, FlowSink& sink,
-                                 Settings& settings);
+                                 ConfiguredPaths& configured);
 
 }  // namespace tfreach::ingest

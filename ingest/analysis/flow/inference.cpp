@@ -83,14 +83,14 @@ class Inference {
     const ModulePath* module = nullptr;
     for (const InstanceId instance : instances) {
       const Address& address = workspace_.instances[instance].address;
-      if (module == nullptr || *module != address.module) find_leads(node, *(module = &address.module));
+      if (module == nullptr || *module != address.module) find_candidates(node, *(module = &address.module));
       const Consumer consumer{instance, node, address};
       const InstanceValues& values = workspace_.values[instance];
       const Json state = values.known();
-      for (const auto& [argument, leads] : arguments_) {
+      for (const auto& [argument, candidates] : arguments_) {
         Held held{.unknown = !values.before.is_object() && !values.after_unknown[root_of(argument->name)].is_null()};
         collect_argument(state, parse_attribute_path(argument->name), "", held);
-        infer_argument(consumer, argument->name, argument->uses_key || argument->uses_each_value, held, leads);
+        infer_argument(consumer, argument->name, argument->uses_key || argument->uses_each_value, held, candidates);
       }
       infer_unlisted(consumer, state);
     }
@@ -111,21 +111,23 @@ class Inference {
   }
 
  private:
-  void find_leads(NodeId node, const ModulePath& module) {
+  void find_candidates(NodeId node, const ModulePath& module) {
     arguments_.clear();
     changes_.clear();
     ordered_ = finder_.of_order_edges(node, module);
     if (workspace_.declaration(node) == nullptr) return;
     for (const BlockArgument& argument : workspace_.declaration(node)->arguments) {
       if (argument.kind != LabelKind::reference || (argument.references.empty() && !argument.uses_each_value)) continue;
-      Leads leads = finder_.of_argument(node, module, argument);
-      if (!leads.openings.empty() || !leads.all.empty()) arguments_.emplace_back(&argument, std::move(leads));
+      Candidates candidates = finder_.of_argument(node, module, argument);
+      if (!candidates.search_from.empty() || !candidates.all.empty())
+        arguments_.emplace_back(&argument, std::move(candidates));
     }
   }
 
   void add_matches(const Consumer& consumer, const std::vector<ValueMatch>& matches) {
     for (const ValueMatch& match : matches) {
-      const bool named = match.lead != nullptr && match.lead->route == Route::direct && !match.lead->attribute.empty();
+      const bool named =
+          match.candidate != nullptr && match.candidate->route == Route::direct && !match.candidate->attribute.empty();
       sink_.add(consumer.end, match.leaf->path, consumer.kind,
                 sink_.traces().attribute(match.holder->instance, match.holder->path),
                 named ? Evidence::reference : Evidence::value);
@@ -171,53 +173,53 @@ class Inference {
     }
   }
 
-  // The last try for a lead of an argument in which no value was found as it is.
-  void add_faint_matches(const Consumer& consumer, const Held& held, const Lead& lead) {
-    const auto instances = workspace_.instances_of(lead.node);
+  // The last try for a candidate of an argument in which no value was found as it is.
+  void add_faint_matches(const Consumer& consumer, const Held& held, const Candidate& candidate) {
+    const auto instances = workspace_.instances_of(candidate.node);
     if (instances.size() > ValueIndex::kCommon || held.strings.size() > ValueIndex::kCommon) return;
     for (const InstanceId instance : instances) {
-      if (!lead.admits(workspace_.instances[instance].address)) continue;
+      if (!candidate.admits(workspace_.instances[instance].address)) continue;
       if (held.counters.size() == 1) add_counters(consumer, held.counters[0], instance);
       for (const Leaf& leaf : held.strings) add_reworded(consumer, leaf, instance);
     }
   }
 
   void infer_argument(const Consumer& consumer, const std::string& name, bool keyed, const Held& held,
-                      const Leads& leads) {
-    const auto matches = matcher_.match(consumer.node, consumer.address.module, held.strings, leads, false);
+                      const Candidates& candidates) {
+    const auto matches = matcher_.match(consumer.node, consumer.address.module, held.strings, candidates, false);
     add_matches(consumer, matches);
     add_counters(consumer, held.counters, matches);
     if (!held.anything && !held.unknown) return;
-    std::set<const Lead*> matched;
-    for (const ValueMatch& match : matches) matched.insert(match.lead);
+    std::set<const Candidate*> matched;
+    for (const ValueMatch& match : matches) matched.insert(match.candidate);
     const bool unexplained = matches.empty();
-    for (const Lead& lead : leads.all) {
-      if (matched.contains(&lead)) continue;
-      // No value matches, so the lead stays only where the value could have been changed past recognition.
-      const bool named = lead.route == Route::direct && !lead.attribute.empty();
-      const bool merged = workspace_.address(lead.node).kind == NodeKind::data && held.has_document();
-      if (!named && !merged && !(unexplained && (lead.route != Route::selected || held.is_encoded()))) {
-        if (unexplained) add_faint_matches(consumer, held, lead);
+    for (const Candidate& candidate : candidates.all) {
+      if (matched.contains(&candidate)) continue;
+      // No value matches, so the candidate stays only where the value could have been changed past recognition.
+      const bool named = candidate.route == Route::direct && !candidate.attribute.empty();
+      const bool merged = workspace_.address(candidate.node).kind == NodeKind::data && held.has_document();
+      if (!named && !merged && !(unexplained && (candidate.route != Route::selected || held.is_encoded()))) {
+        if (unexplained) add_faint_matches(consumer, held, candidate);
         continue;
       }
       sink_.add(consumer.end, name, consumer.kind,
-                trace_of(lead, keyed ? consumer.address.key : InstanceKey()).loosened(kLossy),
-                lead.route == Route::selected ? Evidence::graph : Evidence::reference);
-      explained_.insert(lead.node);
+                trace_of(candidate, keyed ? consumer.address.key : InstanceKey()).loosened(kLossy),
+                candidate.route == Route::selected ? Evidence::graph : Evidence::reference);
+      explained_.insert(candidate.node);
     }
   }
 
-  // The lead's instance with the consumer's own key if there is one, and else all that it admits.
-  Trace trace_of(const Lead& lead, const InstanceKey& own_key) {
-    const auto [entry, added] = changes_.try_emplace(&lead);
+  // The candidate's instance with the consumer's own key if there is one, and else all that it admits.
+  Trace trace_of(const Candidate& candidate, const InstanceKey& own_key) {
+    const auto [entry, added] = changes_.try_emplace(&candidate);
     auto& [by_key, all] = entry->second;
     if (added) {
       std::vector<Trace> traces;
-      const auto nearby = workspace_.instances_of(lead.node, lead.module);
-      for (const InstanceId instance : nearby.empty() ? workspace_.instances_of(lead.node) : nearby) {
+      const auto nearby = workspace_.instances_of(candidate.node, candidate.module);
+      for (const InstanceId instance : nearby.empty() ? workspace_.instances_of(candidate.node) : nearby) {
         const Address& address = workspace_.instances[instance].address;
-        if (lead.admits(address))
-          by_key[address.key] |= traces.emplace_back(sink_.traces().attribute(instance, lead.attribute));
+        if (candidate.admits(address))
+          by_key[address.key] |= traces.emplace_back(sink_.traces().attribute(instance, candidate.attribute));
       }
       all = Trace::join(traces);
     }
@@ -252,12 +254,13 @@ class Inference {
           target.kind != NodeKind::resource || target.module != workspace_.address(node).module) {
         continue;
       }
-      Lead lead{edge->dependency};
+      Candidate candidate{edge->dependency};
       changes_.clear();
       for (const InstanceId instance : instances) {
         const Address& address = workspace_.instances[instance].address;
-        if (std::exchange(lead.module, address.module) != address.module) changes_.clear();
-        sink_.add(instance, "replace_triggered_by", FlowKind::trigger, trace_of(lead, address.key), Evidence::graph);
+        if (std::exchange(candidate.module, address.module) != address.module) changes_.clear();
+        sink_.add(instance, "replace_triggered_by", FlowKind::trigger, trace_of(candidate, address.key),
+                  Evidence::graph);
       }
     }
   }
@@ -265,12 +268,12 @@ class Inference {
   const Workspace& workspace_;
   const DeclaredGraph& graph_;
   FlowSink& sink_;
-  LeadFinder finder_;
+  CandidateFinder finder_;
   Matcher matcher_;
   // For the block and module instance at hand.
-  std::vector<std::pair<const BlockArgument*, Leads>> arguments_;
-  Leads ordered_;
-  std::map<const Lead*, std::pair<std::map<InstanceKey, Trace>, Trace>> changes_;
+  std::vector<std::pair<const BlockArgument*, Candidates>> arguments_;
+  Candidates ordered_;
+  std::map<const Candidate*, std::pair<std::map<InstanceKey, Trace>, Trace>> changes_;
   std::set<NodeId> explained_;
 };
 

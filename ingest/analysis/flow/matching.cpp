@@ -13,7 +13,7 @@ constexpr std::size_t kDistinctiveLength = 8;
 // Where an id lies inside an ARN, the ARN was read. Where an instance holds its own id twice, the id was.
 void drop_shadowed(std::vector<ValueMatch>& found) {
   const auto shadows = [](const ValueMatch& outer, const ValueMatch& inner) {
-    if (inner.lead != nullptr && !inner.lead->attribute.empty()) return false;
+    if (inner.candidate != nullptr && !inner.candidate->attribute.empty()) return false;
     if (outer.begin > inner.begin || outer.end < inner.end) return false;
     if (outer.end - outer.begin > inner.end - inner.begin) return true;
     return outer.holder->instance == inner.holder->instance && outer.holder->owns && !inner.holder->owns;
@@ -34,8 +34,8 @@ void drop_shadowed(std::vector<ValueMatch>& found) {
 
 }  // namespace
 
-void Matcher::match_leads(const ValueMatch& place, std::span<const Holder> holders, const Leads& leads,
-                          std::vector<ValueMatch>& found) const {
+void Matcher::match_candidates(const ValueMatch& place, std::span<const Holder> holders, const Candidates& candidates,
+                               std::vector<ValueMatch>& found) const {
   while (!holders.empty()) {
     const NodeId node = holders.front().node;
     const auto group = holders.first(
@@ -43,19 +43,20 @@ void Matcher::match_leads(const ValueMatch& place, std::span<const Holder> holde
         holders.begin());
     holders = holders.subspan(group.size());
     if (group.size() > ValueIndex::kCommon) continue;
-    auto lead =
-        std::partition_point(leads.all.begin(), leads.all.end(), [&](const Lead& other) { return other.node < node; });
-    for (; lead != leads.all.end() && lead->node == node; ++lead) {
+    auto candidate = std::partition_point(candidates.all.begin(), candidates.all.end(),
+                                          [&](const Candidate& other) { return other.node < node; });
+    for (; candidate != candidates.all.end() && candidate->node == node; ++candidate) {
       for (const Holder& holder : group) {
-        if (!is_within(holder.path, lead->attribute) || !lead->admits(workspace_.instances[holder.instance].address))
+        if (!is_within(holder.path, candidate->attribute) ||
+            !candidate->admits(workspace_.instances[holder.instance].address))
           continue;
-        found.push_back({place.leaf, &holder, &*lead, place.begin, place.end});
+        found.push_back({place.leaf, &holder, &*candidate, place.begin, place.end});
       }
     }
   }
 }
 
-bool Matcher::reaches(NodeId consumer, const Leads& leads, NodeId producer) {
+bool Matcher::reaches(NodeId consumer, const Candidates& candidates, NodeId producer) {
   // Only a DOT graph gives the dependencies of a data source or an output that pass through a local, and the default
   // one has no outputs.
   const NodeKind kind = workspace_.address(consumer).kind;
@@ -63,7 +64,7 @@ bool Matcher::reaches(NodeId consumer, const Leads& leads, NodeId producer) {
                      (kind == NodeKind::output && graph_.edges(consumer).empty());
   if (consumer == producer || (!blind && graph_.rank(producer) > graph_.rank(consumer))) return false;
   if (const NodeId node = blind ? producer : consumer; std::exchange(searched_for_, node) != node) reached_.clear();
-  const auto [search, added] = reached_.try_emplace(blind ? std::vector{producer} : leads.openings);
+  const auto [search, added] = reached_.try_emplace(blind ? std::vector{producer} : candidates.search_from);
   std::unordered_set<NodeId>& reached = search->second;
   if (added) {
     const auto nodes = graph_.with_dependencies(search->first);
@@ -73,9 +74,10 @@ bool Matcher::reaches(NodeId consumer, const Leads& leads, NodeId producer) {
 }
 
 std::vector<ValueMatch> Matcher::match(NodeId consumer, const ModulePath& module_instance,
-                                       const std::vector<Leaf>& leaves, const Leads& leads, bool owners_only) {
+                                       const std::vector<Leaf>& leaves, const Candidates& candidates,
+                                       bool owners_only) {
   if (leaves.empty()) return {};
-  const Lead anywhere{.module = module_instance};
+  const Candidate anywhere{.module = module_instance};
   std::vector<ValueMatch> all;
   for (const Leaf& leaf : leaves) {
     std::vector<ValueMatch> found;
@@ -83,18 +85,21 @@ std::vector<ValueMatch> Matcher::match(NodeId consumer, const ModulePath& module
       const std::size_t before = found.size();
       const ValueMatch place{&leaf, nullptr, nullptr, begin, end};
       const bool distinctive = end - begin >= kDistinctiveLength;
-      match_leads(place, holders->all, leads, found);
-      const auto led = [&] { return std::span(found).subspan(before); };
+      match_candidates(place, holders->all, candidates, found);
+      const auto among_candidates = [&] { return std::span(found).subspan(before); };
       if (owners_only && !distinctive) found.resize(before);
-      if (leads.openings.empty() ||
-          std::any_of(led().begin(), led().end(), [](const ValueMatch& m) { return m.holder->owns; }))
+      if (candidates.search_from.empty() || std::any_of(among_candidates().begin(), among_candidates().end(),
+                                                        [](const ValueMatch& m) { return m.holder->owns; }))
         continue;
-      // Behind the leads: the value's owner, or failing that anything that holds a rare value.
+      // Behind the candidates: the value's owner, or failing that anything that holds a rare value.
       for (const bool owners : {true, false}) {
         const std::vector<Holder>& behind = owners ? holders->owners : holders->all;
-        if (behind.size() > ValueIndex::kCommon || (!owners && (owners_only || !distinctive || !led().empty()))) break;
+        if (behind.size() > ValueIndex::kCommon ||
+            (!owners && (owners_only || !distinctive || !among_candidates().empty())))
+          break;
         for (const Holder& holder : behind) {
-          if (!anywhere.admits(workspace_.instances[holder.instance].address) || !reaches(consumer, leads, holder.node))
+          if (!anywhere.admits(workspace_.instances[holder.instance].address) ||
+              !reaches(consumer, candidates, holder.node))
             continue;
           found.push_back({&leaf, &holder, nullptr, begin, end});
         }

@@ -5,7 +5,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "ingest/analysis/flow/leads.hpp"
+#include "ingest/analysis/flow/candidates.hpp"
 #include "ingest/analysis/flow/value_index.hpp"
 
 namespace tfreach::ingest {
@@ -14,7 +14,7 @@ namespace tfreach::ingest {
 struct ValueMatch {
   const Leaf* leaf = nullptr;
   const ValueIndex::Holder* holder = nullptr;
-  const Lead* lead = nullptr;  // null for what lies behind the leads
+  const Candidate* candidate = nullptr;  // null for what lies behind the candidates
   std::size_t begin = 0;
   std::size_t end = 0;
 };
@@ -25,14 +25,14 @@ class Matcher {
   Matcher(const Workspace& workspace, const DeclaredGraph& graph, ValueIndex& index)
       : workspace_(workspace), graph_(graph), index_(index) {}
 
-  // `owners_only` takes only ids and ARNs from behind the leads, for strings that may not be configured at all.
+  // `owners_only` takes only ids and ARNs from behind the candidates, for strings that may not be configured at all.
   std::vector<ValueMatch> match(NodeId consumer, const ModulePath& module_instance, const std::vector<Leaf>& leaves,
-                                const Leads& leads, bool owners_only);
+                                const Candidates& candidates, bool owners_only);
 
  private:
-  void match_leads(const ValueMatch& place, std::span<const ValueIndex::Holder> holders, const Leads& leads,
-                   std::vector<ValueMatch>& found) const;
-  bool reaches(NodeId consumer, const Leads& leads, NodeId producer);
+  void match_candidates(const ValueMatch& place, std::span<const ValueIndex::Holder> holders,
+                        const Candidates& candidates, std::vector<ValueMatch>& found) const;
+  bool reaches(NodeId consumer, const Candidates& candidates, NodeId producer);
 
   const Workspace& workspace_;
   const DeclaredGraph& graph_;

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "ingest/analysis/flow/deferral.hpp"
-#include "ingest/analysis/flow/guessed_settings.hpp"
+#include "ingest/analysis/flow/guessed_configured.hpp"
 #include "ingest/analysis/flow/inference.hpp"
 #include "ingest/analysis/flow/keys.hpp"
 
@@ -29,22 +29,23 @@ std::vector<Edge> edges_of_bare_outputs(const Workspace& workspace, const Declar
 }  // namespace
 
 ValueFlow trace_flows(const Workspace& workspace, const DeclaredGraph& graph, const StoredValues& stored) {
-  Settings settings(workspace);
-  if (workspace.instances.empty()) return {settings};
+  ConfiguredPaths configured(workspace);
+  if (workspace.instances.empty()) return {configured};
   FlowSink sink(workspace);
   ValueIndex index(workspace, graph, stored);
-  Evaluated evaluated = evaluate_configuration(workspace, graph, sink, settings);
-  if (infer_flows(workspace, graph, evaluated, index, sink)) guess_settings(workspace, stored, sink.flows, settings);
+  Evaluated evaluated = evaluate_configuration(workspace, graph, sink, configured);
+  if (infer_flows(workspace, graph, evaluated, index, sink))
+    guess_configured(workspace, stored, sink.flows, configured);
   add_deferrals(workspace, graph, sink);
   add_key_flows(workspace, graph, index, sink.flows);
   sink.finish();
   for (Flow& flow : sink.flows) {
     if (flow.producer.is_instance() && !flow.attribute.empty()) {
-      flow.set_by = settings.of(flow.producer.instance(), flow.attribute);
+      flow.set_by = configured.of(flow.producer.instance(), flow.attribute);
     }
   }
   std::vector<Edge> edges = edges_of_bare_outputs(workspace, graph, sink.flows);
-  return {std::move(settings), std::move(sink.flows), std::move(sink.wide_values), std::move(edges),
+  return {std::move(configured), std::move(sink.flows), std::move(sink.wide_values), std::move(edges),
           std::move(evaluated.warnings)};
 }
 

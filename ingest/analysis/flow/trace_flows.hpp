@@ -1,13 +1,13 @@
 #pragma once
 
-#include "ingest/analysis/flow/settings.hpp"
+#include "ingest/analysis/flow/configured.hpp"
 #include "ingest/analysis/graph/declared_graph.hpp"
 #include "ingest/analysis/values/attributes.hpp"
 
 namespace tfreach::ingest {
 
 struct ValueFlow {
-  Settings settings;
+  ConfiguredPaths configured;
   std::vector<Flow> flows;
   std::vector<std::string> wide_values;
   // A state has its outputs' values but not their dependencies. These edges lead to where each value was found.

@@ -4,7 +4,7 @@
 #include <set>
 #include <tuple>
 
-#include "ingest/analysis/flow/settings.hpp"
+#include "ingest/analysis/flow/configured.hpp"
 #include "ingest/analysis/identity/resource_types.hpp"
 
 namespace tfreach::ingest {

@@ -159,7 +159,7 @@ LinkKeys find_link_keys(const Workspace& workspace, const Secrets& secrets, cons
   link_pasted(workspace, flow.flows, survey, keys);
   link_lookups(workspace, survey, keys);
   for (ProducerKey& key : keys.producer_keys) {
-    if (key.producer.is_instance()) key.set_by = flow.settings.of(key.producer.instance(), key.attribute);
+    if (key.producer.is_instance()) key.set_by = flow.configured.of(key.producer.instance(), key.attribute);
   }
   return keys;
 }

@@ -306,7 +306,7 @@ Value Evaluator::function(const Expr& expr) {
     expanded = last.shape();
   }
   const Function* known = find_function(expr.text);
-  const bool selects = known != nullptr && known->spread == Spread::selects;
+  const bool selects = known != nullptr && known->passing == Passing::selects;
   for (const Value& argument : arguments) context_.spend(selects && expr.text != "flatten" ? 1 : argument.size());
   const Value result = call(known, arguments);
   context_.spend(result.is_new() ? result.length() : 0);
@@ -316,7 +316,7 @@ Value Evaluator::function(const Expr& expr) {
 // Whether it is opaque only because we do not compute hashes and encodings, which cannot fail.
 bool Evaluator::only_encodes(const Expr& expr) {
   const Function* known = is_call(expr, expr.text) ? find_function(expr.text) : nullptr;
-  if (known == nullptr || known->spread != Spread::embeds || expr.text.ends_with("decode")) return false;
+  if (known == nullptr || known->passing != Passing::embeds || expr.text.ends_with("decode")) return false;
   const Value operand = evaluate(expr.operands[0]);
   return operand.is_concrete() ? !operand.is(Kind::null) : only_encodes(expr.operands[0]);
 }

@@ -225,7 +225,7 @@ Value setproduct(Arguments args) {
   return reshaped(any_set ? Value::set(std::move(tuples)) : Value::list(std::move(tuples)), shape);
 }
 
-constexpr Spread kSelects = Spread::selects;
+constexpr Passing kSelects = Passing::selects;
 
 constexpr auto kCollectionFunctions = std::to_array<Function>({
     {"alltrue", 1, kSelects, alltrue},

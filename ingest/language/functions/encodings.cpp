@@ -6,7 +6,7 @@
 namespace tfreach::ingest {
 namespace {
 
-constexpr Spread kEmbeds = Spread::embeds;
+constexpr Passing kEmbeds = Passing::embeds;
 
 // `templatefile` and `templatestring` are not here: whether a variable is used depends on the template.
 constexpr auto kEncodingFunctions = std::to_array<Function>({

@@ -62,10 +62,10 @@ Value call(const Function* function, Arguments arguments) {
     if (argument.is(Value::Kind::error)) return argument;
   }
   if (function == nullptr || arguments.size() < function->required) return unsure_of(arguments);
-  if (function->spread == Spread::selects) return select(*function, arguments);
+  if (function->passing == Passing::selects) return select(*function, arguments);
   const Trace trace = deep_trace(arguments);
   return compute_whole(*function, arguments)
-      .with(function->spread == Spread::embeds ? trace : trace.loosened(kLossy), Refinement::not_null);
+      .with(function->passing == Passing::embeds ? trace : trace.loosened(kLossy), Refinement::not_null);
 }
 
 std::string as_text(const Value& value) {

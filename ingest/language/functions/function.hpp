@@ -12,7 +12,7 @@ namespace tfreach::ingest {
 
 using Arguments = std::span<const Value>;
 
-enum class Spread {
+enum class Passing {
   selects,  // the result is made of parts of the arguments, and the implementation traces each
   embeds,   // unknown if any part of any argument is, and differs whenever one does
   derives,  // unknown if any part of any argument is, but may stay the same when one differs
@@ -21,8 +21,8 @@ enum class Spread {
 struct Function {
   std::string_view name;
   std::size_t required = 1;  // the least number of arguments
-  Spread spread = Spread::derives;
-  // Null where only the spread matters. Unless it `selects`, it sees only concrete arguments.
+  Passing passing = Passing::derives;
+  // Null where only how values pass matters. Unless it `selects`, it sees only concrete arguments.
   Value (*compute)(Arguments) = nullptr;
 };
 

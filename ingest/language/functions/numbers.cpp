@@ -94,23 +94,23 @@ Value cidrhost(Arguments args) {
 }
 
 constexpr auto kNumberFunctions = std::to_array<Function>({
-    {"abs", 1, Spread::derives, [](Arguments a) { return Value::number(std::abs(as_number(a[0]))); }},
-    {"ceil", 1, Spread::derives, [](Arguments a) { return Value::number(std::ceil(as_number(a[0]))); }},
-    {"cidrhost", 2, Spread::derives, cidrhost},
+    {"abs", 1, Passing::derives, [](Arguments a) { return Value::number(std::abs(as_number(a[0]))); }},
+    {"ceil", 1, Passing::derives, [](Arguments a) { return Value::number(std::ceil(as_number(a[0]))); }},
+    {"cidrhost", 2, Passing::derives, cidrhost},
     {"cidrnetmask"},
-    {"cidrsubnet", 3, Spread::derives, cidrsubnet},
+    {"cidrsubnet", 3, Passing::derives, cidrsubnet},
     {"cidrsubnets"},
-    {"floor", 1, Spread::derives, [](Arguments a) { return Value::number(std::floor(as_number(a[0]))); }},
+    {"floor", 1, Passing::derives, [](Arguments a) { return Value::number(std::floor(as_number(a[0]))); }},
     {"log"},
-    {"max", 1, Spread::derives, [](Arguments a) { return Value::number(std::ranges::max(numbers(a))); }},
-    {"min", 1, Spread::derives, [](Arguments a) { return Value::number(std::ranges::min(numbers(a))); }},
+    {"max", 1, Passing::derives, [](Arguments a) { return Value::number(std::ranges::max(numbers(a))); }},
+    {"min", 1, Passing::derives, [](Arguments a) { return Value::number(std::ranges::min(numbers(a))); }},
     {"parseint"},
     {"pow"},
-    {"range", 1, Spread::derives, range},
+    {"range", 1, Passing::derives, range},
     {"signum"},
-    {"sum", 1, Spread::derives, sum},
-    {"tobool", 1, Spread::selects, tobool},
-    {"tonumber", 1, Spread::selects, tonumber},
+    {"sum", 1, Passing::derives, sum},
+    {"tobool", 1, Passing::selects, tobool},
+    {"tonumber", 1, Passing::selects, tonumber},
 });
 
 }  // namespace

@@ -84,14 +84,14 @@ Value transpose(Arguments args) {
 }
 
 constexpr auto kSetFunctions = std::to_array<Function>({
-    {"compact", 1, Spread::derives, compact},
-    {"distinct", 1, Spread::derives, distinct},
-    {"matchkeys", 3, Spread::derives, matchkeys},
-    {"setintersection", 1, Spread::derives, setintersection},
-    {"setsubtract", 2, Spread::derives, setsubtract},
-    {"setunion", 1, Spread::derives, setunion},
-    {"sort", 1, Spread::embeds, sort},
-    {"transpose", 1, Spread::embeds, transpose},
+    {"compact", 1, Passing::derives, compact},
+    {"distinct", 1, Passing::derives, distinct},
+    {"matchkeys", 3, Passing::derives, matchkeys},
+    {"setintersection", 1, Passing::derives, setintersection},
+    {"setsubtract", 2, Passing::derives, setsubtract},
+    {"setunion", 1, Passing::derives, setunion},
+    {"sort", 1, Passing::embeds, sort},
+    {"transpose", 1, Passing::embeds, transpose},
 });
 
 }  // namespace

@@ -188,7 +188,7 @@ Value tostring(Arguments args) {
   return Value::string(as_text(args[0])).with(args[0].deep(), std::max(args[0].refinement(), Refinement::none));
 }
 
-constexpr Spread kDerives = Spread::derives;
+constexpr Passing kDerives = Passing::derives;
 constexpr std::string_view kSpace = " \t\n\r\v\f";
 
 constexpr auto kStringFunctions = std::to_array<Function>({
@@ -197,11 +197,11 @@ constexpr auto kStringFunctions = std::to_array<Function>({
     {"chomp"},
     {"dirname"},
     {"endswith", 2, kDerives, [](Arguments a) { return Value::boolean(as_text(a[0]).ends_with(as_text(a[1]))); }},
-    {"format", 1, Spread::embeds, format},
+    {"format", 1, Passing::embeds, format},
     {"formatdate"},
-    {"formatlist", 1, Spread::selects, formatlist},
-    {"indent", 2, Spread::embeds},
-    {"join", 2, Spread::embeds, join},
+    {"formatlist", 1, Passing::selects, formatlist},
+    {"indent", 2, Passing::embeds},
+    {"join", 2, Passing::embeds, join},
     {"lower", 1, kDerives, [](Arguments a) { return mapped(a[0], [](int c) { return std::tolower(c); }); }},
     {"pathexpand"},
     {"regex", 2, kDerives, regex},
@@ -211,12 +211,12 @@ constexpr auto kStringFunctions = std::to_array<Function>({
     {"startswith", 2, kDerives, [](Arguments a) { return Value::boolean(as_text(a[0]).starts_with(as_text(a[1]))); }},
     {"strcontains", 2, kDerives,
      [](Arguments a) { return Value::boolean(as_text(a[0]).find(as_text(a[1])) != std::string::npos); }},
-    {"strrev", 1, Spread::embeds},
+    {"strrev", 1, Passing::embeds},
     {"substr", 3, kDerives, substr},
     {"timeadd"},
     {"timecmp"},
     {"title"},
-    {"tostring", 1, Spread::selects, tostring},
+    {"tostring", 1, Passing::selects, tostring},
     {"trim", 2, kDerives, [](Arguments a) { return trimmed(as_text(a[0]), as_ascii(a[1])); }},
     {"trimprefix", 2, kDerives, trimprefix},
     {"trimspace", 1, kDerives, [](Arguments a) { return trimmed(as_text(a[0]), kSpace); }},

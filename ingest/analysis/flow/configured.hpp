@@ -10,12 +10,12 @@
 namespace tfreach::ingest {
 
 // Which attributes each instance's configuration sets, since a replacement keeps those and renews the others.
-class Settings {
+class ConfiguredPaths {
  public:
-  explicit Settings(const Workspace& workspace) : workspace_(workspace) {}
+  explicit ConfiguredPaths(const Workspace& workspace) : workspace_(workspace) {}
 
   // Paths are schema paths. Whatever is not noted was left to the provider.
-  void note_argument(InstanceId instance, std::string path, SetBy setting);
+  void note_argument(InstanceId instance, std::string path, SetBy set_by);
   void note_block(InstanceId instance, std::string path);
 
   // Whether the provider may choose the value where the configuration gives null.

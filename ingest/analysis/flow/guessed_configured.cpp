@@ -1,4 +1,4 @@
-#include "ingest/analysis/flow/guessed_settings.hpp"
+#include "ingest/analysis/flow/guessed_configured.hpp"
 
 #include <set>
 #include <unordered_set>
@@ -53,8 +53,8 @@ class Guesser {
 
 }  // namespace
 
-void guess_settings(const Workspace& workspace, const StoredValues& stored, const std::vector<Flow>& flows,
-                    Settings& settings) {
+void guess_configured(const Workspace& workspace, const StoredValues& stored, const std::vector<Flow>& flows,
+                      ConfiguredPaths& configured) {
   Guesser guesser(workspace, flows);
   std::set<std::pair<InstanceId, std::string_view>> seen;
   const auto guess = [&](InstanceId instance, std::string_view path) {
@@ -62,8 +62,8 @@ void guess_settings(const Workspace& workspace, const StoredValues& stored, cons
     const bool has_source = declaration != nullptr && declaration->source != nullptr;
     const std::string_view name = root_of(path);
     if (has_source || name.empty() || !seen.emplace(instance, name).second) return;
-    if (const auto setting = guesser.guess(instance, name))
-      settings.note_argument(instance, std::string(name), *setting);
+    if (const auto set_by = guesser.guess(instance, name))
+      configured.note_argument(instance, std::string(name), *set_by);
   };
   for (const Flow& flow : flows) {
     if (flow.producer.is_instance()) guess(flow.producer.instance(), flow.attribute);

@@ -1,4 +1,4 @@
-#include "ingest/analysis/flow/leads.hpp"
+#include "ingest/analysis/flow/candidates.hpp"
 
 #include <algorithm>
 #include <set>
@@ -40,16 +40,18 @@ bool graphs_locals(const Workspace& workspace, const std::vector<Edge>& edges) {
   });
 }
 
-Leads sorted(Leads leads) {
-  std::sort(leads.openings.begin(), leads.openings.end());
-  leads.openings.erase(std::unique(leads.openings.begin(), leads.openings.end()), leads.openings.end());
-  std::stable_sort(leads.all.begin(), leads.all.end(), [](const Lead& a, const Lead& b) { return a.node < b.node; });
-  return leads;
+Candidates sorted(Candidates candidates) {
+  std::sort(candidates.search_from.begin(), candidates.search_from.end());
+  candidates.search_from.erase(std::unique(candidates.search_from.begin(), candidates.search_from.end()),
+                               candidates.search_from.end());
+  std::stable_sort(candidates.all.begin(), candidates.all.end(),
+                   [](const Candidate& a, const Candidate& b) { return a.node < b.node; });
+  return candidates;
 }
 
 }  // namespace
 
-bool Lead::admits(const Address& instance) const {
+bool Candidate::admits(const Address& instance) const {
   for (std::size_t step = 0; step < std::min(module.size(), instance.module.size()); ++step) {
     if (module[step].name != instance.module[step].name) break;
     if (!is_same_key(module[step].key, instance.module[step].key)) return false;
@@ -57,41 +59,43 @@ bool Lead::admits(const Address& instance) const {
   return is_same_key(key, instance.key);
 }
 
-LeadFinder::LeadFinder(const Workspace& workspace, const DeclaredGraph& graph)
+CandidateFinder::CandidateFinder(const Workspace& workspace, const DeclaredGraph& graph)
     : workspace_(workspace),
       graph_(graph),
       values_(value_edges(workspace, graph.digraph())),
       through_(values_, passes_values_on(workspace)),
       graphs_locals_(graphs_locals(workspace, graph.edges())) {}
 
-Leads LeadFinder::of_argument(NodeId block, const ModulePath& module_instance, const BlockArgument& argument) {
-  Leads leads;
+Candidates CandidateFinder::of_argument(NodeId block, const ModulePath& module_instance,
+                                        const BlockArgument& argument) {
+  Candidates candidates;
   block_ = block;
   std::set<std::pair<const Reference*, std::string>> seen;
   push_argument(block, module_instance, argument, Route::direct);
   while (!pending_.empty()) {
     const Step step = std::move(pending_.back());
     pending_.pop_back();
-    if (seen.emplace(step.reference, to_string(step.module)).second) follow(step, leads);
+    if (seen.emplace(step.reference, to_string(step.module)).second) follow(step, candidates);
   }
-  if (!leads.openings.empty() && !graphs_locals_) leads.openings = {block};
-  return sorted(std::move(leads));
+  if (!candidates.search_from.empty() && !graphs_locals_) candidates.search_from = {block};
+  return sorted(std::move(candidates));
 }
 
-Leads LeadFinder::of_order_edges(NodeId block, const ModulePath& module_instance) {
-  Leads leads{.openings = {block}};
+Candidates CandidateFinder::of_order_edges(NodeId block, const ModulePath& module_instance) {
+  Candidates candidates{.search_from = {block}};
   for (const Edge* edge : graph_.edges(block)) {
     if (edge->labels.front().kind != LabelKind::order) continue;
     if (holds_values(workspace_.address(edge->dependency).kind)) {
-      leads.all.push_back({edge->dependency, module_instance});
+      candidates.all.push_back({edge->dependency, module_instance});
     } else {
-      follow_graph(edge->dependency, module_instance, leads);
+      follow_graph(edge->dependency, module_instance, candidates);
     }
   }
-  return sorted(std::move(leads));
+  return sorted(std::move(candidates));
 }
 
-void LeadFinder::push_argument(NodeId block, const ModulePath& module, const BlockArgument& argument, Route route) {
+void CandidateFinder::push_argument(NodeId block, const ModulePath& module, const BlockArgument& argument,
+                                    Route route) {
   const bool picks = argument.references.size() > 1 || argument.uses_key || argument.uses_each_value;
   if (route != Route::direct && picks) route = Route::selected;
   for (const Reference& reference : argument.references) pending_.push_back({&reference, module, route});
@@ -100,17 +104,17 @@ void LeadFinder::push_argument(NodeId block, const ModulePath& module, const Blo
   for (const Reference& reference : for_each->references) pending_.push_back({&reference, module, Route::selected});
 }
 
-void LeadFinder::follow(const Step& step, Leads& leads) {
+void CandidateFinder::follow(const Step& step, Candidates& candidates) {
   const Reference& reference = *step.reference;
   const auto node = workspace_.find_node(address_in(without_keys(step.module), reference.subject));
   if (!node) return;
   const NodeKind kind = reference.subject.kind;
   if (holds_values(kind)) {
-    leads.all.push_back({*node, step.module, reference.subject.key, to_string(reference.rest), step.route});
+    candidates.all.push_back({*node, step.module, reference.subject.key, to_string(reference.rest), step.route});
   } else if (kind == NodeKind::module) {
-    follow_output(step, *node, leads);
+    follow_output(step, *node, candidates);
   } else if (kind != NodeKind::variable) {
-    follow_value(*node, step.module, Route::selected, leads);
+    follow_value(*node, step.module, Route::selected, candidates);
   } else if (!step.module.empty()) {
     const auto call = workspace_.find_node(without_keys(call_of_module(step.module)));
     const BlockArgument* input = call ? workspace_.argument(*call, reference.subject.name) : nullptr;
@@ -119,7 +123,7 @@ void LeadFinder::follow(const Step& step, Leads& leads) {
   }
 }
 
-void LeadFinder::follow_output(const Step& step, NodeId call, Leads& leads) {
+void CandidateFinder::follow_output(const Step& step, NodeId call, Candidates& candidates) {
   const Reference& reference = *step.reference;
   ModulePath inner = step.module;
   inner.push_back({reference.subject.name, reference.subject.key});
@@ -128,33 +132,33 @@ void LeadFinder::follow_output(const Step& step, NodeId call, Leads& leads) {
     const auto output = workspace_.find_node({without_keys(inner), NodeKind::output, "", *name});
     if (output)
       follow_value(*output, inner, std::max(step.route, reference.rest.size() == 1 ? Route::sole : Route::selected),
-                   leads);
+                   candidates);
     return;
   }
   const auto& modules = workspace_.configuration.modules;
   const auto& children = modules[workspace_.blocks[call].module].children;
   const auto child = children.find(reference.subject.name);
   if (child == children.end()) {
-    leads.openings.push_back(block_);
+    candidates.search_from.push_back(block_);
     return;
   }
   for (const Declaration& declaration : modules[child->second].declarations) {
     if (declaration.address.kind != NodeKind::output) continue;
     const auto output = workspace_.find_node(address_in(modules[child->second].path, declaration.address));
-    if (output) follow_value(*output, inner, Route::selected, leads);
+    if (output) follow_value(*output, inner, Route::selected, candidates);
   }
 }
 
-void LeadFinder::follow_value(NodeId node, const ModulePath& module, Route route, Leads& leads) {
+void CandidateFinder::follow_value(NodeId node, const ModulePath& module, Route route, Candidates& candidates) {
   const BlockArgument* value = workspace_.argument(node, "value");
   if (value != nullptr) return push_argument(node, module, *value, route);
   if (workspace_.declaration(node) == nullptr || workspace_.address(node).kind == NodeKind::ephemeral)
-    follow_graph(node, module, leads);
+    follow_graph(node, module, candidates);
 }
 
-void LeadFinder::follow_graph(NodeId node, const ModulePath& module, Leads& leads) {
-  leads.openings.push_back(node);
-  for (const Vertex behind : through_.successors(node)) leads.all.push_back({NodeId(behind), module});
+void CandidateFinder::follow_graph(NodeId node, const ModulePath& module, Candidates& candidates) {
+  candidates.search_from.push_back(node);
+  for (const Vertex behind : through_.successors(node)) candidates.all.push_back({NodeId(behind), module});
 }
 
 }  // namespace tfreach::ingest

@@ -5,6 +5,9 @@
 
 #include "ingest/analysis/graph/declared_graph.hpp"
 
+// Inference without source goes in two steps. A plan lists only the references of each argument, and a state only the
+// dependencies of each block, so those give the *candidates*: the blocks that an argument may take its value from. The
+// recorded values then tell which instance and which attribute it did take (matching.hpp).
 namespace tfreach::ingest {
 
 // How a reference reaches an argument, surest first.
@@ -15,7 +18,7 @@ enum class Route {
 };
 
 // A resource or data source that an argument may take its value from.
-struct Lead {
+struct Candidate {
   NodeId node;
   ModulePath module;  // a module instance on the way to it; a step without a key stands for any
   InstanceKey key;    // none for any
@@ -25,21 +28,21 @@ struct Lead {
   bool admits(const Address& instance) const;
 };
 
-struct Leads {
-  std::vector<Lead> all;  // by node
+struct Candidates {
+  std::vector<Candidate> all;  // by node
   // Where it passes through something that only a reduced graph describes: all that these depend on may be read too.
-  std::vector<NodeId> openings;
+  std::vector<NodeId> search_from;
 };
 
 // Follows references through variables and outputs, and through the graph where the configuration ends.
-class LeadFinder {
+class CandidateFinder {
  public:
-  LeadFinder(const Workspace& workspace, const DeclaredGraph& graph);
+  CandidateFinder(const Workspace& workspace, const DeclaredGraph& graph);
 
-  Leads of_argument(NodeId block, const ModulePath& module_instance, const BlockArgument& argument);
+  Candidates of_argument(NodeId block, const ModulePath& module_instance, const BlockArgument& argument);
 
   // What the graph shows a block to depend on, and the configuration does not.
-  Leads of_order_edges(NodeId block, const ModulePath& module_instance);
+  Candidates of_order_edges(NodeId block, const ModulePath& module_instance);
 
  private:
   struct Step {
@@ -49,10 +52,10 @@ class LeadFinder {
   };
 
   void push_argument(NodeId block, const ModulePath& module, const BlockArgument& argument, Route route);
-  void follow(const Step& step, Leads& leads);
-  void follow_output(const Step& step, NodeId call, Leads& leads);
-  void follow_value(NodeId node, const ModulePath& module, Route route, Leads& leads);
-  void follow_graph(NodeId node, const ModulePath& module, Leads& leads);
+  void follow(const Step& step, Candidates& candidates);
+  void follow_output(const Step& step, NodeId call, Candidates& candidates);
+  void follow_value(NodeId node, const ModulePath& module, Route route, Candidates& candidates);
+  void follow_graph(NodeId node, const ModulePath& module, Candidates& candidates);
 
   const Workspace& workspace_;
   const DeclaredGraph& graph_;

@@ -1,4 +1,4 @@
-#include "ingest/analysis/flow/settings.hpp"
+#include "ingest/analysis/flow/configured.hpp"
 
 #include <algorithm>
 
@@ -20,29 +20,29 @@ Json attribute_value(const InstanceValues& values, std::string_view path) {
   return value;
 }
 
-void Settings::note_argument(InstanceId instance, std::string path, SetBy setting) {
+void ConfiguredPaths::note_argument(InstanceId instance, std::string path, SetBy set_by) {
   std::vector<Noted>& noted = noted_[instance];
   const auto same = std::find_if(noted.begin(), noted.end(), [&](const Noted& other) { return other.path == path; });
   if (same == noted.end()) {
-    noted.push_back({std::move(path), setting});
-  } else if (same->set_by != setting) {
+    noted.push_back({std::move(path), set_by});
+  } else if (same->set_by != set_by) {
     same->set_by = SetBy::unsure;  // repeated blocks differ
   }
 }
 
-void Settings::note_block(InstanceId instance, std::string path) {
+void ConfiguredPaths::note_block(InstanceId instance, std::string path) {
   std::vector<Noted>& noted = noted_[instance];
   if (std::none_of(noted.begin(), noted.end(), [&](const Noted& other) { return other.path == path; })) {
     noted.push_back({std::move(path), SetBy::configured, true});
   }
 }
 
-bool Settings::may_be_computed(InstanceId instance, std::string_view path) const {
+bool ConfiguredPaths::may_be_computed(InstanceId instance, std::string_view path) const {
   const char role = role_of(workspace_.instances[instance].address, schema_path(path));
   return role != 'r' && role != 'o';
 }
 
-SetBy Settings::of(InstanceId instance, const std::string& attribute) const {
+SetBy ConfiguredPaths::of(InstanceId instance, const std::string& attribute) const {
   const std::string path = schema_path(attribute);
   if (const auto noted = noted_.find(instance); noted != noted_.end()) {
     for (const Noted& outer : noted->second) {
@@ -60,7 +60,7 @@ SetBy Settings::of(InstanceId instance, const std::string& attribute) const {
 }
 
 // An association or an attachment often takes its id from what it is attached to, and that id comes back.
-bool Settings::is_generated(InstanceId instance, Json value) const {
+bool ConfiguredPaths::is_generated(InstanceId instance, Json value) const {
   const Json state = workspace_.values[instance].before;
   const std::string_view part = value.is_string() ? drawn_part(state["id"].text()) : "";
   if (part.empty() || value.text().find(part) == std::string_view::npos) return false;
