@@ -122,8 +122,12 @@ def test_an_upgrade_that_is_killed_leaves_the_store_wholly_old_or_wholly_new(tfr
 def test_the_last_night_again_changes_nothing(tfreach, release, examples):
     with closing(sqlite3.connect(tfreach.db)) as database, database:
         database.execute("UPDATE workspace SET digest = NULL, inputs_digest = NULL")  # Every row is then compared.
-    report = tfreach.json("ingest", examples / "estate-next-night", "--at", "2020-03-03T02:00:00Z")
-    assert {workspace["status"] for workspace in report["workspaces"]} == {"unchanged"}
+    tfreach.ingest(examples / "estate-next-night", "--at", "2020-03-03T02:00:00Z")
+    changed = [row for table in tfreach.sql("SELECT name FROM sqlite_master WHERE name GLOB '*_history'")
+               for row in tfreach.sql(f"SELECT * FROM {table['name']} WHERE "
+                                      "unixepoch('2020-03-03T02:00:00Z') * 1000 IN (valid_from, valid_to)")]
+    # The one row that 1.0.0 had wrong: it did not take a database's resource id for a random one.
+    assert [row for row in changed if row.get("key") != "db-M5ENSHXFPU6XHZ4G4ZEI5QIO2U"] == []
     assert tfreach.json("diff", "--since", "2020-03-02T02:00:00Z")["changes"] == []
 
 
