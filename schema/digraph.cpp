@@ -8,17 +8,17 @@
 namespace tfreach {
 namespace {
 
-constexpr Vertex kNoVertex = std::numeric_limits<Vertex>::max();
+constexpr Vertex kUnvisited = std::numeric_limits<Vertex>::max();
 
 // Tarjan's algorithm. A visited vertex is on the stack for as long as it has no component.
 class Tarjan {
  public:
   explicit Tarjan(const Digraph& graph)
-      : graph_(graph), index_(graph.size(), kNoVertex), low_(graph.size()), components_{index_} {}
+      : graph_(graph), index_(graph.size(), kUnvisited), low_(graph.size()), components_{index_} {}
 
   Components run() && {
     for (Vertex root = 0; root < graph_.size(); ++root) {
-      if (index_[root] == kNoVertex) enter(root);
+      if (index_[root] == kUnvisited) enter(root);
       while (!path_.empty()) step();
     }
     return std::move(components_);
@@ -41,8 +41,8 @@ class Tarjan {
     const std::vector<Vertex>& edges = graph_[vertex];
     for (std::size_t& edge = path_.back().next_edge; edge < edges.size();) {
       const Vertex next = edges[edge++];
-      if (index_[next] == kNoVertex) return enter(next);
-      if (components_.of[next] == kNoVertex) low_[vertex] = std::min(low_[vertex], index_[next]);
+      if (index_[next] == kUnvisited) return enter(next);
+      if (components_.of[next] == kUnvisited) low_[vertex] = std::min(low_[vertex], index_[next]);
     }
     leave(vertex);
   }
@@ -51,7 +51,7 @@ class Tarjan {
     path_.pop_back();
     if (!path_.empty()) low_[path_.back().vertex] = std::min(low_[path_.back().vertex], low_[vertex]);
     if (low_[vertex] != index_[vertex]) return;
-    while (components_.of[vertex] == kNoVertex) {
+    while (components_.of[vertex] == kUnvisited) {
       components_.of[stack_.back()] = components_.count;
       stack_.pop_back();
     }
@@ -72,7 +72,7 @@ class Tarjan {
 class CycleSearch {
  public:
   explicit CycleSearch(const Digraph& graph)
-      : graph_(graph), ways_in_(graph.size()), removed_(graph.size()), seen_from_(graph.size(), kNoVertex) {
+      : graph_(graph), ways_in_(graph.size()), removed_(graph.size()), seen_from_(graph.size(), kUnvisited) {
     for (const std::vector<Vertex>& edges : graph) {
       for (const Vertex next : edges) ++ways_in_[next];
     }
@@ -175,12 +175,12 @@ Digraph reversed(const Digraph& graph) {
 }
 
 std::vector<Vertex> reachable(const Digraph& graph, Vertex from, std::size_t depth) {
-  std::vector<Vertex> distance(graph.size(), kNoVertex);
+  std::vector<Vertex> distance(graph.size(), kUnvisited);
   std::vector<Vertex> queue{from};
   distance[from] = 0;
   for (std::size_t head = 0; head < queue.size() && distance[queue[head]] < depth; ++head) {
     for (const Vertex next : graph[queue[head]]) {
-      if (distance[next] != kNoVertex) continue;
+      if (distance[next] != kUnvisited) continue;
       distance[next] = distance[queue[head]] + 1;
       queue.push_back(next);
     }
@@ -190,16 +190,16 @@ std::vector<Vertex> reachable(const Digraph& graph, Vertex from, std::size_t dep
 }
 
 std::vector<Vertex> shortest_path(const Digraph& graph, Vertex from, Vertex to) {
-  std::vector<Vertex> via(graph.size(), kNoVertex);
+  std::vector<Vertex> via(graph.size(), kUnvisited);
   std::vector<Vertex> queue{from};
-  for (std::size_t head = 0; head < queue.size() && via[to] == kNoVertex; ++head) {
+  for (std::size_t head = 0; head < queue.size() && via[to] == kUnvisited; ++head) {
     for (const Vertex next : graph[queue[head]]) {
-      if (via[next] != kNoVertex) continue;
+      if (via[next] != kUnvisited) continue;
       via[next] = queue[head];
       queue.push_back(next);
     }
   }
-  if (via[to] == kNoVertex) return {};
+  if (via[to] == kUnvisited) return {};
   std::vector<Vertex> path{to, via[to]};
   while (path.back() != from) path.push_back(via[path.back()]);
   std::reverse(path.begin(), path.end());
