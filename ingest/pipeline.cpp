@@ -10,8 +10,8 @@
 
 namespace tfreach::ingest {
 
-Reading read_unless_known(const WorkspaceFiles& files, const ReadOptions& options, const std::string& known_digest,
-                          std::vector<std::string>& notices) {
+Reading read_unless_known(const WorkspaceFiles& files, const ReadOptions& options, const ProviderFacts& facts,
+                          const std::string& known_digest, std::vector<std::string>& notices) {
   const auto is_pipe = [](const InputFile& file) { return file.content != nullptr; };
   if (!known_digest.empty() && std::none_of(files.exports.begin(), files.exports.end(), is_pipe)) {
     std::vector<std::string> noticed;
@@ -22,7 +22,7 @@ Reading read_unless_known(const WorkspaceFiles& files, const ReadOptions& option
   }
   try {
     const Inputs inputs = read_inputs(files, options, notices);
-    return {analyse(inputs.workspace, options.keep_values), inputs.digest.text(), inputs.workspace.captured_at};
+    return {analyse(inputs.workspace, facts, options.keep_values), inputs.digest.text(), inputs.workspace.captured_at};
   } catch (const SourceError& error) {
     // It fails a workspace only when the source is the only input, so no plan or state has marked a secret.
     throw WorkspaceError(with_excerpt(error.what(), error.line().get(), SecretValues()));
@@ -30,7 +30,8 @@ Reading read_unless_known(const WorkspaceFiles& files, const ReadOptions& option
 }
 
 Snapshot read_workspace(const WorkspaceFiles& files, const ReadOptions& options, std::vector<std::string>& notices) {
-  return *read_unless_known(files, options, "", notices).snapshot;
+  static const ProviderFacts kBuiltIn;  // a fuzzer calls this many times
+  return *read_unless_known(files, options, kBuiltIn, "", notices).snapshot;
 }
 
 Snapshot read_workspace(const std::vector<std::string>& paths, const ReadOptions& options,

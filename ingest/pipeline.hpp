@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "ingest/read/inputs.hpp"
+#include "schema/provider_facts.hpp"
 #include "schema/snapshot.hpp"
 
 namespace tfreach::ingest {
@@ -20,8 +21,8 @@ struct Reading {
 };
 
 // The same, but inputs whose digest is known from an earlier reading are not analysed again.
-Reading read_unless_known(const WorkspaceFiles& files, const ReadOptions& options, const std::string& known_digest,
-                          std::vector<std::string>& notices);
+Reading read_unless_known(const WorkspaceFiles& files, const ReadOptions& options, const ProviderFacts& facts,
+                          const std::string& known_digest, std::vector<std::string>& notices);
 
 // The same for the one workspace that these files or this directory make up, as for a pull request's plan.
 Snapshot read_workspace(const std::vector<std::string>& paths, const ReadOptions& options,

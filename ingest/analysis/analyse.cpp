@@ -86,12 +86,12 @@ Snapshot snapshot_of(const Workspace& workspace, const Secrets& secrets, Finding
 
 }  // namespace
 
-Snapshot analyse(const Workspace& workspace, bool keep_values) {
+Snapshot analyse(const Workspace& workspace, const ProviderFacts& facts, bool keep_values) {
   const Secrets secrets = find_secrets(workspace, keep_values);
   const DeclaredGraph graph(workspace);
   std::vector<Condition> conditions = join_conditions(workspace, secrets, graph);
   StoredValues stored = choose_stored_values(workspace, secrets);
-  ValueFlow flow = trace_flows(workspace, graph, stored);
+  ValueFlow flow = trace_flows(workspace, facts, graph, stored);
   LinkKeys links = find_link_keys(workspace, secrets, stored, flow);
   MoveAudit moves = audit_moves(workspace, secrets, stored, flow.flows);
   return scrub(snapshot_of(workspace, secrets,

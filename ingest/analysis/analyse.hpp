@@ -1,12 +1,13 @@
 #pragma once
 
 #include "ingest/workspace/workspace.hpp"
+#include "schema/provider_facts.hpp"
 #include "schema/snapshot.hpp"
 
 namespace tfreach::ingest {
 
 // Works out all that needs a workspace's values, and leaves the values behind: with `keep_values`, only the secret
 // ones.
-Snapshot analyse(const Workspace& workspace, bool keep_values);
+Snapshot analyse(const Workspace& workspace, const ProviderFacts& facts, bool keep_values);
 
 }  // namespace tfreach::ingest

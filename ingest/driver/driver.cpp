@@ -42,9 +42,10 @@ void return_free_memory(std::size_t instances) {
 #endif
 }
 
-void prepare(const WorkspaceFiles& files, const ReadOptions& options, PendingCommit& pending) {
+void prepare(const WorkspaceFiles& files, const ReadOptions& options, const ProviderFacts& facts,
+             PendingCommit& pending) {
   try {
-    const Reading reading = read_unless_known(files, options, pending.receipt.inputs_digest, pending.notices);
+    const Reading reading = read_unless_known(files, options, facts, pending.receipt.inputs_digest, pending.notices);
     pending.captured_at = reading.captured_at;
     if (!reading.snapshot) return;
     return_free_memory(reading.snapshot->instances.size());
@@ -89,11 +90,12 @@ std::vector<WorkspaceResult> commit_all(store::Writer& writer, const std::vector
     results.push_back({files.name});
     pending.push_back({writer.receipt_of(files.name)});
   }
+  const ProviderFacts facts;
   listener.on_start(workspaces.size());
   run_in_order(
       workspaces.size(), request.discovery.jobs, kMaxBytesAhead,
       [&](std::size_t index) {
-        prepare(workspaces[index], {request.keep_values, request.discovery.max_size}, pending[index]);
+        prepare(workspaces[index], {request.keep_values, request.discovery.max_size}, facts, pending[index]);
         return pending[index].record ? pending[index].record->bytes() : 0;
       },
       [&](std::size_t index) {

@@ -38,8 +38,8 @@ void ConfiguredPaths::note_block(InstanceId instance, std::string path) {
 }
 
 bool ConfiguredPaths::may_be_computed(InstanceId instance, std::string_view path) const {
-  const char role = role_of(workspace_.instances[instance].address, schema_path(path));
-  return role != 'r' && role != 'o';
+  const std::optional<SchemaRole> role = role_of(facts_, workspace_.instances[instance].address, schema_path(path));
+  return role != SchemaRole::required && role != SchemaRole::optional;
 }
 
 SetBy ConfiguredPaths::of(InstanceId instance, const std::string& attribute) const {

@@ -12,7 +12,7 @@ namespace tfreach::ingest {
 // Which attributes each instance's configuration sets, since a replacement keeps those and renews the others.
 class ConfiguredPaths {
  public:
-  explicit ConfiguredPaths(const Workspace& workspace) : workspace_(workspace) {}
+  ConfiguredPaths(const Workspace& workspace, const ProviderFacts& facts) : workspace_(workspace), facts_(facts) {}
 
   // Paths are schema paths. Whatever is not noted was left to the provider.
   void note_argument(InstanceId instance, std::string path, SetBy set_by);
@@ -33,6 +33,7 @@ class ConfiguredPaths {
   bool is_generated(InstanceId instance, Json value) const;
 
   const Workspace& workspace_;
+  const ProviderFacts& facts_;
   std::unordered_map<InstanceId, std::vector<Noted>> noted_;
 };
 

@@ -48,8 +48,10 @@ bool depends_on_type(const hcl::Expr& trigger) {
 
 class Evaluation {
  public:
-  Evaluation(const Workspace& workspace, const DeclaredGraph& graph, FlowSink& sink, ConfiguredPaths& configured)
+  Evaluation(const Workspace& workspace, const ProviderFacts& facts, const DeclaredGraph& graph, FlowSink& sink,
+             ConfiguredPaths& configured)
       : workspace_(workspace),
+        facts_(facts),
         graph_(graph),
         sink_(sink),
         configured_(configured),
@@ -231,7 +233,7 @@ class Evaluation {
       // In a value without a schema, what is in doubt may be whether `ignore_changes` covers it.
       if (source.ignore_changes.empty() || typing_of(instance) == Typing::schema)
         confirm_mentions(workspace_, instance, std::span(sink_.flows).subspan(first_flow));
-      doubt_unknown_lists(workspace_, instance, std::span(sink_.flows).subspan(first_flow));
+      doubt_unknown_lists(workspace_, facts_, instance, std::span(sink_.flows).subspan(first_flow));
       for (const hcl::ExprPtr& trigger : source.replace_triggered_by) {
         sink_.add(consumer, "replace_triggered_by", FlowKind::trigger, evaluator.value_of(*trigger).deep(),
                   depends_on_type(*trigger) ? Evidence::mentioned : Evidence::evaluated);
@@ -253,6 +255,7 @@ class Evaluation {
   }
 
   const Workspace& workspace_;
+  const ProviderFacts& facts_;
   const DeclaredGraph& graph_;
   FlowSink& sink_;
   ConfiguredPaths& configured_;
@@ -267,9 +270,9 @@ class Evaluation {
 
 }  // namespace
 
-Evaluated evaluate_configuration(const Workspace& workspace, const DeclaredGraph& graph, FlowSink& sink,
-                                 ConfiguredPaths& configured) {
-  return Evaluation(workspace, graph, sink, configured).run();
+Evaluated evaluate_configuration(const Workspace& workspace, const ProviderFacts& facts, const DeclaredGraph& graph,
+                                 FlowSink& sink, ConfiguredPaths& configured) {
+  return Evaluation(workspace, facts, graph, sink, configured).run();
 }
 
 }  // namespace tfreach::ingest

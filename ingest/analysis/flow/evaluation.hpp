@@ -16,7 +16,7 @@ struct Evaluated {
 };
 
 // Evaluates every declaration that has source, in each instance of its module, over the values of the plan or state.
-Evaluated evaluate_configuration(const Workspace& workspace, const DeclaredGraph& graph, FlowSink& sink,
-                                 ConfiguredPaths& configured);
+Evaluated evaluate_configuration(const Workspace& workspace, const ProviderFacts& facts, const DeclaredGraph& graph,
+                                 FlowSink& sink, ConfiguredPaths& configured);
 
 }  // namespace tfreach::ingest

@@ -11,7 +11,8 @@ namespace {
 // An argument that is written as a reference may still be null, and then the provider chooses its value.
 class Guesser {
  public:
-  Guesser(const Workspace& workspace, const std::vector<Flow>& flows) : workspace_(workspace) {
+  Guesser(const Workspace& workspace, const ProviderFacts& facts, const std::vector<Flow>& flows)
+      : workspace_(workspace), facts_(facts) {
     std::vector<Leaf> leaves;
     for (const auto& [name, value] : workspace.variables) collect_strings(value, "", leaves);
     for (const Module& module : workspace.configuration.modules) {
@@ -29,12 +30,14 @@ class Guesser {
   std::optional<SetBy> guess(InstanceId instance, std::string_view name) {
     const NodeId node = workspace_.instances[instance].node;
     const Json state = workspace_.values[instance].before;
-    const char role = role_of(workspace_.address(node), name);
+    const std::optional<SchemaRole> role = role_of(facts_, workspace_.address(node), name);
     const BlockArgument* argument = workspace_.argument(node, name);
-    if (role == 'c' || (state.is_object() && state[name].is_null())) return std::nullopt;
-    if (role == 'r' || role == 'o' || role == 'k' || fed_.contains({instance, name})) return SetBy::configured;
+    if (role == SchemaRole::computed || (state.is_object() && state[name].is_null())) return std::nullopt;
+    if (role == SchemaRole::required || role == SchemaRole::optional || role == SchemaRole::block ||
+        fed_.contains({instance, name}))
+      return SetBy::configured;
     if (argument == nullptr &&
-        (workspace_.declaration(node) != nullptr || !may_be_argument(workspace_.address(node), name)))
+        (workspace_.declaration(node) != nullptr || !may_be_argument(facts_, workspace_.address(node), name)))
       return std::nullopt;
     // A name and its prefix exclude each other.
     if (const Json* prefix = state.find(std::string(name) + "_prefix")) {
@@ -47,15 +50,16 @@ class Guesser {
 
  private:
   const Workspace& workspace_;
+  const ProviderFacts& facts_;
   std::unordered_set<std::string_view> constants_;
   std::set<std::pair<InstanceId, std::string_view>> fed_;
 };
 
 }  // namespace
 
-void guess_configured(const Workspace& workspace, const StoredValues& stored, const std::vector<Flow>& flows,
-                      ConfiguredPaths& configured) {
-  Guesser guesser(workspace, flows);
+void guess_configured(const Workspace& workspace, const ProviderFacts& facts, const StoredValues& stored,
+                      const std::vector<Flow>& flows, ConfiguredPaths& configured) {
+  Guesser guesser(workspace, facts, flows);
   std::set<std::pair<InstanceId, std::string_view>> seen;
   const auto guess = [&](InstanceId instance, std::string_view path) {
     const Declaration* declaration = workspace.declaration(workspace.instances[instance].node);

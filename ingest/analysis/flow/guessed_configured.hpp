@@ -6,7 +6,7 @@
 namespace tfreach::ingest {
 
 // For instances without source: guesses which of the attributes that others read are set in the configuration.
-void guess_configured(const Workspace& workspace, const StoredValues& stored, const std::vector<Flow>& flows,
-                      ConfiguredPaths& configured);
+void guess_configured(const Workspace& workspace, const ProviderFacts& facts, const StoredValues& stored,
+                      const std::vector<Flow>& flows, ConfiguredPaths& configured);
 
 }  // namespace tfreach::ingest

@@ -71,8 +71,10 @@ struct Consumer {
 
 class Inference {
  public:
-  Inference(const Workspace& workspace, const DeclaredGraph& graph, ValueIndex& index, FlowSink& sink)
+  Inference(const Workspace& workspace, const ProviderFacts& facts, const DeclaredGraph& graph, ValueIndex& index,
+            FlowSink& sink)
       : workspace_(workspace),
+        facts_(facts),
         graph_(graph),
         sink_(sink),
         finder_(workspace, graph),
@@ -139,7 +141,7 @@ class Inference {
   void add_counters(const Consumer& consumer, const Leaf& counter, InstanceId producer) {
     const Address& address = workspace_.instances[producer].address;
     for (const auto& [name, value] : workspace_.values[producer].before.members()) {
-      if (value.text() != counter.text || role_of(address, name) != 'c') continue;
+      if (value.text() != counter.text || role_of(facts_, address, name) != SchemaRole::computed) continue;
       sink_.add(consumer.end, counter.path, consumer.kind, sink_.traces().attribute(producer, std::string(name)),
                 Evidence::value);
     }
@@ -235,7 +237,7 @@ class Inference {
     for (const auto& [name, value] : state.members()) {
       const bool is_block = value.is_object() || (!value.items().empty() && value.items()[0].is_object());
       if (declared && (!is_block || workspace_.argument(consumer.node, name) != nullptr)) continue;
-      if (!may_be_argument(consumer.address, name)) continue;
+      if (!may_be_argument(facts_, consumer.address, name)) continue;
       collect_strings(value, std::string(name), strings);
       collect_counters(value, std::string(name), counters);
     }
@@ -266,6 +268,7 @@ class Inference {
   }
 
   const Workspace& workspace_;
+  const ProviderFacts& facts_;
   const DeclaredGraph& graph_;
   FlowSink& sink_;
   CandidateFinder finder_;
@@ -279,11 +282,11 @@ class Inference {
 
 }  // namespace
 
-bool infer_flows(const Workspace& workspace, const DeclaredGraph& graph, const Evaluated& evaluated, ValueIndex& index,
-                 FlowSink& sink) {
+bool infer_flows(const Workspace& workspace, const ProviderFacts& facts, const DeclaredGraph& graph,
+                 const Evaluated& evaluated, ValueIndex& index, FlowSink& sink) {
   std::optional<Inference> inference;
   const auto started = [&]() -> Inference& {
-    return inference ? *inference : inference.emplace(workspace, graph, index, sink);
+    return inference ? *inference : inference.emplace(workspace, facts, graph, index, sink);
   };
   for (const NodeId node : graph.in_order()) {
     const Address& address = workspace.address(node);

@@ -1,22 +1,19 @@
 #include "ingest/analysis/flow/roles.hpp"
 
 #include "schema/conventions.hpp"
-#include "schema/provider_facts.hpp"
 
 namespace tfreach::ingest {
 
-char role_of(const Address& address, std::string_view path) {
-  if (address.kind != NodeKind::resource) return '?';
-  static const ProviderFacts kBuiltIn;
-  const Fact* fact = kBuiltIn.find({address.type}, path);
-  return fact == nullptr ? '?' : "robck"[static_cast<int>(*fact->role)];
+std::optional<SchemaRole> role_of(const ProviderFacts& facts, const Address& address, std::string_view path) {
+  const Fact* fact = address.kind == NodeKind::resource ? facts.find({address.type}, path) : nullptr;
+  return fact != nullptr ? fact->role : std::nullopt;
 }
 
-bool may_be_argument(const Address& address, std::string_view attribute) {
+bool may_be_argument(const ProviderFacts& facts, const Address& address, std::string_view attribute) {
   // A data source may be given the ARN of what it is to find.
   const bool is_result = attribute == "id" || attribute == "outputs" || follows(Convention::merged_tags, attribute) ||
                          (address.kind == NodeKind::resource && follows(Convention::identity, attribute));
-  return !is_result && role_of(address, attribute) != 'c';
+  return !is_result && role_of(facts, address, attribute) != SchemaRole::computed;
 }
 
 }  // namespace tfreach::ingest

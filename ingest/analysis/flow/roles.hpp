@@ -1,14 +1,16 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "schema/address.hpp"
+#include "schema/provider_facts.hpp"
 
 namespace tfreach::ingest {
 
-// What the built-in catalogue says of a schema path, by the letters of docs/catalogue.md; `?` where it is silent.
-char role_of(const Address& address, std::string_view path);
+// What a catalogue says of a schema path. Nothing where it is silent, as it is on every data source.
+std::optional<SchemaRole> role_of(const ProviderFacts& facts, const Address& address, std::string_view path);
 
-bool may_be_argument(const Address& address, std::string_view attribute);
+bool may_be_argument(const ProviderFacts& facts, const Address& address, std::string_view attribute);
 
 }  // namespace tfreach::ingest

@@ -28,14 +28,15 @@ std::vector<Edge> edges_of_bare_outputs(const Workspace& workspace, const Declar
 
 }  // namespace
 
-ValueFlow trace_flows(const Workspace& workspace, const DeclaredGraph& graph, const StoredValues& stored) {
-  ConfiguredPaths configured(workspace);
+ValueFlow trace_flows(const Workspace& workspace, const ProviderFacts& facts, const DeclaredGraph& graph,
+                      const StoredValues& stored) {
+  ConfiguredPaths configured(workspace, facts);
   if (workspace.instances.empty()) return {configured};
   FlowSink sink(workspace);
   ValueIndex index(workspace, graph, stored);
-  Evaluated evaluated = evaluate_configuration(workspace, graph, sink, configured);
-  if (infer_flows(workspace, graph, evaluated, index, sink))
-    guess_configured(workspace, stored, sink.flows, configured);
+  Evaluated evaluated = evaluate_configuration(workspace, facts, graph, sink, configured);
+  if (infer_flows(workspace, facts, graph, evaluated, index, sink))
+    guess_configured(workspace, facts, stored, sink.flows, configured);
   add_deferrals(workspace, graph, sink);
   add_key_flows(workspace, graph, index, sink.flows);
   sink.finish();

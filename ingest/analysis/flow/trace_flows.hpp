@@ -17,6 +17,7 @@ struct ValueFlow {
 
 // Works out which argument of which instance takes its value from which attribute: by evaluating the source where there
 // is some, and by inference elsewhere.
-ValueFlow trace_flows(const Workspace& workspace, const DeclaredGraph& graph, const StoredValues& stored);
+ValueFlow trace_flows(const Workspace& workspace, const ProviderFacts& facts, const DeclaredGraph& graph,
+                      const StoredValues& stored);
 
 }  // namespace tfreach::ingest

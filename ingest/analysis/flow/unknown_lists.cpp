@@ -9,10 +9,11 @@
 
 namespace tfreach::ingest {
 
-void doubt_unknown_lists(const Workspace& workspace, InstanceId consumer, std::span<Flow> flows) {
+void doubt_unknown_lists(const Workspace& workspace, const ProviderFacts& facts, InstanceId consumer,
+                         std::span<Flow> flows) {
   const auto& instances = workspace.instances;
   const Address& address = instances[consumer].address;
-  if (flows.empty() || role_of(address, "id") != 'b') return;  // only that SDK makes `id` optional
+  if (flows.empty() || role_of(facts, address, "id") != SchemaRole::both) return;  // only that SDK makes `id` optional
   const auto list_of = [](const Flow& flow) {
     const std::string_view argument = flow.argument;
     return argument.substr(0, argument.ends_with(']') ? argument.rfind('[') : argument.size());
@@ -21,7 +22,7 @@ void doubt_unknown_lists(const Workspace& workspace, InstanceId consumer, std::s
   std::set<std::pair<FlowEnd, std::string_view>> doubted;
   for (const Flow& flow : flows) {
     if (flow.kind != FlowKind::value || flow.argument.ends_with(']') ||
-        role_of(address, schema_path(flow.argument)) != 'b')
+        role_of(facts, address, schema_path(flow.argument)) != SchemaRole::both)
       continue;
     // Another workspace's outputs arrive known.
     if (flow.producer.is_instance() && is_state_reader(instances[flow.producer.instance()].address)) continue;
