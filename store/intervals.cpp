@@ -16,7 +16,7 @@ std::string join(const std::vector<std::string_view>& columns, std::string_view 
 }
 
 // Runs a statement whose parameters are a time and then the fields.
-void execute(SQLite::Statement& statement, Timestamp time, Fields fields) {
+void run_row(SQLite::Statement& statement, Timestamp time, Fields fields) {
   statement.tryReset();
   int index = 1;
   statement.bind(index, time);
@@ -79,7 +79,7 @@ bool Intervals::update(const Rows& present, const Rows& next, Timestamp time) {
   for (std::size_t was = 0, is = 0; was < present.size() || is < next.size();) {
     const int order = was == present.size() ? 1 : is == next.size() ? -1 : compare(present.key(was), next.key(is));
     if (order != 0 || compare(present.row(was), next.row(is)) != 0) {
-      if (order <= 0) execute(close_, time, present.key(was));
+      if (order <= 0) run_row(close_, time, present.key(was));
       if (order >= 0) added.push_back(next.row(is));
       differs = true;
     }
@@ -104,7 +104,7 @@ void Intervals::insert(std::vector<Fields> rows, Timestamp time) {
     }
   }
   source_.rows = std::move(rows);
-  execute(insert_, time, {});
+  run_row(insert_, time, {});
 }
 
 void Intervals::undo(std::int64_t workspace, Timestamp time) {
