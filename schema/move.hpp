@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "schema/action.hpp"
 #include "schema/declared_graph.hpp"
 #include "schema/enum_names.hpp"
 
@@ -18,19 +19,13 @@ constexpr auto names_of(MoveStatus) {
 enum class FixAction { add, correct, delete_block, amend, state_mv };
 constexpr auto names_of(FixAction) { return name_list("add", "correct", "delete", "amend", "state_mv"); }
 
-enum class HandoverKind { import, removed };
-constexpr auto names_of(HandoverKind) { return name_list("import", "removed"); }
-
-enum class HandoverStatus { pending, spent, unknown };
-constexpr auto names_of(HandoverStatus) { return name_list("pending", "spent", "unknown"); }
-
 // One hop of a chain of moves. What is said of the whole chain stands on each of its hops.
 struct Move {
   std::string from;
   std::string to;
-  int chain = 0;       // from 1
-  int hop = 0;         // from 1
-  std::string status;  // the verdict
+  int chain = 0;  // from 1
+  int hop = 0;    // from 1
+  MoveStatus status = MoveStatus::unknown;
   Place place;
   std::string cloud_id;
   std::string belongs_at;  // where the configuration wants the object, if the chain does not take it there
@@ -50,14 +45,14 @@ struct MoveArgument {
 struct MoveCollateral {
   int chain = 0;
   std::string address;
-  std::string action;
+  Action action;
 };
 
 // One step of the cure. A block's addresses are relative to `module`.
 struct MoveFix {
   int chain = 0;
-  int group = 0;       // steps that only work together; from 1
-  std::string action;  // add, correct, delete, amend (correct a block that is spent) or state_mv
+  int group = 0;  // steps that only work together; from 1
+  FixAction action = FixAction::add;
   std::string module;
   std::string from;
   std::string to;
@@ -65,12 +60,17 @@ struct MoveFix {
   Place place;
 };
 
-// An `import` or `removed` block, or an import or a forgetting that only the plan shows.
-struct Handover {
-  std::string kind;  // import or removed
+// An `import` or `removed` block, or an import or a forgetting that only the plan shows: a row of the view `handovers`.
+struct ImportOrRemoval {
+  enum class Kind { import, removed };
+  enum class Status { pending, spent, unknown };
+  friend constexpr auto names_of(Kind) { return name_list("import", "removed"); }
+  friend constexpr auto names_of(Status) { return name_list("pending", "spent", "unknown"); }
+
+  Kind kind = Kind::import;
   std::string address;
   bool destroy = false;
-  std::string status;  // pending, spent or unknown
+  Status status = Status::unknown;
   Place place;
 };
 

@@ -49,7 +49,7 @@ struct Snapshot : Provenance {
   std::vector<MoveArgument> move_arguments;
   std::vector<MoveCollateral> move_collateral;
   std::vector<MoveFix> move_fixes;  // in the order in which to take them
-  std::vector<Handover> handovers;
+  std::vector<ImportOrRemoval> imports_and_removals;
   std::vector<Condition> conditions;
   std::vector<ProducerKey> producer_keys;
   std::vector<ConsumerKey> consumer_keys;

@@ -133,7 +133,7 @@ void fill_move_arguments(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
 
 void fill_move_collateral(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   for (const MoveCollateral& change : snapshot.move_collateral) {
-    rows.add({ids.workspace, change.chain, change.address, change.action});
+    rows.add({ids.workspace, change.chain, change.address, std::string(change.action.word())});
   }
 }
 
@@ -144,10 +144,10 @@ void fill_move_fixes(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   }
 }
 
-void fill_handovers(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
-  for (const Handover& handover : snapshot.handovers) {
-    rows.add({ids.workspace, handover.kind, handover.address, kOrdinal, handover.destroy, handover.status,
-              or_null(handover.place.file), or_null(handover.place.line)});
+void fill_imports_and_removals(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  for (const ImportOrRemoval& block : snapshot.imports_and_removals) {
+    rows.add({ids.workspace, block.kind, block.address, kOrdinal, block.destroy, block.status,
+              or_null(block.place.file), or_null(block.place.line)});
   }
 }
 
@@ -243,7 +243,10 @@ const std::vector<HistoryTable>& history_tables() {
        {"id", "step"},
        {"chain", "fix_group", "action", "module", "from_address", "to_address", "old_to", "file", "line"},
        fill_move_fixes},
-      {"handover_history", {"id", "kind", "address", "ordinal"}, {"destroy", "status", "file", "line"}, fill_handovers},
+      {"handover_history",
+       {"id", "kind", "address", "ordinal"},
+       {"destroy", "status", "file", "line"},
+       fill_imports_and_removals},
       {"condition_history",
        {"node", "ordinal"},
        {"kind", "expression", "error_message", "status", "file", "line", "decided", "note"},

@@ -19,7 +19,7 @@ struct Findings {
   ValueFlow flow;
   LinkKeys links;
   MoveAudit moves;
-  std::vector<Handover> handovers;
+  std::vector<ImportOrRemoval> imports_and_removals;
 };
 
 void add_blocks(Snapshot& snapshot, const Workspace& workspace, const DeclaredGraph& graph) {
@@ -70,7 +70,7 @@ Snapshot snapshot_of(const Workspace& workspace, const Secrets& secrets, Finding
   snapshot.move_arguments = std::move(found.moves.arguments);
   snapshot.move_collateral = std::move(found.moves.collateral);
   snapshot.move_fixes = std::move(found.moves.fixes);
-  snapshot.handovers = std::move(found.handovers);
+  snapshot.imports_and_removals = std::move(found.imports_and_removals);
   snapshot.conditions = std::move(found.conditions);
   snapshot.producer_keys = std::move(found.links.producer_keys);
   snapshot.consumer_keys = std::move(found.links.consumer_keys);
@@ -96,7 +96,7 @@ Snapshot analyse(const Workspace& workspace, const ProviderFacts& facts, bool ke
   MoveAudit moves = audit_moves(workspace, secrets, stored, flow.flows);
   return scrub(snapshot_of(workspace, secrets,
                            {graph, std::move(conditions), std::move(stored), std::move(flow), std::move(links),
-                            std::move(moves), list_handovers(workspace)}),
+                            std::move(moves), list_imports_and_removals(workspace)}),
                workspace, secrets);
 }
 

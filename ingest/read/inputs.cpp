@@ -194,6 +194,7 @@ Inputs read_inputs(const WorkspaceFiles& files, const ReadOptions& options, std:
   reader.read_graphs();
   reader.read_configuration();
   index_blocks(workspace);
+  workspace.moves = moves::AppliedMoves(workspace.configuration, workspace.instances);
   return {std::move(workspace), reader.digest()};
 }
 

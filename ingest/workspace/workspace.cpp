@@ -33,6 +33,15 @@ std::span<const InstanceId> Workspace::instances_of(NodeId node, const ModulePat
   return {begin, std::partition_point(begin, all.end(), is_inside)};
 }
 
+const Address& Workspace::state_address(InstanceId id) const {
+  return moves.chain(id).planned.empty() ? instances[id].address : *instances[id].previous_address;
+}
+
+const Address& Workspace::moved_address(InstanceId id) const {
+  const std::optional<Address>& destination = moves.chain(id).destination;
+  return destination ? *destination : instances[id].address;
+}
+
 NodeId Workspace::add_node(const Address& address, Origin origin) {
   const auto [entry, added] = node_ids_.try_emplace(to_string(address), blocks.next_id());
   if (added) blocks.push_back({.address = address, .origin = origin});

@@ -10,6 +10,7 @@
 
 #include "ingest/language/json.hpp"
 #include "ingest/language/object_values.hpp"
+#include "ingest/workspace/applied_moves.hpp"
 #include "ingest/workspace/configuration.hpp"
 #include "ingest/workspace/step_graph.hpp"
 #include "schema/snapshot.hpp"
@@ -68,6 +69,7 @@ class Workspace : public Provenance {
   ById<NodeId, Block> blocks;
   ById<InstanceId, RecordedInstance> instances;
   ById<InstanceId, InstanceValues> values;
+  moves::AppliedMoves moves;
   std::map<std::string, Json> variables;       // root variables, from the plan
   std::map<std::string, OutputValue> outputs;  // root outputs
   std::vector<MarkedValue> marked_values;
@@ -85,6 +87,9 @@ class Workspace : public Provenance {
   const BlockArgument* argument(NodeId node, std::string_view argument_name) const;
   std::span<const InstanceId> instances_of(NodeId node) const { return blocks[node].instances; }
   std::span<const InstanceId> instances_of(NodeId node, const ModulePath& module_instance) const;
+  // Where the state has an instance, and where the `moved` blocks take it. A plan lists it at the second.
+  const Address& state_address(InstanceId id) const;
+  const Address& moved_address(InstanceId id) const;
 
   // For the readers. The first two add only what is new.
   NodeId add_node(const Address& address, Origin origin);

@@ -219,12 +219,12 @@ DROP TABLE old;
 ALTER TABLE handover_history RENAME TO old;
 CREATE TABLE handover_history (
   id      INTEGER NOT NULL,  -- workspace id << 32
-  kind    TEXT NOT NULL      -- HandoverKind: the block that brings an object into the workspace, or lets it go
+  kind    TEXT NOT NULL      -- ImportOrRemoval::Kind: the block that brings an object in, or lets it go
     CHECK (kind = 'import' OR kind = 'removed'),
   address TEXT NOT NULL,
   ordinal INTEGER NOT NULL,
   destroy INTEGER NOT NULL,
-  status  TEXT NOT NULL      -- HandoverStatus: whether the state has had it yet
+  status  TEXT NOT NULL      -- ImportOrRemoval::Status: whether the state has had it yet
     CHECK (status = 'pending' OR status = 'spent' OR status = 'unknown'),
   file    TEXT,
   line    INTEGER,

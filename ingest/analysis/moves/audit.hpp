@@ -18,6 +18,6 @@ MoveAudit audit_moves(const Workspace& workspace, const Secrets& secrets, const 
                       const std::vector<Flow>& flows);
 
 // The `import` and `removed` blocks, and the imports and forgettings that only the plan shows.
-std::vector<Handover> list_handovers(const Workspace& workspace);
+std::vector<ImportOrRemoval> list_imports_and_removals(const Workspace& workspace);
 
 }  // namespace tfreach::ingest

@@ -1,14 +1,14 @@
-#include "ingest/analysis/moves/fixes.hpp"
-
 #include <algorithm>
 #include <set>
 #include <tuple>
 #include <utility>
 
+#include "ingest/analysis/moves/report.hpp"
+
 namespace tfreach::ingest::moves {
 namespace {
 
-using Group = std::vector<const Relocation*>;
+using Group = std::vector<const Misplacement*>;
 
 // A statement with another `to`.
 struct Correction {
@@ -47,23 +47,22 @@ std::optional<Correction> find_correction(const std::vector<Hop>& hops, Steps ta
 
 class FixPlanner {
  public:
-  FixPlanner(const Workspace& workspace, const Statements& statements, const std::vector<Journey>& journeys,
-             const std::vector<Relocation>& relocations, const std::map<InstanceId, int>& chains)
-      : instances_(workspace.instances), statements_(statements), journeys_(journeys), chains_(chains) {
-    for (InstanceId id{}; id < journeys.size(); ++id) {
-      for (const Hop& hop : journeys[id].latest()) ++passengers_[hop.statement];
-      for (const Hop& hop : journeys[id].pending) under_way_.insert(hop.statement);
-      if (!instances_[id].in_state || journeys[id].address.empty()) continue;
-      objects_.emplace(journeys[id].address, id);
-      ++block_sizes_[block_of(journeys[id].address)];
+  FixPlanner(const Workspace& workspace, const Summaries& summaries, const Misplacements& found)
+      : workspace_(workspace), summaries_(summaries) {
+    for (InstanceId id{}; id < summaries.size(); ++id) {
+      for (const Hop& hop : summaries[id].chain->latest()) ++objects_moved_[hop.statement];
+      for (const Hop& hop : summaries[id].chain->planned) planned_.insert(hop.statement);
+      if (!workspace_.instances[id].in_state || summaries[id].address.empty()) continue;
+      objects_.emplace(summaries[id].address, id);
+      ++block_sizes_[block_of(summaries[id].address)];
     }
-    for (const Relocation& relocation : relocations) {
-      groups_[relocation.group].push_back(&relocation);
-      const Steps& at = journeys[relocation.object].address;
-      if (at.back().key == relocation.target.back().key) ++renamed_[{block_of(at), block_of(relocation.target)}];
-      if (auto correction = find_correction(journeys[relocation.object].latest(), relocation.target)) {
-        ++supporters_[*correction];
-        corrections_.emplace(&relocation, std::move(*correction));
+    for (const Misplacement& misplaced : found.objects) {
+      groups_[misplaced.group].push_back(&misplaced);
+      const Steps& at = summaries[misplaced.object].address;
+      if (at.back().key == misplaced.target.back().key) ++renamed_[{block_of(at), block_of(misplaced.target)}];
+      if (auto correction = find_correction(summaries[misplaced.object].chain->latest(), misplaced.target)) {
+        ++objects_corrected_[*correction];
+        corrections_.emplace(&misplaced, std::move(*correction));
       }
     }
   }
@@ -71,9 +70,8 @@ class FixPlanner {
   std::vector<MoveFix> plan() {
     for (auto& [id, group] : groups_) {
       ++group_;
-      std::sort(group.begin(), group.end(),
-                [&](auto* a, auto* b) { return chains_.at(a->object) < chains_.at(b->object); });
-      if (std::all_of(group.begin(), group.end(), [&](auto* relocation) { return block_for(*relocation); })) {
+      std::sort(group.begin(), group.end(), [](auto* a, auto* b) { return a->chain < b->chain; });
+      if (std::all_of(group.begin(), group.end(), [&](auto* misplaced) { return block_for(*misplaced); })) {
         write_blocks(group);
       } else {
         move_in_state(group);
@@ -83,109 +81,113 @@ class FixPlanner {
   }
 
  private:
+  Steps origin(InstanceId object) const { return steps_of(workspace_.state_address(object)); }
+
   static Steps block_of(Steps address) {
     address.back().key = {};
     return address;
   }
 
   // A statement can only be corrected for all the objects that it moves, in every instance of its module.
-  const Correction* correction_for(const Relocation& relocation) {
-    const auto found = corrections_.find(&relocation);
+  const Correction* correction_for(const Misplacement& misplaced) {
+    const auto found = corrections_.find(&misplaced);
     if (found == corrections_.end()) return nullptr;
-    return supporters_[found->second] == passengers_[found->second.statement] ? &found->second : nullptr;
+    return objects_corrected_[found->second] == objects_moved_[found->second.statement] ? &found->second : nullptr;
   }
 
-  MoveFix edit(const Relocation& relocation, std::string action, const Statement& statement, const Steps& to) const {
-    return {chains_.at(relocation.object), group_,    std::move(action),   spell(statement.scope),
-            spell(statement.from),         spell(to), spell(statement.to), statement.place};
+  MoveFix edit(const Misplacement& misplaced, FixAction action, const Statement& statement, const Steps& to) const {
+    return {misplaced.chain,     group_,         action, spell(statement.scope), spell(statement.from), spell(to),
+            spell(statement.to), statement.place};
   }
 
   // New blocks go in the root module, which can reach every address and is the user's own to edit.
-  MoveFix step(const Relocation& relocation, std::string action, const Steps& from, const Steps& to) const {
-    return {.chain = chains_.at(relocation.object),
-            .group = group_,
-            .action = std::move(action),
-            .from = spell(from),
-            .to = spell(to)};
+  MoveFix step(const Misplacement& misplaced, FixAction action, const Steps& from, const Steps& to) const {
+    return {.chain = misplaced.chain, .group = group_, .action = action, .from = spell(from), .to = spell(to)};
   }
 
-  MoveFix addition(const Relocation& relocation) {
-    const Steps& at = journeys_[relocation.object].address;
+  MoveFix addition(const Misplacement& misplaced) {
+    const Steps& at = summaries_[misplaced.object].address;
     const Steps block = block_of(at);
-    const Steps target_block = block_of(relocation.target);
-    const bool is_renamed = instances_[relocation.object].action_reason == "delete_because_no_resource_config" &&
-                            renamed_[{block, target_block}] == block_sizes_[block] && block_sizes_[target_block] == 0;
-    if (is_renamed && relocation.carried == 0) return step(relocation, "add", block, target_block);
-    return step(relocation, "add", without_tail(at, relocation.carried),
-                without_tail(relocation.target, relocation.carried));
+    const Steps target_block = block_of(misplaced.target);
+    const bool is_renamed =
+        workspace_.instances[misplaced.object].action_reason == "delete_because_no_resource_config" &&
+        renamed_[{block, target_block}] == block_sizes_[block] && block_sizes_[target_block] == 0;
+    if (is_renamed && misplaced.below_module == 0) return step(misplaced, FixAction::add, block, target_block);
+    return step(misplaced, FixAction::add, without_tail(at, misplaced.below_module),
+                without_tail(misplaced.target, misplaced.below_module));
   }
 
   // Terraform refuses a block whose `from` is still declared, and ignores one whose `from` has left the state.
-  std::optional<MoveFix> block_for(const Relocation& relocation) {
-    const Journey& journey = journeys_[relocation.object];
-    const bool is_steerable = !journey.pending.empty() || !journey.untaken.empty();
-    if (const Correction* correction = is_steerable ? correction_for(relocation) : nullptr) {
+  std::optional<MoveFix> block_for(const Misplacement& misplaced) {
+    const Chain& chain = *summaries_[misplaced.object].chain;
+    const Steps& address = summaries_[misplaced.object].address;
+    const bool has_pending_hop = !chain.planned.empty() || !chain.unplanned.empty();
+    if (const Correction* correction = has_pending_hop ? correction_for(misplaced) : nullptr) {
       const bool is_needless = correction->to == correction->statement->from ||
-                               (relocation.surplus && is_undeclared_in_state(relocation.target));
-      return edit(relocation, is_needless ? "delete" : "correct", *correction->statement, correction->to);
+                               (misplaced.unwanted && is_undeclared_in_state(misplaced.target));
+      return edit(misplaced, is_needless ? FixAction::delete_block : FixAction::correct, *correction->statement,
+                  correction->to);
     }
-    const bool is_deleted = instances_[relocation.object].action() == Action::destroy;
-    const bool has_unseen_block = journey.pending.size() == 1 && journey.pending.front().statement == nullptr &&
-                                  (journey.is_rekeyed() || (!is_deleted && !has_key(journey.address.back().key)));
-    if (!has_unseen_block) return is_deleted ? std::optional(addition(relocation)) : std::nullopt;
+    const bool is_deleted = workspace_.instances[misplaced.object].action() == Action::destroy;
+    const bool has_unseen_block = chain.planned.size() == 1 && chain.planned.front().statement == nullptr &&
+                                  (chain.is_rekeyed() || (!is_deleted && !has_key(address.back().key)));
+    if (!has_unseen_block) return is_deleted ? std::optional(addition(misplaced)) : std::nullopt;
 
-    const std::size_t tail = relocation.carried;
-    MoveFix fix = step(relocation, journey.implied ? "add" : "correct", without_tail(journey.origin(), tail),
-                       without_tail(relocation.target, tail));
-    if (!journey.implied) fix.old_to = spell(without_tail(journey.address, tail));
-    if (fix.from == fix.to || (relocation.surplus && is_undeclared_in_state(relocation.target))) fix.action = "delete";
-    if (journey.implied && fix.action == "delete") return std::nullopt;
+    const std::size_t tail = misplaced.below_module;
+    MoveFix fix = step(misplaced, chain.implied ? FixAction::add : FixAction::correct,
+                       without_tail(origin(misplaced.object), tail), without_tail(misplaced.target, tail));
+    if (!chain.implied) fix.old_to = spell(without_tail(address, tail));
+    if (fix.from == fix.to || (misplaced.unwanted && is_undeclared_in_state(misplaced.target)))
+      fix.action = FixAction::delete_block;
+    if (chain.implied && fix.action == FixAction::delete_block) return std::nullopt;
     return fix;
   }
 
   bool is_undeclared_in_state(const Steps& address) const {
     const auto found = objects_.find(address);
-    return found != objects_.end() && instances_[found->second].action() == Action::destroy;
+    return found != objects_.end() && workspace_.instances[found->second].action() == Action::destroy;
   }
 
   void add_once(MoveFix fix) {
-    if (fix.action == "delete") fix.to.clear();
+    if (fix.action == FixAction::delete_block) fix.to.clear();
     if (written_.insert(fix.module + '\n' + fix.from + '\n' + fix.old_to).second) fixes_.push_back(std::move(fix));
   }
 
   void write_blocks(const Group& group) {
-    for (const Relocation* relocation : group) add_once(*block_for(*relocation));
+    for (const Misplacement* misplaced : group) add_once(*block_for(*misplaced));
     // Terraform refuses two blocks with one target, even if one of them matches nothing.
-    for (const Relocation* relocation : group) {
-      if (relocation->surplus) continue;
-      const Correction* own = correction_for(*relocation);
-      for (const Statement* rival : statements_.targeting(without_tail(relocation->target, relocation->carried))) {
-        const bool is_idle = !under_way_.contains(rival) && (own == nullptr || own->statement != rival);
-        if (is_idle) add_once(edit(*relocation, "delete", *rival, {}));
+    for (const Misplacement* misplaced : group) {
+      if (misplaced->unwanted) continue;
+      const Correction* own = correction_for(*misplaced);
+      for (const Statement* rival :
+           workspace_.moves.statements().targeting(without_tail(misplaced->target, misplaced->below_module))) {
+        const bool is_idle = !planned_.contains(rival) && (own == nullptr || own->statement != rival);
+        if (is_idle) add_once(edit(*misplaced, FixAction::delete_block, *rival, {}));
       }
     }
   }
 
   // The address in the state from which the pending moves lead to the target.
-  Steps origin_of_target(const Relocation& relocation) const {
-    if (const auto there = objects_.find(relocation.target); there != objects_.end()) {
-      return journeys_[there->second].origin();
+  Steps origin_of_target(const Misplacement& misplaced) const {
+    if (const auto there = objects_.find(misplaced.target); there != objects_.end()) {
+      return origin(there->second);
     }
-    Steps target = relocation.target;
-    const std::vector<Hop>& hops = journeys_[relocation.object].pending;
+    Steps target = misplaced.target;
+    const std::vector<Hop>& hops = summaries_[misplaced.object].chain->planned;
     for (auto hop = hops.rbegin(); hop != hops.rend(); ++hop) {
       if (hop->statement != nullptr) {
         target = undo(*hop->statement, target).value_or(target);
       } else if (block_of(target) == block_of(hop->to) && hop->from.back().key == hop->to.back().key) {
         target = hop->from;
-        target.back().key = relocation.target.back().key;
+        target.back().key = misplaced.target.back().key;
       }
     }
     return target;
   }
 
-  Steps parking_for(const Relocation& relocation) const {
-    const std::string kind = relocation.carried > 0 ? "module" : instances_[relocation.object].address.type;
+  Steps parking_for(const Misplacement& misplaced) const {
+    const std::string kind =
+        misplaced.below_module > 0 ? "module" : workspace_.instances[misplaced.object].address.type;
     Steps parking{{kind + ".tfreach_parked", {}}};
     const auto is_taken = [&] {
       const auto next = objects_.lower_bound(parking);
@@ -195,19 +197,21 @@ class FixPlanner {
     return parking;
   }
 
+  // `terraform state mv` refuses an occupied target, so each cycle is broken by parking one of its objects.
   void move_in_state(const Group& group) {
-    std::map<Steps, std::pair<Steps, const Relocation*>> arrivals;  // by target: from where
+    std::map<Steps, std::pair<Steps, const Misplacement*>> arrivals;  // by target: from where
     std::set<Steps> occupied;
-    for (const Relocation* relocation : group) {
-      const Steps from = without_tail(journeys_[relocation->object].origin(), relocation->carried);
-      arrivals.try_emplace(without_tail(origin_of_target(*relocation), relocation->carried), from, relocation);
+    for (const Misplacement* misplaced : group) {
+      const Steps from = without_tail(origin(misplaced->object), misplaced->below_module);
+      arrivals.try_emplace(without_tail(origin_of_target(*misplaced), misplaced->below_module), from, misplaced);
       occupied.insert(from);
     }
     // Fills a vacant address, then the one that this leaves, and so on. An object from `parked` is in the parking.
     const auto fill = [&](Steps vacant, const Steps& parked) {
       while (auto arrival = arrivals.extract(vacant)) {
-        const auto& [from, relocation] = arrival.mapped();
-        fixes_.push_back(step(*relocation, "state_mv", from == parked ? parking_for(*relocation) : from, vacant));
+        const auto& [from, misplaced] = arrival.mapped();
+        fixes_.push_back(
+            step(*misplaced, FixAction::state_mv, from == parked ? parking_for(*misplaced) : from, vacant));
         vacant = from;
       }
     };
@@ -216,30 +220,28 @@ class FixPlanner {
     }
     while (!arrivals.empty()) {
       const Steps first = arrivals.begin()->first;
-      const Relocation& relocation = *arrivals.begin()->second.second;
-      fixes_.push_back(step(relocation, "state_mv", first, parking_for(relocation)));
+      const Misplacement& misplaced = *arrivals.begin()->second.second;
+      fixes_.push_back(step(misplaced, FixAction::state_mv, first, parking_for(misplaced)));
       fill(first, first);
     }
-    for (const Relocation* relocation : group) {
-      const bool is_spent = relocation->crossed && journeys_[relocation->object].pending.empty();
-      if (const Correction* correction = is_spent ? correction_for(*relocation) : nullptr) {
-        add_once(edit(*relocation, "amend", *correction->statement, correction->to));
+    for (const Misplacement* misplaced : group) {
+      const bool is_spent = misplaced->crossed && summaries_[misplaced->object].chain->planned.empty();
+      if (const Correction* correction = is_spent ? correction_for(*misplaced) : nullptr) {
+        add_once(edit(*misplaced, FixAction::amend, *correction->statement, correction->to));
       }
     }
   }
 
-  const ById<InstanceId, RecordedInstance>& instances_;
-  const Statements& statements_;
-  const std::vector<Journey>& journeys_;
-  const std::map<InstanceId, int>& chains_;
+  const Workspace& workspace_;
+  const Summaries& summaries_;
   std::map<std::size_t, Group> groups_;
   std::map<Steps, InstanceId> objects_;
   std::map<Steps, std::size_t> block_sizes_;
   std::map<std::pair<Steps, Steps>, std::size_t> renamed_;  // objects that keep their key from one block to another
-  std::map<const Statement*, std::size_t> passengers_;
-  std::set<const Statement*> under_way_;
-  std::map<const Relocation*, Correction> corrections_;
-  std::map<Correction, std::size_t> supporters_;
+  std::map<const Statement*, std::size_t> objects_moved_;
+  std::set<const Statement*> planned_;
+  std::map<const Misplacement*, Correction> corrections_;
+  std::map<Correction, std::size_t> objects_corrected_;
   std::set<std::string> written_;
   int group_ = 0;
   std::vector<MoveFix> fixes_;
@@ -247,10 +249,8 @@ class FixPlanner {
 
 }  // namespace
 
-std::vector<MoveFix> plan_fixes(const Workspace& workspace, const Statements& statements,
-                                const std::vector<Journey>& journeys, const std::vector<Relocation>& relocations,
-                                const std::map<InstanceId, int>& chains) {
-  return FixPlanner(workspace, statements, journeys, relocations, chains).plan();
+std::vector<MoveFix> plan_fixes(const Workspace& workspace, const Summaries& summaries, const Misplacements& found) {
+  return FixPlanner(workspace, summaries, found).plan();
 }
 
 }  // namespace tfreach::ingest::moves

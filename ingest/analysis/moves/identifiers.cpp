@@ -22,15 +22,15 @@ bool is_copy(const Json& object, std::string_view name) {
 }  // namespace
 
 Identifiers::Identifiers(const Workspace& workspace, const std::vector<Flow>& flows,
-                         const std::vector<Profile>& profiles) {
+                         const std::vector<Summary>& summaries) {
   std::map<std::uint32_t, std::set<std::string_view>> computed;  // by type: other attributes that dependents read
   for (const Flow& flow : flows) {
     if (flow.producer.is_instance() && flow.set_by == SetBy::unset) {
-      computed[profiles[flow.producer.instance()].type].insert(root_of(flow.attribute));
+      computed[summaries[flow.producer.instance()].type].insert(root_of(flow.attribute));
     }
   }
-  for (InstanceId object{}; object < profiles.size(); ++object) {
-    if (!profiles[object].is_object) continue;
+  for (InstanceId object{}; object < summaries.size(); ++object) {
+    if (!summaries[object].is_object) continue;
     const Json& values = workspace.values[object].before;
     const auto add = [&](std::string_view name) {
       const Json value = values[name];
@@ -40,15 +40,15 @@ Identifiers::Identifiers(const Workspace& workspace, const std::vector<Flow>& fl
       if (name == "id" && value.text().size() >= kShortestInsideText) ids_.add(value.text());
     };
     for (const std::string_view name : names_under(Convention::identity)) add(name);
-    for (const std::string_view name : computed[profiles[object].type]) {
+    for (const std::string_view name : computed[summaries[object].type]) {
       if (!is_copy(values, name)) add(name);
     }
   }
   for (auto& [text, owners] : owners_) {
     if (owners.size() == 1) continue;
     std::map<std::uint32_t, int> of_type;
-    for (const InstanceId owner : owners) ++of_type[profiles[owner].type];
-    std::erase_if(owners, [&](InstanceId owner) { return of_type[profiles[owner].type] > 1; });
+    for (const InstanceId owner : owners) ++of_type[summaries[owner].type];
+    std::erase_if(owners, [&](InstanceId owner) { return of_type[summaries[owner].type] > 1; });
   }
 }
 

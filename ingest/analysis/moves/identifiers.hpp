@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "ingest/analysis/identity/text_index.hpp"
-#include "ingest/analysis/moves/traits.hpp"
+#include "ingest/analysis/moves/summaries.hpp"
 
 namespace tfreach::ingest::moves {
 
@@ -19,8 +19,8 @@ class Identifiers {
     std::span<const InstanceId> owners;  // at most one of each type: a bucket's policy has the bucket's id
   };
 
-  // Of `profiles` only the type and the flags are read.
-  Identifiers(const Workspace& workspace, const std::vector<Flow>& flows, const std::vector<Profile>& profiles);
+  // Of `summaries` only the type and the flags are read.
+  Identifiers(const Workspace& workspace, const std::vector<Flow>& flows, const std::vector<Summary>& summaries);
 
   // From left to right, and none within another.
   std::vector<Mention> find(std::string_view text) const;

@@ -189,7 +189,7 @@ void Scrubber::scrub_moves() {
   for (MoveFix& fix : snapshot_.move_fixes) {
     for (std::string* text : {&fix.module, &fix.from, &fix.to, &fix.old_to}) address_text(*text);
   }
-  for (Handover& handover : snapshot_.handovers) address_text(handover.address);
+  for (ImportOrRemoval& block : snapshot_.imports_and_removals) address_text(block.address);
 }
 
 void Scrubber::scrub_messages() {

@@ -93,15 +93,6 @@ void add_object(StateObject& object, InstanceId id, DependencyResolver& resolver
   instance.create_before_destroy = instance.create_before_destroy || object.create_before_destroy;
 }
 
-// A state beside a plan still has the addresses from before the plan's moves.
-std::map<Address, Address> pending_moves(const Workspace& workspace) {
-  std::map<Address, Address> moves;
-  for (const RecordedInstance& instance : workspace.instances) {
-    if (instance.previous_address) moves.emplace(*instance.previous_address, instance.address);
-  }
-  return moves;
-}
-
 }  // namespace
 
 bool AddressFields::read(std::string_view field, JsonCursor& value) {
@@ -205,7 +196,7 @@ void add_outputs(const Json& outputs, Workspace& workspace) {
 
 void add_state(State state, Origin origin, Workspace& workspace) {
   const bool beside_plan = origin == Origin::state && has_input(workspace, Origin::plan);
-  const auto moves = beside_plan ? pending_moves(workspace) : std::map<Address, Address>{};
+  const auto moves = beside_plan ? moves::planned_moves(workspace.instances) : std::map<Address, Address>{};
   DependencyResolver resolver(state, workspace);
   std::set<InstanceId> seen;
   std::size_t unplanned = 0;

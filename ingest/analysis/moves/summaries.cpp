@@ -1,11 +1,10 @@
-#include "ingest/analysis/moves/traits.hpp"
+#include "ingest/analysis/moves/summaries.hpp"
 
 #include <algorithm>
 #include <set>
 #include <unordered_map>
 
 #include "ingest/analysis/moves/identifiers.hpp"
-#include "schema/conventions.hpp"
 
 namespace tfreach::ingest::moves {
 namespace {
@@ -21,7 +20,7 @@ std::uint64_t hash_of(std::uint64_t seed, std::string_view text) {
 
 // Calls `visit(path, scalar)`. Null and the empty string are both how providers say "not set".
 template <typename Visit>
-void for_each_scalar(Paths& paths, PathId path, const Json& value, const Visit& visit) {
+void for_each_scalar(PathTable& paths, PathId path, const Json& value, const Visit& visit) {
   for (const Json& item : value.items()) for_each_scalar(paths, path, item, visit);
   for (const JsonMember& member : value.members()) {
     if (!member.value.is_null()) for_each_scalar(paths, paths.child(path, member.key), member.value, visit);
@@ -29,57 +28,59 @@ void for_each_scalar(Paths& paths, PathId path, const Json& value, const Visit& 
   if (!value.text().empty()) visit(path, value);
 }
 
-Profile classify(const RecordedInstance& instance, const InstanceValues& values) {
+Summary classify(const Workspace& workspace, InstanceId id) {
+  const RecordedInstance& instance = workspace.instances[id];
+  Summary summary{.chain = &workspace.moves.chain(id)};
+  if (instance.address.kind != NodeKind::resource || !instance.deposed.empty()) return summary;
+  summary.address = steps_of(instance.address);
   const Action action = instance.action();
-  const bool managed = instance.address.kind == NodeKind::resource && instance.deposed.empty();
-  const auto& actions = instance.actions;
+  const bool forgets = std::count(instance.actions.begin(), instance.actions.end(), "forget") > 0;
   // What is imported or forgotten is not a move's to place.
-  if (!managed || action == Action::none || instance.importing ||
-      std::count(actions.begin(), actions.end(), "forget") > 0) {
-    return {};
-  }
-  return {.is_object = action != Action::create && values.before.is_object(),
-          .is_slot = action != Action::destroy && values.after.is_object(),
-          .is_kept = action == Action::no_op || action == Action::update,
-          .is_changed = action != Action::no_op};
+  if (action == Action::none || instance.importing || forgets) return summary;
+  summary.is_object = action != Action::create && workspace.values[id].before.is_object();
+  summary.is_slot = action != Action::destroy && workspace.values[id].after.is_object();
+  summary.is_kept = action == Action::no_op || action == Action::update;
+  summary.is_changed = action != Action::no_op;
+  return summary;
 }
 
-class Profiler {
+class Summariser {
  public:
-  Profiler(const Workspace& workspace, const std::vector<Flow>& flows, Profiles& profiles)
+  Summariser(const Workspace& workspace, const std::vector<Flow>& flows, Summaries& summaries)
       : workspace_(workspace),
-        paths_(profiles.paths),
-        all_(profiles.all),
-        identifiers_(workspace, flows, profiles.all) {}
+        paths_(summaries.paths),
+        all_(summaries.all),
+        identifiers_(workspace, flows, summaries.all) {}
 
   void describe_object(InstanceId object) {
-    Profile& profile = all_[object];
-    for_each_scalar(paths_, Paths::kWhole, workspace_.values[object].before, [&](PathId path, const Json& value) {
-      for (const InstanceId owner : add_trait(profile.has, object, path, value)) {
-        for (PathId outer = path; outer != Paths::kWhole; outer = paths_.parent(outer)) {
-          profile.holds.push_back({outer, all_[owner].type, owner});
+    Summary& summary = all_[object];
+    for_each_scalar(paths_, PathTable::kWhole, workspace_.values[object].before, [&](PathId path, const Json& value) {
+      for (const InstanceId owner : add_scalar(summary.has, object, path, value)) {
+        for (PathId outer = path; outer != PathTable::kWhole; outer = paths_.parent(outer)) {
+          summary.holds.push_back({outer, all_[owner].type, owner});
         }
       }
     });
-    std::sort(profile.has.begin(), profile.has.end());
-    std::stable_sort(profile.holds.begin(), profile.holds.end());
+    std::sort(summary.has.begin(), summary.has.end());
+    std::stable_sort(summary.holds.begin(), summary.holds.end());
   }
 
   void describe_slot(InstanceId slot) {
-    Profile& profile = all_[slot];
-    for_each_scalar(paths_, Paths::kWhole, workspace_.values[slot].after_unknown, [&](PathId path, const Json& value) {
-      if (value.is_true()) profile.unknown.push_back(path);
-    });
-    if (!profile.is_kept) allow_for_leftovers(slot);
-    sort_unique(profile.unknown);
-    profile.stated = stated_paths(slot);
-    for_each_scalar(paths_, Paths::kWhole, workspace_.values[slot].after, [&](PathId path, const Json& value) {
-      if (!paths_.is_under(path, profile.stated)) return;
-      for (const InstanceId owner : add_trait(profile.wants, slot, path, value)) {
-        if (all_[owner].is_kept) profile.refers.push_back({path, all_[owner].type, owner});
+    Summary& summary = all_[slot];
+    for_each_scalar(paths_, PathTable::kWhole, workspace_.values[slot].after_unknown,
+                    [&](PathId path, const Json& value) {
+                      if (value.is_true()) summary.unknown.push_back(path);
+                    });
+    if (!summary.is_kept) allow_for_leftovers(slot);
+    sort_unique(summary.unknown);
+    summary.configured = configured_paths(slot);
+    for_each_scalar(paths_, PathTable::kWhole, workspace_.values[slot].after, [&](PathId path, const Json& value) {
+      if (!paths_.is_under(path, summary.configured)) return;
+      for (const InstanceId owner : add_scalar(summary.wants, slot, path, value)) {
+        if (all_[owner].is_kept) summary.refers.push_back({path, all_[owner].type, owner});
       }
     });
-    std::sort(profile.wants.begin(), profile.wants.end());
+    std::sort(summary.wants.begin(), summary.wants.end());
   }
 
   // An identifier that is not known yet leaves no trace in the values. Only evaluated flows will do for those: the
@@ -117,7 +118,7 @@ class Profiler {
   }
 
   // Returns the other objects that the value names.
-  std::vector<InstanceId> add_trait(std::vector<Trait>& traits, InstanceId self, PathId path, const Json& value) {
+  std::vector<InstanceId> add_scalar(std::vector<Scalar>& scalars, InstanceId self, PathId path, const Json& value) {
     const std::string_view text = value.text();
     const auto mentions = value.is_string() ? identifiers_.find(text) : std::vector<Identifiers::Mention>{};
     std::vector<InstanceId> others;
@@ -128,18 +129,18 @@ class Profiler {
         is_own = is_own || (owner == self && mention.size == text.size());
       }
     }
-    if (is_own) traits.push_back({hash_of(mix(all_[self].type, ~path), text), path, text, true});
+    if (is_own) scalars.push_back({hash_of(mix(all_[self].type, ~path), text), path, text, true});
     // A slot can only know the identifier of an object that stays; anything else that looks like one is a name.
     const std::uint64_t seed = mix(all_[self].type, path);
-    Trait trait{hash_without(seed, text, mentions, [&](InstanceId owner) { return all_[owner].is_kept; }), path, text,
-                text == "false" || text == "0"};
+    Scalar scalar{hash_without(seed, text, mentions, [&](InstanceId owner) { return all_[owner].is_kept; }), path, text,
+                  text == "false" || text == "0"};
     // But an object may hold the identifier of one that is to go, where its slot has that of one that stays.
-    if (&traits == &all_[self].has && !is_own && !others.empty()) {
-      trait.alias =
+    if (&scalars == &all_[self].has && !is_own && !others.empty()) {
+      scalar.alias =
           hash_without(seed, text, mentions, [&](InstanceId owner) { return owner != self || all_[owner].is_kept; });
-      if (trait.alias != trait.hash) traits.push_back({trait.alias, path, text, true});
+      if (scalar.alias != scalar.hash) scalars.push_back({scalar.alias, path, text, true});
     }
-    traits.push_back(trait);
+    scalars.push_back(scalar);
     return others;
   }
 
@@ -149,49 +150,48 @@ class Profiler {
   void allow_for_leftovers(InstanceId slot) {
     const Declaration* declaration = declaration_of(slot);
     if (declaration == nullptr) return;
-    Profile& profile = all_[slot];
+    Summary& summary = all_[slot];
     std::set<std::string_view> written;
     for (const BlockArgument& argument : declaration->arguments) written.insert(root_of(argument.name));
     for (const JsonMember& member : workspace_.values[slot].after.members()) {
       if (written.contains(member.key)) continue;
-      if (member.value.is_null()) profile.lenient.push_back(paths_.child(Paths::kWhole, member.key));
+      if (member.value.is_null()) summary.minor.push_back(paths_.child(PathTable::kWhole, member.key));
       if (member.value.is_array() && member.value.items().empty()) {
-        profile.unknown.push_back(paths_.child(Paths::kWhole, member.key));
+        summary.unknown.push_back(paths_.child(PathTable::kWhole, member.key));
       }
     }
     if (declaration->source) {
-      for (const AttributePath& path : declaration->source->ignore_changes)
-        profile.lenient.push_back(paths_.of(to_string(path)));
+      for (const AttributePath& path : declaration->source->ignore_changes) summary.minor.push_back(paths_.of(path));
     }
-    sort_unique(profile.lenient);
+    sort_unique(summary.minor);
   }
 
   // What is planned for a new object is all wanted. For one that stays it is mixed with what its provider computed.
-  std::vector<PathId> stated_paths(InstanceId slot) {
+  std::vector<PathId> configured_paths(InstanceId slot) {
     const Declaration* declaration = declaration_of(slot);
-    if (!all_[slot].is_kept || declaration == nullptr) return {Paths::kWhole};
-    std::vector<PathId> stated;
+    if (!all_[slot].is_kept || declaration == nullptr) return {PathTable::kWhole};
+    std::vector<PathId> configured;
     for (const BlockArgument& argument : declaration->arguments) {
       const auto covers = [&](const AttributePath& ignored) { return is_within(argument.name, to_string(ignored)); };
       const auto& source = declaration->source;
       if (source && std::any_of(source->ignore_changes.begin(), source->ignore_changes.end(), covers)) continue;
-      if (argument.kind == LabelKind::reference) stated.push_back(paths_.of(argument.name));
+      if (argument.kind == LabelKind::reference) configured.push_back(paths_.of(argument.name));
     }
     for (const Change& change : workspace_.instances[slot].changes) {
-      if (!change.unknown) stated.push_back(paths_.of(change.path));
+      if (!change.unknown) configured.push_back(paths_.of(change.path));
     }
-    sort_unique(stated);
-    return stated;
+    sort_unique(configured);
+    return configured;
   }
 
   void refer(InstanceId consumer, std::string_view argument, InstanceId producer) {
-    Profile& profile = all_[consumer];
-    if (!profile.is_slot || !profile.is_changed || !all_[producer].is_slot || all_[producer].is_kept) return;
+    Summary& summary = all_[consumer];
+    if (!summary.is_slot || !summary.is_changed || !all_[producer].is_slot || all_[producer].is_kept) return;
     const PathId path = paths_.of(argument);
     const Json unknown = workspace_.values[consumer].after_unknown[root_of(argument)];
     const bool partly_unknown = !unknown.items().empty() || !unknown.members().empty();
-    if (partly_unknown || paths_.is_under(path, profile.unknown)) {
-      profile.refers.push_back({path, all_[producer].type, producer});
+    if (partly_unknown || paths_.is_under(path, summary.unknown)) {
+      summary.refers.push_back({path, all_[producer].type, producer});
     }
   }
 
@@ -222,39 +222,12 @@ class Profiler {
   }
 
   const Workspace& workspace_;
-  Paths& paths_;
-  std::vector<Profile>& all_;
+  PathTable& paths_;
+  std::vector<Summary>& all_;
   Identifiers identifiers_;
 };
 
 }  // namespace
-
-PathId Paths::child(PathId parent, std::string_view name) {
-  const auto known = entries_[parent].children.find(name);
-  if (known != entries_[parent].children.end()) return known->second;
-  const auto path = static_cast<PathId>(entries_.size());
-  const bool cosmetic = is_cosmetic(parent) || follows(Convention::tags, name) ||
-                        follows(Convention::merged_tags, name) || name == "description" || name == "timeouts";
-  entries_[parent].children.emplace(name, path);
-  entries_.push_back({parent, with_name(text(parent), name), cosmetic, {}});
-  return path;
-}
-
-PathId Paths::of(std::string_view text) {
-  PathId path = kWhole;
-  for (const PathStep& step : parse_attribute_path(text)) {
-    if (const auto* name = std::get_if<std::string>(&step)) path = child(path, *name);
-  }
-  return path;
-}
-
-bool Paths::is_under(PathId path, std::span<const PathId> outer) const {
-  while (!std::binary_search(outer.begin(), outer.end(), path)) {
-    if (path == kWhole) return false;
-    path = parent(path);
-  }
-  return true;
-}
 
 std::uint64_t mix(std::uint64_t seed, std::uint64_t value) {
   constexpr std::uint64_t kOdd = 0x9e3779b97f4a7c15;
@@ -262,50 +235,51 @@ std::uint64_t mix(std::uint64_t seed, std::uint64_t value) {
   return mixed ^ (mixed >> 29U);
 }
 
-std::span<const Tie> ties_like(const std::vector<Tie>& ties, const Tie& like) {
-  const auto [begin, end] = std::equal_range(ties.begin(), ties.end(), like);
-  return {ties.data() + (begin - ties.begin()), static_cast<std::size_t>(end - begin)};
+std::span<const Dependency> at_same_path(const std::vector<Dependency>& dependencies, const Dependency& like) {
+  const auto [begin, end] = std::equal_range(dependencies.begin(), dependencies.end(), like);
+  return {dependencies.data() + (begin - dependencies.begin()), static_cast<std::size_t>(end - begin)};
 }
 
-Profiles::Profiles(const Workspace& workspace, const std::vector<Flow>& flows) {
+Summaries::Summaries(const Workspace& workspace, const std::vector<Flow>& flows) {
   std::unordered_map<std::string_view, std::uint32_t> types;
   for (const RecordedInstance& instance : workspace.instances) {
-    all.push_back(classify(instance, workspace.values[InstanceId(all.size())]));
+    all.push_back(classify(workspace, size()));
     all.back().type = types.try_emplace(instance.address.type, types.size()).first->second;
   }
-  Profiler profiler(workspace, flows, *this);
+  Summariser summariser(workspace, flows, *this);
   for (InstanceId instance{}; instance < size(); ++instance) {
-    if (all[instance].is_object) profiler.describe_object(instance);
-    if (all[instance].is_slot) profiler.describe_slot(instance);
+    if (all[instance].is_object) summariser.describe_object(instance);
+    if (all[instance].is_slot) summariser.describe_slot(instance);
   }
-  profiler.add_unknown_references(flows);
+  summariser.add_unknown_references(flows);
 }
 
-std::vector<PathId> Profiles::differences(InstanceId object, InstanceId slot) const {
-  const std::vector<Trait>& has = all[object].has;
-  const Profile& wanted = all[slot];
+std::vector<PathId> Summaries::differences(InstanceId object, InstanceId slot) const {
+  const std::vector<Scalar>& has = all[object].has;
+  const Summary& wanted = all[slot];
   std::vector<PathId> differing;
-  for (const Trait& trait : wanted.wants) {
-    if (!trait.optional && !std::binary_search(has.begin(), has.end(), trait)) differing.push_back(trait.path);
+  for (const Scalar& scalar : wanted.wants) {
+    if (!scalar.optional && !std::binary_search(has.begin(), has.end(), scalar)) differing.push_back(scalar.path);
   }
-  for (const Trait& trait : has) {
-    if (trait.optional || !paths.is_under(trait.path, wanted.stated)) continue;
+  for (const Scalar& scalar : has) {
+    if (scalar.optional || !paths.is_under(scalar.path, wanted.configured)) continue;
     const auto is_wanted = [&](std::uint64_t hash) {
-      return std::binary_search(wanted.wants.begin(), wanted.wants.end(), Trait{hash});
+      return std::binary_search(wanted.wants.begin(), wanted.wants.end(), Scalar{hash});
     };
-    if (is_wanted(trait.hash) || is_wanted(trait.alias)) continue;
-    if (!paths.is_under(trait.path, wanted.unknown) && paths.text(trait.path) != "id") differing.push_back(trait.path);
+    if (is_wanted(scalar.hash) || is_wanted(scalar.alias)) continue;
+    if (!paths.is_under(scalar.path, wanted.unknown) && paths.text(scalar.path) != "id")
+      differing.push_back(scalar.path);
   }
   sort_unique(differing);
   return differing;
 }
 
-bool Profiles::share_name(InstanceId object, InstanceId slot) const {
-  const std::vector<Trait>& has = all[object].has;
-  return std::any_of(all[slot].wants.begin(), all[slot].wants.end(), [&](const Trait& wanted) {
+bool Summaries::share_name(InstanceId object, InstanceId slot) const {
+  const std::vector<Scalar>& has = all[object].has;
+  return std::any_of(all[slot].wants.begin(), all[slot].wants.end(), [&](const Scalar& wanted) {
     const std::string& path = paths.text(wanted.path);
     if (path != "name" && path != "identifier" && path != "cluster_identifier" && path != "function_name") return false;
-    const auto same = [&](const Trait& trait) { return trait.path == wanted.path && trait.text == wanted.text; };
+    const auto same = [&](const Scalar& scalar) { return scalar.path == wanted.path && scalar.text == wanted.text; };
     return std::any_of(has.begin(), has.end(), same);
   });
 }

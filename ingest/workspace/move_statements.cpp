@@ -1,17 +1,13 @@
-#include "ingest/workspace/statements.hpp"
+#include "ingest/workspace/move_statements.hpp"
 
 #include <algorithm>
 #include <set>
 
-#include "schema/digraph.hpp"
-
 namespace tfreach::ingest::moves {
 namespace {
 
-Steps steps_of(const ModulePath& path) {
-  Steps steps;
-  for (const ModuleStep& step : path) steps.push_back({"module." + step.name, step.key});
-  return steps;
+Steps pattern(const Statement& statement, const Steps& endpoint) {
+  return pattern_of(joined(statement.scope, endpoint), statement.scope.size(), statement.whole);
 }
 
 Steps rewrite(const Steps& address, const Statement& statement, const Steps& from, const Steps& to) {
@@ -35,13 +31,13 @@ std::vector<Statement> statements_of(const Module& module) {
   std::vector<Statement> statements;
   if (module.refactorings.empty()) return statements;
   std::set<Steps> declared;
-  for (const Declaration& declaration : module.declarations) declared.insert(moves::steps_of(declaration.address));
+  for (const Declaration& declaration : module.declarations) declared.insert(steps_of(declaration.address));
   std::set<std::pair<Steps, Steps>> seen;  // Terraform accepts an exact duplicate
   for (const Refactoring& block : module.refactorings) {
     if (block.kind != Refactoring::Kind::moved || !block.from || !block.to) continue;
     Statement statement{.scope = steps_of(module.path),
-                        .from = moves::steps_of(*block.from),
-                        .to = moves::steps_of(*block.to),
+                        .from = steps_of(*block.from),
+                        .to = steps_of(*block.to),
                         .whole = !has_key(block.from->key) && !has_key(block.to->key),
                         .place = block.place};
     if (statement.from == statement.to) {
@@ -58,75 +54,11 @@ std::vector<Statement> statements_of(const Module& module) {
 
 }  // namespace
 
-Steps steps_of(const Address& address) {
-  Steps steps = steps_of(address.module);
-  steps.push_back({to_string(Address{{}, address.kind, address.type, address.name, {}}), address.key});
-  return steps;
-}
-
-std::string spell(const Steps& steps) {
-  std::string text;
-  for (const ModuleStep& step : steps) text.append(text.empty() ? "" : ".").append(step.name + to_string(step.key));
-  return text;
-}
-
-Steps slice(const Steps& steps, std::size_t begin, std::size_t end) {
-  return {steps.begin() + static_cast<std::ptrdiff_t>(begin), steps.begin() + static_cast<std::ptrdiff_t>(end)};
-}
-
-Steps joined(Steps head, const Steps& tail) {
-  head.insert(head.end(), tail.begin(), tail.end());
-  return head;
-}
-
-bool starts_with(const Steps& steps, const Steps& head) {
-  return head.size() <= steps.size() && std::equal(head.begin(), head.end(), steps.begin());
-}
-
 std::optional<Steps> undo(const Statement& statement, const Steps& address) {
-  EndpointIndex target;
-  target.add(statement, statement.to, 0);
+  PatternIndex target;
+  target.add(pattern(statement, statement.to), 0);
   if (target.covering(address).empty()) return std::nullopt;
   return rewrite(address, statement, statement.to, statement.from);
-}
-
-void EndpointIndex::add(const Statement& statement, const Steps& endpoint, std::size_t position) {
-  const Steps steps = joined(statement.scope, endpoint);
-  std::size_t branch = 0;
-  for (std::size_t depth = 0; depth < steps.size(); ++depth) {
-    const bool any = depth < statement.scope.size() || (statement.whole && depth + 1 == steps.size());
-    auto& by_key = branches_[branch].children[steps[depth].name];
-    branch = by_key.try_emplace(any ? WildcardKey{} : steps[depth].key, branches_.size()).first->second;
-    if (branch == branches_.size()) branches_.emplace_back();
-  }
-  branches_[branch].positions.push_back(position);
-}
-
-std::vector<std::size_t> EndpointIndex::covering(const Steps& address, std::size_t scope, bool whole) const {
-  std::vector<std::size_t> found;
-  std::vector<std::size_t> level{0};
-  for (std::size_t depth = 0; depth < address.size(); ++depth) {
-    std::vector<std::size_t> next;
-    for (const std::size_t branch : level) {
-      const auto named = branches_[branch].children.find(address[depth].name);
-      if (named == branches_[branch].children.end()) continue;
-      const auto follow = [&](const InstanceKey& key) {
-        if (const auto child = named->second.find(key); child != named->second.end()) next.push_back(child->second);
-      };
-      if (depth < scope) {
-        for (const auto& child : named->second) next.push_back(child.second);
-      } else {
-        follow(WildcardKey{});
-        if (!whole || depth + 1 < address.size()) follow(address[depth].key);
-      }
-    }
-    level = std::move(next);
-    for (const std::size_t branch : level) {
-      found.insert(found.end(), branches_[branch].positions.begin(), branches_[branch].positions.end());
-    }
-  }
-  std::sort(found.begin(), found.end());
-  return found;
 }
 
 Statements::Statements(const Configuration& configuration) {
@@ -142,16 +74,15 @@ Statements::Statements(const Configuration& configuration) {
 void Statements::index() {
   by_from_ = by_to_ = {};
   for (const Statement& statement : statements_) {
-    by_from_.add(statement, statement.from, position(statement));
-    by_to_.add(statement, statement.to, position(statement));
+    by_from_.add(pattern(statement, statement.from), position(statement));
+    by_to_.add(pattern(statement, statement.to), position(statement));
   }
 }
 
 void Statements::find_conflicts() {
   for (Statement& statement : statements_) {
-    const auto is_shared = [&](const EndpointIndex& index, Steps Statement::*end) {
-      const auto found =
-          index.covering(joined(statement.scope, statement.*end), statement.scope.size(), statement.whole);
+    const auto is_shared = [&](const PatternIndex& index, Steps Statement::*end) {
+      const auto found = index.covering(pattern(statement, statement.*end), statement.scope.size());
       return std::any_of(found.begin(), found.end(), [&](std::size_t at) {
         const Statement& other = statements_[at];
         return &other != &statement && is_level(statement, statement.*end, other, other.*end) &&
@@ -168,13 +99,13 @@ Digraph Statements::predecessors() const {
   Digraph before(statements_.size());
   for (const Statement& inner : statements_) {
     for (const Steps* endpoint : {&inner.from, &inner.to}) {
-      const Steps address = joined(inner.scope, *endpoint);
-      for (const std::size_t at : by_to_.covering(address, inner.scope.size(), inner.whole)) {
+      const Steps address = pattern(inner, *endpoint);
+      for (const std::size_t at : by_to_.covering(address, inner.scope.size())) {
         const bool same_target =
             endpoint == &inner.to && is_level(inner, inner.to, statements_[at], statements_[at].to);
         if (at != position(inner) && !same_target) before[position(inner)].push_back(at);
       }
-      for (const std::size_t at : by_from_.covering(address, inner.scope.size(), inner.whole)) {
+      for (const std::size_t at : by_from_.covering(address, inner.scope.size())) {
         const Statement& outer = statements_[at];
         if (at == position(inner) || is_level(inner, *endpoint, outer, outer.from)) continue;
         if (!rekeys_scope_of(outer, inner)) before[at].push_back(position(inner));
@@ -190,8 +121,7 @@ void Statements::order() {
   for (Statement& statement : statements_) members[components.of[position(statement)]].push_back(std::move(statement));
   statements_.clear();
   for (const std::vector<Statement>& component : members) {
-    const std::size_t cycle = component.size() > 1 ? statements_.size() + 1 : 0;
-    for (const Statement& statement : component) statements_.emplace_back(statement).cycle = cycle;
+    for (const Statement& statement : component) statements_.emplace_back(statement).in_cycle = component.size() > 1;
   }
 }
 
@@ -203,7 +133,7 @@ std::vector<Hop> Statements::onward(Steps address) const {
     if (at == found.end()) break;
     next = *at + 1;
     const Statement& statement = statements_[*at];
-    if (statement.cycle != 0 || !statement.fault.empty()) continue;
+    if (statement.in_cycle || !statement.fault.empty()) continue;
     hops.push_back({address, rewrite(address, statement, statement.from, statement.to), &statement});
     address = hops.back().to;
   }
@@ -218,7 +148,7 @@ std::vector<Hop> Statements::backward(Steps address) const {
     if (after == found.begin()) break;
     end = *(after - 1);
     const Statement& statement = statements_[end];
-    if (statement.cycle != 0 || !statement.fault.empty()) continue;
+    if (statement.in_cycle || !statement.fault.empty()) continue;
     hops.push_back({rewrite(address, statement, statement.to, statement.from), address, &statement});
     address = hops.back().from;
   }
