@@ -6,7 +6,9 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
+#include <csignal>
 #include <cstdlib>
 #include <cstring>
 
@@ -16,6 +18,8 @@ namespace tfreach::cli {
 namespace {
 
 constexpr utf8proc_int32_t kInvalid = -1;
+
+std::atomic<bool> interrupt_seen{false};
 
 // Takes one character, or one invalid byte, off the front of `rest`.
 utf8proc_int32_t take_character(std::string_view& rest) {
@@ -121,5 +125,14 @@ bool print(Channel channel, std::string_view text) {
   }
   return true;
 }
+
+void catch_interrupt() {
+  std::signal(SIGINT, [](int /*signal*/) {
+    interrupt_seen = true;
+    std::signal(SIGINT, SIG_DFL);
+  });
+}
+
+bool is_interrupted() { return interrupt_seen; }
 
 }  // namespace tfreach::cli

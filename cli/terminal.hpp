@@ -30,4 +30,9 @@ std::string counted(std::size_t count, std::string_view noun);
 // Writes it all. Returns false once the reader has closed the pipe; any other failure of stdout is an Error.
 bool print(Channel channel, std::string_view text);
 
+// From now on the first Ctrl-C only makes `is_interrupted` true, so that the work can end in good order. The second
+// ends the process, should it be waiting on a lock or on its output.
+void catch_interrupt();
+bool is_interrupted();
+
 }  // namespace tfreach::cli

@@ -11,13 +11,14 @@ struct JsonWriter::State {
   rapidjson::StringBuffer buffer;
   rapidjson::Writer<rapidjson::StringBuffer> compact{buffer};
   std::optional<rapidjson::PrettyWriter<rapidjson::StringBuffer>> indented;
-
-  // RapidJSON's two writers have the same methods, but none is virtual.
-  template <typename Write>
-  void apply(Write write) {
-    indented ? write(*indented) : write(compact);
-  }
 };
+
+// RapidJSON's two writers have the same methods, but none is virtual.
+template <typename Write>
+JsonWriter& JsonWriter::apply(Write write) {
+  state_->indented ? write(*state_->indented) : write(state_->compact);
+  return *this;
+}
 
 JsonWriter::JsonWriter(Layout layout) : state_(std::make_unique<State>()) {
   if (layout == Layout::indented) state_->indented.emplace(state_->buffer).SetIndent(' ', 2);
@@ -26,35 +27,29 @@ JsonWriter::JsonWriter(Layout layout) : state_(std::make_unique<State>()) {
 JsonWriter::~JsonWriter() = default;
 
 JsonWriter& JsonWriter::begin_object() {
-  state_->apply([](auto& out) { out.StartObject(); });
-  return *this;
+  return apply([](auto& out) { out.StartObject(); });
 }
 
 JsonWriter& JsonWriter::end_object() {
-  state_->apply([](auto& out) { out.EndObject(); });
-  return *this;
+  return apply([](auto& out) { out.EndObject(); });
 }
 
 JsonWriter& JsonWriter::begin_array() {
-  state_->apply([](auto& out) { out.StartArray(); });
-  return *this;
+  return apply([](auto& out) { out.StartArray(); });
 }
 
 JsonWriter& JsonWriter::end_array() {
-  state_->apply([](auto& out) { out.EndArray(); });
-  return *this;
+  return apply([](auto& out) { out.EndArray(); });
 }
 
 JsonWriter& JsonWriter::string(std::string_view text) {
   const auto size = static_cast<rapidjson::SizeType>(text.size());
-  state_->apply([&](auto& out) { out.String(size == 0 ? "" : text.data(), size); });
-  return *this;
+  return apply([&](auto& out) { out.String(size == 0 ? "" : text.data(), size); });
 }
 
 JsonWriter& JsonWriter::raw(std::string_view json) {
   // The type only tells a key from a value.
-  state_->apply([&](auto& out) { out.RawValue(json.data(), json.size(), rapidjson::kObjectType); });
-  return *this;
+  return apply([&](auto& out) { out.RawValue(json.data(), json.size(), rapidjson::kObjectType); });
 }
 
 std::string JsonWriter::take() {

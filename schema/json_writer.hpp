@@ -27,6 +27,9 @@ class JsonWriter {
   std::string take();
 
  private:
+  template <typename Write>
+  JsonWriter& apply(Write write);
+
   struct State;
   std::unique_ptr<State> state_;
 };

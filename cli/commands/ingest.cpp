@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <map>
-#include <optional>
 
 #include "cli/command.hpp"
-#include "cli/interrupt.hpp"
 #include "cli/message.hpp"
 #include "cli/progress.hpp"
 #include "cli/terminal.hpp"

@@ -5,7 +5,7 @@
 #include <cstdio>
 
 #include "cli/command.hpp"
-#include "cli/interrupt.hpp"
+#include "cli/terminal.hpp"
 #include "query/statement.hpp"
 #include "query/user_sql.hpp"
 #include "schema/error.hpp"
