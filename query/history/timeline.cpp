@@ -6,6 +6,7 @@
 #include "query/history/intervals.sql.hpp"
 #include "query/history/recorded_moves.sql.hpp"
 #include "schema/address.hpp"
+#include "schema/attribute_path.hpp"
 
 namespace tfreach::query {
 namespace {
@@ -16,10 +17,10 @@ using KeyOf = std::function<std::string(const ObjectInterval&)>;
 
 // A block may name the address, or a resource or module that it lies in.
 std::optional<std::string> source_of(const std::string& address, const std::map<std::string, std::string>& moves) {
-  for (std::size_t end = address.size(); end != std::string::npos && end > 0;
-       end = address.find_last_of(".[", end - 1)) {
-    const auto move = moves.find(address.substr(0, end));
-    if (move != moves.end()) return move->second + address.substr(end);
+  const std::vector<std::string_view> outers = enclosing_paths(address);
+  for (auto outer = outers.rbegin(); outer != outers.rend(); ++outer) {
+    const auto move = moves.find(std::string(*outer));
+    if (move != moves.end()) return move->second + address.substr(outer->size());
   }
   return std::nullopt;
 }

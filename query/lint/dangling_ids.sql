@@ -14,7 +14,7 @@ held(consumer, argument, key, kept_by) AS (
   CROSS JOIN _instance AS instance ON instance.id = consumer AND instance.deposed = ''
   WHERE coalesce(action, '') NOT IN ('replace', 'delete', 'forget')
 ),
-dead AS (
+departed AS (
   SELECT consumer, argument, kept_by, producer, value, gone_at, replaced_by, max(departure.valid_to)
   FROM held
   CROSS JOIN offer_history AS past USING (key)
@@ -24,7 +24,7 @@ dead AS (
 )
 SELECT holder.workspace, holder.address, file, line, argument, value, owner.workspace AS owner_workspace,
        owner.address AS owner, gone_at, replaced_by, kept_by
-FROM dead
+FROM departed
 CROSS JOIN _named AS holder ON holder.id = consumer
 CROSS JOIN _named AS owner ON owner.id = producer
 CROSS JOIN _instance AS instance ON instance.id = consumer AND deposed = ''

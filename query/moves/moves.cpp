@@ -5,9 +5,9 @@
 #include <set>
 
 #include "query/moves/collateral.sql.hpp"
-#include "query/moves/evidence.sql.hpp"
 #include "query/moves/fix_steps.sql.hpp"
 #include "query/moves/hops.sql.hpp"
+#include "query/moves/telling_arguments.sql.hpp"
 #include "query/subject.hpp"
 #include "schema/attribute_path.hpp"
 
@@ -29,7 +29,7 @@ Moves load_moves(Session& session, const std::optional<std::string>& workspace) 
       moves.chains.push_back(std::move(chain));
     moves.chains.back().hops.push_back(*hop++);
   }
-  const Table argument_rows = session.ask(embedded::evidence_sql, parameters);
+  const Table argument_rows = session.ask(embedded::telling_arguments_sql, parameters);
   const std::vector<TellingArgument> arguments = rows_as<TellingArgument>(argument_rows);
   for (const Row row : argument_rows)
     moves.chains[positions.at({row["workspace"].text(), row["chain"].integer()})].arguments.push_back(

@@ -1,6 +1,6 @@
 -- The instances that :identifier identifies best, where it has one owner at most. A managed object comes before a data
 -- source that reads it, a current one before a deposed one, and its owner before one that borrows the id.
-WITH sign(id, deposed, weight) AS (
+WITH identified(id, deposed, weight) AS (
   SELECT instance, deposed, 2 FROM _attribute WHERE value = :identifier AND role <> 'value' AND +role = 'own'
   UNION
   SELECT id, deposed, 1 FROM _instance AS instance WHERE cloud_id = :identifier
@@ -8,8 +8,8 @@ WITH sign(id, deposed, weight) AS (
 candidate AS MATERIALIZED (
   SELECT instance.id, instance.node, instance.deposed,
          8 * (node.kind = 'resource') + 4 * (instance.deposed = '') + sum(weight) AS score
-  FROM sign CROSS JOIN _instance AS instance USING (id, deposed) CROSS JOIN _node AS node ON node.id = instance.node
-  WHERE :workspace IS NULL OR sign.id >> 32 = :workspace
+  FROM identified CROSS JOIN _instance AS instance USING (id, deposed) CROSS JOIN _node AS node ON node.id = instance.node
+  WHERE :workspace IS NULL OR identified.id >> 32 = :workspace
   GROUP BY instance.id, instance.deposed
 ),
 best AS MATERIALIZED (

@@ -24,7 +24,7 @@ struct UpstreamObject {
                   is_held, holds_unowned)
 };
 
-std::optional<Culprit> as_culprit(const UpstreamObject& object) {
+std::optional<CandidateCause> as_candidate(const UpstreamObject& object) {
   using Proof = AppliedUpstream::Proof;
   ExplainedChange change{object.workspace, object.address, Action::replace};
   if (object.former_value) {
@@ -39,7 +39,8 @@ std::optional<Culprit> as_culprit(const UpstreamObject& object) {
   } else {
     return std::nullopt;
   }
-  return Culprit{object.id, object.attribute, object.former_value.has_value(), object.through, std::move(change)};
+  return CandidateCause{object.id, object.attribute, object.former_value.has_value(), object.through,
+                        std::move(change)};
 }
 
 }  // namespace
@@ -66,7 +67,7 @@ std::vector<std::vector<Cell>> Upstream::attributes_behind(const Inflow& read) {
   return attributes;
 }
 
-std::optional<Culprit> Upstream::change_behind(const Inflow& read, const Inflow& destination) {
+std::optional<CandidateCause> Upstream::change_behind(const Inflow& read, const Inflow& destination) {
   const std::vector<std::vector<Cell>> attributes = attributes_behind(read);
   if (attributes.empty()) return std::nullopt;
   std::vector<std::string> held;
@@ -76,11 +77,11 @@ std::optional<Culprit> Upstream::change_behind(const Inflow& read, const Inflow&
     if (root_of(row["path"].text()) == root_of(destination.argument)) held.push_back(row["value"].text());
   }
   const Parameters parameters{{"attributes", cell_from(attributes)}, {"held", json_array(held)}};
-  std::optional<Culprit> first;
+  std::optional<CandidateCause> first;
   for (const UpstreamObject& object :
        rows_as<UpstreamObject>(session_.ask(embedded::upstream_objects_sql, parameters))) {
-    if (object.former_value) return as_culprit(object);
-    if (!first) first = as_culprit(object);
+    if (object.former_value) return as_candidate(object);
+    if (!first) first = as_candidate(object);
   }
   return first;
 }

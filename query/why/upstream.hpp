@@ -10,8 +10,8 @@
 
 namespace tfreach::query {
 
-// A change that can have led to another.
-struct Culprit {
+// A change that can have led to another, and may become its cause.
+struct CandidateCause {
   std::int64_t id = 0;
   std::string attribute;
   bool certain = true;
@@ -27,7 +27,7 @@ class Upstream {
   explicit Upstream(Session& session) : session_(session) {}
 
   // `read` is a flow from a data source, whose value ends up in the `destination`'s argument.
-  std::optional<Culprit> change_behind(const Inflow& read, const Inflow& destination);
+  std::optional<CandidateCause> change_behind(const Inflow& read, const Inflow& destination);
 
  private:
   struct Step {

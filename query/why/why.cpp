@@ -88,33 +88,33 @@ class Explainer {
   }
 
  private:
-  std::size_t position_of(const Culprit& culprit) {
-    const auto [known, is_new] = positions_.try_emplace({culprit.id, culprit.applied.has_value()}, changes_.size());
+  std::size_t position_of(const CandidateCause& candidate) {
+    const auto [known, is_new] = positions_.try_emplace({candidate.id, candidate.applied.has_value()}, changes_.size());
     if (!is_new) return known->second;
-    ids_.push_back(culprit.id);
-    if (culprit.applied) {
-      changes_.push_back(*culprit.applied);
+    ids_.push_back(candidate.id);
+    if (candidate.applied) {
+      changes_.push_back(*candidate.applied);
     } else {
-      const PlannedInstance& planned = plans_.at(culprit.id);
+      const PlannedInstance& planned = plans_.at(candidate.id);
       changes_.push_back({planned.workspace, planned.address, planned.action, planned.creates_first});
     }
     return known->second;
   }
 
   template <typename Kind>
-  void blame(std::size_t at, const Culprit& culprit, Kind cause, const std::string& argument) {
-    cause.producer = position_of(culprit);
+  void blame(std::size_t at, const CandidateCause& candidate, Kind cause, const std::string& argument) {
+    cause.producer = position_of(candidate);
     changes_[at].via = cause.producer;
     changes_[at].cause = std::move(cause);
     changes_[at].argument = argument;
-    changes_[at].certainty = culprit.certain ? Certainty::certain : Certainty::possible;
+    changes_[at].certainty = candidate.certain ? Certainty::certain : Certainty::possible;
   }
 
   bool by_flow(std::size_t at, const PlannedInstance& change) {
     const Inflow* best_flow = nullptr;
-    std::optional<Culprit> best;
+    std::optional<CandidateCause> best;
     for (const Inflow& flow : change.inflows) {
-      if (fits(change, flow.kind, flow.argument) && keep_better(best, culprit_of(flow, flow, 0))) best_flow = &flow;
+      if (fits(change, flow.kind, flow.argument) && keep_better(best, candidate_of(flow, flow, 0))) best_flow = &flow;
       if (best && best->certain) break;
     }
     if (!best || best_flow == nullptr) return false;
@@ -138,11 +138,11 @@ class Explainer {
       nearest->second = session_.ask(embedded::nearest_change_sql, parameters).integers("id");
     }
     if (nearest->second.empty()) return false;
-    const Culprit culprit{.id = nearest->second.front(), .certain = false};
+    const CandidateCause candidate{.id = nearest->second.front(), .certain = false};
     if (kind == FlowKind::value) {
-      blame(at, culprit, UnknownFromDependency{}, "");
+      blame(at, candidate, UnknownFromDependency{}, "");
     } else {
-      blame(at, culprit, ThroughFlow{.kind = *kind}, "");
+      blame(at, candidate, ThroughFlow{.kind = *kind}, "");
     }
     return true;
   }
@@ -165,34 +165,34 @@ class Explainer {
   }
 
   // The first that is found stands, unless a certain one follows.
-  static bool keep_better(std::optional<Culprit>& best, std::optional<Culprit> other) {
+  static bool keep_better(std::optional<CandidateCause>& best, std::optional<CandidateCause> other) {
     if (!other || (best && !other->certain)) return false;
     best = std::move(other);
     return true;
   }
 
   // `destination` is the flow into the change that is being explained, and `flow` one on the way back from it.
-  std::optional<Culprit> culprit_of(const Inflow& destination, const Inflow& flow, int depth) {
+  std::optional<CandidateCause> candidate_of(const Inflow& destination, const Inflow& flow, int depth) {
     const PlannedInstance& producer = plans_.at(flow.producer);
     const bool certain = flow.evidence != Evidence::graph && flow.evidence != Evidence::mentioned;
     if (producer.action != Action::none) {
       const bool spreads =
           producer.comes_or_goes() ? destination.kind != FlowKind::trigger : changes_at(producer, flow.attribute);
-      return spreads ? std::optional(Culprit{flow.producer, flow.attribute, certain}) : std::nullopt;
+      return spreads ? std::optional(CandidateCause{flow.producer, flow.attribute, certain}) : std::nullopt;
     }
-    std::optional<Culprit> found = producer.is_data ? upstream_.change_behind(flow, destination) : std::nullopt;
-    if (!found && depth < kDeepestSearch) found = culprit_behind(destination, flow.producer, depth + 1);
+    std::optional<CandidateCause> found = producer.is_data ? upstream_.change_behind(flow, destination) : std::nullopt;
+    if (!found && depth < kDeepestSearch) found = candidate_behind(destination, flow.producer, depth + 1);
     if (found) found->certain = found->certain && certain;
     return found;
   }
 
   // Behind a data source or a wide value. It is looked for once, since 10,000 instances may read one.
-  std::optional<Culprit> culprit_behind(const Inflow& destination, std::int64_t id, int depth) {
+  std::optional<CandidateCause> candidate_behind(const Inflow& destination, std::int64_t id, int depth) {
     const auto [known, is_new] = behind_.try_emplace({id, destination.kind == FlowKind::trigger});
     if (!is_new) return known->second;
-    std::optional<Culprit> best;
+    std::optional<CandidateCause> best;
     for (const Inflow& flow : plans_.at(id).inflows) {
-      keep_better(best, culprit_of(destination, flow, depth));
+      keep_better(best, candidate_of(destination, flow, depth));
       if (best && best->certain) break;
     }
     if (best && best->through.empty()) best->through = plans_.at(id).address;
@@ -205,9 +205,9 @@ class Explainer {
   Upstream upstream_;
   std::vector<ExplainedChange> changes_;
   std::vector<std::int64_t> ids_;
-  std::map<std::pair<std::int64_t, bool>, std::size_t> positions_;          // by id, and whether it is applied
-  std::map<std::pair<std::int64_t, bool>, std::optional<Culprit>> behind_;  // by id, and whether for a trigger
-  std::map<std::int64_t, std::vector<std::int64_t>> nearest_;               // by node; one at most
+  std::map<std::pair<std::int64_t, bool>, std::size_t> positions_;                 // by id, and whether it is applied
+  std::map<std::pair<std::int64_t, bool>, std::optional<CandidateCause>> behind_;  // by id, and whether for a trigger
+  std::map<std::int64_t, std::vector<std::int64_t>> nearest_;                      // by node; one at most
 };
 
 // Follows each chain once. Inferred flows can form a loop, which has no root, so it is cut where it closes.
