@@ -43,7 +43,8 @@ class Why : public testing::Test {
     Lines lines;
     for (const ExplainedChange& change : changes) {
       lines.push_back(change.via ? fmt::format("{} <- {} <- {}{}", change.address, changes[*change.via].address,
-                                               changes[change.root].address, change.certain ? "" : " ?")
+                                               changes[change.root].address,
+                                               change.certainty == Certainty::certain ? "" : " ?")
                                  : change.address);
     }
     return lines;
