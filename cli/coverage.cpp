@@ -47,14 +47,6 @@ std::vector<std::string> by_message(const std::vector<Item>& items, Message mess
   return sentences;
 }
 
-// Such a reader may be reading any workspace, so it limits answers that never reach its own.
-std::string loose_reader_limit(const query::Table& readers) {
-  std::vector<std::string> names;
-  for (const query::Row row : readers) names.push_back(row["workspace"].text() + ':' + row["address"].text());
-  return fmt::format("No producer is known for {}, so links from other workspaces may be missing: see `tfreach link`.",
-                     listed(names, readers[0]["total"].integer()));
-}
-
 }  // namespace
 
 std::vector<std::string> describe_gaps(const std::vector<query::Gap>& gaps) {
@@ -67,9 +59,12 @@ void add_coverage(Answer& answer, query::Session& session, const std::vector<std
   const query::Coverage coverage = query::coverage_of(session, workspaces);
   if (coverage.workspaces_in_store == 0) limits.emplace_back("The store holds no workspace.");
   for (std::string& gap : describe_gaps(coverage.gaps)) limits.push_back(std::move(gap));
-  if (const query::Table loose = query::loose_readers(session, query::workspaces_of(coverage.exports));
-      !loose.empty()) {
-    limits.push_back(loose_reader_limit(loose));
+  // Such a reader may be reading any workspace, so it limits answers that never reach its own.
+  const query::SomeReaders unlinked = query::unlinked_readers_outside(session, query::workspaces_of(coverage.exports));
+  if (unlinked.total > 0) {
+    limits.push_back(
+        fmt::format("No producer is known for {}, so links from other workspaces may be missing: see `tfreach link`.",
+                    listed(unlinked.first_few, unlinked.total)));
   }
 
   answer.context.emplace_back("coverage", query::json_object({{"workspaces", query::cell_from(coverage.exports)},

@@ -25,17 +25,17 @@ Parameters parameters_of(const std::string& term, const std::vector<std::string>
 
 }  // namespace
 
-Table owners_of(Session& session, std::string_view term) {
+std::vector<OwnerId> owners_of(Session& session, std::string_view term) {
   std::vector<std::string> spellings = spellings_of(std::string(term));
-  return session.look_up(embedded::owners_of_sql, parameters_of(std::string(term), spellings));
+  return rows_as<OwnerId>(session.look_up(embedded::owners_of_sql, parameters_of(std::string(term), spellings)));
 }
 
 Found find(Session& session, std::string_view term) {
   std::vector<std::string> spellings = spellings_of(std::string(term));
   Parameters parameters = parameters_of(std::string(term), spellings);
   const Table owners = session.ask(embedded::owners_of_sql, parameters);
-  Found found{.owners = owners.select({"workspace", "address", "attribute", "value", "deposed", "action", "in_state"}),
-              .former_owners = session.ask(embedded::former_owners_sql, parameters)};
+  Found found{.owners = rows_as<Owner>(owners),
+              .former_owners = rows_as<FormerOwner>(session.ask(embedded::former_owners_sql, parameters))};
 
   // Others may hold the one object that it names by its id, and not by the name or the ARN that was asked for.
   if (owners.size() == 1 && owners[0]["is_identity"].integer() != 0) {
@@ -46,7 +46,7 @@ Found find(Session& session, std::string_view term) {
     parameters = parameters_of(std::string(term), spellings);
   }
   parameters.emplace_back("owners", json_array(owners.integers("id")));
-  found.holders = session.ask(embedded::holders_sql, parameters);
+  found.holders = rows_as<Holder>(session.ask(embedded::holders_sql, parameters));
   found.unsearched = session.look_up(embedded::unsearched_sql)[0]["count"].integer();
   return found;
 }

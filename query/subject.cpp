@@ -111,21 +111,20 @@ void find_by_address(Session& session, const SubjectSplit& split, std::vector<Su
   }
 }
 
-Subject owner_in(const Row& row) {
+Subject owner_in(const OwnerId& row) {
   return {.kind = Subject::Kind::instance,
-          .workspace = row["workspace"].text(),
-          .workspace_id = store::workspace_of(row["id"].integer()),
-          .address = row["address"].text(),
-          .nodes = {row["node"].integer()},
-          .instances = {row["id"].integer()},
-          .deposed = row["deposed"].text()};
+          .workspace = row.workspace,
+          .workspace_id = store::workspace_of(row.id),
+          .address = row.address,
+          .nodes = {row.node},
+          .instances = {row.id},
+          .deposed = row.deposed};
 }
 
 // One for each address: its current object comes before its deposed ones.
 std::vector<Subject> listed_owners(Session& session, const SubjectSplit& split) {
   std::vector<Subject> owners;
-  const Table listed = owners_of(session, split.rest);
-  for (const Row row : listed) {
+  for (const OwnerId& row : owners_of(session, split.rest)) {
     Subject owner = owner_in(row);
     if (owner.workspace_id != split.workspace_id.value_or(owner.workspace_id)) continue;
     if (owners.empty() || owners.back().instances != owner.instances) owners.push_back(std::move(owner));
@@ -141,7 +140,7 @@ void find_by_identifier(Session& session, const SubjectSplit& split, std::vector
   }
   const Table best =
       session.look_up(embedded::owners_sql, {{"identifier", split.rest}, {"workspace", split.workspace_id}});
-  for (const Row row : best) found.push_back(owner_in(row));
+  for (const OwnerId& row : rows_as<OwnerId>(best)) found.push_back(owner_in(row));
 }
 
 Subject whole_workspace(Session& session, std::string_view name, std::int64_t id) {

@@ -45,3 +45,27 @@ SELECT type AS fact_set, path, role,
 FROM main.fact;
 
 ---- Links ----
+
+-- An output's key stays `OUTPUT|KEY` on both sides, so that the two still join by index. Only _unique_producer_key needs
+-- the state's key alone, so that view is made here.
+CREATE TEMP VIEW producer_key_history AS
+SELECT producer, attribute, key, iif(attribute GLOB 'outputs[.[]*', substr(key, 1, instr(key, '|') - 1), '') AS output,
+       setting, valid_to, valid_from
+FROM offer_history;
+
+CREATE TEMP VIEW _unique_producer_key AS
+SELECT producer, attribute, key, output FROM _producer_key AS own
+WHERE NOT EXISTS (SELECT 1 FROM _producer_key AS rival
+                  WHERE rival.key = iif(own.output = '', own.key, substr(own.key, instr(own.key, '|') + 1))
+                    AND rival.producer >> 32 <> own.producer >> 32);
+
+CREATE TEMP VIEW consumer_key_history AS
+SELECT consumer, argument, key, iif(kind = 'remote_state', substr(key, 1, instr(key, '|') - 1), '') AS output,
+       iif(kind = 'state', 'remote_state', kind) AS kind, evidence, rank,
+       EXISTS (SELECT 1 FROM _horizon CROSS JOIN want_history AS mark
+               WHERE mark.consumer = own.consumer AND mark.argument = own.argument AND mark.kind = 'optional'
+                 AND mark.valid_from <= time AND (mark.valid_to = 0 OR mark.valid_to > time)) AS optional,
+       valid_to, valid_from
+FROM want_history AS own WHERE own.kind <> 'optional';
+
+CREATE TEMP VIEW unlinked_reader_memo AS SELECT * FROM loose_reader_memo;

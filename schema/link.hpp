@@ -5,27 +5,59 @@
 #include "schema/enum_names.hpp"
 #include "schema/flow.hpp"
 
+// What one workspace takes from another. A snapshot holds no links, only the keys on which they are joined:
+// schema/views/links.sql tells how.
 namespace tfreach {
 
 enum class LinkKind { remote_state, lookup, pasted };
 constexpr auto names_of(LinkKind) { return name_list("remote_state", "lookup", "pasted"); }
 
+// What a link rests on. docs/links.md explains each, and each has a row in the view _link_evidence.
+enum class LinkEvidence {
+  // For remote state:
+  stated,
+  backend,
+  same_outputs,
+  identifier_in_output,
+  partial_backend,
+  // For a look-up:
+  identifier,
+  same_object,
+  same_value,
+  // For a pasted identifier, where it comes from:
+  variable,
+  literal,
+  argument,
+  state,
+};
+constexpr auto names_of(LinkEvidence) {
+  return name_list("stated", "backend", "same outputs", "identifier in an output", "partial backend", "identifier",
+                   "same object", "same value", "variable", "literal", "argument", "state");
+}
+
+// Who gave a link that no workspace's exports show: a user, or Terragrunt's graph.
+enum class StatedBy { user, terragrunt };
+constexpr auto names_of(StatedBy) { return name_list("stated", "terragrunt"); }
+
 // What other workspaces can refer to, under a key that a ConsumerKey of theirs matches.
 struct ProducerKey {
   std::string key;
-  FlowEnd producer;  // an instance, or a root output's node
-  std::string attribute;
+  FlowEnd producer;       // an instance, or a root output's node; for the state as a whole, any node
+  std::string attribute;  // empty for the state as a whole
   SetBy set_by = SetBy::unsure;
+  std::string output;  // the name of a root output, whose `key` is its state's
 };
 
 // What this workspace takes from elsewhere.
 struct ConsumerKey {
   std::string key;
   InstanceId consumer;
-  std::string argument;
-  std::string kind;  // remote_state, lookup or pasted
-  std::string evidence;
-  int rank = 0;  // of several wants for one argument, the lowest that finds an offer is the link
+  std::string argument;  // empty for a remote state as a whole
+  LinkKind kind = LinkKind::remote_state;
+  LinkEvidence evidence = LinkEvidence::backend;
+  int rank = 0;           // of several keys for one argument, the lowest that finds a producer makes the link
+  std::string output;     // the name of an output that is read, whose `key` is its state's
+  bool optional = false;  // the reader can do without that output
 };
 
 }  // namespace tfreach

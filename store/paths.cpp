@@ -16,7 +16,7 @@ SELECT ?1, ?3, json_insert(parts, '$[#]', ?4), json_insert(schema_forms, '$[#]',
 
 constexpr const char* kSelectUsedPaths = R"(
 SELECT attribute FROM flow_history UNION SELECT argument FROM flow_history
-UNION SELECT attribute FROM offer_history UNION SELECT argument FROM want_history)";
+UNION SELECT attribute FROM producer_key_history UNION SELECT argument FROM consumer_key_history)";
 
 }  // namespace
 

@@ -57,7 +57,7 @@ Renaming rename_workspace(SQLite::Database& database, const std::string& old_nam
     execute(database, "UPDATE workspace SET name = ?, digest = NULL, inputs_digest = NULL WHERE id = ?", new_name,
             old.id);
   }
-  restate_wants(database, new_name);
+  restate_keys(database, new_name);
   const auto captures = static_cast<std::int64_t>(captures_of(database, kept.id).size());
   transaction.commit();
   return {joined, captures};

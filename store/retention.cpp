@@ -96,7 +96,7 @@ Removal remove_from_each(const std::string& path, const std::vector<std::string>
   if (dry_run) return removal;
   delete_unused_texts(database);
   rewrite_paths(database);
-  remember_loose_readers(database);
+  remember_unlinked_readers(database);
   transaction.commit();
   // Also when nothing went now, to finish a run that was cut short.
   removal.erased = erase_traces(database);
@@ -137,7 +137,7 @@ Removal forget_capture(const std::string& path, const std::vector<std::string>& 
     }
     Removal::Workspace removed{name, 1, rows - count_history(database, id)};
     // A link that was stated since then began with that capture.
-    restate_wants(database, name);
+    restate_keys(database, name);
     return removed;
   };
   return workspaces.empty() ? Removal() : remove_from_each(path, workspaces, /*dry_run=*/false, remove);

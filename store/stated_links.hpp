@@ -24,7 +24,7 @@ void state_link(SQLite::Database& database, const StatedLink& link);
 bool remove_stated_link(SQLite::Database& database, const StatedLink& link);
 
 // Makes what is stated for the workspace now hold from its latest capture on.
-void restate_wants(SQLite::Database& database, const std::string& name);
+void restate_keys(SQLite::Database& database, const std::string& name);
 
 // Changes a workspace's name at either end of every stated link, present and past.
 void rename_in_links(SQLite::Database& database, const std::string& old_name, const std::string& new_name);
@@ -36,13 +36,13 @@ void set_unit_order(SQLite::Database& database, const std::vector<std::string>& 
                     const std::vector<StatedLink>& order);
 
 // Saves each later question a pass over all remote-state readers. The writer's last step.
-void remember_loose_readers(SQLite::Database& database);
+void remember_unlinked_readers(SQLite::Database& database);
 
-// A stated link takes effect as wants of the lowest rank, which keeps `link` a plain join. No snapshot has them, so
-// they are added again after each one that is written.
-class StatedWants {
+// A stated link takes effect as consumer keys of the lowest rank, which keeps `_link` a plain join. No snapshot has
+// them, so they are added again after each one that is written.
+class StatedKeys {
  public:
-  explicit StatedWants(SQLite::Database& database);
+  explicit StatedKeys(SQLite::Database& database);
 
   void add(std::int64_t workspace, Timestamp time);
 

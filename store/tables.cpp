@@ -159,14 +159,16 @@ void fill_conditions(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   }
 }
 
-void fill_offers(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
-  for (const ProducerKey& offer : snapshot.producer_keys)
-    rows.add({ids.of(offer.producer), offer.attribute, offer.key, offer.set_by});
+void fill_producer_keys(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  for (const ProducerKey& key : snapshot.producer_keys) {
+    rows.add({ids.of(key.producer), key.attribute, key.key, key.output, key.set_by});
+  }
 }
 
-void fill_wants(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
-  for (const ConsumerKey* want : ordered_by(snapshot.consumer_keys, &ConsumerKey::rank)) {
-    rows.add({ids.instances.at(want->consumer), want->argument, want->key, want->kind, want->evidence, want->rank});
+void fill_consumer_keys(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  for (const ConsumerKey* key : ordered_by(snapshot.consumer_keys, &ConsumerKey::rank)) {
+    rows.add({ids.instances.at(key->consumer), key->argument, key->key, key->output, key->kind, key->evidence,
+              key->rank, key->optional});
   }
 }
 
@@ -251,8 +253,16 @@ const std::vector<HistoryTable>& history_tables() {
        {"node", "ordinal"},
        {"kind", "expression", "error_message", "status", "file", "line", "decided", "note"},
        fill_conditions},
-      {"offer_history", {"producer", "attribute", "key"}, {"setting"}, fill_offers, kDescribesState},
-      {"want_history", {"consumer", "argument", "key"}, {"kind", "evidence", "rank"}, fill_wants, kDescribesState},
+      {"producer_key_history",
+       {"producer", "attribute", "key", "output"},
+       {"setting"},
+       fill_producer_keys,
+       kDescribesState},
+      {"consumer_key_history",
+       {"consumer", "argument", "key", "output"},
+       {"kind", "evidence", "rank", "optional"},
+       fill_consumer_keys,
+       kDescribesState},
   };
   return tables;
 }

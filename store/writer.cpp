@@ -82,7 +82,7 @@ struct Writer::State {
   SQLite::Statement set_place{database, kUpdatePlace};
   SQLite::Statement find_receipt{database, kSelectReceipt};
   SQLite::Statement set_receipt{database, kUpdateReceipt};
-  StatedWants stated_wants{database};
+  StatedKeys stated_keys{database};
   FactWriter facts{database};
   PathWriter paths{database};
   std::deque<Intervals> tables;
@@ -204,7 +204,7 @@ Commit Writer::State::commit(Record& record, const Receipt& receipt, const Commi
   bool changed = false;
   if (!known || known->digest != record.digest) {
     changed = write_rows(record, workspace, known, time);
-    stated_wants.add(workspace, time);
+    stated_keys.add(workspace, time);
     const StateIdentity identity = known ? known->identity.followed_by(record.identity) : record.identity;
     with(set_known, workspace, record.digest, identity.backend, identity.lineage).exec();
   }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "cli/command.hpp"
 #include "cli/coverage.hpp"
 #include "cli/terminal.hpp"
@@ -10,53 +12,48 @@
 namespace tfreach::cli {
 namespace {
 
-// What sets this sighting apart, in brackets.
-std::string remarks_on(const query::Row& row, std::string first) {
-  const auto add = [&](const std::string& remark) { first += (first.empty() ? "" : "; ") + remark; };
-  const std::string action = row["action"].text();
-  if (!row["deposed"].is_null()) add("deposed object " + row["deposed"].text());
-  if (!action.empty() && action != "no-op") add("its plan will " + action + " it");
-  return first.empty() ? "" : "(" + printable(first) + ")";
+// What sets an owner or a holder apart, after the remarks that are given.
+template <typename Object>
+std::string remarks_on_object(const Object& object, std::string remarks) {
+  const auto add = [&](const std::string& remark) { remarks += (remarks.empty() ? "" : "; ") + remark; };
+  if (object.deposed) add("deposed object " + *object.deposed);
+  if (object.action.is_pending()) add(fmt::format("its plan will {} it", object.action.word()));
+  return remarks;
 }
 
-template <typename Remark>
-std::string render_sightings(std::string_view title, const query::Table& rows, const std::string& term, Remark remark) {
-  if (rows.empty()) return "";
-  std::vector<std::string> names;
+std::string remarks_on(const query::Owner& owner) { return remarks_on_object(owner, ""); }
+
+std::string remarks_on(const query::Holder& holder) { return remarks_on_object(holder, holder.pasted ? "pasted" : ""); }
+
+std::string remarks_on(const query::FormerOwner& owner) {
+  return fmt::format("gone at {}; {}", owner.gone_at,
+                     owner.replaced_by ? "replaced by " + *owner.replaced_by : "nothing took its place");
+}
+
+template <typename Place>
+std::string render_occurrences(std::string_view title, const std::vector<Place>& places, const std::string& term) {
+  if (places.empty()) return "";
+  const auto name = [](const Place& place) { return printable(place.workspace + ":" + place.address); };
   std::size_t width = 0;
-  for (const query::Row row : rows) {
-    names.push_back(printable(row["workspace"].text() + ":" + row["address"].text()));
-    width = std::max(width, display_width(names.back()));
-  }
+  for (const Place& place : places) width = std::max(width, display_width(name(place)));
   std::string text = paint(Style::bold, title) + "\n";
-  for (const query::Row row : rows) {
-    const std::string value = row["value"].text();
-    const std::string remarks = remark(row);
-    text += fmt::format("  {}  {}{}{}\n", pad(names[row.index], width), printable(row["attribute"].text()),
-                        value == term ? "" : " = " + printable(value), remarks.empty() ? "" : "  " + remarks);
+  for (const Place& place : places) {
+    const std::string remarks = printable(remarks_on(place));
+    text += fmt::format("  {}  {}{}{}\n", pad(name(place), width), printable(place.attribute),
+                        place.value == term ? "" : " = " + printable(place.value),
+                        remarks.empty() ? "" : "  (" + remarks + ")");
   }
   return text;
-}
-
-std::string fate_of(const query::Row& row) {
-  const std::string successor = row["replaced_by"].text();
-  return fmt::format("(gone at {}; {})", row["gone_at"].text(),
-                     successor.empty() ? "nothing took its place" : "replaced by " + printable(successor));
 }
 
 std::string render_found(const query::Found& found, const std::string& term) {
   if (found.owners.empty() && found.holders.empty() && found.former_owners.empty()) {
     return fmt::format("Nothing in the store manages or holds {}.\n", printable(term));
   }
-  const auto of_owner = [](const query::Row& row) { return remarks_on(row, ""); };
-  const auto of_holder = [](const query::Row& row) {
-    return remarks_on(row, row["pasted"].integer() != 0 ? "pasted" : "");
-  };
   return (found.owners.empty() ? "Nothing in the store manages it.\n" : "") +
-         render_sightings("Managed by", found.owners, term, of_owner) +
-         render_sightings("Was managed by", found.former_owners, term, fate_of) +
-         render_sightings("Held by", found.holders, term, of_holder) +
-         (found.holders.empty() ? "Nothing else holds it.\n" : "");
+         render_occurrences("Managed by", found.owners, term) +
+         render_occurrences("Was managed by", found.former_owners, term) +
+         render_occurrences("Held by", found.holders, term) + (found.holders.empty() ? "Nothing else holds it.\n" : "");
 }
 
 Answer run_find(Invocation& invocation) {
@@ -64,13 +61,14 @@ Answer run_find(Invocation& invocation) {
   if (term.empty()) throw Error("TERM is empty. Give an id, an ARN, a name, an IP address or TAG=VALUE.");
   const query::Found found = query::find(invocation.session(), term);
   Answer answer{.findings = found.owners.empty() && !found.former_owners.empty() && !found.holders.empty()};
-  answer.add("owners", found.owners).add("holders", found.holders).add("former_owners", found.former_owners);
+  answer.add("owners", table_of(found.owners)).add("holders", table_of(found.holders));
+  answer.add("former_owners", table_of(found.former_owners));
   answer.renderers["text"] = [=] { return render_found(found, term); };
 
   std::vector<std::string> workspaces;
-  for (const query::Table* table : {&found.owners, &found.holders, &found.former_owners}) {
-    for (const query::Row row : *table) workspaces.push_back(row["workspace"].text());
-  }
+  for (const query::Occurrence& owner : found.owners) workspaces.push_back(owner.workspace);
+  for (const query::Occurrence& holder : found.holders) workspaces.push_back(holder.workspace);
+  for (const query::Occurrence& owner : found.former_owners) workspaces.push_back(owner.workspace);
   std::vector<std::string> limits;
   if (workspaces.empty()) {
     limits.emplace_back("Only whole identifiers, names and tags are searched, and none that is sensitive.");

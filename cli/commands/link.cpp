@@ -23,7 +23,8 @@ Answer list(Invocation& invocation) {
   }
   const query::Links links = list_links(session, subject ? std::optional(subject->workspace_id) : std::nullopt);
   Answer answer{.findings = !links.unresolved.empty()};
-  answer.add("links", links.links).add("unresolved", links.unresolved).add("stated", links.stated);
+  answer.add("links", table_of(links.links)).add("unresolved", table_of(links.unresolved));
+  answer.add("stated", table_of(links.stated));
   answer.renderers["text"] = [=] { return render_links(links); };
   add_coverage(answer, session, subject ? std::vector{subject->workspace} : std::vector<std::string>());
   return answer;
@@ -31,14 +32,13 @@ Answer list(Invocation& invocation) {
 
 // What was stated may name a reader or a workspace that has since gone.
 std::optional<store::StatedLink> find_stated(query::Session& session, const std::string& text) {
-  const query::Table stated = session.look_up(
-      "SELECT workspace, reader FROM stated_link WHERE :text = workspace || iif(reader = '', '', ':' || reader)",
-      {{"text", text}});
-  if (stated.empty()) return std::nullopt;
-  return store::StatedLink{stated[0]["workspace"].text(), stated[0]["reader"].text(), ""};
+  for (const query::Stated& link : query::stated_links(session, std::nullopt)) {
+    if (consumer_of(link) == text) return store::StatedLink{link.workspace, link.reader.value_or(""), ""};
+  }
+  return std::nullopt;
 }
 
-store::StatedLink consumer_of(query::Session& session, const std::string& text) {
+store::StatedLink resolve_consumer(query::Session& session, const std::string& text) {
   const query::Subject subject = resolve_subject(session, text);
   const std::optional<Address> address = parse_address(subject.address);
   const bool reads_state = address && address->kind == NodeKind::data &&
@@ -57,7 +57,7 @@ store::StatedLink link_of(const Invocation& invocation, bool to_remove) {
   if (invocation.at() || invocation.flag("--show-sql")) throw Error("--at and --show-sql only apply to listing links.");
   query::Session session(invocation.db(), std::nullopt);
   const std::optional<store::StatedLink> stated = to_remove ? find_stated(session, *consumer) : std::nullopt;
-  store::StatedLink link = stated ? *stated : consumer_of(session, *consumer);
+  store::StatedLink link = stated ? *stated : resolve_consumer(session, *consumer);
   link.producer = invocation.text("WORKSPACE").value_or("");
   if (to_remove) return link;
   resolve_workspace(session, link.producer);

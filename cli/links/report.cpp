@@ -10,47 +10,46 @@
 namespace tfreach::cli {
 namespace {
 
-std::string qualified(const query::Cell& workspace, const query::Cell& address) {
-  return address.is_null() ? workspace.text() : workspace.text() + ":" + address.text();
-}
-
-std::string render_resolved(const query::Table& links) {
+std::string render_resolved(const std::vector<query::Link>& links) {
   std::string text;
   std::string previous;
-  for (const query::Row row : links) {
-    const std::string consumer = qualified(row["workspace"], row["consumer"]);
+  for (const query::Link& link : links) {
+    const std::string consumer = link.workspace + ':' + link.consumer;
     if (consumer != std::exchange(previous, consumer)) text += paint(Style::bold, printable(consumer)) + "\n";
-    const bool is_output = row["kind"].text() == "remote_state";
-    const std::string producer =
-        qualified(row["producer_workspace"], row["producer"]) + (is_output ? "" : "." + row["attribute"].text());
-    text += fmt::format("  {} ← {}  {}\n", printable(row["argument"].text()), printable(producer),
-                        paint(Style::dim, fmt::format("({}: {})", row["kind"].text(), row["evidence"].text())));
+    const std::string attribute = link.kind == LinkKind::remote_state ? "" : '.' + link.attribute;
+    text += fmt::format("  {} ← {}  {}\n", printable(link.argument),
+                        printable(link.producer_workspace + ':' + link.producer + attribute),
+                        paint(Style::dim, fmt::format("({}: {})", enum_name(link.kind), enum_name(link.evidence))));
   }
   return links.empty() ? "No links.\n" : text;
 }
 
-std::string render_unresolved(const query::Table& unresolved) {
+std::string render_unresolved(const std::vector<query::UnresolvedLink>& unresolved) {
   query::Table table{.columns = {"reader", "argument", "reason", "target", "candidates"}};
-  for (const query::Row row : unresolved) {
-    const bool has_candidates = row["candidates"].text() != "[]";
-    table.rows.push_back({qualified(row["workspace"], row["address"]), row["argument"].text(), row["reason"],
-                          row["target"].text(), has_candidates ? row["candidates"].text() : ""});
+  for (const query::UnresolvedLink& link : unresolved) {
+    const std::string candidates = link.candidates.text();
+    table.rows.push_back({link.workspace + ':' + link.address, link.argument.value_or(""), link.reason,
+                          link.target.value_or(""), candidates == "[]" ? "" : candidates});
   }
   return unresolved.empty() ? "" : "\n" + paint(Style::yellow, "Not linked") + "\n" + render_table(table);
 }
 
-std::string render_stated(const query::Table& stated) {
+std::string render_stated(const std::vector<query::Stated>& stated) {
   std::string text = stated.empty() ? "" : "\n" + paint(Style::bold, "Stated") + "\n";
-  for (const query::Row row : stated) {
-    text += fmt::format("  {} {} {}{}{}\n", printable(qualified(row["workspace"], row["reader"])),
-                        row["reader"].is_null() ? "comes after" : "reads", printable(row["producer_workspace"].text()),
-                        row["evidence"].text() == "terragrunt" ? "  (Terragrunt)" : "",
-                        row["in_effect"].integer() != 0 ? "" : "  (one end is not in the store)");
+  for (const query::Stated& link : stated) {
+    text +=
+        fmt::format("  {} {} {}{}{}\n", printable(consumer_of(link)), link.reader ? "reads" : "comes after",
+                    printable(link.producer_workspace), link.evidence == StatedBy::terragrunt ? "  (Terragrunt)" : "",
+                    link.in_effect ? "" : "  (one end is not in the store)");
   }
   return text;
 }
 
 }  // namespace
+
+std::string consumer_of(const query::Stated& link) {
+  return link.reader ? link.workspace + ':' + *link.reader : link.workspace;
+}
 
 std::string render_links(const query::Links& links) {
   return render_resolved(links.links) + render_unresolved(links.unresolved) + render_stated(links.stated);

@@ -147,7 +147,7 @@ IngestResult run_ingest(const IngestRequest& request, const IngestListener& list
   for (const UnitGraph& graph : found.unit_graphs) {
     result.unit_graphs.push_back(store_unit_graph(writer, graph, options.max_size));
   }
-  store::remember_loose_readers(writer.database());
+  store::remember_unlinked_readers(writer.database());
   return result;
 }
 

@@ -170,7 +170,7 @@ WITH RECURSIVE
 
     UNION  -- and what other workspaces do.
     SELECT 'in_question', id, link.attribute, NULL, NULL, doubt, unknown, after_apply,
-           coalesce((SELECT setting FROM _offer AS own WHERE producer = step.id AND own.attribute = link.attribute),
+           coalesce((SELECT setting FROM _producer_key AS own WHERE producer = step.id AND own.attribute = link.attribute),
                     'not stored'),
            NULL, NULL, NULL, NULL, NULL, NULL, NULL
     FROM step CROSS JOIN _link AS link ON link.producer = step.id

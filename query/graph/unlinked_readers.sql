@@ -10,5 +10,5 @@ WHERE workspace.id IN (
   AND node.type IN ('terraform_remote_state', 'tfe_outputs')
   AND (inputs NOT LIKE '%plan%' AND inputs NOT LIKE '%state%' OR EXISTS (
     SELECT 1 FROM _instance AS instance WHERE instance.node = node.id
-      AND NOT EXISTS (SELECT 1 FROM _settled WHERE consumer = instance.id AND argument = '')))
+      AND NOT EXISTS (SELECT 1 FROM _state_link WHERE consumer = instance.id)))
 ORDER BY 2;

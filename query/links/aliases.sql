@@ -2,4 +2,4 @@
 SELECT value FROM _attribute
 WHERE instance = :instance AND deposed = :deposed AND +role = 'own'
   AND (path IN ('arn', 'self_link')
-       OR (path = 'id' AND (value GLOB '*/*/*/*' OR EXISTS (SELECT 1 FROM _offer WHERE key = value))));
+       OR (path = 'id' AND (value GLOB '*/*/*/*' OR EXISTS (SELECT 1 FROM _producer_key WHERE key = value))));

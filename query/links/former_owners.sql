@@ -1,13 +1,13 @@
 -- Each object that had one of the :spellings as its own identifier and lost it, the latest first.
 WITH gone AS (
-  SELECT departure.*
+  SELECT former.*
   FROM (SELECT value AS text FROM json_each(:spellings)) AS spelling
-  CROSS JOIN _departure AS departure ON departure.value = spelling.text
+  CROSS JOIN _former_identifier AS former ON former.value = spelling.text
   UNION ALL
-  SELECT * FROM _departure AS departure WHERE value BETWEEN :host || ':0' AND :host || '::'
+  SELECT * FROM _former_identifier AS former WHERE value BETWEEN :host || ':0' AND :host || '::'
   UNION ALL
-  SELECT departure.* FROM offer_history
-  CROSS JOIN _departure AS departure ON instance = producer AND path = attribute AND departure.valid_to = offer_history.valid_to
+  SELECT former.* FROM producer_key_history AS past
+  CROSS JOIN _former_identifier AS former ON instance = producer AND path = attribute AND former.valid_to = past.valid_to
   WHERE key = lower(:term)
 ),
 best AS (

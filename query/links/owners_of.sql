@@ -1,5 +1,5 @@
 -- The managed objects that have one of the :spellings as their own identifier or as their Name tag, or that have the
--- tag. An endpoint is the :host with a port. Azure's ids are offered in lower case, as its alerts give them.
+-- tag. An endpoint is the :host with a port. Azure's ids have keys in lower case, as its alerts give them.
 WITH sign(instance, deposed, path, value) AS (
   SELECT instance, deposed, path, attribute.value
   FROM (SELECT value AS text FROM json_each(:spellings)) AS spelling
@@ -10,7 +10,7 @@ WITH sign(instance, deposed, path, value) AS (
   WHERE value BETWEEN :host || ':0' AND :host || '::' AND role <> 'value' AND +role = 'own'
   UNION ALL
   SELECT instance, deposed, path, value
-  FROM _offer AS offer CROSS JOIN _attribute AS attribute ON instance = producer AND deposed = '' AND path = offer.attribute
+  FROM _producer_key CROSS JOIN _attribute AS attribute ON instance = producer AND deposed = '' AND path = _producer_key.attribute
   WHERE key = lower(:term) AND +role = 'own'
   UNION ALL
   SELECT instance, deposed, path, value FROM _attribute AS attribute
@@ -21,7 +21,7 @@ best AS (
   FROM sign GROUP BY instance, deposed
 )
 SELECT workspace, address, path AS attribute, value, nullif(best.deposed, '') AS deposed, action,
-       in_state AS "in_state:bool", instance.id, instance.node,
+       in_state, instance.id, instance.node,
        -- Not one of its addresses or parts, nor a tag that others may have.
        (path IN ('id', 'arn', 'self_link', 'identifier', 'bucket') OR path LIKE '%name') AND :tag_value IS NULL
          AS is_identity

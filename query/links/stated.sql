@@ -4,7 +4,7 @@ SELECT workspace, nullif(reader, '') AS reader, producer AS producer_workspace, 
          AND EXISTS (SELECT 1 FROM workspaces WHERE workspaces.workspace = producer)
          AND (reader = '' OR EXISTS (
            SELECT 1 FROM instances
-           WHERE instances.workspace = stated_link.workspace AND reader IN (address, node))) AS "in_effect:bool"
+           WHERE instances.workspace = stated_link.workspace AND reader IN (address, node))) AS in_effect
 FROM stated_link
 WHERE :workspace IS NULL OR (SELECT name FROM workspace WHERE id = :workspace) IN (workspace, producer)
 ORDER BY 1, 2, 3, 4;

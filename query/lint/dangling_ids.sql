@@ -5,7 +5,7 @@ WITH span(low, high) AS MATERIALIZED (
 ),
 held(consumer, argument, key, kept_by) AS (
   SELECT consumer, argument, key, iif(evidence IN ('variable', 'state'), evidence, 'literal')
-  FROM span CROSS JOIN _want ON consumer BETWEEN low AND high WHERE kind = 'pasted'
+  FROM span CROSS JOIN _consumer_key ON consumer BETWEEN low AND high WHERE kind = 'pasted'
   UNION
   SELECT consumer, path, value, 'ignore_changes'
   FROM span
@@ -15,11 +15,11 @@ held(consumer, argument, key, kept_by) AS (
   WHERE coalesce(action, '') NOT IN ('replace', 'delete', 'forget')
 ),
 departed AS (
-  SELECT consumer, argument, kept_by, producer, value, gone_at, replaced_by, max(departure.valid_to)
+  SELECT consumer, argument, kept_by, producer, value, gone_at, replaced_by, max(former.valid_to)
   FROM held
-  CROSS JOIN offer_history AS past USING (key)
-  CROSS JOIN _departure AS departure ON instance = producer AND path = past.attribute AND departure.valid_to = past.valid_to
-  WHERE NOT EXISTS (SELECT 1 FROM _offer AS offer WHERE offer.key = held.key)
+  CROSS JOIN producer_key_history AS past USING (key)
+  CROSS JOIN _former_identifier AS former ON instance = producer AND path = past.attribute AND former.valid_to = past.valid_to
+  WHERE NOT EXISTS (SELECT 1 FROM _producer_key WHERE key = held.key)
   GROUP BY consumer, argument, held.key
 )
 SELECT holder.workspace, holder.address, file, line, argument, value, owner.workspace AS owner_workspace,

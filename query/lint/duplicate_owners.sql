@@ -4,10 +4,10 @@ WITH twin AS (
   SELECT DISTINCT mine.id, mine.cloud_id, file, line, theirs.id AS other
   FROM json_each(:workspaces) AS chosen
   CROSS JOIN workspace ON workspace.name = chosen.value
-  CROSS JOIN _offer AS offer ON offer.producer BETWEEN workspace.id << 32 AND (workspace.id << 32) + 0xffffffff
+  CROSS JOIN _producer_key AS offer ON offer.producer BETWEEN workspace.id << 32 AND (workspace.id << 32) + 0xffffffff
   CROSS JOIN _instance AS mine ON mine.id = offer.producer AND mine.deposed = ''
   CROSS JOIN _node AS node ON node.id = mine.node
-  CROSS JOIN _offer AS rival ON rival.key = offer.key AND rival.producer >> 32 <> workspace.id
+  CROSS JOIN _producer_key AS rival ON rival.key = offer.key AND rival.producer >> 32 <> workspace.id
   CROSS JOIN _instance AS theirs ON theirs.id = rival.producer AND theirs.deposed = ''
   WHERE instr(offer.key, ' ') = 0 AND +theirs.cloud_id = mine.cloud_id COLLATE NOCASE
     AND (offer.attribute = 'arn' OR (offer.attribute IN ('id', 'self_link') AND NOT EXISTS (

@@ -4,20 +4,19 @@ WITH span(low, high) AS MATERIALIZED (
   FROM json_each(:workspaces) CROSS JOIN workspace ON name = value
 ),
 missing(consumer, argument, producer, is_pending) AS (
-  SELECT unsettled.consumer, unsettled.argument, state.producer, 0
+  SELECT unresolved.consumer, unresolved.argument, state.producer, 0
   FROM span
-  CROSS JOIN _unsettled AS unsettled ON unsettled.consumer BETWEEN low AND high
-  CROSS JOIN _settled AS state ON state.consumer = unsettled.consumer AND state.argument = ''
+  CROSS JOIN _unresolved AS unresolved ON unresolved.consumer BETWEEN low AND high
+  CROSS JOIN _state_link AS state ON state.consumer = unresolved.consumer
   WHERE reason = 'missing-output'
   UNION ALL
   SELECT consumer, argument, producer, 1
-  FROM span CROSS JOIN _link AS link ON consumer BETWEEN low AND high
+  FROM span CROSS JOIN _match ON consumer BETWEEN low AND high
   WHERE kind = 'remote_state'
     AND EXISTS (SELECT 1 FROM _change WHERE id = producer)
     AND NOT EXISTS (SELECT 1 FROM _argument WHERE node = producer)
     AND EXISTS (SELECT 1 FROM _argument WHERE node BETWEEN producer >> 32 << 32 AND producer | 0xffffffff)
-    AND NOT EXISTS (SELECT 1 FROM _want AS want WHERE want.consumer = link.consumer AND want.argument = link.argument
-                                         AND want.kind = 'optional')
+    AND argument <> '' AND NOT optional
 )
 SELECT workspace, address, file, line, argument, is_pending,
        (SELECT name FROM workspace WHERE id = producer >> 32) AS producer_workspace

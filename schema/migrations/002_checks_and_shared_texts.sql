@@ -315,3 +315,78 @@ FROM old JOIN fact_set USING (type);
 DROP TABLE old;
 
 ---- Links ----
+
+-- The two sides of a link: see schema/views/links.sql. Format 1 had an output's key as `OUTPUT|KEY`.
+CREATE TABLE producer_key_history (
+  producer  INTEGER NOT NULL,  -- an instance or a root output; for the state as a whole, any node of the workspace
+  attribute TEXT NOT NULL,     -- empty for the state as a whole
+  key       TEXT NOT NULL,     -- an identifier, or for a state and its outputs a digest
+  output    TEXT NOT NULL,     -- the name of a root output; otherwise empty
+  setting   TEXT NOT NULL      -- SetBy: whether the attribute is configured, or left to the provider
+    CHECK (setting = 'configured' OR setting = 'unset' OR setting = 'generated' OR setting = 'empty' OR setting = 'unsure'),
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
+  PRIMARY KEY (producer, valid_to, attribute, key, output)
+) WITHOUT ROWID;
+INSERT INTO producer_key_history
+SELECT producer, attribute, substr(key, bar + 1), substr(key, 1, max(bar - 1, 0)), setting, valid_to, valid_from
+FROM (SELECT *, iif(attribute GLOB 'outputs[.[]*', instr(key, '|'), 0) AS bar FROM offer_history);
+DROP TABLE offer_history;
+CREATE INDEX producer_by_key ON producer_key_history (key, output);
+
+CREATE TABLE consumer_key_history (
+  consumer INTEGER NOT NULL,  -- an instance
+  argument TEXT NOT NULL,     -- empty for a remote state as a whole
+  key      TEXT NOT NULL,
+  output   TEXT NOT NULL,     -- the name of the output that is read; otherwise empty
+  kind     TEXT NOT NULL      -- LinkKind
+    CHECK (kind = 'remote_state' OR kind = 'lookup' OR kind = 'pasted'),
+  evidence TEXT NOT NULL      -- LinkEvidence: what a link by this key rests on
+    CHECK (evidence = 'stated' OR evidence = 'backend' OR evidence = 'same outputs'
+           OR evidence = 'identifier in an output' OR evidence = 'partial backend' OR evidence = 'identifier'
+           OR evidence = 'same object' OR evidence = 'same value' OR evidence = 'variable' OR evidence = 'literal'
+           OR evidence = 'argument' OR evidence = 'state'),
+  rank     INTEGER NOT NULL,  -- among the keys of one argument, the surest is the lowest
+  optional INTEGER NOT NULL,  -- 1 for an output that the reader can do without
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
+  PRIMARY KEY (consumer, valid_to, argument, key, output)
+) WITHOUT ROWID;
+-- Format 1 marked an optional output with a row of its own, so a key's interval is cut where such a mark begins or ends.
+WITH
+  mark AS NOT MATERIALIZED (SELECT * FROM want_history WHERE kind = 'optional'),
+  piece AS (
+    SELECT *, valid_from AS start FROM want_history WHERE kind <> 'optional'
+    UNION
+    SELECT whole.*, cut.value
+    FROM mark CROSS JOIN json_each(json_array(mark.valid_from, mark.valid_to)) AS cut
+    CROSS JOIN want_history AS whole USING (consumer, argument)
+    WHERE whole.kind = 'remote_state' AND cut.value > whole.valid_from AND (whole.valid_to = 0 OR cut.value < whole.valid_to))
+INSERT INTO consumer_key_history
+SELECT consumer, argument, substr(key, bar + 1), substr(key, 1, max(bar - 1, 0)), iif(kind = 'state', 'remote_state', kind),
+       evidence, rank,
+       EXISTS (SELECT 1 FROM mark WHERE consumer = own.consumer AND argument = own.argument
+                                    AND valid_from <= start AND (valid_to = 0 OR valid_to > start)),
+       lead(start, 1, valid_to) OVER (PARTITION BY consumer, valid_to, argument, key ORDER BY start), start
+FROM (SELECT *, iif(kind = 'remote_state', instr(key, '|'), 0) AS bar FROM piece) AS own;
+DROP TABLE want_history;
+CREATE INDEX consumer_by_key ON consumer_key_history (key, output);
+
+-- Links that no workspace's own exports give. They are kept by name, so either end may be ingested later.
+ALTER TABLE stated_link RENAME TO old;
+CREATE TABLE stated_link (
+  workspace TEXT NOT NULL,
+  reader    TEXT NOT NULL,  -- the address of a remote-state reader; empty for mere order between the workspaces
+  producer  TEXT NOT NULL,
+  evidence  TEXT NOT NULL   -- StatedBy: a user, or Terragrunt's graph
+    CHECK (evidence = 'stated' OR evidence = 'terragrunt'),
+  PRIMARY KEY (workspace, reader, producer, evidence)
+) WITHOUT ROWID;
+INSERT INTO stated_link SELECT * FROM old;
+DROP TABLE old;
+
+-- Every answer tells of the remote-state readers that have no producer, and finding them takes a pass over all readers.
+-- So the result is kept, in one row, until a workspace changes. Without the row, questions work it out.
+ALTER TABLE loose_reader_memo RENAME TO unlinked_reader_memo;
+DROP TRIGGER workspace_changed;
+DROP TRIGGER workspace_forgotten;
+CREATE TRIGGER workspace_changed AFTER UPDATE OF digest ON workspace BEGIN DELETE FROM unlinked_reader_memo; END;
+CREATE TRIGGER workspace_forgotten AFTER DELETE ON workspace BEGIN DELETE FROM unlinked_reader_memo; END;

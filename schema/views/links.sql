@@ -1,71 +1,131 @@
--- The offers that no other workspace makes too: a common value links nothing. An output's key is `NAME|STATE`, and it
--- is as common as its state.
-CREATE TEMP VIEW _sole_offer AS
-SELECT producer, attribute, key FROM _offer AS offer
-WHERE NOT EXISTS (SELECT 1 FROM _offer AS rival
-                  WHERE rival.key = substr(offer.key, instr(offer.key, '|') + 1)
-                    AND rival.producer >> 32 <> offer.producer >> 32);
+-- Links between workspaces
+--
+-- No link is stored. Each workspace stores producer keys, for what others could take from it, and consumer keys, for
+-- what it takes. A link is a join of the two, so the order of ingestion does not matter. An id's workspace is `id >> 32`.
+--
+-- Links are ranked, since an export often cannot prove who its producer is. A consumer has several keys for one argument,
+-- and the surest has the lowest rank. Say that `app` reads the output vpc_id of s3://states/net.tfstate. Its reader has
+--
+--   rank  evidence                 the key is a digest of            workspaces that have that producer key
+--   1     backend                  s3://states/net.tfstate           none: no plan names its backend
+--   4     same outputs             all names and ids in the outputs  net and mirror, so it counts for neither
+--   5     identifier in an output  vpc_id = vpc-0a1b2c3d             net, which manages the VPC
+--
+-- The lowest rank with exactly one workspace decides, so here `app` reads `net`. Once net's source is ingested, rank 1
+-- decides. Each key is there once for the state as a whole, with an empty `argument` and `output`, and once for each
+-- output, so that an output's link is found by index from either end.
 
--- Each want that an offer settles. Of the wants for one argument, or for a reader's state as a whole (the empty
--- argument), the lowest rank that has an offer decides, and two of that rank that disagree decide nothing. A pasted
--- argument, such as a policy, can hold many identifiers.
-CREATE TEMP VIEW _settled AS
-SELECT want.consumer, want.argument, offer.producer,
-       iif(want.evidence = 'same object', want.argument, offer.attribute) AS attribute,
-       want.kind, want.evidence, want.key
-FROM _want AS want JOIN _sole_offer AS offer USING (key)
-WHERE want.kind = 'pasted' OR NOT EXISTS (
-  SELECT 1 FROM _want AS other CROSS JOIN _sole_offer AS found ON found.key = other.key
-  WHERE other.consumer = want.consumer AND other.argument IN (want.argument, '') AND other.rank <= want.rank
-    AND (other.rank < want.rank OR found.producer >> 32 <> offer.producer >> 32
-         OR (other.argument = want.argument AND other.key < want.key)));
+-- The rules for each LinkKind.
+--   exclusive  An argument has one producer, which the ranks choose. Otherwise each key links: a policy holds many ids.
+--   orders     The consumer's workspace is applied after the producer's.
+--   warns      A consumer without a single producer gets a warning. Most pasted ids with two owners are common values.
+CREATE TEMP VIEW _link_kind (kind, exclusive, orders, warns) AS VALUES
+  ('remote_state', 1, 1, 1),
+  ('lookup',       1, 1, 1),
+  ('pasted',       0, 0, 0);
+
+-- The rules for each LinkEvidence.
+--   guessed         It rests on a likeness, and not on a statement, the backend or an identifier.
+--   names_state     The key is where the reader says that the state is. Every reader has exactly one such key for its
+--                   state and one for each output that it uses, so these are the list of what it reads.
+--   same_attribute  The key finds an object, and the link is to the attribute that has the name of the argument.
+CREATE TEMP VIEW _link_evidence (evidence, guessed, names_state, same_attribute) AS VALUES
+  ('stated',                  0, 0, 0),
+  ('backend',                 0, 1, 0),
+  ('same outputs',            1, 0, 0),
+  ('identifier in an output', 1, 0, 0),
+  ('partial backend',         1, 0, 0),
+  ('identifier',              0, 0, 0),
+  ('same object',             0, 0, 1),
+  ('same value',              0, 0, 0),
+  ('variable',                0, 0, 0),
+  ('literal',                 0, 0, 0),
+  ('argument',                0, 0, 0),
+  ('state',                   0, 0, 0);
+
+-- The producer keys that no other workspace has: a common value links nothing. An output is as common as its state.
+-- schema/format_1.sql has its own version of this view, and comes first.
+CREATE TEMP VIEW IF NOT EXISTS _unique_producer_key AS
+SELECT producer, attribute, key, output FROM _producer_key AS own
+WHERE NOT EXISTS (SELECT 1 FROM _producer_key AS rival
+                  WHERE rival.key = own.key AND rival.output = '' AND rival.producer >> 32 <> own.producer >> 32);
+
+-- Each consumer key with each producer that has it, whether or not that makes a link.
+CREATE TEMP VIEW _candidate AS
+SELECT consumer, argument, key, rank, producer FROM _consumer_key CROSS JOIN _producer_key USING (key, output);
+
+-- Each consumer key that makes a link, with its producer. Where the kind is exclusive, a key loses to another of the same
+-- argument, or of the reader's state as a whole, which also has a unique producer and which
+--   1. has a lower rank; or
+--   2. has the same rank and leads to another workspace, so that neither links; or
+--   3. would make the same link again, and sorts first.
+CREATE TEMP VIEW _match AS
+SELECT own.consumer, own.argument, found.producer, found.attribute, own.kind, own.evidence, own.key, own.optional
+FROM _consumer_key AS own JOIN _unique_producer_key AS found USING (key, output)
+WHERE +own.kind IN (SELECT kind FROM _link_kind WHERE NOT exclusive) OR NOT EXISTS (
+  SELECT 1 FROM _consumer_key AS other CROSS JOIN _unique_producer_key AS other_found USING (key, output)
+  WHERE other.consumer = own.consumer AND other.argument IN (own.argument, '') AND other.rank <= own.rank
+    AND (other.rank < own.rank
+         OR other_found.producer >> 32 <> found.producer >> 32
+         OR (other.argument = own.argument AND (other.output, other.key) < (own.output, own.key))));
+
+-- Each remote-state reader whose producer is known. `producer` is some node of that workspace.
+CREATE TEMP VIEW _state_link AS
+SELECT consumer, producer FROM _match WHERE argument = '';
 
 -- What one workspace takes from another. It is a plain join, so that SQLite folds it into a recursive query.
 --   remote_state  the reader's `outputs.NAME`                  <- the producer's output.NAME, as `outputs.NAME`
 --   lookup        an attribute that a data source has read     <- the attribute of the managed instance behind it
 --   pasted        an argument that holds a copy of an id       <- the instance that owns the id, in any workspace
 CREATE TEMP VIEW _link AS
-SELECT consumer, argument, producer, attribute, kind, evidence FROM _settled AS settled WHERE kind <> 'state';
+SELECT consumer, argument, producer,
+       iif(evidence IN (SELECT evidence FROM _link_evidence WHERE same_attribute), argument, attribute) AS attribute,
+       kind, evidence
+FROM _match WHERE argument <> '';
 
--- The wants that follow from links stated by hand. The writer copies them into want_history.
-CREATE TEMP VIEW _stated_want AS
-SELECT workspace.id AS workspace, want.consumer, want.argument,
-       substr(want.key, 1, instr(want.key, '|')) || 'name:' || stated_link.producer AS key, want.kind
+-- What each remote-state reader reads: its state as a whole, and each output that it uses.
+CREATE TEMP VIEW _state_read AS
+SELECT consumer, argument, output, kind, optional FROM _consumer_key
+WHERE +evidence IN (SELECT evidence FROM _link_evidence WHERE names_state);
+
+-- The consumer keys that follow from links stated by hand, which the writer copies into consumer_key_history. Every
+-- workspace has the producer key `name:` and its name.
+CREATE TEMP VIEW _stated_key AS
+SELECT workspace.id AS workspace, consumer, argument, 'name:' || stated_link.producer AS key, output, kind, optional
 FROM workspace
 CROSS JOIN stated_link ON stated_link.workspace = workspace.name
-CROSS JOIN _want AS want ON want.consumer BETWEEN workspace.id << 32 AND (workspace.id << 32) + 0xffffffff
-CROSS JOIN _instance AS instance ON instance.id = want.consumer
-CROSS JOIN address ON address.id IN (instance.id, instance.node) AND address.text = stated_link.reader
-WHERE want.evidence = 'backend';
+CROSS JOIN _state_read ON consumer BETWEEN workspace.id << 32 AND (workspace.id << 32) + 0xffffffff
+CROSS JOIN _instance AS instance ON instance.id = consumer
+CROSS JOIN address ON address.id IN (instance.id, instance.node) AND address.text = stated_link.reader;
 
--- What should be a link and is not. Every reader has one want by `backend` for its state and for each output that it
--- uses, and an `optional` one for an output that it can do without. A look-up or an id that nobody offers is not here: most name things that Terraform does not manage.
-CREATE TEMP VIEW _unsettled AS
-SELECT consumer, argument, iif(kind = 'state', 'remote_state', kind) AS kind,
-       CASE WHEN kind = 'remote_state' THEN 'missing-output'
-            WHEN EXISTS (SELECT 1 FROM _want AS other CROSS JOIN _offer AS offer USING (key)
-                         WHERE other.consumer = want.consumer AND other.argument = want.argument) THEN 'ambiguous'
-            ELSE 'unresolved' END AS reason,
-       key
-FROM _want AS want
-WHERE CASE kind
-        WHEN 'state' THEN evidence = 'backend'
-        WHEN 'remote_state' THEN evidence = 'backend'
-          AND EXISTS (SELECT 1 FROM _settled AS settled WHERE settled.consumer = want.consumer AND settled.argument = '')
-          AND NOT EXISTS (SELECT 1 FROM _want AS other
-                          WHERE other.consumer = want.consumer AND other.argument = want.argument
-                            AND other.kind = 'optional')
-        ELSE EXISTS (SELECT 1 FROM _offer AS offer WHERE offer.key = want.key)
-          AND (kind = 'pasted' OR NOT EXISTS (
-            SELECT 1 FROM _want AS other CROSS JOIN _offer AS offer USING (key)
-            WHERE other.consumer = want.consumer AND other.argument = want.argument AND other.rank < want.rank))
+-- What should be a link and is not.
+CREATE TEMP VIEW _unresolved AS
+SELECT consumer, argument, kind, key,
+       CASE WHEN output <> '' THEN 'missing-output'
+            WHEN EXISTS (SELECT 1 FROM _candidate WHERE consumer = own.consumer AND argument = own.argument)
+              THEN 'ambiguous'
+            ELSE 'unresolved' END AS reason
+FROM _consumer_key AS own
+WHERE CASE
+        -- Every state should have a producer, and that should have each output which the reader cannot do without.
+        WHEN argument = '' OR output <> '' THEN
+          evidence IN (SELECT evidence FROM _link_evidence WHERE names_state)
+          AND (argument = '' OR (NOT optional AND EXISTS (SELECT 1 FROM _state_link WHERE consumer = own.consumer)))
+        -- An identifier should only if some workspace has it, since most name what Terraform does not manage. Of the
+        -- keys for one argument, the lowest rank with a candidate is reported.
+        ELSE EXISTS (SELECT 1 FROM _producer_key WHERE key = own.key AND output = '')
+          AND NOT EXISTS (SELECT 1 FROM _candidate
+                          WHERE consumer = own.consumer AND argument = own.argument AND rank < own.rank
+                            AND own.kind IN (SELECT kind FROM _link_kind WHERE exclusive))
       END
-  AND NOT EXISTS (SELECT 1 FROM _settled AS settled WHERE settled.consumer = want.consumer AND settled.argument = want.argument
-                                          AND (want.kind <> 'pasted' OR settled.key = want.key));
+  AND NOT EXISTS (SELECT 1 FROM _match
+                  WHERE consumer = own.consumer AND argument = own.argument
+                    AND (+key = own.key OR own.kind IN (SELECT kind FROM _link_kind WHERE exclusive)));
 
 -- The readers that may be reading any workspace: those with no producer, and those that their export has not read.
-CREATE TEMP VIEW _loose_reader AS
-SELECT consumer FROM _unsettled AS unsettled WHERE argument = ''
+CREATE TEMP VIEW _unlinked_reader AS
+SELECT consumer FROM _state_read AS reader
+WHERE argument = '' AND NOT EXISTS (SELECT 1 FROM _state_link WHERE consumer = reader.consumer)
 UNION ALL
 SELECT node.id
 FROM (SELECT DISTINCT id FROM _warning WHERE code = 'unread-state') AS unread
@@ -73,8 +133,8 @@ CROSS JOIN _node AS node ON node.id BETWEEN unread.id AND unread.id + 0xffffffff
 WHERE node.type IN ('terraform_remote_state', 'tfe_outputs')
   AND NOT EXISTS (SELECT 1 FROM _instance AS instance WHERE instance.node = node.id);
 
--- An identifier that an object no longer has. One that only moved to another address has not departed.
-CREATE TEMP VIEW _departure AS
+-- An identifier that an object no longer has. One that only moved to another address is not here.
+CREATE TEMP VIEW _former_identifier AS
 SELECT instance, path, value, valid_to,
        (SELECT replace(strftime('%Y-%m-%dT%H:%M:%fZ', max(captured_at) / 1000.0, 'unixepoch'), '.000Z', 'Z')
         FROM capture WHERE workspace = past.instance >> 32 AND captured_at < past.valid_to) AS last_seen_at,
@@ -118,18 +178,16 @@ SELECT workspace.name, address.text, nullif(argument, ''), kind, reason,
        iif(kind = 'remote_state', (SELECT value FROM _attribute WHERE instance = consumer AND path = 'config'), key),
        (SELECT json_group_array(name) FROM (
           SELECT name FROM workspace WHERE id IN (
-            SELECT producer >> 32 FROM _settled AS settled
-            WHERE reason = 'missing-output' AND settled.consumer = unsettled.consumer AND settled.argument = ''
+            SELECT producer >> 32 FROM _state_link WHERE reason = 'missing-output' AND consumer = own.consumer
             UNION ALL
-            SELECT producer >> 32 FROM _want AS want CROSS JOIN _offer AS offer USING (key)
-            WHERE reason = 'ambiguous' AND want.consumer = unsettled.consumer AND want.argument = unsettled.argument
-              AND (want.kind <> 'pasted' OR want.key = unsettled.key))
+            SELECT producer >> 32 FROM _candidate
+            WHERE reason = 'ambiguous' AND consumer = own.consumer AND argument = own.argument
+              AND (+key = own.key OR own.kind IN (SELECT kind FROM _link_kind WHERE exclusive)))
           ORDER BY name))
 FROM workspace
-CROSS JOIN _unsettled AS unsettled ON consumer BETWEEN workspace.id << 32 AND (workspace.id << 32) + 0xffffffff
+CROSS JOIN _unresolved AS own ON consumer BETWEEN workspace.id << 32 AND (workspace.id << 32) + 0xffffffff
 CROSS JOIN address ON address.id = consumer;
 
--- A pasted identifier with two owners is no warning: most are common values.
 CREATE TEMP VIEW _link_warning AS
 SELECT consumer,
        CASE reason WHEN 'missing-output' THEN reason ELSE reason || '-reader' END AS code,
@@ -140,7 +198,7 @@ SELECT consumer,
          ELSE ' reads ' || coalesce((SELECT value FROM _attribute WHERE instance = consumer AND path = 'config'), 'a state')
               || ', which no workspace in the store is known to write: ingest it, or name it with `tfreach link`'
        END AS message
-FROM _unsettled AS unsettled WHERE kind <> 'pasted';
+FROM _unresolved WHERE kind IN (SELECT kind FROM _link_kind WHERE warns);
 
 CREATE TEMP VIEW workspace_edges (  -- Which workspace depends on which, once for each kind of link.
   dependent,
@@ -148,8 +206,8 @@ CREATE TEMP VIEW workspace_edges (  -- Which workspace depends on which, once fo
   kind,               -- remote_state, lookup, pasted, or order (from Terragrunt's graph, or stated)
   links               -- how many rows of `links` lie behind it
 ) AS
-SELECT a.name, b.name, iif(kind = 'state', 'remote_state', kind), sum(kind <> 'state')
-FROM _settled AS settled CROSS JOIN workspace a ON a.id = consumer >> 32 CROSS JOIN workspace b ON b.id = producer >> 32
+SELECT a.name, b.name, kind, sum(argument <> '')
+FROM _match CROSS JOIN workspace a ON a.id = consumer >> 32 CROSS JOIN workspace b ON b.id = producer >> 32
 WHERE a.id <> b.id
 GROUP BY 1, 2, 3
 UNION

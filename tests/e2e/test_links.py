@@ -273,7 +273,7 @@ def test_an_unresolved_reader_shows_in_answers_about_any_workspace(tfreach, writ
     assert warning["code"] == "unresolved-reader" and "s3://states/net.tfstate" in warning["message"]
     assert "s3://states/net.tfstate" in tfreach.run("status").stdout
     with sqlite3.connect(tfreach.db) as store:  # as after an ingest that was killed
-        store.execute("DELETE FROM loose_reader_memo")
+        store.execute("DELETE FROM unlinked_reader_memo")
     assert UP in limits()
     tfreach.ingest(write({"producer/main.tf": terraform_block("s3", S3)}, "later") / "producer", "--at", "2026-01-03")
     assert UP not in limits()

@@ -52,6 +52,8 @@ TEST(Migration, EachCheckAllowsTheNamesOfItsEnum) {
       {"condition_history.decided", codes_of<Phase>()},
       {"condition_history.kind", codes_of<ConditionKind>()},
       {"condition_history.status", codes_of<ConditionStatus>()},
+      {"consumer_key_history.evidence", codes_of<LinkEvidence>()},
+      {"consumer_key_history.kind", codes_of<LinkKind>()},
       {"fact.observed", codes_of<Observed>()},
       {"fact.on_change", codes_of<Response>()},
       {"fact.on_unknown", codes_of<Response>()},
@@ -68,6 +70,8 @@ TEST(Migration, EachCheckAllowsTheNamesOfItsEnum) {
       {"move_history.status", codes_of<MoveStatus>()},
       {"node_history.kind", codes_of<NodeKind>()},
       {"node_history.origin", codes_of<Origin>()},
+      {"producer_key_history.setting", codes_of<SetBy>()},
+      {"stated_link.evidence", codes_of<StatedBy>()},
   };
   EXPECT_THAT(checked_codes(TestStore()), testing::ContainerEq(expected));
 }

@@ -34,7 +34,7 @@ std::string name_of(InstanceId instance, const std::string& type, const Survey& 
   const Attribute* id = find_attribute(survey.attributes_of(instance), "id");
   if (name == nullptr || id == nullptr || name->value == "default") return {};
   std::string key = type + " " + id->value + " " + survey.account();
-  std::replace(key.begin(), key.end(), '|', ' ');  // which would make it an output's key
+  std::replace(key.begin(), key.end(), '|', ' ');  // as in the keys that stores of format 1 hold
   return key;
 }
 
@@ -43,7 +43,7 @@ class Lookups {
   Lookups(const Workspace& workspace, const Survey& survey, LinkKeys& keys)
       : keys_(keys), workspace_(workspace), survey_(survey) {
     for (const ConsumerKey& want : keys_.consumer_keys) {
-      if (want.kind == "pasted") pasted_.emplace(want.consumer, want.argument);
+      if (want.kind == LinkKind::pasted) pasted_.emplace(want.consumer, want.argument);
     }
   }
 
@@ -53,7 +53,7 @@ class Lookups {
  private:
   std::set<std::string> used_paths(InstanceId id);
   bool is_held_by_a_resource(const std::string& value);
-  void add(InstanceId id, const std::string& path, const std::string& key, const char* evidence, LookupRank rank);
+  void add(InstanceId id, const std::string& path, const std::string& key, LinkEvidence evidence, LookupRank rank);
 
   LinkKeys& keys_;
   const Workspace& workspace_;
@@ -106,11 +106,11 @@ std::set<std::string> Lookups::used_paths(InstanceId id) {
   return paths;
 }
 
-void Lookups::add(InstanceId id, const std::string& path, const std::string& key, const char* evidence,
+void Lookups::add(InstanceId id, const std::string& path, const std::string& key, LinkEvidence evidence,
                   LookupRank rank) {
   // What the workspace manages itself, it reads within the same plan.
   if (key.empty() || survey_.owned().contains(key) || offered_.contains(key) || pasted_.contains({id, path})) return;
-  keys_.consumer_keys.push_back({key, id, path, "lookup", evidence, rank});
+  keys_.consumer_keys.push_back({key, id, path, LinkKind::lookup, evidence, rank});
 }
 
 void Lookups::want(InstanceId id) {
@@ -121,15 +121,15 @@ void Lookups::want(InstanceId id) {
   const std::set<std::string> paths = used_paths(id);
   for (const std::string& path : paths) {
     if (follows(Convention::payload, path, instance.address.type)) {
-      if (!identity.empty()) add(id, path, identity + " value", "same value", by_payload);
+      if (!identity.empty()) add(id, path, identity + " value", LinkEvidence::same_value, by_payload);
     } else {
-      add(id, path, object, "same object", by_object);
+      add(id, path, object, LinkEvidence::same_object, by_object);
     }
   }
   for (const Attribute& attribute : survey_.attributes_of(id)) {
     const bool is_used = paths.contains(attribute.path) || paths.contains(std::string(root_of(attribute.path)));
     if (is_used && is_unique(shape_of(attribute)) && (!has_payload || is_identifier_path(attribute.path))) {
-      add(id, attribute.path, survey_.key_of(attribute), "identifier", by_identifier);
+      add(id, attribute.path, survey_.key_of(attribute), LinkEvidence::identifier, by_identifier);
     }
   }
 }

@@ -47,7 +47,7 @@ class Pasted {
   void link(InstanceId id, LinkKeys& keys);
 
  private:
-  const char* evidence_for(InstanceId id, const Attribute& attribute, const std::string& key);
+  std::optional<LinkEvidence> evidence_for(InstanceId id, const Attribute& attribute, const std::string& key);
   bool has_flow(InstanceId id, const Attribute& attribute, bool is_known_here);
   bool comes_from_a_dependency(InstanceId id, const std::string& value);
   const Identifiers& values_of(InstanceId id);
@@ -118,30 +118,31 @@ bool Pasted::comes_from_a_dependency(InstanceId id, const std::string& value) {
   });
 }
 
-// Null unless the value is pasted.
-const char* Pasted::evidence_for(InstanceId id, const Attribute& attribute, const std::string& key) {
+// None unless the value is pasted.
+std::optional<LinkEvidence> Pasted::evidence_for(InstanceId id, const Attribute& attribute, const std::string& key) {
   const auto owner = survey_.owned().find(key);
   const bool is_owned = owner != survey_.owned().end();
   const bool is_known_here = is_owned || read_.contains(attribute.value);
   const bool in_variable = variables_.contains(attribute.value);
   const bool in_literal = literals_.contains(attribute.value);
   // An argument that comes out null is computed by the provider, often from an object that is known here.
-  if ((is_owned && owner->second.instance == id) || (is_known_here && !in_variable && !in_literal)) return nullptr;
+  if ((is_owned && owner->second.instance == id) || (is_known_here && !in_variable && !in_literal)) return std::nullopt;
 
   const Declaration* declaration = survey_.declaration_of(id);
   if (declaration == nullptr) {
     // A state does not tell arguments from computed attributes, nor what a data source was given.
     const bool is_argument = workspace_.instances[id].address.kind == NodeKind::resource &&
                              workspace_.configuration.modules.empty() && is_unique(shape_of(attribute));
-    return is_argument && !has_flow(id, attribute, false) && !comes_from_a_dependency(id, attribute.value) ? "state"
-                                                                                                           : nullptr;
+    const bool is_pasted =
+        is_argument && !has_flow(id, attribute, false) && !comes_from_a_dependency(id, attribute.value);
+    return is_pasted ? std::optional(LinkEvidence::state) : std::nullopt;
   }
   // A plan leaves dynamic blocks out of its configuration.
   const bool may_be_dynamic =
       declaration->source == nullptr && in_variable && attribute.path.find("].") != std::string::npos;
-  if (!may_be_dynamic && !survey_.is_configured(id, attribute.path)) return nullptr;
-  if (has_flow(id, attribute, is_known_here)) return nullptr;
-  return in_variable ? "variable" : in_literal ? "literal" : "argument";
+  if (!may_be_dynamic && !survey_.is_configured(id, attribute.path)) return std::nullopt;
+  if (has_flow(id, attribute, is_known_here)) return std::nullopt;
+  return in_variable ? LinkEvidence::variable : in_literal ? LinkEvidence::literal : LinkEvidence::argument;
 }
 
 void Pasted::link(InstanceId id, LinkKeys& keys) {
@@ -158,8 +159,8 @@ void Pasted::link(InstanceId id, LinkKeys& keys) {
   for (const Attribute& attribute : changes ? planned : survey_.attributes_of(id)) {
     if (attribute.role != AttributeRole::held && attribute.role != AttributeRole::tag) continue;
     std::string key = survey_.key_of(attribute);
-    if (const char* evidence = key.empty() ? nullptr : evidence_for(id, attribute, key)) {
-      keys.consumer_keys.push_back({std::move(key), id, attribute.path, "pasted", evidence});
+    if (const auto evidence = key.empty() ? std::nullopt : evidence_for(id, attribute, key)) {
+      keys.consumer_keys.push_back({std::move(key), id, attribute.path, LinkKind::pasted, *evidence});
     }
   }
 }

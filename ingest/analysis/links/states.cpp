@@ -1,5 +1,5 @@
 // Links from a reader of remote state to the workspace that writes that state. Both sides derive the same keys for a
-// state; each output then has the key `NAME|STATE`. Keys are digests, so that a reader stores nothing that it has read.
+// state; each output has them too, with its name. Keys are digests, so that a reader stores nothing that it has read.
 #include <fmt/core.h>
 #include <xxhash.h>
 
@@ -148,7 +148,8 @@ void offer_state(const Workspace& workspace, const Survey& survey, const std::ve
   for (const std::string& key : offered_keys(workspace, survey, location, outputs, read)) {
     keys.producer_keys.push_back({key, whole, ""});
     for (const auto& [name, node] : nodes) {
-      keys.producer_keys.push_back({(name + "|").append(key), node, with_name("outputs", name)});
+      keys.producer_keys.push_back(
+          {.key = key, .producer = node, .attribute = with_name("outputs", name), .output = name});
     }
   }
 }
@@ -156,20 +157,21 @@ void offer_state(const Workspace& workspace, const Survey& survey, const std::ve
 // The wants for the state itself, from which those for its outputs follow.
 std::vector<ConsumerKey> wanted_state(const StateLocation& location, const Fingerprint& fingerprint) {
   std::vector<ConsumerKey> wants;
-  const auto add = [&](std::string key, const char* evidence, Rank rank) {
-    wants.push_back({.key = std::move(key), .kind = "state", .evidence = evidence, .rank = rank});
+  const auto add = [&](std::string key, LinkEvidence evidence, Rank rank) {
+    wants.push_back({.key = std::move(key), .evidence = evidence, .rank = rank});
   };
   const auto add_by_values = [&](std::string_view store, Rank whole, Rank anchored) {
-    add(digest("outputs", store, fingerprint.whole), "same outputs", whole);
-    for (const Anchor& anchor : fingerprint.anchors) add(key_of(anchor, store), "identifier in an output", anchored);
+    add(digest("outputs", store, fingerprint.whole), LinkEvidence::same_outputs, whole);
+    for (const Anchor& anchor : fingerprint.anchors)
+      add(key_of(anchor, store), LinkEvidence::identifier_in_output, anchored);
   };
-  add(key_of(location), "backend", by_backend);
+  add(key_of(location), LinkEvidence::backend, by_backend);
   if (!fingerprint.whole.empty()) {
     add_by_values(location.store, by_outputs_in_store, by_anchor_in_store);
     add_by_values("", by_outputs, by_anchor);
   } else if (!location.file.empty()) {
     // With identifiers to compare, the same file name in an unknown bucket would only be a guess against them.
-    add(file_key_of(location, fingerprint), "partial backend", by_partial_backend);
+    add(file_key_of(location, fingerprint), LinkEvidence::partial_backend, by_partial_backend);
   }
   return wants;
 }
@@ -216,14 +218,11 @@ void want_state(const Workspace& workspace, const Survey& survey, const ReadStat
   keys.states_read.emplace_back(id, to_string(location));
 
   const auto used = used_outputs(reader.address, survey.usage_of(id), read.outputs);
-  for (const auto& [path, output] : used) {
-    if (is_optional(workspace, read, output)) keys.consumer_keys.push_back({"", id, path, "optional", ""});
-  }
   for (ConsumerKey& state : wanted_state(location, read.fingerprint)) {
     state.consumer = id;
     for (const auto& [path, output] : used) {
-      keys.consumer_keys.push_back(
-          {output.name + "|" + state.key, id, path, "remote_state", state.evidence, state.rank});
+      keys.consumer_keys.push_back({state.key, id, path, state.kind, state.evidence, state.rank, output.name,
+                                    is_optional(workspace, read, output)});
     }
     keys.consumer_keys.push_back(std::move(state));
   }

@@ -167,7 +167,7 @@ void Scrubber::scrub_flows_and_links() {
     return offer.producer.is_instance() && secrets_.is_secret(offer.key);
   });
   std::erase_if(snapshot_.consumer_keys, [&](const ConsumerKey& want) {
-    return (want.kind == "pasted" || want.kind == "lookup") && secrets_.is_secret(want.key);
+    return want.kind != LinkKind::remote_state && secrets_.is_secret(want.key);
   });
   for (ProducerKey& offer : snapshot_.producer_keys) path(offer.attribute);
   for (ConsumerKey& want : snapshot_.consumer_keys) path(want.argument);

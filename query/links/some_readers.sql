@@ -3,6 +3,6 @@ WITH reader AS MATERIALIZED (
   SELECT value AS id FROM json_each(:readers)
   WHERE value >> 32 NOT IN (SELECT workspace.id FROM json_each(:outside) CROSS JOIN workspace ON name = value)
 )
-SELECT workspace, address, (SELECT count(*) FROM reader) AS total
+SELECT workspace || ':' || address AS name, (SELECT count(*) FROM reader) AS total
 FROM (SELECT id FROM reader ORDER BY id LIMIT 3) CROSS JOIN _named USING (id)
 ORDER BY workspace, address;
