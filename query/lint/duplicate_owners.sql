@@ -4,13 +4,13 @@ WITH twin AS (
   SELECT DISTINCT mine.id, mine.cloud_id, file, line, theirs.id AS other
   FROM json_each(:workspaces) AS chosen
   CROSS JOIN workspace ON workspace.name = chosen.value
-  CROSS JOIN _producer_key AS offer ON offer.producer BETWEEN workspace.id << 32 AND (workspace.id << 32) + 0xffffffff
-  CROSS JOIN _instance AS mine ON mine.id = offer.producer AND mine.deposed = ''
+  CROSS JOIN _producer_key AS own ON own.producer BETWEEN workspace.id << 32 AND (workspace.id << 32) + 0xffffffff
+  CROSS JOIN _instance AS mine ON mine.id = own.producer AND mine.deposed = ''
   CROSS JOIN _node AS node ON node.id = mine.node
-  CROSS JOIN _producer_key AS rival ON rival.key = offer.key AND rival.producer >> 32 <> workspace.id
+  CROSS JOIN _producer_key AS rival ON rival.key = own.key AND rival.producer >> 32 <> workspace.id
   CROSS JOIN _instance AS theirs ON theirs.id = rival.producer AND theirs.deposed = ''
-  WHERE instr(offer.key, ' ') = 0 AND +theirs.cloud_id = mine.cloud_id COLLATE NOCASE
-    AND (offer.attribute = 'arn' OR (offer.attribute IN ('id', 'self_link') AND NOT EXISTS (
+  WHERE instr(own.key, ' ') = 0 AND +theirs.cloud_id = mine.cloud_id COLLATE NOCASE
+    AND (own.attribute = 'arn' OR (own.attribute IN ('id', 'self_link') AND NOT EXISTS (
           SELECT 1 FROM _attribute AS attribute WHERE instance = mine.id AND attribute.path = 'arn')))
     -- aws_default_vpc is a VPC, and aws_alb an aws_lb.
     AND (SELECT replace(replace(type, '_default_', '_'), '_alb', '_lb') FROM _node AS node WHERE id = theirs.node)

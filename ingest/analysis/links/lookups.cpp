@@ -3,7 +3,7 @@
 #include <unordered_set>
 
 #include "ingest/analysis/identity/resource_types.hpp"
-#include "ingest/analysis/links/survey.hpp"
+#include "ingest/analysis/links/context.hpp"
 #include "ingest/analysis/values/attributes.hpp"
 #include "schema/attribute_path.hpp"
 
@@ -20,35 +20,35 @@ const Attribute* find_attribute(const std::vector<Attribute>& attributes, std::s
 }
 
 // The key of the object's own unique identifier; empty if it has none.
-std::string identity_of(InstanceId instance, const Survey& survey) {
+std::string identity_of(InstanceId instance, const LinkContext& context) {
   for (const std::string_view path : names_under(Convention::identity)) {
-    const Attribute* attribute = find_attribute(survey.attributes_of(instance), path);
-    if (attribute != nullptr && is_unique(shape_of(*attribute))) return survey.key_of(*attribute);
+    const Attribute* attribute = find_attribute(context.attributes_of(instance), path);
+    if (attribute != nullptr && is_unique(shape_of(*attribute))) return context.key_of(*attribute);
   }
   return {};
 }
 
 // Failing that, its type and its name in the workspace's account.
-std::string name_of(InstanceId instance, const std::string& type, const Survey& survey) {
-  const Attribute* name = find_attribute(survey.attributes_of(instance), "name");
-  const Attribute* id = find_attribute(survey.attributes_of(instance), "id");
+std::string name_of(InstanceId instance, const std::string& type, const LinkContext& context) {
+  const Attribute* name = find_attribute(context.attributes_of(instance), "name");
+  const Attribute* id = find_attribute(context.attributes_of(instance), "id");
   if (name == nullptr || id == nullptr || name->value == "default") return {};
-  std::string key = type + " " + id->value + " " + survey.account();
+  std::string key = type + " " + id->value + " " + context.account();
   std::replace(key.begin(), key.end(), '|', ' ');  // as in the keys that stores of format 1 hold
   return key;
 }
 
 class Lookups {
  public:
-  Lookups(const Workspace& workspace, const Survey& survey, LinkKeys& keys)
-      : keys_(keys), workspace_(workspace), survey_(survey) {
-    for (const ConsumerKey& want : keys_.consumer_keys) {
-      if (want.kind == LinkKind::pasted) pasted_.emplace(want.consumer, want.argument);
+  Lookups(const Workspace& workspace, const LinkContext& context, LinkKeys& keys)
+      : keys_(keys), workspace_(workspace), context_(context) {
+    for (const ConsumerKey& key : keys_.consumer_keys) {
+      if (key.kind == LinkKind::pasted) pasted_.emplace(key.consumer, key.argument);
     }
   }
 
-  void offer(InstanceId id);
-  void want(InstanceId id);
+  void add_producer(InstanceId id);
+  void add_consumer(InstanceId id);
 
  private:
   std::set<std::string> used_paths(InstanceId id);
@@ -57,27 +57,27 @@ class Lookups {
 
   LinkKeys& keys_;
   const Workspace& workspace_;
-  const Survey& survey_;
+  const LinkContext& context_;
   std::set<std::pair<InstanceId, std::string>> pasted_;
-  std::unordered_set<std::string> offered_;
+  std::unordered_set<std::string> own_keys_;
   std::optional<std::unordered_set<std::string_view>> held_;
 };
 
-void Lookups::offer(InstanceId id) {
+void Lookups::add_producer(InstanceId id) {
   const RecordedInstance& instance = workspace_.instances[id];
-  const auto add_offer = [&](const std::string& key, std::string_view attribute) {
-    if (offered_.insert(key).second) keys_.producer_keys.push_back({key, id, std::string(attribute)});
+  const auto add_key = [&](const std::string& key, std::string_view attribute) {
+    if (own_keys_.insert(key).second) keys_.producer_keys.push_back({key, id, std::string(attribute)});
   };
-  const std::string identity = identity_of(id, survey_);
+  const std::string identity = identity_of(id, context_);
   if (identity.empty()) {
-    if (const std::string name = name_of(id, instance.address.type, survey_); !name.empty()) add_offer(name, "id");
+    if (const std::string name = name_of(id, instance.address.type, context_); !name.empty()) add_key(name, "id");
   } else if (const auto payload = names_under(Convention::payload, instance.address.type); !payload.empty()) {
     const std::string_view usual = payload.front();
     const std::string_view other = payload.back();
-    const bool sets_other = survey_.is_configured(id, usual) != survey_.is_configured(id, other)
-                                ? survey_.is_configured(id, other)
+    const bool sets_other = context_.is_configured(id, usual) != context_.is_configured(id, other)
+                                ? context_.is_configured(id, other)
                                 : workspace_.values[id].before[usual].text().empty();
-    add_offer(identity + " value", sets_other ? other : usual);
+    add_key(identity + " value", sets_other ? other : usual);
   }
 }
 
@@ -86,7 +86,7 @@ bool Lookups::is_held_by_a_resource(const std::string& value) {
     held_.emplace();
     for (InstanceId id{}; id < workspace_.instances.size(); ++id) {
       if (workspace_.instances[id].address.kind != NodeKind::resource) continue;
-      for (const Attribute& attribute : survey_.attributes_of(id)) held_->insert(attribute.value);
+      for (const Attribute& attribute : context_.attributes_of(id)) held_->insert(attribute.value);
     }
   }
   return held_->contains(value);
@@ -95,11 +95,11 @@ bool Lookups::is_held_by_a_resource(const std::string& value) {
 // Where nothing says which parts are read, they are those whose values turn up in resources.
 std::set<std::string> Lookups::used_paths(InstanceId id) {
   const RecordedInstance& instance = workspace_.instances[id];
-  std::set<std::string> paths = survey_.usage_of(id).paths;
+  std::set<std::string> paths = context_.usage_of(id).paths;
   if (paths.erase("") == 0 && !paths.empty()) return paths;
   const auto payload = names_under(Convention::payload, instance.address.type);
   if (!payload.empty()) paths.emplace(payload.front());
-  for (const Attribute& attribute : survey_.attributes_of(id)) {
+  for (const Attribute& attribute : context_.attributes_of(id)) {
     if (is_unique(shape_of(attribute)) && is_held_by_a_resource(attribute.value)) paths.insert(attribute.path);
   }
   if (paths.empty()) paths.insert("id");
@@ -109,15 +109,15 @@ std::set<std::string> Lookups::used_paths(InstanceId id) {
 void Lookups::add(InstanceId id, const std::string& path, const std::string& key, LinkEvidence evidence,
                   LookupRank rank) {
   // What the workspace manages itself, it reads within the same plan.
-  if (key.empty() || survey_.owned().contains(key) || offered_.contains(key) || pasted_.contains({id, path})) return;
+  if (key.empty() || context_.owned().contains(key) || own_keys_.contains(key) || pasted_.contains({id, path})) return;
   keys_.consumer_keys.push_back({key, id, path, LinkKind::lookup, evidence, rank});
 }
 
-void Lookups::want(InstanceId id) {
+void Lookups::add_consumer(InstanceId id) {
   const RecordedInstance& instance = workspace_.instances[id];
   const bool has_payload = !names_under(Convention::payload, instance.address.type).empty();
-  const std::string identity = identity_of(id, survey_);
-  const std::string object = identity.empty() ? name_of(id, instance.address.type, survey_) : identity;
+  const std::string identity = identity_of(id, context_);
+  const std::string object = identity.empty() ? name_of(id, instance.address.type, context_) : identity;
   const std::set<std::string> paths = used_paths(id);
   for (const std::string& path : paths) {
     if (follows(Convention::payload, path, instance.address.type)) {
@@ -126,26 +126,27 @@ void Lookups::want(InstanceId id) {
       add(id, path, object, LinkEvidence::same_object, by_object);
     }
   }
-  for (const Attribute& attribute : survey_.attributes_of(id)) {
+  for (const Attribute& attribute : context_.attributes_of(id)) {
     const bool is_used = paths.contains(attribute.path) || paths.contains(std::string(root_of(attribute.path)));
     if (is_used && is_unique(shape_of(attribute)) && (!has_payload || is_identifier_path(attribute.path))) {
-      add(id, attribute.path, survey_.key_of(attribute), LinkEvidence::identifier, by_identifier);
+      add(id, attribute.path, context_.key_of(attribute), LinkEvidence::identifier, by_identifier);
     }
   }
 }
 
 }  // namespace
 
-void link_lookups(const Workspace& workspace, const Survey& survey, LinkKeys& keys) {
-  Lookups lookups(workspace, survey, keys);
+void link_lookups(const Workspace& workspace, const LinkContext& context, LinkKeys& keys) {
+  Lookups lookups(workspace, context, keys);
   const auto& instances = workspace.instances;
   for (InstanceId id{}; id < instances.size(); ++id) {
     const bool exists = instances[id].deposed.empty() && !workspace.values[id].before.is_null();
-    if (exists && instances[id].address.kind == NodeKind::resource) lookups.offer(id);
+    if (exists && instances[id].address.kind == NodeKind::resource) lookups.add_producer(id);
   }
   for (InstanceId id{}; id < instances.size(); ++id) {
     const Address& address = instances[id].address;
-    if (address.kind == NodeKind::data && !is_state_reader(address) && !finds_no_object(address)) lookups.want(id);
+    if (address.kind == NodeKind::data && !is_state_reader(address) && !finds_no_object(address))
+      lookups.add_consumer(id);
   }
 }
 

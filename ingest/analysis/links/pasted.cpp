@@ -3,7 +3,7 @@
 #include <unordered_set>
 
 #include "ingest/analysis/identity/resource_types.hpp"
-#include "ingest/analysis/links/survey.hpp"
+#include "ingest/analysis/links/context.hpp"
 #include "ingest/analysis/values/attributes.hpp"
 #include "schema/attribute_path.hpp"
 
@@ -42,7 +42,7 @@ void add_literals(Identifiers& found, const Declaration& declaration) {
 
 class Pasted {
  public:
-  Pasted(const Workspace& workspace, const std::vector<Flow>& flows, const Survey& survey);
+  Pasted(const Workspace& workspace, const std::vector<Flow>& flows, const LinkContext& context);
 
   void link(InstanceId id, LinkKeys& keys);
 
@@ -53,7 +53,7 @@ class Pasted {
   const Identifiers& values_of(InstanceId id);
 
   const Workspace& workspace_;
-  const Survey& survey_;
+  const LinkContext& context_;
   std::optional<AttributeReader> reader_;
   Identifiers variables_;
   Identifiers literals_;
@@ -63,8 +63,8 @@ class Pasted {
   std::unordered_map<NodeId, Identifiers> values_by_node_;
 };
 
-Pasted::Pasted(const Workspace& workspace, const std::vector<Flow>& flows, const Survey& survey)
-    : workspace_(workspace), survey_(survey), flows_into_(workspace.instances.size()) {
+Pasted::Pasted(const Workspace& workspace, const std::vector<Flow>& flows, const LinkContext& context)
+    : workspace_(workspace), context_(context), flows_into_(workspace.instances.size()) {
   for (const auto& variable : workspace.variables) add_identifiers(variables_, variable.second);
   for (const Module& module : workspace.configuration.modules) {
     for (const Declaration& declaration : module.declarations) add_literals(literals_, declaration);
@@ -120,15 +120,15 @@ bool Pasted::comes_from_a_dependency(InstanceId id, const std::string& value) {
 
 // None unless the value is pasted.
 std::optional<LinkEvidence> Pasted::evidence_for(InstanceId id, const Attribute& attribute, const std::string& key) {
-  const auto owner = survey_.owned().find(key);
-  const bool is_owned = owner != survey_.owned().end();
+  const auto owner = context_.owned().find(key);
+  const bool is_owned = owner != context_.owned().end();
   const bool is_known_here = is_owned || read_.contains(attribute.value);
   const bool in_variable = variables_.contains(attribute.value);
   const bool in_literal = literals_.contains(attribute.value);
   // An argument that comes out null is computed by the provider, often from an object that is known here.
   if ((is_owned && owner->second.instance == id) || (is_known_here && !in_variable && !in_literal)) return std::nullopt;
 
-  const Declaration* declaration = survey_.declaration_of(id);
+  const Declaration* declaration = context_.declaration_of(id);
   if (declaration == nullptr) {
     // A state does not tell arguments from computed attributes, nor what a data source was given.
     const bool is_argument = workspace_.instances[id].address.kind == NodeKind::resource &&
@@ -140,7 +140,7 @@ std::optional<LinkEvidence> Pasted::evidence_for(InstanceId id, const Attribute&
   // A plan leaves dynamic blocks out of its configuration.
   const bool may_be_dynamic =
       declaration->source == nullptr && in_variable && attribute.path.find("].") != std::string::npos;
-  if (!may_be_dynamic && !survey_.is_configured(id, attribute.path)) return std::nullopt;
+  if (!may_be_dynamic && !context_.is_configured(id, attribute.path)) return std::nullopt;
   if (has_flow(id, attribute, is_known_here)) return std::nullopt;
   return in_variable ? LinkEvidence::variable : in_literal ? LinkEvidence::literal : LinkEvidence::argument;
 }
@@ -153,12 +153,12 @@ void Pasted::link(InstanceId id, LinkKeys& keys) {
   std::vector<Attribute> planned;
   const bool changes = !values.before.is_null() && instance.action().is_pending();
   if (changes) {
-    if (!reader_) reader_.emplace(workspace_, survey_.secrets());
+    if (!reader_) reader_.emplace(workspace_, context_.secrets());
     planned = reader_->read(id, values.after);
   }
-  for (const Attribute& attribute : changes ? planned : survey_.attributes_of(id)) {
+  for (const Attribute& attribute : changes ? planned : context_.attributes_of(id)) {
     if (attribute.role != AttributeRole::held && attribute.role != AttributeRole::tag) continue;
-    std::string key = survey_.key_of(attribute);
+    std::string key = context_.key_of(attribute);
     if (const auto evidence = key.empty() ? std::nullopt : evidence_for(id, attribute, key)) {
       keys.consumer_keys.push_back({std::move(key), id, attribute.path, LinkKind::pasted, *evidence});
     }
@@ -167,8 +167,9 @@ void Pasted::link(InstanceId id, LinkKeys& keys) {
 
 }  // namespace
 
-void link_pasted(const Workspace& workspace, const std::vector<Flow>& flows, const Survey& survey, LinkKeys& keys) {
-  Pasted pasted(workspace, flows, survey);
+void link_pasted(const Workspace& workspace, const std::vector<Flow>& flows, const LinkContext& context,
+                 LinkKeys& keys) {
+  Pasted pasted(workspace, flows, context);
   for (InstanceId id{}; id < workspace.instances.size(); ++id) pasted.link(id, keys);
 }
 

@@ -9,8 +9,8 @@
 
 #include "ingest/analysis/identity/attribute_names.hpp"
 #include "ingest/analysis/identity/resource_types.hpp"
+#include "ingest/analysis/links/context.hpp"
 #include "ingest/analysis/links/state_location.hpp"
-#include "ingest/analysis/links/survey.hpp"
 #include "schema/attribute_path.hpp"
 
 namespace tfreach::ingest {
@@ -32,7 +32,7 @@ std::string digest(std::string_view kind, std::string_view scope, std::string_vi
 // One identifier in one output.
 struct Anchor {
   std::string output;
-  std::string key;  // as Survey::key_of gives it
+  std::string key;  // as LinkContext::key_of gives it
 };
 
 // What tells a state's outputs from those of the same configuration in another environment.
@@ -43,7 +43,7 @@ struct Fingerprint {
 };
 
 // A host name counts within one account only, and after every identifier that is unique.
-Fingerprint fingerprint_of(const Outputs& outputs, const Survey& survey) {
+Fingerprint fingerprint_of(const Outputs& outputs, const LinkContext& context) {
   Fingerprint fingerprint;
   std::array<std::vector<Anchor>, 3> by_worth;  // the first in its output, the others, host names
   std::string unique;
@@ -56,8 +56,8 @@ Fingerprint fingerprint_of(const Outputs& outputs, const Survey& survey) {
     bool is_first = true;
     for_each_string(output.second, [&](std::string_view value) {
       const Shape shape = shape_of(value, meaning_of(name).id);
-      if ((!is_unique(shape) && shape != Shape::host) || survey.secrets().holds_value(value)) return;
-      std::string key = survey.key_of({"id", std::string(value)});
+      if ((!is_unique(shape) && shape != Shape::host) || context.secrets().holds_value(value)) return;
+      std::string key = context.key_of({"id", std::string(value)});
       if (key.empty()) return;
       (is_unique(shape) ? unique : hosts) += key + "\n";
       std::vector<Anchor>& anchors = by_worth[!is_unique(shape) ? 2 : std::exchange(is_first, false) ? 0 : 1];
@@ -100,10 +100,11 @@ struct ReadState {
   Fingerprint fingerprint;
 };
 
-std::vector<std::string> offered_keys(const Workspace& workspace, const Survey& survey, const StateLocation& location,
-                                      const Outputs& outputs, const std::vector<ReadState>& read) {
+std::vector<std::string> keys_of_own_state(const Workspace& workspace, const LinkContext& context,
+                                           const StateLocation& location, const Outputs& outputs,
+                                           const std::vector<ReadState>& read) {
   const std::string& name = workspace.name;
-  const Fingerprint fingerprint = fingerprint_of(outputs, survey);
+  const Fingerprint fingerprint = fingerprint_of(outputs, context);
   std::vector<std::string> keys{"name:" + name};
   for (const StateLocation& state : possible_states(location, name)) {
     if (state.complete) keys.push_back(key_of(state));
@@ -122,12 +123,13 @@ std::vector<std::string> offered_keys(const Workspace& workspace, const Survey& 
   if (!fingerprint.whole.empty() && !passes_on) keys.push_back(digest("outputs", store, fingerprint.whole));
   for (const Anchor& anchor : fingerprint.anchors) {
     // Several workspaces may pass one identifier on, but only one manages it.
-    if (survey.owned().contains(anchor.key)) keys.push_back(key_of(anchor, store));
+    if (context.owned().contains(anchor.key)) keys.push_back(key_of(anchor, store));
   }
   return keys;
 }
 
-void offer_state(const Workspace& workspace, const Survey& survey, const std::vector<ReadState>& read, LinkKeys& keys) {
+void add_own_state(const Workspace& workspace, const LinkContext& context, const std::vector<ReadState>& read,
+                   LinkKeys& keys) {
   const std::optional<Backend>& backend = workspace.configuration.backend;
   const StateLocation location = locate_state(backend.value_or(Backend{.type = "local"}), workspace.name);
   if (location.certain)
@@ -145,7 +147,7 @@ void offer_state(const Workspace& workspace, const Survey& survey, const std::ve
   const auto first = std::min_element(workspace.blocks.begin(), workspace.blocks.end(),
                                       [](const Block& a, const Block& b) { return a.address < b.address; });
   const NodeId whole(first - workspace.blocks.begin());
-  for (const std::string& key : offered_keys(workspace, survey, location, outputs, read)) {
+  for (const std::string& key : keys_of_own_state(workspace, context, location, outputs, read)) {
     keys.producer_keys.push_back({key, whole, ""});
     for (const auto& [name, node] : nodes) {
       keys.producer_keys.push_back(
@@ -154,11 +156,11 @@ void offer_state(const Workspace& workspace, const Survey& survey, const std::ve
   }
 }
 
-// The wants for the state itself, from which those for its outputs follow.
-std::vector<ConsumerKey> wanted_state(const StateLocation& location, const Fingerprint& fingerprint) {
-  std::vector<ConsumerKey> wants;
+// The keys for the state itself, from which those for its outputs follow.
+std::vector<ConsumerKey> keys_of_read_state(const StateLocation& location, const Fingerprint& fingerprint) {
+  std::vector<ConsumerKey> keys;
   const auto add = [&](std::string key, LinkEvidence evidence, Rank rank) {
-    wants.push_back({.key = std::move(key), .evidence = evidence, .rank = rank});
+    keys.push_back({.key = std::move(key), .evidence = evidence, .rank = rank});
   };
   const auto add_by_values = [&](std::string_view store, Rank whole, Rank anchored) {
     add(digest("outputs", store, fingerprint.whole), LinkEvidence::same_outputs, whole);
@@ -173,7 +175,7 @@ std::vector<ConsumerKey> wanted_state(const StateLocation& location, const Finge
     // With identifiers to compare, the same file name in an unknown bucket would only be a guess against them.
     add(file_key_of(location, fingerprint), LinkEvidence::partial_backend, by_partial_backend);
   }
-  return wants;
+  return keys;
 }
 
 struct UsedOutput {
@@ -210,15 +212,15 @@ bool is_optional(const Workspace& workspace, const ReadState& state, const UsedO
          (!values.is_null() && !state.outputs.contains(output.name) && !workspace.errored);
 }
 
-void want_state(const Workspace& workspace, const Survey& survey, const ReadState& read, LinkKeys& keys) {
+void add_read_state(const Workspace& workspace, const LinkContext& context, const ReadState& read, LinkKeys& keys) {
   const InstanceId id = read.reader;
   const RecordedInstance& reader = workspace.instances[id];
   const Json& values = workspace.values[id].known();
   const StateLocation location = locate_state(backend_read_by(reader.address.type, values), workspace.name);
   keys.states_read.emplace_back(id, to_string(location));
 
-  const auto used = used_outputs(reader.address, survey.usage_of(id), read.outputs);
-  for (ConsumerKey& state : wanted_state(location, read.fingerprint)) {
+  const auto used = used_outputs(reader.address, context.usage_of(id), read.outputs);
+  for (ConsumerKey& state : keys_of_read_state(location, read.fingerprint)) {
     state.consumer = id;
     for (const auto& [path, output] : used) {
       keys.consumer_keys.push_back({state.key, id, path, state.kind, state.evidence, state.rank, output.name,
@@ -228,7 +230,7 @@ void want_state(const Workspace& workspace, const Survey& survey, const ReadStat
   }
 }
 
-std::vector<ReadState> read_states(const Workspace& workspace, const Survey& survey) {
+std::vector<ReadState> read_states(const Workspace& workspace, const LinkContext& context) {
   std::vector<ReadState> states;
   for (InstanceId id{}; id < workspace.instances.size(); ++id) {
     const Address& address = workspace.instances[id].address;
@@ -237,12 +239,12 @@ std::vector<ReadState> read_states(const Workspace& workspace, const Survey& sur
     ReadState& state = states.emplace_back();
     state.reader = id;
     for (const JsonMember& output : read_outputs(address, values).members()) state.outputs[output.key] = output.value;
-    state.fingerprint = fingerprint_of(state.outputs, survey);
+    state.fingerprint = fingerprint_of(state.outputs, context);
   }
   return states;
 }
 
-// A reader without an instance has no wants, so no join can report it. In a whole plan or a state, it has none
+// A reader without an instance has no keys, so no join can report it. In a whole plan or a state, it has none
 // because its `count` is 0.
 void warn_of_unread(const Workspace& workspace, const std::vector<ReadState>& read, LinkKeys& keys) {
   const bool has_values = has_input(workspace, Origin::plan) || has_input(workspace, Origin::state);
@@ -259,10 +261,10 @@ void warn_of_unread(const Workspace& workspace, const std::vector<ReadState>& re
 
 }  // namespace
 
-void link_states(const Workspace& workspace, const Survey& survey, LinkKeys& keys) {
-  const std::vector<ReadState> read = read_states(workspace, survey);
-  offer_state(workspace, survey, read, keys);
-  for (const ReadState& state : read) want_state(workspace, survey, state, keys);
+void link_states(const Workspace& workspace, const LinkContext& context, LinkKeys& keys) {
+  const std::vector<ReadState> read = read_states(workspace, context);
+  add_own_state(workspace, context, read, keys);
+  for (const ReadState& state : read) add_read_state(workspace, context, state, keys);
   warn_of_unread(workspace, read, keys);
 }
 

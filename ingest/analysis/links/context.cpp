@@ -1,4 +1,4 @@
-#include "ingest/analysis/links/survey.hpp"
+#include "ingest/analysis/links/context.hpp"
 
 #include <algorithm>
 #include <tuple>
@@ -31,8 +31,8 @@ std::map<std::string_view, const Reference*> aliases_in(const Module& module) {
 
 }  // namespace
 
-Survey::Survey(const Workspace& workspace, const Secrets& secrets, const StoredValues& stored,
-               const std::vector<Flow>& flows)
+LinkContext::LinkContext(const Workspace& workspace, const Secrets& secrets, const StoredValues& stored,
+                         const std::vector<Flow>& flows)
     : workspace_(workspace), secrets_(secrets), stored_(stored) {
   find_account();
   find_owned();
@@ -46,7 +46,7 @@ Survey::Survey(const Workspace& workspace, const Secrets& secrets, const StoredV
   }
 }
 
-void Survey::find_account() {
+void LinkContext::find_account() {
   std::map<std::string_view, std::size_t> counts;
   for (const std::vector<Attribute>& attributes : stored_.attributes) {
     for (const Attribute& attribute : attributes) {
@@ -60,7 +60,7 @@ void Survey::find_account() {
   if (most != counts.end()) account_ = most->first;
 }
 
-std::string Survey::key_of(const Attribute& attribute, std::string_view owner_type) const {
+std::string LinkContext::key_of(const Attribute& attribute, std::string_view owner_type) const {
   const Shape shape = shape_of(attribute);
   if (shape == Shape::private_ip) return {};
   if (follows(Convention::bucket_name, attribute.path, owner_type)) {
@@ -75,7 +75,7 @@ std::string Survey::key_of(const Attribute& attribute, std::string_view owner_ty
   return shape == Shape::host || shape == Shape::url ? key + " " + account_ : key;
 }
 
-void Survey::find_owned() {
+void LinkContext::find_owned() {
   const auto& instances = workspace_.instances;
   // Where objects share an identifier it is that of the one that is named by it, and then of the plainest type: the
   // secret and not its version.
@@ -99,7 +99,7 @@ void Survey::find_owned() {
   }
 }
 
-void Survey::read_configuration() {
+void LinkContext::read_configuration() {
   for (const Module& module : workspace_.configuration.modules) {
     const auto aliases = aliases_in(module);
     for (const Declaration& declaration : module.declarations) {
@@ -119,7 +119,7 @@ void Survey::read_configuration() {
   }
 }
 
-Usage Survey::usage_of(InstanceId data_source) const {
+Usage LinkContext::usage_of(InstanceId data_source) const {
   Usage usage;
   if (const auto flows = flowing_.find(data_source); flows != flowing_.end()) usage = {flows->second, true};
   const RecordedInstance& instance = workspace_.instances[data_source];
@@ -137,11 +137,11 @@ Usage Survey::usage_of(InstanceId data_source) const {
   return usage;
 }
 
-const Declaration* Survey::declaration_of(InstanceId instance) const {
+const Declaration* LinkContext::declaration_of(InstanceId instance) const {
   return workspace_.declaration(workspace_.instances[instance].node);
 }
 
-bool Survey::is_configured(InstanceId instance, std::string_view path) const {
+bool LinkContext::is_configured(InstanceId instance, std::string_view path) const {
   const Declaration* declaration = declaration_of(instance);
   if (declaration == nullptr) return false;
   const std::string in_schema = schema_path(path);
@@ -152,12 +152,12 @@ bool Survey::is_configured(InstanceId instance, std::string_view path) const {
 
 LinkKeys find_link_keys(const Workspace& workspace, const Secrets& secrets, const StoredValues& stored,
                         const ValueFlow& flow) {
-  const Survey survey(workspace, secrets, stored, flow.flows);
+  const LinkContext context(workspace, secrets, stored, flow.flows);
   LinkKeys keys;
-  for (const auto& [key, own] : survey.owned()) keys.producer_keys.push_back({key, own.instance, own.attribute->path});
-  link_states(workspace, survey, keys);
-  link_pasted(workspace, flow.flows, survey, keys);
-  link_lookups(workspace, survey, keys);
+  for (const auto& [key, own] : context.owned()) keys.producer_keys.push_back({key, own.instance, own.attribute->path});
+  link_states(workspace, context, keys);
+  link_pasted(workspace, flow.flows, context, keys);
+  link_lookups(workspace, context, keys);
   for (ProducerKey& key : keys.producer_keys) {
     if (key.producer.is_instance()) key.set_by = flow.configured.of(key.producer.instance(), key.attribute);
   }

@@ -22,10 +22,10 @@ struct OwnIdentifier {
 };
 
 // What every kind of link needs to know of a workspace, worked out once.
-class Survey {
+class LinkContext {
  public:
-  Survey(const Workspace& workspace, const Secrets& secrets, const StoredValues& stored,
-         const std::vector<Flow>& flows);
+  LinkContext(const Workspace& workspace, const Secrets& secrets, const StoredValues& stored,
+              const std::vector<Flow>& flows);
 
   const Secrets& secrets() const { return secrets_; }
   const std::vector<Attribute>& attributes_of(InstanceId instance) const { return stored_.attributes[instance]; }
@@ -63,8 +63,9 @@ class Survey {
 };
 
 // Each adds its keys.
-void link_states(const Workspace& workspace, const Survey& survey, LinkKeys& keys);
-void link_pasted(const Workspace& workspace, const std::vector<Flow>& flows, const Survey& survey, LinkKeys& keys);
-void link_lookups(const Workspace& workspace, const Survey& survey, LinkKeys& keys);  // after link_pasted
+void link_states(const Workspace& workspace, const LinkContext& context, LinkKeys& keys);
+void link_pasted(const Workspace& workspace, const std::vector<Flow>& flows, const LinkContext& context,
+                 LinkKeys& keys);
+void link_lookups(const Workspace& workspace, const LinkContext& context, LinkKeys& keys);  // after link_pasted
 
 }  // namespace tfreach::ingest
