@@ -1,39 +1,37 @@
 #include "ingest/analysis/secrets/scrub.hpp"
 
-#include <algorithm>
+#include <optional>
+#include <string>
 #include <unordered_map>
 #include <unordered_set>
 
 #include "ingest/analysis/secrets/sensitive_keys.hpp"
+#include "ingest/analysis/secrets/text_classes.hpp"
 #include "schema/attribute_path.hpp"
 #include "schema/quoting.hpp"
 
 namespace tfreach::ingest {
 namespace {
 
+// Masks a text by the rule for its class.
 class Scrubber {
  public:
-  Scrubber(Snapshot& snapshot, const Secrets& secrets) : snapshot_(snapshot), secrets_(secrets) {}
+  Scrubber(const Snapshot& snapshot, const Secrets& secrets) : snapshot_(snapshot), secrets_(secrets) {}
 
-  void scrub_declared_graph();
-  void scrub_instances();
-  void scrub_flows_and_links();
-  void scrub_moves();
-  void scrub_messages();
+  const TextVisitor visitor = [this](TextClass text_class, std::string& text) { return scrub(text_class, text); };
 
  private:
+  bool scrub(TextClass text_class, std::string& text);
   void key(std::string& text);
-  void address(Address& address);
-  void address_text(std::string& text);
+  void address(std::string& text);
   void path(std::string& text);
   void prose(std::string& text);
-  void message(std::string& text);
-  void value(std::string& text) const;
-  void place(Place& place) const;
+  void wide_value(std::string& name);
   bool is_declared_name(const std::string& name);
 
-  Snapshot& snapshot_;
+  const Snapshot& snapshot_;
   const Secrets& secrets_;
+  std::size_t wide_values_ = 0;  // so far
   std::unordered_map<std::string, std::string> masked_keys_;
   std::optional<std::unordered_set<std::string>> declared_names_;
 };
@@ -46,18 +44,11 @@ void Scrubber::key(std::string& text) {
   text = masked->second;
 }
 
-void Scrubber::address(Address& address) {
-  for (ModuleStep& step : address.module) {
-    if (auto* text = std::get_if<std::string>(&step.key)) key(*text);
-  }
-  if (auto* text = std::get_if<std::string>(&address.key)) key(*text);
-}
-
-void Scrubber::address_text(std::string& text) {
+void Scrubber::address(std::string& text) {
   if (text.find('"') == std::string::npos) return;
   std::optional<Address> parsed = parse_address(text);
   if (!parsed) return prose(text);
-  address(*parsed);
+  for_each_text(*parsed, visitor);
   text = to_string(*parsed);
 }
 
@@ -110,95 +101,43 @@ void Scrubber::prose(std::string& text) {
   text = out.append(rest);
 }
 
-// Terraform fills values into these.
-void Scrubber::message(std::string& text) {
-  prose(text);
-  text = secrets_.copied_outputs.mask(text);
+// Two that are masked must stay two.
+void Scrubber::wide_value(std::string& name) {
+  const std::string written = name;
+  prose(name);
+  if (name != written) name += " " + std::to_string(wide_values_);
+  ++wide_values_;
 }
 
-void Scrubber::value(std::string& text) const {
-  if (secrets_.is_secret(text) || secrets_.copied_outputs.occur_in(text, AttributeRole::held)) text.clear();
-}
-
-// A module's folder is named after its call, so only a credential in a path is taken out.
-void Scrubber::place(Place& place) const {
-  if (place.file.find("://") != std::string::npos) place.file = secrets_.mask(place.file);
-}
-
-void Scrubber::scrub_declared_graph() {
-  for (Node& node : snapshot_.nodes) place(node.place);
-  for (Argument& argument : snapshot_.arguments) {
-    prose(argument.expression);
-    if (argument.name.find('"') != std::string::npos) prose(argument.name);
+bool Scrubber::scrub(TextClass text_class, std::string& text) {
+  switch (text_class) {
+    case TextClass::word:
+    case TextClass::name: break;
+    case TextClass::argument:
+      if (text.find('"') != std::string::npos) prose(text);
+      break;
+    case TextClass::file:
+      // A module's folder is named after its call, so only a credential in a URL is taken out.
+      if (text.find("://") != std::string::npos) text = secrets_.mask(text);
+      break;
+    case TextClass::instance_key: key(text); break;
+    case TextClass::address: address(text); break;
+    case TextClass::path: path(text); break;
+    case TextClass::wide_value: wide_value(text); break;
+    case TextClass::expression: prose(text); break;
+    case TextClass::message:
+      prose(text);
+      text = secrets_.copied_outputs.mask(text);
+      break;
+    case TextClass::identifier:
+      if (secrets_.is_secret(text)) text.clear();
+      break;
+    case TextClass::value:
+      if (secrets_.is_secret(text) || secrets_.copied_outputs.occur_in(text, AttributeRole::held)) text.clear();
+      break;
+    case TextClass::subject: return !secrets_.is_secret(text);
   }
-  for (Edge& edge : snapshot_.edges) {
-    for (Label& label : edge.labels) {
-      path(label.argument);
-      path(label.reference);
-    }
-  }
-}
-
-void Scrubber::scrub_instances() {
-  for (Instance& instance : snapshot_.instances) {
-    address(instance.address);
-    if (instance.previous_address) address(*instance.previous_address);
-    if (secrets_.is_secret(instance.cloud_id)) instance.cloud_id.clear();
-    for (Change& change : instance.changes) path(change.path);
-    std::erase_if(instance.attributes, [&](const Attribute& attribute) { return secrets_.is_secret(attribute.value); });
-    for (Attribute& attribute : instance.attributes) path(attribute.path);
-  }
-  for (OutputChange& change : snapshot_.output_changes) path(change.path);
-}
-
-void Scrubber::scrub_flows_and_links() {
-  for (std::size_t i = 0; i < snapshot_.wide_values.size(); ++i) {
-    std::string& name = snapshot_.wide_values[i];
-    const std::string written = name;
-    prose(name);
-    if (name != written) name += " " + std::to_string(i);
-  }
-  for (Flow& flow : snapshot_.flows) {
-    path(flow.argument);
-    path(flow.attribute);
-  }
-  // The keys of states and outputs are digests and names.
-  std::erase_if(snapshot_.producer_keys, [&](const ProducerKey& offer) {
-    return offer.producer.is_instance() && secrets_.is_secret(offer.key);
-  });
-  std::erase_if(snapshot_.consumer_keys, [&](const ConsumerKey& want) {
-    return want.kind != LinkKind::remote_state && secrets_.is_secret(want.key);
-  });
-  for (ProducerKey& offer : snapshot_.producer_keys) path(offer.attribute);
-  for (ConsumerKey& want : snapshot_.consumer_keys) path(want.argument);
-  if (secrets_.is_secret(snapshot_.backend)) snapshot_.backend.clear();
-}
-
-void Scrubber::scrub_moves() {
-  for (Move& move : snapshot_.moves) {
-    for (std::string* text : {&move.from, &move.to, &move.belongs_at}) address_text(*text);
-    value(move.cloud_id);
-    prose(move.note);
-  }
-  for (MoveArgument& argument : snapshot_.move_arguments) {
-    path(argument.name);
-    value(argument.has);
-    value(argument.wanted);
-  }
-  for (MoveCollateral& change : snapshot_.move_collateral) address_text(change.address);
-  for (MoveFix& fix : snapshot_.move_fixes) {
-    for (std::string* text : {&fix.module, &fix.from, &fix.to, &fix.old_to}) address_text(*text);
-  }
-  for (ImportOrRemoval& block : snapshot_.imports_and_removals) address_text(block.address);
-}
-
-void Scrubber::scrub_messages() {
-  for (Condition& condition : snapshot_.conditions) {
-    prose(condition.expression);
-    prose(condition.note);
-    message(condition.error_message);
-  }
-  for (Warning& warning : snapshot_.warnings) prose(warning.message);
+  return true;
 }
 
 }  // namespace
@@ -206,11 +145,7 @@ void Scrubber::scrub_messages() {
 Snapshot scrub(Snapshot snapshot, const Workspace& workspace, const Secrets& secrets) {
   cut_sensitive_keys(snapshot, workspace);
   Scrubber scrubber(snapshot, secrets);
-  scrubber.scrub_instances();
-  scrubber.scrub_declared_graph();
-  scrubber.scrub_flows_and_links();
-  scrubber.scrub_moves();
-  scrubber.scrub_messages();
+  for_each_text(snapshot, scrubber.visitor);
   return snapshot;
 }
 

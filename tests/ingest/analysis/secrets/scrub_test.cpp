@@ -1,0 +1,48 @@
+#include "ingest/analysis/secrets/scrub.hpp"
+
+#include <gmock/gmock.h>
+
+#include "ingest/analysis/secrets/text_classes.hpp"
+#include "tests/support/workspace.hpp"
+
+namespace tfreach::ingest {
+namespace {
+
+test::Object holder_of(const std::string& secret) {
+  return {"a_b.holder", R"({"note": ")" + secret + R"("})", R"({"note": true})"};
+}
+
+TEST(Scrub, NumbersSecretKeysSoThatInstancesStayApart) {
+  const Snapshot snapshot =
+      test::TestWorkspace{.objects = {holder_of("plum-tree"), {R"(a_b.c["plum-tree"])"}, {R"(a_b.c["plum-tree-2"])"}}}
+          .snapshot();
+  std::vector<std::string> addresses;
+  for (const Instance& instance : snapshot.instances) addresses.push_back(to_string(instance.address));
+  EXPECT_THAT(addresses, testing::ElementsAre("a_b.holder", R"(a_b.c["***1"])", R"(a_b.c["***-22"])"));
+}
+
+TEST(Scrub, MasksEachTextByItsClass) {
+  const Workspace workspace = test::TestWorkspace{.objects = {holder_of("plum-tree")}}.read();
+  Snapshot snapshot;
+  snapshot.instances.push_back({{}, "plum-tree", {{"id", "plum-tree"}, {"tags.plum-tree", "kept"}}});
+  snapshot.moves.push_back({.from = R"(a_b.c["plum-tree"])", .note = "was plum-tree"});
+  snapshot = scrub(snapshot, workspace, find_secrets(workspace, false));
+
+  std::vector<std::string> texts;
+  for_each_text(snapshot, [&](TextClass, const std::string& text) {
+    if (!text.empty()) texts.push_back(text);
+    return true;
+  });
+  EXPECT_THAT(texts, testing::ElementsAre("kept", R"(tags["***1"])", R"(a_b.c["***1"])", "was ***"));
+}
+
+TEST(Excerpt, HidesAShortSecretThatReadsAsCode) {
+  const auto warning_beside = [](const std::string& secret) {
+    return test::TestWorkspace{"plum = = 1", {holder_of(secret)}}.snapshot().warnings.at(0).message;
+  };
+  EXPECT_THAT(warning_beside("pear"), testing::EndsWith("\n  1 | plum = = ***\n    |        ^"));
+  EXPECT_THAT(warning_beside("plum"), testing::EndsWith("\n  1 | *** = = ***\n    |       ^"));
+}
+
+}  // namespace
+}  // namespace tfreach::ingest
