@@ -26,6 +26,7 @@ struct Node {
   int cycle = 0;                       // the number of its strongly connected component, from 1; 0 outside any cycle
   bool create_before_destroy = false;  // as declared, before it spreads to dependencies
   bool prevent_destroy = false;
+  std::string requirement;  // of a resource that has instances: whose its type is, as schema/requirement.hpp says
 };
 
 struct Argument {

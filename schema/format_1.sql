@@ -9,6 +9,11 @@
 -- A table that only gains CHECKs or shared texts needs none: here a shared column holds the text itself. Pass indexed
 -- columns through as they are, so that their indexes still serve, and remember that INDEXED BY cannot name a view.
 
+---- Warnings ----
+
+CREATE TEMP VIEW warned_node_history AS
+SELECT 0 AS node, '' AS code, 0 AS ordinal, '' AS message, 0 AS valid_to, 0 AS valid_from WHERE 0;
+
 ---- Flows and provider facts ----
 
 CREATE TEMP VIEW flow_history AS

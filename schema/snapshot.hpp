@@ -12,20 +12,23 @@
 #include "schema/link.hpp"
 #include "schema/move.hpp"
 #include "schema/time.hpp"
+#include "schema/used_provider.hpp"
 
 namespace tfreach {
 
-// Something that answers about this workspace cannot know.
+// Something that answers about this workspace cannot know. query/gaps.cpp says which questions each code bears on.
 struct Warning {
   std::string code;  // stable, for programs: `partial-plan`, `source-error`
   std::string message;
+  std::vector<NodeId> nodes;  // the blocks that it concerns; empty for the whole workspace
 };
 
 // Which inputs a workspace came from, and what they say of themselves.
 struct Provenance {
   std::optional<Timestamp> captured_at;  // the plan's own timestamp
   std::string terraform_version;
-  std::vector<Origin> inputs;  // sorted
+  std::vector<UsedProvider> providers;  // in the order of their sources
+  std::vector<Origin> inputs;           // sorted
   std::string lineage;
   std::optional<std::int64_t> serial;
   bool errored = false;

@@ -38,6 +38,12 @@ void fill_warnings(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   for (const Warning& warning : snapshot.warnings) rows.add({ids.workspace, warning.code, warning.message});
 }
 
+void fill_warned_nodes(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  for (const Warning& warning : snapshot.warnings) {
+    for (const NodeId node : warning.nodes) rows.add({ids.nodes.at(node), warning.code, kOrdinal, warning.message});
+  }
+}
+
 void fill_nodes(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   for (NodeId id{}; id < snapshot.nodes.size(); ++id) {
     const Node& node = snapshot.nodes[id];
@@ -203,6 +209,12 @@ const std::vector<HistoryTable>& history_tables() {
        {"terraform_version", "inputs", "backend", "lineage", "serial", "errored", "complete"},
        fill_export},
       {"warning_history", {"id", "code", "message"}, {}, fill_warnings},
+      {"warned_node_history",
+       {"node", "code", "ordinal"},
+       {"message"},
+       fill_warned_nodes,
+       !kDescribesState,
+       {"message"}},
       {"node_history",
        {"id"},
        {"kind", "type", "module", "origin", "file", "line", "cycle", "create_before_destroy", "prevent_destroy"},

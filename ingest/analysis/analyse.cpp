@@ -75,7 +75,8 @@ Snapshot snapshot_of(const Workspace& workspace, const Secrets& secrets, Finding
   snapshot.producer_keys = std::move(found.links.producer_keys);
   snapshot.consumer_keys = std::move(found.links.consumer_keys);
   for (const ReadWarning& warning : workspace.warnings) {
-    snapshot.warnings.push_back({warning.code, with_excerpt(warning.message, warning.line.get(), secrets)});
+    snapshot.warnings.push_back(
+        {warning.code, with_excerpt(warning.message, warning.line.get(), secrets), warning.nodes});
   }
   for (const auto& warnings :
        {found.graph.warnings, found.stored.warnings, found.flow.warnings, found.links.warnings}) {

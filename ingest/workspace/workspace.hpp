@@ -94,7 +94,9 @@ class Workspace : public Provenance {
   // For the readers. The first two add only what is new.
   NodeId add_node(const Address& address, Origin origin);
   InstanceId add_instance(const Address& address, const std::string& deposed, Origin origin);
-  void warn(std::string code, std::string message) { warnings.push_back({{std::move(code), std::move(message)}}); }
+  void warn(std::string code, std::string message, std::vector<NodeId> nodes = {}) {
+    warnings.push_back({{std::move(code), std::move(message), std::move(nodes)}});
+  }
 
  private:
   std::unordered_map<std::string, NodeId> node_ids_;

@@ -40,6 +40,18 @@ UNION SELECT argument FROM label_history WHERE argument IS NOT NULL
 UNION SELECT reference FROM label_history WHERE reference IS NOT NULL
 UNION SELECT file FROM label_history WHERE file IS NOT NULL;
 
+---- Warnings ----
+
+-- The blocks that a warning concerns. A warning with no row here concerns its whole workspace.
+CREATE TABLE warned_node_history (
+  node    INTEGER NOT NULL,
+  code    TEXT NOT NULL,
+  ordinal INTEGER NOT NULL,
+  message INTEGER NOT NULL,  -- shared
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
+  PRIMARY KEY (node, valid_to, code, ordinal)
+) WITHOUT ROWID;
+
 ---- The declared graph and instances ----
 
 ALTER TABLE node_history RENAME TO old;

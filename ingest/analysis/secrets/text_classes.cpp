@@ -65,15 +65,17 @@ class TextWalker {
 
  private:
   bool walk(Provenance& p) {
-    return fields(p, p.captured_at, as(word, p.terraform_version), p.inputs, as(word, p.lineage), p.serial, p.errored,
-                  p.complete, p.empty_state);
+    return fields(p, p.captured_at, as(word, p.terraform_version), p.providers, p.inputs, as(word, p.lineage), p.serial,
+                  p.errored, p.complete, p.empty_state);
   }
   bool walk(ModuleStep& m) { return fields(m, as(name, m.name), as(instance_key, m.key)); }
   bool walk(Place& p) { return fields(p, as(file, p.file), p.line); }
-  bool walk(Warning& w) { return fields(w, as(word, w.code), as(expression, w.message)); }
+  bool walk(Warning& w) { return fields(w, as(word, w.code), as(expression, w.message), w.nodes); }
+  bool walk(UsedProvider& p) { return fields(p, as(name, p.source), as(word, p.version), as(word, p.constraint)); }
 
   bool walk(Node& n) {
-    return fields(n, n.address, n.origin, n.place, n.cycle, n.create_before_destroy, n.prevent_destroy);
+    return fields(n, n.address, n.origin, n.place, n.cycle, n.create_before_destroy, n.prevent_destroy,
+                  as(name, n.requirement));
   }
   bool walk(Argument& a) { return fields(a, a.node, as(argument, a.name), as(expression, a.expression), a.place); }
   bool walk(Edge& e) { return fields(e, e.dependent, e.dependency, e.labels); }

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+namespace tfreach {
+
+// A provider of a workspace, and what the inputs say of its version.
+struct UsedProvider {
+  std::string source;      // `hashicorp/aws`; with its host unless that is Terraform's or OpenTofu's registry
+  std::string version;     // as locked; empty without a lock file
+  std::string constraint;  // those of all modules, joined by commas; empty if none has any
+
+  bool operator==(const UsedProvider&) const = default;
+};
+
+}  // namespace tfreach
