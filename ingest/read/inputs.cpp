@@ -8,6 +8,8 @@
 #include "ingest/read/plan/plan.hpp"
 #include "ingest/read/source/recorded_backend.hpp"
 #include "ingest/read/source/source.hpp"
+#include "ingest/read/source/var_files.hpp"
+#include "ingest/read/source/workspace_name.hpp"
 #include "ingest/read/state/raw_state.hpp"
 #include "ingest/read/state/state_json.hpp"
 #include "ingest/workspace/blocks.hpp"
@@ -45,6 +47,8 @@ class InputReader {
       if (file.kind == DocumentKind::graph) load(file);
     }
     add_to_digest(parse_source(source()));
+    load_variables();
+    workspace_of_state();
   }
 
   void read_plan_and_state() {
@@ -78,6 +82,8 @@ class InputReader {
     if (auto backend = saved_plan_ ? recorded_backend(saved_plan_->plan) : std::nullopt) {
       workspace_.configuration.backend = std::move(backend);
     }
+    assign_root_variables(load_variables(), workspace_);
+    workspace_.terraform_workspace = selected_workspace(workspace_.configuration.backend, workspace_of_state());
     if (has_input(workspace_, Origin::plan) && workspace_.configuration.modules.empty()) {
       workspace_.warn("no-configuration",
                       "the plan has no `configuration`, so references between resources may be missing");
@@ -118,6 +124,25 @@ class InputReader {
   void add_to_digest(const std::optional<ModuleTree>& modules) {
     if (modules) return digest_.add(*modules);
     digest_.spoil();
+  }
+
+  // A plan holds the values that it was made with, so then the files play no part.
+  std::vector<VarFile> load_variables() {
+    if (only(DocumentKind::plan) != nullptr) return {};
+    std::vector<VarFile> loaded = load_var_files(files_.source_directory, files_.var_files);
+    for (const auto& [file, problem] : loaded) {
+      digest_.add(file.name);
+      digest_.add(file.text);
+      digest_.add(problem);
+    }
+    return loaded;
+  }
+
+  std::string workspace_of_state() {
+    const InputFile* state = only(DocumentKind::raw_state);
+    std::string name = state == nullptr || state->content ? "" : workspace_in_path(state->path);
+    digest_.add(name);
+    return name;
   }
 
   void load_saved(const InputFile& file, bool with_state) {

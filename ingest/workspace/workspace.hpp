@@ -28,6 +28,14 @@ struct OutputValue {
   bool sensitive = false;
 };
 
+// Where the value of a root variable comes from. Only a plan records what Terraform was given: `-var`, `-var-file` or
+// the environment may have overridden a var file or a default.
+struct VariableOrigin {
+  enum class Kind { plan, var_file, default_value };
+  Kind kind = Kind::plan;
+  Place place;  // of the assignment in the var file, or of the variable that has the default
+};
+
 // A value that a plan or a state marks as sensitive, and what marks it.
 struct MarkedValue {
   Json value;
@@ -70,8 +78,10 @@ class Workspace : public Provenance {
   ById<InstanceId, RecordedInstance> instances;
   ById<InstanceId, InstanceValues> values;
   moves::AppliedMoves moves;
-  std::map<std::string, Json> variables;       // root variables, from the plan
-  std::map<std::string, OutputValue> outputs;  // root outputs
+  std::map<std::string, Json> variables;                   // root variables, from the plan, or else from var files
+  std::map<std::string, VariableOrigin> variable_origins;  // of the root variables whose value is known or assumed
+  std::optional<std::string> terraform_workspace;          // `terraform.workspace`, where an input says it
+  std::map<std::string, OutputValue> outputs;              // root outputs
   std::vector<MarkedValue> marked_values;
   std::vector<OutputChange> output_changes;
   std::vector<CheckResult> checks;

@@ -58,6 +58,7 @@ class Evaluation {
         scopes_(workspace.configuration.modules.size()) {
     context_ = {sink.traces().unresolved(), short_circuit_of(workspace.terraform_version),
                 kSteps + kStepsPerInstance * workspace.instances.size()};
+    context_.workspace = workspace.terraform_workspace;
     done_ = {ById<InstanceId, bool>(workspace.instances.size()), ById<NodeId, bool>(workspace.blocks.size())};
     for (const RecordedInstance& instance : workspace.instances) {
       ModulePath caller;
@@ -139,9 +140,11 @@ class Evaluation {
   // Nothing where the caller leaves it to the default.
   std::optional<Value> given_value(const std::string& name, Scope& scope) {
     if (scope.caller == nullptr) {
-      // Without a plan a default may have been overridden, but by nothing that a replacement changes.
       const auto given = workspace_.variables.find(name);
-      return given != workspace_.variables.end() ? Value::of_json(given->second) : Value::opaque();
+      if (given != workspace_.variables.end()) return Value::of_json(given->second);
+      if (workspace_.variable_origins.contains(name)) return std::nullopt;
+      // Whatever it was given, no replacement changes that.
+      return Value::opaque();
     }
     const Declaration& call = *calls_.at(&scope);
     if (call.source == nullptr) return Value::opaque(context_.unresolved);

@@ -194,6 +194,8 @@ Value Evaluator::traverse(const Expr& expr) {
 }
 
 Value Evaluator::named(const std::string& root, const std::string& name) {
+  if ((root == "terraform" || root == "tofu") && name == "workspace" && context_.workspace)
+    return Value::string(*context_.workspace);
   if (root == "path" || root == "terraform" || root == "tofu") return Value::opaque().with({}, Refinement::not_null);
   if (const auto call = scope_.calls.find(name); root == "module" && call != scope_.calls.end())
     return whole_module(call->second);

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "ingest/language/operators.hpp"
@@ -13,6 +15,7 @@ struct EvaluationContext {
   Trace unresolved;  // of a name whose value nothing evaluated
   ShortCircuit short_circuit = ShortCircuit::yes;
   std::size_t steps_left = 0;
+  std::optional<std::string> workspace;  // `terraform.workspace`, if it is known
 
   // Throws TooMuchWork when none are left.
   void spend(std::size_t steps);

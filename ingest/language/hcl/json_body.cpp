@@ -22,6 +22,7 @@ enum class Context {
   output,
   check,
   settings,
+  values,
   plain
 };
 
@@ -120,7 +121,7 @@ class BodyReader {
  private:
   Attribute attribute(const Expr& key, const Expr& value, Context context) const {
     const bool literal = context == Context::variable || context == Context::settings || context == Context::file ||
-                         (context == Context::output && key.text == "description");
+                         context == Context::values || (context == Context::output && key.text == "description");
     auto expr = std::make_shared<const Expr>(literal ? value : with_templates(value));
     if (height_of(*expr) > kMaxDepth) throw_too_deep(value.range.begin);
     return {key.text, std::move(expr), {key.range.begin, value.range.end, key.range.line}};
@@ -181,6 +182,12 @@ Body parse_json_body(std::string_view text) {
   }
   if (root.kind != ExprKind::object) throw SyntaxError("expected an object", root.range.begin);
   return BodyReader(text).read(root, Context::file);
+}
+
+Body parse_json_attributes(std::string_view text) {
+  const Expr root = parse_json_value(text);
+  if (root.kind != ExprKind::object) throw SyntaxError("expected an object", root.range.begin);
+  return BodyReader(text).read(root, Context::values);
 }
 
 }  // namespace tfreach::hcl

@@ -27,6 +27,9 @@ Body parse_body(std::string_view text);
 // becomes an attribute unless Terraform itself defines it or it holds a `dynamic` block.
 Body parse_json_body(std::string_view text);
 
+// A var file in the JSON syntax: every key is an attribute, and no string is a template.
+Body parse_json_attributes(std::string_view text);
+
 // One expression, which may run over several lines.
 Expr parse_expression(std::string_view text);
 

@@ -19,6 +19,8 @@ struct WorkspaceFiles {
   std::string source_directory;  // empty for none
   std::string problem;           // why it cannot be ingested, where that is known already
   std::string other_place;       // the place that it had, if neighbours have come or gone since
+  // Those that Terraform is given with `-var-file`, in that order, relative to the source directory.
+  std::vector<std::string> var_files;
 };
 
 struct DiscoveryOptions {

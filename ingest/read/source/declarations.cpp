@@ -13,7 +13,7 @@ using hcl::Expr;
 using hcl::ExprKind;
 
 // What the arguments of one body share.
-struct Scope {
+struct BodyScope {
   const SourceFile* file = nullptr;
   std::string path;
   LabelKind kind = LabelKind::reference;
@@ -42,7 +42,8 @@ class ArgumentWriter {
  public:
   explicit ArgumentWriter(std::vector<BlockArgument>& arguments) : arguments_(arguments) {}
 
-  BlockArgument& add_without_references(const hcl::Attribute& attribute, const Scope& scope, std::string_view name) {
+  BlockArgument& add_without_references(const hcl::Attribute& attribute, const BodyScope& scope,
+                                        std::string_view name) {
     return arguments_.emplace_back(BlockArgument{.name = with_name(scope.path, name),
                                                  .kind = scope.kind,
                                                  .syntax = {scope.file, attribute.expr.get(), scope.nested_block},
@@ -50,17 +51,17 @@ class ArgumentWriter {
   }
 
   // An argument that holds addresses or keywords, and no values.
-  BlockArgument& add_keywords(const hcl::Attribute& attribute, const Scope& scope) {
+  BlockArgument& add_keywords(const hcl::Attribute& attribute, const BodyScope& scope) {
     BlockArgument& argument = add_without_references(attribute, scope, attribute.name);
     argument.syntax.holds_values = false;
     return argument;
   }
 
-  void add(const hcl::Attribute& attribute, const Scope& scope) {
+  void add(const hcl::Attribute& attribute, const BodyScope& scope) {
     collect_references(*attribute.expr, scope.iterators, add_without_references(attribute, scope, attribute.name));
   }
 
-  void add_body(const hcl::Body& body, Scope scope) {
+  void add_body(const hcl::Body& body, BodyScope scope) {
     scope.nested_block = &body;
     for (const hcl::Attribute& attribute : body.attributes) {
       if (scope.kind == LabelKind::provisioner && (attribute.name == "when" || attribute.name == "on_failure")) {
@@ -72,7 +73,7 @@ class ArgumentWriter {
     for (const hcl::Block& block : body.blocks) add_block(block, scope);
   }
 
-  void add_block(const hcl::Block& block, Scope scope) {
+  void add_block(const hcl::Block& block, BodyScope scope) {
     const std::string& type = hcl::generated_type(block);
     scope.path = with_name(scope.path, type);
     if (block.type != "dynamic") return add_body(block.body, scope);
@@ -119,7 +120,7 @@ class Declarer {
   }
 
  private:
-  static Scope scope_of(const SourceFile* file, std::string path = "") {
+  static BodyScope scope_of(const SourceFile* file, std::string path = "") {
     return {.file = file, .path = std::move(path)};
   }
 
@@ -127,7 +128,7 @@ class Declarer {
     return kind_ == NodeKind::local || kind_ == NodeKind::variable || kind_ == NodeKind::output;
   }
 
-  void read_attribute(const hcl::Attribute& attribute, Scope scope) {
+  void read_attribute(const hcl::Attribute& attribute, BodyScope scope) {
     const std::string& name = attribute.name;
     if (has_value() && attribute.expr == definition_.value()) return read_value(attribute, scope);
     if (name == "depends_on") return read_list_of_references(attribute, scope, LabelKind::depends_on);
@@ -149,13 +150,13 @@ class Declarer {
     }
   }
 
-  void read_value(const hcl::Attribute& attribute, const Scope& scope) {
+  void read_value(const hcl::Attribute& attribute, const BodyScope& scope) {
     source_.value = attribute.expr;
     const char* name = kind_ == NodeKind::variable ? "default" : "value";
     collect_references(*attribute.expr, {}, writer_.add_without_references(attribute, scope, name));
   }
 
-  void read_value_setting(const hcl::Attribute& attribute, const Scope& scope) {
+  void read_value_setting(const hcl::Attribute& attribute, const BodyScope& scope) {
     if (attribute.name == "description") return;
     if (attribute.name == "nullable") source_.nullable = hcl::literal_text(attribute.expr.get()) != "false";
     const bool is_quoted = attribute.expr->kind == ExprKind::string;
@@ -165,7 +166,7 @@ class Declarer {
     writer_.add_without_references(attribute, scope, attribute.name);
   }
 
-  void read_list_of_references(const hcl::Attribute& attribute, Scope scope, LabelKind kind) {
+  void read_list_of_references(const hcl::Attribute& attribute, BodyScope scope, LabelKind kind) {
     scope.kind = kind;
     BlockArgument& argument = writer_.add_keywords(attribute, scope);
     for (Expr& element : unquoted_elements(*attribute.expr)) {
@@ -176,7 +177,7 @@ class Declarer {
   }
 
   // A provider's name is no reference, but the key of one of OpenTofu's provider instances may hold some.
-  void read_provider_choice(const hcl::Attribute& attribute, Scope scope) {
+  void read_provider_choice(const hcl::Attribute& attribute, BodyScope scope) {
     scope.kind = LabelKind::provider;
     BlockArgument& argument = writer_.add_keywords(attribute, scope);
     const auto read_key = [&](const Expr& written) {
@@ -187,7 +188,7 @@ class Declarer {
     for (const Expr& choice : attribute.expr->operands) read_key(choice);
   }
 
-  void read_block(const hcl::Block& block, Scope scope) {
+  void read_block(const hcl::Block& block, BodyScope scope) {
     if (has_value() || kind_ == NodeKind::check) {
       if (block.type == "validation" || block.type == "precondition" || block.type == "assert")
         read_condition(block, scope);
@@ -206,7 +207,7 @@ class Declarer {
     }
   }
 
-  void read_lifecycle(const hcl::Attribute& setting, Scope scope) {
+  void read_lifecycle(const hcl::Attribute& setting, BodyScope scope) {
     const bool is_true = hcl::literal_text(setting.expr.get()) == "true";
     if (setting.name == "replace_triggered_by") return read_list_of_references(setting, scope, LabelKind::trigger);
     if (setting.name == "ignore_changes") {
@@ -226,7 +227,7 @@ class Declarer {
   }
 
   // An action runs beside the resource that triggers it and may read it, so its trigger gives no dependency.
-  void read_lifecycle(const hcl::Block& block, Scope scope) {
+  void read_lifecycle(const hcl::Block& block, BodyScope scope) {
     if (block.type == "precondition" || block.type == "postcondition") return read_condition(block, scope);
     scope.path = with_name(scope.path, block.type);
     for (const hcl::Attribute& attribute : block.body.attributes) {
@@ -234,7 +235,7 @@ class Declarer {
     }
   }
 
-  void read_condition(const hcl::Block& block, Scope scope) {
+  void read_condition(const hcl::Block& block, BodyScope scope) {
     ConditionBlock condition{.kind = parse_enum<ConditionKind>(block.type).value(),
                              .condition = hcl::find_attribute(block.body, "condition"),
                              .error_message = hcl::find_attribute(block.body, "error_message"),
@@ -262,7 +263,7 @@ Declaration declare(const Definition& definition) { return Declarer(definition).
 std::vector<BlockArgument> import_arguments(const Written<hcl::Block>& import) {
   std::vector<BlockArgument> arguments;
   ArgumentWriter writer(arguments);
-  const Scope scope{.file = import.file, .path = "import"};
+  const BodyScope scope{.file = import.file, .path = "import"};
   for (const hcl::Attribute& attribute : import->body.attributes) {
     if (attribute.name == "provider") continue;
     if (attribute.name != "to") {

@@ -134,7 +134,7 @@ class DirectoryFiles : public ModuleFiles {
       const std::string tofu_name = std::string(stem_of(name)) + (name.ends_with(".json") ? ".tofu.json" : ".tofu");
       if (extension.starts_with(".tf") && names.contains(tofu_name)) continue;
       std::string path = path_in(module, name);
-      std::string text = read_text(place_of(module) / name, path, total);
+      std::string text = read_source_text(place_of(module) / name, path, total);
       files.push_back({.name = std::move(path), .text = std::move(text)});
     }
     return files;
@@ -159,27 +159,13 @@ class DirectoryFiles : public ModuleFiles {
     return names;
   }
 
-  // Asking for the size first also refuses a pipe or a device, which could block for ever.
-  static std::string read_text(const fs::path& file, const std::string& name, std::size_t& module_total) {
-    std::error_code error;
-    const std::uintmax_t size = fs::file_size(file, error);
-    if (error) throw SourceError(fmt::format("{}: cannot read the file: {}", name, error.message()));
-    check_size(name, size, module_total);
-    std::string text(size, '\0');
-    std::ifstream stream(file, std::ios::binary);
-    if (!stream.read(text.data(), static_cast<std::streamsize>(size)) || stream.peek() != EOF) {
-      throw SourceError(name + ": cannot read the file, or it changed while it was read");
-    }
-    return text;
-  }
-
   const Manifest& manifest() {
     if (manifest_) return *manifest_;
     const std::string name = std::string(kInstalledModules) + "modules.json";
     manifest_.emplace();
     std::size_t total = 0;
     if (std::error_code error; fs::exists(root_ / name, error))
-      manifest_ = parse_manifest(name, read_text(root_ / name, name, total));
+      manifest_ = parse_manifest(name, read_source_text(root_ / name, name, total));
     return *manifest_;
   }
 
@@ -223,6 +209,20 @@ class SavedPlanFiles : public ModuleFiles {
 };
 
 }  // namespace
+
+// Asking for the size first also refuses a pipe or a device, which could block for ever.
+std::string read_source_text(const fs::path& file, const std::string& name, std::size_t& module_total) {
+  std::error_code error;
+  const std::uintmax_t size = fs::file_size(file, error);
+  if (error) throw SourceError(fmt::format("{}: cannot read the file: {}", name, error.message()));
+  check_size(name, size, module_total);
+  std::string text(size, '\0');
+  std::ifstream stream(file, std::ios::binary);
+  if (!stream.read(text.data(), static_cast<std::streamsize>(size)) || stream.peek() != EOF) {
+    throw SourceError(name + ": cannot read the file, or it changed while it was read");
+  }
+  return text;
+}
 
 std::unique_ptr<ModuleFiles> files_in_directory(const std::string& root, bool with_tofu_files) {
   return std::make_unique<DirectoryFiles>(root, with_tofu_files);

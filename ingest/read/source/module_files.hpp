@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
@@ -37,6 +38,9 @@ class ModuleFiles {
   // The module's configuration files in name order, not yet parsed. Throws a SourceError.
   virtual std::vector<SourceFile> read(const ModuleLocation& module) = 0;
 };
+
+// The bytes of a file that messages call `name`, whose size is added to `module_total`. Throws a SourceError.
+std::string read_source_text(const std::filesystem::path& file, const std::string& name, std::size_t& module_total);
 
 std::unique_ptr<ModuleFiles> files_in_directory(const std::string& root, bool with_tofu_files);
 std::unique_ptr<ModuleFiles> files_in_saved_plan(const SavedPlan& plan);  // which must outlive the result

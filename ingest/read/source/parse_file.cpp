@@ -39,12 +39,12 @@ FaultyLine line_at(std::string_view text, std::size_t offset) {
 
 }  // namespace
 
-void parse_file(SourceFile& file) {
+void parse_file(SourceFile& file, JsonSyntax parse_json) {
   if (file.text.starts_with("\xFF\xFE") || file.text.starts_with("\xFE\xFF")) {
     throw SourceError(file.name + ": the file is UTF-16, and Terraform reads only UTF-8");
   }
   try {
-    file.body = file.name.ends_with(".json") ? hcl::parse_json_body(file.text) : hcl::parse_body(file.text);
+    file.body = file.name.ends_with(".json") ? parse_json(file.text) : hcl::parse_body(file.text);
   } catch (const hcl::SyntaxError& error) {
     const auto line = std::make_shared<const FaultyLine>(line_at(file.text, error.offset()));
     throw SourceError(fmt::format("{}:{}:{}: {}", file.name, line->number, line->column + 1, error.what()), line);

@@ -1,10 +1,16 @@
 #pragma once
 
+#include <string_view>
+
+#include "ingest/language/hcl/parser.hpp"
 #include "ingest/workspace/source_file.hpp"
 
 namespace tfreach::ingest {
 
+// What a file whose name ends in `.json` is parsed with.
+using JsonSyntax = hcl::Body (*)(std::string_view text);
+
 // Fills in the body. Throws a SourceError.
-void parse_file(SourceFile& file);
+void parse_file(SourceFile& file, JsonSyntax parse_json = hcl::parse_json_body);
 
 }  // namespace tfreach::ingest

@@ -1,0 +1,165 @@
+#include "ingest/read/source/var_files.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <utility>
+
+#include "ingest/language/evaluation/evaluator.hpp"
+#include "ingest/language/hcl/parser.hpp"
+#include "ingest/read/source/module_files.hpp"
+#include "ingest/read/source/parse_file.hpp"
+
+namespace tfreach::ingest {
+namespace {
+
+constexpr std::size_t kStepsForVarFiles = 5'000'000;
+
+std::vector<std::string> automatic_var_files(const std::filesystem::path& directory) {
+  std::vector<std::string> names;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(directory, error), end; !error && entry != end;
+       entry.increment(error)) {
+    std::string name = entry->path().filename().string();
+    if (name == "terraform.tfvars" || name == "terraform.tfvars.json" || name.ends_with(".auto.tfvars") ||
+        name.ends_with(".auto.tfvars.json")) {
+      names.push_back(std::move(name));
+    }
+  }
+  std::sort(names.begin(), names.end());
+  std::stable_partition(names.begin(), names.end(), [](const std::string& name) {
+    return name == "terraform.tfvars" || name == "terraform.tfvars.json";
+  });
+  return names;
+}
+
+bool calls_function(const hcl::Expr& expr) {
+  return expr.kind == hcl::ExprKind::call || std::any_of(expr.operands.begin(), expr.operands.end(), calls_function);
+}
+
+// Of a value that has no opaque part.
+Json json_of_constant(const Value& value, JsonArena& arena) {
+  if (value.is(Value::Kind::null)) return {};
+  if (value.is(Value::Kind::boolean)) return Json::boolean(value.truth());
+  if (value.is(Value::Kind::string)) return arena.string(value.text());
+  if (value.is(Value::Kind::number)) return arena.number(text_of(value).value_or("0"));
+  std::vector<Json> items;
+  for (const Value& item : value.items()) items.push_back(json_of_constant(item, arena));
+  if (value.is_sequence()) return arena.array(items);
+  std::vector<JsonMember> members;
+  members.reserve(items.size());
+  for (std::size_t i = 0; i < items.size(); ++i) members.push_back({value.key(i), items[i]});
+  return arena.object(members);
+}
+
+class VarFileReader {
+ public:
+  explicit VarFileReader(Workspace& workspace) : workspace_(workspace) {
+    context_.steps_left = kStepsForVarFiles;
+    for (const Declaration& declaration : workspace.configuration.modules.front().declarations) {
+      if (declaration.address.kind == NodeKind::variable) declared_.emplace(declaration.address.name, &declaration);
+    }
+  }
+
+  void start_from_plan() {
+    for (const auto& [name, declaration] : declared_) {
+      if (workspace_.variables.contains(name)) workspace_.variable_origins[name] = {VariableOrigin::Kind::plan};
+    }
+  }
+
+  void start_from_defaults() {
+    for (const auto& [name, declaration] : declared_) {
+      if (declaration->source == nullptr || declaration->source->value == nullptr) continue;
+      workspace_.variable_origins[name] = {VariableOrigin::Kind::default_value, declaration->place};
+    }
+  }
+
+  void read(VarFile& input) {
+    if (!input.problem.empty()) return give_up(input.problem);
+    SourceFile& file = input.file;
+    try {
+      parse_file(file, hcl::parse_json_attributes);
+      if (!file.body.blocks.empty()) {
+        file.fail(file.body.blocks.front().range, "a var file holds only lines of the form `NAME = VALUE`");
+      }
+    } catch (const SourceError& error) {
+      return give_up(error.what());  // without the line's text, which is a value
+    }
+    for (const hcl::Attribute& attribute : file.body.attributes) assign(attribute, file);
+  }
+
+ private:
+  // The file may have set any variable, so no earlier value and no default holds any more.
+  void give_up(const std::string& problem) {
+    workspace_.variables.clear();
+    workspace_.variable_origins.clear();
+    workspace_.warn("var-file-error",
+                    problem + ". The file was not used, so only the variables that a later file sets are known");
+  }
+
+  void assign(const hcl::Attribute& attribute, const SourceFile& file) {
+    const auto declared = declared_.find(attribute.name);
+    if (declared == declared_.end()) return;  // one file often serves several root modules
+    const std::optional<Json> value = constant(*attribute.expr);
+    if (!value) {
+      workspace_.variables.erase(attribute.name);
+      workspace_.variable_origins.erase(attribute.name);
+      workspace_.warn("var-file-error",
+                      fmt::format("{}:{}: the value of var.{} is not known. Write it as a constant: a var file "
+                                  "cannot refer to anything or call a function",
+                                  file.name, attribute.range.line, attribute.name));
+      return;
+    }
+    workspace_.variables[attribute.name] = *value;
+    workspace_.variable_origins[attribute.name] = {VariableOrigin::Kind::var_file, file.place(attribute.range)};
+    if (declared->second->sensitive && !value->is_null()) {
+      workspace_.marked_values.push_back({*value, declared->second->address});
+    }
+  }
+
+  std::optional<Json> constant(const hcl::Expr& expr) {
+    if (calls_function(expr)) return std::nullopt;
+    try {
+      Scope empty;
+      const Value value = Evaluator(context_, empty).value_of(expr);
+      return value.is_concrete() ? std::optional(json_of_constant(value, workspace_.arena)) : std::nullopt;
+    } catch (const TooMuchWork&) {
+      return std::nullopt;
+    }
+  }
+
+  Workspace& workspace_;
+  EvaluationContext context_;
+  std::map<std::string, const Declaration*> declared_;
+};
+
+}  // namespace
+
+std::vector<VarFile> load_var_files(const std::string& directory, const std::vector<std::string>& named) {
+  std::vector<std::string> names = directory.empty() ? std::vector<std::string>() : automatic_var_files(directory);
+  names.insert(names.end(), named.begin(), named.end());
+  std::vector<VarFile> files;
+  std::size_t total = 0;
+  for (const std::string& name : names) {
+    VarFile& loaded = files.emplace_back(VarFile{.file = {.name = name}});
+    try {
+      loaded.file.text = read_source_text(std::filesystem::path(directory) / name, name, total);
+    } catch (const SourceError& error) {
+      loaded.problem = error.what();
+    }
+  }
+  return files;
+}
+
+void assign_root_variables(std::vector<VarFile> files, Workspace& workspace) {
+  if (workspace.configuration.modules.empty()) return;
+  VarFileReader reader(workspace);
+  if (has_input(workspace, Origin::plan)) return reader.start_from_plan();
+  reader.start_from_defaults();
+  for (VarFile& file : files) reader.read(file);
+}
+
+}  // namespace tfreach::ingest

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "ingest/workspace/workspace.hpp"
+
+namespace tfreach::ingest {
+
+// A file of values for root variables, not yet parsed.
+struct VarFile {
+  SourceFile file;
+  std::string problem;  // why its text could not be read; empty if it could
+};
+
+// The files that Terraform loads by itself from the root module's `directory`, and then the `named` ones, which are
+// relative to it, as for `-var-file`. Each overrides those before it.
+std::vector<VarFile> load_var_files(const std::string& directory, const std::vector<std::string>& named);
+
+// Fills `workspace.variable_origins` for the root module's variables. Without a plan, which is the better witness,
+// it takes their values from the files.
+void assign_root_variables(std::vector<VarFile> files, Workspace& workspace);
+
+}  // namespace tfreach::ingest
