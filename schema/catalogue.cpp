@@ -23,19 +23,29 @@ bool read_response(char letter, std::optional<Response>& response) {
   return read_letter(letter == '-' ? 'N' : letter, "RCUMN", response);
 }
 
+// Each is NAME, NAME? or NAME?SWITCH.
+void read_side_effects(std::string_view list, bool derived, std::vector<SideEffect>& effects) {
+  while (!list.empty()) {
+    std::string_view rest = take_field(list, ',');
+    const bool always = rest.find('?') == std::string_view::npos;
+    const std::string_view attribute = take_field(rest, '?');
+    effects.push_back({attribute, always, derived, rest});
+  }
+}
+
+// PATH:ABCD>OF_AN_UPDATE=DERIVED, where either list may be left out with its sign.
 std::optional<Fact> parse_fact(std::string_view entry) {
   Fact fact{.path = take_field(entry, ':')};
-  const std::string_view letters = take_field(entry, '>');
+  if (entry.find_first_of("\"\\") != std::string_view::npos) return std::nullopt;
+  std::string_view of_update = take_field(entry, '=');
+  const std::string_view letters = take_field(of_update, '>');
   if (fact.path.empty() || letters.size() != 4 || !read_letter(letters[0], "robck", fact.role) || !fact.role ||
       !read_response(letters[1], fact.on_unknown) || !read_response(letters[2], fact.on_change) ||
-      !read_letter(letters[3], "und", fact.when_unset) || entry.find_first_of("\"\\") != std::string_view::npos) {
+      !read_letter(letters[3], "und", fact.when_unset)) {
     return std::nullopt;
   }
-  while (!entry.empty()) {
-    std::string_view name = take_field(entry, ',');
-    const bool always = !name.ends_with('?');
-    fact.side_effects.push_back({take_field(name, '?'), always});
-  }
+  read_side_effects(of_update, false, fact.side_effects);
+  read_side_effects(entry, true, fact.side_effects);
   return fact;
 }
 
@@ -47,14 +57,16 @@ Catalogue::Catalogue(std::string_view text, std::string name) : name_(std::move(
   std::vector<std::string_view> header = lines.empty() ? std::vector<std::string_view>() : lines.front().fields;
   header.resize(5);
   if (header[0] != "tfreach-catalogue") fail(1, "this is not a catalogue");
-  if (header[1] != "1") fail(1, "this catalogue has a format that this release does not know");
+  if (header[1] != "1" && header[1] != "2") fail(1, "this catalogue has a format that this release does not know");
   provider_ = header[2];
   version_ = header[3];
   const auto counted = std::from_chars(header[4].data(), header[4].data() + header[4].size(), types_in_schema_);
   if (provider_.empty() || counted.ec != std::errc())
     fail(1, "expected a provider, its version and its number of types");
+  const std::size_t most_fields = header[1] == "1" ? 2 : 3;  // the third, a depth, is for resuming a probe
   for (auto line = lines.begin() + 1; line != lines.end(); ++line) {
-    if (line->fields.size() != 2) fail(line->number, "expected a resource type, a tab and its facts");
+    if (line->fields.size() < 2 || line->fields.size() > most_fields)
+      fail(line->number, "expected a resource type, a tab and its facts");
     if (!lines_.try_emplace(line->fields[0], line->fields[1], line->number).second)
       fail(line->number, "this resource type is listed twice");
   }

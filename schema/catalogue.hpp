@@ -29,10 +29,14 @@ constexpr auto names_of(WhenUnset) { return name_list("unknown", "null", "defaul
 enum class Observed { replace, update, both };
 constexpr auto names_of(Observed) { return name_list("replace", "update", "both"); }
 
-// An attribute that turns unknown when an argument is updated.
+// An attribute that changes because an argument does. Most turn unknown when the argument is updated in place, as a
+// launch template's `latest_version` does. A *derived* one is worked out from the argument while a create is planned:
+// a replacement keeps a service account's `email`, unless it comes of a new `account_id`.
 struct SideEffect {
   std::string_view attribute;
   bool always = true;
+  bool derived = false;
+  std::string_view only_with;  // a Switch: it happens whenever that is on, and never otherwise
 };
 
 // What is known of one path of a resource type, and of all within it that has no fact of its own.

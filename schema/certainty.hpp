@@ -19,7 +19,7 @@ enum class Doubt {
   configured_value,  // a destroyed object's value came from its configuration, and may stay valid
   not_created,       // the consumer is not in the state yet
   provider_fact,     // the provider does so for some values only, or no catalogue says what it does
-  side_effect,       // an update leaves this attribute unknown in some cases only
+  side_effect,       // this attribute follows the changed argument in some cases only
   same_value,        // the value may come back the same
   resized,           // a collection gains or loses elements, and may keep the one that is read
   approximate_edge,  // the dependency may be on another part of a module

@@ -84,4 +84,12 @@ struct Flow {
   bool lossy = false;         // a new known value may leave the argument the same, as through `length`
 };
 
+// A boolean argument on which a side effect depends, as one object has it: an update of a launch template leaves
+// `default_version` unknown only while `update_default_version` is on.
+struct Switch {
+  InstanceId instance;
+  std::string argument;
+  bool is_on = false;
+};
+
 }  // namespace tfreach

@@ -20,6 +20,8 @@ CREATE TEMP VIEW flow_history AS
 SELECT producer, attribute, consumer, argument, kind, evidence, setting AS set_by, unknown_only, lossy, valid_to, valid_from
 FROM main.flow_history;
 
+CREATE TEMP VIEW switch_history AS SELECT 0 AS instance, '' AS argument, 0 AS is_on, 0 AS valid_to, 0 AS valid_from WHERE 0;
+
 -- Takes one step after another off `rest`, and `value` is that step. A quoted key ends at a quote that is not escaped.
 CREATE TEMP VIEW path AS
 WITH RECURSIVE walk(text, name, parts, schema_forms, rest) AS (
@@ -45,7 +47,8 @@ SELECT type AS fact_set, path, role,
        CASE on_unknown WHEN 'replace?' THEN 'may_replace' WHEN 'update?' THEN 'may_update' ELSE on_unknown END AS on_unknown,
        CASE on_change WHEN 'replace?' THEN 'may_replace' WHEN 'update?' THEN 'may_update' ELSE on_change END AS on_change,
        when_unset,
-       nullif((SELECT json_group_object(rtrim(value, '?'), value NOT LIKE '%?') FROM json_each(side_effects)), '{}') AS side_effects,
+       nullif((SELECT json_group_object(rtrim(value, '?'), json_object('always', value NOT LIKE '%?', 'derived', 0))
+               FROM json_each(side_effects)), '{}') AS side_effects,
        observed
 FROM main.fact;
 

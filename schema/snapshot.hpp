@@ -48,6 +48,7 @@ struct Snapshot : Provenance {
   std::vector<OutputChange> output_changes;
   std::vector<std::string> wide_values;  // their names, which no address can have
   std::vector<Flow> flows;
+  std::vector<Switch> switches;
   std::vector<Move> moves;
   std::vector<MoveArgument> move_arguments;
   std::vector<MoveCollateral> move_collateral;

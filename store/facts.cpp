@@ -29,7 +29,12 @@ std::string json_of(const std::vector<SideEffect>& effects) {
   if (effects.empty()) return "";
   JsonWriter json;
   json.begin_object();
-  for (const SideEffect& effect : effects) json.string(effect.attribute).raw(effect.always ? "1" : "0");
+  for (const SideEffect& effect : effects) {
+    json.string(effect.attribute).begin_object();
+    json.string("always").raw(effect.always ? "1" : "0").string("derived").raw(effect.derived ? "1" : "0");
+    if (!effect.only_with.empty()) json.string("only_with").string(effect.only_with);
+    json.end_object();
+  }
   return json.end_object().take();
 }
 

@@ -123,6 +123,10 @@ void fill_flows(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   }
 }
 
+void fill_switches(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  for (const Switch& one : snapshot.switches) rows.add({ids.instances[one.instance], one.argument, one.is_on});
+}
+
 void fill_moves(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   for (const Move& move : snapshot.moves) {
     rows.add({ids.workspace, move.chain, move.hop, move.from, move.to, move.status, or_null(move.place.file),
@@ -247,6 +251,7 @@ const std::vector<HistoryTable>& history_tables() {
        {"evidence", "set_by", "unknown_only", "lossy"},
        fill_flows,
        kDescribesState},
+      {"switch_history", {"instance", "argument"}, {"is_on"}, fill_switches, kDescribesState},
       {"move_history",
        {"id", "chain", "hop"},
        {"from_address", "to_address", "status", "file", "line", "cloud_id", "belongs_at", "note", "pending"},

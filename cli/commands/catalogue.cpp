@@ -59,18 +59,19 @@ query::Cell spelled(std::optional<Response> response) {
   return response == Response::may_update ? "update?" : query::Cell(response);
 }
 
-query::Cell spelled(const std::vector<SideEffect>& effects) {
+query::Cell spelled(const std::vector<SideEffect>& effects, bool derived) {
   std::vector<std::string> names;
-  names.reserve(effects.size());
-  for (const SideEffect& effect : effects) names.push_back(std::string(effect.attribute) + (effect.always ? "" : "?"));
+  for (const SideEffect& effect : effects) {
+    if (effect.derived == derived) names.push_back(std::string(effect.attribute) + (effect.always ? "" : "?"));
+  }
   return names.empty() ? query::Cell() : query::json_array(names);
 }
 
 Answer list_facts(const ProviderFacts& facts, const std::string& type, const Observations& observations) {
-  query::Table table{{"path", "role", "on_unknown", "on_change", "when_unset", "observed", "side_effects"}};
+  query::Table table{{"path", "role", "on_unknown", "on_change", "when_unset", "observed", "side_effects", "derived"}};
   for (const Fact& fact : facts.of({type}, observations)) {
     table.rows.push_back({fact.path, fact.role, spelled(fact.on_unknown), spelled(fact.on_change), fact.when_unset,
-                          fact.observed, spelled(fact.side_effects)});
+                          fact.observed, spelled(fact.side_effects, false), spelled(fact.side_effects, true)});
   }
   if (table.empty()) refuse_type(facts, type);
   Answer answer;

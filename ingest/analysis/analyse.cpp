@@ -1,6 +1,7 @@
 #include "ingest/analysis/analyse.hpp"
 
 #include "ingest/analysis/conditions/conditions.hpp"
+#include "ingest/analysis/flow/switches.hpp"
 #include "ingest/analysis/flow/trace_flows.hpp"
 #include "ingest/analysis/links/links.hpp"
 #include "ingest/analysis/moves/audit.hpp"
@@ -20,6 +21,7 @@ struct Findings {
   LinkKeys links;
   MoveAudit moves;
   std::vector<ImportOrRemoval> imports_and_removals;
+  std::vector<Switch> switches;
 };
 
 void add_blocks(Snapshot& snapshot, const Workspace& workspace, const DeclaredGraph& graph) {
@@ -66,6 +68,7 @@ Snapshot snapshot_of(const Workspace& workspace, const Secrets& secrets, Finding
   snapshot.output_changes = workspace.output_changes;
   snapshot.wide_values = std::move(found.flow.wide_values);
   snapshot.flows = std::move(found.flow.flows);
+  snapshot.switches = std::move(found.switches);
   snapshot.moves = std::move(found.moves.moves);
   snapshot.move_arguments = std::move(found.moves.arguments);
   snapshot.move_collateral = std::move(found.moves.collateral);
@@ -97,7 +100,7 @@ Snapshot analyse(const Workspace& workspace, const ProviderFacts& facts, bool ke
   MoveAudit moves = audit_moves(workspace, secrets, stored, flow.flows);
   return scrub(snapshot_of(workspace, secrets,
                            {graph, std::move(conditions), std::move(stored), std::move(flow), std::move(links),
-                            std::move(moves), list_imports_and_removals(workspace)}),
+                            std::move(moves), list_imports_and_removals(workspace), read_switches(workspace, facts)}),
                workspace, secrets);
 }
 

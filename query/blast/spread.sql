@@ -66,7 +66,7 @@ WITH RECURSIVE
        flow, link,         -- the FlowKind or the LinkKind of what brought it
        evidence,           -- what that flow or link rests on
        via, attribute,     -- the id and the path that it came from
-       side_effects        -- of an update, as in the table `fact`
+       side_effects        -- of the argument, as in the table `fact`
   ) AS (
     SELECT 'arrives', value ->> 'id', value ->> 'path', value ->> 'name', value ->> 'parts', value ->> 'doubt',
            value ->> 'unknown', value ->> 'after_apply', NULL, value ->> 'effect', value ->> 'flow', NULL, NULL,
@@ -147,12 +147,22 @@ WITH RECURSIVE
            json_remove(parts, '$[#-1]'), doubt, unknown, after_apply, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL
     FROM step WHERE event IN ('changes', 'changes_inside') AND path <> ''
 
-    UNION  -- An update may leave other attributes unknown, unless they are configured.
+    UNION  -- An update may leave other attributes unknown, unless they are configured or their switch is off.
     SELECT 'changes', step.id, side.key, side.key, '[""]',
-           CASE WHEN doubt NOT NULL THEN 'possible_cause' WHEN NOT (unknown AND side.value) THEN 'side_effect' END,
+           CASE WHEN doubt NOT NULL THEN 'possible_cause'
+                WHEN NOT (unknown AND coalesce(is_on, side.value ->> 'always')) THEN 'side_effect' END,
            1, 'may_differ', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL
     FROM step CROSS JOIN json_each(side_effects) AS side
-    WHERE event = 'arrives' AND effect = 'update' AND NOT EXISTS (
+    LEFT JOIN _switch ON instance = step.id AND argument = side.value ->> 'only_with'
+    WHERE event = 'arrives' AND effect = 'update' AND NOT side.value ->> 'derived' AND is_on IS NOT 0 AND NOT EXISTS (
+      SELECT 1 FROM _flow AS flow WHERE producer = step.id AND flow.attribute = side.key AND flow.set_by = 'configured')
+
+    UNION  -- In a replacement, what the provider derives from the argument follows it, unless that is configured.
+    SELECT 'changes', step.id, side.key, side.key, '[""]',
+           CASE WHEN doubt NOT NULL THEN 'possible_cause' WHEN NOT side.value ->> 'always' THEN 'side_effect' END,
+           unknown, after_apply, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL
+    FROM step CROSS JOIN json_each(side_effects) AS side
+    WHERE event = 'arrives' AND effect = 'replace' AND side.value ->> 'derived' AND NOT EXISTS (
       SELECT 1 FROM _flow AS flow WHERE producer = step.id AND flow.attribute = side.key AND flow.set_by = 'configured')
 
     UNION  -- The object renews, which is also a change inside it.

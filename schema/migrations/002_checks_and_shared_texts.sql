@@ -275,6 +275,15 @@ SELECT producer, attribute, consumer, argument, kind, evidence, setting, unknown
 DROP TABLE old;
 CREATE INDEX flow_by_consumer ON flow_history (consumer);
 
+-- A Switch: a boolean argument that a fact's side effect depends on. There is no row where its value is not known.
+CREATE TABLE switch_history (
+  instance INTEGER NOT NULL,
+  argument TEXT NOT NULL,
+  is_on    INTEGER NOT NULL,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
+  PRIMARY KEY (instance, valid_to, argument)
+) WITHOUT ROWID;
+
 -- Each attribute path of a flow or a link key, taken apart by store/paths.cpp. Both lists have an entry for each
 -- path that leads to this one, outermost first. For `rule[0].id` the three texts are:
 CREATE TABLE path (
@@ -314,7 +323,7 @@ CREATE TABLE fact (
            OR on_change = 'none'),
   when_unset   TEXT   -- WhenUnset: what a replacement makes of it if it is not configured
     CHECK (when_unset = 'unknown' OR when_unset = 'null' OR when_unset = 'default'),
-  side_effects TEXT,  -- a JSON object: for each attribute that an update can leave unknown, 1 if it always does
+  side_effects TEXT,  -- a JSON object of SideEffects: {"version": {"always": 0, "derived": 0, "only_with": "publish"}}
   observed     TEXT   -- Observed: what plans have shown
     CHECK (observed = 'replace' OR observed = 'update' OR observed = 'both'),
   PRIMARY KEY (fact_set, path)
@@ -322,7 +331,8 @@ CREATE TABLE fact (
 INSERT INTO fact
 SELECT fact_set.id, path, role, CASE on_unknown WHEN 'replace?' THEN 'may_replace' WHEN 'update?' THEN 'may_update' ELSE on_unknown END,
        CASE on_change WHEN 'replace?' THEN 'may_replace' WHEN 'update?' THEN 'may_update' ELSE on_change END, when_unset,
-       nullif((SELECT json_group_object(rtrim(value, '?'), value NOT LIKE '%?') FROM json_each(side_effects)), '{}'), observed
+       nullif((SELECT json_group_object(rtrim(value, '?'), json_object('always', value NOT LIKE '%?', 'derived', 0))
+               FROM json_each(side_effects)), '{}'), observed
 FROM old JOIN fact_set USING (type);
 DROP TABLE old;
 

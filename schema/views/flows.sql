@@ -30,11 +30,16 @@ CREATE TEMP VIEW provider_facts (  -- What a provider does when an argument chan
   side_effects,       -- a JSON array of the attributes that its update leaves unknown
   observed,           -- what ingested plans have shown: replace, update or both
   provider,           -- whose catalogue it is from
-  version
+  version,
+  derived             -- a JSON array of the attributes that a replacement works out from it
 ) AS
 SELECT type, path, role,
        CASE on_unknown WHEN 'may_replace' THEN 'replace?' WHEN 'may_update' THEN 'update?' ELSE on_unknown END,
        CASE on_change WHEN 'may_replace' THEN 'replace?' WHEN 'may_update' THEN 'update?' ELSE on_change END,
-       when_unset, nullif((SELECT json_group_array(key || iif(value, '', '?')) FROM json_each(side_effects)), '[]'),
-       observed, provider, version
+       when_unset,
+       nullif((SELECT json_group_array(key || iif(value ->> 'always', '', '?')) FROM json_each(side_effects)
+               WHERE NOT value ->> 'derived'), '[]'),
+       observed, provider, version,
+       nullif((SELECT json_group_array(key || iif(value ->> 'always', '', '?')) FROM json_each(side_effects)
+               WHERE value ->> 'derived'), '[]')
 FROM fact_set JOIN fact ON fact.fact_set = fact_set.id;

@@ -55,7 +55,7 @@ class TextWalker {
 
   bool walk(Snapshot& s) {
     return fields(s, static_cast<Provenance&>(s), as(name, s.workspace), as(identifier, s.backend), s.instances,
-                  s.output_changes, s.nodes, s.arguments, s.edges, as(wide_value, s.wide_values), s.flows,
+                  s.output_changes, s.nodes, s.arguments, s.edges, as(wide_value, s.wide_values), s.flows, s.switches,
                   s.producer_keys, s.consumer_keys, s.moves, s.move_arguments, s.move_collateral, s.move_fixes,
                   s.imports_and_removals, s.conditions, s.warnings);
   }
@@ -94,6 +94,7 @@ class TextWalker {
   bool walk(Change& c) { return fields(c, as(path, c.path), c.unknown, c.forces_replacement); }
   bool walk(Attribute& a) { return fields(a, as(subject, a.value), as(path, a.path), a.role); }
   bool walk(OutputChange& c) { return fields(c, c.output, as(path, c.path), as(word, c.action), c.unknown); }
+  bool walk(Switch& s) { return fields(s, s.instance, as(word, s.argument), s.is_on); }
   bool walk(Flow& f) {
     return fields(f, f.consumer, as(path, f.argument), f.producer, as(path, f.attribute), f.kind, f.evidence, f.set_by,
                   f.unknown_only, f.lossy);

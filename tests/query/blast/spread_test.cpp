@@ -20,9 +20,10 @@ using query::Arrival;
 using query::EffectKind;
 
 constexpr const char* kFacts =
-    "tfreach-catalogue\t1\texample/t\t1.0.0\t1\n"
+    "tfreach-catalogue\t2\texample/t\t1.0.0\t1\n"
     "t\tid:c--u made:c--? echo:c--u rare:c--u required:rRR- forces:oRRn updates:oUUn loud:oUUn>echo,rare? "
     "mixed:oURn may_force:oCCn may_update:oMMn silent:oNNn defaulted:oUUd chosen:bUUu blank:bUUn "
+    "account:oRRn=email,alias? email:c--d alias:c--d code:oUUn>echo?publish "
     "soft:kUUn soft.unprobed:o??n soft.hard:oRRn hard:kRRn hard.unprobed:o??n";
 
 // `argument` of `consumer` reads `attribute` of `producer`: a flow, or a link if the consumer is in `other`.
@@ -101,6 +102,28 @@ class Spread : public testing::TestWithParam<SpreadCase> {
 TEST_P(Spread, Gives) { EXPECT_THAT(follow(GetParam()), testing::UnorderedElementsAreArray(GetParam().expected)); }
 
 const Arrival kReplaced{.effect = EffectKind::replace};
+
+class SwitchedSideEffect : public Spread {
+ protected:
+  Lines follow_with(std::optional<bool> is_on) {
+    if (is_on)
+      store_.insert("switch_history", {{"instance", object("t.b")}, {"argument", "publish"}, {"is_on", *is_on}});
+    return follow({"", kReplaced, {{"id", "code"}, {"echo", "updates", {}, "t.c", "t.b"}}});
+  }
+};
+
+TEST_F(SwitchedSideEffect, IsCertainWhileTheSwitchIsOn) {
+  EXPECT_THAT(follow_with(true), testing::Contains("t.c updates update unknown may_differ"));
+}
+
+TEST_F(SwitchedSideEffect, DoesNotHappenWhileItIsOff) {
+  EXPECT_EQ(follow_with(false), Lines{"t.b code update unknown differs"});
+}
+
+TEST_F(SwitchedSideEffect, IsPossibleWhereItIsNotKnown) {
+  EXPECT_THAT(follow_with(std::nullopt), testing::Contains("t.c updates update unknown may_differ (side_effect)"));
+}
+
 const Arrival kDestroyed{.effect = EffectKind::destroy, .unknown = false, .after_apply = AfterApply::gone};
 
 Arrival known(const std::string& path, AfterApply after_apply = AfterApply::differs) {
@@ -192,6 +215,14 @@ SPREAD_RULES(RenewalRule,
    {"t.b loud update unknown differs", "t.c updates update unknown may_differ", "t.d updates update unknown may_differ (side_effect)"}},
   {"configured_side_effect", kReplaced, {{"id", "loud"}, {"echo", "updates", {{"set_by", "configured"}}, "t.c", "t.b"}},
    {"t.b loud update unknown differs"}},
+  {"derived", kReplaced, {{"id", "account"}, {"email", "updates", {{"set_by", "unset"}}, "t.c", "t.b"}, {"alias", "updates", {{"set_by", "unset"}}, "t.d", "t.b"}},
+   {"t.b account replace unknown differs", "t.c updates update unknown differs", "t.d updates update unknown differs (side_effect)"}},
+  {"derived_from_a_known_value", known("id"), {{"id", "account"}, {"email", "updates", {{"set_by", "unset"}}, "t.c", "t.b"}},
+   {"t.b account replace known differs", "t.c updates update known differs"}},
+  {"derived_from_another_argument", kReplaced, {{"id", "forces"}, {"email", "updates", {{"set_by", "unset"}}, "t.c", "t.b"}},
+   {"t.b forces replace unknown differs"}},
+  {"configured_and_not_derived", kReplaced, {{"id", "account"}, {"email", "updates", {{"set_by", "configured"}}, "t.c", "t.b"}},
+   {"t.b account replace unknown differs"}},
   {"ignored_but_replaced", kReplaced,
    {{"id", "forces"}, {"id", "updates", {{"kind", "ignored"}}}, {"updates", "updates", {{"set_by", "configured"}}, "t.c", "t.b"}},
    {"t.b forces replace unknown differs", "t.b updates note unknown differs", "t.b updates relay unknown differs",
