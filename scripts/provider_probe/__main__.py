@@ -13,13 +13,13 @@ import tempfile
 import time
 
 from . import builtin
-from .catalogue import Catalogue, read_catalogue
+from .catalogue import Catalogue, Facts, read_catalogue
 from .facts import entries
 from .offline import SHIPPED_SETTINGS, load_settings, stub_server
 from .planner import Planner, ProbeError
 from .plugin import Plugin
 from .scenes import Stage
-from .survey import Limits, Survey
+from .survey import Brief, Survey
 
 _REGISTRY = "registry.terraform.io"
 
@@ -34,9 +34,12 @@ def _parse_arguments() -> argparse.Namespace:
                         help="a folder of unpacked providers (default: $TFREACH_PROVIDER_MIRROR)")
     parser.add_argument("--version", help="the provider's version (default: the newest in the mirror)")
     parser.add_argument("--settings", type=pathlib.Path, help="JSON with the provider's dummy configuration")
-    parser.add_argument("--only", metavar="REGEX", help="probe these types, and keep the others that the output has")
-    parser.add_argument("--depth", type=int, default=Limits.depth, help="levels of blocks to enter (%(default)s)")
-    parser.add_argument("--paths", type=int, default=Limits.paths, help="nested paths to probe per type (%(default)s)")
+    parser.add_argument("--only", metavar="REGEX", action="append",
+                        help="probe these types, and keep the others that the output has; repeat it to give an order")
+    parser.add_argument("--resume", action="store_true", help="keep the output's facts, and ask only what it lacks")
+    parser.add_argument("--like", type=pathlib.Path, metavar="FILE",
+                        help="another version's catalogue; an answer that agrees with it takes fewer plans")
+    parser.add_argument("--depth", type=int, default=Brief.depth, help="levels of blocks to enter (%(default)s)")
     parser.add_argument("--verbose", action="store_true", help="show each type's cost and the provider's errors")
     return parser.parse_args()
 
@@ -70,38 +73,50 @@ def _start(arguments: argparse.Namespace, stack: contextlib.ExitStack) -> tuple[
     return planner, planner.version
 
 
-def _probe_type(planner: Planner, resource_type: str, limits: Limits, verbose: bool) -> list[str] | None:
+def _survey(planner: Planner, resource_type: str, brief: Brief, verbose: bool) -> Survey:
     started = time.monotonic()
     stage = Stage(planner, resource_type)
-    survey = Survey(stage, limits)
+    survey = Survey(stage, brief)
     survey.run()
     if verbose or not survey.answered:
         print(f"{resource_type}: {'answered' if survey.answered else 'no answer'}, {stage.plans} plans, "
               f"{stage.crashes} crashes, {time.monotonic() - started:.1f} s", file=sys.stderr)
         for complaint in stage.complaints[:None if verbose else 1]:
             print(f"  {'.'.join(complaint.path)} {complaint.text[:300]!r}", file=sys.stderr)
-    return entries(survey) if survey.answered else None
+    return survey
+
+
+def _starting_point(arguments: argparse.Namespace, empty: Catalogue) -> Catalogue:
+    if not (arguments.only or arguments.resume) or not arguments.output.exists():
+        return empty
+    earlier = read_catalogue(arguments.output)
+    if earlier.header != empty.header:
+        raise ProbeError(f"{arguments.output} is of another provider or version; probe without --only and --resume")
+    return earlier
 
 
 def _probe(arguments: argparse.Namespace) -> Catalogue:
     if not arguments.output.absolute().parent.is_dir():
         raise ProbeError(f"the folder of {arguments.output} does not exist")
-    wanted = re.compile(arguments.only or ".*")
+    patterns = [re.compile(pattern) for pattern in arguments.only or [".*"]]
+    expected = read_catalogue(arguments.like).types if arguments.like else {}
     with contextlib.ExitStack() as stack:
         planner, version = _start(arguments, stack)
-        catalogue = Catalogue("/".join(arguments.provider.split("/")[-2:]), version, len(planner.resource_types))
-        if arguments.only and arguments.output.exists():
-            earlier = read_catalogue(arguments.output)
-            if earlier.header != catalogue.header:
-                raise ProbeError(f"{arguments.output} is of another provider or version; probe without --only")
-            catalogue.types = {name: found for name, found in earlier.types.items() if not wanted.fullmatch(name)}
-        names = [name for name in planner.resource_types if wanted.fullmatch(name)]
+        source = "/".join(arguments.provider.split("/")[-2:])
+        catalogue = _starting_point(arguments, Catalogue(source, version, len(planner.resource_types)))
+        names = dict.fromkeys(name for pattern in patterns for name in planner.resource_types
+                              if pattern.fullmatch(name))
         if not names:
             raise ProbeError("no resource type to probe; --only must match a whole name")
+        stack.callback(catalogue.write, arguments.output)  # Also when the run is interrupted, for --resume.
         for name in names:
-            found = _probe_type(planner, name, Limits(arguments.depth, arguments.paths), arguments.verbose)
-            if found:
-                catalogue.types[name] = found
+            if arguments.resume and catalogue.depths.get(name, -1) >= arguments.depth:
+                continue
+            kept = catalogue.types.get(name, []) if arguments.resume else []
+            brief = Brief(arguments.depth, Facts(kept), Facts(expected.get(name, [])))
+            survey = _survey(planner, name, brief, arguments.verbose)
+            if survey.answered:
+                catalogue.types[name], catalogue.depths[name] = entries(survey), survey.depth
     return catalogue
 
 
@@ -110,7 +125,6 @@ def main() -> int:
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))  # Unwinding stops the provider.
     try:
         catalogue = _probe(arguments)
-        catalogue.write(arguments.output)
     except (ProbeError, OSError, re.error) as error:
         print(f"probe: {error}", file=sys.stderr)
         return 1

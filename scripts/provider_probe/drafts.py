@@ -83,6 +83,10 @@ def alternatives(root: Node, draft: Draft, complaints: list[Complaint], keep: Pa
     text = " ".join(complaint.text for complaint in complaints)
     words = set(re.findall(r"[\w.-]+", text)) | set(re.findall(r"\w+", text))
     named = [node for complaint in complaints for node in _mentioned(root, complaint, keep)]
+    # Prose names an argument without its block: "must specify a `capacity`" is of `sku.capacity`.
+    quoted = set(re.findall(r"`(\w+)`", text)) - root.children.keys()
+    named += [node for block in root.children.values() if draft.sets(block) for node in block.children.values()
+              if node.name in quoted and node.settable]
     named += [node for node in (subject_of(root, complaint) for complaint in complaints) if node]
     named = [node for node in dict.fromkeys(named) if node.path != keep[:len(node.path)]]
     found = [draft.dropping(node.path) for node in named if draft.sets(node) and not node.required]

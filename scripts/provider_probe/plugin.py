@@ -20,7 +20,7 @@ _HANDSHAKE = {
 }
 # Providers log every call at trace level unless told otherwise, and spend much of the rest collecting garbage.
 _QUIET = {f"TF_LOG_{part}": "off" for part in ("SDK", "SDK_PROTO", "SDK_MUX", "SDK_FRAMEWORK", "SDK_HELPER_SCHEMA")}
-_GO_RUNTIME = {"GOGC": "400", "GOMAXPROCS": "1", "GOMEMLIMIT": "2GiB"}
+_GO_RUNTIME = {"GOGC": "800", "GOMAXPROCS": "1", "GOMEMLIMIT": "3GiB"}
 _START_SECONDS = 300
 _QUESTION_SECONDS = 30
 _ERROR_SEVERITY = 1

@@ -2,17 +2,22 @@
 
 import collections
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Iterator, TypeVar
 
 from .drafts import Draft, alternatives, mend, render
 from .planner import Complaint, Plan, Planner
-from .samples import Samples, subject_of
+from .samples import Samples, flat_path, subject_of
+from .schema import Node
 from .states import applied, propose
 from .values import UNKNOWN, Path, differs_at, has_unknown
 
 REPLACE, UPDATE, NO_CHANGE, CONDITIONAL = "R", "U", "N", "C"
 
-_MAX_CRASHES = 60  # Each costs a restart of the provider.
+_Member = TypeVar("_Member")
+
+_MAX_CRASHES = 8  # Each costs a restart of the provider.
+_MAX_REFUSED_SCENES = 40
+_MAX_SCENE_ARGUMENTS = 150
 _MAX_MENDS = 4
 _MAX_ATTEMPTS = 8
 _MAX_LESSONS = 6
@@ -39,6 +44,7 @@ class Outcome:
     quiet: bool
     unknowns: frozenset[str]  # Top-level attributes that turned unknown, besides the one changed.
     changed: frozenset[Path]  # Those of the changed arguments whose planned value changed too.
+    forced: frozenset[Path]  # The paths that force replacement, without their indexes.
     asked_api: bool
 
     @property
@@ -57,6 +63,8 @@ class Stage:
         self.when_unset: dict[Path, set[str]] = collections.defaultdict(set)
         self.plans = self.crashes = 0
         self.complaints: list[Complaint] = []
+        self.spreading: set[str] = set()  # Top-level arguments whose updates have had side effects.
+        self._refused_scenes = 0
         self._invented_state_crashes = False
         self._fatal: set[tuple[tuple[Path, ...], str]] = set()
 
@@ -101,6 +109,26 @@ class Stage:
                  for name, value in config.items()}
         return None if create.crashed else self._settle(draft, config, guess)
 
+    def scenes_for(self, base: Draft, nodes: list[Node]) -> Iterator[tuple[Scene, list[Node]]]:
+        """Few scenes that between them set the nodes, each with its share. A group that is refused is halved."""
+        size = _MAX_SCENE_ARGUMENTS
+        pending = [nodes[start:start + size] for start in range(0, len(nodes), size)]
+        while pending and self._refused_scenes < _MAX_REFUSED_SCENES:
+            group = pending.pop(0)
+            keep = next((node.path for node in group if not node.nesting), group[0].path)
+            scene = self.scene(self.valid(base.adding(node.path for node in group), keep), keep)
+            members = [node for node in group if scene and self.holds(scene.draft, node.path)]
+            if scene and members and (not scene.forced or len(group) == 1):
+                yield scene, members
+                pending += filter(None, [[node for node in group if node not in members]])
+            else:
+                self._refused_scenes += 1
+                pending += halves(group) if len(group) > 1 else []
+
+    def create(self, draft: Draft) -> Any:
+        """The object that a create would plan, or None."""
+        return self._plan(None, render(self.root, draft, self.samples)).planned
+
     def note_create(self, draft: Draft) -> None:
         config = render(self.root, draft, self.samples)
         create = self._plan(None, config)
@@ -125,7 +153,13 @@ class Stage:
         unknowns = frozenset(name for name, value in plan.planned.items()
                              if name not in tops and has_unknown(value) and not has_unknown(scene.baseline[name]))
         action = REPLACE if forced else UPDATE if plan.planned != scene.baseline else NO_CHANGE
-        return Outcome(action, scene.quiet, unknowns, changed, plan.api_calls > scene.api_calls)
+        return Outcome(action, scene.quiet, unknowns, changed, frozenset(flat_path(".".join(path)) for path in forced),
+                       plan.api_calls > scene.api_calls)
+
+    def holds(self, draft: Draft, path: Path) -> bool:
+        """Whether the draft sets the path, and all the blocks around it."""
+        nodes = (self.root.find(path[:end + 1]) for end in range(len(path)))
+        return all(node and draft.sets(node) for node in nodes)
 
     def _settle(self, draft: Draft, config: Any, created: Any) -> Scene | None:
         """Applies plans on paper until one has nothing to do."""
@@ -178,6 +212,10 @@ class Stage:
         self.crashes += plan.crashed
         self.complaints += [item for item in plan.complaints if item not in self.complaints]
         return plan
+
+
+def halves(group: list[_Member]) -> list[list[_Member]]:
+    return [group[:len(group) // 2], group[len(group) // 2:]]
 
 
 def _forced(prior: Any, plan: Plan) -> set[Path]:

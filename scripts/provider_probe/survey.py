@@ -2,201 +2,180 @@
 
 import collections
 from dataclasses import dataclass, field, replace
-from typing import Any
+from functools import cached_property
 
-from .drafts import ONE_MORE, Draft
-from .samples import shaped
-from .scenes import NO_CHANGE, REPLACE, UPDATE, Outcome, Scene, Stage
-from .schema import BLOCK, OPTIONAL_COMPUTED, Node
-from .values import UNKNOWN, Path
+from .catalogue import MAY_UPDATE, NO_ANSWER, Fact, Facts
+from .derived import find_derived
+from .drafts import Draft
+from .questions import side_by_side, try_arguments
+from .scenes import CONDITIONAL, REPLACE, UPDATE, Scene, Stage
+from .schema import Node
+from .switches import find_switched
+from .trials import Trials
+from .values import Path
 
-MAX_SCHEMA_NODES = 1000  # One plan of a larger schema takes up to seconds, so only its top level is probed.
+FULL_DEPTH = 9
+MAX_SCHEMA_NODES = 1500  # One plan of a larger schema takes up to seconds, so only its top level is probed.
+_MAX_OTHER_BASES = 12
 
 
 @dataclass(frozen=True)
-class Limits:
-    depth: int = 3  # Levels of blocks that are entered.
-    paths: int = 100  # Nested paths of one type, past which only top-level blocks are entered.
+class Brief:
+    """How far to go, and what earlier probes of the type have found."""
 
-
-@dataclass
-class Trials:
-    """The answers for one argument."""
-
-    unknown: list[Outcome] = field(default_factory=list)
-    element_unknown: list[Outcome] = field(default_factory=list)
-    known: list[Outcome] = field(default_factory=list)
-
-    @property
-    def only_updates(self) -> bool:
-        outcomes = self.unknown + self.element_unknown + self.known
-        return bool(self.unknown) and all(outcome.letter == UPDATE and not outcome.unknowns for outcome in outcomes)
+    depth: int = FULL_DEPTH  # Levels of blocks that are entered.
+    kept: Facts = field(default_factory=lambda: Facts([]))  # Of this version. What they answer is not asked again.
+    expected: Facts = field(default_factory=lambda: Facts([]))  # Of another. What bears them out is not pursued.
 
 
 class Survey:
-    def __init__(self, stage: Stage, limits: Limits = Limits()) -> None:
-        self.stage = stage
+    def __init__(self, stage: Stage, brief: Brief = Brief()) -> None:
+        self.stage, self.brief = stage, brief
         self.trials: dict[Path, Trials] = collections.defaultdict(Trials)
+        self.derived: dict[Path, tuple[str, ...]] = {}
+        self.switched: dict[Path, dict[str, str]] = {}
         self._huge = stage.root.larger_than(MAX_SCHEMA_NODES)
-        self.entered = [stage.root] if self._huge else _blocks_to_enter(stage.root, limits)
+        self.depth = 0 if self._huge else brief.depth
+        self.entered = [stage.root]
+        for block in self.entered:
+            self.entered += [node for node in _arguments(block) if node.nesting
+                             and (len(node.path) <= self.depth or brief.kept.has_entered(node.path))]
         self._base = Draft(0)
-        self._revealing: Draft | None = None  # Sets something (`publish`) that makes updates spread further.
         self.answered = False
+        # Setting what a provider derives from other arguments (`tags_all`) would hide that it does.
+        self._affected = brief.kept.affected | brief.expected.affected
 
     def run(self) -> None:
         stage = self.stage
-        stage.learn_values(Draft(0).adding(node.path for block in self.entered for node in _arguments(block)
-                                           if not node.nesting))
-        if self._huge:
-            self._probe_huge()
-        else:
-            self._probe_all()
-        self.answered |= any(item.unknown or item.known for item in self.trials.values())
-
-    def _probe_huge(self) -> None:
-        leaves = [node for node in _arguments(self.stage.root) if not node.nesting and node.role != OPTIONAL_COMPUTED]
-        self.stage.note_create(self._base)
-        scene = self._full_scene((), leaves, 0)
-        self._try_all(scene, leaves, [node for node in leaves if not node.required])
-        for node in _arguments(self.stage.root):
-            if node.role == OPTIONAL_COMPUTED and not node.nesting and not isinstance(node.type, list):
-                self._try(self._sparse_scene(node), node)
-
-    def _probe_all(self) -> None:
-        stage = self.stage
-        self._base = stage.valid(Draft(0), ())
-        scene = stage.scene(self._base, ()) or stage.scene(replace(self._base, side=1), ())
-        if scene:
-            self._base = scene.draft
-        self._probe_top_level(scene)
-        for block in self.entered[1:]:
-            self._probe_block(block)
-        self.answered = scene is not None
+        nodes = sorted((node for block in self.entered for node in _arguments(block)
+                        if not node.nesting or node in self.entered), key=lambda node: node.path)
+        leaves = [node for node in nodes if not node.nesting]
+        open_questions = [node for node in nodes if len(node.path) <= self.depth + (not node.nesting)
+                          and self._is_open(node)]
+        stage.spreading = {node.name for node in leaves if len(node.path) == 1
+                           and (self.brief.kept[node.path].side_effects or self.brief.expected[node.path].side_effects)}
+        stage.learn_values(Draft(0).adding(node.path for node in leaves
+                                           if len(node.path) == 1 or node in open_questions))
+        least = self._find_base()
+        self._probe_top_level(least, [node for node in open_questions if len(node.path) == 1 and not node.nesting])
+        if least:
+            self._probe_blocks([node for node in open_questions if len(node.path) > 1 or node.nesting])
+        self.answered = least is not None or any(item.unknown or item.known for item in self.trials.values())
         for path in sorted(self._base.chosen):
             if path not in stage.when_unset:
                 stage.note_create(self._base.dropping(path))
+        if least and not self._huge:
+            self.derived = find_derived(stage, self._base, [node for node in leaves if len(node.path) == 1
+                                        and {REPLACE, CONDITIONAL} & set(self._fact(node).responses)])
+            self.switched = find_switched(stage, self._base, [node for node in nodes
+                                          if self._fact(node).on_unknown in (UPDATE, MAY_UPDATE)])
 
-    def _probe_top_level(self, least: Scene | None) -> None:
-        """Each argument is tried with as few others set as possible, then with as many, from the other value."""
-        arguments = _arguments(self.stage.root)
-        for node in arguments:
-            self._try(least if least and least.draft.sets(node) else self._sparse_scene(node), node)
-        leaves = [node for node in arguments if not node.nesting]
+    def _is_open(self, node: Node) -> bool:
+        return self.brief.kept[node.path].responses == (NO_ANSWER, NO_ANSWER)
+
+    def _fact(self, node: Node) -> Fact:
+        return self.trials[node.path].fact(node, [self.brief.kept[node.path]])
+
+    def _find_base(self) -> Scene | None:
+        """The scene with the fewest arguments. Some types need one that their schema calls optional."""
+        stage = self.stage
+        self._base = stage.valid(Draft(0), ())
+        scene = stage.scene(self._base, ()) or stage.scene(replace(self._base, side=1), ())
+        if scene is None and not self._huge:
+            optional = [node for node in _arguments(stage.root) if not self._base.sets(node)]
+            optional.sort(key=lambda node: self.brief.kept[node.path].on_unknown == NO_ANSWER
+                          and self.brief.expected[node.path].on_unknown == NO_ANSWER)
+            scene = next(filter(None, map(self._sparse_scene, optional[:_MAX_OTHER_BASES])), None)
+        if scene:
+            self._base = scene.draft
+        return scene
+
+    @cached_property
+    def _opposite(self) -> Draft:
+        """The base for scenes of the other values. If the provider refuses its own, it keeps those it has."""
+        stage, base = self.stage, self._base
+        draft = replace(base, side=1 - base.side)
+        if scene := stage.scene(draft, ()):
+            return scene.draft
+        return draft.setting({node.path: stage.samples.value(node, base.side) for block in self.entered
+                              for node in _arguments(block) if not node.nesting and stage.holds(base, node.path)
+                              and node.path not in base.overrides})
+
+    def _probe_top_level(self, least: Scene | None, leaves: list[Node]) -> None:
+        """Each argument is tried with as few others set as possible, then with as many, from the other value.
+
+        That takes a scene for each. It is spared where two shared scenes give the answer of another version.
+        """
+        expected = self.brief.expected
+        screened = [node for node in leaves if least and (self._huge or expected[node.path] != Fact())]
+        self._try_together(screened)
+        doubtful = [node for node in leaves if node not in screened or not self._huge and not self._is_expected(node)]
+        for node in doubtful:
+            self.trials.pop(node.path, None)
+            scene = least if least and least.draft.sets(node) else self._sparse_scene(node)
+            self._try(scene, [node])
+        if not doubtful:
+            return
+        self._affected |= {name for node in doubtful for name in self._fact(node).affected}
         side = 1 - self._base.side
-        full = self._full_scene((), leaves, side)
-        derived = self._derived()
-        self._try_all(full, leaves, [node for node in leaves if self.trials[node.path].only_updates])
-        if full and self._derived() != derived:
-            self._revealing = full.draft
-        for node in leaves:
-            if full is None or not full.draft.sets(node):  # It conflicts with another, which must give way.
-                draft = full and self.stage.valid(full.draft.adding([node.path]), node.path)
-                self._try(draft and self.stage.scene(draft, node.path) or self._sparse_scene(node, side), node)
+        others = [node.path for node in _arguments(self.stage.root)
+                  if not node.nesting and not node.write_only and node.name not in self._affected]
+        full = self.stage.scene(self.stage.valid(replace(self._base, side=side).adding(others), ()), ())
+        for node in doubtful:
+            scene = full
+            if full and not full.draft.sets(node):  # It conflicts with another, which must give way.
+                scene = self.stage.scene(self.stage.valid(full.draft.adding([node.path]), node.path), node.path)
+            self._try(scene or self._sparse_scene(node, side), [node])
 
-    def _probe_block(self, block: Node) -> None:
-        arguments = _arguments(block)
-        leaves = [node for node in arguments if not node.nesting]
-        for side in (0, 1) if leaves else ():
-            likely = [node for node in leaves if side == 0 or self.trials[node.path].only_updates]
-            self._try_all(self._full_scene(block.path, leaves, side), leaves, likely)
-        # In a set, one forcing argument that is set makes any change to the element force.
-        in_set = any(node.nesting == "set" for node in self.entered if node.path == block.path[:len(node.path)])
-        for node in arguments:
-            outcomes = self.trials[node.path].unknown
-            if not outcomes or in_set and any(outcome.action == REPLACE for outcome in outcomes):
-                self._try(self._sparse_scene(node), node)
+    def _is_expected(self, node: Node) -> bool:
+        found, expected = self._fact(node), self.brief.expected[node.path]
+        # What depends on a switch is looked for later.
+        unswitched = {effect.partition("?")[0] for effect in expected.side_effects if "?" not in effect[:-1]}
+        return found.responses == expected.responses and unswitched <= found.affected <= expected.affected
+
+    def _probe_blocks(self, nodes: list[Node]) -> None:
+        self._try_together(nodes)
+        for node in nodes:
+            # In a set, one forcing argument that is set makes any change to the element force.
+            in_set = any(block.nesting == "set" for block in self.entered if block.path == node.path[:len(block.path)]
+                         and block is not node)
+            found, expected = self._fact(node).on_unknown, self.brief.expected[node.path].on_unknown
+            if not node.nesting and (in_set and found == REPLACE and not node.required
+                                     or expected not in (found, NO_ANSWER)):
+                self._try(self._sparse_scene(node), [node])
+
+    def _try_together(self, nodes: list[Node]) -> None:
+        if not nodes:
+            return
+        apart = [node for node in nodes if node.write_only or len(node.path) == 1 and node.name in self._affected]
+        for base in (self._base, self._opposite):
+            # A block's own questions, whether it is unknown, absent or repeated, do not depend on the side.
+            asked = [node for node in nodes if base is self._base or not node.nesting]
+            for group in ([node for node in asked if node not in apart], [node for node in asked if node in apart]):
+                for scene, members in self.stage.scenes_for(base, group):
+                    self._try(scene, members)
+                    if base is self._base:
+                        self._note_unset(members)
+
+    def _note_unset(self, nodes: list[Node]) -> None:
+        """With the blocks around them empty, a create shows what is left in these when they are unset."""
+        for level in sorted({len(node.path) for node in nodes} - {1}):
+            self.stage.note_create(self._base.adding(node.path[:-1] for node in nodes if len(node.path) == level))
 
     def _sparse_scene(self, node: Node, side: int | None = None) -> Scene | None:
         draft = self._base.adding([node.path])
         if side is not None:
             draft = replace(draft, side=side)
-        if self._base.chosen or node.nesting:
+        if self._base.chosen or node.nesting or len(node.path) > 1:
             draft = self.stage.valid(draft, node.path)
         return self.stage.scene(draft, node.path)
 
-    def _full_scene(self, block: Path, leaves: list[Node], side: int) -> Scene | None:
-        # Setting what a provider derives from other arguments (`tags_all`) would hide that it does.
-        derived = self._derived()
-        paths = [node.path for node in leaves if not node.write_only and (block or node.name not in derived)]
-        base = self._revealing if self._revealing and self._revealing.side == side else self._base
-        draft = replace(base, side=side).adding([block, *paths])
-        return self.stage.scene(self.stage.valid(draft, block), block)
-
-    def _derived(self) -> set[str]:
-        return {name for item in self.trials.values() for outcome in item.unknown for name in outcome.unknowns}
-
-    def _try_all(self, scene: Scene | None, nodes: list[Node], likely_updates: list[Node]) -> None:
-        if scene is None:
-            return
-        group = [node for node in likely_updates if scene.draft.sets(node)]
-        done = group if len(group) > 1 and self._try_together(scene, group) else []
-        for node in nodes:
-            if scene.draft.sets(node) and node not in done:
-                self._try(scene, node)
-
-    def _try(self, scene: Scene | None, node: Node) -> None:
-        if scene is None:
-            return
-        trials = self.trials[node.path]
-        unknown = self._ask(scene, node, [UNKNOWN])
-        trials.unknown += unknown
-        if isinstance(node.type, list):
-            element = self._ask(scene, node, [shaped(node.type, UNKNOWN)])
-            trials.element_unknown += element
-            unknown = unknown + element
-        ignored = bool(unknown) and all(outcome.action == NO_CHANGE for outcome in unknown)
-        # Two made-up values may mean the same to the provider, which says nothing about real ones.
-        trials.known += [outcome for outcome in self._ask(scene, node, self._other_values(scene, node))
-                         if outcome.action != NO_CHANGE or ignored and not node.nesting]
-
-    def _ask(self, scene: Scene, node: Node, values: list[Any]) -> list[Outcome]:
-        outcomes = (self.stage.attempt(scene, {node.path: value}) for value in values)
-        return [outcome for outcome in outcomes if outcome]
-
-    def _other_values(self, scene: Scene, node: Node) -> list[Any]:
-        if node.nesting:
-            grows = node.nesting in ("list", "set", "map") and node.max_items != max(node.min_items, 1)
-            removed = [] if node.required or node.unset() is None and node.role == BLOCK else [node.wrap([])]
-            return [value for value in removed if value is not None] + ([ONE_MORE] if grows else [])
-        samples = scene.samples
-        current = scene.draft.overrides.get(node.path, samples.value(node, scene.draft.side))
-        values = [samples.value(node, side) for side in (0, 1, -1)]
-        return [value for index, value in enumerate(values) if value != current and value not in values[:index]]
-
-    def _try_together(self, scene: Scene, nodes: list[Node]) -> bool:
-        """Most arguments update in place. If several do so at once, there is no need to ask of each."""
-        others = {node.path: self._other_values(scene, node) for node in nodes}
-        questions = {
-            "unknown": {node.path: UNKNOWN for node in nodes},
-            "element_unknown": {node.path: shaped(node.type, UNKNOWN) for node in nodes if isinstance(node.type, list)},
-            "known": {path: values[0] for path, values in others.items() if values},
-        }
-        answers = []
-        for kind, changes in questions.items():
-            if changes:
-                outcome = self.stage.attempt(scene, changes)
-                if outcome is None or outcome.action == REPLACE or outcome.unknowns or outcome.asked_api:
-                    return False
-                if outcome.action == UPDATE and outcome.changed != set(changes):
-                    return False
-                if outcome.action == UPDATE or kind != "known":
-                    answers += [(path, kind, outcome) for path in changes]
-        for path, kind, outcome in answers:
-            getattr(self.trials[path], kind).append(outcome)
-        return True
+    def _try(self, scene: Scene | None, nodes: list[Node]) -> None:
+        if scene:
+            for group in side_by_side(nodes):
+                try_arguments(self.stage, scene, group, self.trials)
 
 
 def _arguments(block: Node) -> list[Node]:
     # No object's attribute flows into `timeouts` in practice, so it is not worth its plans.
     return [node for node in block.children.values() if node.settable and node.path != ("timeouts",)]
-
-
-def _blocks_to_enter(root: Node, limits: Limits) -> list[Node]:
-    """Breadth first, so that the limits cut off the deepest blocks."""
-    entered, budget = [root], limits.paths
-    for block in entered:
-        for node in _arguments(block):
-            if node.nesting and len(node.path) <= limits.depth and (block is root or len(node.children) <= budget):
-                budget -= len(node.children)
-                entered.append(node)
-    return entered

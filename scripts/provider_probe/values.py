@@ -24,6 +24,10 @@ def dynamic(text: str) -> list[Any]:
     return [b'"string"', text]
 
 
+def is_within(path: Path, outer: Path) -> bool:
+    return path[:len(outer)] == outer
+
+
 def has_unknown(value: Any) -> bool:
     pending = [value]
     while pending:

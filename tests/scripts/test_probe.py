@@ -10,13 +10,13 @@ import pytest
 for module in ("grpc", "msgpack", "google.protobuf"):
     pytest.importorskip(module, reason="the probe needs python3-grpcio, python3-msgpack and python3-protobuf")
 
-from provider_probe.catalogue import read_catalogue  # noqa: E402
+from provider_probe.catalogue import Facts, read_catalogue  # noqa: E402
 from provider_probe.facts import entries  # noqa: E402
 from provider_probe.offline import load_settings, stub_server  # noqa: E402
 from provider_probe.planner import Complaint, Plan  # noqa: E402
 from provider_probe.scenes import Stage  # noqa: E402
 from provider_probe.schema import Node, attribute_node  # noqa: E402
-from provider_probe.survey import Limits, Survey  # noqa: E402
+from provider_probe.survey import Brief, Survey  # noqa: E402
 from provider_probe.values import UNKNOWN  # noqa: E402
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
@@ -35,10 +35,13 @@ def block(path, **members):
 
 
 class FakeProvider:
-    """`rule(prior, planned)` may edit the plan, and returns the paths that force replacement, or a whole Plan."""
+    """`rule(prior, planned)` may edit the plan, and returns the paths that force replacement, or a whole Plan.
 
-    def __init__(self, members, rule, check):
-        self.root, self.rule, self.check = block((), **members), rule, check
+    `create(planned)` may edit the plan of a create.
+    """
+
+    def __init__(self, members, rule, check, create):
+        self.root, self.rule, self.check, self.create = block((), **members), rule, check, create
 
     def schema(self, resource_type):
         return self.root
@@ -51,15 +54,21 @@ class FakeProvider:
             return Plan(complaints=self.check(config))
         planned = dict(proposed)
         if prior is None:
+            self.create(planned)
             return Plan({name: UNKNOWN if value is None and self.root.children[name].computed else value
                          for name, value in planned.items()})
         answer = self.rule(prior, planned)
         return answer if isinstance(answer, Plan) else Plan(planned, answer or [])
 
 
-def probe(members, rule, check=lambda config: [], limits=Limits()):
-    survey = Survey(Stage(FakeProvider(members, rule, check), "thing"), limits)
+def surveyed(members, rule, check=lambda config: [], brief=Brief(), create=lambda planned: None):
+    survey = Survey(Stage(FakeProvider(members, rule, check, create), "thing"), brief)
     survey.run()
+    return survey
+
+
+def probe(*arguments, **options):
+    survey = surveyed(*arguments, **options)
     return entries(survey) if survey.answered else None
 
 
@@ -122,7 +131,7 @@ def test_an_update_names_what_it_makes_unknown_always_and_sometimes():
                 planned["version"] = UNKNOWN
     members = {"code": ("r", "string"), "publish": ("o", "bool"), "modified": ("c", "string"),
                "version": ("c", "string")}
-    assert "code:rUU->modified,version?" in probe(members, rule)
+    assert "code:rUU->modified,version?publish" in probe(members, rule)
 
 
 def test_a_nested_update_is_tried_with_the_argument_that_makes_updates_spread():
@@ -131,7 +140,78 @@ def test_a_nested_update_is_tried_with_the_argument_that_makes_updates_spread():
             planned["version"] = UNKNOWN
     members = {"code": ("r", "string"), "publish": ("o", "bool"), "version": ("c", "string"),
                "environment": {"stage": ("r", "string")}}
-    assert "environment.stage:rUU->version?" in probe(members, rule)
+    assert "environment.stage:rUU->version?publish" in probe(members, rule)
+
+
+def test_a_switch_is_found_although_it_conflicts_with_the_attribute_that_it_affects():
+    def check(config):
+        both = config["default"] is not None and config["move_default"] is not None
+        return [Complaint(("default",), '"default": conflicts with move_default')] if both else []
+
+    def rule(prior, planned):
+        if planned["move_default"] and planned["image"] != prior["image"]:
+            planned["default"] = UNKNOWN
+    members = {"image": ("r", "string"), "note": ("o", "string"), "default": ("b", "number"),
+               "move_default": ("o", "bool"), "quiet": ("o", "bool")}
+    assert {"image:rUU->default?move_default", "note:oUUn"} <= set(probe(members, rule, check))
+
+
+def test_a_side_effect_of_two_switches_names_neither():
+    def rule(prior, planned):
+        if (planned["publish"] or planned["release"]) and planned["code"] != prior["code"]:
+            planned["version"] = UNKNOWN
+    members = {"code": ("r", "string"), "publish": ("o", "bool"), "release": ("o", "bool"), "version": ("c", "string")}
+    assert "code:rUU->version?" in probe(members, rule)
+
+
+def test_what_a_create_derives_is_traced_to_its_arguments():
+    def create(planned):
+        parts = planned["account"], planned["project"] or "default"
+        planned["email"] = UNKNOWN if UNKNOWN in parts else "@".join(parts)
+        planned["kind"] = UNKNOWN if planned["zone"] is UNKNOWN else "zonal"
+        planned["tier"] = "basic"
+    members = {"account": ("r", "string"), "project": ("b", "string"), "zone": ("r", "string"),
+               "email": ("c", "string"), "kind": ("c", "string"), "tier": ("c", "string")}
+    assert probe(members, lambda prior, planned: [["account"], ["project"], ["zone"]], create=create) == [
+        "account:rRR-=email", "email:c--d", "kind:c--d", "project:bRRu=email", "tier:c--d", "zone:rRR-=kind?"]
+
+
+def test_deep_arguments_are_asked_about_together():
+    inner = {f"note{number}": ("o", "string") for number in range(40)}
+    members = {"spec": {"pod": {"container": {"image": ("o", "string"), **inner}}}}
+    survey = surveyed(members, lambda prior, planned: [["spec", 0, "pod", 0, "container", 0, "image"]])
+    found = Facts(entries(survey))
+    assert found["spec", "pod", "container", "image"].responses == ("R", "R")
+    assert {found["spec", "pod", "container", name].responses for name in inner} == {("U", "U")}
+    assert survey.stage.plans < len(inner)
+
+
+def test_prose_that_names_a_nested_argument_gets_it_set():
+    def check(config):
+        valid = config["sku"] is UNKNOWN or config["sku"][0]["capacity"]
+        return [] if valid else [Complaint((), "the gateway must specify a `capacity`")]
+    provider = FakeProvider({"sku": {"capacity": ("o", "number")}}, lambda prior, planned: [], check, lambda _: None)
+    provider.root.children["sku"].min_items = 1
+    provider.validate = lambda resource_type, config: []
+    survey = Survey(Stage(provider, "thing"))
+    survey.run()
+    assert Facts(entries(survey))["sku", "capacity"].responses == ("U", "U")
+
+
+def test_resuming_keeps_what_is_known_and_goes_deeper():
+    members = {"name": ("r", "string"), "outer": {"note": ("o", "string"), "inner": {"key": ("o", "string")}}}
+    kept = Facts(["name:rCC-", "outer.inner:k???", "outer:kUUn"])
+    found = probe(members, lambda prior, planned: [["outer", 0, "inner", 0, "key"]], brief=Brief(kept=kept))
+    assert found == ["name:rCC-", "outer.inner:kRRn", "outer.note:oUUn", "outer:kCCn"]
+
+
+def test_another_version_saves_plans_but_decides_nothing():
+    members = {"name": ("r", "string"), **{f"note{number}": ("o", "string") for number in range(20)}}
+    newer = Facts(probe(members, lambda prior, planned: []))
+    alone, helped = (surveyed(members, lambda prior, planned: [["name"]], brief=brief)
+                     for brief in (Brief(), Brief(expected=newer)))
+    assert "name:rRR-" in entries(helped) and entries(helped) == entries(alone)
+    assert helped.stage.plans < alone.stage.plans / 3
 
 
 def test_what_the_baseline_forces_is_not_blamed_on_an_argument():
@@ -150,7 +230,7 @@ def test_nested_entries_are_listed_only_where_they_differ_from_their_block():
 
 def test_a_block_below_the_limit_passes_nothing_on():
     members = {"outer": {"note": ("o", "string"), "inner": {"key": ("o", "string")}}}
-    assert probe(members, lambda prior, planned: [], limits=Limits(depth=1)) == ["outer.inner:k???", "outer:kUUn"]
+    assert probe(members, lambda prior, planned: [], brief=Brief(depth=1)) == ["outer.inner:k???", "outer:kUUn"]
 
 
 def test_a_crash_costs_only_its_own_answer():
@@ -221,6 +301,15 @@ def test_random_through_the_plugin_protocol_one_type_at_a_time(tmp_path):
         assert run.returncode == 0, run.stderr
     assert facts(output, "random_pet") == ["id:c--u", "keepers:oRRn", "length:bRRd", "prefix:oRRn", "separator:bRRd"]
     assert "min:rRR-" in facts(output, "random_integer")
+
+
+@pytest.mark.usefixtures("mirror")
+def test_resuming_passes_over_the_types_that_are_done(tmp_path):
+    output = tmp_path / "out.tsv"
+    assert run_probe("hashicorp/random", "--output", output, "--only", "random_pet").returncode == 0
+    run = run_probe("hashicorp/random", "--output", output, "--resume", "--verbose", "--only", "random_(pet|id)")
+    assert "random_id:" in run.stderr and "random_pet:" not in run.stderr
+    assert read_catalogue(output).depths == {"random_id": Brief.depth, "random_pet": Brief.depth}
 
 
 @pytest.mark.usefixtures("mirror")
