@@ -8,17 +8,23 @@ import pytest
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 FILES = sorted((ROOT / "schema/catalogue").glob("*.tsv"))
-ENTRY = re.compile(r"[\w-]+(\.[\w-]+)*:(c--[und?]|r[RUCMN?]{2}[-?]|[obk][RUCMN?]{2}[-und?])(>\w+\??(,\w+\??)*)?")
+ENTRY = re.compile(r"[\w-]+(\.[\w-]+)*:(c--[und?]|r[RUCMN?]{2}[-?]|[obk][RUCMN?]{2}[-und?])"
+                   r"(>\w+(\?\w*)?(,\w+(\?\w*)?)*)?(=\w+\??(,\w+\??)*)?")
 
 
 def rows(file):
     return [line.split("\t") for line in file.read_text().splitlines()]
 
 
+def facts_in(files):
+    return {name: dict(entry.split(":") for entry in text.split(" "))
+            for file in files for name, text, *_ in rows(file)[1:]}
+
+
 @pytest.fixture(scope="module")
 def catalogue():
-    return {name: dict(entry.split(":") for entry in text.split(" "))
-            for file in FILES for name, text in rows(file)[1:]}
+    """The newest version of each provider. An older one has its major version in its file's name."""
+    return facts_in(file for file in FILES if "-" not in file.stem)
 
 
 def look_up(facts, path):
@@ -28,13 +34,16 @@ def look_up(facts, path):
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
 def test_format_and_documented_coverage(file):
     (magic, revision, source, version, count), *lines = rows(file)
-    assert (magic, revision, source.split("/")[1]) == ("tfreach-catalogue", "1", file.stem)
-    assert [name for name, _ in lines] == sorted({name for name, _ in lines})
-    for name, text in lines:
+    provider = source.split("/")[1]
+    assert magic == "tfreach-catalogue" and revision in ("1", "2")
+    assert file.stem in (provider, f"{provider}-{version.split('.')[0]}")
+    assert [line[0] for line in lines] == sorted({line[0] for line in lines})
+    for name, text, *_ in lines:
         entries = text.split(" ")
         assert entries == sorted(entries), name
         assert [entry for entry in entries if not ENTRY.fullmatch(entry)] == [], name
-    assert len(lines) >= 0.95 * int(count)
+    if file.stem == provider:
+        assert len(lines) >= 0.95 * int(count)
     assert f"| `{source}` | {version} | {len(lines):,} of {int(count):,} |" in (ROOT / "docs/catalogue.md").read_text()
 
 
@@ -54,6 +63,16 @@ def test_format_and_documented_coverage(file):
 ])
 def test_common_arguments_have_terraforms_answer(catalogue, resource_type, path, action):
     assert look_up(catalogue[resource_type], path.split("."))[1] == action
+
+
+@pytest.mark.parametrize("stem, resource_type, path, fact", [
+    ("aws", "aws_launch_template", "user_data", "oUUn>default_version?update_default_version,latest_version"),
+    ("azurerm", "azurerm_application_gateway", "gateway_ip_configuration.subnet_id", "kUU-"),
+    ("google", "google_service_account", "account_id", "rRR-=email,member"),
+])
+def test_the_facts_behind_plans_that_were_once_predicted_wrongly(stem, resource_type, path, fact):
+    facts = facts_in(file for file in FILES if file.stem == stem)[resource_type]
+    assert look_up(facts, path.split(".")) == fact
 
 
 def unknown_paths(marks, path=()):
@@ -124,6 +143,14 @@ def made_up_by_the_cloud(item, configured):
     return {before.get("id"), before.get("arn")} - {None, *(str(before.get(name)) for name in configured)}
 
 
+def has_forcing_argument_from(item, facts, configured, others):
+    """An argument that merely contains a replaced object's id, or holds its `*_id`, also explains a replacement."""
+    texts = {value for other in others for name, value in other["change"]["before"].items()
+             if isinstance(value, str) and value and name.rpartition("_")[2] in ("id", "arn")}
+    return any(path[0] in configured and look_up(facts, path)[1] in "RC" and any(text in str(value) for text in texts)
+               for path, value in leaves(item["change"]["before"]))
+
+
 def test_no_fact_contradicts_a_recorded_replacement(catalogue, shared):
     """An argument that holds the id or ARN of a replaced object turns unknown, so its fact must give the effect."""
     checked, wrong = 0, set()
@@ -141,6 +168,10 @@ def test_no_fact_contradicts_a_recorded_replacement(catalogue, shared):
                            for path, value in leaves(items[address]["change"]["before"])
                            if value in lost and path[0] in configured[without_keys(address)]}
                 checked += bool(letters)
+                if effect == "replace" and has_forcing_argument_from(
+                        items[address], catalogue[items[address]["type"]], configured[without_keys(address)],
+                        [items[other] for other in replaced - {address}]):
+                    continue
                 if "R" in letters.values() if effect == "update" else letters and set(letters.values()) <= set("UMN"):
                     wrong.add((items[address]["type"], effect, str(letters)))
     print(f"{checked} effects checked")
