@@ -9,20 +9,31 @@
 #include "schema/error.hpp"
 
 namespace tfreach::ingest {
+namespace {
+
+// An imported catalogue is an input of every workspace.
+std::string digest_with_imports(const InputDigest& digest, const ProviderFacts& facts) {
+  const std::string text = digest.text();
+  return text.empty() || facts.imported() == 0 ? text : fmt::format("{}+{:x}", text, facts.digest_of_imports());
+}
+
+}  // namespace
 
 Reading read_unless_known(const WorkspaceFiles& files, const ReadOptions& options, const ProviderFacts& facts,
                           const std::string& known_digest, std::vector<std::string>& notices) {
   const auto is_pipe = [](const InputFile& file) { return file.content != nullptr; };
   if (!known_digest.empty() && std::none_of(files.exports.begin(), files.exports.end(), is_pipe)) {
     std::vector<std::string> noticed;
-    if (const InputDigest digest = digest_inputs(files, options, noticed); digest.text() == known_digest) {
+    const InputDigest digest = digest_inputs(files, options, noticed);
+    if (digest_with_imports(digest, facts) == known_digest) {
       notices.insert(notices.end(), noticed.begin(), noticed.end());
       return {std::nullopt, known_digest, digest.timestamp()};
     }
   }
   try {
     const Inputs inputs = read_inputs(files, options, notices);
-    return {analyse(inputs.workspace, facts, options.keep_values), inputs.digest.text(), inputs.workspace.captured_at};
+    return {analyse(inputs.workspace, facts, options.keep_values), digest_with_imports(inputs.digest, facts),
+            inputs.workspace.captured_at};
   } catch (const SourceError& error) {
     // It fails a workspace only when the source is the only input, so no plan or state has marked a secret.
     throw WorkspaceError(with_excerpt(error.what(), error.line().get(), SecretValues()));

@@ -37,6 +37,8 @@ struct SideEffect {
   bool always = true;
   bool derived = false;
   std::string_view only_with;  // a Switch: it happens whenever that is on, and never otherwise
+
+  bool operator==(const SideEffect&) const = default;
 };
 
 // What is known of one path of a resource type, and of all within it that has no fact of its own.
@@ -47,7 +49,6 @@ struct Fact {
   std::optional<Response> on_change;   // to a new known value
   std::optional<WhenUnset> when_unset;
   std::vector<SideEffect> side_effects;
-  std::optional<Observed> observed;
 };
 
 // The file of one version of one provider. Several threads may ask it at once.

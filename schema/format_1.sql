@@ -14,6 +14,10 @@
 CREATE TEMP VIEW warned_node_history AS
 SELECT 0 AS node, '' AS code, 0 AS ordinal, '' AS message, 0 AS valid_to, 0 AS valid_from WHERE 0;
 
+---- The declared graph and instances ----
+
+CREATE TEMP VIEW node_history AS SELECT *, NULL AS requirement FROM main.node_history;
+
 ---- Flows and provider facts ----
 
 CREATE TEMP VIEW flow_history AS
@@ -39,6 +43,14 @@ WITH RECURSIVE walk(text, name, parts, schema_forms, rest) AS (
          instr(replace(substr(rest, 2), '[', '.') || '.', '.')))))
   WHERE rest <> '')
 SELECT DISTINCT text, name, parts, schema_forms, text LIKE '%.#' AS is_shape FROM walk;
+
+CREATE TEMP VIEW provider_history AS
+SELECT 0 AS id, '' AS provider, NULL AS version, NULL AS version_constraint, 0 AS valid_to, 0 AS valid_from WHERE 0;
+
+CREATE TEMP VIEW observation_history AS
+SELECT 0 AS id, '' AS type, '' AS path, '' AS requirement, 0 AS forces_replacement, 0 AS valid_to, 0 AS valid_from WHERE 0;
+
+CREATE TEMP VIEW fact_choice AS SELECT type, '' AS requirement, type AS fact_set, 1 AS fits FROM fact_source;
 
 CREATE TEMP VIEW fact_set AS SELECT type AS id, * FROM fact_source;
 

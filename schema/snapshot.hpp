@@ -58,6 +58,7 @@ struct Snapshot : Provenance {
   std::vector<ProducerKey> producer_keys;
   std::vector<ConsumerKey> consumer_keys;
   std::vector<Warning> warnings;
+  std::vector<Observation> observations;
 };
 
 bool has_input(const Provenance& provenance, Origin origin);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <string>
 
 namespace tfreach {
@@ -11,6 +12,16 @@ struct UsedProvider {
   std::string constraint;  // those of all modules, joined by commas; empty if none has any
 
   bool operator==(const UsedProvider&) const = default;
+};
+
+// What a plan did on changing one argument of a resource type.
+struct Observation {
+  std::string type;
+  std::string requirement;  // as of its Node
+  std::string path;         // one that has a fact, or else a top-level one
+  bool forces_replacement = false;
+
+  auto operator<=>(const Observation&) const = default;
 };
 
 }  // namespace tfreach

@@ -5,8 +5,8 @@
 #include <xxhash.h>
 
 #include <array>
+#include <vector>
 
-#include "schema/attribute_path.hpp"
 #include "schema/error.hpp"
 #include "schema/json_writer.hpp"
 #include "store/execute.hpp"
@@ -14,11 +14,23 @@
 namespace tfreach::store {
 namespace {
 
-// Gives a row only if the facts are new or have changed.
-constexpr const char* kUpdateFactSet = R"(
-INSERT INTO fact_set (type, provider, version, digest) VALUES (?1, nullif(?2, ''), nullif(?3, ''), ?4)
-ON CONFLICT DO UPDATE SET provider = excluded.provider, version = excluded.version, digest = ?4 WHERE digest <> ?4
-RETURNING id)";
+constexpr const char* kDeleteUnusedChoices = R"(
+DELETE FROM fact_choice WHERE (type, requirement) NOT IN (
+  SELECT type, coalesce((SELECT text FROM shared_text WHERE id = used.requirement), '')
+  FROM (SELECT DISTINCT type, requirement FROM node_history WHERE kind = 'resource') AS used))";
+
+constexpr const char* kSelectUnusedSets = R"(
+SELECT id FROM fact_set WHERE type = ?1 AND id NOT IN (SELECT fact_set FROM fact_choice WHERE type = ?1))";
+
+constexpr const char* kChoose = R"(
+INSERT INTO fact_choice (type, requirement, fact_set, fits) VALUES (?1, ?2, ?3, ?4)
+ON CONFLICT DO UPDATE SET fact_set = ?3, fits = ?4 WHERE fact_set <> ?3 OR fits <> ?4)";
+
+std::vector<std::string> first_column(SQLite::Statement& select) {
+  std::vector<std::string> texts;
+  while (select.executeStep()) texts.push_back(select.getColumn(0).getString());
+  return texts;
+}
 
 template <NamedEnum Enum>
 std::string name_or_empty(std::optional<Enum> value) {
@@ -39,119 +51,96 @@ std::string json_of(const std::vector<SideEffect>& effects) {
 }
 
 // The columns of the `fact` table. Empty stands for null.
-std::array<std::string, 7> columns_of(const Fact& fact) {
+std::array<std::string, 6> columns_of(const Fact& fact) {
   return {std::string(fact.path),        name_or_empty(fact.role),       name_or_empty(fact.on_unknown),
-          name_or_empty(fact.on_change), name_or_empty(fact.when_unset), json_of(fact.side_effects),
-          name_or_empty(fact.observed)};
+          name_or_empty(fact.on_change), name_or_empty(fact.when_unset), json_of(fact.side_effects)};
 }
 
 }  // namespace
 
-PlannedPathsByType planned_paths(const Snapshot& snapshot) {
-  std::set<std::pair<InstanceId, std::string_view>> fed;
-  for (const Flow& flow : snapshot.flows) {
-    if (flow.kind == FlowKind::value && !snapshot.instances[flow.consumer.instance()].changes.empty())
-      fed.emplace(flow.consumer.instance(), root_of(flow.argument));
+UsedTypes types_in(const Snapshot& snapshot) {
+  std::set<NodeId> nodes;
+  for (const Instance& instance : snapshot.instances) {
+    if (instance.address.kind == NodeKind::resource) nodes.insert(instance.node);
   }
-  PlannedPathsByType found;
-  for (InstanceId id{}; id < snapshot.instances.size(); ++id) {
-    const Instance& instance = snapshot.instances[id];
-    if (instance.address.kind != NodeKind::resource) continue;
-    PlannedPaths& planned = found[instance.address.type];
-    const bool updated = !instance.changes.empty() && action_of(instance) == "update";
-    for (const Change& change : instance.changes) {
-      // An unknown that no argument brings is the update's result, and not its cause.
-      const bool is_cause = !change.unknown || fed.contains({id, root_of(change.path)});
-      if (change.forces_replacement || (updated && is_cause))
-        planned.emplace(schema_path(change.path), change.forces_replacement);
-    }
-  }
-  return found;
+  UsedTypes used;
+  for (const NodeId node : nodes) used.emplace(snapshot.nodes[node].address.type, snapshot.nodes[node].requirement);
+  return used;
 }
 
 ProviderFacts provider_facts(SQLite::Database& database) {
-  ProviderFacts facts;
+  std::vector<ProviderFacts::Import> imports;
   SQLite::Statement select(database, "SELECT text FROM imported_catalogue ORDER BY rowid");
-  while (select.executeStep()) facts.import(select.getColumn(0).getString(), "an imported catalogue");
-  return facts;
+  for (std::string& text : first_column(select)) imports.push_back({std::move(text), "an imported catalogue"});
+  return ProviderFacts(std::move(imports));
 }
 
-Observations observations_of(SQLite::Database& database, const std::string& type) {
-  Observations observations;
-  SQLite::Statement select(database, "SELECT path, forces FROM observation WHERE type = ?");
-  for (select.bind(1, type); select.executeStep();) {
-    const Observed observed = select.getColumn(1).getInt() != 0 ? Observed::replace : Observed::update;
-    const auto [known, is_first] = observations.try_emplace(select.getColumn(0).getString(), observed);
-    if (!is_first) known->second = Observed::both;
-  }
-  return observations;
-}
-
-// A path is cut back to one that the catalogue has, or to its first name: the rest may be the keys of a user's map.
-bool FactWriter::observe(const std::string& type, const PlannedPaths& planned) {
-  SQLite::Statement insert(database_, "INSERT OR IGNORE INTO observation (type, path, forces) VALUES (?, ?, ?)");
-  bool is_news = false;
-  for (const auto& [path, forces] : planned) {
-    std::string_view known = root_of(path);
-    for (const std::string_view outer : enclosing_paths(path)) {
-      if (facts_.find({type}, outer) != nullptr) known = outer;
-    }
-    if (known.empty()) continue;
-    insert.reset();
-    SQLite::bind(insert, type, std::string(known), forces ? 1 : 0);
-    is_news |= insert.exec() > 0;
-  }
-  return is_news;
-}
-
-void FactWriter::learn(const PlannedPathsByType& planned) {
-  for (const auto& [type, paths] : planned) {
-    const auto [known, is_first] = learned_.try_emplace(type);
-    const std::size_t before = known->second.size();
-    known->second.insert(paths.begin(), paths.end());
-    const bool is_news = known->second.size() > before && observe(type, paths);
-    // The first sight in a run brings a store up to this release's catalogues.
-    if (is_first || is_news) write(type);
+void FactWriter::add(const UsedTypes& used) {
+  for (const auto& [type, requirement] : used) {
+    // The first sight of a type in a run brings the store up to this release's catalogues.
+    if (!rewritten_.contains(type)) write_again(type);
+    write(type, requirement);
   }
 }
 
-void FactWriter::write(const std::string& type) {
-  const Catalogue* catalogue = facts_.catalogue_of({type});
-  const std::string provider(catalogue != nullptr ? catalogue->provider() : "");
-  const std::string version(catalogue != nullptr ? catalogue->version() : "");
-  const Observations observations = observations_of(database_, type);
-  const std::vector<Fact> facts = facts_.of({type}, observations);
-  std::string all = provider + ' ' + version;
-  for (const Fact& fact : facts) all += fmt::format("\n{}", fmt::join(columns_of(fact), " "));
-  SQLite::Statement changed(database_, kUpdateFactSet);
-  SQLite::bind(changed, type, provider, version, static_cast<std::int64_t>(XXH3_64bits(all.data(), all.size())));
-  if (!changed.executeStep()) return;
-  const std::int64_t set = changed.getColumn(0).getInt64();
-  changed.reset();
+void FactWriter::write(const std::string& type, const std::string& requirement) {
+  if (!written_.emplace(type, requirement).second) return;
+  const TypeFacts& chosen = facts_.of({type, requirement});
+  execute(database_, kChoose, type, requirement, set_of(type, chosen), chosen.fits ? 1 : 0);
+}
 
-  execute(database_, "DELETE FROM fact WHERE fact_set = ?", set);
+// Requirements that come to the same facts share one set.
+std::int64_t FactWriter::set_of(const std::string& type, const TypeFacts& chosen) {
+  std::string all = chosen.provider() + ' ' + chosen.versions();
+  for (const Fact& fact : chosen.facts) all += fmt::format("\n{}", fmt::join(columns_of(fact), " "));
+  const auto digest = static_cast<std::int64_t>(XXH3_64bits(all.data(), all.size()));
+  SQLite::Statement known(database_, "SELECT id FROM fact_set WHERE type = ? AND digest = ?");
+  SQLite::bind(known, type, digest);
+  if (known.executeStep()) return known.getColumn(0).getInt64();
+
+  execute(database_,
+          "INSERT INTO fact_set (type, provider, version, digest) VALUES (?, nullif(?, ''), nullif(?, ''), ?)", type,
+          chosen.provider(), chosen.versions(), digest);
+  const std::int64_t set = database_.getLastInsertRowid();
   SQLite::Statement insert(database_,
-                           "INSERT INTO fact VALUES (?, ?, nullif(?, ''), nullif(?, ''), nullif(?, ''), nullif(?, ''), "
-                           "nullif(?, ''), nullif(?, ''))");
-  for (const Fact& fact : facts) {
+                           "INSERT INTO fact (fact_set, path, role, on_unknown, on_change, when_unset, side_effects) "
+                           "VALUES (?, ?, nullif(?, ''), nullif(?, ''), nullif(?, ''), nullif(?, ''), nullif(?, ''))");
+  for (const Fact& fact : chosen.facts) {
     insert.reset();
     std::apply([&](const auto&... columns) { SQLite::bind(insert, set, columns...); }, columns_of(fact));
     insert.exec();
   }
+  return set;
+}
+
+void FactWriter::write_again(const std::string& type) {
+  rewritten_.insert(type);
+  SQLite::Statement requirements(database_, "SELECT requirement FROM fact_choice WHERE type = ?");
+  requirements.bind(1, type);
+  for (const std::string& requirement : first_column(requirements)) write(type, requirement);
+  SQLite::Statement unused(database_, kSelectUnusedSets);
+  unused.bind(1, type);
+  for (const std::string& set : first_column(unused)) {
+    execute(database_, "DELETE FROM fact WHERE fact_set = ?", set);
+    execute(database_, "DELETE FROM fact_set WHERE id = ?", set);
+  }
+}
+
+void FactWriter::rewrite() {
+  written_.clear();
+  database_.exec(kDeleteUnusedChoices);
+  SQLite::Statement types(database_, "SELECT DISTINCT type FROM fact_set");
+  for (const std::string& type : first_column(types)) write_again(type);
 }
 
 void FactWriter::import(const std::string& text, const std::string& name) {
   const Catalogue catalogue(text, name);
   for (const std::string_view type : catalogue.types()) catalogue.facts(type);  // throws for a bad line
   if (catalogue.types().empty()) throw Error(name + ": this catalogue lists no resource type.");
-  execute(database_, "INSERT OR REPLACE INTO imported_catalogue VALUES (?, ?)", std::string(catalogue.provider()),
-          text);
+  execute(database_, "INSERT OR REPLACE INTO imported_catalogue (provider, version, text) VALUES (?, ?, ?)",
+          std::string(catalogue.provider()), std::string(catalogue.version()), text);
   facts_ = provider_facts(database_);
-
-  std::vector<std::string> types;
-  SQLite::Statement select(database_, "SELECT type FROM fact_set");
-  while (select.executeStep()) types.push_back(select.getColumn(0).getString());
-  for (const std::string& type : types) write(type);
+  rewrite();
 }
 
 }  // namespace tfreach::store

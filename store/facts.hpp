@@ -2,7 +2,7 @@
 
 #include <SQLiteCpp/Database.h>
 
-#include <map>
+#include <cstdint>
 #include <set>
 #include <string>
 #include <utility>
@@ -12,33 +12,35 @@
 
 namespace tfreach::store {
 
-// The schema paths that a plan changes, each with whether that forces a replacement.
-using PlannedPaths = std::set<std::pair<std::string, bool>>;
-
-// For each managed resource type of the snapshot, even one with no change.
-using PlannedPathsByType = std::map<std::string, PlannedPaths>;
-PlannedPathsByType planned_paths(const Snapshot& snapshot);
+// Resource types, each with a requirement under which it is used.
+using UsedTypes = std::set<std::pair<std::string, std::string>>;
+UsedTypes types_in(const Snapshot& snapshot);
 
 // The built-in catalogues, and those that were imported into the store.
 ProviderFacts provider_facts(SQLite::Database& database);
 
-Observations observations_of(SQLite::Database& database, const std::string& type);
-
-// Keeps the `fact` table in step with the catalogues and the observations. It writes within the caller's transaction.
+// Keeps the store's copy of the facts in step with the catalogues. It writes within the caller's transaction.
 class FactWriter {
  public:
   explicit FactWriter(SQLite::Database& database) : database_(database), facts_(provider_facts(database)) {}
 
-  void learn(const PlannedPathsByType& planned);
+  const ProviderFacts& facts() const { return facts_; }
+
+  void add(const UsedTypes& used);
   void import(const std::string& text, const std::string& name);
 
+  // Drops what no block needs, at any time, and writes the rest again.
+  void rewrite();
+
  private:
-  bool observe(const std::string& type, const PlannedPaths& planned);
-  void write(const std::string& type);
+  void write(const std::string& type, const std::string& requirement);
+  std::int64_t set_of(const std::string& type, const TypeFacts& chosen);
+  void write_again(const std::string& type);
 
   SQLite::Database& database_;
   ProviderFacts facts_;
-  PlannedPathsByType learned_;  // in this run
+  UsedTypes written_;                // in this run
+  std::set<std::string> rewritten_;  // types
 };
 
 }  // namespace tfreach::store

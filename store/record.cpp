@@ -95,7 +95,7 @@ Record::Record(const Snapshot& snapshot)
     rows.sort();
   }
   digest = digest_of(*this);
-  planned = planned_paths(snapshot);
+  types = types_in(snapshot);
   paths = paths_in(snapshot);
 }
 

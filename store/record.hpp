@@ -31,7 +31,7 @@ struct Record {
   std::vector<std::string> addresses;  // sorted; until the writer gives it a lasting id, an address is its position + 1
   std::vector<Rows> tables;            // in the order of history_tables()
   std::string digest;                  // of all the above but the time
-  PlannedPathsByType planned;
+  UsedTypes types;
   std::vector<std::string> paths;
 };
 

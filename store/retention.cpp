@@ -8,6 +8,7 @@
 #include "store/captures.hpp"
 #include "store/connection.hpp"
 #include "store/execute.hpp"
+#include "store/facts.hpp"
 #include "store/ids.hpp"
 #include "store/paths.hpp"
 #include "store/shared_texts.hpp"
@@ -94,6 +95,7 @@ Removal remove_from_each(const std::string& path, const std::vector<std::string>
     if (removed.captures > 0) removal.workspaces.push_back(std::move(removed));
   }
   if (dry_run) return removal;
+  FactWriter(database).rewrite();
   delete_unused_texts(database);
   rewrite_paths(database);
   remember_unlinked_readers(database);

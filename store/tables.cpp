@@ -49,7 +49,7 @@ void fill_nodes(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
     const Node& node = snapshot.nodes[id];
     rows.add({ids.nodes[id], node.address.kind, or_null(node.address.type), ids.modules[id], node.origin,
               or_null(node.place.file), or_null(node.place.line), or_null(node.cycle), node.create_before_destroy,
-              node.prevent_destroy});
+              node.prevent_destroy, or_null(node.requirement)});
   }
 }
 
@@ -125,6 +125,18 @@ void fill_flows(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
 
 void fill_switches(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   for (const Switch& one : snapshot.switches) rows.add({ids.instances[one.instance], one.argument, one.is_on});
+}
+
+void fill_providers(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  for (const UsedProvider& provider : snapshot.providers) {
+    rows.add({ids.workspace, provider.source, or_null(provider.version), or_null(provider.constraint)});
+  }
+}
+
+void fill_observations(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  for (const Observation& seen : snapshot.observations) {
+    rows.add({ids.workspace, seen.type, seen.path, seen.requirement, seen.forces_replacement});
+  }
 }
 
 void fill_moves(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
@@ -221,9 +233,11 @@ const std::vector<HistoryTable>& history_tables() {
        {"message"}},
       {"node_history",
        {"id"},
-       {"kind", "type", "module", "origin", "file", "line", "cycle", "create_before_destroy", "prevent_destroy"},
+       {"kind", "type", "module", "origin", "file", "line", "cycle", "create_before_destroy", "prevent_destroy",
+        "requirement"},
        fill_nodes,
-       kDescribesState},
+       kDescribesState,
+       {"requirement"}},
       {"argument_history",
        {"node", "name", "ordinal"},
        {"expression", "file", "line"},
@@ -252,6 +266,8 @@ const std::vector<HistoryTable>& history_tables() {
        fill_flows,
        kDescribesState},
       {"switch_history", {"instance", "argument"}, {"is_on"}, fill_switches, kDescribesState},
+      {"provider_history", {"id", "provider"}, {"version", "version_constraint"}, fill_providers},
+      {"observation_history", {"id", "type", "path", "requirement", "forces_replacement"}, {}, fill_observations},
       {"move_history",
        {"id", "chain", "hop"},
        {"from_address", "to_address", "status", "file", "line", "cloud_id", "belongs_at", "note", "pending"},

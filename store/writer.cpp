@@ -212,7 +212,7 @@ Commit Writer::State::commit(Record& record, const Receipt& receipt, const Commi
        json_strings(receipt.warnings))
       .exec();
   note_capture(workspace, options, time);
-  facts.learn(record.planned);
+  facts.add(record.types);
   for (const std::string& path : record.paths) paths.add(path);
   commit_if_due();
   return {!known ? Outcome::added : changed ? Outcome::changed : Outcome::unchanged, std::move(warnings)};
@@ -279,6 +279,8 @@ void Writer::flush() {
     throw explain(failure, state_->connection.path());
   }
 }
+
+const ProviderFacts& Writer::provider_facts() const { return state_->facts.facts(); }
 
 SQLite::Database& Writer::database() { return state_->database; }
 

@@ -57,6 +57,9 @@ class Writer {
   // Ends the open transaction, which is otherwise lost with the writer.
   void flush();
 
+  // With the catalogues that were imported into the store.
+  const ProviderFacts& provider_facts() const;
+
   // For what is kept outside any workspace's history, after flush().
   SQLite::Database& database();
 

@@ -34,6 +34,10 @@ const char* pattern_of(BlastLimit::Code code) {
              "ignore_changes, create_before_destroy and what would fail the plan are not known.";
     case BlastLimit::no_catalogue:
       return "No catalogue has {}, so any change to one is taken as a possible replacement.";
+    case BlastLimit::other_version:
+      return "No catalogue is of {}, so the facts are those of other versions. Probe it, and `tfreach catalogue "
+             "import` "
+             "the result.";
     case BlastLimit::not_created: return "Not created yet, so the answer is for the time after the pending plan: {}.";
     case BlastLimit::comes_back: return "The change comes back to {}. What that does in a second plan is not listed.";
     case BlastLimit::unevaluated_count:

@@ -2,11 +2,15 @@
 
 #include <SQLiteCpp/Transaction.h>
 
+#include <algorithm>
+#include <map>
+
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
 #include "ingest/read/document/bytes.hpp"
 #include "query/json.hpp"
 #include "query/nearest.hpp"
+#include "schema/requirement.hpp"
 #include "store/connection.hpp"
 #include "store/facts.hpp"
 
@@ -67,20 +71,46 @@ query::Cell spelled(const std::vector<SideEffect>& effects, bool derived) {
   return names.empty() ? query::Cell() : query::json_array(names);
 }
 
-Answer list_facts(const ProviderFacts& facts, const std::string& type, const Observations& observations) {
+// By path, what the store's plans have shown under these versions.
+std::map<std::string, query::Cell> observations_of(query::Session& session, const std::string& type,
+                                                   const TypeFacts& chosen) {
+  const query::Table rows = session.look_up(
+      "SELECT path, iif(min(observed) = max(observed), observed, 'both') AS observed FROM provider_facts "
+      "WHERE type = :type AND observed NOT NULL AND (version IS NULL OR instr(version, :version)) GROUP BY path",
+      {{"type", type}, {"version", chosen.catalogues.empty() ? "" : chosen.catalogues.front()->version()}});
+  std::map<std::string, query::Cell> observed;
+  for (const query::Row row : rows) observed[row["path"].text()] = row["observed"];
+  return observed;
+}
+
+// Without a constraint, the facts are those of the first catalogue that has the type.
+const TypeFacts& facts_asked_for(const ProviderFacts& facts, const std::string& type,
+                                 std::optional<std::string> constraint) {
+  const auto first = std::ranges::find_if(facts.catalogues(), [&](const Catalogue& one) { return one.has(type); });
+  if (!constraint && first != facts.catalogues().end()) constraint = first->version();
+  return facts.of({type, Requirement{"", constraint.value_or("")}.text()});
+}
+
+Answer list_facts(Invocation& invocation, const ProviderFacts& facts, const std::string& type) {
+  const TypeFacts& chosen = facts_asked_for(facts, type, invocation.text("--provider-version"));
+  std::map<std::string, query::Cell> observed;
+  if (store::holds_store(invocation.db())) observed = observations_of(invocation.session(), type, chosen);
+  std::map<std::string, Fact> by_path;
+  for (const auto& [path, seen] : observed) by_path[path] = {};
+  for (const Fact& fact : chosen.facts) by_path[std::string(fact.path)] = fact;
+  if (by_path.empty()) refuse_type(facts, type);
   query::Table table{{"path", "role", "on_unknown", "on_change", "when_unset", "observed", "side_effects", "derived"}};
-  for (const Fact& fact : facts.of({type}, observations)) {
-    table.rows.push_back({fact.path, fact.role, spelled(fact.on_unknown), spelled(fact.on_change), fact.when_unset,
-                          fact.observed, spelled(fact.side_effects, false), spelled(fact.side_effects, true)});
+  for (const auto& [path, fact] : by_path) {
+    table.rows.push_back({path, fact.role, spelled(fact.on_unknown), spelled(fact.on_change), fact.when_unset,
+                          observed[path], spelled(fact.side_effects, false), spelled(fact.side_effects, true)});
   }
-  if (table.empty()) refuse_type(facts, type);
   Answer answer;
   answer.add("facts", std::move(table));
-  const Catalogue* catalogue = facts.catalogue_of({type});
   answer.notes.push_back(
-      catalogue != nullptr
-          ? fmt::format("From {} {}. A ? marks what is not certain.", catalogue->provider(), catalogue->version())
-          : "No catalogue has this type. These are only what ingested plans have shown.");
+      chosen.catalogues.empty()
+          ? "No catalogue has this type. These are only what ingested plans have shown."
+          : fmt::format("From {} {}. A ? marks what is not certain.", chosen.provider(), chosen.versions()));
+  if (!chosen.fits) answer.notes.emplace_back("No catalogue is of the version asked for.");
   return answer;
 }
 
@@ -93,7 +123,7 @@ Answer run_catalogue(Invocation& invocation) {
   SQLite::Database* database = store::holds_store(invocation.db()) ? &invocation.session().database() : nullptr;
   const ProviderFacts facts = database != nullptr ? store::provider_facts(*database) : ProviderFacts();
   if (!type) return list_catalogues(facts);
-  return list_facts(facts, *type, database != nullptr ? store::observations_of(*database, *type) : Observations());
+  return list_facts(invocation, facts, *type);
 }
 
 }  // namespace
@@ -103,10 +133,12 @@ Command catalogue_command() {
           .summary = "Show or import what providers do when an argument changes",
           .details =
               "Lists the providers whose facts `blast` has, or the facts of one resource type. `import` stores a file "
-              "that the probe wrote, whose types then take the place of the built-in ones.",
+              "that the probe wrote, which then speaks for the workspaces that use that major version of its provider.",
           .examples = {"tfreach catalogue", "tfreach catalogue aws_subnet", "tfreach catalogue import cloudflare.tsv"},
           .positionals = {{"TYPE", "A resource type, or the word import", Count::optional},
                           {"FILE", "The catalogue to import", Count::optional}},
+          .options = {{"--provider-version", "CONSTRAINT",
+                       "Show the facts that a workspace with this version or constraint gets"}},
           .question = false,
           .run = run_catalogue};
 }

@@ -5,6 +5,8 @@
 #include "ingest/analysis/flow/trace_flows.hpp"
 #include "ingest/analysis/links/links.hpp"
 #include "ingest/analysis/moves/audit.hpp"
+#include "ingest/analysis/providers/observations.hpp"
+#include "ingest/analysis/providers/requirements.hpp"
 #include "ingest/analysis/secrets/excerpt.hpp"
 #include "ingest/analysis/secrets/expression_texts.hpp"
 #include "ingest/analysis/secrets/scrub.hpp"
@@ -14,6 +16,7 @@ namespace {
 
 // What the stages found.
 struct Findings {
+  const Requirements& requirements;
   const DeclaredGraph& graph;
   std::vector<Condition> conditions;
   StoredValues stored;
@@ -53,6 +56,7 @@ void spread_create_before_destroy(Snapshot& snapshot, const Workspace& workspace
 Snapshot snapshot_of(const Workspace& workspace, const Secrets& secrets, Findings found) {
   Snapshot snapshot{workspace, workspace.name, std::move(found.links.backend)};
   add_blocks(snapshot, workspace, found.graph);
+  for (NodeId id{}; id < snapshot.nodes.size(); ++id) snapshot.nodes[id].requirement = found.requirements.of_blocks[id];
   snapshot.arguments = write_arguments(workspace, secrets);
   snapshot.edges = found.graph.edges();
   snapshot.edges.insert(snapshot.edges.end(), found.flow.output_edges.begin(), found.flow.output_edges.end());
@@ -85,12 +89,15 @@ Snapshot snapshot_of(const Workspace& workspace, const Secrets& secrets, Finding
        {found.graph.warnings, found.stored.warnings, found.flow.warnings, found.links.warnings}) {
     snapshot.warnings.insert(snapshot.warnings.end(), warnings.begin(), warnings.end());
   }
+  snapshot.observations = observe_plan(snapshot, found.requirements.facts);
   return snapshot;
 }
 
 }  // namespace
 
-Snapshot analyse(const Workspace& workspace, const ProviderFacts& facts, bool keep_values) {
+Snapshot analyse(const Workspace& workspace, const ProviderFacts& all_facts, bool keep_values) {
+  const Requirements requirements = find_requirements(workspace, all_facts);
+  const ProviderFacts& facts = requirements.facts;
   const Secrets secrets = find_secrets(workspace, keep_values);
   const DeclaredGraph graph(workspace);
   std::vector<Condition> conditions = join_conditions(workspace, secrets, graph);
@@ -98,10 +105,11 @@ Snapshot analyse(const Workspace& workspace, const ProviderFacts& facts, bool ke
   ValueFlow flow = trace_flows(workspace, facts, graph, stored);
   LinkKeys links = find_link_keys(workspace, secrets, stored, flow);
   MoveAudit moves = audit_moves(workspace, secrets, stored, flow.flows);
-  return scrub(snapshot_of(workspace, secrets,
-                           {graph, std::move(conditions), std::move(stored), std::move(flow), std::move(links),
-                            std::move(moves), list_imports_and_removals(workspace), read_switches(workspace, facts)}),
-               workspace, secrets);
+  return scrub(
+      snapshot_of(workspace, secrets,
+                  {requirements, graph, std::move(conditions), std::move(stored), std::move(flow), std::move(links),
+                   std::move(moves), list_imports_and_removals(workspace), read_switches(workspace, facts)}),
+      workspace, secrets);
 }
 
 }  // namespace tfreach::ingest

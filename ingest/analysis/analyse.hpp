@@ -8,6 +8,6 @@ namespace tfreach::ingest {
 
 // Works out all that needs a workspace's values, and leaves the values behind: with `keep_values`, only the secret
 // ones.
-Snapshot analyse(const Workspace& workspace, const ProviderFacts& facts, bool keep_values);
+Snapshot analyse(const Workspace& workspace, const ProviderFacts& all_facts, bool keep_values);
 
 }  // namespace tfreach::ingest

@@ -90,7 +90,7 @@ std::vector<WorkspaceResult> commit_all(store::Writer& writer, const std::vector
     results.push_back({files.name});
     pending.push_back({writer.receipt_of(files.name)});
   }
-  const ProviderFacts facts;
+  const ProviderFacts facts = writer.provider_facts();
   listener.on_start(workspaces.size());
   run_in_order(
       workspaces.size(), request.discovery.jobs, kMaxBytesAhead,

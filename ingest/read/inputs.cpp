@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "ingest/read/dot/steps.hpp"
 #include "ingest/read/plan/plan.hpp"
+#include "ingest/read/source/provider_versions.hpp"
 #include "ingest/read/source/recorded_backend.hpp"
 #include "ingest/read/source/source.hpp"
 #include "ingest/read/source/var_files.hpp"
@@ -13,6 +15,7 @@
 #include "ingest/read/state/raw_state.hpp"
 #include "ingest/read/state/state_json.hpp"
 #include "ingest/workspace/blocks.hpp"
+#include "ingest/workspace/providers.hpp"
 #include "schema/error.hpp"
 
 namespace tfreach::ingest {
@@ -47,6 +50,7 @@ class InputReader {
       if (file.kind == DocumentKind::graph) load(file);
     }
     add_to_digest(parse_source(source()));
+    digest_.add(load_lock_file(source()));
     load_variables();
     workspace_of_state();
   }
@@ -78,7 +82,9 @@ class InputReader {
   }
 
   void read_configuration() {
-    add_to_digest(read_source(source(), workspace_));
+    const std::optional<ModuleTree> modules = read_source(source(), workspace_);
+    add_to_digest(modules);
+    read_providers(modules);
     if (auto backend = saved_plan_ ? recorded_backend(saved_plan_->plan) : std::nullopt) {
       workspace_.configuration.backend = std::move(backend);
     }
@@ -119,6 +125,17 @@ class InputReader {
  private:
   SourceInput source() const {
     return {saved_plan_ ? &*saved_plan_ : nullptr, files_.source_directory, by_terraform_, files_.exports.empty()};
+  }
+
+  void read_providers(const std::optional<ModuleTree>& modules) {
+    if (modules) read_provider_constraints(*modules, workspace_);
+    std::string lock_file = load_lock_file(source());
+    digest_.add(lock_file);
+    read_lock_file(std::move(lock_file), workspace_);
+    std::set<std::string_view> sources;
+    for (const RecordedInstance& instance : workspace_.instances) sources.insert(instance.provider);
+    sources.erase("");
+    for (const std::string_view one : sources) provider_entry(workspace_.providers, one);
   }
 
   void add_to_digest(const std::optional<ModuleTree>& modules) {

@@ -81,6 +81,7 @@ class Assembly {
     if (object.kind != NodeKind::resource) return;
     if (!object.in_state) limited_[BlastLimit::not_created].insert(effect.address);
     if (stays && !object.is_catalogued) limited_[BlastLimit::no_catalogue].insert(effect.type);
+    if (stays && !object.catalogue_fits) limited_[BlastLimit::other_version].insert(object.requirement);
   }
 
   // What an arrival means besides an action: a failure, a limit, or a condition to check again.

@@ -117,6 +117,7 @@ struct BlastLimit {
     workspace_cycle,    // workspaces
     no_source,          // workspaces
     no_catalogue,       // resource types
+    other_version,      // requirements that no catalogue fits
     not_created,        // instances
     comes_back,         // readers in the plan's own workspace
     unevaluated_count,  // blocks whose count or for_each only mentions what changes

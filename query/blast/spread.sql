@@ -99,16 +99,21 @@ WITH RECURSIVE
     CROSS JOIN path AS argument ON argument.text = flow.argument
     LEFT JOIN _instance AS instance ON instance.id = flow.consumer AND instance.deposed = ''
     LEFT JOIN _node AS node ON node.id = instance.node
-    LEFT JOIN fact_set ON flow.kind = 'value' AND fact_set.type = node.type
-    LEFT JOIN fact ON fact.fact_set = fact_set.id AND fact.path = (
+    LEFT JOIN fact_choice AS choice
+      ON flow.kind = 'value' AND choice.type = node.type AND choice.requirement = coalesce(node.requirement, '')
+    LEFT JOIN fact ON fact.fact_set = choice.fact_set AND fact.path = (
       SELECT max(known.path) FROM json_each(argument.schema_forms)
-      CROSS JOIN fact AS known ON known.fact_set = fact_set.id AND known.path = value)
+      CROSS JOIN fact AS known ON known.fact_set = choice.fact_set AND known.path = value)
     -- With no answer, guess an update where the top-level block updates or the argument is a tag, else a replacement.
     LEFT JOIN fact AS block
-      ON iif(unknown, fact.on_unknown, fact.on_change) IS NULL AND block.fact_set = fact_set.id AND block.path = argument.name
+      ON iif(unknown, fact.on_unknown, fact.on_change) IS NULL AND block.fact_set = choice.fact_set AND block.path = argument.name
     LEFT JOIN response_rule AS response
       ON flow.kind = 'value' AND node.kind = 'resource' AND after_apply <> 'gone'
-     AND response = coalesce(iif(unknown, fact.on_unknown, fact.on_change),
+     AND response = coalesce((SELECT min(amended) FROM _amendment AS seen
+                              WHERE (seen.id, seen.type, seen.path, seen.requirement)
+                                  = (node.id >> 32 << 32, node.type, coalesce(fact.path, argument.name), choice.requirement)
+                                AND seen.response IS iif(unknown, fact.on_unknown, fact.on_change)),
+                             iif(unknown, fact.on_unknown, fact.on_change),
                              iif(iif(unknown, block.on_unknown, block.on_change) IN ('update', 'may_update')
                                  OR argument.name IN ('tags', 'labels'), 'may_update', 'may_replace'))
     WHERE event IN ('changes', 'changes_inside') AND step.id >> 32 IS NOT :proposed
@@ -195,10 +200,11 @@ WITH RECURSIVE
     CROSS JOIN path AS read ON read.text = step.path
     CROSS JOIN _instance AS instance ON instance.id = step.id AND instance.deposed = ''
     CROSS JOIN _node AS node ON node.id = instance.node
-    LEFT JOIN fact_set ON node.kind = 'resource' AND fact_set.type = node.type
-    LEFT JOIN fact ON fact.fact_set = fact_set.id AND fact.path = (
+    LEFT JOIN fact_choice AS choice
+      ON node.kind = 'resource' AND choice.type = node.type AND choice.requirement = coalesce(node.requirement, '')
+    LEFT JOIN fact ON fact.fact_set = choice.fact_set AND fact.path = (
       SELECT max(known.path) FROM json_each(read.schema_forms)
-      CROSS JOIN fact AS known ON known.fact_set = fact_set.id AND known.path = value)
+      CROSS JOIN fact AS known ON known.fact_set = choice.fact_set AND known.path = value)
     CROSS JOIN attribute_rule AS rule ON rule.position = (
       SELECT min(position) FROM attribute_rule
       WHERE object IN ('*', iif(node.kind = 'resource', 'resource', 'other')) AND set_by IN ('*', step.set_by)

@@ -9,6 +9,7 @@
 #include "query/nearest.hpp"
 #include "schema/attribute_path.hpp"
 #include "schema/catalogue.hpp"
+#include "store/ids.hpp"
 
 namespace tfreach::query {
 namespace {
@@ -42,22 +43,28 @@ struct ArgumentFact {
   TFREACH_COLUMNS(is_catalogued, path, role, on_change, side_effects)
 };
 
-[[noreturn]] void refuse_argument(Session& session, const std::string& type, const std::string& argument) {
-  const auto* sql = "SELECT path FROM fact_set JOIN fact ON fact_set = id WHERE type = :type AND role <> 'computed'";
-  const std::vector<std::string> known = session.look_up(sql, {{"type", type}}).texts("path");
-  std::vector<std::string> names{argument, type};
+[[noreturn]] void refuse_argument(Session& session, const StoredObject& object, const std::string& argument) {
+  const auto* sql =
+      "SELECT path FROM fact_choice JOIN fact USING (fact_set) "
+      "WHERE type = :type AND requirement = :requirement AND role <> 'computed'";
+  const std::vector<std::string> known =
+      session.look_up(sql, {{"type", object.type}, {"requirement", object.requirement}}).texts("path");
+  std::vector<std::string> names{argument, object.type};
   for (const std::size_t near : nearest(argument, known)) names.push_back(known[near]);
   throw BlastRefusal(BlastRefusal::unknown_argument, names);
 }
 
-// What a new known value of one argument does to an object of this type.
-Arrival new_argument_value(Session& session, const std::string& type, const std::string& argument) {
+// What a new known value of one argument does to the object.
+Arrival new_argument_value(Session& session, const StoredObject& object, const std::string& argument) {
   const std::string path = schema_path(argument);
-  const Cell paths = cell_from(enclosing_paths(path));
-  const auto facts = rows_as<ArgumentFact>(session.look_up(embedded::fact_sql, {{"type", type}, {"paths", paths}}));
+  const Parameters parameters{{"workspace", store::workspace_of(object.id)},
+                              {"type", object.type},
+                              {"requirement", object.requirement},
+                              {"paths", cell_from(enclosing_paths(path))}};
+  const auto facts = rows_as<ArgumentFact>(session.look_up(embedded::fact_sql, parameters));
   const ArgumentFact fact = facts.empty() ? ArgumentFact() : facts.front();
-  if (fact.role == SchemaRole::computed) throw BlastRefusal(BlastRefusal::computed_argument, {argument, type});
-  if (fact.is_catalogued && !fact.path) refuse_argument(session, type, argument);
+  if (fact.role == SchemaRole::computed) throw BlastRefusal(BlastRefusal::computed_argument, {argument, object.type});
+  if (fact.is_catalogued && object.catalogue_fits && !fact.path) refuse_argument(session, object, argument);
   const Response response = fact.on_change.value_or(Response::may_replace);
   const bool replaces = response == Response::replace || response == Response::may_replace;
   const bool always = response == Response::replace || response == Response::update;
@@ -104,16 +111,16 @@ Start changing(Session& session, const BlastRequest& request) {
   if (!std::all_of(start.arrivals.begin(), start.arrivals.end(), is_replaced))
     throw BlastRefusal(BlastRefusal::not_managed);
   start.arrivals.clear();
-  std::map<std::string, std::vector<std::int64_t>> by_type;
-  for (const StoredObject& object : start.objects) by_type[object.type].push_back(object.id);
+  std::map<std::int64_t, std::vector<const StoredObject*>> by_node;
+  for (const StoredObject& object : start.objects) by_node[object.node].push_back(&object);
   bool may_update = false;
   for (const std::string& written : request.arguments) {
     const std::string argument = tfreach::to_string(parse_attribute_path(written));
     if (argument.empty()) throw BlastRefusal(BlastRefusal::empty_argument);
-    for (const auto& [type, ids] : by_type) {
-      const Arrival arrival = new_argument_value(session, type, argument);
+    for (const auto& [node, objects] : by_node) {
+      const Arrival arrival = new_argument_value(session, *objects.front(), argument);
       may_update = may_update || !is_replaced(arrival) || arrival.doubt;
-      for (const std::int64_t id : ids) start.arrivals.emplace_back(arrival).id = id;
+      for (const StoredObject* object : objects) start.arrivals.emplace_back(arrival).id = object->id;
     }
   }
   if (may_update) start.limits.push_back({BlastLimit::later_changes});

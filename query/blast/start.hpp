@@ -22,8 +22,10 @@ struct StoredObject {
   bool create_before_destroy = false;
   bool prevent_destroy = false;
   bool is_catalogued = false;
+  std::string requirement;
+  bool catalogue_fits = true;
   TFREACH_COLUMNS(id, node, kind, type, cloud_id, action, in_state, create_before_destroy, prevent_destroy,
-                  is_catalogued)
+                  is_catalogued, requirement, catalogue_fits)
 };
 std::vector<StoredObject> objects_of(Session& session, const std::vector<std::int64_t>& instances);
 

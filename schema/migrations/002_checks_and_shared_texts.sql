@@ -69,10 +69,13 @@ CREATE TABLE node_history (
   cycle  INTEGER,
   create_before_destroy INTEGER NOT NULL,
   prevent_destroy       INTEGER NOT NULL,
+  requirement           INTEGER,  -- shared; a Requirement, of a resource that has instances
   valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
   PRIMARY KEY (id, valid_to)
 ) WITHOUT ROWID;
-INSERT INTO node_history SELECT * FROM old;
+INSERT INTO node_history
+SELECT id, kind, type, module, origin, file, line, cycle, create_before_destroy, prevent_destroy, NULL, valid_to, valid_from
+FROM old;
 DROP TABLE old;
 
 ALTER TABLE argument_history RENAME TO old;
@@ -295,18 +298,61 @@ CREATE TABLE path (
 ) WITHOUT ROWID;
 INSERT INTO path VALUES ('', '', '[]', '[]', 0);
 
--- What one version of a provider does with one resource type: a catalogue's facts, amended by what plans have shown.
--- They are copied here, for the types that the store holds, so that `blast` also runs in a stock shell.
+-- A UsedProvider.
+CREATE TABLE provider_history (
+  id                 INTEGER NOT NULL,  -- workspace id << 32
+  provider           TEXT NOT NULL,     -- its source
+  version            TEXT,              -- as locked
+  version_constraint TEXT,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
+  PRIMARY KEY (id, valid_to, provider)
+) WITHOUT ROWID;
+
+-- An Observation. A row lasts as long as the plan shows it, and is heeded from then on: see the view _amendment.
+DROP TABLE observation;  -- it did not say whose plan, or when
+CREATE TABLE observation_history (
+  id                 INTEGER NOT NULL,  -- workspace id << 32
+  type               TEXT NOT NULL,
+  path               TEXT NOT NULL,
+  requirement        TEXT NOT NULL,
+  forces_replacement INTEGER NOT NULL,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
+  PRIMARY KEY (id, type, path, requirement, forces_replacement, valid_to)
+) WITHOUT ROWID;
+
+ALTER TABLE imported_catalogue RENAME TO old;
+CREATE TABLE imported_catalogue (
+  provider TEXT NOT NULL,
+  version  TEXT NOT NULL,  -- empty if format 1 stored it
+  text     TEXT NOT NULL,
+  PRIMARY KEY (provider, version)
+);
+INSERT INTO imported_catalogue SELECT provider, '', text FROM old ORDER BY rowid;
+DROP TABLE old;
+
+-- What a provider does with one resource type: the facts of one catalogue, or those common to several. They are copied
+-- here, for the types that the store holds, so that `blast` also runs in a stock shell.
 CREATE TABLE fact_set (
   id       INTEGER PRIMARY KEY,
   type     TEXT NOT NULL,
   provider TEXT,  -- NULL where no catalogue has the type
-  version  TEXT,
+  version  TEXT,  -- several are joined by commas
   digest   INTEGER NOT NULL
 );
-CREATE UNIQUE INDEX fact_set_by_type ON fact_set (type);
+CREATE UNIQUE INDEX fact_set_by_type ON fact_set (type, digest);
 INSERT INTO fact_set (type, provider, version, digest) SELECT * FROM fact_source;
 DROP TABLE fact_source;
+
+-- The set for a block, by its type and requirement, as schema/provider_facts.hpp chooses it. It has no history, so that
+-- an imported catalogue applies at once, and to the past too.
+CREATE TABLE fact_choice (
+  type        TEXT NOT NULL,
+  requirement TEXT NOT NULL,  -- empty for a block that has none
+  fact_set    INTEGER NOT NULL,
+  fits        INTEGER NOT NULL,  -- 0 where the set is of versions that the requirement rules out
+  PRIMARY KEY (type, requirement)
+) WITHOUT ROWID;
+INSERT INTO fact_choice SELECT type, '', id, 1 FROM fact_set;
 
 -- A Fact. NULL is no answer.
 ALTER TABLE fact RENAME TO old;
@@ -324,7 +370,7 @@ CREATE TABLE fact (
   when_unset   TEXT   -- WhenUnset: what a replacement makes of it if it is not configured
     CHECK (when_unset = 'unknown' OR when_unset = 'null' OR when_unset = 'default'),
   side_effects TEXT,  -- a JSON object of SideEffects: {"version": {"always": 0, "derived": 0, "only_with": "publish"}}
-  observed     TEXT   -- Observed: what plans have shown
+  observed     TEXT   -- Observed: only format 1 wrote it, and amended the responses to match
     CHECK (observed = 'replace' OR observed = 'update' OR observed = 'both'),
   PRIMARY KEY (fact_set, path)
 ) WITHOUT ROWID;

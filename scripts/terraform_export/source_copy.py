@@ -9,6 +9,7 @@ from pathlib import Path
 from .source import source_files
 
 MODULE_MANIFEST = Path(".terraform/modules/modules.json")
+LOCK_FILE = ".terraform.lock.hcl"
 
 
 def copy_source(root: Path, target: Path) -> None:
@@ -21,5 +22,7 @@ def copy_source(root: Path, target: Path) -> None:
         (target / module["Dir"]).mkdir(parents=True, exist_ok=True)
         for path in source_files(original) if original.is_dir() else []:  # The manifest keeps deleted calls.
             shutil.copyfile(path, target / module["Dir"] / path.name)
+    if (root / LOCK_FILE).is_file():
+        shutil.copyfile(root / LOCK_FILE, target / LOCK_FILE)
     if len(modules) > 1:
         (target / MODULE_MANIFEST).write_text(json.dumps({"Modules": modules}))

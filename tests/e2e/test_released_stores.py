@@ -123,7 +123,12 @@ def test_the_last_night_again_changes_nothing(tfreach, release, examples):
     with closing(sqlite3.connect(tfreach.db)) as database, database:
         database.execute("UPDATE workspace SET digest = NULL, inputs_digest = NULL")  # Every row is then compared.
     tfreach.ingest(examples / "estate-next-night", "--at", "2020-03-03T02:00:00Z")
-    changed = [row for table in tfreach.sql("SELECT name FROM sqlite_master WHERE name GLOB '*_history'")
+    # These gain the versions of providers, which 1.0.0 did not read.
+    gaining = ("provider_history", "observation_history", "node_history")
+    declared = "SELECT * FROM nodes ORDER BY workspace, address"
+    assert tfreach.sql(declared) == tfreach.json("sql", declared, "--at", "2020-03-02T02:00:00Z")["rows"]
+    changed = [row for table in tfreach.sql(f"SELECT name FROM sqlite_master WHERE name GLOB '*_history' "
+                                            f"AND name NOT IN {gaining}")
                for row in tfreach.sql(f"SELECT * FROM {table['name']} WHERE "
                                       "unixepoch('2020-03-03T02:00:00Z') * 1000 IN (valid_from, valid_to)")]
     # The one row that 1.0.0 had wrong: it did not take a database's resource id for a random one.

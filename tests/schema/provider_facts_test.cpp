@@ -5,38 +5,70 @@
 namespace tfreach {
 namespace {
 
-std::string catalogue_text(const std::string& version, const std::string& facts) {
-  return "tfreach-catalogue\t1\texample/t\t" + version + "\t1\r\n\n# a comment\nt\t" + facts + "\n";
+ProviderFacts::Import catalogue_with(const std::string& version, const std::string& facts) {
+  return {"tfreach-catalogue\t1\texample/t\t" + version + "\t1\r\n\n# a comment\nt\t" + facts + "\n", version};
 }
 
-TEST(ProviderFacts, PreferTheVersionAskedForAndThenTheLatestImport) {
-  ProviderFacts facts;
-  facts.import(catalogue_text("1.0.0", "name:oRRn"), "old");
-  facts.import(catalogue_text("2.0.0", "name:oUUn"), "new");
-  EXPECT_EQ(facts.find({"t", "example/t", "1.0.0"}, "name")->on_change, Response::replace);
-  EXPECT_EQ(facts.find({"t", "example/t", "3.0.0"}, "name")->on_change, Response::update);
-  EXPECT_EQ(facts.find({"t"}, "name")->on_change, Response::update);
-  EXPECT_EQ(facts.find({"t"}, "nam"), nullptr);
+TEST(ProviderFacts, AreThoseOfTheVersionsThatFit) {
+  const ProviderFacts facts(
+      {catalogue_with("1.2.0", "a:oRRn"), catalogue_with("2.0.0", "a:oUUn"), catalogue_with("2.5.0", "a:oUUn")});
+  const struct {
+    const char* requirement;
+    const char* versions;
+    bool fits;
+  } cases[] = {
+      {"example/t 1.0.0", "1.2.0", true},
+      {"example/t 2.0.0", "2.0.0", true},
+      {"example/t 2.9.0", "2.5.0", true},
+      {"example/t ~> 2.0", "2.5.0, 2.0.0", true},
+      {"example/t > 1.5, < 2.1", "2.0.0, 1.2.0", true},
+      {"mirror.example/acme/t ~> 1.0", "1.2.0", true},
+      {"", "2.5.0, 2.0.0, 1.2.0", true},
+      {"example/t 3.0.0", "2.5.0, 2.0.0, 1.2.0", false},
+  };
+  for (const auto& [requirement, versions, fits] : cases) {
+    EXPECT_EQ(facts.of({"t", requirement}).versions(), versions) << requirement;
+    EXPECT_EQ(facts.of({"t", requirement}).fits, fits) << requirement;
+  }
+  EXPECT_EQ(facts.assuming({{"t", "example/t 1.0.0"}}).find({"t"}, "a")->on_change, Response::replace);
+  EXPECT_EQ(facts.find({"t"}, "b"), nullptr);
   EXPECT_EQ(facts.find({"aws_subnet"}, "arn")->role, SchemaRole::computed);
 }
 
-TEST(ProviderFacts, PlansCastDoubtButMakeNothingCertain) {
+TEST(ProviderFacts, AnImportHidesTheBuiltInCatalogueOfItsMajorVersionOnly) {
+  const ProviderFacts facts({{"tfreach-catalogue\t1\thashicorp/tls\t4.0.1\t1\ntls_private_key\ta:oUUn\n", "tls"}});
+  EXPECT_EQ(facts.of({"tls_private_key", "hashicorp/tls ~> 4.0"}).versions(), "4.0.1");
+  EXPECT_NE(facts.of({"tls_private_key", "hashicorp/tls >= 4.1"}).versions(), "4.0.1");
+}
+
+TEST(ProviderFacts, ThatDifferAmongTheVersionsThatFitAreOnlyPossible) {
   const struct {
-    const char* fact;
-    Observed observed;
-    Response expected;
+    const char* older;
+    const char* newer;
+    std::optional<Response> response;
+    SchemaRole role;
   } cases[] = {
-      {"a:oRRn", Observed::replace, Response::replace},     {"a:oRRn", Observed::update, Response::may_replace},
-      {"a:oUUn", Observed::update, Response::update},       {"a:oUUn", Observed::both, Response::may_replace},
-      {"a:oCCn", Observed::update, Response::may_replace},  {"a:oNNn", Observed::update, Response::may_update},
-      {"a:c--u", Observed::update, Response::none},         {"a:o??n", Observed::update, Response::may_update},
-      {"b:oUUn", Observed::replace, Response::may_replace},
+      {"a.b:oRRn", "a.b:oRRn", Response::replace, SchemaRole::optional},
+      {"a.b:rRR-", "a.b:oUUn", Response::may_replace, SchemaRole::optional},
+      {"a.b:oUUn", "a.b:o??n", Response::may_update, SchemaRole::optional},
+      {"a.b:c--u", "a.b:bRRd", Response::may_replace, SchemaRole::both},
+      {"a:kRRn", "a.b:rUU-", Response::may_replace, SchemaRole::required},
+      {"c:oRRn", "a.b:oUUn", Response::update, SchemaRole::optional},
   };
-  for (const auto& [fact, observed, expected] : cases) {
-    ProviderFacts facts;
-    facts.import(catalogue_text("1.0.0", fact), "t");
-    EXPECT_EQ(facts.of({"t"}, {{"a", observed}}).front().on_change, expected) << fact << ' ' << enum_name(observed);
+  for (const auto& [older, newer, response, role] : cases) {
+    const ProviderFacts facts({catalogue_with("1.0.0", older), catalogue_with("2.0.0", newer)});
+    EXPECT_EQ(facts.find({"t"}, "a.b")->on_unknown, response) << older << ' ' << newer;
+    EXPECT_EQ(facts.find({"t"}, "a.b")->role, role) << older << ' ' << newer;
   }
+}
+
+TEST(ProviderFacts, ASideEffectOfOneVersionIsNotCertain) {
+  const ProviderFacts facts({catalogue_with("1.0.0", "a:oUUn>x,y"), catalogue_with("2.0.0", "a:oUUn>x,z")});
+  std::string effects;
+  for (const SideEffect& effect : facts.find({"t"}, "a")->side_effects) {
+    effects.append(effect.attribute).append(effect.always ? " " : "? ");
+  }
+  EXPECT_EQ(effects, "x z? y? ");
 }
 
 }  // namespace

@@ -4,13 +4,14 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 
 namespace tfreach::ingest {
 namespace {
 
-std::set<std::string_view> switch_names(const std::vector<Fact>& facts) {
+std::set<std::string_view> switch_names(std::span<const Fact> facts) {
   std::set<std::string_view> names;
   for (const Fact& fact : facts) {
     for (const SideEffect& effect : fact.side_effects) {
@@ -37,7 +38,7 @@ std::vector<Switch> read_switches(const Workspace& workspace, const ProviderFact
     const RecordedInstance& instance = workspace.instances[id];
     if (instance.address.kind != NodeKind::resource || !instance.deposed.empty()) continue;
     const auto [names, is_first] = names_by_type.try_emplace(instance.address.type);
-    if (is_first) names->second = switch_names(facts.of({instance.address.type}, {}));
+    if (is_first) names->second = switch_names(facts.of({instance.address.type}).facts);
     for (const std::string_view name : names->second) {
       if (const auto is_on = position_of_switch(workspace.values[id], name))
         switches.push_back({id, std::string(name), *is_on});

@@ -57,7 +57,7 @@ class TextWalker {
     return fields(s, static_cast<Provenance&>(s), as(name, s.workspace), as(identifier, s.backend), s.instances,
                   s.output_changes, s.nodes, s.arguments, s.edges, as(wide_value, s.wide_values), s.flows, s.switches,
                   s.producer_keys, s.consumer_keys, s.moves, s.move_arguments, s.move_collateral, s.move_fixes,
-                  s.imports_and_removals, s.conditions, s.warnings);
+                  s.imports_and_removals, s.conditions, s.warnings, s.observations);
   }
   bool walk(Address& a) {
     return fields(a, a.module, a.kind, as(name, a.type), as(name, a.name), as(instance_key, a.key));
@@ -71,6 +71,9 @@ class TextWalker {
   bool walk(ModuleStep& m) { return fields(m, as(name, m.name), as(instance_key, m.key)); }
   bool walk(Place& p) { return fields(p, as(file, p.file), p.line); }
   bool walk(Warning& w) { return fields(w, as(word, w.code), as(expression, w.message), w.nodes); }
+  bool walk(Observation& o) {
+    return fields(o, as(name, o.type), as(name, o.requirement), as(path, o.path), o.forces_replacement);
+  }
   bool walk(UsedProvider& p) { return fields(p, as(name, p.source), as(word, p.version), as(word, p.constraint)); }
 
   bool walk(Node& n) {

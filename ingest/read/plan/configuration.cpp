@@ -6,6 +6,7 @@
 #include <set>
 
 #include "ingest/read/plan/expressions.hpp"
+#include "ingest/workspace/providers.hpp"
 #include "schema/error.hpp"
 
 namespace tfreach::ingest {
@@ -175,6 +176,10 @@ void read_configuration(const Json& configuration, bool references_in_runs, cons
                         Workspace& workspace) {
   const Json root = configuration["root_module"];
   if (!root.is_object()) return;
+  for (const auto& [key, provider] : configuration["provider_config"].members()) {
+    const std::string_view source = provider[provider["full_name"].is_null() ? "name" : "full_name"].text();
+    if (!source.empty()) constrain(provider_entry(workspace.providers, source), provider["version_constraint"].text());
+  }
   ConfigurationReader(configuration, references_in_runs, file, workspace).read_module(root, {}, {});
 }
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <set>
 #include <utility>
 
@@ -11,6 +10,7 @@
 #include "ingest/read/source/module_files.hpp"
 #include "ingest/read/source/parse_file.hpp"
 #include "schema/quoting.hpp"
+#include "schema/requirement.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -103,9 +103,10 @@ const Definition* ModuleDefinitions::find(const Address& address) const {
 }
 
 Address ModuleDefinitions::provider(std::string_view local_name, std::string_view alias) const {
-  const auto required = provider_types_.find(local_name);
+  const auto required = required_providers.find(local_name);
+  const std::string_view source = required == required_providers.end() ? local_name : required->second.source;
   return {.kind = NodeKind::provider,
-          .type = required == provider_types_.end() ? std::string(local_name) : required->second,
+          .type = std::string(source.substr(source.rfind('/') + 1)),
           .name = std::string(alias)};
 }
 
@@ -115,9 +116,11 @@ void ModuleDefinitions::read_settings(const hcl::Block& block, const SourceFile&
     if (setting.type != "required_providers") continue;
     for (const hcl::Attribute& requirement : setting.body.attributes) {
       const std::string_view source = hcl::literal_text(hcl::find_member(*requirement.expr, "source"));
-      std::string type(source.substr(source.rfind('/') + 1));
-      for (char& c : type) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-      if (!type.empty()) provider_types_[requirement.name] = std::move(type);
+      // Before Terraform 0.13, the constraint was the whole value.
+      const hcl::Expr* version = hcl::find_member(*requirement.expr, "version");
+      required_providers[requirement.name] = {
+          .source = source.empty() ? requirement.name : short_source(source),
+          .constraint = std::string(hcl::literal_text(version != nullptr ? version : requirement.expr.get()))};
     }
   }
 }

@@ -9,6 +9,7 @@
 
 #include "ingest/workspace/source_file.hpp"
 #include "schema/address.hpp"
+#include "schema/used_provider.hpp"
 
 namespace tfreach::ingest {
 
@@ -59,6 +60,7 @@ class ModuleDefinitions {
   std::vector<Definition> definitions;
   std::vector<Written<hcl::Block>> refactorings;
   std::optional<Written<hcl::Block>> backend;
+  std::map<std::string, UsedProvider, std::less<>> required_providers;  // by the name that this module knows each by
 
  private:
   void read_settings(const hcl::Block& block, const SourceFile& file);
@@ -67,7 +69,6 @@ class ModuleDefinitions {
 
   std::vector<SourceFile> files_;
   std::unordered_map<std::string, std::size_t> positions_;
-  std::map<std::string, std::string, std::less<>> provider_types_;
 };
 
 }  // namespace tfreach::ingest

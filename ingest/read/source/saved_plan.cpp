@@ -55,12 +55,14 @@ SavedPlan read_saved_plan(std::string name, std::string_view bytes, std::size_t 
     const std::string_view path = name_of(entry);
     const bool is_state = with_state && path == "tfstate";
     const bool is_plan = path == "tfplan";
-    if (!is_state && !is_plan && !path.starts_with(kConfigurationFolder)) continue;
+    const bool is_lock_file = path == kLockFileName;
+    if (!is_state && !is_plan && !is_lock_file && !path.starts_with(kConfigurationFolder)) continue;
     // The stated size may be false, but where it is true a bomb costs no memory.
     if (static_cast<std::size_t>(archive_entry_size(entry)) > max_bytes) refuse_size(plan.name, max_bytes);
-    std::string& content = is_state  ? plan.state
-                           : is_plan ? plan.plan
-                                     : plan.files[std::string(path.substr(kConfigurationFolder.size()))];
+    std::string& content = is_state       ? plan.state
+                           : is_plan      ? plan.plan
+                           : is_lock_file ? plan.lock_file
+                                          : plan.files[std::string(path.substr(kConfigurationFolder.size()))];
     while (const la_ssize_t size = archive_read_data(zip.get(), buffer.data(), buffer.size())) {
       if (size < 0) throw_damaged(plan.name);
       count(static_cast<std::size_t>(size));

@@ -80,7 +80,7 @@ class Spread : public testing::TestWithParam<SpreadCase> {
       SQLite::Database database(store_.path(), SQLite::OPEN_READWRITE);
       SQLite::Transaction transaction(database);
       store::FactWriter facts(database);
-      facts.learn({{"t", {}}});
+      facts.add({{"t", ""}});
       facts.import(kFacts, "facts");
       store::rewrite_paths(database);
       transaction.commit();

@@ -1,0 +1,27 @@
+#include "ingest/workspace/providers.hpp"
+
+#include <algorithm>
+#include <string>
+
+#include "schema/requirement.hpp"
+#include "schema/tsv.hpp"
+
+namespace tfreach::ingest {
+
+UsedProvider& provider_entry(std::vector<UsedProvider>& providers, std::string_view source) {
+  const std::string name = short_source(source);
+  const auto place = std::ranges::lower_bound(providers, name, {}, &UsedProvider::source);
+  return place != providers.end() && place->source == name ? *place : *providers.insert(place, {name});
+}
+
+void constrain(UsedProvider& provider, std::string_view constraint) {
+  while (!constraint.empty()) {
+    std::string_view term = take_field(constraint, ',');
+    term.remove_prefix(std::min(term.find_first_not_of(' '), term.size()));
+    term = term.substr(0, term.find_last_not_of(' ') + 1);
+    const bool is_new = (", " + provider.constraint + ",").find(", " + std::string(term) + ",") == std::string::npos;
+    if (is_new && !term.empty()) provider.constraint.append(provider.constraint.empty() ? "" : ", ").append(term);
+  }
+}
+
+}  // namespace tfreach::ingest

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "schema/catalogue.hpp"
+
+namespace tfreach {
+
+// What can be said of a resource type when the provider may be either of two versions: where they differ, the graver
+// answer, as a possibility. The facts are in the order of their paths.
+std::vector<Fact> common_facts(std::span<const Fact> first, std::span<const Fact> second);
+
+}  // namespace tfreach
