@@ -1,1 +1,1 @@
-tfreach_library(language tfreach_schema PkgConfig::re2)
+tfreach_library(language tfreach_schema PkgConfig::mpfr PkgConfig::re2 PkgConfig::xxhash)

@@ -22,8 +22,8 @@ Value collect_instances(Repetition repetition, const std::vector<std::pair<Insta
     }
   }
   switch (repetition) {
-    case Repetition::count: return Value::list(std::move(items));
-    case Repetition::for_each: return Value::map(std::move(members));
+    case Repetition::count: return Value::tuple(std::move(items));
+    case Repetition::for_each: return Value::object(std::move(members));
     case Repetition::enabled: return {};
     default: return Value::opaque();
   }
@@ -34,7 +34,7 @@ const Value& whole_module(CallInstances& call) {
   std::vector<std::pair<InstanceKey, Value>> instances;
   instances.reserve(call.instances.size());
   for (const auto& [key, scope] : call.instances) {
-    instances.emplace_back(key, Value::map({scope->outputs.begin(), scope->outputs.end()}));
+    instances.emplace_back(key, Value::object({scope->outputs.begin(), scope->outputs.end()}));
   }
   const Value all = collect_instances(call.repetition, instances);
   return call.whole.emplace(call.unlisted ? unsure_of({&all, 1}).with(call.unlisted) : all);

@@ -35,13 +35,20 @@ Trace TraceArena::unresolved() {
   return Trace(&nodes_.back());
 }
 
+Trace TraceArena::impure() {
+  nodes_.push_back({.arena = this, .impurity = Impurity::certain});
+  return Trace(&nodes_.back());
+}
+
 Trace TraceArena::add(std::vector<const TraceNode*> parts, std::uint8_t looseness) {
   constexpr std::uint32_t kMaxWeight = 1U << 30U;
   TraceNode node{.arena = this, .parts = std::move(parts), .looseness = looseness};
   for (const TraceNode* part : node.parts) {
     node.weight = std::min(node.weight + part->weight, kMaxWeight);
     node.unresolved |= part->unresolved;
+    node.impurity = std::max(node.impurity, part->impurity);
   }
+  if ((looseness & kMentioned) != 0) node.impurity = std::min(node.impurity, Impurity::possible);
   nodes_.push_back(std::move(node));
   return Trace(&nodes_.back());
 }

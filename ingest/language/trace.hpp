@@ -25,11 +25,10 @@ enum Looseness : std::uint8_t {
   kMentioned = 1,    // it may not depend on it at all
   kLossy = 2,        // it turns unknown with it, but a new known value may leave it the same
   kUnknownOnly = 4,  // it turns unknown with it, and a new known value leaves it the same
-  // Only both together loosen it: an unknown tuple or object keeps its length and keys, and a list or map does not.
-  kMayKeepShape = 8,
-  kMeasured = 16,
-  kRetyped = 32,  // a `for` over an unknown value has no type, so nothing of it can be measured
 };
+
+// Whether a value comes from a function such as `timestamp`, so that it is unknown in every plan.
+enum class Impurity : std::uint8_t { none, possible, certain };
 
 class TraceArena;
 
@@ -42,6 +41,7 @@ struct TraceNode {
   std::uint32_t weight = 0;  // at least the number of leaves
   std::uint8_t looseness = kExact;
   bool unresolved = false;
+  Impurity impurity = Impurity::none;
 };
 
 // The attributes of instances that a value came from: if one of them turns unknown, so does the value.
@@ -54,6 +54,7 @@ class Trace {
 
   // Whether it passes through a part of the configuration whose source is missing.
   bool unresolved() const { return node_ != nullptr && node_->unresolved; }
+  Impurity impurity() const { return node_ != nullptr ? node_->impurity : Impurity::none; }
 
   Trace loosened(Looseness looseness) const;
   Trace operator|(Trace other) const;
@@ -70,7 +71,9 @@ class Trace {
 class TraceArena {
  public:
   Trace attribute(InstanceId instance, std::string path);
+  // Two leaves that are no attribute.
   Trace unresolved();
+  Trace impure();
 
  private:
   friend class Trace;

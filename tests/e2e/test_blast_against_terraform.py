@@ -65,8 +65,7 @@ def test_what_is_certain_is_what_terraform_plans(applied, tfreach):
     assert {"module.waits.data.terraform_remote_state.up", "terraform_data.reads_taken"} <= set(real)
     # These depend on a value's type, or on where a new value sorts, which no export says.
     assert set(said(tfreach, "terraform_data.a", certainty="possible")) == {
-        "terraform_data.length_of_object", "terraform_data.ignores_a_key", "terraform_data.indexes_an_object",
-        "terraform_data.first_of_set"}
+        "terraform_data.ignores_a_key", "terraform_data.indexes_an_object", "terraform_data.first_of_set"}
     wide = tfreach.sql("SELECT count(*) AS n FROM flows WHERE consumer = 'terraform_data.all_of_many[1]'")
     assert wide == [{"n": 40}]
 
@@ -124,7 +123,8 @@ def test_only_the_outputs_of_a_deferred_state_lose_their_type(applied, tfreach):
 
 
 def test_a_count_that_may_stay_known_is_a_limit_and_no_failure(applied, tfreach):
-    files = {"main.tf": block("a", 'input = ["x", "y"]')}
+    # An ignored argument need not be what the state has, so it does not tell whether that is a list or a tuple.
+    files = {"main.tf": block("a", 'input = ["x", "y"]', "lifecycle { ignore_changes = [input] }")}
     applied(files)
     workspace = applied({"main.tf": files["main.tf"] + block("b", "count = length(@a.output)")})
     tfreach.ingest(workspace.export())

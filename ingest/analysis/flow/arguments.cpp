@@ -9,7 +9,9 @@ namespace tfreach::ingest {
 
 using Kind = Value::Kind;
 
-Value each_object(Value key, Value value) { return Value::map({{"key", std::move(key)}, {"value", std::move(value)}}); }
+Value each_object(Value key, Value value) {
+  return Value::object({{"key", std::move(key)}, {"value", std::move(value)}});
+}
 
 void ArgumentWalk::describe(ConfiguredPaths& configured, const InstanceValues& values,
                             const std::vector<AttributePath>& ignore_changes, bool untyped) {
@@ -47,6 +49,7 @@ void ArgumentWalk::argument(const std::string& path, Value value, bool doubt) {
   const bool maybe_ignored = std::find(maybe_ignored_.begin(), maybe_ignored_.end(), path) != maybe_ignored_.end();
   sink_.add_value(consumer_, path, kind_, value, ignored_, maybe_ignored ? Evidence::mentioned : Evidence::evaluated);
   if (configured_ == nullptr || value.is(Kind::null)) return;
+  if (value.deep().impurity() != Impurity::none) return configured_->note_impure(consumer_.instance(), path, value);
   // A replacement takes the configured value of an ignored argument, which may have drifted from the state's.
   const bool ignored =
       std::any_of(ignored_.begin(), ignored_.end(), [&](const std::string& other) { return overlaps(path, other); });

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "ingest/language/value.hpp"
 #include "schema/identifier.hpp"
 
 namespace tfreach::ingest {
@@ -28,6 +27,24 @@ void ConfiguredPaths::note_argument(InstanceId instance, std::string path, SetBy
   } else if (same->set_by != set_by) {
     same->set_by = SetBy::unsure;  // repeated blocks differ
   }
+}
+
+// The first note that covers a path counts, so the parts come before the whole.
+void ConfiguredPaths::note_impure(InstanceId instance, const std::string& path, const Value& value) {
+  const auto set_by = [](Trace trace) {
+    const Impurity impurity = trace.impurity();
+    return impurity == Impurity::none      ? SetBy::configured
+           : impurity == Impurity::certain ? SetBy::generated
+                                           : SetBy::unsure;
+  };
+  if (value.is_collection() && value.deep().impurity() != Impurity::none) {
+    note_argument(instance, schema_path(path) + std::string(kShapeStep), set_by(value.shape()));
+    for (std::size_t index = 0; index < value.length() && value.is(Value::Kind::map); ++index)
+      note_impure(instance, with_name(path, value.key(index)), value.at(index));
+  }
+  // The elements of a list share one path, and may not all be impure.
+  const bool mixed = value.is_sequence() && value.length() > 1 && value.deep().impurity() > value.shape().impurity();
+  note_argument(instance, schema_path(path), mixed ? SetBy::unsure : set_by(value.deep()));
 }
 
 void ConfiguredPaths::note_block(InstanceId instance, std::string path) {

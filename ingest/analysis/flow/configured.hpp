@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "ingest/analysis/flow/roles.hpp"
+#include "ingest/language/value.hpp"
 #include "ingest/workspace/workspace.hpp"
 
 namespace tfreach::ingest {
@@ -16,6 +17,8 @@ class ConfiguredPaths {
 
   // Paths are schema paths. Whatever is not noted was left to the provider.
   void note_argument(InstanceId instance, std::string path, SetBy set_by);
+  // An argument that calls `timestamp` or the like is new after a replacement, even where its changes are ignored.
+  void note_impure(InstanceId instance, const std::string& path, const Value& value);
   void note_block(InstanceId instance, std::string path);
 
   // Whether the provider may choose the value where the configuration gives null.

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 #include <set>
 
@@ -11,7 +10,8 @@
 #include "ingest/analysis/flow/confirmation.hpp"
 #include "ingest/analysis/flow/expansion.hpp"
 #include "ingest/analysis/flow/unknown_lists.hpp"
-#include "ingest/language/evaluation/conversion.hpp"
+#include "ingest/language/conversion.hpp"
+#include "ingest/language/evaluation/constraint.hpp"
 #include "ingest/language/hcl/lookup.hpp"
 
 namespace tfreach::ingest {
@@ -21,13 +21,6 @@ namespace {
 constexpr std::size_t kSteps = 5'000'000;
 constexpr std::size_t kStepsPerInstance = 1'000;
 constexpr std::size_t kStepsPerModuleInstance = 20;
-
-ShortCircuit short_circuit_of(std::string_view version) {
-  int minor = 0;
-  if (!version.starts_with("1.")) return version.starts_with("0.") ? ShortCircuit::no : ShortCircuit::unsure;
-  std::from_chars(version.data() + 2, version.data() + version.size(), minor);
-  return minor < 10 ? ShortCircuit::no : minor < 12 ? ShortCircuit::unsure : ShortCircuit::yes;
-}
 
 // A trigger that writes `.key` for a map or `["key"]` for an object never fires, and no export tells the two apart.
 // A provider's schema has maps and lists of blocks, so there `tags["key"]` and `rule[0].name` are safe.
@@ -56,7 +49,7 @@ class Evaluation {
         sink_(sink),
         configured_(configured),
         scopes_(workspace.configuration.modules.size()) {
-    context_ = {sink.traces().unresolved(), short_circuit_of(workspace.terraform_version),
+    context_ = {sink.traces().unresolved(), sink.traces().impure(), Dialect::of_version(workspace.terraform_version),
                 kSteps + kStepsPerInstance * workspace.instances.size()};
     context_.workspace = workspace.terraform_workspace;
     done_ = {ById<InstanceId, bool>(workspace.instances.size()), ById<NodeId, bool>(workspace.blocks.size())};
@@ -109,7 +102,8 @@ class Evaluation {
     } else if (kind == NodeKind::local && source.value) {
       scope.values[to_string(declaration.address)] = evaluator.value_of(*source.value);
     } else if (kind == NodeKind::output && source.value) {
-      define_output(node, scope, evaluator.value_of(*source.value));
+      const Value value = evaluator.value_of(*source.value);
+      define_output(node, scope, source.type ? converted(value, *source.type, evaluator) : value);
     }
     check_conditions(node, evaluator);
   }
@@ -155,13 +149,13 @@ class Evaluation {
 
   // Every instance of a module may be given the same large collection.
   Value converted(const Value& value, const hcl::Expr& type, Evaluator& constants) {
-    if (!value.is_collection()) return convert(value, type, constants, context_);
+    if (!value.is_collection()) return constrain(value, type, constants, context_);
     auto& [original, result] = conversions_[{value.identity(), &type}];
     if (!original.is_collection()) {
-      result = convert(value.bare(), type, constants, context_);
+      result = constrain(value.bare(), type, constants, context_);
       original = value;
     }
-    return result.with(value.added(), value.refinement());
+    return result.with(converted_causes(value.added_causes(), value.type(), result.type()));
   }
 
   void expand_module(NodeId node, Scope& scope) {
@@ -202,17 +196,32 @@ class Evaluation {
     return type == "terraform_remote_state" ? Typing::remote_state : Typing::schema;
   }
 
-  Value instance_value(InstanceId instance) {
-    return Value::of_instance(sink_.traces(), instance, workspace_.values[instance], typing_of(instance));
+  Value instance_value(InstanceId instance, const Value& configured = {}) {
+    return Value::of_instance(sink_.traces(), instance, workspace_.values[instance], typing_of(instance), configured);
   }
 
-  void publish_instances(NodeId node, Scope& scope) {
+  // The attributes of a `terraform_data` have the types of its arguments, which a plan does not record.
+  Value copied_arguments(const BlockSource& source, Evaluator evaluator) {
+    Value::Members members;
+    for (const hcl::Attribute& attribute : source.body.attributes) {
+      const Value value = evaluator.value_of(*attribute.expr);
+      members.emplace_back(attribute.name, value);
+      if (attribute.name == "input") members.emplace_back("output", value);
+    }
+    return Value::object(std::move(members));
+  }
+
+  void publish_instances(NodeId node, Scope& scope, const Expansion* typed_by = nullptr) {
     if (!graph_.has_dependents(node)) return;
+    const BlockSource* source = workspace_.declaration(node)->source.get();
     std::vector<std::pair<InstanceKey, Value>> instances;
     for (const InstanceId instance : workspace_.instances_of(node, scope.path)) {
-      instances.emplace_back(workspace_.instances[instance].address.key, instance_value(instance));
+      const InstanceKey& key = workspace_.instances[instance].address.key;
+      const Value configured = typed_by != nullptr
+                                   ? copied_arguments(*source, Evaluator(context_, scope, typed_by->bindings(key)))
+                                   : Value();
+      instances.emplace_back(key, instance_value(instance, configured));
     }
-    const BlockSource* source = workspace_.declaration(node)->source.get();
     const Repetition repetition = workspace_.argument(node, "count") != nullptr      ? Repetition::count
                                   : workspace_.argument(node, "for_each") != nullptr ? Repetition::for_each
                                   : source != nullptr && source->enabled             ? Repetition::enabled
@@ -245,6 +254,8 @@ class Evaluation {
       check_conditions(node, evaluator);
       done_.instances[instance] = resolved;
     }
+    if (workspace_.address(node).type == "terraform_data" && source.ignore_changes.empty())
+      publish_instances(node, scope, &expansion);
   }
 
   // The argument is the condition's position in its block.

@@ -1,5 +1,7 @@
 #include "ingest/analysis/flow/expansion.hpp"
 
+#include <utility>
+
 #include "ingest/analysis/flow/arguments.hpp"
 
 namespace tfreach::ingest {
@@ -27,10 +29,10 @@ std::optional<std::vector<InstanceKey>> Expansion::keys() const {
       keys.emplace_back(std::move(*key));
     }
   } else if (repetition_ == Repetition::count) {
-    const auto count = number_of(value_);
+    const auto count = integer_of(value_);
     if (!count) return std::nullopt;
-    if (*count > kMaxValueSize) throw TooMuchWork();
-    for (std::int64_t index = 0; static_cast<double>(index) < *count; ++index) keys.emplace_back(index);
+    if (std::cmp_greater(*count, kMaxValueSize)) throw TooMuchWork();
+    for (std::int64_t index = 0; index < *count; ++index) keys.emplace_back(index);
   } else {
     const auto enabled = repetition_ == Repetition::single ? std::optional(true) : truth_of(value_);
     if (!enabled) return std::nullopt;
@@ -43,11 +45,11 @@ std::vector<Binding> Expansion::bindings(const InstanceKey& key) const {
   if (repetition_ == Repetition::count) {
     const auto* index = std::get_if<std::int64_t>(&key);
     return {{"count",
-             Value::map({{"index", index != nullptr ? Value::number(static_cast<double>(*index)) : Value::opaque()}})}};
+             Value::object({{"index", index != nullptr ? Value::number(*index) : Value::opaque({}, Type::number())}})}};
   }
   if (repetition_ != Repetition::for_each) return {};
   const auto* text = std::get_if<std::string>(&key);
-  const Value name = text != nullptr ? Value::string(*text) : Value::opaque();
+  const Value name = text != nullptr ? Value::string(*text) : Value::opaque({}, Type::string());
   if (value_.is_sequence()) return {{"each", each_object(name, name)}};
   const auto value = text != nullptr ? value_.bare().find(*text) : std::nullopt;
   return {{"each", each_object(name, value ? *value : unsure_of({&value_, 1}))}};

@@ -25,8 +25,8 @@ bool is_shareable(const TraceNode& node) {
 
 // Of two ways by which one attribute arrives, the tighter counts.
 std::uint8_t tighter(std::uint8_t a, std::uint8_t b) {
-  const auto is_exact = [](std::uint8_t bits) { return (bits & ~kMayKeepShape) == kExact; };
-  return is_exact(a) ? a : is_exact(b) ? b : static_cast<std::uint8_t>((a & b) | kLossy);
+  if (((a ^ b) & kMentioned) != 0 && (a | kMentioned) == (b | kMentioned)) return a & b;
+  return a == kExact || b == kExact ? std::uint8_t{kExact} : static_cast<std::uint8_t>((a & b) | kLossy);
 }
 
 bool is_within_any(std::string_view path, std::span<const std::string> outers) {
@@ -50,14 +50,13 @@ std::vector<FlowSink::Source> FlowSink::sources_of(const TraceNode* root, const 
     const auto [node, outer] = stack.back();
     stack.pop_back();
     if (node->parts.empty()) {
-      if (!node->unresolved) found.push_back({node->instance, node->path, outer});
+      if (!node->unresolved && node->impurity == Impurity::none) found.push_back({node->instance, node->path, outer});
     } else if (!seen.emplace(node, outer).second) {
       continue;
     } else if (wide_name != nullptr && is_shareable(*node)) {
       for (const Source& source : shared_sources(node, *wide_name)) found.emplace_back(source).looseness |= outer;
     } else {
-      const int kept = (node->looseness & kRetyped) != 0 ? outer & ~kMeasured : outer;
-      for (const TraceNode* part : node->parts) stack.emplace_back(part, kept | node->looseness);
+      for (const TraceNode* part : node->parts) stack.emplace_back(part, outer | node->looseness);
     }
   }
   const auto key = [](const Source& source) { return std::tie(source.producer, source.attribute); };
@@ -91,8 +90,7 @@ const std::vector<FlowSink::Source>& FlowSink::shared_sources(const TraceNode* n
 void FlowSink::add_flows(FlowEnd consumer, const std::string& argument, FlowKind kind, Evidence evidence,
                          const std::vector<Source>& sources) {
   for (const Source& source : sources) {
-    constexpr std::uint8_t kMayStayKnown = kMayKeepShape | kMeasured;
-    const bool mentioned = (source.looseness & kMentioned) != 0 || (source.looseness & kMayStayKnown) == kMayStayKnown;
+    const bool mentioned = (source.looseness & kMentioned) != 0;
     flows.push_back({.consumer = consumer,
                      .argument = argument,
                      .producer = source.producer,

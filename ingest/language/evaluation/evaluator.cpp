@@ -2,7 +2,11 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
+#include "ingest/language/conversion.hpp"
+#include "ingest/language/evaluation/conditional.hpp"
+#include "ingest/language/evaluation/constraint.hpp"
 #include "ingest/language/functions/function.hpp"
 
 namespace tfreach::ingest {
@@ -22,39 +26,93 @@ class Elements {
   // What decides which elements there are leaves all of them unknown with it.
   void decided_by(const Value& value, bool understood) {
     deciders_.push_back(value.deep().loosened(kLossy));
+    if (!understood && !value.is(Kind::opaque)) invalid_ = true;
     exact_ = exact_ && understood;
-    if (value.is(Kind::error)) error_ = value;
   }
 
   void add(const Value& key, Value value) {
     if (expr_.kind == ExprKind::for_object) {
       const auto text = text_of(key);
       decided_by(key, text.has_value());
-      groups_[text.value_or("")].push_back(value);
+      std::vector<Value>& group = groups_[text.value_or("")];
+      group.push_back(value);
+      if (text && exact_ && group.size() > 1 && !expr_.ellipsis) invalid_ = true;
     }
-    if (value.is(Kind::error)) error_ = value;
     items_.push_back(std::move(value));
   }
 
-  Value result(Trace shape) && {
-    shape |= Trace::join(deciders_);
-    if (error_ && exact_) return *error_;
-    if (!exact_) return unsure_of(items_).with(shape);
-    if (expr_.kind == ExprKind::for_tuple) return Value::list(std::move(items_)).with(shape);
-    Value::Members members;
-    for (auto& [key, group] : groups_)
-      members.emplace_back(key, expr_.ellipsis ? Value::list(std::move(group)) : group.back());
-    return Value::map(std::move(members)).with(shape);
+  // `order` is what may bring the elements in another order.
+  Value result(Trace shape, Trace order) && {
+    return collected(order).with(shape | Trace::join(deciders_), Refinement::untyped());
   }
 
  private:
+  Value collected(Trace order) {
+    if (invalid_) return Value::error();
+    if (!exact_) return unsure_of(items_, expr_.kind == ExprKind::for_tuple ? Type::sequence() : Type::mapping());
+    const auto in_order = [&](std::vector<Value> items) {
+      for (Value& item : items) item = item.with(items.size() > 1 ? order : Trace());
+      return Value::tuple(std::move(items));
+    };
+    if (expr_.kind == ExprKind::for_tuple) return in_order(std::move(items_));
+    Value::Members members;
+    for (auto& [key, group] : groups_)
+      members.emplace_back(key, expr_.ellipsis ? in_order(std::move(group)) : group.back());
+    return Value::object(std::move(members));
+  }
+
   const Expr& expr_;
   std::vector<Value> items_;
   std::map<std::string, std::vector<Value>> groups_;
   std::vector<Trace> deciders_;
-  std::optional<Value> error_;
+  bool invalid_ = false;
   bool exact_ = true;
 };
+
+// A `for` or a splat goes through a set that has unknown elements, and takes those last. Where equal elements had
+// become one, there are then more.
+struct SetDoubt {
+  explicit SetDoubt(const Value& collection) {
+    const Cause cause = collection.length_cause();
+    order = cause.trace.loosened(kMentioned);
+    if (cause.left.most > static_cast<double>(collection.length())) length = order;
+  }
+
+  Trace order;
+  Trace length;
+};
+
+// The key of a recorded array is its index if it is a list, but its element if it is a set.
+Value key_of_round(const Value& collection, std::size_t index) {
+  const bool may_be_set = collection.is_attribute() && collection.type().is(Type::Kind::sequence);
+  return may_be_set ? collection.key_value(index).with_unsure_type() : collection.key_value(index);
+}
+
+// What `jsondecode(jsonencode(value))` gives.
+Value without_types(const Value& value, EvaluationContext& context) {
+  context.spend(1);
+  const Value bare = value.bare();
+  if (!value.is_collection()) {
+    const bool keeps_type = value.is(Kind::error) || value.type().is_primitive() || value.is_concrete();
+    return value.is(Kind::null) ? Value().with(value.added()) : keeps_type ? value : value.with_unsure_type();
+  }
+  if (value.is_sequence()) {
+    std::vector<Value> items = bare.items();
+    for (Value& item : items) item = without_types(item, context);
+    return Value::tuple(std::move(items)).with(value.shape());
+  }
+  Value::Members members = bare.members();
+  for (auto& [key, item] : members) item = without_types(item, context);
+  return Value::object(std::move(members)).with(value.shape());
+}
+
+// `a.b[0]`, but not `a[key]`.
+bool is_static_traversal(const Expr& expr) {
+  if (expr.kind == ExprKind::variable) return true;
+  const bool literal_key = expr.kind == ExprKind::index &&
+                           (expr.operands[1].kind == ExprKind::number || expr.operands[1].kind == ExprKind::string);
+  return (expr.kind == ExprKind::attribute || literal_key) && is_static_traversal(expr.operands[0]);
+}
 
 bool is_call(const Expr& expr, std::string_view name) {
   return expr.kind == ExprKind::call && expr.text == name && expr.operands.size() == 1 && !expr.ellipsis;
@@ -70,20 +128,11 @@ bool only_reads(const Expr& expr, const Value& value) {
 
 std::optional<InstanceKey> key_for(Repetition repetition, const Value& key) {
   if (const auto text = text_of(key); text && repetition == Repetition::for_each) return InstanceKey(*text);
-  const double index = number_of(key).value_or(-1);
-  if (repetition != Repetition::count || index < 0 || index >= kMaxValueSize) return std::nullopt;
-  return InstanceKey(static_cast<std::int64_t>(index));
+  const std::int64_t index = integer_of(key).value_or(-1);
+  return repetition == Repetition::count && index >= 0 ? std::optional(InstanceKey(index)) : std::nullopt;
 }
 
 }  // namespace
-
-void EvaluationContext::spend(std::size_t steps) {
-  if (steps > steps_left) {
-    steps_left = 0;
-    throw TooMuchWork();
-  }
-  steps_left -= steps;
-}
 
 Value Evaluator::value_of(const Expr& expr) {
   const Value value = evaluate(expr);
@@ -107,10 +156,21 @@ Trace Evaluator::mentions(const Expr& expr) {
   return all;
 }
 
+// All of every value that the expression names.
+Trace Evaluator::references(const Expr& expr) {
+  if (is_static_traversal(expr)) {
+    const Value value = evaluate(expr);
+    return value.is(Kind::error) ? Trace() : value.deep();
+  }
+  Trace all;
+  for (const Expr& operand : expr.operands) all |= references(operand);
+  return all;
+}
+
 Value Evaluator::evaluate(const Expr& expr) {
   context_.spend(1);
   const bool costly = expr.kind == ExprKind::splat || expr.kind == ExprKind::call || expr.kind == ExprKind::for_tuple ||
-                      expr.kind == ExprKind::for_object;
+                      expr.kind == ExprKind::for_object || expr.kind == ExprKind::conditional;
   return costly && !bindings_.empty() ? evaluate_once(expr) : compute(expr);
 }
 
@@ -135,8 +195,8 @@ Value Evaluator::compute(const Expr& expr) {
     case ExprKind::null: return {};
     case ExprKind::boolean: return Value::boolean(expr.text == "true");
     case ExprKind::number: {
-      const auto number = number_of(Value::string(expr.text));
-      return number ? Value::number(*number) : Value::opaque();
+      const auto number = Number::parse(expr.text);
+      return number ? Value::number(*number) : Value::opaque({}, Type::number());
     }
     case ExprKind::string: return Value::string(expr.text);
     case ExprKind::variable:
@@ -148,12 +208,12 @@ Value Evaluator::compute(const Expr& expr) {
     case ExprKind::index: return index_into(evaluate(expr.operands[0]), evaluate(expr.operands[1]));
     case ExprKind::splat: return splat(expr);
     case ExprKind::parentheses: return evaluate(expr.operands[0]);
-    case ExprKind::tuple: return Value::list(evaluate_operands(expr));
+    case ExprKind::tuple: return Value::tuple(evaluate_operands(expr));
     case ExprKind::object: return object(expr);
     case ExprKind::call: return expr.text == "try" || expr.text == "can" ? attempt(expr) : function(expr);
     case ExprKind::unary: return apply_unary(expr.text, evaluate(expr.operands[0]));
     case ExprKind::binary:
-      return apply_binary(expr.text, evaluate(expr.operands[0]), evaluate(expr.operands[1]), context_.short_circuit);
+      return apply_binary(expr.text, evaluate(expr.operands[0]), evaluate(expr.operands[1]), context_.dialect);
     case ExprKind::conditional: return conditional(expr);
     case ExprKind::for_tuple:
     case ExprKind::for_object: return comprehension(expr);
@@ -196,7 +256,8 @@ Value Evaluator::traverse(const Expr& expr) {
 Value Evaluator::named(const std::string& root, const std::string& name) {
   if ((root == "terraform" || root == "tofu") && name == "workspace" && context_.workspace)
     return Value::string(*context_.workspace);
-  if (root == "path" || root == "terraform" || root == "tofu") return Value::opaque().with({}, Refinement::not_null);
+  if (root == "path" || root == "terraform" || root == "tofu")
+    return Value::opaque({}, name == "applying" ? Type::boolean() : Type::string(), Refinement::never_null());
   if (const auto call = scope_.calls.find(name); root == "module" && call != scope_.calls.end())
     return whole_module(call->second);
   const auto found = scope_.values.find(root + '.' + name);
@@ -220,21 +281,43 @@ std::optional<Value> Evaluator::module_output(const Expr& expr) {
   }
   const auto output = instance->second->outputs.find(expr.text);
   if (output == instance->second->outputs.end()) return Value::opaque(context_.unresolved);
-  return output->second.with(key.deep().loosened(kLossy));
+  return output->second.with(key.deep().loosened(kLossy), Refinement::untyped());
 }
 
 Value Evaluator::splat(const Expr& expr) {
-  Value source = evaluate(expr.operands[0]);
-  if (source.is(Kind::error)) return source;
-  if (source.is(Kind::null)) return Value::list({}).with(source.shape());
-  std::vector<Value> items = source.is_sequence() ? source.bare().items() : std::vector{source};
-  for (Value& item : items) {
-    bind(kSplatItem, item);
+  const Value source = evaluate(expr.operands[0]);
+  if (source.is(Kind::error)) return Value::error(source.deep());
+  const Type type = source.is_tuple() ? Type::any() : source.is(Kind::map) ? Type::mapping() : source.type();
+  if (source.is(Kind::null))
+    return (type.is_sequence() ? Value::error() : Value::tuple({})).with(source.shape(), Refinement::untyped());
+  const auto each = [&](Value item) {
+    bind(kSplatItem, std::move(item));
     item = evaluate(expr.operands[1]);
     unbind();
+    return item;
+  };
+  if (source.is(Kind::opaque)) {
+    const Value item =
+        each(type.is_sequence() ? Value::opaque({}, type.element()).with(source.added_causes()) : source);
+    return Value::opaque(item.deep(), Type::sequence(), Refinement::never_null());
   }
-  if (source.is(Kind::opaque)) return Value::opaque(items[0].deep());
-  return Value::list(std::move(items)).with(source.shape());
+  std::vector<Cause> causes = source.causes();
+  if (!source.is_sequence()) {
+    // It is wrapped in a tuple, which would be empty if it were null.
+    for (Cause& cause : causes) {
+      const Trace trace = cause.left.not_null ? context_.dialect.refinements.unless_present(cause.trace) : cause.trace;
+      cause = {trace, Refinement::untyped()};
+    }
+    return Value::tuple({each(source)}).with(causes);
+  }
+  const SetDoubt doubt(source);
+  std::vector<Value> items = source.bare().items();
+  for (Value& item : items) item = each(std::move(item)).with(doubt.order);
+  for (Cause& cause : causes) cause.left.not_null = cause.left.typed;
+  causes.push_back({doubt.length});
+  if (!type.is_collection()) return Value::sequence_of(type, std::move(items)).with(causes);
+  const Type element = (items.empty() ? each(Value::opaque({}, type.element())) : items.front()).type();
+  return Value::list(element, std::move(items)).with(causes);
 }
 
 Value Evaluator::object(const Expr& expr) {
@@ -245,22 +328,21 @@ Value Evaluator::object(const Expr& expr) {
     keys |= parts[index].deep();
     if (const auto key = text_of(parts[index])) members.emplace_back(*key, parts[index + 1]);
   }
-  if (members.size() * 2 == parts.size()) return Value::map(std::move(members)).with(keys);
-  return unsure_of(parts).with(keys);
+  if (members.size() * 2 == parts.size()) return Value::object(std::move(members)).with(keys, Refinement::untyped());
+  for (std::size_t index = 0; index < parts.size(); index += 2) {
+    if (!text_of(parts[index]) && !parts[index].is(Kind::opaque)) return Value::error(parts[index].shape());
+  }
+  return unsure_of(parts, Type::mapping()).with(keys, Refinement::untyped());
 }
 
 Value Evaluator::conditional(const Expr& expr) {
   const Value condition = evaluate(expr.operands[0]);
-  const Trace decider = condition.deep().loosened(kLossy);
-  if (const auto truth = truth_of(condition)) return evaluate(expr.operands[*truth ? 1 : 2]).with(decider);
-  if (!condition.is(Kind::opaque)) return Value::error(decider);
-  const std::vector<Value> arms{evaluate(expr.operands[1]), evaluate(expr.operands[2])};
-  // An arm that fails cannot be the one that Terraform took, unless something catches the failure.
-  const bool sure = arms[0].is(Kind::error) != arms[1].is(Kind::error);
-  const Trace either =
-      sure ? arms[arms[0].is(Kind::error) ? 1 : 0].deep().loosened(kMentioned) : unsure_of(arms).deep();
-  const bool may_be_null = arms[0].may_be_null() || arms[1].may_be_null();
-  return Value::opaque().with(either | decider, may_be_null ? Refinement::none : Refinement::not_null);
+  const bool first = truth_of(condition).value_or(true);
+  Value taken = evaluate(expr.operands[first ? 1 : 2]);
+  // Whatever the other arm is, a string stays as it is, or else the configuration is not valid.
+  if (taken.is(Kind::string) && condition.is(Kind::boolean) && !condition.deep() && attempts_ == 0) return taken;
+  const Value other = evaluate(expr.operands[first ? 2 : 1]);
+  return first ? choose(condition, taken, other, context_) : choose(condition, other, taken, context_);
 }
 
 Value Evaluator::comprehension(const Expr& expr) {
@@ -270,10 +352,10 @@ Value Evaluator::comprehension(const Expr& expr) {
   Elements elements(expr);
   // One round with an opaque element finds all that an opaque collection's rounds could read.
   const bool opaque = collection.is(Kind::opaque);
-  elements.decided_by({}, !opaque);
-  const Value bare = collection.bare();
+  const Value bare = opaque ? Value::opaque({}, collection.type().element()) : collection.bare();
+  if (opaque) elements.decided_by(bare, false);
   for (std::size_t index = 0; index < (opaque ? 1 : collection.length()); ++index) {
-    bind(expr.key_variable, opaque ? bare : bare.key_value(index));
+    bind(expr.key_variable, opaque || expr.key_variable.empty() ? Value::opaque() : key_of_round(bare, index));
     bind(expr.text, opaque ? bare : bare.at(index));
     std::optional<bool> wanted = true;
     if (expr.operands.size() > value_at + 1) {
@@ -287,69 +369,84 @@ Value Evaluator::comprehension(const Expr& expr) {
     }
     bindings_.resize(bindings_.size() - 2);
   }
-  // A `for` goes through a set that has unknown elements, and takes those last.
-  const Trace shape = collection.added() | (bare.is(Kind::set) ? bare.shape().loosened(kMentioned) : bare.shape());
-  return std::move(elements).result(shape.loosened(kLossy).loosened(kRetyped));
+  const SetDoubt doubt(collection);
+  Trace shape = doubt.length;
+  for (const Cause& cause : collection.causes()) shape |= cause.trace;
+  return std::move(elements).result(shape.loosened(kLossy), doubt.order);
 }
 
 Value Evaluator::function(const Expr& expr) {
   // Modules pass a value through its JSON to be rid of its type. Its parts stay, but turn unknown together.
   if (is_call(expr, "jsondecode") && is_call(expr.operands[0], "jsonencode")) {
     const Value value = evaluate(expr.operands[0].operands[0]);
-    return value.with(value.deep().loosened(kUnknownOnly));
+    return without_types(value, context_).with(value.deep().loosened(kUnknownOnly), Refinement::untyped());
+  }
+  if (expr.text == "convert" && expr.operands.size() == 2) {
+    const Value value = evaluate(expr.operands[0]);
+    context_.spend(value.size());
+    return convert(value, constraint_type(expr.operands[1]));
   }
   std::vector<Value> arguments = evaluate_operands(expr);
   Trace expanded;
   if (expr.ellipsis && !arguments.empty()) {
     const Value last = arguments.back();
-    if (!last.is_sequence()) return call(nullptr, arguments).with(last.shape());
+    expanded = last.shape();
+    if (!last.is_sequence()) {
+      return (last.is(Kind::opaque) ? call(nullptr, arguments, context_) : Value::error())
+          .with(expanded, Refinement::untyped());
+    }
     arguments.pop_back();
     for (Value& item : last.bare().items()) arguments.push_back(std::move(item));
-    expanded = last.shape();
   }
-  const Function* known = find_function(expr.text);
-  const bool selects = known != nullptr && known->passing == Passing::selects;
-  for (const Value& argument : arguments) context_.spend(selects && expr.text != "flatten" ? 1 : argument.size());
-  const Value result = call(known, arguments);
-  context_.spend(result.is_new() ? result.length() : 0);
-  return result.with(expanded);
-}
-
-// Whether it is opaque only because we do not compute hashes and encodings, which cannot fail.
-bool Evaluator::only_encodes(const Expr& expr) {
-  const Function* known = is_call(expr, expr.text) ? find_function(expr.text) : nullptr;
-  if (known == nullptr || known->passing != Passing::embeds || expr.text.ends_with("decode")) return false;
-  const Value operand = evaluate(expr.operands[0]);
-  return operand.is_concrete() ? !operand.is(Kind::null) : only_encodes(expr.operands[0]);
+  return call(find_function(expr.text), arguments, context_).with(expanded, Refinement::untyped());
 }
 
 // `try` and `can`, which are wholly unknown if any part of the argument that they settle on is.
 Value Evaluator::attempt(const Expr& expr) {
   const bool is_can = expr.text == "can";
+  if (expr.operands.empty() || (is_can && expr.operands.size() > 1)) return Value::error();
+  const Refinement left = is_can ? Refinement() : Refinement::untyped();
+  const auto attempted = [&](const Expr& operand) {
+    ++attempts_;
+    Value value = evaluate(operand);
+    --attempts_;
+    return value;
+  };
   Trace passed;
   for (std::size_t index = 0; index < expr.operands.size(); ++index) {
-    const Value value = evaluate(expr.operands[index]);
+    const Value value = attempted(expr.operands[index]);
+    if (const Feature precise = context_.dialect.precise_try; !precise.is_present())
+      passed |= precise.unless_present(references(expr.operands[index])).loosened(kUnknownOnly);
     if (value.is(Kind::error)) {
       passed |= value.deep().loosened(kLossy);
       continue;
     }
-    if (value.is(Kind::opaque) && !only_encodes(expr.operands[index]) && !only_reads(expr.operands[index], value)) {
+    // A hash or an encoding is opaque only because we do not compute it, and cannot fail.
+    const Expr* encoded = &expr.operands[index];
+    for (const Function* known = nullptr;
+         value.is(Kind::opaque) && is_call(*encoded, encoded->text) &&
+         (known = find_function(encoded->text)) != nullptr && known->parameters.size() == 1 &&
+         known->parameters[0].on_unknown == OnUnknown::embeds && !encoded->text.ends_with("decode");)
+      encoded = encoded->operands.data();
+    const bool only_encodes = encoded != &expr.operands[index] && evaluate(*encoded).is_concrete();
+    if (value.is(Kind::opaque) && !only_encodes && !only_reads(expr.operands[index], value)) {
       // It may have failed, too.
       bool may_be_null = value.may_be_null();
+      Type type = value.type();
       for (++index; index < expr.operands.size(); ++index) {
-        const Value fallback = evaluate(expr.operands[index]);
+        const Value fallback = attempted(expr.operands[index]);
         passed |= fallback.deep().loosened(kMentioned);
         may_be_null = may_be_null || fallback.may_be_null();
+        if (fallback.type() != type) type = Type::unsure();
       }
-      return Value::opaque(passed | (is_can ? value.deep().loosened(kLossy) : value.deep()))
-          .known_to_be(may_be_null ? Refinement::none : Refinement::not_null);
+      return Value::opaque({}, is_can ? Type::boolean() : type, {.not_null = is_can || !may_be_null})
+          .with(passed | (is_can ? value.deep().loosened(kLossy) : value.deep()), left);
     }
     const Trace inside = value.deep().loosened(kUnknownOnly);
-    if (is_can) return Value::boolean(true).with(inside);
-    const Trace unknown_by = value.is_collection() ? passed | value.added() | inside : passed | value.added();
-    return value.bare().with(unknown_by, unknown_by ? Refinement::untyped : Refinement::none);
+    if (is_can) return Value::boolean(true).with(passed | inside, left);
+    return value.bare().with(value.is_collection() ? passed | value.added() | inside : passed | value.added(), left);
   }
-  return (is_can ? Value::boolean(false) : Value::error()).with(passed);
+  return (is_can ? Value::boolean(false) : Value::error()).with(passed, left);
 }
 
 }  // namespace tfreach::ingest

@@ -5,21 +5,11 @@
 #include <string>
 #include <vector>
 
+#include "ingest/language/evaluation_context.hpp"
 #include "ingest/language/operators.hpp"
 #include "ingest/language/scope.hpp"
 
 namespace tfreach::ingest {
-
-// What all the expressions of a workspace share.
-struct EvaluationContext {
-  Trace unresolved;  // of a name whose value nothing evaluated
-  ShortCircuit short_circuit = ShortCircuit::yes;
-  std::size_t steps_left = 0;
-  std::optional<std::string> workspace;  // `terraform.workspace`, if it is known
-
-  // Throws TooMuchWork when none are left.
-  void spend(std::size_t steps);
-};
 
 // Evaluates expressions in one module instance, under a stack of bindings.
 class Evaluator {
@@ -48,14 +38,15 @@ class Evaluator {
   Value conditional(const hcl::Expr& expr);
   Value comprehension(const hcl::Expr& expr);
   Value function(const hcl::Expr& expr);
-  bool only_encodes(const hcl::Expr& expr);
   Value attempt(const hcl::Expr& expr);
   Trace mentions(const hcl::Expr& expr);
+  Trace references(const hcl::Expr& expr);
 
   EvaluationContext& context_;
   Scope& scope_;
   std::vector<Binding> bindings_;
   std::size_t lowest_read_ = 0;  // of the bindings that the current subexpression has used
+  int attempts_ = 0;             // how many calls of `try` and `can` are around it
 };
 
 }  // namespace tfreach::ingest

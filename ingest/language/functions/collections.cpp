@@ -1,7 +1,9 @@
 // Functions that pick or rearrange the parts of a collection, so that known parts survive beside unknown ones.
 #include <algorithm>
-#include <array>
+#include <utility>
+#include <vector>
 
+#include "ingest/language/conversion.hpp"
 #include "ingest/language/functions/function.hpp"
 #include "ingest/language/operators.hpp"
 
@@ -10,253 +12,341 @@ namespace {
 
 using Kind = Value::Kind;
 
-// What decides which parts a result has is not itself copied into it.
-Trace deciding(const Value& value) { return value.shape().loosened(kLossy); }
+// How a result turns unknown with `argument`: with `left` known of it, or with no type if the argument has none.
+std::vector<Cause> following(const Value& argument, const Refinement& left, Looseness looseness = kExact) {
+  std::vector<Cause> causes = argument.causes();
+  for (Cause& cause : causes)
+    cause = {cause.trace.loosened(looseness), cause.left.typed ? left : Refinement::untyped()};
+  return causes;
+}
 
-Trace measuring(const Value& value) { return deciding(value).loosened(kMeasured); }
+// What is known of an element that an unknown key picks.
+Refinement left_of_element(const Value& collection) {
+  return {.typed = !collection.is_tuple() && !collection.is_object()};
+}
 
-Value reshaped(const Value& result, Trace trace) { return result.with(trace, Refinement::not_null); }
+// The type of a sequence of the same elements: a tuple's own, or else a list.
+Type type_in_sequence(const Value& collection) {
+  if (collection.is_tuple() || collection.is_object()) return Type::any();
+  const Type type = collection.type();
+  return type.is_vague() ? Type::sequence() : Type::list(type.element());
+}
 
-Value same(Arguments args) { return args[0]; }
+const Value& as_list(const Value& value) {
+  if (as_sequence(value).is(Kind::set)) throw InvalidCall();
+  return value;
+}
 
-Value length(Arguments args) {
-  const Value& value = args[0];
-  if (value.is(Kind::opaque)) return reshaped(Value::opaque(), deciding(value));
-  if (value.is_collection()) return reshaped(Value::number(static_cast<double>(value.length())), measuring(value));
-  const std::string text = as_text(value);
-  const auto characters = std::count_if(text.begin(), text.end(), [](char c) { return (c & 0xC0) != 0x80; });
-  return reshaped(Value::number(static_cast<double>(characters)), deciding(value));
+// For a result as long as its argument, which may be a tuple or an object without our knowing.
+Refinement as_long(Arguments args, std::size_t unknown, const Refinement& left) {
+  const bool vague = args[unknown].type().is_vague();
+  return vague ? Refinement::between(left.least, left.most) : Refinement::never_null();
+}
+
+// For a result whose shape an argument other than the sequence at `kSequence` decides.
+template <std::size_t kSequence>
+Refinement shaped_by_others(Arguments args, std::size_t unknown, const Refinement& /*left*/) {
+  return unknown != kSequence && args[kSequence].is_tuple() ? Refinement::untyped() : Refinement::never_null();
 }
 
 Value element(Arguments args) {
-  const auto size = static_cast<std::int64_t>(as_sequence(args[0]).length());
-  if (size == 0) return Value::error(args[0].shape());
-  if (size == 1) return args[0].at(0).with(deciding(args[1]) | deciding(args[0].bare()));
-  return args[0].at((as_integer(args[1]) % size + size) % size).with(deciding(args[1]) | deciding(args[0].bare()));
+  const Value& list = as_list(args[0]);
+  const auto size = static_cast<std::int64_t>(list.length());
+  const std::vector<Cause> by_index = following(args[1], left_of_element(list), kLossy);
+  if (size == 0) return Value::error(list.is_tuple() ? Trace() : list.shape()).with(by_index);
+  const std::int64_t index = size == 1 && args[1].is(Kind::opaque) ? 0 : as_integer(args[1]);
+  if (index < 0 && args.dialect().negative_element.is_absent()) return Value::error(list.shape()).with(by_index);
+  return list.at((index % size + size) % size).with(by_index).with(following(list.bare(), {}, kLossy));
 }
 
 Value lookup(Arguments args) {
-  if (const auto found = as_map(args[0]).find(as_text(args[1]))) return found->with(deciding(args[1]));
-  return (args.size() > 2 ? args[2] : Value::error()).with(deciding(args[0]) | deciding(args[1]));
+  if (args.size() > 3) throw InvalidCall();
+  const Value& map = as_map(args[0]);
+  Value fallback = Value::error();
+  if (args.size() > 2) fallback = map.is_object() ? args[2] : as_type(args[2], map.type().element());
+  const std::vector<Cause> by_key = following(args[1], left_of_element(map), kLossy);
+  if (args[1].is(Kind::opaque)) return unsure_of(args).with(following(map, {}, kLossy)).with(by_key);
+  if (const auto found = map.find(args[1].text())) return found->with(by_key);
+  return fallback.with(following(map, {}, kLossy)).with(by_key);
 }
 
 Value one(Arguments args) {
-  if (as_sequence(args[0]).length() > 1) return Value::error(args[0].shape());
-  return args[0].length() == 0 ? Value().with(args[0].shape()) : args[0].at(0);
+  const Value& list = as_sequence(args[0]);
+  if (list.length() > 1) return Value::error(list.is_tuple() ? list.shape().loosened(kMentioned) : list.shape());
+  if (list.length() == 1) return list.at(0).with(list.length_cause().trace);
+  return Value::null(list.is_tuple() ? Type::any() : list.type().element()).with(following(list, {}));
+}
+
+// The result of joining these collections, if one is opaque.
+std::optional<Value> opaque_join(Arguments args, const Type& type) {
+  if (std::none_of(args.begin(), args.end(), [](const Value& part) { return part.is(Kind::opaque); }))
+    return std::nullopt;
+  std::vector<Cause> causes;
+  for (const Value& part : args) causes.push_back({part.shape().loosened(kLossy), Refinement::untyped()});
+  return Value::opaque({}, type, Refinement::never_null()).with(unsure_of(args).added_causes()).with(causes);
+}
+
+// A list or a map of the joined keeps its type when one of them turns unknown. A tuple or an object does only if that
+// one keeps its shape.
+std::vector<Cause> causes_of_join(Arguments args, bool structure) {
+  std::vector<Cause> causes;
+  for (const Value& part : args) {
+    for (const Cause& cause : part.causes()) {
+      const bool typed = structure ? part.keeps_shape(cause.left) : cause.left.typed;
+      causes.push_back({cause.trace, typed ? Refinement::never_null() : Refinement::untyped()});
+    }
+  }
+  return causes;
 }
 
 Value concat(Arguments args) {
+  if (auto result = opaque_join(args, Type::sequence())) return *result;
+  std::vector<Type> types;
+  for (const Value& list : args) types.push_back(type_in_sequence(as_list(list)));
+  const bool has_tuple = std::ranges::any_of(args, &Value::is_tuple);
+  const bool vague = std::ranges::any_of(types, &Type::is_vague);
+  const Type type = has_tuple ? Type::any() : vague ? Type::sequence() : unify(types).value_or(Type::any());
   std::vector<Value> items;
-  Trace shape;
   for (const Value& list : args) {
-    const auto more = as_sequence(list).bare().items();
+    const auto more = (type.is_collection() ? as_type(list.bare(), type) : list.bare()).items();
+    if (items.size() + more.size() > kMaxValueSize) throw TooMuchWork();
     items.insert(items.end(), more.begin(), more.end());
-    shape |= list.shape();
   }
-  return reshaped(Value::list(std::move(items)), shape);
+  return Value::sequence_of(type, std::move(items)).with(causes_of_join(args, type.is(Type::Kind::any)));
 }
 
-void flatten_into(const Value& list, std::vector<Value>& items, std::vector<Trace>& shapes) {
+// Maps of one type make a map, and anything else an object.
+Type merged_type(Arguments args) {
+  if (args.empty() || std::ranges::any_of(args, &Value::is_object)) return Type::any();
+  std::optional<bool> alike = true;
+  for (const Value& map : args) {
+    if (const auto same = same_type(map.type(), args[0].type()); same != true) alike = same;
+    if (alike == false) return Type::any();
+  }
+  return !alike ? Type::mapping() : args[0].type().is(Type::Kind::map) ? args[0].type() : Type::any();
+}
+
+Value merge(Arguments args) {
+  if (auto result = opaque_join(args, Type::mapping())) return *result;
+  Value::Members members;
+  bool untyped = false;
+  for (const Value& map : args) {
+    if (map.is(Kind::null)) {
+      const Type type = map.type();
+      untyped = untyped || type.is(Type::Kind::any);
+      if (!untyped && (type.is_primitive() || type.is_sequence())) throw InvalidCall();
+      continue;
+    }
+    if (members.size() + as_map(map).length() > kMaxValueSize) throw TooMuchWork();
+    for (auto& member : map.bare().members()) members.push_back(std::move(member));
+  }
+  const Type type = merged_type(args);
+  std::vector<Cause> causes = causes_of_join(args, type.is(Type::Kind::any));
+  for (Cause& cause : causes) cause.left = untyped ? Refinement::untyped() : cause.left;
+  return Value::mapping_of(type, std::move(members)).with(causes);
+}
+
+void flatten_into(const Value& list, std::vector<Value>& items, std::vector<Trace>& shapes,
+                  EvaluationContext& context) {
+  context.spend(list.length());
   shapes.push_back(list.shape());
   for (const Value& item : list.bare().items()) {
-    if (item.is(Kind::opaque)) throw Unevaluable();  // it may be a list
     if (item.is_sequence()) {
-      flatten_into(item, items, shapes);
-    } else {
-      if (item.refinement() == Refinement::untyped) shapes.push_back(item.added().loosened(kUnknownOnly));
-      items.push_back(item);
+      flatten_into(item, items, shapes, context);
+      continue;
     }
+    const Type type = item.is(Kind::map) ? Type::mapping() : item.type();
+    if (item.is(Kind::opaque) && !type.is_primitive() && !type.is_mapping()) throw Unevaluable();
+    // An unknown element that may be a list leaves the length unknown.
+    for (const Cause& cause : item.causes()) {
+      if (!cause.left.typed || type.is_sequence()) shapes.push_back(cause.trace.loosened(kUnknownOnly));
+    }
+    items.push_back(item);
   }
 }
 
 Value flatten(Arguments args) {
   std::vector<Value> items;
   std::vector<Trace> shapes;
-  flatten_into(as_sequence(args[0]), items, shapes);
-  return reshaped(Value::list(std::move(items)), Trace::join(shapes));
+  flatten_into(as_sequence(args[0]), items, shapes, args.context());
+  return Value::tuple(std::move(items)).with(Trace::join(shapes), Refinement::untyped());
 }
 
 Value slice(Arguments args) {
   const std::int64_t begin = as_integer(args[1]);
   const std::int64_t end = as_integer(args[2]);
-  if (begin < 0 || end < begin || end > static_cast<std::int64_t>(as_sequence(args[0]).length())) throw InvalidCall();
+  if (begin < 0 || end < begin || std::cmp_greater(end, as_list(args[0]).length())) throw InvalidCall();
   std::vector<Value> items;
-  for (std::int64_t index = begin; index < end; ++index) items.push_back(args[0].bare().at(index));
-  return reshaped(Value::list(std::move(items)), args[0].shape() | deciding(args[1]) | deciding(args[2]));
+  for (std::int64_t index = begin; index < end; ++index) items.push_back(args[0].at(index));
+  return Value::sequence_of(type_in_sequence(args[0]), std::move(items));
 }
 
 Value reverse(Arguments args) {
-  auto items = as_sequence(args[0]).bare().items();
+  auto items = as_sequence(args[0]).items();
   std::reverse(items.begin(), items.end());
-  return reshaped(Value::list(std::move(items)), args[0].shape());
+  // The unknown elements of a set come last, and so move the others.
+  const Trace reordered = args[0].length_cause().trace.loosened(kMentioned);
+  for (Value& item : items) item = item.with(reordered);
+  return Value::sequence_of(type_in_sequence(args[0]), std::move(items));
 }
 
 Value chunklist(Arguments args) {
-  const auto items = as_sequence(args[0]).bare().items();
+  const auto items = args[0].items();
   const std::int64_t size = as_integer(args[1]);
   if (size < 0) throw InvalidCall();
+  const Type type = args[0].type();
   std::vector<Value> chunks;
   for (auto begin = items.begin(); begin != items.end();) {
     const auto end = size == 0 || items.end() - begin < size ? items.end() : begin + size;
-    chunks.push_back(Value::list({begin, end}));
+    chunks.push_back(Value::sequence_of(type, {begin, end}));
     begin = end;
   }
-  return reshaped(Value::list(std::move(chunks)), args[0].shape() | deciding(args[1]));
-}
-
-Value merge(Arguments args) {
-  Value::Members members;
-  std::vector<Trace> shapes;
-  for (const Value& map : args) {
-    shapes.push_back(map.shape());
-    if (map.is(Kind::null)) continue;
-    for (std::size_t index = 0; index < as_map(map).length(); ++index)
-      members.emplace_back(map.key(index), map.bare().at(index));
-  }
-  return reshaped(Value::map(std::move(members)), Trace::join(shapes));
+  return Value::list(type, std::move(chunks));
 }
 
 Value keys(Arguments args) {
+  const Value& map = as_map(args[0]);
   std::vector<Value> items;
-  for (std::size_t index = 0; index < as_map(args[0]).length(); ++index) items.push_back(args[0].key_value(index));
-  return reshaped(Value::list(std::move(items)), measuring(args[0]));
+  for (std::size_t index = 0; index < map.length(); ++index) items.push_back(map.key_value(index));
+  std::vector<Cause> causes;
+  for (const Cause& cause : map.causes()) {
+    if (!map.keeps_shape(cause.left))
+      causes.push_back({cause.trace.loosened(kLossy), cause.left.typed ? Refinement::never_null() : cause.left});
+  }
+  const Type type = type_in_sequence(map);
+  return Value::sequence_of(type.is_collection() ? Type::list(Type::string()) : type, std::move(items)).with(causes);
 }
 
-Value values(Arguments args) { return reshaped(Value::list(as_map(args[0]).bare().items()), args[0].shape()); }
+Value values(Arguments args) { return Value::sequence_of(type_in_sequence(as_map(args[0])), args[0].items()); }
 
 Value zipmap(Arguments args) {
-  if (as_sequence(args[0]).length() != as_sequence(args[1]).length()) throw InvalidCall();
+  if (args[0].length() != as_list(args[1]).length()) throw InvalidCall();
   Value::Members members;
-  for (std::size_t index = 0; index < args[0].length(); ++index) {
-    members.emplace_back(as_text(args[0].at(index)), args[1].bare().at(index));
-  }
-  return reshaped(Value::map(std::move(members)), args[0].deep() | args[1].shape());
+  for (std::size_t index = 0; index < args[0].length(); ++index)
+    members.emplace_back(as_text(args[0].at(index)), args[1].at(index));
+  const Type list = type_in_sequence(args[1]);
+  const Type type = list.is_collection() ? Type::map(list.element()) : list.is_vague() ? Type::mapping() : list;
+  return Value::mapping_of(type, std::move(members));
 }
 
-// The first argument that is not empty. Those before it decide only by being empty.
-Value first_filled(Arguments args, bool (*is_empty)(const Value&)) {
+// The first argument that is not null or an empty string. Those before it decide only by being so.
+Value coalesce(Arguments args) {
+  std::vector<Type> types;
+  for (const Value& value : args) types.push_back(value.type());
+  const auto type = unify(types);
+  if (!type) throw InvalidCall();
+  const bool others_give_type = args.size() > 1 && type->is_primitive();
+  std::vector<Cause> causes;
+  for (std::size_t index = 0; index < args.size(); ++index) {
+    const Value value = as_type(args[index], *type);
+    const bool is_text = !value.is_collection() && same_type(value.type(), Type::string()) != false;
+    const bool empty = value.is(Kind::null) || (value.is(Kind::string) && value.text().empty());
+    const bool unsure = value.is(Kind::opaque) && (value.may_be_null() || (is_text && value.known().least < 1));
+    for (const Cause& cause : args[index].added_causes()) {
+      const bool typed = !type->is(Type::Kind::any) && (cause.left.typed || others_give_type);
+      causes.push_back(
+          {cause.trace.loosened(empty ? kLossy : kExact), typed ? Refinement::never_null() : Refinement::untyped()});
+    }
+    if (unsure) {
+      const Type known_type = type->has_any() ? Type::unsure() : *type;
+      return Value::opaque({}, known_type, Refinement::never_null())
+          .with(unsure_of(args.subspan(index)).deep(), Refinement::never_null())
+          .with(causes);
+    }
+    if (!empty) return value.bare().with(causes);
+  }
+  return Value::error().with(causes);
+}
+
+Value coalescelist(Arguments args) {
+  for (const Value& list : args) {
+    const Type type = list.is_tuple() ? Type::sequence() : list.type();
+    if (type.is(Type::Kind::set) || (!type.is_sequence() && !type.is(Type::Kind::unsure))) throw InvalidCall();
+  }
   Trace passed;
   for (std::size_t index = 0; index < args.size(); ++index) {
-    const Value& value = args[index];
-    if (value.is_opaque_text()) return reshaped(value.bare(), passed | value.added());
-    if (value.is(Kind::opaque)) return reshaped(unsure_of(args.subspan(index)), passed | value.shape());
-    if (!value.is(Kind::null) && !is_empty(value)) return reshaped(value.bare(), passed | value.added());
-    passed |= deciding(value);
+    const Value& list = args[index];
+    if (list.length() > 0) return list.bare().with(passed | list.added(), Refinement::untyped());
+    if (list.is(Kind::opaque)) {
+      return Value::opaque({}, Type::sequence(), Refinement::never_null())
+          .with(unsure_of(args.subspan(index)).deep() | passed | list.shape(), Refinement::untyped());
+    }
+    passed |= list.shape().loosened(kLossy);
   }
   return Value::error(passed);
 }
 
-Value coalesce(Arguments args) {
-  return first_filled(args, [](const Value& value) { return value.is(Kind::string) && value.text().empty(); });
-}
-
-Value coalescelist(Arguments args) {
-  return first_filled(args, [](const Value& value) { return value.length() == 0; });
-}
-
-// Where the value is among the elements, and what could leave that unknown.
-std::pair<std::size_t, Trace> search(const Value& list, const Value& wanted) {
-  if (!as_sequence(list).is_concrete() || !wanted.is_concrete()) throw Unevaluable();
-  for (std::size_t index = 0; index < list.length(); ++index) {
-    const Value item = list.bare().at(index);
-    if (equal(item, wanted)) return {index, (list.shape() | item.deep() | wanted.deep()).loosened(kLossy)};
-  }
-  return {list.length(), (list.deep() | wanted.deep()).loosened(kLossy)};
-}
-
-Value contains(Arguments args) {
-  const auto [index, trace] = search(args[0], args[1]);
-  return reshaped(Value::boolean(index < args[0].length()), trace);
-}
-
-Value index_of(Arguments args) {
-  auto [found, trace] = search(args[0], args[1]);
-  if (found == args[0].length()) return Value::error(trace);
-  for (std::size_t before = 0; before < found && args[0].deep(); ++before)
-    trace |= args[0].at(before).deep().loosened(kLossy);
-  return reshaped(Value::number(static_cast<double>(found)), trace);
-}
-
-Value anytrue(Arguments args) {
-  Value result = Value::boolean(false);
-  for (const Value& item : as_sequence(args[0]).items()) {
-    result = apply_binary("||", result, item.is(Kind::null) ? Value::boolean(false).with(item.deep()) : item,
-                          ShortCircuit::yes);
-  }
-  return reshaped(result, deciding(args[0]));
-}
-
-// It stops at the first element that is unknown or false.
-Value alltrue(Arguments args) {
-  Trace seen = deciding(args[0]);
-  for (const Value& item : as_sequence(args[0]).items()) {
-    seen |= deciding(item);
-    if (item.is(Kind::null) || !as_truth(item)) return reshaped(Value::boolean(false), seen);
-  }
-  return reshaped(Value::boolean(true), seen);
-}
-
-Value tolist(Arguments args) {
-  if (!args[0].is(Kind::set)) return args[0];
-  return Value::list(args[0].bare().items()).with(args[0].shape());
-}
-
-Value toset(Arguments args) {
-  return args[0].is(Kind::list) ? Value::set(args[0].bare().items()).with(args[0].shape()) : args[0];
-}
-
 Value setproduct(Arguments args) {
   std::vector<std::vector<Value>> rows(1);
-  Trace shape;
-  for (const Value& list : args) {
-    if (rows.size() * as_sequence(list).length() * args.size() > kMaxValueSize) throw TooMuchWork();
+  std::vector<Type> columns;
+  std::vector<Cause> causes;
+  for (const Value& given : args) {
+    const Value list = as_sequence(given).is(Kind::set) ? given : as_type(given, Type::list(Type::any()));
+    if (rows.size() * list.length() * args.size() > kMaxValueSize) throw TooMuchWork();
     const auto items = list.bare().items();
     std::vector<std::vector<Value>> longer;
     for (const auto& row : rows) {
       for (const Value& item : items) longer.emplace_back(row).push_back(item);
     }
     rows = std::move(longer);
-    shape |= list.shape();
+    columns.push_back(list.type().element());
+    for (Cause& cause : following(given, Refinement::never_null())) causes.push_back(std::move(cause));
+    causes.push_back({given.length_cause().trace, Refinement::between(1, Refinement::kUnbounded)});
   }
   std::vector<Value> tuples;
   tuples.reserve(rows.size());
-  for (auto& row : rows) tuples.push_back(Value::list(std::move(row)));
+  for (auto& row : rows) tuples.push_back(Value::tuple(std::move(row)));
+  const Type row = Type::tuple(std::move(columns));
   const bool any_set = std::any_of(args.begin(), args.end(), [](const Value& list) { return list.is(Kind::set); });
-  return reshaped(any_set ? Value::set(std::move(tuples)) : Value::list(std::move(tuples)), shape);
+  return Value::sequence_of(any_set ? Type::set(row) : Type::list(row), std::move(tuples)).with(causes);
 }
-
-constexpr Passing kSelects = Passing::selects;
-
-constexpr auto kCollectionFunctions = std::to_array<Function>({
-    {"alltrue", 1, kSelects, alltrue},
-    {"anytrue", 1, kSelects, anytrue},
-    {"chunklist", 2, kSelects, chunklist},
-    {"coalesce", 1, kSelects, coalesce},
-    {"coalescelist", 1, kSelects, coalescelist},
-    {"concat", 1, kSelects, concat},
-    {"contains", 2, kSelects, contains},
-    {"element", 2, kSelects, element},
-    {"flatten", 1, kSelects, flatten},
-    {"index", 2, kSelects, index_of},
-    {"keys", 1, kSelects, keys},
-    {"length", 1, kSelects, length},
-    {"lookup", 2, kSelects, lookup},
-    {"merge", 0, kSelects, merge},
-    {"nonsensitive", 1, kSelects, same},
-    {"one", 1, kSelects, one},
-    {"reverse", 1, kSelects, reverse},
-    {"sensitive", 1, kSelects, same},
-    {"setproduct", 2, kSelects, setproduct},
-    {"slice", 3, kSelects, slice},
-    {"tolist", 1, kSelects, tolist},
-    {"tomap", 1, kSelects, same},
-    {"toset", 1, kSelects, toset},
-    {"values", 1, kSelects, values},
-    {"zipmap", 2, kSelects, zipmap},
-});
 
 }  // namespace
 
-std::span<const Function> collection_functions() { return kCollectionFunctions; }
+std::span<const Function> collection_functions() {
+  static const auto kFunctions = [] {
+    const Parameter traced{.on_unknown = OnUnknown::handled};
+    const Parameter traced_or_null{.on_unknown = OnUnknown::handled, .allow_null = true, .allow_untyped = true};
+    const Parameter rearranged{.on_unknown = OnUnknown::rearranges};
+    const Parameter position{Type::number()};
+    const Type sequence = Type::sequence();
+    return std::vector<Function>{
+        {.name = "chunklist",
+         .parameters = {{Type::list(Type::any()), OnUnknown::rearranges}, position},
+         .result = Type::list(Type::any()),
+         .compute = chunklist},
+        {.name = "coalesce", .variadic = traced_or_null, .compute = coalesce},
+        {.name = "coalescelist", .parameters = {traced_or_null}, .variadic = traced_or_null, .compute = coalescelist},
+        {.name = "concat", .parameters = {traced}, .variadic = traced, .compute = concat},
+        {.name = "element", .parameters = {traced, {Type::number(), OnUnknown::handled}}, .compute = element},
+        {.name = "flatten", .parameters = {traced}, .result = sequence, .compute = flatten},
+        {.name = "keys", .parameters = {traced}, .result = sequence, .compute = keys},
+        {.name = "lookup",
+         .parameters = {traced, {Type::string(), OnUnknown::handled}},
+         .variadic = traced_or_null,
+         .compute = lookup},
+        {.name = "merge", .variadic = traced_or_null, .compute = merge},
+        {.name = "one", .parameters = {traced}, .compute = one},
+        {.name = "reverse", .parameters = {rearranged}, .result = sequence, .compute = reverse, .refine = as_long},
+        {.name = "setproduct",
+         .parameters = {traced, traced},
+         .variadic = traced,
+         .result = sequence,
+         .compute = setproduct},
+        {.name = "slice",
+         .parameters = {rearranged, position, position},
+         .result = sequence,
+         .compute = slice,
+         .refine = shaped_by_others<0>},
+        {.name = "values", .parameters = {rearranged}, .result = sequence, .compute = values, .refine = as_long},
+        {.name = "zipmap",
+         .parameters = {{Type::list(Type::string()), OnUnknown::embeds}, rearranged},
+         .result = Type::mapping(),
+         .compute = zipmap,
+         .refine = shaped_by_others<1>},
+    };
+  }();
+  return kFunctions;
+}
 
 }  // namespace tfreach::ingest

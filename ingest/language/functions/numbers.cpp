@@ -11,42 +11,36 @@
 namespace tfreach::ingest {
 namespace {
 
-std::vector<double> numbers(Arguments args) {
-  if (args.empty()) throw InvalidCall();
-  std::vector<double> all;
-  for (const Value& value : args) all.push_back(as_number(value));
+std::vector<Number> numbers(std::span<const Value> values) {
+  if (values.empty()) throw InvalidCall();
+  std::vector<Number> all;
+  for (const Value& value : values) all.push_back(as_number(value));
   return all;
 }
 
+Number added(const Number& a, const Number& b) {
+  if (const auto total = a.plus(b)) return *total;
+  throw InvalidCall();
+}
+
 Value sum(Arguments args) {
-  double total = 0;
-  for (const double number : numbers(as_sequence(args[0]).items())) total += number;
+  Number total;
+  for (const Number& number : numbers(as_sequence(args[0]).items())) total = added(total, number);
   return Value::number(total);
 }
 
 Value range(Arguments args) {
   constexpr std::size_t kMost = 1024;  // Terraform's own limit
   const auto given = numbers(args);
-  const double start = given.size() > 1 ? given[0] : 0;
-  const double limit = given.size() > 1 ? given[1] : given[0];
-  const double step = given.size() > 2 ? given[2] : limit < start ? -1 : 1;
+  const Number start = given.size() > 1 ? given[0] : 0;
+  const Number limit = given.size() > 1 ? given[1] : given[0];
+  const Number step = given.size() > 2 ? given[2] : limit < start ? -1 : 1;
   std::vector<Value> items;
-  for (double next = start; step < 0 ? next > limit : next < limit;) {
+  for (Number next = start; step < 0 ? next > limit : next < limit; next = added(next, step)) {
     if (items.size() == kMost) throw InvalidCall();
     items.push_back(Value::number(next));
-    next += step;
   }
-  return Value::list(std::move(items));
-}
-
-Value tonumber(Arguments args) {
-  if (args[0].is(Value::Kind::null) || args[0].is(Value::Kind::opaque)) return args[0];
-  return Value::number(as_number(args[0])).with(args[0].deep());
-}
-
-Value tobool(Arguments args) {
-  if (args[0].is(Value::Kind::null) || args[0].is(Value::Kind::opaque)) return args[0];
-  return Value::boolean(as_truth(args[0])).with(args[0].deep());
+  return Value::list(Type::number(), std::move(items));
 }
 
 constexpr std::int64_t kAddressBits = 32;
@@ -93,28 +87,48 @@ Value cidrhost(Arguments args) {
   return Value::string(dotted(network.base + (host < 0 ? host + network.size() : host)));
 }
 
-constexpr auto kNumberFunctions = std::to_array<Function>({
-    {"abs", 1, Passing::derives, [](Arguments a) { return Value::number(std::abs(as_number(a[0]))); }},
-    {"ceil", 1, Passing::derives, [](Arguments a) { return Value::number(std::ceil(as_number(a[0]))); }},
-    {"cidrhost", 2, Passing::derives, cidrhost},
-    {"cidrnetmask"},
-    {"cidrsubnet", 3, Passing::derives, cidrsubnet},
-    {"cidrsubnets"},
-    {"floor", 1, Passing::derives, [](Arguments a) { return Value::number(std::floor(as_number(a[0]))); }},
-    {"log"},
-    {"max", 1, Passing::derives, [](Arguments a) { return Value::number(std::ranges::max(numbers(a))); }},
-    {"min", 1, Passing::derives, [](Arguments a) { return Value::number(std::ranges::min(numbers(a))); }},
-    {"parseint"},
-    {"pow"},
-    {"range", 1, Passing::derives, range},
-    {"signum"},
-    {"sum", 1, Passing::derives, sum},
-    {"tobool", 1, Passing::selects, tobool},
-    {"tonumber", 1, Passing::selects, tonumber},
-});
-
 }  // namespace
 
-std::span<const Function> number_functions() { return kNumberFunctions; }
+std::span<const Function> number_functions() {
+  static const auto kFunctions = [] {
+    const Parameter text{Type::string()};
+    const Parameter number{Type::number()};
+    return std::vector<Function>{
+        {.name = "abs",
+         .parameters = {number},
+         .result = Type::number(),
+         .compute = [](Arguments a) { return Value::number(std::max(a[0].number(), -a[0].number())); }},
+        {.name = "ceil",
+         .parameters = {number},
+         .result = Type::number(),
+         .compute = [](Arguments a) { return Value::number(a[0].number().ceil()); }},
+        {.name = "floor",
+         .parameters = {number},
+         .result = Type::number(),
+         .compute = [](Arguments a) { return Value::number(a[0].number().floor()); }},
+        {.name = "cidrhost", .parameters = {text, number}, .result = Type::string(), .compute = cidrhost},
+        {.name = "cidrnetmask", .parameters = {text}, .result = Type::string()},
+        {.name = "cidrsubnet", .parameters = {text, number, number}, .result = Type::string(), .compute = cidrsubnet},
+        {.name = "cidrsubnets", .parameters = {text}, .variadic = number, .result = Type::list(Type::string())},
+        {.name = "log", .parameters = {number, number}, .result = Type::number()},
+        {.name = "pow", .parameters = {number, number}, .result = Type::number()},
+        {.name = "parseint", .parameters = {text, number}, .result = Type::number()},
+        {.name = "signum", .parameters = {number}, .result = Type::number()},
+        {.name = "max",
+         .parameters = {},
+         .variadic = number,
+         .result = Type::number(),
+         .compute = [](Arguments a) { return Value::number(std::ranges::max(numbers(a))); }},
+        {.name = "min",
+         .parameters = {},
+         .variadic = number,
+         .result = Type::number(),
+         .compute = [](Arguments a) { return Value::number(std::ranges::min(numbers(a))); }},
+        {.name = "range", .parameters = {}, .variadic = number, .result = Type::list(Type::number()), .compute = range},
+        {.name = "sum", .parameters = {Parameter()}, .result = Type::number(), .compute = sum},
+    };
+  }();
+  return kFunctions;
+}
 
 }  // namespace tfreach::ingest

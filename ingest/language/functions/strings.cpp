@@ -1,15 +1,15 @@
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 
 #include "ingest/language/functions/function.hpp"
+#include "ingest/language/operators.hpp"
 
 namespace tfreach::ingest {
 namespace {
 
-constexpr std::size_t kMaxText = kMaxValueSize * 16;
+constexpr std::size_t kMaxText = kMaxTextSize;
 
 void append(std::string& text, std::string_view more) {
   if (text.size() + more.size() > kMaxText) throw TooMuchWork();
@@ -79,7 +79,7 @@ Value split(Arguments args) {
     pieces.push_back(Value::string(text.substr(begin, end - begin)));
     begin = end + separator.size();
   }
-  return Value::list(std::move(pieces));
+  return Value::list(Type::string(), std::move(pieces));
 }
 
 // Only the plain verbs, and zero-padded integers: enough to work out names and keys.
@@ -117,9 +117,9 @@ Value formatlist(Arguments args) {
   for (std::size_t line = 0; line < lines.value_or(1); ++line) {
     std::vector<Value> row;
     for (const Value& argument : args) row.push_back(argument.is_sequence() ? argument.bare().at(line) : argument);
-    items.push_back(call(find_function("format"), row));
+    items.push_back(call(find_function("format"), row, args.context()));
   }
-  return Value::list(std::move(items)).with(shape, Refinement::not_null);
+  return Value::list(Type::string(), std::move(items)).with(shape, Refinement::never_null());
 }
 
 // Calls `visit` with the groups of each match, until it returns false.
@@ -145,12 +145,12 @@ Value matches(Arguments args, std::size_t most) {
       texts.push_back(group.data() == nullptr ? Value() : Value::string(std::string(group)));
     Value::Members named;
     for (const auto& [name, index] : regex.NamedCapturingGroups()) named.emplace_back(name, texts[index]);
-    found.push_back(!named.empty()      ? Value::map(named)
+    found.push_back(!named.empty()      ? Value::object(named)
                     : texts.size() == 1 ? texts[0]
-                                        : Value::list({texts.begin() + 1, texts.end()}));
+                                        : Value::tuple({texts.begin() + 1, texts.end()}));
     return found.size() < most;
   });
-  return Value::list(std::move(found));
+  return Value::list(found.empty() ? Type::unsure() : found[0].type(), found);
 }
 
 Value regex(Arguments args) {
@@ -183,49 +183,82 @@ Value replace(Arguments args) {
   return Value::string(out.append(text, copied));
 }
 
-Value tostring(Arguments args) {
-  if (args[0].is(Value::Kind::null) || args[0].is(Value::Kind::opaque)) return args[0];
-  return Value::string(as_text(args[0])).with(args[0].deep(), std::max(args[0].refinement(), Refinement::none));
-}
-
-constexpr Passing kDerives = Passing::derives;
 constexpr std::string_view kSpace = " \t\n\r\v\f";
-
-constexpr auto kStringFunctions = std::to_array<Function>({
-    {"abspath"},
-    {"basename"},
-    {"chomp"},
-    {"dirname"},
-    {"endswith", 2, kDerives, [](Arguments a) { return Value::boolean(as_text(a[0]).ends_with(as_text(a[1]))); }},
-    {"format", 1, Passing::embeds, format},
-    {"formatdate"},
-    {"formatlist", 1, Passing::selects, formatlist},
-    {"indent", 2, Passing::embeds},
-    {"join", 2, Passing::embeds, join},
-    {"lower", 1, kDerives, [](Arguments a) { return mapped(a[0], [](int c) { return std::tolower(c); }); }},
-    {"pathexpand"},
-    {"regex", 2, kDerives, regex},
-    {"regexall", 2, kDerives, [](Arguments a) { return matches(a, kMaxValueSize); }},
-    {"replace", 3, kDerives, replace},
-    {"split", 2, kDerives, split},
-    {"startswith", 2, kDerives, [](Arguments a) { return Value::boolean(as_text(a[0]).starts_with(as_text(a[1]))); }},
-    {"strcontains", 2, kDerives,
-     [](Arguments a) { return Value::boolean(as_text(a[0]).find(as_text(a[1])) != std::string::npos); }},
-    {"strrev", 1, Passing::embeds},
-    {"substr", 3, kDerives, substr},
-    {"timeadd"},
-    {"timecmp"},
-    {"title"},
-    {"tostring", 1, Passing::selects, tostring},
-    {"trim", 2, kDerives, [](Arguments a) { return trimmed(as_text(a[0]), as_ascii(a[1])); }},
-    {"trimprefix", 2, kDerives, trimprefix},
-    {"trimspace", 1, kDerives, [](Arguments a) { return trimmed(as_text(a[0]), kSpace); }},
-    {"trimsuffix", 2, kDerives, trimsuffix},
-    {"upper", 1, kDerives, [](Arguments a) { return mapped(a[0], [](int c) { return std::toupper(c); }); }},
-});
 
 }  // namespace
 
-std::span<const Function> string_functions() { return kStringFunctions; }
+std::span<const Function> string_functions() {
+  static const auto kFunctions = [] {
+    const Parameter text{Type::string()};
+    const Parameter whole{Type::string(), OnUnknown::embeds};
+    const Parameter number{Type::number()};
+    const Parameter anything{.on_unknown = OnUnknown::embeds, .allow_null = true, .allow_untyped = true};
+    return std::vector<Function>{
+        {.name = "abspath", .parameters = {text}, .result = Type::string()},
+        {.name = "basename", .parameters = {text}, .result = Type::string()},
+        {.name = "chomp", .parameters = {text}, .result = Type::string()},
+        {.name = "dirname", .parameters = {text}, .result = Type::string()},
+        {.name = "pathexpand", .parameters = {text}, .result = Type::string()},
+        {.name = "strrev", .parameters = {text}, .result = Type::string()},
+        {.name = "title", .parameters = {text}, .result = Type::string()},
+        {.name = "endswith",
+         .parameters = {text, text},
+         .result = Type::boolean(),
+         .compute = [](Arguments a) { return Value::boolean(as_text(a[0]).ends_with(as_text(a[1]))); }},
+        {.name = "format", .parameters = {whole}, .variadic = anything, .result = Type::string(), .compute = format},
+        {.name = "formatlist",
+         .parameters = {{Type::string(), OnUnknown::handled}},
+         .variadic = Parameter{.on_unknown = OnUnknown::handled, .allow_null = true},
+         .result = Type::list(Type::string()),
+         .compute = formatlist},
+        {.name = "formatdate", .parameters = {text, text}, .result = Type::string()},
+        {.name = "indent", .parameters = {number, whole}, .result = Type::string()},
+        {.name = "join",
+         .parameters = {whole},
+         .variadic = Parameter{Type::list(Type::string()), OnUnknown::embeds},
+         .result = Type::string(),
+         .compute = join},
+        {.name = "lower",
+         .parameters = {text},
+         .result = Type::string(),
+         .compute = [](Arguments a) { return mapped(a[0], [](int c) { return std::tolower(c); }); }},
+        {.name = "upper",
+         .parameters = {text},
+         .result = Type::string(),
+         .compute = [](Arguments a) { return mapped(a[0], [](int c) { return std::toupper(c); }); }},
+        {.name = "regex", .parameters = {text, text}, .result = Type::unsure(), .compute = regex},
+        {.name = "regexall",
+         .parameters = {text, text},
+         .result = Type::list(Type::any()),
+         .compute = [](Arguments a) { return matches(a, kMaxValueSize); }},
+        {.name = "replace", .parameters = {text, text, text}, .result = Type::string(), .compute = replace},
+        {.name = "split", .parameters = {text, text}, .result = Type::list(Type::string()), .compute = split},
+        {.name = "startswith",
+         .parameters = {{Type::string(), OnUnknown::handled}, {Type::string(), OnUnknown::handled}},
+         .result = Type::boolean(),
+         .compute = [](Arguments a) { return starts_with(a[0], a[1], a.dialect()); }},
+        {.name = "strcontains",
+         .parameters = {text, text},
+         .result = Type::boolean(),
+         .compute = [](Arguments a) { return Value::boolean(as_text(a[0]).find(as_text(a[1])) != std::string::npos); }},
+        {.name = "substr", .parameters = {text, number, number}, .result = Type::string(), .compute = substr},
+        {.name = "timeadd", .parameters = {text, text}, .result = Type::string()},
+        {.name = "timecmp", .parameters = {text, text}, .result = Type::number()},
+        {.name = "timestamp", .parameters = {}, .result = Type::string(), .impure = true},
+        {.name = "uuid", .parameters = {}, .result = Type::string(), .impure = true},
+        {.name = "trim",
+         .parameters = {text, text},
+         .result = Type::string(),
+         .compute = [](Arguments a) { return trimmed(as_text(a[0]), as_ascii(a[1])); }},
+        {.name = "trimprefix", .parameters = {text, text}, .result = Type::string(), .compute = trimprefix},
+        {.name = "trimspace",
+         .parameters = {text},
+         .result = Type::string(),
+         .compute = [](Arguments a) { return trimmed(as_text(a[0]), kSpace); }},
+        {.name = "trimsuffix", .parameters = {text, text}, .result = Type::string(), .compute = trimsuffix},
+    };
+  }();
+  return kFunctions;
+}
 
 }  // namespace tfreach::ingest

@@ -83,6 +83,7 @@ void add_object(StateObject& object, InstanceId id, DependencyResolver& resolver
   // Values are null where the plan's changes gave them already.
   mark_sensitive(object.sensitive, object.values.is_null() ? values.before : object.values, id, workspace);
   if (instance.drift == "delete") return;
+  if (values.types.is_null()) values.types = object.types;
   if (values.before.is_null()) values.before = object.values;
   if (instance.actions.empty() && values.after.is_null()) values.after = values.before;
   if (values.dependencies.empty()) values.dependencies = resolver.resolve(object);

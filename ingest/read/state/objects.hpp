@@ -54,6 +54,7 @@ struct StateObject {
   std::string deposed;
   std::string provider;
   Json values;
+  Json types;  // of the attributes that can hold any
   std::vector<AttributePath> sensitive;
   std::vector<std::uint32_t> dependencies;  // in State::dependencies
   bool relative_dependencies = false;       // to its module, as before Terraform 0.12.14

@@ -28,14 +28,19 @@ bool is_wrapped(const JsonMember& attribute) {
                          : name == "string" || name == "number" || name == "bool" || name == "dynamic";
 }
 
-Json unwrap(const Json& attributes, JsonArena& arena) {
+void unwrap(const Json& attributes, StateObject& object, JsonArena& arena) {
   const auto all = attributes.members();
-  if (std::none_of(all.begin(), all.end(), is_wrapped)) return attributes;
+  object.values = attributes;
+  if (std::none_of(all.begin(), all.end(), is_wrapped)) return;
   std::vector<JsonMember> members(all.begin(), all.end());
+  std::vector<JsonMember> types;
   for (JsonMember& member : members) {
-    if (is_wrapped(member)) member.value = member.value["value"];
+    if (!is_wrapped(member)) continue;
+    types.push_back({member.key, member.value["type"]});
+    member.value = member.value["value"];
   }
-  return arena.object(members);
+  object.values = arena.object(members);
+  object.types = arena.object(types);
 }
 
 std::vector<AttributePath> to_paths(const Json& sensitive_attributes) {
@@ -102,7 +107,7 @@ class RawStateReader {
       if (key == "status") object.tainted = value.text() == "tainted";
       if (key == "deposed") object.deposed = value.text();
       if (key == "provider") object.provider = provider_source(value.text());
-      if (key == "attributes") object.values = unwrap(value.read(arena_), arena_);
+      if (key == "attributes") unwrap(value.read(arena_), object, arena_);
       if (key == "attributes_flat") object.values = expand_flatmap(value.read(arena_), arena_);
       if (key == "sensitive_attributes") object.sensitive = to_paths(value.read(arena_));
       if (key == "dependencies") object.dependencies = state_.dependencies.read_list(value);

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "ingest/language/evaluation/evaluator.hpp"
+
+// Type constraints, as the `type` of a variable or an output writes them.
+namespace tfreach::ingest {
+
+// Unsure where the expression is no type.
+Type constraint_type(const hcl::Expr& constraint);
+
+// The value as a variable with this constraint holds it: converted, and with the defaults of `optional` filled in,
+// which the evaluator works out. Terraform accepted the value, so one that seems not to fit is kept as it is.
+Value constrain(const Value& value, const hcl::Expr& constraint, Evaluator& evaluator, EvaluationContext& context);
+
+}  // namespace tfreach::ingest

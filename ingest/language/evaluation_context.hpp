@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include "ingest/language/dialect.hpp"
+#include "ingest/language/limits.hpp"
+#include "ingest/language/trace.hpp"
+
+namespace tfreach::ingest {
+
+// What all the expressions of a workspace share.
+struct EvaluationContext {
+  Trace unresolved;  // of a name whose value nothing evaluated
+  Trace impure;      // of what no plan knows, such as `timestamp()`
+  Dialect dialect;
+  std::size_t steps_left = 0;
+  std::optional<std::string> workspace;  // `terraform.workspace`, if it is known
+
+  // Throws TooMuchWork when none are left.
+  void spend(std::size_t steps) {
+    if (steps > steps_left) {
+      steps_left = 0;
+      throw TooMuchWork();
+    }
+    steps_left -= steps;
+  }
+};
+
+}  // namespace tfreach::ingest
