@@ -7,6 +7,7 @@
 #include "query/links/owners_of.sql.hpp"
 #include "query/links/unsearched.sql.hpp"
 #include "schema/attribute_path.hpp"
+#include "schema/conventions.hpp"
 #include "schema/identifier.hpp"
 
 namespace tfreach::query {
@@ -18,6 +19,7 @@ Parameters parameters_of(const std::string& term, const std::vector<std::string>
   const bool is_host = term.find('.') != std::string::npos && term.find(':') == std::string::npos;
   return {{"term", term},
           {"spellings", json_array(spellings)},
+          {"identity_paths", cell_from(names_under(Convention::identity))},
           {"host", is_host ? Cell(term) : Cell()},
           {"tag_step", is_tag ? Cell(with_name("_", term.substr(0, equals)).substr(1)) : Cell()},
           {"tag_value", is_tag ? Cell(term.substr(equals + 1)) : Cell()}};
@@ -39,7 +41,9 @@ Found find(Session& session, std::string_view term) {
 
   // Others may hold the one object that it names by its id, and not by the name or the ARN that was asked for.
   if (owners.size() == 1 && owners[0]["is_identity"].integer() != 0) {
-    const Parameters owner{{"instance", owners[0]["id"]}, {"deposed", owners[0]["deposed"].text()}};
+    const Parameters owner{{"instance", owners[0]["id"]},
+                           {"deposed", owners[0]["deposed"].text()},
+                           {"identity_paths", cell_from(names_under(Convention::identity))}};
     for (const std::string& alias : session.ask(embedded::aliases_sql, owner).texts("value")) {
       for (std::string& spelling : spellings_of(alias)) spellings.push_back(std::move(spelling));
     }

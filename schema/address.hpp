@@ -74,6 +74,11 @@ Address call_of_module(const ModulePath& path);
 // Whether blocks of this kind have a type, and instances that a provider manages or reads.
 bool is_resource_kind(NodeKind kind);
 
+// Whether it is a data source that reads the outputs of another workspace.
+inline bool is_state_reader(const Address& address) {
+  return address.kind == NodeKind::data && (address.type == "terraform_remote_state" || address.type == "tfe_outputs");
+}
+
 // As Terraform prints them.
 std::string to_string(const Address& address);
 std::string to_string(const ModulePath& path);

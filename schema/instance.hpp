@@ -64,7 +64,4 @@ struct OutputChange {
   bool unknown = false;
 };
 
-// The plan's actions in one word: `replace` for either order of a replacement, and empty for none.
-std::string action_of(const RecordedInstance& instance);
-
 }  // namespace tfreach

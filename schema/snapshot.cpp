@@ -18,6 +18,4 @@ Action RecordedInstance::action() const {
   return Action(fmt::to_string(fmt::join(actions, ",")));
 }
 
-std::string action_of(const RecordedInstance& instance) { return std::string(instance.action().word()); }
-
 }  // namespace tfreach

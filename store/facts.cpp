@@ -53,7 +53,7 @@ PlannedPathsByType planned_paths(const Snapshot& snapshot) {
     const Instance& instance = snapshot.instances[id];
     if (instance.address.kind != NodeKind::resource) continue;
     PlannedPaths& planned = found[instance.address.type];
-    const bool updated = !instance.changes.empty() && action_of(instance) == "update";
+    const bool updated = !instance.changes.empty() && instance.action() == Action::update;
     for (const Change& change : instance.changes) {
       // An unknown that no argument brings is the update's result, and not its cause.
       const bool is_cause = !change.unknown || fed.contains({id, root_of(change.path)});

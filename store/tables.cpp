@@ -82,7 +82,7 @@ void fill_instances(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
     std::string actions;
     for (const std::string& action : instance.actions) actions.append(actions.empty() ? "" : ",").append(action);
     rows.add({ids.instances[id], instance.deposed, ids.nodes.at(instance.node), or_null(instance.provider),
-              or_null(instance.cloud_id), or_null(action_of(instance)), or_null(actions),
+              or_null(instance.cloud_id), or_null(instance.action().word()), or_null(actions),
               or_null(instance.action_reason),
               or_null(instance.previous_address ? to_string(*instance.previous_address) : ""), or_null(instance.drift),
               instance.in_state, instance.tainted, instance.importing, instance.create_before_destroy});

@@ -10,11 +10,9 @@
 #include "ingest/language/json.hpp"
 #include "ingest/language/object_values.hpp"
 #include "ingest/language/trace.hpp"
+#include "schema/attribute_path.hpp"
 
 namespace tfreach::ingest {
-
-// Ends the path of a trace that stands for a collection's length and keys, and not for its elements.
-inline constexpr std::string_view kShapeStep = ".#";
 
 // Thrown when an expression needs more work, or builds a larger value, than the limits allow.
 struct TooMuchWork {};

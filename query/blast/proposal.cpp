@@ -50,7 +50,7 @@ class PlanReader {
   }
 
   void add_instance(const Instance& instance) {
-    const std::optional<EffectKind> effect = effect_of_action(Action(action_of(instance)));
+    const std::optional<EffectKind> effect = effect_of_action(instance.action());
     const bool is_destroyed = effect == EffectKind::destroy;
     if (!instance.deposed.empty() && is_destroyed) deposed_.push_back(to_string(instance.address));
     if (!effect || !instance.deposed.empty() || instance.address.kind != NodeKind::resource) return;

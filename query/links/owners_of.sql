@@ -23,8 +23,8 @@ best AS (
 SELECT workspace, address, path AS attribute, value, nullif(best.deposed, '') AS deposed, action,
        in_state, instance.id, instance.node,
        -- Not one of its addresses or parts, nor a tag that others may have.
-       (path IN ('id', 'arn', 'self_link', 'identifier', 'bucket') OR path LIKE '%name') AND :tag_value IS NULL
-         AS is_identity
+       (path IN (SELECT value FROM json_each(:identity_paths)) OR path IN ('identifier', 'bucket') OR path LIKE '%name')
+         AND :tag_value IS NULL AS is_identity
 FROM best
 CROSS JOIN _instance AS instance ON instance.id = best.instance AND instance.deposed = best.deposed
 CROSS JOIN _node AS node ON node.id = instance.node AND node.kind = 'resource'

@@ -10,8 +10,8 @@ WITH twin AS (
   CROSS JOIN _producer_key AS rival ON rival.key = own.key AND rival.producer >> 32 <> workspace.id
   CROSS JOIN _instance AS theirs ON theirs.id = rival.producer AND theirs.deposed = ''
   WHERE instr(own.key, ' ') = 0 AND +theirs.cloud_id = mine.cloud_id COLLATE NOCASE
-    AND (own.attribute = 'arn' OR (own.attribute IN ('id', 'self_link') AND NOT EXISTS (
-          SELECT 1 FROM _attribute AS attribute WHERE instance = mine.id AND attribute.path = 'arn')))
+    AND own.attribute IN (SELECT value FROM json_each(:identity_paths))
+    AND (own.attribute = 'arn' OR NOT EXISTS (SELECT 1 FROM _attribute WHERE instance = mine.id AND path = 'arn'))
     -- aws_default_vpc is a VPC, and aws_alb an aws_lb.
     AND (SELECT replace(replace(type, '_default_', '_'), '_alb', '_lb') FROM _node AS node WHERE id = theirs.node)
         = replace(replace(node.type, '_default_', '_'), '_alb', '_lb')

@@ -13,6 +13,7 @@
 #include "query/lint/stale_workspaces.sql.hpp"
 #include "query/lint/subject_addresses.sql.hpp"
 #include "query/subject.hpp"
+#include "schema/conventions.hpp"
 
 namespace tfreach::query {
 namespace {
@@ -90,8 +91,9 @@ class Linter {
   template <typename Kind>
   void run_sql(LintRule rule, std::string_view sql) {
     if (!is_chosen(rule)) return;
-    const Table rows = session_.ask(
-        sql, {{"workspaces", json_array(workspaces_of(exports_))}, {"stale_before", request_.stale_before}});
+    const Table rows = session_.ask(sql, {{"identity_paths", cell_from(names_under(Convention::identity))},
+                                          {"workspaces", json_array(workspaces_of(exports_))},
+                                          {"stale_before", request_.stale_before}});
     Findings findings = rows_as<Finding>(rows);
     const std::vector<Kind> problems = rows_as<Kind>(rows);
     for (std::size_t index = 0; index < findings.size(); ++index) findings[index].problem = problems[index];

@@ -8,10 +8,6 @@
 // The few kinds of resource that the rules by name and shape would misread.
 namespace tfreach::ingest {
 
-inline bool is_state_reader(const Address& address) {
-  return address.kind == NodeKind::data && (address.type == "terraform_remote_state" || address.type == "tfe_outputs");
-}
-
 // A data source that computes or describes the caller, and finds no object that a workspace could manage.
 inline bool finds_no_object(const Address& address) {
   return address.kind == NodeKind::data && follows(Convention::finds_no_object, address.type);

@@ -29,7 +29,7 @@ class Why : public testing::Test {
                                    {"attribute", attribute},
                                    {"kind", kind},
                                    {"evidence", evidence},
-                                   {"setting", SetBy::unset}});
+                                   {"set_by", SetBy::unset}});
   }
 
   Explanation explain(std::optional<std::string> subject) {
