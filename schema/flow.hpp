@@ -46,10 +46,15 @@ enum class FlowKind {
   provider,   // changes a provider's configuration
   output,     // changes a root output
   wide,       // changes a wide value
+  import,     // leaves what an `import` block of this node needs unknown
+  // For these two the argument is the trigger's event, and they count only if the instance's planned action fits it.
+  action_condition,  // leaves the condition of an instance's `action_trigger` unknown
+  invoke,            // invokes this action, which the producer triggers
+  prevent_destroy,   // fails the plan if it destroys the producer, for an expression that protects only some instances
 };
 constexpr auto names_of(FlowKind) {
   return name_list("value", "ignored", "trigger", "defer", "count", "for_each", "key", "condition", "provider",
-                   "output", "wide");
+                   "output", "wide", "import", "action_condition", "invoke", "prevent_destroy");
 }
 
 // What a flow rests on, strongest first. Only the first gives a certain effect.

@@ -39,11 +39,15 @@ Cell page_data(const BlastReport& report) {
         printable((failure.certainty == Certainty::certain ? "The plan fails: " : "The plan may fail: ") +
                   failure.workspace + ':' + failure.address + ": " + reason_of(failure)));
   }
+  std::vector<std::string> actions;
+  actions.reserve(blast.actions.size());
+  for (const query::InvokedAction& action : blast.actions) actions.push_back(printable(invocation_of(action)));
   return json_object({{"question", printable(report.question)},
                       {"summary", summary_of(blast)},
                       {"workspaces", json_array(workspaces)},
                       {"effects", json_array(effects)},
                       {"failures", json_array(failures)},
+                      {"actions", json_array(actions)},
                       {"conditions", json_array(table_of(blast.conditions))},
                       {"order", json_array(blast.apply_order)},
                       {"notes", json_array(report.notes)}});

@@ -52,9 +52,12 @@ std::string warnings_of(const query::Blast& blast) {
 
 std::string closing_of(const BlastReport& report) {
   std::vector<std::string> items;
+  for (const query::InvokedAction& action : report.blast.actions) items.push_back(code(invocation_of(action)));
+  std::string text = items.empty() ? "" : "\nActions that are invoked:\n" + bullets(items);
+  items.clear();
   for (const query::RecheckedCondition& row : report.blast.conditions)
     items.push_back(fmt::format("{} {}", code(row.workspace + ':' + row.address), enum_name(row.kind)));
-  std::string text = items.empty() ? "" : "\nConditions that are checked again:\n" + bullets(items);
+  if (!items.empty()) text += "\nConditions that are checked again:\n" + bullets(items);
   items.clear();
   for (const std::string& workspace : report.blast.apply_order) items.push_back(code(workspace));
   if (items.size() > 1) text += "\nApply in this order:\n" + bullets(items);

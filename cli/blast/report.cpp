@@ -48,7 +48,8 @@ std::string summary_of(const query::Blast& blast) {
     workspaces.insert(effect.workspace);
   }
   if (total == 0)
-    return blast.limits.empty() && blast.failures.empty() ? "nothing else changes" : "no other change was found";
+    return blast.limits.empty() && blast.failures.empty() && blast.actions.empty() ? "nothing else changes"
+                                                                                   : "no other change was found";
   std::string summary;
   for (const auto& [effect, word] : {std::pair{EffectKind::destroy, "destroyed"},
                                      {EffectKind::replace, "replaced"},
@@ -76,9 +77,18 @@ std::string reason_of(const query::Failure& failure) {
   if (failure.reason == query::FailureReason::prevent_destroy) return "prevent_destroy forbids destroying it";
   if (failure.reason == query::FailureReason::unknown_count) return "its count is unknown until apply";
   if (failure.reason == query::FailureReason::unknown_for_each) return "its for_each keys are unknown until apply";
+  if (failure.reason == query::FailureReason::unknown_import)
+    return "its import block reads a value that is unknown until apply";
+  if (failure.reason == query::FailureReason::unknown_action_condition)
+    return "the condition of its action_trigger is unknown until apply";
   if (failure.reason == query::FailureReason::missing_output)
     return failure.argument + " is gone from the state that it reads";
   return "the object that it looks up is gone";
+}
+
+std::string invocation_of(const query::InvokedAction& action) {
+  return fmt::format("{}:{}, on {} of {}{}", action.workspace, action.address, action.event, action.triggered_by,
+                     action.certainty == Certainty::certain ? "" : " (possible)");
 }
 
 std::string timing_of(const query::Blast& blast, const std::string& workspace) {

@@ -22,6 +22,8 @@ std::string symbol_of(const query::Effect& effect);
 // `subnet_id forces replacement`
 std::string reason_of(const query::Effect& effect);
 std::string reason_of(const query::Failure& failure);
+// `app:action.aws_lambda_invoke.migrate, on after_update of aws_db_instance.main`
+std::string invocation_of(const query::InvokedAction& action);
 std::string sentence_of(const query::BlastLimit& limit);
 std::string message_of(const query::BlastRefusal& refusal);
 // `this apply`, `its next plan`

@@ -52,6 +52,12 @@ std::string render_failures(const std::vector<query::Failure>& failures) {
   return text.empty() ? "" : '\n' + text;
 }
 
+std::string render_actions(const std::vector<query::InvokedAction>& actions) {
+  std::string text = actions.empty() ? "" : "\nActions that are invoked:\n";
+  for (const query::InvokedAction& action : actions) text += "  " + printable(invocation_of(action)) + '\n';
+  return text;
+}
+
 std::string render_conditions(const std::vector<query::RecheckedCondition>& conditions) {
   std::string text = conditions.empty() ? "" : "\nConditions that are checked again:\n";
   for (const query::RecheckedCondition& row : conditions) {
@@ -83,7 +89,7 @@ std::string render_text(const BlastReport& report) {
     while (last < blast.effects.size() && blast.effects[last].workspace == blast.effects[first].workspace) ++last;
     text += render_workspace(blast, first, last);
   }
-  text += render_conditions(blast.conditions) + render_unaffected(report);
+  text += render_actions(blast.actions) + render_conditions(blast.conditions) + render_unaffected(report);
   if (blast.apply_order.size() > 1)
     text += '\n' + printable(fmt::format("Apply in this order: {}.", fmt::join(blast.apply_order, ", "))) + '\n';
   return text;

@@ -120,6 +120,7 @@ void add_parts(Answer& answer, const std::shared_ptr<const BlastReport>& report,
         {failure.workspace, failure.address, failure.reason, failure.certainty, reason_of(failure)});
   answer.add("failures", std::move(failures)).add("subjects", stream_of_effects(report, true));
   answer.add("conditions", table_of(blast.conditions)).add("apply_order", query::json_array(blast.apply_order));
+  answer.add("actions", table_of(blast.actions));
   answer.add("unaffected_count", blast.unaffected.size());
   if (!report->lists_unaffected) return;
   query::Table unaffected{{"workspace", "address"}};

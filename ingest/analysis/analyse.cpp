@@ -57,6 +57,7 @@ Snapshot snapshot_of(const Workspace& workspace, const Secrets& secrets, Finding
   Snapshot snapshot{workspace, workspace.name, std::move(found.links.backend)};
   add_blocks(snapshot, workspace, found.graph);
   for (NodeId id{}; id < snapshot.nodes.size(); ++id) snapshot.nodes[id].requirement = found.requirements.of_blocks[id];
+  for (const NodeId node : found.flow.protected_nodes) snapshot.nodes[node].prevent_destroy = true;
   snapshot.arguments = write_arguments(workspace, secrets);
   snapshot.edges = found.graph.edges();
   snapshot.edges.insert(snapshot.edges.end(), found.flow.output_edges.begin(), found.flow.output_edges.end());

@@ -32,7 +32,8 @@ Dialect Dialect::of_version(std::string_view version) {
           .precise_try = since(6, 6),
           .short_circuit = since(10, 12),
           .negative_element = since(10, 12),
-          .contains_null = since(16, 17)};
+          .contains_null = since(16, 17),
+          .late_actions = since(16, 16)};
 }
 
 }  // namespace tfreach::ingest

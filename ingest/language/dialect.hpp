@@ -33,6 +33,7 @@ struct Dialect {
   Feature short_circuit;     // `false && x` is known, and no error, whatever `x` is
   Feature negative_element;  // `element(list, -1)` counts from the end
   Feature contains_null;     // `contains(list, null)` is no error
+  Feature late_actions;      // the condition of an `action_trigger` may be unknown until apply
 };
 
 }  // namespace tfreach::ingest

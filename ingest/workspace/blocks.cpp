@@ -70,7 +70,7 @@ void add_implied(Workspace& workspace, const Module& module, const Declaration& 
     if (declaration.address.kind == NodeKind::module) {
       declare(workspace, receiver_of(module, declaration, argument), module.origin);
     }
-    const Module& scope = argument.in_root_module ? workspace.configuration.modules.front() : module;
+    const Module& scope = argument.import_module ? workspace.configuration.modules[*argument.import_module] : module;
     for (const Reference& reference : argument.references) {
       add_referenced(workspace, scope, origin_of(module, declaration), reference);
     }

@@ -59,7 +59,8 @@ struct BlockArgument {
   Json constant;                 // from a plan: its `constant_value`
   bool uses_each_value = false;  // `each.value`, or a part of it
   bool uses_key = false;         // `each.key` or `count.index`
-  bool in_root_module = false;   // it is an `import` block's, so its references are to the root module
+  // For an `import` block's: the module that its references are to, as a position in Configuration::modules.
+  std::optional<std::size_t> import_module;
 };
 
 struct ConditionBlock {
@@ -68,6 +69,20 @@ struct ConditionBlock {
   hcl::ExprPtr error_message;
   const SourceFile* file = nullptr;
   Place place;
+};
+
+// An `action_trigger` block.
+struct ActionTrigger {
+  std::vector<std::string> events;  // such as `after_update`
+  std::vector<Address> actions;     // relative, without keys
+  hcl::ExprPtr condition;           // null for none
+};
+
+// An `import` block, as its target has it.
+struct ImportBlock {
+  std::size_t module = 0;  // in which it stands, as a position in Configuration::modules
+  hcl::ExprPtr for_each;
+  std::vector<hcl::ExprPtr> must_be_known;  // the `id` or the `identity`, and the keys in `to`
 };
 
 // What only the source tells about a block, with overrides applied.
@@ -84,6 +99,8 @@ struct BlockSource {
   std::vector<AttributePath> ignore_changes;  // `all` is one empty path
   bool create_before_destroy = false;
   bool prevent_destroy = false;
+  hcl::ExprPtr computed_prevent_destroy;  // where it is no constant, as OpenTofu allows
+  std::vector<ActionTrigger> action_triggers;
   std::vector<ConditionBlock> conditions;
 };
 
@@ -96,6 +113,7 @@ struct Declaration {
   // For a resource, the absolute address of its provider configuration's node, with inheritance resolved.
   std::optional<Address> provider;
   std::shared_ptr<const BlockSource> source;  // null when it comes from a plan
+  std::vector<ImportBlock> imports;           // those that name it in `to`
 };
 
 // A `moved`, `import` or `removed` block. Addresses are relative to its module.

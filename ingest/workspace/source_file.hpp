@@ -37,9 +37,10 @@ struct SourceFile {
   hcl::Body body;
 
   Place place(hcl::Range range) const { return {name, range.line}; }
-  [[noreturn]] void fail(hcl::Range range, const std::string& message) const {
-    throw SourceError(name + ':' + std::to_string(range.line) + ": " + message);
+  SourceError error(hcl::Range range, const std::string& message) const {
+    return SourceError(name + ':' + std::to_string(range.line) + ": " + message);
   }
+  [[noreturn]] void fail(hcl::Range range, const std::string& message) const { throw error(range, message); }
 };
 
 }  // namespace tfreach::ingest

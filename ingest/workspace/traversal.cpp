@@ -182,13 +182,21 @@ std::optional<Reference> Traversal::reference() const {
 
 std::optional<Address> Traversal::address() const {
   if (root->kind != ExprKind::variable) return std::nullopt;
-  std::string text = root->text;
+  std::vector<std::string> names{root->text};  // each with its key
   for (const Expr* step : steps) {
     if (step->kind == ExprKind::attribute) {
-      text += "." + step->text;
+      names.push_back(step->text);
     } else if (literal_step(*step)) {
-      text += "[" + spell(step->operands[1]) + "]";
+      names.back() += "[" + spell(step->operands[1]) + "]";
     }
+  }
+  // After its modules, a managed resource may have the prefix `resource.`.
+  std::size_t own = 0;
+  while (own + 2 < names.size() && names[own] == "module") own += 2;
+  const bool has_prefix = own + 3 == names.size() && names[own] == "resource";
+  std::string text;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (i != own || !has_prefix) text += (text.empty() ? "" : ".") + names[i];
   }
   return parse_address(text);
 }

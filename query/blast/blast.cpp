@@ -8,6 +8,7 @@
 #include <unordered_set>
 
 #include "query/blast/effects.hpp"
+#include "query/blast/lifecycle.hpp"
 #include "query/blast/rechecked.sql.hpp"
 #include "query/blast/start.hpp"
 #include "query/blast/without_source.sql.hpp"
@@ -33,6 +34,9 @@ class Assembly {
   Blast run() && {
     describe_objects();
     for (const Arrival& arrival : arrivals_) note_consequence(arrival);
+    LifecycleOutcome lifecycles = follow_lifecycles(arrivals_, blast_.effects);
+    blast_.actions = std::move(lifecycles.actions);
+    for (const Failure& failure : lifecycles.failures) fail(failure);
     for (auto& [key, failure] : failures_) blast_.failures.push_back(std::move(failure));
     blast_.conditions = rows_as<RecheckedCondition>(session_.ask(
         embedded::rechecked_sql, {{"nodes", json_array(changed_nodes_)}, {"reading", json_array(reading_)}}));
@@ -106,6 +110,8 @@ class Assembly {
       } else {
         fail({arrival.workspace, arrival.address, reason, arrival.certainty()});
       }
+    } else if (arrival.flow == FlowKind::import && arrival.unknown) {
+      fail({arrival.workspace, arrival.address, FailureReason::unknown_import, arrival.certainty()});
     } else if (arrival.flow == FlowKind::provider) {
       limit(BlastLimit::changed_provider);
     } else if (arrival.flow == FlowKind::condition) {

@@ -79,9 +79,18 @@ struct Effect {
   bool loses_object() const { return kind == EffectKind::replace || kind == EffectKind::destroy; }
 };
 
-enum class FailureReason { missing_object, missing_output, prevent_destroy, unknown_count, unknown_for_each };
+enum class FailureReason {
+  missing_object,
+  missing_output,
+  prevent_destroy,
+  unknown_count,
+  unknown_for_each,
+  unknown_import,
+  unknown_action_condition
+};
 constexpr auto names_of(FailureReason) {
-  return name_list("missing_object", "missing_output", "prevent_destroy", "unknown_count", "unknown_for_each");
+  return name_list("missing_object", "missing_output", "prevent_destroy", "unknown_count", "unknown_for_each",
+                   "unknown_import", "unknown_action_condition");
 }
 
 // Why a plan would fail.
@@ -91,6 +100,16 @@ struct Failure {
   FailureReason reason = FailureReason::prevent_destroy;
   Certainty certainty = Certainty::certain;
   std::string argument;  // the missing output
+};
+
+// An `action` block that the apply would run.
+struct InvokedAction {
+  std::string workspace;
+  std::string address;       // without keys
+  std::string event;         // such as `after_update`
+  std::string triggered_by;  // an instance
+  Certainty certainty = Certainty::certain;
+  TFREACH_COLUMNS(workspace, address, event, triggered_by, certainty)
 };
 
 struct RecheckedCondition {
@@ -131,6 +150,7 @@ struct BlastLimit {
 struct Blast {
   std::vector<Effect> effects;  // the subjects too; by workspace, in the order of applying, then by depth
   std::vector<Failure> failures;
+  std::vector<InvokedAction> actions;
   std::vector<RecheckedCondition> conditions;
   std::vector<std::pair<std::string, std::string>> unaffected;  // workspace and address
   std::vector<std::string> apply_order;

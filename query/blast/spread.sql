@@ -26,7 +26,12 @@ WITH RECURSIVE
     ('count',     'note',    0, 0, 0),
     ('for_each',  'note',    0, 0, 0),
     ('condition', 'note',    0, 0, 0),
-    ('provider',  'note',    0, 0, 0)),
+    ('provider',  'note',    0, 0, 0),
+    ('import',    'note',    0, 0, 0),
+    -- lifecycle.cpp follows these, since they turn on the action that an instance ends up with.
+    ('action_condition', 'note', 0, 0, 0),
+    ('invoke',           'note', 0, 0, 0),
+    ('prevent_destroy',  'note', 0, 0, 0)),
 
   response_rule(response, effect, doubt) AS (VALUES
     ('replace',     'replace', NULL),

@@ -261,7 +261,8 @@ CREATE TABLE flow_history (
   kind         TEXT NOT NULL      -- FlowKind: what a change does to the consumer
     CHECK (kind = 'value' OR kind = 'ignored' OR kind = 'trigger' OR kind = 'defer' OR kind = 'count'
            OR kind = 'for_each' OR kind = 'key' OR kind = 'condition' OR kind = 'provider' OR kind = 'output'
-           OR kind = 'wide'),
+           OR kind = 'wide' OR kind = 'import' OR kind = 'action_condition' OR kind = 'invoke'
+           OR kind = 'prevent_destroy'),
   evidence     TEXT NOT NULL      -- Evidence: what the flow rests on
     CHECK (evidence = 'evaluated' OR evidence = 'mentioned' OR evidence = 'reference' OR evidence = 'value'
            OR evidence = 'graph'),

@@ -1,13 +1,13 @@
 -- A wide value stands between many producers and many consumers. This looks through it.
 CREATE TEMP VIEW flows (  -- Which argument takes its value from which attribute, within and between workspaces.
   workspace,
-  consumer,           -- an instance; for the kinds count, for_each, condition, provider and output, a node
+  consumer,           -- an instance for the kinds value, ignored, trigger, defer, key and action_condition; else a node
   argument,
   producer_workspace,
   producer,           -- an instance, or another workspace's output
   attribute,          -- null for any change to it; `.#` stands for a collection's length and keys
   evidence,           -- evaluated, mentioned, reference, value or graph; between workspaces, that of `links`
-  kind                -- value, ignored, trigger, defer, key, count, for_each, condition, provider, output, or a link's
+  kind                -- value, ignored, trigger, defer, key, count, for_each, condition, provider, output, import, action_condition, invoke, prevent_destroy, or a link's
 ) AS
 SELECT a.workspace, a.address, argument, b.workspace, b.address, nullif(attribute, ''), evidence, kind
 FROM _flow AS flow JOIN _named a ON a.id = flow.consumer JOIN _named b ON b.id = flow.producer

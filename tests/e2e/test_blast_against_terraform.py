@@ -233,3 +233,15 @@ def test_proposed_changes_to_outputs(applied, tfreach):
     words = propose(names=names, fails=True)
     assert "The plan failed" in limits(words)
     assert "cannot pass" in tfreach.run("blast", *words, "--fail-on", "replace", code=1).stderr
+
+
+def test_an_import_id_that_turns_unknown_fails_the_plan(applied, tfreach):
+    files = {"main.tf": block("a") + block("adopted")}
+    applied(files)
+    workspace = applied({**files, "import.tf": "import {\nto = terraform_data.adopted\nid = terraform_data.a.id\n}\n"})
+    tfreach.ingest(workspace.export())
+    _, errors = Terraform(workspace.program, workspace.dir).plan("-replace=terraform_data.a")
+    assert errors == ["Invalid import id argument"]
+    failures = tfreach.json("blast", "terraform_data.a")["failures"]
+    assert [(one["address"], one["reason"], one["certainty"]) for one in failures] == [
+        ("terraform_data.adopted", "unknown_import", "certain")]

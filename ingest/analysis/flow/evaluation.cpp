@@ -9,6 +9,9 @@
 #include "ingest/analysis/flow/arguments.hpp"
 #include "ingest/analysis/flow/confirmation.hpp"
 #include "ingest/analysis/flow/expansion.hpp"
+#include "ingest/analysis/flow/imports.hpp"
+#include "ingest/analysis/flow/json_blocks.hpp"
+#include "ingest/analysis/flow/lifecycle.hpp"
 #include "ingest/analysis/flow/unknown_lists.hpp"
 #include "ingest/language/conversion.hpp"
 #include "ingest/language/evaluation/constraint.hpp"
@@ -73,6 +76,7 @@ class Evaluation {
         report_limit(node);
       }
     }
+    for (NodeId node{}; node < workspace_.blocks.size(); ++node) evaluate_last(node);
     return std::move(done_);
   }
 
@@ -99,6 +103,8 @@ class Evaluation {
     if (kind == NodeKind::resource || kind == NodeKind::data) return evaluate_instances(node, scope);
     if (kind == NodeKind::provider) {
       ArgumentWalk(evaluator, sink_, node, FlowKind::provider).run(source.body);
+    } else if (kind == NodeKind::ephemeral || kind == NodeKind::action) {
+      record_expansion(node, Expansion(source, evaluator));
     } else if (kind == NodeKind::local && source.value) {
       scope.values[to_string(declaration.address)] = evaluator.value_of(*source.value);
     } else if (kind == NodeKind::output && source.value) {
@@ -106,6 +112,25 @@ class Evaluation {
       define_output(node, scope, source.type ? converted(value, *source.type, evaluator) : value);
     }
     check_conditions(node, evaluator);
+  }
+
+  // What no other block waits for. The condition of an action may read blocks that come after its resource.
+  void evaluate_last(NodeId node) {
+    const Declaration* declaration = workspace_.declaration(node);
+    if (declaration == nullptr || declaration->source == nullptr) return;
+    const std::vector<Scope*>& scopes = scopes_[workspace_.blocks[node].module];
+    try {
+      for (const ImportBlock& import : declaration->imports) {
+        for (Scope* scope : scopes_[import.module]) {
+          Evaluator evaluator(context_, *scope);
+          add_import_flows(import, node, evaluator, sink_);
+        }
+      }
+      add_action_flows(workspace_, node, scopes, context_, sink_);
+      if (evaluate_prevent_destroy(workspace_, node, scopes, context_, sink_)) done_.protected_nodes.push_back(node);
+    } catch (const TooMuchWork&) {
+      report_limit(node);
+    }
   }
 
   void define_output(NodeId node, Scope& scope, const Value& value) {
@@ -212,7 +237,7 @@ class Evaluation {
   }
 
   void publish_instances(NodeId node, Scope& scope, const Expansion* typed_by = nullptr) {
-    if (!graph_.has_dependents(node)) return;
+    if (!graph_.has_dependents(node) && !has_actions_) return;  // what their conditions read is no dependency
     const BlockSource* source = workspace_.declaration(node)->source.get();
     std::vector<std::pair<InstanceKey, Value>> instances;
     for (const InstanceId instance : workspace_.instances_of(node, scope.path)) {
@@ -240,8 +265,9 @@ class Evaluation {
       ArgumentWalk arguments(evaluator, sink_, consumer, FlowKind::value);
       arguments.describe(configured_, workspace_.values[instance], source.ignore_changes,
                          typing_of(instance) != Typing::schema);
+      const std::optional<hcl::Body> json_body = with_json_blocks(source.body, workspace_, facts_, instance);
       const std::size_t first_flow = sink_.flows.size();
-      const bool resolved = arguments.run(source.body);
+      const bool resolved = arguments.run(json_body ? *json_body : source.body);
       // In a value without a schema, what is in doubt may be whether `ignore_changes` covers it.
       if (source.ignore_changes.empty() || typing_of(instance) == Typing::schema)
         confirm_mentions(workspace_, instance, std::span(sink_.flows).subspan(first_flow));
@@ -273,6 +299,8 @@ class Evaluation {
   const DeclaredGraph& graph_;
   FlowSink& sink_;
   ConfiguredPaths& configured_;
+  const bool has_actions_ = std::any_of(workspace_.blocks.begin(), workspace_.blocks.end(),
+                                        [](const Block& block) { return block.address.kind == NodeKind::action; });
   EvaluationContext context_;
   Evaluated done_;
   Scope root_;

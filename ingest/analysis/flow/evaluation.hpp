@@ -13,6 +13,7 @@ struct Evaluated {
   ById<InstanceId, bool> instances;
   ById<NodeId, bool> outputs;
   std::vector<Warning> warnings;
+  std::vector<NodeId> protected_nodes;  // whose `prevent_destroy` is an expression that comes to true
 };
 
 // Evaluates every declaration that has source, in each instance of its module, over the values of the plan or state.

@@ -6,6 +6,7 @@
 #include "ingest/analysis/flow/guessed_configured.hpp"
 #include "ingest/analysis/flow/inference.hpp"
 #include "ingest/analysis/flow/keys.hpp"
+#include "ingest/analysis/flow/lifecycle.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -31,7 +32,7 @@ std::vector<Edge> edges_of_bare_outputs(const Workspace& workspace, const Declar
 ValueFlow trace_flows(const Workspace& workspace, const ProviderFacts& facts, const DeclaredGraph& graph,
                       const StoredValues& stored) {
   ConfiguredPaths configured(workspace, facts);
-  if (workspace.instances.empty()) return {configured};
+  if (workspace.instances.empty() && !has_computed_prevent_destroy(workspace)) return {configured};
   FlowSink sink(workspace);
   ValueIndex index(workspace, graph, stored);
   Evaluated evaluated = evaluate_configuration(workspace, facts, graph, sink, configured);
@@ -46,8 +47,8 @@ ValueFlow trace_flows(const Workspace& workspace, const ProviderFacts& facts, co
     }
   }
   std::vector<Edge> edges = edges_of_bare_outputs(workspace, graph, sink.flows);
-  return {std::move(configured), std::move(sink.flows), std::move(sink.wide_values), std::move(edges),
-          std::move(evaluated.warnings)};
+  return {std::move(configured), std::move(sink.flows),         std::move(sink.wide_values),
+          std::move(edges),      std::move(evaluated.warnings), std::move(evaluated.protected_nodes)};
 }
 
 }  // namespace tfreach::ingest

@@ -13,6 +13,7 @@ struct ValueFlow {
   // A state has its outputs' values but not their dependencies. These edges lead to where each value was found.
   std::vector<Edge> output_edges;
   std::vector<Warning> warnings;
+  std::vector<NodeId> protected_nodes;  // whose `prevent_destroy` is an expression that comes to true
 };
 
 // Works out which argument of which instance takes its value from which attribute: by evaluating the source where there

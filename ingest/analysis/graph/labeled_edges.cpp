@@ -53,9 +53,9 @@ class EdgeLabeler {
     if (origin != Origin::source || lacks_module) edges_.from_source = false;
     for (const BlockArgument& argument : declaration.arguments) {
       if (argument.references.empty()) continue;
-      label_argument(argument.in_root_module ? workspace_.configuration.modules.front() : module, origin,
-                     address.kind == NodeKind::module ? node_at(receiver_of(module, declaration, argument)) : node,
-                     argument);
+      label_argument(
+          argument.import_module ? workspace_.configuration.modules[*argument.import_module] : module, origin,
+          address.kind == NodeKind::module ? node_at(receiver_of(module, declaration, argument)) : node, argument);
     }
     if (declaration.provider) {
       edges_.add_label(node, node_at(without_keys(*declaration.provider)),

@@ -87,7 +87,8 @@ class ExpressionWriter {
         (argument.name == "value" || argument.name.ends_with(".value")) && is_named_secret("value", siblings);
     const bool is_secret_input = address_.kind == NodeKind::module &&
                                  is_secret_block({module_of_call(address_), NodeKind::variable, "", argument.name});
-    const bool is_import = argument.in_root_module;  // its id can be the secret itself, as that of `random_password` is
+    // Its id can be the secret itself, as that of `random_password` is.
+    const bool is_import = argument.import_module.has_value();
     if (secrets_.secret_blocks[node_] || address_.kind == NodeKind::provider || has_secret_name(argument) ||
         is_secret_value || is_secret_input || is_import || is_module_source(argument)) {
       return Literals::none;

@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <optional>
 #include <set>
+#include <span>
 
 #include "ingest/language/hcl/json_value.hpp"
+#include "ingest/language/hcl/lookup.hpp"
 #include "ingest/language/hcl/parser.hpp"
 #include "ingest/language/hcl/scanner.hpp"
 
@@ -51,6 +53,8 @@ constexpr BlockType kBlockTypes[] = {
     {Context::resource, "lifecycle", 0, Context::lifecycle},
     {Context::resource, "connection", 0, Context::plain},
     {Context::resource, "provisioner", 1, Context::resource},
+    {Context::resource, "_", 0, Context::schema},
+    {Context::call, "_", 0, Context::plain},
     {Context::resource, "dynamic", 1, Context::dynamic},
     {Context::schema, "dynamic", 1, Context::dynamic},
     {Context::dynamic, "content", 0, Context::schema},
@@ -71,22 +75,52 @@ constexpr BlockType kBlockTypes[] = {
 
 constexpr std::string_view kCommentKey = "//";
 
-bool has_key_within(const Expr& value, std::string_view key) {
-  for (std::size_t i = 0; i < value.operands.size(); ++i) {
-    const bool is_key = value.kind == ExprKind::object && i % 2 == 0;
-    if (is_key ? value.operands[i].text == key : has_key_within(value.operands[i], key)) return true;
+// A block is an object, and several are a list of objects. Empty for any other value.
+std::span<const Expr> objects_in(const Expr& value) {
+  if (value.kind == ExprKind::object) return {&value, 1};
+  const auto is_object = [](const Expr& element) { return element.kind == ExprKind::object; };
+  const bool lists_objects =
+      value.kind == ExprKind::tuple && std::all_of(value.operands.begin(), value.operands.end(), is_object);
+  return lists_objects ? std::span<const Expr>(value.operands) : std::span<const Expr>();
+}
+
+// Whether the value of a key `dynamic` has the form `{"TYPE": {"for_each": ..., "content": {...}}}`. A map may have a
+// key of that name too.
+bool is_dynamic_block(const Expr& value) {
+  const auto is_complete = [](const Expr& block) {
+    const Expr* content = find_member(block, "content");
+    return find_member(block, "for_each") != nullptr && content != nullptr && !objects_in(*content).empty();
+  };
+  bool has_any = false;
+  for (const Expr& types : objects_in(value)) {
+    for (std::size_t i = 0; i < types.operands.size(); i += 2) {
+      if (types.operands[i].text == kCommentKey) continue;
+      const std::span<const Expr> blocks = objects_in(types.operands[i + 1]);
+      if (blocks.empty() || !std::all_of(blocks.begin(), blocks.end(), is_complete)) return false;
+      has_any = true;
+    }
+  }
+  return has_any;
+}
+
+bool holds_dynamic_block(const Expr& value) {
+  for (const Expr& object : objects_in(value)) {
+    for (std::size_t i = 0; i < object.operands.size(); i += 2) {
+      const Expr& member = object.operands[i + 1];
+      if (object.operands[i].text == "dynamic" ? is_dynamic_block(member) : holds_dynamic_block(member)) return true;
+    }
   }
   return false;
 }
 
+bool has_providers_schema(Context context) { return context == Context::resource || context == Context::schema; }
+
 std::optional<BlockType> find_block_type(Context parent, std::string_view name, const Expr& value) {
+  if (name == "dynamic" && !is_dynamic_block(value)) return std::nullopt;
   for (const BlockType& type : kBlockTypes) {
     if (type.parent == parent && type.name == name) return type;
   }
-  const bool providers_own = parent == Context::resource || parent == Context::schema;
-  if (providers_own && has_key_within(value, "dynamic") && has_key_within(value, "for_each")) {
-    return BlockType{parent, name, 0, Context::schema};
-  }
+  if (has_providers_schema(parent) && holds_dynamic_block(value)) return BlockType{parent, name, 0, Context::schema};
   return std::nullopt;
 }
 
@@ -107,10 +141,12 @@ class BodyReader {
       const Expr& key = object.operands[i];
       const Expr& value = object.operands[i + 1];
       if (key.text == kCommentKey) continue;
+      // A key is repeated for each block of its type.
+      const bool may_be_block = has_providers_schema(context) && !objects_in(value).empty();
       if (const auto type = find_block_type(context, key.text, value)) {
         add_blocks(body, *type, {.type = key.text, .range = key.range}, value);
-      } else if (names.insert(key.text).second) {
-        body.attributes.push_back(attribute(key, value, context));
+      } else if (names.insert(key.text).second || may_be_block) {
+        body.attributes.emplace_back(attribute(key, value, context)).may_be_block = may_be_block;
       } else {
         throw SyntaxError("this argument is already set", key.range.begin);
       }
@@ -182,6 +218,20 @@ Body parse_json_body(std::string_view text) {
   }
   if (root.kind != ExprKind::object) throw SyntaxError("expected an object", root.range.begin);
   return BodyReader(text).read(root, Context::file);
+}
+
+std::vector<Block> json_blocks_of(const Attribute& attribute) {
+  std::vector<Block> blocks;
+  for (const Expr& object : objects_in(*attribute.expr)) {
+    Body& body = blocks.emplace_back(Block{.type = attribute.name, .range = object.range}).body;
+    for (std::size_t i = 0; i < object.operands.size(); i += 2) {
+      const Expr& key = object.operands[i];
+      const Expr& value = object.operands[i + 1];
+      if (key.text == kCommentKey) continue;
+      body.attributes.push_back({key.text, ExprPtr(attribute.expr, &value), key.range, !objects_in(value).empty()});
+    }
+  }
+  return blocks;
 }
 
 Body parse_json_attributes(std::string_view text) {

@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "ingest/language/hcl/syntax.hpp"
 
@@ -26,6 +27,9 @@ Body parse_body(std::string_view text);
 // A file of a module in the JSON syntax. Without a provider's schema a nested block looks like an object, so it
 // becomes an attribute unless Terraform itself defines it or it holds a `dynamic` block.
 Body parse_json_body(std::string_view text);
+
+// An attribute that `may_be_block`, as blocks. They share its expressions.
+std::vector<Block> json_blocks_of(const Attribute& attribute);
 
 // A var file in the JSON syntax: every key is an attribute, and no string is a template.
 Body parse_json_attributes(std::string_view text);

@@ -56,6 +56,7 @@ struct Attribute {
   std::string name;
   ExprPtr expr;
   Range range;
+  bool may_be_block = false;  // in the JSON syntax: an object, or a list of them, where a provider's schema decides
 };
 
 struct Block;

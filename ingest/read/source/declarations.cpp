@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "ingest/language/hcl/lookup.hpp"
+#include "ingest/read/source/constants.hpp"
 #include "ingest/workspace/traversal.hpp"
 
 namespace tfreach::ingest {
@@ -35,6 +36,23 @@ AttributePath ignored_path(const Expr& element, bool in_list) {
   AttributePath path = traversal.literal_steps();
   path.insert(path.begin(), root);
   return path;
+}
+
+ActionTrigger action_trigger_of(const hcl::Body& body) {
+  ActionTrigger trigger{.condition = hcl::find_attribute(body, "condition")};
+  if (const hcl::ExprPtr events = hcl::find_attribute(body, "events")) {
+    for (const Expr& event : unquoted_elements(*events)) {
+      if (event.kind == ExprKind::variable) trigger.events.push_back(event.text);
+    }
+  }
+  if (const hcl::ExprPtr actions = hcl::find_attribute(body, "actions")) {
+    for (const Expr& action : unquoted_elements(*actions)) {
+      const std::optional<Reference> reference = Traversal(action).reference();
+      if (reference && reference->subject.kind == NodeKind::action)
+        trigger.actions.push_back(without_keys(reference->subject));
+    }
+  }
+  return trigger;
 }
 
 // Turns attributes and nested blocks into arguments.
@@ -158,7 +176,7 @@ class Declarer {
 
   void read_value_setting(const hcl::Attribute& attribute, const BodyScope& scope) {
     if (attribute.name == "description") return;
-    if (attribute.name == "nullable") source_.nullable = hcl::literal_text(attribute.expr.get()) != "false";
+    if (attribute.name == "nullable") source_.nullable = constant_truth(attribute.expr.get()) != false;
     const bool is_quoted = attribute.expr->kind == ExprKind::string;
     if (attribute.name == "type") {
       source_.type = is_quoted ? std::make_shared<const Expr>(unquoted(*attribute.expr)) : attribute.expr;
@@ -208,7 +226,6 @@ class Declarer {
   }
 
   void read_lifecycle(const hcl::Attribute& setting, BodyScope scope) {
-    const bool is_true = hcl::literal_text(setting.expr.get()) == "true";
     if (setting.name == "replace_triggered_by") return read_list_of_references(setting, scope, LabelKind::trigger);
     if (setting.name == "ignore_changes") {
       writer_.add_keywords(setting, scope);
@@ -217,8 +234,12 @@ class Declarer {
       }
       return;
     }
-    if (setting.name == "create_before_destroy") source_.create_before_destroy = is_true;
-    if (setting.name == "prevent_destroy") source_.prevent_destroy = is_true;
+    const std::optional<bool> truth = constant_truth(setting.expr.get());
+    if (setting.name == "create_before_destroy") source_.create_before_destroy = truth == true;
+    if (setting.name == "prevent_destroy") {
+      source_.prevent_destroy = truth == true;
+      if (!truth.has_value()) source_.computed_prevent_destroy = setting.expr;
+    }
     if (setting.name == "enabled") {
       source_.enabled = setting.expr;
       scope.kind = LabelKind::count;
@@ -229,6 +250,7 @@ class Declarer {
   // An action runs beside the resource that triggers it and may read it, so its trigger gives no dependency.
   void read_lifecycle(const hcl::Block& block, BodyScope scope) {
     if (block.type == "precondition" || block.type == "postcondition") return read_condition(block, scope);
+    if (block.type == "action_trigger") source_.action_triggers.push_back(action_trigger_of(block.body));
     scope.path = with_name(scope.path, block.type);
     for (const hcl::Attribute& attribute : block.body.attributes) {
       writer_.add_without_references(attribute, scope, attribute.name);
@@ -241,7 +263,6 @@ class Declarer {
                              .error_message = hcl::find_attribute(block.body, "error_message"),
                              .file = scope.file,
                              .place = scope.file->place(block.range)};
-    if (!condition.condition) scope.file->fail(block.range, "this `" + block.type + "` block has no `condition`");
     scope.path = with_name(scope.path, block.type);
     scope.kind = LabelKind::condition;
     scope.nested_block = &block.body;
@@ -260,27 +281,32 @@ class Declarer {
 
 Declaration declare(const Definition& definition) { return Declarer(definition).run(); }
 
-std::vector<BlockArgument> import_arguments(const Written<hcl::Block>& import) {
+void attach_import(const Written<hcl::Block>& import, std::size_t module, Declaration& target) {
+  ImportBlock& attached = target.imports.emplace_back(ImportBlock{module});
   std::vector<BlockArgument> arguments;
   ArgumentWriter writer(arguments);
   const BodyScope scope{.file = import.file, .path = "import"};
   for (const hcl::Attribute& attribute : import->body.attributes) {
     if (attribute.name == "provider") continue;
+    if (attribute.name == "for_each") attached.for_each = attribute.expr;
+    if (attribute.name == "id" || attribute.name == "identity") attached.must_be_known.push_back(attribute.expr);
     if (attribute.name != "to") {
       writer.add(attribute, scope);
       continue;
     }
     BlockArgument& argument = writer.add_keywords(attribute, scope);
-    const Expr target = unquoted(*attribute.expr);
-    for (const Expr* step : Traversal(target).steps) {
-      if (step->kind == ExprKind::index) collect_references(step->operands[1], {}, argument);
+    const Expr address = unquoted(*attribute.expr);
+    for (const Expr* step : Traversal(address).steps) {
+      if (step->kind != ExprKind::index) continue;
+      collect_references(step->operands[1], {}, argument);
+      attached.must_be_known.push_back(std::make_shared<const Expr>(step->operands[1]));
     }
   }
   for (BlockArgument& argument : arguments) {
-    argument.in_root_module = true;
+    argument.import_module = module;
     argument.uses_each_value = argument.uses_key = false;  // the import's own `each`
+    target.arguments.push_back(std::move(argument));
   }
-  return arguments;
 }
 
 }  // namespace tfreach::ingest

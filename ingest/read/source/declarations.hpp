@@ -10,7 +10,8 @@ namespace tfreach::ingest {
 // A definition as the rest of the ingest wants it, but for its provider.
 Declaration declare(const Definition& definition);
 
-// What an `import` block reads, as arguments for its target.
-std::vector<BlockArgument> import_arguments(const Written<hcl::Block>& import);
+// Gives the target of an `import` block that block, and what it reads as arguments, since Terraform makes the target
+// wait for those. `module` is the position of the block's own module.
+void attach_import(const Written<hcl::Block>& import, std::size_t module, Declaration& target);
 
 }  // namespace tfreach::ingest

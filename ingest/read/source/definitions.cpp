@@ -7,8 +7,10 @@
 #include <utility>
 
 #include "ingest/language/hcl/lookup.hpp"
+#include "ingest/read/source/constants.hpp"
 #include "ingest/read/source/module_files.hpp"
 #include "ingest/read/source/parse_file.hpp"
+#include "ingest/workspace/traversal.hpp"
 #include "schema/quoting.hpp"
 #include "schema/requirement.hpp"
 
@@ -22,15 +24,14 @@ constexpr std::pair<std::string_view, NodeKind> kNamedBlocks[] = {
 
 bool is_valid_name(std::string_view label) { return !take_name(label).empty() && label.empty(); }
 
-Address address_of(const hcl::Block& block, NodeKind kind, const SourceFile& file) {
+// Empty if the labels are those of a block of this kind.
+std::string fault_in_labels(const hcl::Block& block, NodeKind kind) {
   const bool typed = is_resource_kind(kind);
   if (block.labels.size() != (typed ? 2U : 1U)) {
-    file.fail(block.range, fmt::format("a `{}` block takes {}", block.type, typed ? "a type and a name" : "one name"));
+    return fmt::format("a `{}` block takes {}", block.type, typed ? "a type and a name" : "one name");
   }
-  if (!std::all_of(block.labels.begin(), block.labels.end(), is_valid_name)) {
-    file.fail(block.range, "a name starts with a letter or `_`, and holds only letters, digits, `_` and `-`");
-  }
-  return {.kind = kind, .type = typed ? block.labels.front() : "", .name = block.labels.back()};
+  if (std::all_of(block.labels.begin(), block.labels.end(), is_valid_name)) return "";
+  return "a name starts with a letter or `_`, and holds only letters, digits, `_` and `-`";
 }
 
 void append(MergedBody& merged, const hcl::Body& body, const SourceFile& file, MergedBody* lifecycle) {
@@ -80,7 +81,7 @@ hcl::ExprPtr Definition::value() const {
 
 bool Definition::is_sensitive() const {
   return (address.kind == NodeKind::variable || address.kind == NodeKind::output) &&
-         (body.literal("sensitive") == "true" || body.literal("ephemeral") == "true");
+         (constant_truth(body.find("sensitive").get()) == true || constant_truth(body.find("ephemeral").get()) == true);
 }
 
 ModuleDefinitions::ModuleDefinitions(std::vector<SourceFile> files) : files_(std::move(files)) {
@@ -127,8 +128,7 @@ void ModuleDefinitions::read_settings(const hcl::Block& block, const SourceFile&
 
 // Block types that are not known are passed over: Terraform keeps adding them.
 void ModuleDefinitions::read_block(const hcl::Block& block, const SourceFile& file, const std::string& check) {
-  if (block.type == "moved" || block.type == "import" || block.type == "removed")
-    refactorings.push_back({&block, &file});
+  if (block.type == "moved" || block.type == "import" || block.type == "removed") read_refactoring(block, file);
   if (block.type == "locals") {
     for (const hcl::Attribute& local : block.body.attributes) {
       define({.address = {.kind = NodeKind::local, .name = local.name}, .body = {.attributes = {{&local, &file}}}},
@@ -138,9 +138,17 @@ void ModuleDefinitions::read_block(const hcl::Block& block, const SourceFile& fi
   const auto* named = std::find_if(std::begin(kNamedBlocks), std::end(kNamedBlocks),
                                    [&](const auto& entry) { return entry.first == block.type; });
   if (named == std::end(kNamedBlocks)) return;
-  Definition definition{.address = address_of(block, named->second, file), .check = check};
+  if (const std::string fault = fault_in_labels(block, named->second); !fault.empty())
+    return skipped.push_back(file.error(block.range, fault));
+  const bool typed = is_resource_kind(named->second);
+  Definition definition{
+      .address = {.kind = named->second, .type = typed ? block.labels.front() : "", .name = block.labels.back()},
+      .check = check};
   const bool is_provider = named->second == NodeKind::provider;
   append(definition.body, block.body, file, is_provider ? nullptr : &definition.lifecycle);
+  skip_empty_conditions(definition.lifecycle);
+  // In a resource or a provider, a block of such a name is the provider's own.
+  if (!typed && !is_provider) skip_empty_conditions(definition.body);
   if (is_provider) definition.address = provider(block.labels.front(), definition.body.literal("alias"));
   define(std::move(definition), file, block.range);
   if (named->second != NodeKind::check) return;
@@ -149,13 +157,45 @@ void ModuleDefinitions::read_block(const hcl::Block& block, const SourceFile& fi
   }
 }
 
+void ModuleDefinitions::read_refactoring(const hcl::Block& block, const SourceFile& file) {
+  using Kind = Refactoring::Kind;
+  const Kind kind = block.type == "moved" ? Kind::moved : block.type == "import" ? Kind::import : Kind::removed;
+  Refactoring refactoring{.kind = kind, .place = file.place(block.range)};
+  const auto read_address = [&](const char* name, std::optional<Address>& address) {
+    if (const hcl::ExprPtr written = hcl::find_attribute(block.body, name))
+      address = Traversal(unquoted(*written)).address();
+    if (!address)
+      skipped.push_back(
+          file.error(block.range, fmt::format("this `{}` block needs an address in `{}`", block.type, name)));
+    return address.has_value();
+  };
+  if (kind != Kind::import && !read_address("from", refactoring.from)) return;
+  if (kind != Kind::removed && !read_address("to", refactoring.to)) return;
+  for (const hcl::Block& lifecycle : block.body.blocks) {
+    if (constant_truth(hcl::find_attribute(lifecycle.body, "destroy").get()) == false) refactoring.destroy = false;
+  }
+  refactorings.push_back({std::move(refactoring), {&block, &file}});
+}
+
+void ModuleDefinitions::skip_empty_conditions(MergedBody& body) {
+  std::erase_if(body.blocks, [&](const Written<hcl::Block>& block) {
+    if (!parse_enum<ConditionKind>(block->type) || hcl::find_attribute(block->body, "condition")) return false;
+    skipped.push_back(block.file->error(block->range, "this `" + block->type + "` block has no `condition`"));
+    return true;
+  });
+}
+
 void ModuleDefinitions::define(Definition definition, const SourceFile& file, hcl::Range range) {
   definition.place = file.place(range);
   const bool overrides = is_override_file(file.name);
   const bool is_provider = definition.address.kind == NodeKind::provider;
   const auto [position, is_new] = positions_.try_emplace(to_string(definition.address), definitions.size());
+  if (is_new && overrides && !is_provider) {
+    skipped.push_back(file.error(range, "there is no " + position->first + " to override"));
+    positions_.erase(position);
+    return;
+  }
   if (is_new) {
-    if (overrides && !is_provider) file.fail(range, "there is no " + position->first + " to override");
     definitions.push_back(std::move(definition));
     return;
   }

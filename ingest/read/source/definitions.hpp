@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "ingest/workspace/configuration.hpp"
 #include "ingest/workspace/source_file.hpp"
 #include "schema/address.hpp"
 #include "schema/used_provider.hpp"
@@ -43,10 +44,16 @@ struct Definition {
   bool is_sensitive() const;   // as declared
 };
 
+// A `moved`, `import` or `removed` block.
+struct WrittenRefactoring {
+  Refactoring refactoring;
+  Written<hcl::Block> block;
+};
+
 // What the files of one directory define. A directory that is called twice is read once.
 class ModuleDefinitions {
  public:
-  // Parses the files. Throws a SourceError for what Terraform would refuse to load.
+  // Parses the files. Throws a SourceError if one has a syntax error, or a name is declared twice.
   explicit ModuleDefinitions(std::vector<SourceFile> files);
   ModuleDefinitions(const ModuleDefinitions&) = delete;
   ModuleDefinitions& operator=(const ModuleDefinitions&) = delete;
@@ -58,13 +65,16 @@ class ModuleDefinitions {
   Address provider(std::string_view local_name, std::string_view alias) const;
 
   std::vector<Definition> definitions;
-  std::vector<Written<hcl::Block>> refactorings;
+  std::vector<WrittenRefactoring> refactorings;
+  std::vector<SourceError> skipped;  // one for each block that could not be read, and was left out
   std::optional<Written<hcl::Block>> backend;
   std::map<std::string, UsedProvider, std::less<>> required_providers;  // by the name that this module knows each by
 
  private:
   void read_settings(const hcl::Block& block, const SourceFile& file);
   void read_block(const hcl::Block& block, const SourceFile& file, const std::string& check);
+  void read_refactoring(const hcl::Block& block, const SourceFile& file);
+  void skip_empty_conditions(MergedBody& body);
   void define(Definition definition, const SourceFile& file, hcl::Range range);
 
   std::vector<SourceFile> files_;

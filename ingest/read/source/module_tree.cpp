@@ -59,6 +59,7 @@ class TreeLoader {
       std::vector<SourceFile> files = files_.read(location);
       if (files.empty()) return directory;
       directory.source = std::make_shared<ModuleDefinitions>(std::move(files));
+      tree_.skipped.insert(tree_.skipped.end(), directory.source->skipped.begin(), directory.source->skipped.end());
       for (const SourceFile& file : directory.source->files()) {
         directory.parts += count_parts(file.body) + file.text.size() / kBytesOfPart;
       }

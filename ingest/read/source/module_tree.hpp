@@ -23,6 +23,7 @@ struct ModuleTree {
   std::vector<CalledModule> modules;  // parents before their children; empty if the root has no files
   std::vector<std::string> missing;   // a message for each module that is not installed
   std::vector<SourceError> errors;    // one for each module that could not be read
+  std::vector<SourceError> skipped;   // one for each block that could not be read, in the other modules
 };
 
 // Throws a SourceError if the root module cannot be read, or the tree is past a limit.

@@ -11,32 +11,11 @@
 #include "ingest/read/source/disagreement.hpp"
 #include "ingest/read/source/module_tree.hpp"
 #include "ingest/read/source/providers.hpp"
-#include "ingest/workspace/traversal.hpp"
 
 namespace tfreach::ingest {
 namespace {
 
 constexpr std::size_t kMaxWarningsOfKind = 10;
-
-std::optional<Address> address_argument(const Written<hcl::Block>& block, const char* name) {
-  const hcl::ExprPtr written = hcl::find_attribute(block->body, name);
-  std::optional<Address> address = written ? Traversal(unquoted(*written)).address() : std::nullopt;
-  if (!address)
-    block.file->fail(block->range, fmt::format("this `{}` block needs an address in `{}`", block->type, name));
-  return address;
-}
-
-Refactoring read_refactoring(const Written<hcl::Block>& block) {
-  using Kind = Refactoring::Kind;
-  const Kind kind = block->type == "moved" ? Kind::moved : block->type == "import" ? Kind::import : Kind::removed;
-  Refactoring refactoring{.kind = kind, .place = block.place()};
-  if (kind != Kind::import) refactoring.from = address_argument(block, "from");
-  if (kind != Kind::removed) refactoring.to = address_argument(block, "to");
-  for (const hcl::Block& lifecycle : block->body.blocks) {
-    if (hcl::literal_text(hcl::find_attribute(lifecycle.body, "destroy").get()) == "false") refactoring.destroy = false;
-  }
-  return refactoring;
-}
 
 void add_setting(const std::string& name, const hcl::Expr& value, Backend& backend) {
   if (const std::string_view text = hcl::literal_text(&value); !text.empty()) backend.settings[name] = text;
@@ -98,27 +77,32 @@ class Merger {
       Declaration& declaration = module.declarations.emplace_back(declare(definition));
       if (is_resource_kind(kind)) declaration.provider = providers_.provider_of(definition, index);
     }
-    for (const auto& block : source.refactorings) module.refactorings.push_back(read_refactoring(block));
+    for (const auto& written : source.refactorings) module.refactorings.push_back(written.refactoring);
     if (const auto planned = planned_.find(module.path); planned != planned_.end()) {
       for (std::string& one : defer_to_plan(module, *planned->second)) disagreements.push_back(std::move(one));
     }
     return module;
   }
 
-  // Terraform makes the target wait for what its `import` block reads.
+  // The modules with source come first, so each has the same position in the tree and in the configuration.
   void attach_imports() {
-    std::map<Address, std::vector<BlockArgument>> by_target;
-    for (const auto& block : tree_.modules.front().source->refactorings) {
-      if (block->type != "import") continue;
-      std::vector<BlockArgument>& arguments = by_target[without_keys(*address_argument(block, "to"))];
-      for (BlockArgument& argument : import_arguments(block)) arguments.push_back(std::move(argument));
+    std::multimap<Address, std::pair<Written<hcl::Block>, std::size_t>> by_target;
+    for (std::size_t index = 0; index < tree_.modules.size(); ++index) {
+      const CalledModule& module = tree_.modules[index];
+      for (const auto& [refactoring, block] : module.source->refactorings) {
+        if (refactoring.kind != Refactoring::Kind::import || !refactoring.to) continue;
+        Address target = without_keys(*refactoring.to);
+        target.module.insert(target.module.begin(), module.path.begin(), module.path.end());
+        by_target.emplace(std::move(target), std::pair(block, index));
+      }
     }
     if (by_target.empty()) return;
     for (Module& module : merged_.modules) {
       for (Declaration& target : module.declarations) {
-        const auto found = by_target.find({module.path, target.address.kind, target.address.type, target.address.name});
-        if (found == by_target.end() || !target.source) continue;
-        target.arguments.insert(target.arguments.end(), found->second.begin(), found->second.end());
+        if (!target.source) continue;
+        const auto [first, last] = by_target.equal_range(address_in(module.path, target.address));
+        for (auto import = first; import != last; ++import)
+          attach_import(import->second.first, import->second.second, target);
       }
     }
   }
@@ -161,11 +145,13 @@ ModuleTree load_modules(const SourceInput& input) {
 void add_modules(const SourceInput& input, const ModuleTree& tree, Workspace& workspace) {
   if (tree.modules.empty()) return;
   if (input.is_only_input && !tree.errors.empty()) throw SourceError(tree.errors.front());
+  if (input.is_only_input && !tree.skipped.empty()) throw SourceError(tree.skipped.front());
   Merger merger(tree, workspace);
   workspace.configuration = merger.run();
   if (!has_input(workspace, Origin::source)) workspace.inputs.push_back(Origin::source);
   warn_of_each(workspace, "module-not-installed", "", tree.missing);
   warn_of_each(workspace, "source-error", "a module's source was not used: ", tree.errors);
+  warn_of_each(workspace, "source-error", "a block was not used: ", tree.skipped);
   warn_of_each(workspace, "source-mismatch", "the source and the plan disagree on ", merger.disagreements);
 }
 

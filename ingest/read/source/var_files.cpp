@@ -8,8 +8,8 @@
 #include <optional>
 #include <utility>
 
-#include "ingest/language/evaluation/evaluator.hpp"
 #include "ingest/language/hcl/parser.hpp"
+#include "ingest/read/source/constants.hpp"
 #include "ingest/read/source/module_files.hpp"
 #include "ingest/read/source/parse_file.hpp"
 
@@ -36,10 +36,6 @@ std::vector<std::string> automatic_var_files(const std::filesystem::path& direct
   return names;
 }
 
-bool calls_function(const hcl::Expr& expr) {
-  return expr.kind == hcl::ExprKind::call || std::any_of(expr.operands.begin(), expr.operands.end(), calls_function);
-}
-
 // Of a value that has no opaque part.
 Json json_of_constant(const Value& value, JsonArena& arena) {
   if (value.is(Value::Kind::null)) return {};
@@ -58,7 +54,6 @@ Json json_of_constant(const Value& value, JsonArena& arena) {
 class VarFileReader {
  public:
   explicit VarFileReader(Workspace& workspace) : workspace_(workspace) {
-    context_.steps_left = kStepsForVarFiles;
     for (const Declaration& declaration : workspace.configuration.modules.front().declarations) {
       if (declaration.address.kind == NodeKind::variable) declared_.emplace(declaration.address.name, &declaration);
     }
@@ -103,8 +98,8 @@ class VarFileReader {
   void assign(const hcl::Attribute& attribute, const SourceFile& file) {
     const auto declared = declared_.find(attribute.name);
     if (declared == declared_.end()) return;  // one file often serves several root modules
-    const std::optional<Json> value = constant(*attribute.expr);
-    if (!value) {
+    const std::optional<Value> constant = constant_value(*attribute.expr, steps_left_);
+    if (!constant) {
       workspace_.variables.erase(attribute.name);
       workspace_.variable_origins.erase(attribute.name);
       workspace_.warn("var-file-error",
@@ -113,26 +108,16 @@ class VarFileReader {
                                   file.name, attribute.range.line, attribute.name));
       return;
     }
-    workspace_.variables[attribute.name] = *value;
+    const Json value = json_of_constant(*constant, workspace_.arena);
+    workspace_.variables[attribute.name] = value;
     workspace_.variable_origins[attribute.name] = {VariableOrigin::Kind::var_file, file.place(attribute.range)};
-    if (declared->second->sensitive && !value->is_null()) {
-      workspace_.marked_values.push_back({*value, declared->second->address});
-    }
-  }
-
-  std::optional<Json> constant(const hcl::Expr& expr) {
-    if (calls_function(expr)) return std::nullopt;
-    try {
-      Scope empty;
-      const Value value = Evaluator(context_, empty).value_of(expr);
-      return value.is_concrete() ? std::optional(json_of_constant(value, workspace_.arena)) : std::nullopt;
-    } catch (const TooMuchWork&) {
-      return std::nullopt;
+    if (declared->second->sensitive && !value.is_null()) {
+      workspace_.marked_values.push_back({value, declared->second->address});
     }
   }
 
   Workspace& workspace_;
-  EvaluationContext context_;
+  std::size_t steps_left_ = kStepsForVarFiles;
   std::map<std::string, const Declaration*> declared_;
 };
 
