@@ -11,7 +11,7 @@ install(RUNTIME_DEPENDENCY_SET libraries
         DESTINATION ${bundled} COMPONENT libraries EXCLUDE_FROM_ALL)
 foreach(package libarchive-dev libbz2-1.0 libcli11-dev libfmt-dev liblzma5 libre2-dev libsimdjson-dev libsqlite3-dev
                 libgmp10 libmpfr6
-                libsqlitecpp-dev libutf8proc-dev libxxhash-dev libzstd1 nettle-dev rapidjson-dev zlib1g)
+                libsqlitecpp-dev libutf8proc-dev libxxhash-dev libyaml-dev libzstd1 nettle-dev rapidjson-dev zlib1g)
   file(REAL_PATH /usr/share/doc/${package}/copyright notice)
   install(FILES ${notice} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences RENAME ${package} OPTIONAL)
 endforeach()

@@ -12,9 +12,9 @@ namespace tfreach::ingest {
 namespace {
 
 // An imported catalogue is an input of every workspace.
-std::string digest_with_imports(const InputDigest& digest, const ProviderFacts& facts) {
-  const std::string text = digest.text();
-  return text.empty() || facts.imported() == 0 ? text : fmt::format("{}+{:x}", text, facts.digest_of_imports());
+std::string digest_with_imports(InputDigest digest, const ProviderFacts& facts) {
+  if (facts.imported() != 0) digest.add(std::to_string(facts.digest_of_imports()));
+  return digest.text();
 }
 
 }  // namespace
@@ -24,7 +24,7 @@ Reading read_unless_known(const WorkspaceFiles& files, const ReadOptions& option
   const auto is_pipe = [](const InputFile& file) { return file.content != nullptr; };
   if (!known_digest.empty() && std::none_of(files.exports.begin(), files.exports.end(), is_pipe)) {
     std::vector<std::string> noticed;
-    const InputDigest digest = digest_inputs(files, options, noticed);
+    const InputDigest digest = digest_inputs(files, options, known_digest, noticed);
     if (digest_with_imports(digest, facts) == known_digest) {
       notices.insert(notices.end(), noticed.begin(), noticed.end());
       return {std::nullopt, known_digest, digest.timestamp()};
@@ -32,8 +32,8 @@ Reading read_unless_known(const WorkspaceFiles& files, const ReadOptions& option
   }
   try {
     const Inputs inputs = read_inputs(files, options, notices);
-    return {analyse(inputs.workspace, facts, options.keep_values), digest_with_imports(inputs.digest, facts),
-            inputs.workspace.captured_at};
+    Snapshot snapshot = analyse(inputs.workspace, facts, options.keep_values);
+    return {std::move(snapshot), digest_with_imports(inputs.digest(), facts), inputs.workspace.captured_at};
   } catch (const SourceError& error) {
     // It fails a workspace only when the source is the only input, so no plan or state has marked a secret.
     throw WorkspaceError(with_excerpt(error.what(), error.line().get(), SecretValues()));

@@ -1,3 +1,7 @@
+# What tests/e2e/test_functions_against_terraform.py compares with `terraform console`.
+add_executable(console console/main.cpp)
+target_link_libraries(console PRIVATE tfreach_read)
+
 find_package(GTest)
 if(NOT GTest_FOUND)
   message(STATUS "GoogleTest is not installed: the unit tests are left out")

@@ -1,1 +1,2 @@
-tfreach_library(language tfreach_schema PkgConfig::mpfr PkgConfig::re2 PkgConfig::xxhash)
+tfreach_library(language tfreach_schema PkgConfig::mpfr PkgConfig::re2 PkgConfig::xxhash
+                PkgConfig::hogweed PkgConfig::rapidjson PkgConfig::utf8proc ZLIB::ZLIB ${yaml_library})

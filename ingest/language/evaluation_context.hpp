@@ -2,9 +2,13 @@
 
 #include <cstddef>
 #include <optional>
+#include <set>
 #include <string>
+#include <unordered_map>
 
+#include "ingest/language/data_files.hpp"
 #include "ingest/language/dialect.hpp"
+#include "ingest/language/hcl/syntax.hpp"
 #include "ingest/language/limits.hpp"
 #include "ingest/language/trace.hpp"
 
@@ -17,6 +21,11 @@ struct EvaluationContext {
   Dialect dialect;
   std::size_t steps_left = 0;
   std::optional<std::string> workspace;  // `terraform.workspace`, if it is known
+
+  DataFiles* files = nullptr;
+  std::set<std::string> unread_files;                       // the paths that a function wanted and did not get
+  std::unordered_map<std::string, hcl::ExprPtr> templates;  // by their text, so that each is parsed once
+  int template_nesting = 0;
 
   // Throws TooMuchWork when none are left.
   void spend(std::size_t steps) {

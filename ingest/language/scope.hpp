@@ -44,6 +44,7 @@ struct Scope {
   std::map<std::string, CallInstances, std::less<>> calls;
   // What is the same for every instance and element, so that 10,000 readers evaluate a splat once.
   std::unordered_map<const hcl::Expr*, Value> invariants;
+  std::string_view directory;  // `path.module`; empty if it is not known
 };
 
 // `module.NAME` as a whole. All its outputs must have been evaluated.

@@ -3,8 +3,11 @@
 #include <fmt/core.h>
 #include <xxhash.h>
 
+#include <algorithm>
+
 #include "ingest/read/document/bytes.hpp"
 #include "ingest/read/document/document.hpp"
+#include "ingest/read/source/checkout_files.hpp"
 #include "ingest/read/source/module_tree.hpp"
 #include "ingest/read/source/recorded_backend.hpp"
 #include "schema/error.hpp"
@@ -38,6 +41,15 @@ std::optional<Timestamp> timestamp_in(std::string_view member) {
 InputDigest::InputDigest() : state_(XXH3_createState(), XXH3_freeState), spoiled_(digest_of_program().empty()) {
   XXH3_128bits_reset(state_.get());
   add(digest_of_program());
+}
+
+InputDigest::InputDigest(const InputDigest& other)
+    : state_(XXH3_createState(), XXH3_freeState),
+      timestamp_(other.timestamp_),
+      journal_(other.journal_),
+      has_values_(other.has_values_),
+      spoiled_(other.spoiled_) {
+  XXH3_copyState(state_.get(), other.state_.get());
 }
 
 void InputDigest::add(std::string_view bytes) {
@@ -89,10 +101,20 @@ void InputDigest::add(const ModuleTree& tree) {
   for (const std::string& message : tree.missing) add(message);
 }
 
+void InputDigest::add(const CheckoutFiles& files) {
+  add(files.checkout().manifest());
+  add(files.observed());
+  journal_ = files.journal();
+}
+
+std::string_view InputDigest::journal_in(std::string_view text) {
+  return text.substr(std::min(text.find(' '), text.size()));
+}
+
 std::string InputDigest::text() const {
   if (spoiled_ || !has_values_) return "";
   const XXH128_hash_t hash = XXH3_128bits_digest(state_.get());
-  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+  return fmt::format("{:016x}{:016x}{}{}", hash.high64, hash.low64, journal_.empty() ? "" : " ", journal_);
 }
 
 }  // namespace tfreach::ingest

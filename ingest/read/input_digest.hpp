@@ -11,6 +11,7 @@ struct XXH3_state_s;
 
 namespace tfreach::ingest {
 
+class CheckoutFiles;
 struct Document;
 struct ModuleTree;
 struct SavedPlan;
@@ -20,17 +21,22 @@ struct SavedPlan;
 class InputDigest {
  public:
   InputDigest();
+  InputDigest(const InputDigest& other);
+  InputDigest& operator=(const InputDigest&) = delete;
 
   void add(std::string_view bytes);
   void add(const Document& document);
   void add(const SavedPlan& plan);
   void add(const ModuleTree& tree);
+  void add(const CheckoutFiles& files);  // those that have been read, so it comes after the analysis
 
   // Says that something played a part which could not be added.
   void spoil() { spoiled_ = true; }
 
   // Empty if it is spoiled, and without a plan or state: a digest of a little text could confirm a guess at a secret.
+  // The journal of the data files follows it, if any were read.
   std::string text() const;
+  static std::string_view journal_in(std::string_view text);
 
   // The plan's, which the digest leaves out.
   std::optional<Timestamp> timestamp() const { return timestamp_; }
@@ -38,6 +44,7 @@ class InputDigest {
  private:
   std::shared_ptr<XXH3_state_s> state_;
   std::optional<Timestamp> timestamp_;
+  std::string journal_;
   bool has_values_ = false;
   bool spoiled_ = false;
 };

@@ -35,7 +35,7 @@ class InputReader {
     digest_.add(options.keep_values ? "with values" : "without values");
   }
 
-  const InputDigest& digest() const { return digest_; }
+  Inputs inputs() { return {std::move(workspace_), digest_, data_files_}; }
 
   // Loads what the three steps below do, in their order, only for the digest.
   void skim() {
@@ -49,7 +49,7 @@ class InputReader {
     for (const InputFile& file : files_.exports) {
       if (file.kind == DocumentKind::graph) load(file);
     }
-    add_to_digest(parse_source(source()));
+    keep(parse_source(source()));
     digest_.add(load_lock_file(source()));
     load_variables();
     workspace_of_state();
@@ -82,9 +82,9 @@ class InputReader {
   }
 
   void read_configuration() {
-    const std::optional<ModuleTree> modules = read_source(source(), workspace_);
-    add_to_digest(modules);
-    read_providers(modules);
+    const std::optional<Source> read = read_source(source(), workspace_);
+    keep(read);
+    read_providers(read);
     if (auto backend = saved_plan_ ? recorded_backend(saved_plan_->plan) : std::nullopt) {
       workspace_.configuration.backend = std::move(backend);
     }
@@ -124,11 +124,12 @@ class InputReader {
 
  private:
   SourceInput source() const {
-    return {saved_plan_ ? &*saved_plan_ : nullptr, files_.source_directory, by_terraform_, files_.exports.empty()};
+    return {saved_plan_ ? &*saved_plan_ : nullptr, files_.source_directory, by_terraform_, files_.exports.empty(),
+            files_.searched_directory};
   }
 
-  void read_providers(const std::optional<ModuleTree>& modules) {
-    if (modules) read_provider_constraints(*modules, workspace_);
+  void read_providers(const std::optional<Source>& read) {
+    if (read) read_provider_constraints(read->modules, workspace_);
     std::string lock_file = load_lock_file(source());
     digest_.add(lock_file);
     read_lock_file(std::move(lock_file), workspace_);
@@ -138,9 +139,10 @@ class InputReader {
     for (const std::string_view one : sources) provider_entry(workspace_.providers, one);
   }
 
-  void add_to_digest(const std::optional<ModuleTree>& modules) {
-    if (modules) return digest_.add(*modules);
-    digest_.spoil();
+  void keep(const std::optional<Source>& read) {
+    if (!read) return digest_.spoil();
+    digest_.add(read->modules);
+    data_files_ = read->data_files;
   }
 
   // A plan holds the values that it was made with, so then the files play no part.
@@ -215,6 +217,7 @@ class InputReader {
   Workspace& workspace_;
   InputDigest digest_;
   std::optional<SavedPlan> saved_plan_;
+  std::shared_ptr<CheckoutFiles> data_files_;
   bool by_terraform_ = false;  // OpenTofu's plans do not say whether they can be applied
 };
 
@@ -227,6 +230,12 @@ void require_no_problem(const WorkspaceFiles& files) {
 
 }  // namespace
 
+InputDigest Inputs::digest() const {
+  InputDigest all = before_analysis;
+  if (data_files) all.add(*data_files);
+  return all;
+}
+
 Inputs read_inputs(const WorkspaceFiles& files, const ReadOptions& options, std::vector<std::string>& notices) {
   require_no_problem(files);
   Workspace workspace;
@@ -237,15 +246,18 @@ Inputs read_inputs(const WorkspaceFiles& files, const ReadOptions& options, std:
   reader.read_configuration();
   index_blocks(workspace);
   workspace.moves = moves::AppliedMoves(workspace.configuration, workspace.instances);
-  return {std::move(workspace), reader.digest()};
+  return reader.inputs();
 }
 
-InputDigest digest_inputs(const WorkspaceFiles& files, const ReadOptions& options, std::vector<std::string>& notices) {
+InputDigest digest_inputs(const WorkspaceFiles& files, const ReadOptions& options, const std::string& earlier,
+                          std::vector<std::string>& notices) {
   require_no_problem(files);
   Workspace unused;
   InputReader reader(files, options, notices, unused);
   reader.skim();
-  return reader.digest();
+  const Inputs inputs = reader.inputs();
+  if (inputs.data_files) inputs.data_files->replay(InputDigest::journal_in(earlier));
+  return inputs.digest();
 }
 
 }  // namespace tfreach::ingest

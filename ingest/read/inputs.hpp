@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -16,13 +17,18 @@ struct ReadOptions {
 
 struct Inputs {
   Workspace workspace;
-  InputDigest digest;
+  InputDigest before_analysis;
+  std::shared_ptr<CheckoutFiles> data_files;  // the workspace's; null without source
+
+  // Of all that has been read, which includes the data files once the workspace is analysed.
+  InputDigest digest() const;
 };
 
 // Reads and merges one workspace's files, and adds to `notices` what was skipped in them. Throws a WorkspaceError.
 Inputs read_inputs(const WorkspaceFiles& files, const ReadOptions& options, std::vector<std::string>& notices);
 
-// The digest alone, which is far quicker.
-InputDigest digest_inputs(const WorkspaceFiles& files, const ReadOptions& options, std::vector<std::string>& notices);
+// The digest alone, which is far quicker. It takes in the data files that went into an earlier digest.
+InputDigest digest_inputs(const WorkspaceFiles& files, const ReadOptions& options, const std::string& earlier,
+                          std::vector<std::string>& notices);
 
 }  // namespace tfreach::ingest

@@ -137,6 +137,7 @@ struct Module {
   std::shared_ptr<const std::vector<SourceFile>> files;
   // The source's declarations that the plan contradicts. The plan's stand in their place, but these can name secrets.
   std::vector<Declaration> overruled;
+  std::string directory;  // `path.module`; empty if the module comes from a plan
 };
 
 // The `backend` or `cloud` block. Its settings may hold credentials.

@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "ingest/language/data_files.hpp"
 #include "ingest/language/json.hpp"
 #include "ingest/language/object_values.hpp"
 #include "ingest/workspace/applied_moves.hpp"
@@ -74,6 +75,7 @@ class Workspace : public Provenance {
   std::string name;
   JsonArena arena;
   Configuration configuration;
+  std::shared_ptr<DataFiles> data_files;  // which are read only as evaluation asks for them; null without source
   ById<NodeId, Block> blocks;
   ById<InstanceId, RecordedInstance> instances;
   ById<InstanceId, InstanceValues> values;

@@ -10,12 +10,13 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from .data_files import copy_data_files
 from .errors import ExportError
 from .flags import VARIABLE_FLAGS, partition
 from .guard import DIRECTORY_NOTE, selecting
 from .output import Output
 from .processes import Processes
-from .source_copy import copy_source
+from .source_copy import copy_source, installed_modules, var_files
 from .terraform import CommandFailed, Program, Terraform
 from .tools import Tools
 from .variables import PLACEHOLDER, Variables
@@ -96,8 +97,12 @@ class Exporter:
             except CommandFailed as failure:
                 raise ExportError(problems[0] if problems else failure) from None
             problems.append("there is no plan, so the state and the source were exported")
+        root = Path(os.fsdecode(note.read_bytes())) if note.exists() else terraform.program.directory
+        variables = var_files(root, self.variables.choices("plan", terraform.workspace)[-1])
         if not zipfile.is_zipfile(saved):  # It is missing, is encrypted, or only names a remote run.
-            copy_source(Path(os.fsdecode(note.read_bytes())) if note.exists() else terraform.program.directory, folder)
+            copy_source(root, variables, folder)
+        modules = {module["Key"]: module["Dir"] for module in installed_modules(root)}
+        copy_data_files(root, modules, list(variables.values()), folder)
         if self.options.graph:
             try:
                 # Without -draw-cycles Terraform prints no graph of a cyclic configuration.

@@ -5,17 +5,32 @@ import json
 import os
 import shutil
 from pathlib import Path
+from typing import Any
 
-from .source import source_files
+from .source import files_ending, source_files
 
 MODULE_MANIFEST = Path(".terraform/modules/modules.json")
 LOCK_FILE = ".terraform.lock.hcl"
 
 
-def copy_source(root: Path, target: Path) -> None:
-    """Child modules can lie anywhere, so each is laid out as an installed one, with a manifest to match."""
+def installed_modules(root: Path) -> list[dict[str, Any]]:
     manifest = root / os.environ.get("TF_DATA_DIR", ".terraform") / "modules" / "modules.json"
-    modules = json.loads(manifest.read_text())["Modules"] if manifest.exists() else [{"Key": "", "Dir": "."}]
+    return json.loads(manifest.read_text())["Modules"] if manifest.exists() else [{"Key": "", "Dir": "."}]
+
+
+def var_files(root: Path, flags: list[str]) -> dict[str, Path]:
+    """Those that Terraform loads, each by the name under which it would be loaded in its turn without a flag."""
+    by_name = [root / "terraform.tfvars", root / "terraform.tfvars.json"]
+    files = {path.name: path for path in by_name + files_ending(root, (".auto.tfvars", ".auto.tfvars.json"))}
+    given = [flag.partition("=")[2] for flag in flags if flag.lstrip("-").startswith("var-file=")]
+    for position, name in enumerate(given):
+        files[f"zzz-var-file-{position:03}.auto.tfvars{'.json' if name.endswith('.json') else ''}"] = root / name
+    return {name: path for name, path in files.items() if path.is_file()}
+
+
+def copy_source(root: Path, variables: dict[str, Path], target: Path) -> None:
+    """Child modules can lie anywhere, so each is laid out as an installed one, with a manifest to match."""
+    modules = installed_modules(root)
     for module in modules:
         original = root / module["Dir"]
         module["Dir"] = str(MODULE_MANIFEST.parent / module["Key"]) if module["Key"] else "."
@@ -26,3 +41,5 @@ def copy_source(root: Path, target: Path) -> None:
         shutil.copyfile(root / LOCK_FILE, target / LOCK_FILE)
     if len(modules) > 1:
         (target / MODULE_MANIFEST).write_text(json.dumps({"Modules": modules}))
+    for name, path in variables.items():
+        shutil.copyfile(path, target / name)

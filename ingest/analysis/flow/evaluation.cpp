@@ -13,6 +13,7 @@
 #include "ingest/analysis/flow/json_blocks.hpp"
 #include "ingest/analysis/flow/lifecycle.hpp"
 #include "ingest/analysis/flow/unknown_lists.hpp"
+#include "ingest/analysis/flow/unread_files.hpp"
 #include "ingest/language/conversion.hpp"
 #include "ingest/language/evaluation/constraint.hpp"
 #include "ingest/language/hcl/lookup.hpp"
@@ -54,6 +55,7 @@ class Evaluation {
         scopes_(workspace.configuration.modules.size()) {
     context_ = {sink.traces().unresolved(), sink.traces().impure(), Dialect::of_version(workspace.terraform_version),
                 kSteps + kStepsPerInstance * workspace.instances.size()};
+    context_.files = workspace.data_files.get();
     context_.workspace = workspace.terraform_workspace;
     done_ = {ById<InstanceId, bool>(workspace.instances.size()), ById<NodeId, bool>(workspace.blocks.size())};
     for (const RecordedInstance& instance : workspace.instances) {
@@ -67,16 +69,21 @@ class Evaluation {
 
   Evaluated run() && {
     if (!has_input(workspace_, Origin::source)) return std::move(done_);
+    root_.directory = workspace_.configuration.modules[0].directory;
     scopes_[0].push_back(&root_);
+    UnreadFiles unread;
     for (const NodeId node : graph_.in_order()) {
       if (workspace_.declaration(node) == nullptr) continue;
+      const std::size_t first_flow = sink_.flows.size();
       try {
         for (Scope* scope : scopes_[workspace_.blocks[node].module]) evaluate_block(node, *scope);
       } catch (const TooMuchWork&) {
         report_limit(node);
       }
+      unread.note(node, std::exchange(context_.unread_files, {}), std::span(sink_.flows).subspan(first_flow));
     }
     for (NodeId node{}; node < workspace_.blocks.size(); ++node) evaluate_last(node);
+    for (Warning& warning : unread.warnings(workspace_, graph_)) done_.warnings.push_back(std::move(warning));
     return std::move(done_);
   }
 
@@ -201,6 +208,7 @@ class Evaluation {
     for (const InstanceKey& key : *keys) {
       context_.spend(kStepsPerModuleInstance);
       auto inner = std::make_unique<Scope>(Scope{scope.path, &scope, expansion.bindings(key)});
+      inner->directory = workspace_.configuration.modules[child->second].directory;
       inner->path.push_back({declaration.address.name, key});
       if (call.instances.contains(key)) continue;
       calls_[inner.get()] = &declaration;

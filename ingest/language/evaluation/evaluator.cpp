@@ -1,12 +1,14 @@
 #include "ingest/language/evaluation/evaluator.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <utility>
 
 #include "ingest/language/conversion.hpp"
 #include "ingest/language/evaluation/conditional.hpp"
 #include "ingest/language/evaluation/constraint.hpp"
+#include "ingest/language/evaluation/templates.hpp"
 #include "ingest/language/functions/function.hpp"
 
 namespace tfreach::ingest {
@@ -256,6 +258,10 @@ Value Evaluator::traverse(const Expr& expr) {
 Value Evaluator::named(const std::string& root, const std::string& name) {
   if ((root == "terraform" || root == "tofu") && name == "workspace" && context_.workspace)
     return Value::string(*context_.workspace);
+  if (root == "path" && name == "root") return Value::string(".");
+  if (root == "path" && name == "module" && !scope_.directory.empty())
+    return Value::string(std::string(scope_.directory));
+  if (root == "path" && name == "cwd") return call(find_function("abspath"), std::array{Value::string(".")}, context_);
   if (root == "path" || root == "terraform" || root == "tofu")
     return Value::opaque({}, name == "applying" ? Type::boolean() : Type::string(), Refinement::never_null());
   if (const auto call = scope_.calls.find(name); root == "module" && call != scope_.calls.end())
@@ -398,7 +404,7 @@ Value Evaluator::function(const Expr& expr) {
     arguments.pop_back();
     for (Value& item : last.bare().items()) arguments.push_back(std::move(item));
   }
-  return call(find_function(expr.text), arguments, context_).with(expanded, Refinement::untyped());
+  return call(find_any_function(expr.text), arguments, context_).with(expanded, Refinement::untyped());
 }
 
 // `try` and `can`, which are wholly unknown if any part of the argument that they settle on is.

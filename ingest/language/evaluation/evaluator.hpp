@@ -19,12 +19,12 @@ class Evaluator {
 
   // Never an error: what cannot be evaluated is opaque, and may depend on all that it mentions.
   Value value_of(const hcl::Expr& expr);
+  Value evaluate(const hcl::Expr& expr);  // which may be an error
 
   void bind(std::string_view name, Value value) { bindings_.push_back({name, std::move(value)}); }
   void unbind() { bindings_.pop_back(); }
 
  private:
-  Value evaluate(const hcl::Expr& expr);
   Value evaluate_once(const hcl::Expr& expr);
   Value compute(const hcl::Expr& expr);
   std::vector<Value> evaluate_operands(const hcl::Expr& expr);

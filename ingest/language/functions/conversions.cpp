@@ -31,6 +31,9 @@ std::span<const Function> conversion_functions() {
   static const auto kFunctions = [] {
     const Parameter anything{.on_unknown = OnUnknown::handled, .allow_null = true, .allow_untyped = true};
     return std::vector<Function>{
+        // Values carry no marks here. An ephemeral one is in no plan or state, so it is opaque anyway.
+        {.name = "ephemeralasnull", .parameters = {anything}, .compute = unmarked},
+        {.name = "issensitive", .parameters = {{.allow_null = true, .allow_untyped = true}}, .result = Type::boolean()},
         {.name = "nonsensitive", .parameters = {anything}, .compute = unmarked},
         {.name = "sensitive", .parameters = {anything}, .compute = unmarked},
         {.name = "tobool", .parameters = {anything}, .compute = to_primitive<Type::boolean>},

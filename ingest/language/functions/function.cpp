@@ -102,17 +102,23 @@ class Invocation {
 
 }  // namespace
 
+std::string_view without_namespace(std::string_view name) {
+  constexpr std::string_view kNamespace = "core::";
+  return name.starts_with(kNamespace) ? name.substr(kNamespace.size()) : name;
+}
+
 const Function* find_function(std::string_view name) {
   static const auto kByName = [] {
     std::unordered_map<std::string_view, const Function*> by_name;
-    for (const auto table : {collection_functions(), search_functions(), set_functions(), conversion_functions(),
-                             string_functions(), number_functions(), encoding_functions()}) {
+    for (const auto table :
+         {collection_functions(), search_functions(), set_functions(), conversion_functions(), string_functions(),
+          number_functions(), encoding_functions(), pattern_functions(), format_functions(), cryptography_functions(),
+          time_functions(), network_functions(), file_functions()}) {
       for (const Function& function : table) by_name.emplace(function.name, &function);
     }
     return by_name;
   }();
-  constexpr std::string_view kNamespace = "core::";
-  const auto found = kByName.find(name.starts_with(kNamespace) ? name.substr(kNamespace.size()) : name);
+  const auto found = kByName.find(without_namespace(name));
   return found == kByName.end() ? nullptr : found->second;
 }
 

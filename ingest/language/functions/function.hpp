@@ -74,7 +74,14 @@ std::span<const Function> conversion_functions();  // `tostring`, `tolist`, `sen
 std::span<const Function> string_functions();
 std::span<const Function> number_functions();
 std::span<const Function> encoding_functions();
+std::span<const Function> pattern_functions();
+std::span<const Function> format_functions();
+std::span<const Function> cryptography_functions();
+std::span<const Function> time_functions();
+std::span<const Function> network_functions();
+std::span<const Function> file_functions();
 
+std::string_view without_namespace(std::string_view name);  // `core::upper` is `upper`
 const Function* find_function(std::string_view name);
 
 // The result of a function that is not in the tables may depend on anything that it is given.

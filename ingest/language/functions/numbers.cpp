@@ -1,134 +1,132 @@
-// Arithmetic, and IPv4 ranges, which configurations use as keys.
-#include <fmt/core.h>
-#include <re2/re2.h>
-
+// Arithmetic.
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numbers>
+#include <vector>
 
-#include "ingest/language/functions/function.hpp"
+#include "ingest/language/functions/text_values.hpp"
 
 namespace tfreach::ingest {
 namespace {
 
-std::vector<Number> numbers(std::span<const Value> values) {
-  if (values.empty()) throw InvalidCall();
-  std::vector<Number> all;
-  for (const Value& value : values) all.push_back(as_number(value));
-  return all;
+// Terraform refuses a number that is too large for 64 bits, but not infinity itself.
+double as_double(const Value& value) {
+  const double near = value.number().to_double();
+  if (std::isinf(near) && !value.number().is_infinite()) throw InvalidCall();
+  return near;
 }
 
-Number added(const Number& a, const Number& b) {
-  if (const auto total = a.plus(b)) return *total;
-  throw InvalidCall();
+Value of_double(double number) { return Value::number(required(Number::of_double(number))); }
+
+// The last bit of a logarithm decides `ceil(log(hosts, 2))`, and the C library rounds it otherwise than Go. So this is
+// the method that Go has from fdlibm: with x = 2^k (1 + f) and s = f / (2 + f), a polynomial in s gives log(1 + f).
+double natural_log(double x) {
+  constexpr double kLn2High = 6.93147180369123816490e-01;
+  constexpr double kLn2Low = 1.90821492927058770002e-10;
+  constexpr std::array kTerms{6.666666666666735130e-01, 3.999999999940941908e-01, 2.857142874366239149e-01,
+                              2.222219843214978396e-01, 1.818357216161805012e-01, 1.531383769920937332e-01,
+                              1.479819860511658591e-01};
+  if (x <= 0 || std::isinf(x)) return std::log(x);
+  int exponent = 0;
+  const double mantissa = std::frexp(x, &exponent);
+  const bool is_low = mantissa < std::numbers::sqrt2 / 2;
+  const double k = is_low ? exponent - 1 : exponent;
+  const double f = (is_low ? 2 * mantissa : mantissa) - 1;
+  const double s = f / (2 + f);
+  const double square = s * s;
+  const double fourth = square * square;
+  const double series = square * (kTerms[0] + fourth * (kTerms[2] + fourth * (kTerms[4] + fourth * kTerms[6]))) +
+                        fourth * (kTerms[1] + fourth * (kTerms[3] + fourth * kTerms[5]));
+  const double half_square = 0.5 * f * f;
+  return k * kLn2High - ((half_square - (s * (half_square + series) + k * kLn2Low)) - f);
 }
 
-Value sum(Arguments args) {
-  Number total;
-  for (const Number& number : numbers(as_sequence(args[0]).items())) total = added(total, number);
-  return Value::number(total);
+// Go takes a whole power by repeated squaring, which rounds at each step. Its other powers depend on the processor.
+double power(double base, double exponent) {
+  const double near = std::pow(base, exponent);
+  if (!std::isfinite(near) || near == 0 || std::abs(base) == 1 || exponent == 0) return near;
+  if (std::abs(exponent) == 0.5) return exponent > 0 ? std::sqrt(base) : 1 / std::sqrt(base);
+  if (exponent != std::floor(exponent) || !std::isnormal(near) || !std::isnormal(1 / near)) throw Unevaluable();
+  double product = 1;
+  for (auto left = static_cast<std::uint64_t>(std::abs(exponent)); left != 0; left /= 2) {
+    if (left % 2 == 1) product *= base;
+    base *= base;
+  }
+  return exponent < 0 ? 1 / product : product;
+}
+
+Value extreme(Arguments args, int sign) {
+  if (args.empty()) throw InvalidCall();
+  const auto before = [&](const Value& a, const Value& b) {
+    return sign > 0 ? a.number() < b.number() : b.number() < a.number();
+  };
+  return *std::max_element(args.begin(), args.end(), before);
+}
+
+Value parseint(Arguments args) {
+  constexpr std::int64_t kHighestBase = 62;
+  const std::int64_t base = as_integer(args[1]);
+  if (!args[0].is(Value::Kind::string) || base < 2 || base > kHighestBase) throw InvalidCall();
+  return Value::number(required(Number::parse_integer(args[0].text(), static_cast<int>(base))));
 }
 
 Value range(Arguments args) {
   constexpr std::size_t kMost = 1024;  // Terraform's own limit
-  const auto given = numbers(args);
-  const Number start = given.size() > 1 ? given[0] : 0;
-  const Number limit = given.size() > 1 ? given[1] : given[0];
-  const Number step = given.size() > 2 ? given[2] : limit < start ? -1 : 1;
+  if (args.empty() || args.size() > 3) throw InvalidCall();
+  const Number start = args.size() > 1 ? args[0].number() : Number(0);
+  const Number& limit = args[args.size() > 1 ? 1 : 0].number();
+  const Number step = args.size() > 2 ? args[2].number() : Number(limit < start ? -1 : 1);
+  const auto is_before = [&](const Number& a, const Number& b) { return step.sign() < 0 ? a > b : a < b; };
+  if (is_before(limit, start)) throw InvalidCall();
   std::vector<Value> items;
-  for (Number next = start; step < 0 ? next > limit : next < limit; next = added(next, step)) {
+  for (Number next = start; is_before(next, limit) && next != limit; next = required(next.plus(step))) {
     if (items.size() == kMost) throw InvalidCall();
     items.push_back(Value::number(next));
   }
   return Value::list(Type::number(), std::move(items));
 }
 
-constexpr std::int64_t kAddressBits = 32;
-
-struct Network {
-  std::int64_t base = 0;
-  std::int64_t prefix = 0;
-
-  std::int64_t size() const { return std::int64_t{1} << (kAddressBits - prefix); }
-};
-
-Network as_network(const Value& value) {
-  static const RE2 kCidr(R"((\d{1,3})\.(\d{1,3})\.(\d{1,3})\.(\d{1,3})/(\d{1,2}))");
-  const std::string text = as_text(value);
-  if (text.find(':') != std::string::npos) throw Unevaluable();
-  std::array<std::int64_t, 4> bytes{};
-  Network network;
-  if (!RE2::FullMatch(text, kCidr, bytes.data(), &bytes[1], &bytes[2], &bytes[3], &network.prefix) ||
-      network.prefix > kAddressBits || std::ranges::max(bytes) > 0xFF) {
-    throw InvalidCall();
+Value sum(Arguments args) {
+  std::optional<Number> total;
+  for (const Value& item : as_sequence(args[0]).items()) {
+    total = total ? required(total->plus(as_number(item))) : as_number(item);
   }
-  for (const std::int64_t byte : bytes) network.base = network.base << 8 | byte;
-  network.base -= network.base % network.size();
-  return network;
+  return Value::number(required(total));
 }
 
-std::string dotted(std::int64_t address) {
-  return fmt::format("{}.{}.{}.{}", address >> 24, address >> 16 & 0xFF, address >> 8 & 0xFF, address & 0xFF);
-}
-
-Value cidrsubnet(Arguments args) {
-  const Network outer = as_network(args[0]);
-  const Network inner{outer.base, outer.prefix + as_integer(args[1])};
-  const std::int64_t number = as_integer(args[2]);
-  if (inner.prefix < outer.prefix || inner.prefix > kAddressBits || number < 0 || number >= outer.size() / inner.size())
-    throw InvalidCall();
-  return Value::string(fmt::format("{}/{}", dotted(inner.base + number * inner.size()), inner.prefix));
-}
-
-Value cidrhost(Arguments args) {
-  const Network network = as_network(args[0]);
-  const std::int64_t host = as_integer(args[1]);
-  if (host >= network.size() || -host > network.size()) throw InvalidCall();
-  return Value::string(dotted(network.base + (host < 0 ? host + network.size() : host)));
+Function arithmetic(std::string_view name, std::size_t count, Value (*compute)(Arguments)) {
+  return {
+      .name = name, .parameters = std::vector(count, number_parameter()), .result = Type::number(), .compute = compute};
 }
 
 }  // namespace
 
 std::span<const Function> number_functions() {
-  static const auto kFunctions = [] {
-    const Parameter text{Type::string()};
-    const Parameter number{Type::number()};
-    return std::vector<Function>{
-        {.name = "abs",
-         .parameters = {number},
-         .result = Type::number(),
-         .compute = [](Arguments a) { return Value::number(std::max(a[0].number(), -a[0].number())); }},
-        {.name = "ceil",
-         .parameters = {number},
-         .result = Type::number(),
-         .compute = [](Arguments a) { return Value::number(a[0].number().ceil()); }},
-        {.name = "floor",
-         .parameters = {number},
-         .result = Type::number(),
-         .compute = [](Arguments a) { return Value::number(a[0].number().floor()); }},
-        {.name = "cidrhost", .parameters = {text, number}, .result = Type::string(), .compute = cidrhost},
-        {.name = "cidrnetmask", .parameters = {text}, .result = Type::string()},
-        {.name = "cidrsubnet", .parameters = {text, number, number}, .result = Type::string(), .compute = cidrsubnet},
-        {.name = "cidrsubnets", .parameters = {text}, .variadic = number, .result = Type::list(Type::string())},
-        {.name = "log", .parameters = {number, number}, .result = Type::number()},
-        {.name = "pow", .parameters = {number, number}, .result = Type::number()},
-        {.name = "parseint", .parameters = {text, number}, .result = Type::number()},
-        {.name = "signum", .parameters = {number}, .result = Type::number()},
-        {.name = "max",
-         .parameters = {},
-         .variadic = number,
-         .result = Type::number(),
-         .compute = [](Arguments a) { return Value::number(std::ranges::max(numbers(a))); }},
-        {.name = "min",
-         .parameters = {},
-         .variadic = number,
-         .result = Type::number(),
-         .compute = [](Arguments a) { return Value::number(std::ranges::min(numbers(a))); }},
-        {.name = "range", .parameters = {}, .variadic = number, .result = Type::list(Type::number()), .compute = range},
-        {.name = "sum", .parameters = {Parameter()}, .result = Type::number(), .compute = sum},
-    };
-  }();
-  return kFunctions;
+  static const std::vector<Function> kTable{
+      arithmetic("abs", 1, [](Arguments a) { return a[0].number().sign() < 0 ? Value::number(-a[0].number()) : a[0]; }),
+      arithmetic("ceil", 1, [](Arguments a) { return Value::number(a[0].number().ceil()); }),
+      arithmetic("floor", 1, [](Arguments a) { return Value::number(a[0].number().floor()); }),
+      arithmetic("log", 2,
+                 [](Arguments a) { return of_double(natural_log(as_double(a[0])) / natural_log(as_double(a[1]))); }),
+      {.name = "max",
+       .variadic = number_parameter(),
+       .result = Type::number(),
+       .compute = [](Arguments a) { return extreme(a, 1); }},
+      {.name = "min",
+       .variadic = number_parameter(),
+       .result = Type::number(),
+       .compute = [](Arguments a) { return extreme(a, -1); }},
+      {.name = "parseint",
+       .parameters = {{Type::any()}, number_parameter()},
+       .result = Type::number(),
+       .compute = parseint},
+      arithmetic("pow", 2, [](Arguments a) { return of_double(power(as_double(a[0]), as_double(a[1]))); }),
+      {.name = "range", .variadic = number_parameter(), .result = Type::list(Type::number()), .compute = range},
+      arithmetic("signum", 1, [](Arguments a) { return Value::number(Number(as_integer(a[0])).sign()); }),
+      {.name = "sum", .parameters = {{Type::any()}}, .result = Type::number(), .compute = sum},
+  };
+  return kTable;
 }
 
 }  // namespace tfreach::ingest

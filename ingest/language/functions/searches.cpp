@@ -1,6 +1,4 @@
 // Functions that ask a question of a collection, which its known parts may answer while others are unknown.
-#include <utf8proc.h>
-
 #include <algorithm>
 #include <utility>
 #include <vector>
@@ -8,24 +6,10 @@
 #include "ingest/language/equality.hpp"
 #include "ingest/language/functions/function.hpp"
 #include "ingest/language/operators.hpp"
+#include "ingest/language/text/unicode.hpp"
 
 namespace tfreach::ingest {
 namespace {
-
-// What a reader takes for one character: `é` in either spelling, a flag, or CR LF.
-std::size_t grapheme_count(std::string_view text) {
-  std::size_t count = 0;
-  utf8proc_int32_t previous = -1;
-  utf8proc_int32_t state = 0;
-  while (!text.empty()) {
-    utf8proc_int32_t code = 0;
-    const auto size = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &code);
-    text.remove_prefix(std::max<utf8proc_ssize_t>(size, 1));
-    if (previous < 0 || utf8proc_grapheme_break_stateful(previous, code, &state)) ++count;
-    previous = code;
-  }
-  return count;
-}
 
 Refinement bounds_of_length(const Refinement& facts) {
   return facts.typed ? Refinement::between(std::max(facts.least, 0.0), facts.most) : Refinement::never_null();
@@ -33,7 +17,7 @@ Refinement bounds_of_length(const Refinement& facts) {
 
 Value length_now(const Value& value) {
   if (value.is_collection()) return Value::number(value.length());
-  if (value.is(Value::Kind::string)) return Value::number(grapheme_count(value.text()));
+  if (value.is(Value::Kind::string)) return Value::number(text::graphemes(value.text()).size());
   const Type type = value.type();
   if (type.is(Type::Kind::number) || type.is(Type::Kind::boolean)) throw InvalidCall();
   if (type.is_structure()) return Value::number(type.parts().size());

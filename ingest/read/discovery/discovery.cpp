@@ -94,12 +94,14 @@ void add_workspaces(const Folder& folder, const std::optional<std::string>& root
     // A state under a name of its own may be any configuration's, if the directory has its own exports.
     const bool owns_source = stem.empty() || !has_own || std::any_of(exports.begin(), exports.end(), is_plan);
     const bool by_directory = stem.empty() || folder.place.empty();
-    found.workspaces.push_back({.name = name_of(folder, stem, root),
-                                .place = by_directory ? folder.place : folder.place + '/' + stem,
-                                .exports = exports,
-                                .source_directory = folder.has_source && owns_source ? folder.path : "",
-                                .problem = folder.problem,
-                                .other_place = has_own && !stem.empty() ? "" : other_place(folder, stem, exports)});
+    found.workspaces.push_back(
+        {.name = name_of(folder, stem, root),
+         .place = by_directory ? folder.place : folder.place + '/' + stem,
+         .exports = exports,
+         .source_directory = folder.has_source && owns_source ? folder.path : "",
+         .problem = folder.problem,
+         .other_place = has_own && !stem.empty() ? "" : other_place(folder, stem, exports),
+         .searched_directory = folder.place.substr(0, folder.place.size() - folder.relative.size())});
   }
 }
 

@@ -21,6 +21,7 @@ struct WorkspaceFiles {
   std::string other_place;       // the place that it had, if neighbours have come or gone since
   // Those that Terraform is given with `-var-file`, in that order, relative to the source directory.
   std::vector<std::string> var_files;
+  std::string searched_directory;  // the path on the command line under which the source was found
 };
 
 struct DiscoveryOptions {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "ingest/language/hcl/lookup.hpp"
+#include "ingest/language/text/paths.hpp"
 #include "ingest/read/source/declarations.hpp"
 #include "ingest/read/source/disagreement.hpp"
 #include "ingest/read/source/module_tree.hpp"
@@ -134,20 +135,31 @@ void warn_of_each(Workspace& workspace, const std::string& code, const std::stri
   }
 }
 
-ModuleTree load_modules(const SourceInput& input) {
+Source load_source(const SourceInput& input) {
   const bool is_saved = input.saved_plan != nullptr && !input.saved_plan->files.empty();
   if (!is_saved && input.directory.empty()) return {};
   const auto files =
       is_saved ? files_in_saved_plan(*input.saved_plan) : files_in_directory(input.directory, !input.by_terraform);
-  return load_module_tree(*files);
+  Source source{load_module_tree(*files)};
+  if (source.modules.modules.empty()) return source;
+  const std::string directory =
+      input.directory.empty() ? text::directory_name(input.saved_plan->name) : input.directory;
+  source.data_files = std::make_shared<CheckoutFiles>(Checkout(directory, input.searched_directory, source.modules));
+  return source;
 }
 
-void add_modules(const SourceInput& input, const ModuleTree& tree, Workspace& workspace) {
+void add_modules(const SourceInput& input, const Source& source, Workspace& workspace) {
+  const ModuleTree& tree = source.modules;
   if (tree.modules.empty()) return;
   if (input.is_only_input && !tree.errors.empty()) throw SourceError(tree.errors.front());
   if (input.is_only_input && !tree.skipped.empty()) throw SourceError(tree.skipped.front());
   Merger merger(tree, workspace);
   workspace.configuration = merger.run();
+  workspace.data_files = source.data_files;
+  for (std::size_t index = 0; index < tree.modules.size(); ++index) {
+    workspace.configuration.modules[index].directory =
+        source.data_files->checkout().path_of(tree.modules[index].location);
+  }
   if (!has_input(workspace, Origin::source)) workspace.inputs.push_back(Origin::source);
   warn_of_each(workspace, "module-not-installed", "", tree.missing);
   warn_of_each(workspace, "source-error", "a module's source was not used: ", tree.errors);
@@ -157,19 +169,19 @@ void add_modules(const SourceInput& input, const ModuleTree& tree, Workspace& wo
 
 }  // namespace
 
-std::optional<ModuleTree> parse_source(const SourceInput& input) {
+std::optional<Source> parse_source(const SourceInput& input) {
   try {
-    return load_modules(input);
+    return load_source(input);
   } catch (const SourceError&) {
     return std::nullopt;
   }
 }
 
-std::optional<ModuleTree> read_source(const SourceInput& input, Workspace& workspace) {
+std::optional<Source> read_source(const SourceInput& input, Workspace& workspace) {
   try {
-    ModuleTree tree = load_modules(input);
-    add_modules(input, tree, workspace);
-    return tree;
+    Source source = load_source(input);
+    add_modules(input, source, workspace);
+    return source;
   } catch (const SourceError& error) {
     if (input.is_only_input) throw;
     warn_of(workspace, "source-error", "the source was not used: ", error);

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
+#include "ingest/read/source/checkout_files.hpp"
 #include "ingest/read/source/module_tree.hpp"
 #include "ingest/read/source/saved_plan.hpp"
 #include "ingest/workspace/workspace.hpp"
@@ -14,12 +16,18 @@ struct SourceInput {
   std::string directory;                  // of the root module; empty for none
   bool by_terraform = false;              // a plan shows that Terraform made it, so `.tofu` files played no part
   bool is_only_input = false;             // then source that cannot be read fails the workspace, and is no mere warning
+  std::string searched_directory;         // under which `directory` was found
+};
+
+struct Source {
+  ModuleTree modules;
+  std::shared_ptr<CheckoutFiles> data_files;  // null if there are no modules
 };
 
 // The parsed modules. Nothing if the source cannot be used.
-std::optional<ModuleTree> parse_source(const SourceInput& input);
+std::optional<Source> parse_source(const SourceInput& input);
 
 // The same, and puts the modules in the place of the plan's in `workspace.configuration`.
-std::optional<ModuleTree> read_source(const SourceInput& input, Workspace& workspace);
+std::optional<Source> read_source(const SourceInput& input, Workspace& workspace);
 
 }  // namespace tfreach::ingest

@@ -1,0 +1,35 @@
+#include "ingest/analysis/flow/unread_files.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace tfreach::ingest {
+
+void UnreadFiles::note(NodeId node, const std::set<std::string>& paths, std::span<const Flow> flows) {
+  if (!paths.empty()) readers_.emplace_back(node, paths);
+  const auto is_doubtful = [](const Flow& flow) { return flow.evidence == Evidence::mentioned; };
+  if (!readers_.empty() && std::any_of(flows.begin(), flows.end(), is_doubtful)) in_doubt_.push_back(node);
+}
+
+std::vector<Warning> UnreadFiles::warnings(const Workspace& workspace, const DeclaredGraph& graph) const {
+  constexpr std::size_t kMostWarnings = 10;
+  if (in_doubt_.empty()) return {};
+  const std::vector<NodeId> behind = graph.with_dependencies(in_doubt_);
+  const std::set<NodeId> matters(behind.begin(), behind.end());
+  std::vector<Warning> warnings;
+  for (const auto& [node, paths] : readers_) {
+    if (!matters.contains(node) || warnings.size() == kMostWarnings) continue;
+    const Place& place = workspace.declaration(node)->place;
+    warnings.push_back(
+        {"unread-file",
+         fmt::format("{}:{}: {} reads {}{}, which is missing, outside the checkout or too large, so what depends on it "
+                     "is only possible. Ingest the source with its data files",
+                     place.file, place.line, to_string(workspace.address(node)), *paths.begin(),
+                     paths.size() > 1 ? fmt::format(" (and {} more)", paths.size() - 1) : ""),
+         {node}});
+  }
+  return warnings;
+}
+
+}  // namespace tfreach::ingest

@@ -1,0 +1,130 @@
+#include "ingest/read/source/checkout.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "ingest/language/hcl/json_value.hpp"
+#include "ingest/language/hcl/lookup.hpp"
+#include "ingest/language/hcl/parser.hpp"
+#include "ingest/language/text/paths.hpp"
+#include "ingest/read/document/bytes.hpp"
+
+namespace tfreach::ingest {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kCopyOfCheckout = ".terraform/checkout";
+constexpr const char* kManifestOfCopy = ".terraform/checkout.json";
+
+bool holds_source(const fs::path& directory) {
+  std::error_code error;
+  for (fs::directory_iterator next(directory, error), end; !error && next != end; next.increment(error)) {
+    if (is_configuration_file(next->path().filename().string())) return true;
+  }
+  return false;
+}
+
+fs::path top_of_checkout(const fs::path& root, const std::string& searched) {
+  std::error_code error;
+  for (fs::path above = root; above.has_relative_path(); above = above.parent_path()) {
+    if (fs::exists(above / ".git", error)) return above;
+  }
+  const fs::path top = fs::canonical(searched, error);
+  return !error && is_within(root, top) ? top : root;
+}
+
+std::map<std::string, std::string> texts_by_key(const hcl::Expr* object) {
+  std::map<std::string, std::string> texts;
+  for (std::size_t i = 0; object != nullptr && i + 1 < object->operands.size(); i += 2) {
+    texts[object->operands[i].text] = object->operands[i + 1].text;
+  }
+  return texts;
+}
+
+}  // namespace
+
+bool is_within(const fs::path& path, const fs::path& directory) {
+  return std::mismatch(directory.begin(), directory.end(), path.begin(), path.end()).first == directory.end();
+}
+
+// Git's own directory may hold the token with which the checkout was made.
+bool Checkout::Layout::may_open(const fs::path& real) const {
+  return std::find(real.begin(), real.end(), ".git") == real.end() &&
+         std::any_of(areas.begin(), areas.end(), [&](const Area& area) { return is_within(real, area.real); });
+}
+
+bool Checkout::Layout::is_complete_at(const fs::path& path) const {
+  const auto innermost =
+      std::find_if(modules.rbegin(), modules.rend(), [&](const auto& module) { return is_within(path, module.first); });
+  return innermost != modules.rend() ? innermost->second : modules.contains(root) && modules.at(root);
+}
+
+Checkout::Checkout(std::string directory, std::string searched, const ModuleTree& tree)
+    : directory_(std::move(directory)), searched_(std::move(searched)) {
+  for (const CalledModule& module : tree.modules) module_directories_.push_back(module.location.directory);
+  if (std::error_code error;
+      !directory_.empty() && fs::is_regular_file(fs::path(directory_) / kManifestOfCopy, error)) {
+    read_manifest();
+  }
+}
+
+void Checkout::read_manifest() {
+  std::error_code error;
+  copy_ = fs::canonical(directory_, error) / kCopyOfCheckout;
+  try {
+    manifest_ = read_bytes(fs::path(directory_) / kManifestOfCopy, kMaxSourceFileBytes);
+    const hcl::Expr record = hcl::parse_json_value(manifest_);
+    original_root_ = text::clean_path(hcl::literal_text(hcl::find_member(record, "root")));
+    original_top_ = text::clean_path(hcl::literal_text(hcl::find_member(record, "top")));
+    original_directories_ = texts_by_key(hcl::find_member(record, "modules"));
+    for (const auto& [name, kind] : texts_by_key(hcl::find_member(record, "omitted"))) {
+      const fs::path path = copy_ / name;
+      omitted_[path.parent_path()][path.filename()] = kind == "file"        ? DataFiles::Kind::file
+                                                      : kind == "directory" ? DataFiles::Kind::directory
+                                                                            : DataFiles::Kind::unknown;
+    }
+  } catch (const hcl::SyntaxError& fault) {
+    throw SourceError(fmt::format("{}: byte {}: {}; export it again", kManifestOfCopy, fault.offset(), fault.what()));
+  } catch (const WorkspaceError& fault) {
+    throw SourceError(fault.what());
+  }
+}
+
+Checkout::Layout Checkout::layout() const {
+  std::error_code error;
+  if (!manifest_.empty()) {
+    // A link in the copy's place could lead anywhere.
+    if (fs::canonical(copy_, error) != copy_) return {};
+    return {original_root_, {{original_top_, copy_}}, {{original_root_, true}}};
+  }
+  Layout layout{.root = fs::canonical(directory_, error)};
+  if (error) return {};
+  for (const std::string& directory : module_directories_) {
+    const auto [module, is_new] = layout.modules.try_emplace(text::clean_path((layout.root / directory).string()));
+    if (is_new) module->second = holds_source(module->first);
+  }
+  const fs::path top = layout.is_complete_at(layout.root) ? top_of_checkout(layout.root, searched_) : layout.root;
+  layout.areas.push_back({top, top});
+  for (const auto& [directory, has_source] : layout.modules) {
+    const fs::path real = fs::canonical(directory, error);
+    const bool is_covered = real == directory && is_within(real, top);
+    if (has_source && !error && !is_covered) layout.areas.push_back({directory, real});
+  }
+  std::stable_sort(layout.areas.begin(), layout.areas.end(),
+                   [](const Area& a, const Area& b) { return a.path < b.path; });
+  return layout;
+}
+
+std::string Checkout::path_of(const ModuleLocation& module) const {
+  const auto original = original_directories_.find(module.key);
+  return original != original_directories_.end() ? original->second : module.directory;
+}
+
+std::map<std::string, DataFiles::Kind> Checkout::omitted_from(const fs::path& real) const {
+  const auto found = omitted_.find(real);
+  return found != omitted_.end() ? found->second : std::map<std::string, DataFiles::Kind>();
+}
+
+}  // namespace tfreach::ingest
