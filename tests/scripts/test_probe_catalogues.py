@@ -67,6 +67,9 @@ def test_common_arguments_have_terraforms_answer(catalogue, resource_type, path,
 
 @pytest.mark.parametrize("stem, resource_type, path, fact", [
     ("aws", "aws_launch_template", "user_data", "oUUn>default_version?update_default_version,latest_version"),
+    ("aws", "aws_cognito_user_pool", "name", "rUU-"),
+    ("aws-5", "aws_cognito_user_pool", "name", "rRR-"),
+    ("aws-5", "aws_s3_bucket", "region", "c--u"),
     ("azurerm", "azurerm_application_gateway", "gateway_ip_configuration.subnet_id", "kUU-"),
     ("google", "google_service_account", "account_id", "rRR-=email,member"),
 ])
