@@ -4,6 +4,7 @@
 #include "query/show/attributes.sql.hpp"
 #include "query/show/conditions.sql.hpp"
 #include "query/show/declared.sql.hpp"
+#include "query/show/differing_arguments.sql.hpp"
 #include "query/show/linked.sql.hpp"
 #include "query/show/moved.sql.hpp"
 #include "query/show/neighbours.sql.hpp"
@@ -25,6 +26,7 @@ Description show(Session& session, const ShowRequest& request) {
   fill(found.instances, embedded::objects_sql);
   fill(found.changes, embedded::planned_changes_sql);
   fill(found.arguments, embedded::arguments_sql);
+  fill(found.differing_arguments, embedded::differing_arguments_sql);
   fill(found.attributes, embedded::attributes_sql);
   fill(found.dependencies, embedded::neighbours_sql, true);
   fill(found.dependents, embedded::neighbours_sql, false);

@@ -48,6 +48,10 @@ struct Description {
     Text address, name, expression;
     TFREACH_COLUMNS(address, name, expression, file, line)
   };
+  struct DifferingArgument {
+    std::string address, path;
+    TFREACH_COLUMNS(address, path)
+  };
   struct Attribute : tfreach::Attribute {
     Text address, deposed;
     TFREACH_COLUMNS(address, deposed, path, value, role)
@@ -80,6 +84,7 @@ struct Description {
   std::vector<Instance> instances;
   std::vector<Change> changes;
   std::vector<Argument> arguments;
+  std::vector<DifferingArgument> differing_arguments;
   std::vector<Attribute> attributes;
   std::vector<Neighbour> dependencies, dependents;
   std::vector<Link> links;

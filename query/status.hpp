@@ -17,7 +17,9 @@ struct WorkspaceStatus : LatestExport {
   std::optional<std::string> terraform_version;
   std::int64_t instances = 0;
   std::int64_t pending = 0;  // those that the plan would change or read
-  TFREACH_COLUMNS(workspace, captured_at, inputs, terraform_version, errored, complete, instances, pending)
+  std::optional<std::int64_t> arguments_checked, arguments_reproduced;
+  TFREACH_COLUMNS(workspace, captured_at, inputs, terraform_version, errored, complete, instances, pending,
+                  arguments_checked, arguments_reproduced)
 
   Duration age = 0;
   std::vector<WorkspaceWarning> warnings;

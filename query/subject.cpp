@@ -2,10 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "query/find.hpp"
 #include "query/json.hpp"
 #include "query/nearest.hpp"
 #include "query/subject/former.sql.hpp"
+#include "query/subject/moving.sql.hpp"
 #include "query/subject/names.sql.hpp"
 #include "query/subject/nodes.sql.hpp"
 #include "query/subject/nodes_under.sql.hpp"
@@ -86,6 +89,11 @@ std::vector<std::int64_t> matching_instances(Session& session, const Subject& su
   return matching;
 }
 
+Subject::Kind kind_of(const Address& address) {
+  if (address.kind == NodeKind::module) return Subject::Kind::module;
+  return address == without_keys(address) ? Subject::Kind::node : Subject::Kind::instance;
+}
+
 void find_by_address(Session& session, const SubjectSplit& split, std::vector<Subject>& found) {
   const std::optional<Address> address = parse_address(normalize(std::string(split.rest)));
   if (!address) return;
@@ -94,9 +102,7 @@ void find_by_address(Session& session, const SubjectSplit& split, std::vector<Su
   const bool is_module = address->kind == NodeKind::module;
   const Table nodes = session.look_up(embedded::nodes_sql, {{"address", node}, {"workspace", split.workspace_id}});
   for (const Row row : nodes) {
-    Subject subject{.kind = is_module ? Subject::Kind::module
-                            : keyed   ? Subject::Kind::instance
-                                      : Subject::Kind::node,
+    Subject subject{.kind = kind_of(*address),
                     .workspace = row["workspace"].text(),
                     .workspace_id = row["workspace_id"].integer(),
                     .address = to_string(*address)};
@@ -108,6 +114,37 @@ void find_by_address(Session& session, const SubjectSplit& split, std::vector<Su
         keyed && row["instances_unknown"].integer() == 0 &&
         (is_module ? !instances_of(session, subject.nodes).empty() : is_resource_kind(address->kind));
     if (!needs_instances || !subject.instances.empty()) found.push_back(std::move(subject));
+  }
+}
+
+// Whether the instance is what the pattern names, or lies in it.
+bool is_named_by(const Address& pattern, const std::string& instance) {
+  const std::string block = to_string(without_keys(parse_address(instance).value_or(Address())));
+  const std::string node = to_string(without_keys(pattern));
+  return (pattern.kind == NodeKind::module ? block.starts_with(node + '.') : block == node) &&
+         has_keys_of(pattern, instance);
+}
+
+// While a move is pending, an address that it leaves empty still stands for the objects that the state has there.
+void find_by_previous_address(Session& session, const SubjectSplit& split, std::vector<Subject>& found) {
+  const std::optional<Address> address = parse_address(normalize(std::string(split.rest)));
+  if (!address || (address->kind != NodeKind::resource && address->kind != NodeKind::module)) return;
+  const Table moving =
+      session.look_up(embedded::moving_sql, {{"name", address->name}, {"workspace", split.workspace_id}});
+  for (const Row row : moving) {
+    if (!is_named_by(*address, row["previous_address"].text())) continue;
+    const std::int64_t workspace = row["workspace_id"].integer();
+    auto subject =
+        std::find_if(found.begin(), found.end(), [&](const Subject& one) { return one.workspace_id == workspace; });
+    if (subject == found.end()) {
+      subject = found.insert(subject, {.kind = kind_of(*address),
+                                       .workspace = row["workspace"].text(),
+                                       .workspace_id = workspace,
+                                       .address = to_string(*address)});
+    }
+    subject->instances.push_back(row["id"].integer());
+    if (std::count(subject->nodes.begin(), subject->nodes.end(), row["node"].integer()) == 0)
+      subject->nodes.push_back(row["node"].integer());
   }
 }
 
@@ -208,6 +245,9 @@ std::vector<Subject> find_subjects(Session& session, std::string_view text) {
       found.push_back(whole_workspace(session, split.workspace, *split.workspace_id));
     }
     find_by_address(session, split, found);
+  }
+  if (std::all_of(found.begin(), found.end(), [](const Subject& subject) { return subject.instances.empty(); })) {
+    for (const SubjectSplit& split : splits) find_by_previous_address(session, split, found);
   }
   if (!found.empty()) return found;
   // A workspace comes before an object that happens to have its name: `WORKSPACE:NAME` still reaches that.

@@ -13,21 +13,23 @@ constexpr auto names_of(Certainty) { return name_list("possible", "certain"); }
 // The rules of certainty: a prediction is certain unless one of these applies to it, and no code lowers certainty but
 // by naming one. A new rule is a line here, and a WHEN in query/blast/spread.sql at the step that it bears on.
 enum class Doubt {
-  possible_cause,    // what leads to it is itself only possible
-  inferred_flow,     // the flow was not evaluated
-  lossy_flow,        // the new value may give the same result, as through `length`
-  configured_value,  // a destroyed object's value came from its configuration, and may stay valid
-  not_created,       // the consumer is not in the state yet
-  provider_fact,     // the provider does so for some values only, or no catalogue says what it does
-  side_effect,       // this attribute follows the changed argument in some cases only
-  same_value,        // the value may come back the same
-  resized,           // a collection gains or loses elements, and may keep the one that is read
-  approximate_edge,  // the dependency may be on another part of a module
-  fallback,          // `try`, or a look-up that finds another object, may save the plan
+  possible_cause,     // what leads to it is itself only possible
+  inferred_flow,      // the flow was not evaluated
+  contradicted_flow,  // the argument is recorded with another value than evaluation gave
+  lossy_flow,         // the new value may give the same result, as through `length`
+  configured_value,   // a destroyed object's value came from its configuration, and may stay valid
+  not_created,        // the consumer is not in the state yet
+  provider_fact,      // the provider does so for some values only, or no catalogue says what it does
+  side_effect,        // this attribute follows the changed argument in some cases only
+  same_value,         // the value may come back the same
+  resized,            // a collection gains or loses elements, and may keep the one that is read
+  approximate_edge,   // the dependency may be on another part of a module
+  fallback,           // `try`, or a look-up that finds another object, may save the plan
 };
 constexpr auto names_of(Doubt) {
-  return name_list("possible_cause", "inferred_flow", "lossy_flow", "configured_value", "not_created", "provider_fact",
-                   "side_effect", "same_value", "resized", "approximate_edge", "fallback");
+  return name_list("possible_cause", "inferred_flow", "contradicted_flow", "lossy_flow", "configured_value",
+                   "not_created", "provider_fact", "side_effect", "same_value", "resized", "approximate_edge",
+                   "fallback");
 }
 
 constexpr Certainty certainty_given(std::optional<Doubt> doubt) {

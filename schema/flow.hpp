@@ -59,13 +59,16 @@ constexpr auto names_of(FlowKind) {
 
 // What a flow rests on, strongest first. Only the first gives a certain effect.
 enum class Evidence {
-  evaluated,  // the source was evaluated
-  mentioned,  // an expression that could not be evaluated mentions it
-  reference,  // the plan lists a reference to it
-  value,      // the graph reaches it, and a value matches
-  graph,      // the graph reaches it, and nothing says how
+  evaluated,     // the source was evaluated
+  contradicted,  // the same, but the plan or the state records something else
+  mentioned,     // an expression that could not be evaluated mentions it
+  reference,     // the plan lists a reference to it
+  value,         // the graph reaches it, and a value matches
+  graph,         // the graph reaches it, and nothing says how
 };
-constexpr auto names_of(Evidence) { return name_list("evaluated", "mentioned", "reference", "value", "graph"); }
+constexpr auto names_of(Evidence) {
+  return name_list("evaluated", "contradicted", "mentioned", "reference", "value", "graph");
+}
 
 // What the producer's own configuration says of the attribute, which decides whether a replacement keeps it.
 enum class SetBy {

@@ -26,6 +26,10 @@ FROM main.flow_history;
 
 CREATE TEMP VIEW switch_history AS SELECT 0 AS instance, '' AS argument, 0 AS is_on, 0 AS valid_to, 0 AS valid_from WHERE 0;
 
+CREATE TEMP VIEW export_history AS SELECT *, NULL AS arguments_checked, NULL AS arguments_reproduced FROM main.export_history;
+
+CREATE TEMP VIEW differing_argument_history AS SELECT 0 AS instance, '' AS path, 0 AS valid_to, 0 AS valid_from WHERE 0;
+
 -- Takes one step after another off `rest`, and `value` is that step. A quoted key ends at a quote that is not escaped.
 CREATE TEMP VIEW path AS
 WITH RECURSIVE walk(text, name, parts, schema_forms, rest) AS (

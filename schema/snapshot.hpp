@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "schema/argument_checks.hpp"
 #include "schema/condition.hpp"
 #include "schema/declared_graph.hpp"
 #include "schema/flow.hpp"
@@ -49,6 +50,7 @@ struct Snapshot : Provenance {
   std::vector<std::string> wide_values;  // their names, which no address can have
   std::vector<Flow> flows;
   std::vector<Switch> switches;
+  std::optional<ArgumentChecks> argument_checks;  // where there are both source and instances
   std::vector<Move> moves;
   std::vector<MoveArgument> move_arguments;
   std::vector<MoveCollateral> move_collateral;

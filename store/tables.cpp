@@ -29,9 +29,11 @@ std::vector<const Item*> ordered_by(const std::vector<Item>& items, Rank Item::*
 void fill_export(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   std::vector<std::string> inputs;
   for (const Origin input : snapshot.inputs) inputs.emplace_back(enum_name(input));
+  const std::optional<ArgumentChecks>& checks = snapshot.argument_checks;
   rows.add({ids.workspace, or_null(snapshot.terraform_version), json_strings(inputs), or_null(snapshot.backend),
             or_null(snapshot.lineage), snapshot.serial ? Field(*snapshot.serial) : Field(), snapshot.errored,
-            snapshot.complete});
+            snapshot.complete, checks ? Field(checks->checked) : Field(),
+            checks ? Field(checks->reproduced) : Field()});
 }
 
 void fill_warnings(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
@@ -139,6 +141,12 @@ void fill_observations(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   }
 }
 
+void fill_differing_arguments(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  if (!snapshot.argument_checks) return;
+  for (const DifferingArgument& argument : snapshot.argument_checks->differing)
+    rows.add({ids.instances.at(argument.instance), argument.path});
+}
+
 void fill_moves(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   for (const Move& move : snapshot.moves) {
     rows.add({ids.workspace, move.chain, move.hop, move.from, move.to, move.status, or_null(move.place.file),
@@ -222,7 +230,8 @@ const std::vector<HistoryTable>& history_tables() {
   static const std::vector<HistoryTable> tables = {
       {"export_history",
        {"id"},
-       {"terraform_version", "inputs", "backend", "lineage", "serial", "errored", "complete"},
+       {"terraform_version", "inputs", "backend", "lineage", "serial", "errored", "complete", "arguments_checked",
+        "arguments_reproduced"},
        fill_export},
       {"warning_history", {"id", "code", "message"}, {}, fill_warnings},
       {"warned_node_history",
@@ -268,6 +277,7 @@ const std::vector<HistoryTable>& history_tables() {
       {"switch_history", {"instance", "argument"}, {"is_on"}, fill_switches, kDescribesState},
       {"provider_history", {"id", "provider"}, {"version", "version_constraint"}, fill_providers},
       {"observation_history", {"id", "type", "path", "requirement", "forces_replacement"}, {}, fill_observations},
+      {"differing_argument_history", {"instance", "path"}, {}, fill_differing_arguments},
       {"move_history",
        {"id", "chain", "hop"},
        {"from_address", "to_address", "status", "file", "line", "cloud_id", "belongs_at", "note", "pending"},

@@ -47,11 +47,17 @@ std::string render_sections(const query::Subject& subject, const Sections& secti
 Answer answer_to(query::Session& session, const query::ShowRequest& request) {
   using query::table_of;
   const query::Description found = query::show(session, request);
-  const Sections sections{{"nodes", table_of(found.nodes)},           {"instances", table_of(found.instances)},
-                          {"changes", table_of(found.changes)},       {"arguments", table_of(found.arguments)},
-                          {"attributes", table_of(found.attributes)}, {"dependencies", table_of(found.dependencies)},
-                          {"dependents", table_of(found.dependents)}, {"links", table_of(found.links)},
-                          {"conditions", table_of(found.conditions)}, {"moves", table_of(found.moves)}};
+  const Sections sections{{"nodes", table_of(found.nodes)},
+                          {"instances", table_of(found.instances)},
+                          {"changes", table_of(found.changes)},
+                          {"arguments", table_of(found.arguments)},
+                          {"attributes", table_of(found.attributes)},
+                          {"dependencies", table_of(found.dependencies)},
+                          {"dependents", table_of(found.dependents)},
+                          {"links", table_of(found.links)},
+                          {"conditions", table_of(found.conditions)},
+                          {"moves", table_of(found.moves)},
+                          {"differing_arguments", table_of(found.differing_arguments)}};
   Answer answer;
   answer.add("workspace", query::Cell(found.subject.workspace)).add("address", query::Cell(found.subject.address));
   for (const auto& [name, table] : sections) answer.add(name, table);
@@ -66,7 +72,8 @@ Command show_command() {
       .summary = "Print all that is known of one subject",
       .details =
           "That is its declaration, instances, planned changes, arguments, identifiers and tags, direct "
-          "dependencies and dependents, links to other workspaces, conditions and moves.",
+          "dependencies and dependents, links to other workspaces, conditions and moves, and the arguments that are "
+          "recorded with another value than the source gives.",
       .examples = {"tfreach show network:aws_nat_gateway.this", "tfreach show subnet-12cdd279303b48bac"},
       .positionals = {{"SUBJECT", "An address, a cloud id or a workspace"}},
       .run = [](Invocation& call) { return answer_to(call.session(), query::ShowRequest{call.texts("SUBJECT")[0]}); },

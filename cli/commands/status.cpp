@@ -10,13 +10,17 @@ namespace {
 
 std::string render_status(const std::vector<query::WorkspaceStatus>& workspaces) {
   if (workspaces.empty()) return "The store holds no workspace.\n";
-  query::Table table{{"workspace", "captured", "age", "inputs", "terraform", "instances", "pending", "plan"}};
+  query::Table table{
+      {"workspace", "captured", "age", "inputs", "terraform", "instances", "pending", "plan", "reproduced"}};
   std::string warnings;
   for (const query::WorkspaceStatus& one : workspaces) {
     const char* plan = one.errored ? "errored" : one.complete ? "complete" : "partial";
+    const std::string reproduced =
+        one.arguments_checked ? fmt::format("{}/{}", one.arguments_reproduced.value_or(0), *one.arguments_checked)
+                              : "-";
     table.rows.push_back({one.workspace, one.captured_at, format_duration(one.age),
                           fmt::to_string(fmt::join(one.inputs.names(), ",")), one.terraform_version, one.instances,
-                          one.inputs.plan ? query::Cell(one.pending) : "-", one.inputs.plan ? plan : "-"});
+                          one.inputs.plan ? query::Cell(one.pending) : "-", one.inputs.plan ? plan : "-", reproduced});
     for (const auto& [workspace, code, message] : one.warnings) {
       warnings += fmt::format("{} {}: {} [{}]\n", paint(Style::yellow, "Warning:"), printable(workspace),
                               printable_lines(message), printable(code));
@@ -38,7 +42,10 @@ Answer answer_to(query::Session& session, const query::StatusRequest& request) {
     table.rows[index].emplace_back(one.age / 1000);
     answer.findings = answer.findings || !one.warnings.empty();
   }
-  answer.add("workspaces", std::move(table));
+  // The counts come last, so that the other columns of a CSV file keep their places.
+  answer.add("workspaces", table.select({"workspace", "captured_at", "inputs", "terraform_version", "errored",
+                                         "complete", "instances", "pending", "warnings", "age_seconds",
+                                         "arguments_checked", "arguments_reproduced"}));
   answer.renderers["text"] = [workspaces = std::move(workspaces)] { return render_status(workspaces); };
   return answer;
 }
@@ -47,7 +54,9 @@ Command status_command() {
   return {
       .name = "status",
       .summary = "List the workspaces, with the age, inputs and warnings of each",
-      .details = "`pending` counts the instances that the plan would change or read. A warning is a finding.",
+      .details =
+          "`pending` counts the instances that the plan would change or read. `reproduced` counts the arguments that "
+          "the source gives the value that is recorded, of those that could be compared. A warning is a finding.",
       .examples = {"tfreach status", "tfreach status --at yesterday network"},
       .positionals = {{"WORKSPACE", "Only these workspaces", Count::any}},
       .run = [](Invocation& call) { return answer_to(call.session(), query::StatusRequest{call.texts("WORKSPACE")}); },

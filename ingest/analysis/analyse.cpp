@@ -60,7 +60,7 @@ Snapshot snapshot_of(const Workspace& workspace, const Secrets& secrets, Finding
   for (const NodeId node : found.flow.protected_nodes) snapshot.nodes[node].prevent_destroy = true;
   snapshot.arguments = write_arguments(workspace, secrets);
   snapshot.edges = found.graph.edges();
-  snapshot.edges.insert(snapshot.edges.end(), found.flow.output_edges.begin(), found.flow.output_edges.end());
+  snapshot.edges.insert(snapshot.edges.end(), found.flow.edges.begin(), found.flow.edges.end());
   snapshot.instances.reserve(workspace.instances.size());
   for (InstanceId id{}; id < workspace.instances.size(); ++id) {
     snapshot.instances.push_back(
@@ -74,6 +74,7 @@ Snapshot snapshot_of(const Workspace& workspace, const Secrets& secrets, Finding
   snapshot.wide_values = std::move(found.flow.wide_values);
   snapshot.flows = std::move(found.flow.flows);
   snapshot.switches = std::move(found.switches);
+  snapshot.argument_checks = std::move(found.flow.checks);
   snapshot.moves = std::move(found.moves.moves);
   snapshot.move_arguments = std::move(found.moves.arguments);
   snapshot.move_collateral = std::move(found.moves.collateral);

@@ -15,6 +15,7 @@
 #include "ingest/read/state/raw_state.hpp"
 #include "ingest/read/state/state_json.hpp"
 #include "ingest/workspace/blocks.hpp"
+#include "ingest/workspace/pending_moves.hpp"
 #include "ingest/workspace/providers.hpp"
 #include "schema/error.hpp"
 
@@ -244,8 +245,8 @@ Inputs read_inputs(const WorkspaceFiles& files, const ReadOptions& options, std:
   reader.read_plan_and_state();
   reader.read_graphs();
   reader.read_configuration();
+  make_pending_moves(workspace);
   index_blocks(workspace);
-  workspace.moves = moves::AppliedMoves(workspace.configuration, workspace.instances);
   return reader.inputs();
 }
 

@@ -10,12 +10,12 @@ namespace tfreach::ingest::moves {
 
 // The hops that concern one object, in order. With blocks from a to b, b to c and c to d, and the object at b in the
 // state, the first hop is `spent`. A plan lists the object at d and has the other two as `planned`. A state alone lists
-// it at b, so they are `unplanned`, and d is its `destination`.
+// it at b, so they are `unplanned`, and d is its `destination`, to which make_pending_moves takes it.
 struct Chain {
   std::vector<Hop> spent;      // may have brought it to where the state has it
   std::vector<Hop> planned;    // the plan takes these, and they end at the instance's address
   std::vector<Hop> unplanned;  // lead on from that address, but no plan takes them
-  bool implied = false;        // the last planned hop is Terraform's own, for a `count` that came or went
+  bool implied = false;        // the last hop is Terraform's own, for a `count` that came or went
   // Where a plan would take it, if none lists it and it can move at all. A move to an occupied address is skipped.
   std::optional<Address> destination;
 

@@ -3,6 +3,13 @@
 #include <algorithm>
 
 namespace tfreach::ingest {
+namespace {
+
+std::string instance_key(const Address& address, const std::string& deposed) {
+  return deposed.empty() ? to_string(address) : to_string(address) + ' ' + deposed;
+}
+
+}  // namespace
 
 std::optional<NodeId> Workspace::find_node(const Address& address) const {
   const auto found = node_ids_.find(to_string(address));
@@ -34,12 +41,8 @@ std::span<const InstanceId> Workspace::instances_of(NodeId node, const ModulePat
 }
 
 const Address& Workspace::state_address(InstanceId id) const {
-  return moves.chain(id).planned.empty() ? instances[id].address : *instances[id].previous_address;
-}
-
-const Address& Workspace::moved_address(InstanceId id) const {
-  const std::optional<Address>& destination = moves.chain(id).destination;
-  return destination ? *destination : instances[id].address;
+  const moves::Chain& chain = moves.chain(id);
+  return chain.planned.empty() && !chain.destination ? instances[id].address : *instances[id].previous_address;
 }
 
 NodeId Workspace::add_node(const Address& address, Origin origin) {
@@ -49,13 +52,21 @@ NodeId Workspace::add_node(const Address& address, Origin origin) {
 }
 
 InstanceId Workspace::add_instance(const Address& address, const std::string& deposed, Origin origin) {
-  const std::string key = deposed.empty() ? to_string(address) : to_string(address) + ' ' + deposed;
-  const auto [entry, added] = instance_ids_.try_emplace(key, instances.next_id());
+  const auto [entry, added] = instance_ids_.try_emplace(instance_key(address, deposed), instances.next_id());
   if (added) {
     instances.push_back({.address = address, .deposed = deposed, .node = add_node(without_keys(address), origin)});
     values.emplace_back();
   }
   return entry->second;
+}
+
+void Workspace::move_instance(InstanceId id, const Address& destination) {
+  RecordedInstance& instance = instances[id];
+  instance_ids_.erase(instance_key(instance.address, instance.deposed));
+  instance_ids_[instance_key(destination, instance.deposed)] = id;
+  if (!instance.previous_address) instance.previous_address = instance.address;
+  instance.address = destination;
+  instance.node = add_node(without_keys(destination), blocks[instance.node].origin);
 }
 
 }  // namespace tfreach::ingest

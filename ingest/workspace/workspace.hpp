@@ -76,6 +76,7 @@ class Workspace : public Provenance {
   JsonArena arena;
   Configuration configuration;
   std::shared_ptr<DataFiles> data_files;  // which are read only as evaluation asks for them; null without source
+  Configuration planned_configuration;    // the plan's own, once the source has taken its place
   ById<NodeId, Block> blocks;
   ById<InstanceId, RecordedInstance> instances;
   ById<InstanceId, InstanceValues> values;
@@ -99,13 +100,13 @@ class Workspace : public Provenance {
   const BlockArgument* argument(NodeId node, std::string_view argument_name) const;
   std::span<const InstanceId> instances_of(NodeId node) const { return blocks[node].instances; }
   std::span<const InstanceId> instances_of(NodeId node, const ModulePath& module_instance) const;
-  // Where the state has an instance, and where the `moved` blocks take it. A plan lists it at the second.
+  // Where the state has an instance. Its own address is where the `moved` blocks take it.
   const Address& state_address(InstanceId id) const;
-  const Address& moved_address(InstanceId id) const;
 
   // For the readers. The first two add only what is new.
   NodeId add_node(const Address& address, Origin origin);
   InstanceId add_instance(const Address& address, const std::string& deposed, Origin origin);
+  void move_instance(InstanceId id, const Address& destination);
   void warn(std::string code, std::string message, std::vector<NodeId> nodes = {}) {
     warnings.push_back({{std::move(code), std::move(message), std::move(nodes)}});
   }

@@ -47,6 +47,12 @@ class PlanReader {
         session.look_up("SELECT id, text FROM address WHERE id BETWEEN :id << 32 AND (:id << 32) + 0xffffffff",
                         {{"id", start.proposed}});
     for (const Row row : addresses) ids_[row["text"].text()] = row["id"].integer();
+    // The store lists an object where its pending move takes it, and a plan names it by where the state has it.
+    const Table moving = session.look_up(
+        "SELECT id, previous_address FROM _instance"
+        " WHERE id BETWEEN :id << 32 AND (:id << 32) + 0xffffffff AND previous_address NOT NULL",
+        {{"id", start.proposed}});
+    for (const Row row : moving) ids_[row["previous_address"].text()] = row["id"].integer();
   }
 
   void add_instance(const Instance& instance) {

@@ -81,6 +81,7 @@ WITH RECURSIVE
     UNION  -- A change reaches what reads it. In the workspace of a proposed plan, that plan has the answer.
     SELECT 'arrives', flow.consumer, flow.argument, argument.name, argument.parts,
            coalesce(response.doubt, step.doubt, CASE
+             WHEN flow.evidence = 'contradicted' THEN 'contradicted_flow'
              WHEN flow.evidence <> 'evaluated' AND NOT (flow.evidence = 'reference' AND flow.kind = 'defer')
                THEN 'inferred_flow'
              WHEN lossy AND NOT unknown THEN 'lossy_flow'

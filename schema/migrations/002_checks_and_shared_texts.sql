@@ -264,8 +264,8 @@ CREATE TABLE flow_history (
            OR kind = 'wide' OR kind = 'import' OR kind = 'action_condition' OR kind = 'invoke'
            OR kind = 'prevent_destroy'),
   evidence     TEXT NOT NULL      -- Evidence: what the flow rests on
-    CHECK (evidence = 'evaluated' OR evidence = 'mentioned' OR evidence = 'reference' OR evidence = 'value'
-           OR evidence = 'graph'),
+    CHECK (evidence = 'evaluated' OR evidence = 'contradicted' OR evidence = 'mentioned' OR evidence = 'reference'
+           OR evidence = 'value' OR evidence = 'graph'),
   set_by       TEXT NOT NULL      -- SetBy: whether the attribute is configured, or left to the provider
     CHECK (set_by = 'configured' OR set_by = 'unset' OR set_by = 'generated' OR set_by = 'empty'
            OR set_by = 'unsure'),
@@ -286,6 +286,19 @@ CREATE TABLE switch_history (
   is_on    INTEGER NOT NULL,
   valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
   PRIMARY KEY (instance, valid_to, argument)
+) WITHOUT ROWID;
+
+-- How many evaluated arguments were compared with their recorded values, and how many agreed. NULL without source, or
+-- without instances.
+ALTER TABLE export_history ADD COLUMN arguments_checked INTEGER;
+ALTER TABLE export_history ADD COLUMN arguments_reproduced INTEGER;
+
+-- Those that did not agree.
+CREATE TABLE differing_argument_history (
+  instance INTEGER NOT NULL,
+  path     TEXT NOT NULL,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
+  PRIMARY KEY (instance, valid_to, path)
 ) WITHOUT ROWID;
 
 -- Each attribute path of a flow or a link key, taken apart by store/paths.cpp. Both lists have an entry for each

@@ -6,7 +6,7 @@ CREATE TEMP VIEW flows (  -- Which argument takes its value from which attribute
   producer_workspace,
   producer,           -- an instance, or another workspace's output
   attribute,          -- null for any change to it; `.#` stands for a collection's length and keys
-  evidence,           -- evaluated, mentioned, reference, value or graph; between workspaces, that of `links`
+  evidence,           -- evaluated, contradicted, mentioned, reference, value or graph; between workspaces, that of `links`
   kind                -- value, ignored, trigger, defer, key, count, for_each, condition, provider, output, import, action_condition, invoke, prevent_destroy, or a link's
 ) AS
 SELECT a.workspace, a.address, argument, b.workspace, b.address, nullif(attribute, ''), evidence, kind

@@ -10,7 +10,7 @@ CREATE TEMP VIEW instances (  -- Each instance in a plan or a state, and each de
   action,            -- no-op, create, read, update, replace, delete, forget, ...; null where no plan lists it
   action_reason,     -- Terraform's own: replace_because_cannot_update, ...
   actions,           -- the plan's list, which gives the order of a replacement: create,delete
-  previous_address,  -- where the plan moves it from
+  previous_address,  -- where the state has it, if the plan or a pending `moved` block takes it from there
   drift,             -- what a refresh found had happened outside Terraform: update or delete
   in_state,          -- 0 if it is only planned
   tainted,

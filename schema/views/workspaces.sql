@@ -9,12 +9,15 @@ CREATE TEMP VIEW workspaces (  -- Each workspace, as its latest export gave it.
   complete,           -- 0 if the plan was targeted or deferred something
   backend,            -- where its state lives, if the source says
   lineage,            -- of a raw state
-  serial              -- of a raw state
+  serial,             -- of a raw state
+  arguments_checked,  -- how many evaluated arguments were compared with the plan or state; null without source or instances
+  arguments_reproduced  -- how many of those came out as they are recorded
 ) AS
 SELECT workspace.name,
        (SELECT replace(strftime('%Y-%m-%dT%H:%M:%fZ', max(captured_at) / 1000.0, 'unixepoch'), '.000Z', 'Z')
         FROM capture WHERE capture.workspace = workspace.id AND captured_at <= (SELECT time FROM _horizon)),
-       terraform_version, inputs, errored, complete, export.backend, export.lineage, serial
+       terraform_version, inputs, errored, complete, export.backend, export.lineage, serial,
+       arguments_checked, arguments_reproduced
 FROM workspace CROSS JOIN _export AS export ON export.id = workspace.id << 32;
 
 CREATE TEMP VIEW captures (  -- Each export that was ingested, whether or not it changed anything.

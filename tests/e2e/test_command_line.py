@@ -125,6 +125,7 @@ def test_show_gathers_what_is_known(estate):
 def test_status_gives_age_inputs_and_warnings(tfreach, corpus, examples):
     tfreach.ingest(corpus / "language/conditions", examples / "estate/network", "--at", "2020-03-01T02:00:00Z")
     troubled, sound = tfreach.json("status", "--at", "2020-03-01T09:00:00Z")["workspaces"]
+    assert sound.pop("arguments_reproduced") == sound.pop("arguments_checked") > 50
     assert sound == {
         "workspace": "network", "captured_at": "2020-03-01T02:00:00Z", "inputs": ["plan", "dot", "source"],
         "terraform_version": "1.15.5", "errored": False, "complete": True, "instances": 25, "pending": 0,

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
+#include "tests/support/moved.hpp"
 #include "tests/support/test_store.hpp"
+#include "tests/support/workspace.hpp"
 
 namespace tfreach::query {
 namespace {
@@ -35,6 +37,25 @@ TEST(Subject, MeansOneThingOrSaysWhyNot) {
       EXPECT_STREQ(error.what(), expected);
     }
   }
+}
+
+TEST(Subject, IsEitherAddressOfAPendingMove) {
+  const test::TestWorkspace input{"resource \"t\" \"new\" { count = 2 }\nresource \"t\" \"counted\" { count = 1 }\n" +
+                                      test::moved("t.old", "t.new") + test::moved("module.a", "module.b"),
+                                  {{"t.old[0]"}, {"t.old[1]"}, {"t.counted"}, {"module.a.t.x"}}};
+  test::TestStore store;
+  store.ingest(input.snapshot());
+  Session session(store.path(), std::nullopt);
+  const std::pair<const char*, const char*> cases[] = {{"t.old", "t.new"},
+                                                       {"test:t.old[1]", "t.new[1]"},
+                                                       {"t.counted", "t.counted[0]"},
+                                                       {"module.a", "module.b"},
+                                                       {"module.a.t.x", "module.b.t.x"}};
+  for (const auto& [before, after] : cases) {
+    EXPECT_FALSE(resolve_subject(session, after).instances.empty()) << after;
+    EXPECT_EQ(resolve_subject(session, before).instances, resolve_subject(session, after).instances) << before;
+  }
+  EXPECT_THROW(resolve_subject(session, "t.old[2]"), Error);
 }
 
 }  // namespace

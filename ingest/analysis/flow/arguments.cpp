@@ -24,28 +24,32 @@ void ArgumentWalk::describe(ConfiguredPaths& configured, const InstanceValues& v
   }
 }
 
-bool ArgumentWalk::run(const hcl::Body& body) {
-  walk(body, "", false);
-  return resolved_;
+EvaluatedBlock ArgumentWalk::run(const hcl::Body& body) {
+  EvaluatedBlock evaluated;
+  walk(body, evaluated, false);
+  return evaluated;
 }
 
-void ArgumentWalk::walk(const hcl::Body& body, const std::string& path, bool doubt) {
+void ArgumentWalk::walk(const hcl::Body& body, EvaluatedBlock& into, bool doubt) {
   for (const hcl::Attribute& attribute : body.attributes) {
-    argument(with_name(path, attribute.name), evaluator_.value_of(*attribute.expr), doubt);
+    const Value value = evaluator_.value_of(*attribute.expr);
+    into.arguments.push_back(
+        {attribute.name, with_name(into.path, attribute.name), doubt ? unsure_of({&value, 1}) : value});
+    argument(into.arguments.back().path, into.arguments.back().value);
   }
   std::map<std::string_view, std::int64_t> counts;
   for (const hcl::Block& block : body.blocks) {
     if (block.type != "dynamic") {
-      nested_block(block.body, with_name(path, block.type), counts[block.type], doubt);
+      nested_block(block.body, block.type, into, counts[block.type], doubt);
     } else if (!block.labels.empty()) {
-      dynamic_block(block, with_name(path, block.labels[0]), counts[block.labels[0]], doubt);
+      dynamic_block(block, into, counts[block.labels[0]], doubt);
     }
   }
 }
 
-void ArgumentWalk::argument(const std::string& path, Value value, bool doubt) {
-  if (doubt) value = unsure_of({&value, 1});
-  resolved_ = resolved_ && !value.deep().unresolved();
+void ArgumentWalk::argument(const std::string& path, const Value& value) {
+  if (!value.is_concrete()) undecided_.push_back(path);
+  if (value.deep().unresolved()) unresolved_.push_back(path);
   const bool maybe_ignored = std::find(maybe_ignored_.begin(), maybe_ignored_.end(), path) != maybe_ignored_.end();
   sink_.add_value(consumer_, path, kind_, value, ignored_, maybe_ignored ? Evidence::mentioned : Evidence::evaluated);
   if (configured_ == nullptr || value.is(Kind::null)) return;
@@ -58,20 +62,24 @@ void ArgumentWalk::argument(const std::string& path, Value value, bool doubt) {
   configured_->note_argument(consumer_.instance(), schema_path(path), unsure ? SetBy::unsure : SetBy::configured);
 }
 
-void ArgumentWalk::nested_block(const hcl::Body& body, const std::string& path, std::int64_t& count, bool doubt) {
+void ArgumentWalk::nested_block(const hcl::Body& body, std::string_view type, EvaluatedBlock& outer,
+                                std::int64_t& count, bool doubt) {
+  const std::string path = with_name(outer.path, type);
   if (configured_ != nullptr) configured_->note_block(consumer_.instance(), schema_path(path));
   const bool single = values_ != nullptr && attribute_value(*values_, path).is_object();
-  walk(body, single ? path : with_index(path, count++), doubt);
+  outer.blocks.push_back({type, single ? path : with_index(path, count++), doubt});
+  walk(body, outer.blocks.back(), doubt);
 }
 
-void ArgumentWalk::dynamic_block(const hcl::Block& block, const std::string& path, std::int64_t& count, bool doubt) {
+void ArgumentWalk::dynamic_block(const hcl::Block& block, EvaluatedBlock& outer, std::int64_t& count, bool doubt) {
+  const std::string path = with_name(outer.path, block.labels[0]);
   const hcl::ExprPtr for_each = hcl::find_attribute(block.body, "for_each");
   const hcl::ExprPtr iterator = hcl::find_attribute(block.body, "iterator");
   const auto content = std::find_if(block.body.blocks.begin(), block.body.blocks.end(),
                                     [](const hcl::Block& inner) { return inner.type == "content"; });
   if (for_each == nullptr || content == block.body.blocks.end()) return;
   const Value rounds = evaluator_.value_of(*for_each);
-  resolved_ = resolved_ && !rounds.deep().unresolved();
+  if (rounds.deep().unresolved()) unresolved_.push_back(path);
   sink_.add_value(consumer_, path, kind_, Value::opaque(rounds.shape().loosened(doubt ? kMentioned : kLossy)),
                   ignored_);
   const Value bare = rounds.bare();
@@ -79,7 +87,7 @@ void ArgumentWalk::dynamic_block(const hcl::Block& block, const std::string& pat
   for (std::size_t index = 0; index < (opaque ? 1 : bare.length()); ++index) {
     evaluator_.bind(iterator != nullptr ? iterator->text : block.labels[0],
                     opaque ? each_object(rounds, rounds) : each_object(bare.key_value(index), bare.at(index)));
-    nested_block(content->body, path, count, doubt || opaque);
+    nested_block(content->body, block.labels[0], outer, count, doubt || opaque);
     evaluator_.unbind();
   }
 }

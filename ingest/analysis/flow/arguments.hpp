@@ -9,6 +9,21 @@
 
 namespace tfreach::ingest {
 
+struct EvaluatedArgument {
+  std::string_view name;
+  std::string path;  // `rule[0].port`
+  Value value;
+};
+
+// A resource's body, or a nested block, with its dynamic blocks written out.
+struct EvaluatedBlock {
+  std::string_view type;
+  std::string path;
+  bool stands_for_any_number = false;  // it comes of a dynamic block whose rounds are not known
+  std::vector<EvaluatedArgument> arguments;
+  std::vector<EvaluatedBlock> blocks;
+};
+
 // Evaluates the body of one block instance, with its nested and dynamic blocks, into flows.
 class ArgumentWalk {
  public:
@@ -20,15 +35,20 @@ class ArgumentWalk {
   void describe(ConfiguredPaths& configured, const InstanceValues& values,
                 const std::vector<AttributePath>& ignore_changes, bool untyped);
 
-  // Returns whether every value could be followed to its end.
-  bool run(const hcl::Body& body);
+  EvaluatedBlock run(const hcl::Body& body);
+
+  // The paths of the arguments whose values are not known in full.
+  const std::vector<std::string>& undecided() const { return undecided_; }
+  // Of the arguments and dynamic blocks that read something that was not evaluated at all.
+  const std::vector<std::string>& unresolved() const { return unresolved_; }
 
  private:
   // `doubt` is set inside a dynamic block whose rounds are not known.
-  void walk(const hcl::Body& body, const std::string& path, bool doubt);
-  void argument(const std::string& path, Value value, bool doubt);
-  void dynamic_block(const hcl::Block& block, const std::string& path, std::int64_t& count, bool doubt);
-  void nested_block(const hcl::Body& body, const std::string& path, std::int64_t& count, bool doubt);
+  void walk(const hcl::Body& body, EvaluatedBlock& into, bool doubt);
+  void argument(const std::string& path, const Value& value);
+  void dynamic_block(const hcl::Block& block, EvaluatedBlock& outer, std::int64_t& count, bool doubt);
+  void nested_block(const hcl::Body& body, std::string_view type, EvaluatedBlock& outer, std::int64_t& count,
+                    bool doubt);
 
   Evaluator& evaluator_;
   FlowSink& sink_;
@@ -39,7 +59,8 @@ class ArgumentWalk {
   std::vector<std::string> ignored_;
   // Ignoring `input["key"]` ignores all of `input` if that is an object and not a map, which only a schema could tell.
   std::vector<std::string> maybe_ignored_;
-  bool resolved_ = true;
+  std::vector<std::string> undecided_;
+  std::vector<std::string> unresolved_;
 };
 
 // The `each` of an instance, or the iterator of a dynamic block.

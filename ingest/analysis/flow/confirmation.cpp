@@ -6,7 +6,6 @@
 
 #include "ingest/analysis/flow/configured.hpp"
 #include "ingest/analysis/flow/value_index.hpp"
-#include "ingest/analysis/identity/text_index.hpp"
 #include "schema/identifier.hpp"
 
 namespace tfreach::ingest {
@@ -25,15 +24,6 @@ std::string lines_of(Json value, const std::string& path, std::string_view withi
       text.append(base64_text(leaf.text).value_or(std::string(leaf.text))) += '\n';
   }
   return text;
-}
-
-// The indexed values that the text has. A name within a longer one may be there by chance, and confirms nothing.
-std::set<std::string_view> whole_names_in(const TextIndex& index, std::string_view text) {
-  std::set<std::string_view> names;
-  for (const TextIndex::Occurrence& found : index.find_in(text)) {
-    if (!found.in_longer_name) names.insert(found.value);
-  }
-  return names;
 }
 
 void confirm_argument(const Workspace& workspace, const std::string& argument_text, const std::vector<Flow*>& sources) {
@@ -74,12 +64,22 @@ void confirm_mentions(const Workspace& workspace, InstanceId consumer, std::span
   for (const auto& [argument, sources] : by_argument) {
     if (sources.size() <= kMaxSources &&
         std::any_of(sources.begin(), sources.end(), [&](const Flow* flow) { return is_mention(*flow); })) {
-      // The blocks of a set are not in the order in which they were written.
-      const std::string root(root_of(argument));
-      confirm_argument(
-          workspace, lines_of(attribute_value(workspace.values[consumer], root), root, schema_path(argument)), sources);
+      confirm_argument(workspace, recorded_lines(workspace.values[consumer], argument), sources);
     }
   }
+}
+
+std::string recorded_lines(const InstanceValues& values, std::string_view argument) {
+  const std::string root(root_of(argument));
+  return lines_of(attribute_value(values, root), root, schema_path(argument));
+}
+
+std::set<std::string_view> whole_names_in(const TextIndex& index, std::string_view text) {
+  std::set<std::string_view> names;
+  for (const TextIndex::Occurrence& found : index.find_in(text)) {
+    if (!found.in_longer_name) names.insert(found.value);
+  }
+  return names;
 }
 
 }  // namespace tfreach::ingest

@@ -6,12 +6,14 @@
 #include <map>
 #include <set>
 
+#include "ingest/analysis/flow/argument_check.hpp"
 #include "ingest/analysis/flow/arguments.hpp"
 #include "ingest/analysis/flow/confirmation.hpp"
 #include "ingest/analysis/flow/expansion.hpp"
 #include "ingest/analysis/flow/imports.hpp"
 #include "ingest/analysis/flow/json_blocks.hpp"
 #include "ingest/analysis/flow/lifecycle.hpp"
+#include "ingest/analysis/flow/narrowing.hpp"
 #include "ingest/analysis/flow/unknown_lists.hpp"
 #include "ingest/analysis/flow/unread_files.hpp"
 #include "ingest/language/conversion.hpp"
@@ -52,17 +54,21 @@ class Evaluation {
         graph_(graph),
         sink_(sink),
         configured_(configured),
-        scopes_(workspace.configuration.modules.size()) {
+        checker_(workspace, facts, done_.checks, done_.unaccounted),
+        scopes_(workspace.configuration.modules.size()),
+        reads_unset_variable_(workspace.blocks.size()) {
     context_ = {sink.traces().unresolved(), sink.traces().impure(), Dialect::of_version(workspace.terraform_version),
                 kSteps + kStepsPerInstance * workspace.instances.size()};
     context_.files = workspace.data_files.get();
     context_.workspace = workspace.terraform_workspace;
     done_ = {ById<InstanceId, bool>(workspace.instances.size()), ById<NodeId, bool>(workspace.blocks.size())};
-    for (const RecordedInstance& instance : workspace.instances) {
-      ModulePath caller;
-      for (const ModuleStep& step : instance.address.module) {
-        keys_in_use_[to_string(caller) + '/' + step.name].insert(step.key);
-        caller.push_back(step);
+    for (const Block& block : workspace.blocks) {
+      for (const InstanceId instance : block.instances) {
+        ModulePath caller;
+        for (const ModuleStep& step : workspace.instances[instance].address.module) {
+          keys_in_use_[to_string(caller) + '/' + step.name].insert(step.key);
+          caller.push_back(step);
+        }
       }
     }
   }
@@ -75,6 +81,7 @@ class Evaluation {
     for (const NodeId node : graph_.in_order()) {
       if (workspace_.declaration(node) == nullptr) continue;
       const std::size_t first_flow = sink_.flows.size();
+      inherit_unset_variables(node);
       try {
         for (Scope* scope : scopes_[workspace_.blocks[node].module]) evaluate_block(node, *scope);
       } catch (const TooMuchWork&) {
@@ -96,6 +103,14 @@ class Evaluation {
          fmt::format("{}:{}: {} is past the evaluation limit ({} steps, or a value of {} parts), so it is refused: "
                      "what flows through it is inferred as if there were no source",
                      place.file, place.line, to_string(workspace_.address(node)), kSteps, kMaxValueSize)});
+  }
+
+  // A resource passes none on, since its values are recorded.
+  void inherit_unset_variables(NodeId node) {
+    for (const Edge* edge : graph_.edges(node)) {
+      if (reads_unset_variable_[edge->dependency] && !is_resource_kind(workspace_.address(edge->dependency).kind))
+        reads_unset_variable_[node] = true;
+    }
   }
 
   void evaluate_block(NodeId node, Scope& scope) {
@@ -144,8 +159,9 @@ class Evaluation {
     const std::string& name = workspace_.address(node).name;
     scope.outputs[name] = value;
     if (scope.caller != nullptr) return;
+    const std::size_t first_flow = sink_.flows.size();
     sink_.add_value(node, with_name("outputs", name), FlowKind::output, value);
-    done_.outputs[node] = !value.deep().unresolved();
+    done_.outputs[node] = checker_.check_output(node, value, flows_from(first_flow)) && !value.deep().unresolved();
   }
 
   void define_variable(NodeId node, Scope& scope) {
@@ -160,6 +176,7 @@ class Evaluation {
           (source->value ? constants.value_of(*source->value) : Value::opaque()).with(value ? value->deep() : Trace());
     }
     if (source != nullptr && source->type) value = converted(*value, *source->type, constants);
+    if (scope.caller == nullptr && !value->is_concrete()) reads_unset_variable_[node] = true;
     scope.values[to_string(declaration.address)] = std::move(*value);
   }
 
@@ -202,15 +219,20 @@ class Evaluation {
     CallInstances& call = scope.calls[declaration.address.name];
     call.repetition = expansion.repetition();
     const auto& in_use = keys_in_use_[to_string(scope.path) + '/' + declaration.address.name];
-    if (!keys) keys.emplace(in_use.begin(), in_use.end());
-    if (!declaration.source || workspace_.configuration.modules[child->second].origin != Origin::source)
+    // An instance without resources shows in no state, and may still pass values on.
+    if (!declaration.source || workspace_.configuration.modules[child->second].origin != Origin::source ||
+        (!keys && in_use.empty()))
       call.unlisted = context_.unresolved;
+    const std::size_t given = keys ? keys->size() : in_use.size();
+    if (!keys) keys.emplace();
+    keys->insert(keys->end(), in_use.begin(), in_use.end());
     for (const InstanceKey& key : *keys) {
       context_.spend(kStepsPerModuleInstance);
       auto inner = std::make_unique<Scope>(Scope{scope.path, &scope, expansion.bindings(key)});
       inner->directory = workspace_.configuration.modules[child->second].directory;
       inner->path.push_back({declaration.address.name, key});
       if (call.instances.contains(key)) continue;
+      if (&key >= keys->data() + given || strays_.contains(&scope)) strays_.insert(inner.get());
       calls_[inner.get()] = &declaration;
       scopes_[child->second].push_back(inner.get());
       call.instances[key] = std::move(inner);
@@ -244,10 +266,12 @@ class Evaluation {
     return Value::object(std::move(members));
   }
 
-  void publish_instances(NodeId node, Scope& scope, const Expansion* typed_by = nullptr) {
+  void publish_instances(NodeId node, Scope& scope, const std::vector<InstanceKey>& unrecorded = {},
+                         const Expansion* typed_by = nullptr) {
     if (!graph_.has_dependents(node) && !has_actions_) return;  // what their conditions read is no dependency
     const BlockSource* source = workspace_.declaration(node)->source.get();
     std::vector<std::pair<InstanceKey, Value>> instances;
+    for (const InstanceKey& key : unrecorded) instances.emplace_back(key, Value::opaque(context_.unresolved));
     for (const InstanceId instance : workspace_.instances_of(node, scope.path)) {
       const InstanceKey& key = workspace_.instances[instance].address.key;
       const Value configured = typed_by != nullptr
@@ -267,6 +291,8 @@ class Evaluation {
     Evaluator outside(context_, scope);
     const Expansion expansion(source, outside);
     record_expansion(node, expansion);
+    const KeyComparison keys = compare_keys(node, scope, expansion);
+    if (!keys.unrecorded.empty()) publish_instances(node, scope, keys.unrecorded);
     for (const InstanceId instance : workspace_.instances_of(node, scope.path)) {
       const FlowEnd consumer(instance);
       Evaluator evaluator(context_, scope, expansion.bindings(workspace_.instances[instance].address.key));
@@ -275,21 +301,56 @@ class Evaluation {
                          typing_of(instance) != Typing::schema);
       const std::optional<hcl::Body> json_body = with_json_blocks(source.body, workspace_, facts_, instance);
       const std::size_t first_flow = sink_.flows.size();
-      const bool resolved = arguments.run(json_body ? *json_body : source.body);
+      const EvaluatedBlock body = arguments.run(json_body ? *json_body : source.body);
+      narrow_to_recorded(workspace_, instance, arguments.undecided(), sink_.flows, first_flow);
       // In a value without a schema, what is in doubt may be whether `ignore_changes` covers it.
       if (source.ignore_changes.empty() || typing_of(instance) == Typing::schema)
-        confirm_mentions(workspace_, instance, std::span(sink_.flows).subspan(first_flow));
-      doubt_unknown_lists(workspace_, facts_, instance, std::span(sink_.flows).subspan(first_flow));
+        confirm_mentions(workspace_, instance, flows_from(first_flow));
+      leave_to_inference(instance, arguments, flows_from(first_flow));
+      doubt_unknown_lists(workspace_, facts_, instance, flows_from(first_flow));
       for (const hcl::ExprPtr& trigger : source.replace_triggered_by) {
-        sink_.add(consumer, "replace_triggered_by", FlowKind::trigger, evaluator.value_of(*trigger).deep(),
+        const Trace trace = evaluator.value_of(*trigger).deep();
+        sink_.add(consumer, "replace_triggered_by", FlowKind::trigger, trace,
                   depends_on_type(*trigger) ? Evidence::mentioned : Evidence::evaluated);
+        if (trace.unresolved()) done_.unaccounted.arguments.push_back({instance, "replace_triggered_by"});
+      }
+      const bool is_stray = keys.strays.contains(instance);
+      if (is_stray) {
+        contradict(flows_from(first_flow));
+      } else {
+        checker_.check_instance(instance, body, flows_from(first_flow));
       }
       if (!source.conditions.empty()) evaluator.bind("self", instance_value(instance));
       check_conditions(node, evaluator);
-      done_.instances[instance] = resolved;
+      done_.instances[instance] = !is_stray;
     }
     if (workspace_.address(node).type == "terraform_data" && source.ignore_changes.empty())
-      publish_instances(node, scope, &expansion);
+      publish_instances(node, scope, keys.unrecorded, &expansion);
+  }
+
+  std::span<Flow> flows_from(std::size_t first) { return std::span(sink_.flows).subspan(first); }
+
+  KeyComparison compare_keys(NodeId node, const Scope& scope, const Expansion& expansion) {
+    // A module instance that the source does not give has none of its resources from it.
+    const auto given = strays_.contains(&scope) ? std::vector<InstanceKey>() : expansion.keys();
+    if (!given) return {};
+    context_.spend(given->size());
+    return compare_instance_keys(workspace_, node, scope.path, *given, done_.unaccounted);
+  }
+
+  void leave_to_inference(InstanceId instance, const ArgumentWalk& arguments, std::span<const Flow> flows) {
+    for (const std::string& path : arguments.unresolved())
+      done_.unaccounted.arguments.push_back({instance, std::string(root_of(path))});
+    const NodeId node = workspace_.instances[instance].node;
+    if (!reads_unset_variable_[node]) return;
+    for (const std::string& path : arguments.undecided()) {
+      const auto is_open = [&](const Flow& flow) {
+        return flow.kind == FlowKind::value && flow.evidence == Evidence::mentioned && is_within(flow.argument, path);
+      };
+      if (std::none_of(flows.begin(), flows.end(), is_open)) continue;
+      done_.unaccounted.arguments.push_back({instance, std::string(root_of(path)), Mismatch::unset_variable});
+      done_.unaccounted.blocks.emplace_back(node, Mismatch::unset_variable);
+    }
   }
 
   // The argument is the condition's position in its block.
@@ -311,8 +372,11 @@ class Evaluation {
                                         [](const Block& block) { return block.address.kind == NodeKind::action; });
   EvaluationContext context_;
   Evaluated done_;
+  ArgumentChecker checker_;
   Scope root_;
   std::vector<std::vector<Scope*>> scopes_;  // by module
+  ById<NodeId, bool> reads_unset_variable_;
+  std::set<const Scope*> strays_;  // the module instances that are recorded, and that the source does not give
   std::unordered_map<const Scope*, const Declaration*> calls_;
   std::unordered_map<std::string, std::set<InstanceKey>> keys_in_use_;  // by the caller's path and the call's name
   std::map<std::pair<const void*, const hcl::Expr*>, std::pair<Value, Value>> conversions_;

@@ -4,16 +4,19 @@
 
 #include "ingest/analysis/flow/configured.hpp"
 #include "ingest/analysis/flow/flow_sink.hpp"
+#include "ingest/analysis/flow/unaccounted.hpp"
 #include "ingest/analysis/graph/declared_graph.hpp"
 
 namespace tfreach::ingest {
 
-// What evaluation accounted for in full. The rest is left to inference.
+// What evaluation accounted for. The rest is left to inference, as fallback.hpp describes.
 struct Evaluated {
   ById<InstanceId, bool> instances;
   ById<NodeId, bool> outputs;
   std::vector<Warning> warnings;
   std::vector<NodeId> protected_nodes;  // whose `prevent_destroy` is an expression that comes to true
+  Unaccounted unaccounted;              // within those instances
+  ArgumentChecks checks;
 };
 
 // Evaluates every declaration that has source, in each instance of its module, over the values of the plan or state.

@@ -3,8 +3,8 @@
 #include <set>
 
 #include "ingest/analysis/flow/deferral.hpp"
+#include "ingest/analysis/flow/fallback.hpp"
 #include "ingest/analysis/flow/guessed_configured.hpp"
-#include "ingest/analysis/flow/inference.hpp"
 #include "ingest/analysis/flow/keys.hpp"
 #include "ingest/analysis/flow/lifecycle.hpp"
 
@@ -36,8 +36,8 @@ ValueFlow trace_flows(const Workspace& workspace, const ProviderFacts& facts, co
   FlowSink sink(workspace);
   ValueIndex index(workspace, graph, stored);
   Evaluated evaluated = evaluate_configuration(workspace, facts, graph, sink, configured);
-  if (infer_flows(workspace, facts, graph, evaluated, index, sink))
-    guess_configured(workspace, facts, stored, sink.flows, configured);
+  const Fallback fallback = fall_back_to_inference(workspace, facts, graph, stored, evaluated, index, sink);
+  if (fallback.has_inferred) guess_configured(workspace, facts, stored, sink.flows, configured);
   add_deferrals(workspace, graph, sink);
   add_key_flows(workspace, graph, index, sink.flows);
   sink.finish();
@@ -47,8 +47,12 @@ ValueFlow trace_flows(const Workspace& workspace, const ProviderFacts& facts, co
     }
   }
   std::vector<Edge> edges = edges_of_bare_outputs(workspace, graph, sink.flows);
+  edges.insert(edges.end(), fallback.edges.begin(), fallback.edges.end());
+  evaluated.warnings.insert(evaluated.warnings.end(), fallback.warnings.begin(), fallback.warnings.end());
+  auto checks = has_input(workspace, Origin::source) ? std::optional(std::move(evaluated.checks)) : std::nullopt;
   return {std::move(configured), std::move(sink.flows),         std::move(sink.wide_values),
-          std::move(edges),      std::move(evaluated.warnings), std::move(evaluated.protected_nodes)};
+          std::move(edges),      std::move(evaluated.warnings), std::move(evaluated.protected_nodes),
+          std::move(checks)};
 }
 
 }  // namespace tfreach::ingest

@@ -10,10 +10,12 @@ struct ValueFlow {
   ConfiguredPaths configured;
   std::vector<Flow> flows;
   std::vector<std::string> wide_values;
-  // A state has its outputs' values but not their dependencies. These edges lead to where each value was found.
-  std::vector<Edge> output_edges;
+  // For the declared graph. A state has its outputs' values but not their dependencies, so edges lead to where each
+  // value was found. Others are dependencies that the state has and the source lacks.
+  std::vector<Edge> edges;
   std::vector<Warning> warnings;
   std::vector<NodeId> protected_nodes;  // whose `prevent_destroy` is an expression that comes to true
+  std::optional<ArgumentChecks> checks;
 };
 
 // Works out which argument of which instance takes its value from which attribute: by evaluating the source where there

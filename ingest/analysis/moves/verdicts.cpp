@@ -18,6 +18,7 @@ Verdict judge_unplanned(Action action, const Chain& chain) {
   if (!chain.destination) {
     return {MoveStatus::blocked, "the state already has something at the target, so a plan would destroy this object"};
   }
+  if (chain.implied) return {MoveStatus::ok, "implied by a change of count"};
   return {MoveStatus::unknown, "the move is yet to be made, and only a plan shows what the target wants"};
 }
 

@@ -56,8 +56,8 @@ class TextWalker {
   bool walk(Snapshot& s) {
     return fields(s, static_cast<Provenance&>(s), as(name, s.workspace), as(identifier, s.backend), s.instances,
                   s.output_changes, s.nodes, s.arguments, s.edges, as(wide_value, s.wide_values), s.flows, s.switches,
-                  s.producer_keys, s.consumer_keys, s.moves, s.move_arguments, s.move_collateral, s.move_fixes,
-                  s.imports_and_removals, s.conditions, s.warnings, s.observations);
+                  s.argument_checks, s.producer_keys, s.consumer_keys, s.moves, s.move_arguments, s.move_collateral,
+                  s.move_fixes, s.imports_and_removals, s.conditions, s.warnings, s.observations);
   }
   bool walk(Address& a) {
     return fields(a, a.module, a.kind, as(name, a.type), as(name, a.name), as(instance_key, a.key));
@@ -98,6 +98,8 @@ class TextWalker {
   bool walk(Attribute& a) { return fields(a, as(subject, a.value), as(path, a.path), a.role); }
   bool walk(OutputChange& c) { return fields(c, c.output, as(path, c.path), as(word, c.action), c.unknown); }
   bool walk(Switch& s) { return fields(s, s.instance, as(word, s.argument), s.is_on); }
+  bool walk(ArgumentChecks& c) { return fields(c, c.checked, c.reproduced, c.differing); }
+  bool walk(DifferingArgument& a) { return fields(a, a.instance, as(path, a.path)); }
   bool walk(Flow& f) {
     return fields(f, f.consumer, as(path, f.argument), f.producer, as(path, f.attribute), f.kind, f.evidence, f.set_by,
                   f.unknown_only, f.lossy);

@@ -154,7 +154,7 @@ void add_modules(const SourceInput& input, const Source& source, Workspace& work
   if (input.is_only_input && !tree.errors.empty()) throw SourceError(tree.errors.front());
   if (input.is_only_input && !tree.skipped.empty()) throw SourceError(tree.skipped.front());
   Merger merger(tree, workspace);
-  workspace.configuration = merger.run();
+  workspace.planned_configuration = std::exchange(workspace.configuration, merger.run());
   workspace.data_files = source.data_files;
   for (std::size_t index = 0; index < tree.modules.size(); ++index) {
     workspace.configuration.modules[index].directory =

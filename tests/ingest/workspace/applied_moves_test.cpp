@@ -38,12 +38,22 @@ TEST(AppliedMoves, TakeTheFirstObjectOfAStateWhereAPlanWould) {
       {"its occupant leaves too late", {moved("t.a", "t.b") + moved("t.b", "t.c"), {{"t.a"}, {"t.b"}}}, "t.a"},
       {"a later target is occupied", {moved("t.a", "t.b") + moved("t.b", "t.c"), {{"t.a"}, {"t.c"}}}, "t.b"},
       {"a cycle", {moved("t.a", "t.b") + moved("t.b", "t.a"), {{"t.a"}}}, "t.a"},
+      {"it gains a count", {R"(resource "t" "a" { count = 2 })", {{"t.a"}}}, "t.a[0]"},
+      {"it loses its count", {R"(resource "t" "a" {})", {{"t.a[0]"}, {"t.a[1]"}}}, "t.a"},
+      {"only the first stays", {R"(resource "t" "a" {})", {{"t.a[1]"}}}, "t.a[1]"},
+      {"a for_each implies nothing", {R"(resource "t" "a" { for_each = {} })", {{"t.a[0]"}}}, "t.a[0]"},
+      {"a count inside a module",
+       {call, {{"module.m.t.a"}}, {{"m/main.tf", R"(resource "t" "a" { count = 1 })"}}},
+       "module.m.t.a[0]"},
+      {"a block overrules what is implied",
+       {moved("t.a", "t.a[1]") + R"(resource "t" "a" { count = 2 })", {{"t.a"}}},
+       "t.a[1]"},
       {"two targets", {moved("t.a", "t.b") + moved("t.a", "t.c"), {{"t.a"}}}, "t.a"},
   };
   for (const auto& [name, input, destination] : cases) {
     const Workspace workspace = input.read();
     EXPECT_EQ(to_string(workspace.state_address(InstanceId(0))), input.objects.front().address) << name;
-    EXPECT_EQ(to_string(workspace.moved_address(InstanceId(0))), destination) << name;
+    EXPECT_EQ(to_string(workspace.instances.front().address), destination) << name;
   }
 }
 
@@ -65,7 +75,7 @@ TEST(AppliedMoves, JoinTheEndsThatAPlanGivesWithTheHopsOfTheSource) {
     EXPECT_EQ(hops_of(chain.planned), planned);
     EXPECT_EQ(chain.implied, implied) << planned;
     EXPECT_EQ(to_string(workspace.state_address(InstanceId(0))), previous);
-    EXPECT_EQ(to_string(workspace.moved_address(InstanceId(0))), address);
+    EXPECT_EQ(to_string(workspace.instances.front().address), address);
   }
 }
 

@@ -230,6 +230,7 @@ SPREAD_RULES(RenewalRule,
 
 SPREAD_RULES(DoubtRule,
   reading_id("inferred_flow", "forces", {{"evidence", "reference"}}, {"t.b forces replace unknown differs (inferred_flow)"}),
+  reading_id("contradicted_flow", "forces", {{"evidence", "contradicted"}}, {"t.b forces replace unknown differs (contradicted_flow)"}),
   {"a_reference_defers", kReplaced, {{"id", "x", {{"kind", "defer"}, {"evidence", "reference"}}, "data.t.d"}},
    {"data.t.d x read unknown differs"}},
   reading_id("lossy_unknown", "forces", {{"lossy", 1}}, {"t.b forces replace unknown may_differ"}),
