@@ -7,6 +7,7 @@ import sys
 import tempfile
 import threading
 import zipfile
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -102,7 +103,8 @@ class Exporter:
         if not zipfile.is_zipfile(saved):  # It is missing, is encrypted, or only names a remote run.
             copy_source(root, variables, folder)
         modules = {module["Key"]: module["Dir"] for module in installed_modules(root)}
-        copy_data_files(root, modules, list(variables.values()), folder)
+        with suppress(OSError):  # The manifest comes last, and ingest names the files that it misses without one.
+            copy_data_files(root, modules, list(variables.values()), folder)
         if self.options.graph:
             try:
                 # Without -draw-cycles Terraform prints no graph of a cyclic configuration.

@@ -7,6 +7,7 @@ import json
 import os
 import re
 import subprocess
+from pathlib import Path
 
 import pytest
 from function_calls import FILES, TEMPLATES, Calls, quoted
@@ -86,4 +87,14 @@ def test_generated_calls_agree(tool, terraform, tofu, console, write):
     # Opaque is never wrong, but is for rare cases only. Each function must give values.
     assert len(opaque) < 0.05 * len(calls)
     valued = {call.partition("(")[0] for call, ours in zip(calls, found) if isinstance(ours, list)}
-    assert names.keys() - NOT_COMPARED - valued <= {"rsadecrypt"}  # which needs a key, and has a unit test
+    assert names.keys() - NOT_COMPARED - valued <= {"rsadecrypt"}  # which needs a key
+
+
+def test_rsadecrypt_takes_both_forms_of_a_key(console, terraform, write):
+    openssl, folder = Path(terraform).with_name("openssl"), write({"plain": "hunter2"})
+    for words in ("genrsa -traditional -out pkcs1 1024", "pkcs8 -topk8 -nocrypt -in pkcs1 -out pkcs8",
+                  "genrsa -out other 1024", "pkeyutl -encrypt -inkey pkcs1 -in plain -out cipher"):
+        output_of([openssl, *words.split()], folder)
+    found = console(f'rsadecrypt(filebase64("cipher"), file("{key}"))' for key in ("pkcs1", "pkcs8", "other", "plain"))
+    assert found[:2] == [["string", '"hunter2"']] * 2
+    assert found[2] != found[0] and found[3] == "error"

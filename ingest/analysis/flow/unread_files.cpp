@@ -1,10 +1,27 @@
 #include "ingest/analysis/flow/unread_files.hpp"
 
 #include <fmt/core.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 
+#include "ingest/language/text/paths.hpp"
+
 namespace tfreach::ingest {
+namespace {
+
+// Modules try `fileexists` on a variable that holds either a path or a key itself, and the message is stored.
+std::string_view name_for_message(const std::string& path, const Module& module) {
+  static const RE2 kFileName(R"([\w./~@ -]{0,200}\.[A-Za-z][A-Za-z0-9]{0,5})");
+  const auto spells_it = [&](const SourceFile& file) {
+    return file.text.find('/' + text::base_name(path) + '"') != std::string::npos;
+  };
+  const bool is_name =
+      RE2::FullMatch(path, kFileName) || (module.files && std::ranges::any_of(*module.files, spells_it));
+  return is_name ? std::string_view(path) : "a file";
+}
+
+}  // namespace
 
 void UnreadFiles::note(NodeId node, const std::set<std::string>& paths, std::span<const Flow> flows) {
   if (!paths.empty()) readers_.emplace_back(node, paths);
@@ -25,7 +42,8 @@ std::vector<Warning> UnreadFiles::warnings(const Workspace& workspace, const Dec
         {"unread-file",
          fmt::format("{}:{}: {} reads {}{}, which is missing, outside the checkout or too large, so what depends on it "
                      "is only possible. Ingest the source with its data files",
-                     place.file, place.line, to_string(workspace.address(node)), *paths.begin(),
+                     place.file, place.line, to_string(workspace.address(node)),
+                     name_for_message(*paths.begin(), workspace.configuration.modules[workspace.blocks[node].module]),
                      paths.size() > 1 ? fmt::format(" (and {} more)", paths.size() - 1) : ""),
          {node}});
   }

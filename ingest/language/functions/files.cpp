@@ -17,6 +17,8 @@ namespace {
 
 using FileKind = DataFiles::Kind;
 
+constexpr std::size_t kFileBytesOfStep = 256;
+
 // The home directory is that of whoever ran Terraform.
 bool is_in_home(const std::string& path) {
   if (path.starts_with('~') && path != "~" && !path.starts_with("~/") && !path.starts_with("~\\")) throw InvalidCall();
@@ -35,19 +37,21 @@ DataFiles* files_for(const std::string& path, const EvaluationContext& context) 
 
 // A file that is missing here may have been there for Terraform, which a build step often makes. So that is no error.
 const std::string* find_bytes(const std::string& path, EvaluationContext& context) {
-  constexpr std::size_t kBytesOfStep = 256;
   DataFiles* files = files_for(path, context);
   if (files == nullptr) return nullptr;
   const std::string* bytes = files->read(path);
   if (bytes == nullptr && files->kind_of(path) == FileKind::directory) throw InvalidCall();
-  if (bytes != nullptr) context.spend(bytes->size() / kBytesOfStep);
   return bytes;
 }
 
-// What only stands for a file's bytes decides nothing that else is read, so it is not noted when they are missing.
+// A hash or an encoding of a file seldom decides what else is read. So a file that is missing is not noted, and one
+// large archive in many modules is not allowed to use up the steps that the rest needs.
 const std::string& bytes_to_encode(Arguments args) {
   const std::string* bytes = find_bytes(args[0].text(), args.context());
-  if (bytes == nullptr) throw Unevaluable();
+  constexpr std::size_t kLargestShare = 100;
+  if (bytes == nullptr || bytes->size() / kFileBytesOfStep > args.context().steps_left / kLargestShare)
+    throw Unevaluable();
+  args.context().spend(bytes->size() / kFileBytesOfStep);
   return *bytes;
 }
 
@@ -163,6 +167,7 @@ Value pathexpand(Arguments args) {
 const std::string& read_text_file(const std::string& path, EvaluationContext& context) {
   const std::string* bytes = find_bytes(path, context);
   if (bytes == nullptr) give_up_on(path, context);
+  context.spend(bytes->size() / kFileBytesOfStep);
   if (!text::is_utf8(*bytes)) throw InvalidCall();
   return *bytes;
 }

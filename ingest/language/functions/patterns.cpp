@@ -86,11 +86,11 @@ class Pattern {
 };
 
 void append_expanded(std::string& out, re2::StringPiece replacement, const Pattern& pattern, const Groups& groups) {
-  static const RE2 kReference(R"(\$(?:([\pL\p{Nd}_]+)|\{([\pL\p{Nd}_]+)\}))");
+  static const LazyRE2 kReference{R"(\$(?:([\pL\p{Nd}_]+)|\{([\pL\p{Nd}_]+)\}))"};
   while (!replacement.empty()) {
     std::string bare;
     std::string braced;
-    if (replacement[0] == '$' && RE2::Consume(&replacement, kReference, &bare, &braced)) {
+    if (replacement[0] == '$' && RE2::Consume(&replacement, *kReference, &bare, &braced)) {
       append_within_limit(out, std::string(pattern.group(groups, bare + braced)));
       continue;
     }

@@ -66,6 +66,9 @@ std::vector<Value> of_one_type(Arguments sets) {
   }
   const auto element = types.empty() ? Type::any() : unify(types);
   if (!element) throw InvalidCall();
+  // Whether Terraform settles the `any` of a nested empty collection, or fails, turns on the order of its steps.
+  const auto differs = [&](const Type& type) { return type != *element; };
+  if (element->has_any() && std::any_of(types.begin(), types.end(), differs)) throw Unevaluable();
   std::vector<Value> converted;
   for (const Value& set : sets) converted.push_back(as_type(set, Type::set(*element)));
   return converted;
