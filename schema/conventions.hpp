@@ -35,12 +35,22 @@ enum class Convention {
   top_level_domain,
   service_domain,
   service_account,
+  // secrets.tsv
+  secret_payload,
+  clear_kind,
+  not_a_secret,
+  scope,
+  region,
+  webhook_host,
+  webhook_segment,
+  public_path,
 };
 constexpr auto names_of(Convention) {
   return name_list("finds_no_object", "digest_id", "generated_secret", "stateful", "identity", "own", "bucket_name",
                    "role_name", "payload", "generated_value", "tags", "tag_block", "merged_tags", "reference_word",
                    "not_a_reference", "address_word", "digest_word", "public_word", "resource_path", "top_level_domain",
-                   "service_domain", "service_account");
+                   "service_domain", "service_account", "secret_payload", "clear_kind", "not_a_secret", "scope",
+                   "region", "webhook_host", "webhook_segment", "public_path");
 }
 
 // Whether the name is listed under the convention: for every resource type, or for this one.

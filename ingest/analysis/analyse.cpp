@@ -97,7 +97,8 @@ Snapshot snapshot_of(const Workspace& workspace, const Secrets& secrets, Finding
 
 }  // namespace
 
-Snapshot analyse(const Workspace& workspace, const ProviderFacts& all_facts, bool keep_values) {
+Snapshot analyse(const Workspace& workspace, const ProviderFacts& all_facts, bool keep_values,
+                 std::span<const MaskedInstance> earlier) {
   const Requirements requirements = find_requirements(workspace, all_facts);
   const ProviderFacts& facts = requirements.facts;
   const Secrets secrets = find_secrets(workspace, keep_values);
@@ -111,7 +112,7 @@ Snapshot analyse(const Workspace& workspace, const ProviderFacts& all_facts, boo
       snapshot_of(workspace, secrets,
                   {requirements, graph, std::move(conditions), std::move(stored), std::move(flow), std::move(links),
                    std::move(moves), list_imports_and_removals(workspace), read_switches(workspace, facts)}),
-      workspace, secrets);
+      workspace, secrets, earlier);
 }
 
 }  // namespace tfreach::ingest

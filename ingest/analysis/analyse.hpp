@@ -1,6 +1,9 @@
 #pragma once
 
+#include <span>
+
 #include "ingest/workspace/workspace.hpp"
+#include "schema/masked_instance.hpp"
 #include "schema/provider_facts.hpp"
 #include "schema/snapshot.hpp"
 
@@ -8,6 +11,7 @@ namespace tfreach::ingest {
 
 // Works out all that needs a workspace's values, and leaves the values behind: with `keep_values`, only the secret
 // ones.
-Snapshot analyse(const Workspace& workspace, const ProviderFacts& all_facts, bool keep_values);
+Snapshot analyse(const Workspace& workspace, const ProviderFacts& all_facts, bool keep_values,
+                 std::span<const MaskedInstance> earlier = {});
 
 }  // namespace tfreach::ingest

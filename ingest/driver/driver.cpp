@@ -10,6 +10,7 @@
 #include "ingest/pipeline.hpp"
 #include "schema/error.hpp"
 #include "schema/parallel.hpp"
+#include "store/masked_instances.hpp"
 #include "store/stated_links.hpp"
 #include "store/writer.hpp"
 
@@ -91,11 +92,15 @@ std::vector<WorkspaceResult> commit_all(store::Writer& writer, const std::vector
     pending.push_back({writer.receipt_of(files.name)});
   }
   const ProviderFacts facts = writer.provider_facts();
+  const auto masked = store::masked_instances(writer.database());
   listener.on_start(workspaces.size());
   run_in_order(
       workspaces.size(), request.discovery.jobs, kMaxBytesAhead,
       [&](std::size_t index) {
-        prepare(workspaces[index], {request.keep_values, request.discovery.max_size}, facts, pending[index]);
+        ReadOptions options{request.keep_values, request.discovery.max_size};
+        if (const auto found = masked.find(workspaces[index].name); found != masked.end())
+          options.masked_earlier = found->second;
+        prepare(workspaces[index], options, facts, pending[index]);
         return pending[index].record ? pending[index].record->bytes() : 0;
       },
       [&](std::size_t index) {

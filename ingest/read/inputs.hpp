@@ -1,18 +1,21 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "ingest/read/discovery/discovery.hpp"
 #include "ingest/read/input_digest.hpp"
 #include "ingest/workspace/workspace.hpp"
+#include "schema/masked_instance.hpp"
 
 namespace tfreach::ingest {
 
 struct ReadOptions {
   bool keep_values = false;  // `--values`
   std::size_t max_size = kDefaultMaxDocumentSize;
+  std::span<const MaskedInstance> masked_earlier;  // in the last snapshot
 };
 
 struct Inputs {

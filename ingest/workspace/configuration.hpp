@@ -135,9 +135,13 @@ struct Module {
   std::map<std::string, std::size_t, std::less<>> children;
   // As parsed, and shared by all the calls of one directory. Null if the module comes from a plan.
   std::shared_ptr<const std::vector<SourceFile>> files;
-  // The source's declarations that the plan contradicts. The plan's stand in their place, but these can name secrets.
-  std::vector<Declaration> overruled;
   std::string directory;  // `path.module`; empty if the module comes from a plan
+};
+
+// The syntax of a module that was not used as a part of the configuration.
+struct ParsedModule {
+  ModulePath path;
+  std::shared_ptr<const std::vector<SourceFile>> files;
 };
 
 // The `backend` or `cloud` block. Its settings may hold credentials.

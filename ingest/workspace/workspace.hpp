@@ -75,8 +75,10 @@ class Workspace : public Provenance {
   std::string name;
   JsonArena arena;
   Configuration configuration;
-  std::shared_ptr<DataFiles> data_files;  // which are read only as evaluation asks for them; null without source
-  Configuration planned_configuration;    // the plan's own, once the source has taken its place
+  std::shared_ptr<DataFiles> data_files;      // which are read only as evaluation asks for them; null without source
+  Configuration planned_configuration;        // the plan's own, once the source has taken its place
+  std::vector<ParsedModule> rejected_source;  // if any of it has an error. It can still name secrets
+  std::vector<SourceFile> var_files;          // that parse. A value that another overrides can be a secret too
   ById<NodeId, Block> blocks;
   ById<InstanceId, RecordedInstance> instances;
   ById<InstanceId, InstanceValues> values;

@@ -311,9 +311,56 @@ def test_ordinary_ids_and_names_survive(tfreach, write, mode):
     assert set(ORDINARY) - {row["value"] for row in tags} == set()
 
 
-def test_an_id_that_is_marked_sensitive_is_left_out_with_a_warning(tfreach, write):
+def test_an_id_that_holds_a_secret_is_left_out_with_a_warning(tfreach, write):
     vpc = cloud_id("vpc", 1)
-    marked = resource("x_thing.a", ["value"], value=vpc)
+    marked = resource("x_thing.a", ["password"], password=vpc)
     tree = write({"terraform.tfstate": state(resource("aws_vpc.a", id=vpc), marked)})
     assert "marked sensitive" in tfreach.ingest(tree).stderr
     assert vpc.encode() not in tfreach.db.read_bytes()
+
+
+@MODES
+def test_a_marked_copy_of_an_id_is_left_out_only_where_it_is_marked(tfreach, write, mode):
+    vpc = cloud_id("vpc", 1)
+    parameter = {"arn": "arn:aws:ssm:eu-west-2:123456789012:parameter/vpc", "type": "String", "value": vpc}
+    tree = write({
+        "net/terraform.tfstate": state(resource("aws_vpc.a", id=vpc),
+                                       resource("aws_ssm_parameter.a", ["value"], **parameter)),
+        "app/terraform.tfstate": state(resource("data.aws_ssm_parameter.a", ["value"], **parameter),
+                                       resource("aws_subnet.a", ["vpc_id"], id=cloud_id("subnet", 2), vpc_id=vpc))})
+    assert "sensitive" not in tfreach.ingest(tree, *mode).stderr
+    assert tfreach.sql(f"SELECT address, path FROM attributes WHERE value = '{vpc}'") == [
+        {"address": "aws_vpc.a", "path": "id"}]
+    assert {(row["consumer"], row["producer"]) for row in tfreach.sql("SELECT * FROM links")} == {
+        ("data.aws_ssm_parameter.a", "aws_ssm_parameter.a")}
+
+
+def test_a_masked_key_keeps_its_number_from_night_to_night(tfreach, write):
+    def ingest(day, ids):
+        users = resource("x_user.a")
+        users["instances"] = [{"index_key": f"CANARY-{key}", "attributes": {"id": ids[key]}} for key in sorted(ids)]
+        marked = resource("x_thing.a", ["input"], input=[f"CANARY-{key}" for key in ids])
+        tfreach.ingest(write({"terraform.tfstate": {**state(marked, users), "serial": day}}), "--at", f"2026-01-0{day}")
+        rows = tfreach.sql("SELECT address, cloud_id FROM instances WHERE type = 'x_user'")
+        return {row["cloud_id"]: row["address"][len('x_user.a["'):-2] for row in rows}
+
+    assert ingest(1, {"m": "one", "p": "two", "t": "three"}) == {"one": "***1", "two": "***2", "three": "***3"}
+    assert ingest(2, {"a": "four", "m": "one", "p": "two", "t": "three"}) == {
+        "one": "***1", "two": "***2", "three": "***3", "four": "***4"}
+    assert ingest(3, {"a": "four", "p": "two", "t": "three"}) == {"two": "***2", "three": "***3", "four": "***4"}
+    assert ingest(4, {"a": "four", "p": "anew", "t": "three"}) == {"anew": "***2", "three": "***3", "four": "***4"}
+    assert canaries(tfreach.db.read_bytes()) == set()
+
+
+@MODES
+@pytest.mark.parametrize("fault", ['moved {\n from = 1\n to = x_thing.b\n}', 'variable "v" {}', "= ="])
+def test_a_source_that_is_rejected_still_tells_its_secrets(tfreach, write, mode, fault):
+    tree = write({
+        "main.tf": 'variable "v" {\n sensitive = true\n default = "CANARY-default"\n}\n'
+                   'module "m" {\n source = "./m"\n word = "CANARY-input"\n}',
+        "m/main.tf": 'variable "word" { sensitive = true }', "fault.tf": fault,
+        "terraform.tfvars": 'v = "CANARY-overridden"', "a.auto.tfvars": 'v = "CANARY-given"',
+        "terraform.tfstate": state(resource("x_thing.a", name="CANARY-default", tags={
+            "a": "CANARY-input", "b": "CANARY-overridden", "c": "CANARY-given"}))})
+    assert leaks(tfreach, [tree, *mode]) == set()
+    assert tfreach.sql("SELECT code FROM warnings WHERE code = 'source-error'")

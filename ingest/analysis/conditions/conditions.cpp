@@ -74,7 +74,8 @@ class Joiner {
       }
     }
     for (std::size_t i = 0; i < conditions.size(); ++i) {
-      add(write_condition(workspace_, secrets_, node, conditions[i]), verdicts[i], timings[i], conditions.size() == 1);
+      add(write_condition(workspace_, secrets_, reads_, node, conditions[i]), verdicts[i], timings[i],
+          conditions.size() == 1);
     }
   }
 
@@ -179,6 +180,7 @@ class Joiner {
 
   const Workspace& workspace_;
   const Secrets& secrets_;
+  SecretReads reads_ = reads_of(secrets_, workspace_);
   const DeclaredGraph& graph_;
   bool from_plan_;  // otherwise results are those of the last apply, which the state keeps
   std::map<Address, Results> results_;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "ingest/analysis/moves/report.hpp"
+#include "ingest/analysis/secrets/free_text.hpp"
 #include "schema/conventions.hpp"
 
 namespace tfreach::ingest::moves {
@@ -101,8 +102,14 @@ class ArgumentFinder {
     if (value.size() > kMaxValueSize || secrets_.is_secret(value)) return false;
     if (std::any_of(sensitive.begin(), sensitive.end(), is_marked)) return false;
     if (std::any_of(steps.begin(), steps.end(), is_secret_step)) return false;
+    const Json& values = workspace_.values[instance].known();
+    if (is_secret_payload(workspace_.instances[instance].address.type, root_of(path), values["type"].text()))
+      return false;
     // A key is stored anyway.
-    return secrets_.keep_values || is_identifier_path(path) || keys_.contains(value) || is_network_address(value);
+    if (is_identifier_path(path) || keys_.contains(value) || is_network_address(value)) return true;
+    // A path has no indexes here, so the `name` beside a `value` is not known.
+    const bool may_be_paired = path.ends_with("alue") && !is_plain(value);
+    return secrets_.keep_values && !may_be_paired && !may_hold_secret(path, value);
   }
 
   std::string value_at(InstanceId instance, const std::vector<Scalar>& scalars, PathId path) const {

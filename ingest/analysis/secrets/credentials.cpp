@@ -2,16 +2,20 @@
 
 #include <re2/re2.h>
 
+#include <algorithm>
 #include <array>
+
+#include "ingest/analysis/identity/words.hpp"
+#include "ingest/analysis/secrets/assignments.hpp"
+#include "ingest/analysis/secrets/secret_names.hpp"
+#include "ingest/analysis/secrets/urls.hpp"
 
 namespace tfreach::ingest {
 namespace {
 
 constexpr std::size_t kShortestCredential = 8;
-constexpr std::size_t kShortestRandomKey = 32;
 
-// An alternative with a group hides that group, and one without hides all that it matches. A value that starts with
-// `$` is a template's interpolation, not the secret itself.
+// An alternative with a group hides that group, and one without hides all that it matches.
 constexpr const char* kShapes =
     // Private keys
     R"re(-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----(?s:.*?)(?:-----END [A-Z0-9 ]*-----|$))re"
@@ -23,21 +27,25 @@ constexpr const char* kShapes =
     R"re(|\bsk-[A-Za-z0-9]{32,}|\bdapi[0-9a-f]{32}|\bSG\.[\w-]{16,}\.[\w-]{16,}|\w+\.atlasv1\.[\w-]{20,})re"
     // Password hashes
     R"re(|\$(?:2[abxy]?|[156]|argon2i?d?)\$[\w./$=,+]{20,})re"
-    // The secret part of a webhook, a URL or a connection string
+    // Webhooks that are known without their scheme, and a token in the place of a URL's user
     R"re(|(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks|webhook\.office\.com)/([\w/@-]{8,}))re"
-    R"re(|://[^/\s:@"]*:([^/\s"$][^/\s"]*)@|://([\w%-]{20,})@[\w-]+\.(?:com|org|io|net|azure\.com)\b)re"
-    R"re(|\w:([^/\s"$:][^/\s"]*)@(?:tcp|unix)\()re"
-    // A value after a telling word: in a header, a script, JSON or YAML
-    R"re(|\b(?:Bearer|Authorization: *(?:Basic|[Tt]oken)) +([\w.~+/=-]{12,}))re"
-    R"re(|(?i:password|passwd|\bpwd|secret|token|(?:api|access|account|secret|private|ssh)[_-]?key|\bsig|signature))re"
-    R"re((?:=\\?["']?([^\s"'&;,$=\\][^\s"'&;]*)|\\?" *: *\\?"((?:[^"$\\]|\\[^"])(?:[^"\\]|\\[^"])*)))re"
-    R"re(|\n[ \t-]*[\w.-]*(?i:password|secret|token|api_?key): +([^\s$][^\n]*))re";
+    R"re(|://([\w%-]{20,})@[\w-]+\.(?:com|org|io|net|azure\.com)\b)re"
+    // Go's `user:password@tcp(host)/db`, and the same with no protocol
+    R"re(|\w:([^/\s":][^\s"]*)@(?:tcp[46]?|unix|cloudsql[\w-]*)?\()re"
+    R"re(|(?:^|[\s"'=])[\w.-]+:([^/\s":][^/\s"]*)@(?:[\w-]*/\w|[\w.-]+:\d{2,5}(?:[/?\s"]|$)))re"
+    // Oracle's `user/password@`, before an address or a descriptor. An alias alone is too like `owner/action@main`.
+    R"re(|(?:jdbc:oracle:\w+:|\b(?:sqlplus|sqlldr|expdp|impdp|rman|connect) (?:-?\w+ )?|userid=)[\w$#]+/(\S+)@)re"
+    R"re(|(?:^|[\s"'=])[A-Za-z][\w$#]*/([^\s/]+)@(?://|\(|[\w.-]+:\d{2,5}(?:[/:\s"]|$)|[\w.-]+/[\w.]+(?:[\s"]|$)|[A-Z]\w\w+$))re"
+    // An authorisation header, and the option of a command
+    R"re(|\b(?:Bearer|(?i:authorization)\\?["']? *[:=] *\\?["']?(?i:basic|bearer|token|apikey)) +([\w.~+/=-]{8,}))re"
+    R"re(|(?:^|\s)--[\w-]*(?i:password|passwd|token|secret|api-?key) +["']?([^\s"'-][^\s"']*))re";
 constexpr int kGroups = 8;
 
-void find_known_shapes(std::string_view text, std::vector<TextSpan>& found) {
+std::vector<std::string_view> find_known_shapes(std::string_view text) {
   static const RE2 shapes(kShapes, RE2::Latin1);
+  std::vector<std::string_view> found;
   const re2::StringPiece whole(text.data(), text.size());
-  if (!RE2::PartialMatch(whole, shapes)) return;  // far cheaper than a match with groups
+  if (!RE2::PartialMatch(whole, shapes)) return found;  // far cheaper than a match with groups
   std::array<re2::StringPiece, kGroups + 1> groups;
   std::size_t position = 0;
   while (shapes.Match(whole, position, whole.size(), RE2::UNANCHORED, groups.data(), kGroups + 1)) {
@@ -45,51 +53,33 @@ void find_known_shapes(std::string_view text, std::vector<TextSpan>& found) {
     for (const re2::StringPiece group : groups) {
       if (!group.empty()) hidden = group;
     }
-    const auto begin = static_cast<std::size_t>(hidden.data() - whole.data());
-    position = begin + hidden.size();
-    found.push_back({begin, position});
+    found.emplace_back(hidden.data(), hidden.size());
+    position = static_cast<std::size_t>(hidden.data() - whole.data()) + hidden.size();
   }
+  return found;
 }
 
-enum CharacterClass { upper, lower, digit, symbol, outside_base64 };
-
-CharacterClass class_of(char c) {
-  if (c >= 'a' && c <= 'z') return lower;
-  if (c >= '0' && c <= '9') return digit;
-  if (c >= 'A' && c <= 'Z') return upper;
-  return c == '+' || c == '/' ? symbol : outside_base64;
-}
-
-// Random base64 is two fifths of each case and changes class at most steps. CamelCase names and hex ids are neither,
-// and a path of short words has far more slashes.
-bool is_random(std::string_view run) {
-  std::array<std::size_t, outside_base64> counts{};
-  std::size_t changes = 0;
-  for (std::size_t i = 0; i < run.size(); ++i) {
-    ++counts[class_of(run[i])];
-    if (i > 0 && class_of(run[i]) != class_of(run[i - 1])) ++changes;
-  }
-  return counts[upper] * 4 >= run.size() && counts[lower] * 4 >= run.size() && changes * 3 >= run.size() &&
-         counts[symbol] * 8 <= run.size();
-}
-
-// Keys with no prefix to know them by, such as an AWS secret key or an Azure storage key.
-void find_random_keys(std::string_view text, std::vector<TextSpan>& found) {
-  for (std::size_t begin = 0; begin + kShortestRandomKey <= text.size();) {
-    std::size_t end = begin;
-    while (end < text.size() && class_of(text[end]) != outside_base64) ++end;
-    if (end - begin >= kShortestRandomKey && is_random(text.substr(begin, end - begin))) found.push_back({begin, end});
-    begin = end + 1;
-  }
+// Where a credential would stand, this only says where it comes from: `${var.x}`, `$TOKEN`, `{{ x }}`, an ARN.
+bool is_placeholder(std::string_view value) {
+  if (value.starts_with("${") || value.starts_with("$(") || value.starts_with("{{")) return true;
+  if (value.starts_with('$')) return is_keyword_like(value.substr(1));
+  return is_listed(" true false null ", value) || points_at_secret(value);
 }
 
 }  // namespace
 
-std::vector<TextSpan> find_credentials(std::string_view text) {
-  std::vector<TextSpan> found;
-  if (text.size() < kShortestCredential) return found;
-  find_known_shapes(text, found);
-  find_random_keys(text, found);
+std::vector<TextSpan> find_credentials(std::string_view text, TextKind kind) {
+  if (text.size() < kShortestCredential) return {};
+  std::vector<TextSpan> found = find_random_base64(text);
+  const auto add = [&](const std::vector<std::string_view>& parts) {
+    for (const std::string_view part : parts) {
+      const auto begin = static_cast<std::size_t>(part.data() - text.data());
+      if (!is_placeholder(part)) found.push_back({begin, begin + part.size()});
+    }
+  };
+  add(find_known_shapes(text));
+  add(find_assigned_secrets(text, kind));
+  for (const Url& url : find_urls(text)) add(credentials_of(url));
   return found;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "ingest/analysis/secrets/masking.hpp"
 #include "schema/ascii.hpp"
 
 namespace tfreach::ingest {
@@ -58,11 +59,12 @@ std::string as_prose(const hcl::Expr& message, const std::string& masked) {
   return prose;
 }
 
-bool repeats_literal(const hcl::Expr& message, const hcl::Expr& condition) {
+bool repeats_literal(const hcl::Expr& message, const hcl::Expr& condition, bool but_words) {
   const bool is_literal = condition.kind == ExprKind::string || condition.kind == ExprKind::number;
-  if (is_literal && condition.text.size() >= kShortestValue && holds_text(message, condition.text)) return true;
+  const bool counts = is_literal && !(but_words && (is_short_word(condition.text) || is_keyword_like(condition.text)));
+  if (counts && condition.text.size() >= kShortestValue && holds_text(message, condition.text)) return true;
   return std::any_of(condition.operands.begin(), condition.operands.end(),
-                     [&](const hcl::Expr& operand) { return repeats_literal(message, operand); });
+                     [&](const hcl::Expr& operand) { return repeats_literal(message, operand, but_words); });
 }
 
 std::string without_values(std::string_view message, const Workspace& workspace, const Secrets& secrets) {
@@ -79,8 +81,8 @@ std::string without_values(std::string_view message, const Workspace& workspace,
     if (word == "\"") in_quotes = !in_quotes;
     const std::size_t begin = std::min(word.find_first_not_of(kSeparators), word.size());
     const std::string_view core = word.substr(begin, word.find_last_not_of(kSeparators) + 1 - begin);
-    const bool kept =
-        core.empty() || (!secrets.is_secret(core) && (secrets.keep_values || (!in_quotes && is_prose(core))));
+    const bool is_wanted = (!in_quotes && is_prose(core)) || (secrets.keep_values && !looks_like_key(core));
+    const bool kept = core.empty() || (is_wanted && !secrets.is_secret(core));
     masked.append(word.substr(0, begin)).append(kept ? core : kMask).append(word.substr(begin + core.size()));
   }
   return masked;

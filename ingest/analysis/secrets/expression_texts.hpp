@@ -11,7 +11,8 @@ namespace tfreach::ingest {
 // Every argument of every block.
 std::vector<Argument> write_arguments(const Workspace& workspace, const Secrets& secrets);
 
-// A condition of this block as it is declared, with no result.
-Condition write_condition(const Workspace& workspace, const Secrets& secrets, NodeId node, const ConditionBlock& block);
+// A condition of this block as it is declared, with no result. `reads` is from `reads_of`.
+Condition write_condition(const Workspace& workspace, const Secrets& secrets, SecretReads& reads, NodeId node,
+                          const ConditionBlock& block);
 
 }  // namespace tfreach::ingest

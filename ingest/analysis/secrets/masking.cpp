@@ -1,7 +1,9 @@
 #include "ingest/analysis/secrets/masking.hpp"
 
 #include <algorithm>
+#include <vector>
 
+#include "ingest/analysis/secrets/free_text.hpp"
 #include "ingest/language/hcl/lookup.hpp"
 #include "schema/attribute_path.hpp"
 
@@ -13,6 +15,7 @@ using hcl::ExprKind;
 
 // A shorter number that equals a sensitive value does so by chance.
 constexpr std::size_t kShortestSecretNumber = 4;
+constexpr std::size_t kLongestShortWord = 16;
 
 // Copies the text from one literal to the next. Operands are in the order of the text, so one pass does it.
 class Masker {
@@ -30,11 +33,13 @@ class Masker {
         walk(expr.operands[1], path, expr.operands[1].operands.empty() ? Literals::all : literals);
         return;
       case ExprKind::call:
-        if (expr.text == "sensitive" || expr.text == "bcrypt") literals = Literals::none;
+        if (takes_secret(expr)) literals = Literals::none;
         break;
+      case ExprKind::tuple: walk_tuple(expr, path, literals); return;
+      case ExprKind::template_: walk_template(expr, path, literals); return;
       default: break;
     }
-    const bool holds_text = expr.kind == ExprKind::template_ || text_.substr(expr.range.begin).starts_with("%{");
+    const bool holds_text = text_.substr(expr.range.begin).starts_with("%{");
     for (const Expr& operand : expr.operands) walk(operand, path, literals, holds_text);
   }
 
@@ -46,13 +51,53 @@ class Masker {
  private:
   bool is_kept(const Expr& string, const std::string& path, Literals literals) const {
     if (string.text.empty()) return true;
-    if (literals == Literals::none || (literals == Literals::identifiers && !is_identifier_path(path))) return false;
-    return !secrets_.is_secret(string.text);
+    if (literals == Literals::none || secrets_.is_secret(string.text)) return false;
+    if (literals == Literals::all || is_identifier_path(path)) return true;
+    if (literals == Literals::values) return !may_hold_secret(path, string.text);
+    return literals == Literals::words &&
+           (is_short_word(string.text) || (secrets_.keep_values && is_keyword_like(string.text)));
+  }
+
+  // `format("postgres://app:%s@db", "...")` puts its operands where a credential stands.
+  bool takes_secret(const Expr& call) const {
+    if (call.text == "sensitive" || call.text == "bcrypt") return true;
+    return call.text == "format" && !call.operands.empty() &&
+           !find_credentials(hcl::literal_text(&call.operands.front())).empty();
+  }
+
+  void walk_tuple(const Expr& tuple, const std::string& path, Literals literals) {
+    std::string_view previous;
+    for (const Expr& item : tuple.operands) {
+      walk(item, path, is_secret_option(previous) ? Literals::none : literals);
+      previous = hcl::literal_text(&item);
+    }
+  }
+
+  // Only the whole of `"postgres://${var.user}:plum@db"` shows that its second string holds a password.
+  void walk_template(const Expr& expr, const std::string& path, Literals literals) {
+    std::string whole;
+    std::vector<TextSpan> parts;
+    for (const Expr& part : expr.operands) {
+      const std::size_t begin = whole.size();
+      const bool may_be_url = begin == 0 && expr.operands.size() > 1 && expr.operands[1].text.starts_with('/');
+      whole += part.kind == ExprKind::string ? std::string_view(part.text) : may_be_url ? "https://x" : "${x}";
+      parts.push_back({begin, whole.size()});
+    }
+    const bool is_shown = literals == Literals::identifiers ? is_identifier_path(path) : literals != Literals::none;
+    std::vector<bool> is_credential(whole.size());
+    for (const TextSpan span : is_shown ? find_credentials(whole) : std::vector<TextSpan>()) {
+      for (std::size_t at = span.begin; at < span.end; ++at) is_credential[at] = true;
+    }
+    // One part of a script may name the secret that another holds.
+    if (literals == Literals::values && may_hold_secret(path, whole)) literals = Literals::identifiers;
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      bool is_hidden = false;
+      for (std::size_t at = parts[i].begin; at < parts[i].end; ++at) is_hidden = is_hidden || is_credential[at];
+      walk(expr.operands[i], path, is_hidden ? Literals::none : literals, true);
+    }
   }
 
   void walk_object(const Expr& object, const std::string& path, Literals literals) {
-    const Expr* name = hcl::find_member(object, "name");
-    const Expr* key_member = hcl::find_member(object, "key");
     for (std::size_t i = 0; i < object.operands.size(); i += 2) {
       const Expr& key = object.operands[i];
       const Expr& value = object.operands[i + 1];
@@ -63,8 +108,10 @@ class Masker {
       }
       const bool quoted = text_[key.range.begin] == '"';
       walk(key, path, quoted && literals == Literals::none ? literals : Literals::all);
-      const bool secret = is_secret_name(key.text) || is_named_secret(key.text, name, key_member) || key.text == "//";
-      walk(value, with_name(path, key.text), secret ? Literals::none : literals);
+      const std::string_view name = name_of_member(object, key.text);
+      // `--values` judges a value also by the name that it is given, as in `{ name = "Authorization", value = ... }`.
+      const std::string outer = literals == Literals::values && name != key.text ? with_name(path, name) : path;
+      walk(value, with_name(outer, key.text), is_secret_name(name) || key.text == "//" ? Literals::none : literals);
     }
   }
 
@@ -130,13 +177,15 @@ std::string masked_text(const Expr& expr, const SourceFile& file, const std::str
   return masker.finish();
 }
 
-bool is_named_secret(std::string_view member, const Expr* name, const Expr* key) {
-  return member == "value" && (is_secret_name(hcl::literal_text(name)) || is_secret_name(hcl::literal_text(key)));
+bool is_short_word(std::string_view text) { return text.size() <= kLongestShortWord && is_plain(text); }
+
+std::string_view name_of_member(const Expr& object, std::string_view key) {
+  return value_name(key, [&](std::string_view other) { return hcl::literal_text(hcl::find_member(object, other)); });
 }
 
-bool is_named_secret(std::string_view member, const hcl::Body& block) {
-  return member == "value" &&
-         is_named_secret(member, hcl::find_attribute(block, "name").get(), hcl::find_attribute(block, "key").get());
+std::string_view name_of_member(const hcl::Body& block, std::string_view key) {
+  return value_name(key,
+                    [&](std::string_view other) { return hcl::literal_text(hcl::find_attribute(block, other).get()); });
 }
 
 }  // namespace tfreach::ingest

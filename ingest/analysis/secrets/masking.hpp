@@ -11,6 +11,8 @@ namespace tfreach::ingest {
 enum class Literals {
   none,         // not even numbers
   identifiers,  // numbers, keys, and strings that stand at an identifier's path
+  words,        // those, and short plain strings such as `arm64`, for a condition; with `--values` also `Enabled`
+  values,       // all but the strings that may hold a secret: `--values`
   all,
 };
 
@@ -18,9 +20,11 @@ enum class Literals {
 std::string masked_text(const hcl::Expr& expr, const SourceFile& file, const std::string& path, Literals literals,
                         const Secrets& secrets);
 
-// Whether the `name` or `key` of an object or block, as in `{ name = "DB_PASSWORD", value = "..." }`, says that the
-// member of this name is a secret.
-bool is_named_secret(std::string_view member, const hcl::Expr* name, const hcl::Expr* key);
-bool is_named_secret(std::string_view member, const hcl::Body& block);
+// Whether `Literals::words` keeps this string.
+bool is_short_word(std::string_view text);
+
+// As the function of that name for recorded values: `value` is called `DB_PASSWORD` beside `name = "DB_PASSWORD"`.
+std::string_view name_of_member(const hcl::Expr& object, std::string_view key);
+std::string_view name_of_member(const hcl::Body& block, std::string_view key);
 
 }  // namespace tfreach::ingest

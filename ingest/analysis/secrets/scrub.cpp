@@ -2,11 +2,14 @@
 
 #include <optional>
 #include <string>
-#include <unordered_map>
 #include <unordered_set>
+#include <utility>
+#include <vector>
 
+#include "ingest/analysis/secrets/masked_keys.hpp"
 #include "ingest/analysis/secrets/sensitive_keys.hpp"
 #include "ingest/analysis/secrets/text_classes.hpp"
+#include "schema/ascii.hpp"
 #include "schema/attribute_path.hpp"
 #include "schema/quoting.hpp"
 
@@ -16,33 +19,26 @@ namespace {
 // Masks a text by the rule for its class.
 class Scrubber {
  public:
-  Scrubber(const Snapshot& snapshot, const Secrets& secrets) : snapshot_(snapshot), secrets_(secrets) {}
+  Scrubber(const Snapshot& snapshot, const Secrets& secrets, std::span<const MaskedInstance> earlier)
+      : snapshot_(snapshot), secrets_(secrets), keys_(snapshot, secrets, earlier) {}
 
   const TextVisitor visitor = [this](TextClass text_class, std::string& text) { return scrub(text_class, text); };
 
  private:
   bool scrub(TextClass text_class, std::string& text);
-  void key(std::string& text);
   void address(std::string& text);
   void path(std::string& text);
-  void prose(std::string& text);
+  void prose(std::string& text, TextKind kind = TextKind::code);
+  bool is_in_declared_name(std::string_view text, TextSpan span);
   void wide_value(std::string& name);
   bool is_declared_name(const std::string& name);
 
   const Snapshot& snapshot_;
   const Secrets& secrets_;
   std::size_t wide_values_ = 0;  // so far
-  std::unordered_map<std::string, std::string> masked_keys_;
+  MaskedKeys keys_;
   std::optional<std::unordered_set<std::string>> declared_names_;
 };
-
-// Keys are numbered as they are met, so that two that are masked stay two.
-void Scrubber::key(std::string& text) {
-  if (!secrets_.is_secret(text) && text.find(kMask) == std::string::npos) return;
-  const auto [masked, is_new] = masked_keys_.try_emplace(text);
-  if (is_new) masked->second = secrets_.mask(text) + std::to_string(masked_keys_.size());
-  text = masked->second;
-}
 
 void Scrubber::address(std::string& text) {
   if (text.find('"') == std::string::npos) return;
@@ -56,7 +52,8 @@ void Scrubber::address(std::string& text) {
 bool Scrubber::is_declared_name(const std::string& name) {
   if (!declared_names_) {
     declared_names_ = {"id", "arn", "name", "outputs"};
-    for (const Node& node : snapshot_.nodes) declared_names_->insert({node.address.type, node.address.name});
+    for (const Node& node : snapshot_.nodes)
+      declared_names_->insert({node.address.type, node.address.name, node.place.file});
     for (const Argument& argument : snapshot_.arguments) {
       for (PathStep& step : parse_attribute_path(argument.name)) {
         if (auto* text = std::get_if<std::string>(&step)) declared_names_->insert(std::move(*text));
@@ -76,16 +73,37 @@ void Scrubber::path(std::string& text) {
   for (std::size_t i = names_output ? 2 : 1; i < steps.size(); ++i) {
     auto* name = std::get_if<std::string>(&steps[i]);
     if (name == nullptr || !secrets_.is_secret(*name) || is_declared_name(*name)) continue;
-    key(*name);
+    keys_.mask(*name);
     changed = true;
   }
   if (changed) text = to_string(steps);
 }
 
+// Masking `bootstrap` in `module.cluster_bootstrap` would hide nothing, as the name is stored whole, and would tell
+// which word is the secret. The same goes for a file's name.
+bool Scrubber::is_in_declared_name(std::string_view text, TextSpan span) {
+  constexpr std::size_t kFarthest = 256;
+  for (const std::string_view others : {"_-", "_-./"}) {
+    const auto continues = [&](char c) {
+      return is_lower(c) || is_upper(c) || is_digit(c) || others.find(c) != std::string_view::npos;
+    };
+    TextSpan name = span;
+    while (name.begin > 0 && name.size() < kFarthest && continues(text[name.begin - 1])) --name.begin;
+    while (name.end < text.size() && name.size() < kFarthest && continues(text[name.end])) ++name.end;
+    // A secret that is all of a name, and stands where no reference does, is a value that only equals it.
+    const bool is_reference = name.size() > span.size() || (name.begin > 0 && text[name.begin - 1] == '.') ||
+                              text.substr(name.end).starts_with('.');
+    if (is_reference && is_declared_name(std::string(name.in(text)))) return true;
+  }
+  return false;
+}
+
 // An expression or a sentence. A short secret is found where it is a whole quoted string.
-void Scrubber::prose(std::string& text) {
+void Scrubber::prose(std::string& text, TextKind kind) {
   if (text.empty() || text == "true" || text == "false") return;
-  text = secrets_.mask(text);
+  std::vector<TextSpan> spans = secrets_.find(text, kind);
+  std::erase_if(spans, [&](TextSpan span) { return is_in_declared_name(text, span); });
+  if (!spans.empty()) text = mask_spans(text, std::move(spans));
   std::string out;
   std::string_view rest = text;
   for (std::size_t quote = rest.find('"'); quote != std::string_view::npos; quote = rest.find('"')) {
@@ -94,7 +112,7 @@ void Scrubber::prose(std::string& text) {
     std::string_view after = rest;
     const std::optional<std::string> literal = take_quoted(after);
     if (!literal) break;
-    const bool is_secret = secrets_.holds_value(*literal);
+    const bool is_secret = literal->find("${") == std::string::npos && secrets_.holds_value(*literal);
     out += is_secret ? quote_hcl(secrets_.mask(*literal)) : rest.substr(0, rest.size() - after.size());
     rest = after;
   }
@@ -120,13 +138,13 @@ bool Scrubber::scrub(TextClass text_class, std::string& text) {
       // A module's folder is named after its call, so only a credential in a URL is taken out.
       if (text.find("://") != std::string::npos) text = secrets_.mask(text);
       break;
-    case TextClass::instance_key: key(text); break;
+    case TextClass::instance_key: keys_.mask(text); break;
     case TextClass::address: address(text); break;
     case TextClass::path: path(text); break;
     case TextClass::wide_value: wide_value(text); break;
     case TextClass::expression: prose(text); break;
     case TextClass::message:
-      prose(text);
+      prose(text, TextKind::data);
       text = secrets_.copied_outputs.mask(text);
       break;
     case TextClass::identifier:
@@ -142,9 +160,10 @@ bool Scrubber::scrub(TextClass text_class, std::string& text) {
 
 }  // namespace
 
-Snapshot scrub(Snapshot snapshot, const Workspace& workspace, const Secrets& secrets) {
+Snapshot scrub(Snapshot snapshot, const Workspace& workspace, const Secrets& secrets,
+               std::span<const MaskedInstance> earlier) {
   cut_sensitive_keys(snapshot, workspace);
-  Scrubber scrubber(snapshot, secrets);
+  Scrubber scrubber(snapshot, secrets, earlier);
   for_each_text(snapshot, scrubber.visitor);
   return snapshot;
 }

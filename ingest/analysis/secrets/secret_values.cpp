@@ -10,8 +10,10 @@
 #include <unordered_set>
 #include <vector>
 
-#include "ingest/analysis/secrets/credentials.hpp"
+#include "ingest/analysis/secrets/digests.hpp"
+#include "ingest/language/text/bytes.hpp"
 #include "schema/ascii.hpp"
+#include "schema/identifier.hpp"
 #include "schema/quoting.hpp"
 
 namespace tfreach::ingest {
@@ -21,7 +23,7 @@ namespace {
 constexpr std::size_t kShortestPart = 8;
 constexpr std::size_t kShortestLine = 24;
 constexpr std::uint64_t kHashBase = 0x9e3779b97f4a7c15;
-constexpr int kFilterBits = 14;
+constexpr int kFilterBits = 17;
 
 std::uint64_t head_at(std::string_view text, std::size_t position) {
   std::uint64_t head = 0;
@@ -66,19 +68,6 @@ bool is_unreserved(char c) {
   return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '-' || c == '_' || c == '.' || c == '~';
 }
 
-std::string url_escaped(std::string_view text) {
-  std::string out;
-  for (const char c : text) {
-    if (is_unreserved(c) || c == ' ') {
-      out += c == ' ' ? '+' : c;
-    } else {
-      out += '%';
-      append_hex(out, c, "0123456789ABCDEF");
-    }
-  }
-  return out;
-}
-
 }  // namespace
 
 // Long values are found by their first eight bytes and a rolling hash, so a search costs the same for three secrets as
@@ -88,6 +77,7 @@ struct SecretValues::Values {
   std::bitset<std::size_t{1} << kFilterBits> head_filter;
   std::unordered_map<std::uint64_t, std::map<std::size_t, std::uint64_t>> lengths_by_head;  // with kHashBase^length
   std::unordered_set<std::uint64_t> hashes;
+  HexDigests hex_digests;
 
   // Whether the value is new.
   bool insert(std::string_view value) {
@@ -107,7 +97,7 @@ struct SecretValues::Values {
     if (text.size() < kShortestPart) {
       return short_values.contains(text) ? std::vector<TextSpan>{{0, text.size()}} : std::vector<TextSpan>{};
     }
-    std::vector<TextSpan> found;
+    std::vector<TextSpan> found = hex_digests.find_in(text);
     if (hashes.empty()) return found;
     std::vector<std::uint64_t> prefixes;
     for (std::size_t begin = 0; begin + kShortestPart <= text.size(); ++begin) {
@@ -132,28 +122,49 @@ SecretValues::SecretValues(SecretValues&&) noexcept = default;
 SecretValues::~SecretValues() = default;
 
 void SecretValues::add(std::string_view value) {
-  if (!values_->insert(value) || std::all_of(value.begin(), value.end(), is_unreserved)) return;
+  add_spellings(value);
+  add_digests(value);
+}
+
+void SecretValues::add_digests(std::string_view text) {
+  if (text.empty()) return;
+  for (const std::string& digest : digests_of(text)) {
+    if (!values_->hex_digests.add(digest)) return;
+    std::string encoded = unpadded_base64(digest);
+    values_->insert(encoded);
+    std::replace(encoded.begin(), encoded.end(), '+', '-');  // as in a URL or a name
+    std::replace(encoded.begin(), encoded.end(), '/', '_');
+    values_->insert(encoded);
+  }
+}
+
+void SecretValues::add_spellings(std::string_view value) {
+  if (!values_->insert(value)) return;
+  // Base64 takes three bytes at a time, so within a longer text a value has one of three spellings.
+  for (std::size_t skipped = 0; skipped < 3 && value.size() >= kShortestPart; ++skipped) {
+    const std::string_view rest = value.substr(skipped);
+    values_->insert(unpadded_base64(rest.substr(0, rest.size() - rest.size() % 3)));
+  }
+  if (std::all_of(value.begin(), value.end(), is_unreserved)) return;
   values_->insert(trimmed(value));
   if (value.size() < kShortestPart) return;
   const std::string quoted = quote_hcl(value);
   values_->insert(std::string_view(quoted).substr(1, quoted.size() - 2));
   values_->insert(json_escaped(value, false));
   values_->insert(json_escaped(value, true));
-  values_->insert(url_escaped(value));
+  values_->insert(text::to_query(value));
   // A key of many lines is often indented or joined on its way into another text.
   for (std::size_t begin = 0; begin < value.size();) {
     const std::size_t end = std::min(value.find('\n', begin), value.size());
     const std::string_view line = trimmed(value.substr(begin, end - begin));
-    if (line.size() >= kShortestLine && line.find(' ') == std::string_view::npos) values_->insert(line);
+    if (line.size() >= kShortestLine && line.find(' ') == std::string_view::npos && shape_of(line) == Shape::none) {
+      values_->insert(line);
+    }
     begin = end + 1;
   }
 }
 
-void SecretValues::add(const Json& value) {
-  add(value.text());
-  for (const Json& item : value.items()) add(item);
-  for (const JsonMember& member : value.members()) add(member.value);
-}
+bool SecretValues::empty() const { return values_->hashes.empty() && values_->short_values.empty(); }
 
 bool SecretValues::holds_value(std::string_view text) const { return !values_->find(text).empty(); }
 
@@ -161,9 +172,15 @@ bool SecretValues::is_secret(std::string_view text) const {
   return holds_value(text) || !find_credentials(text).empty();
 }
 
-std::string SecretValues::mask(std::string_view text) const {
+std::vector<TextSpan> SecretValues::find(std::string_view text, TextKind kind) const {
   std::vector<TextSpan> spans = values_->find(text);
-  for (const TextSpan& span : find_credentials(text)) spans.push_back(span);
+  for (const TextSpan& span : find_credentials(text, kind)) spans.push_back(span);
+  return spans;
+}
+
+std::string SecretValues::mask(std::string_view text) const { return mask_spans(text, find(text)); }
+
+std::string mask_spans(std::string_view text, std::vector<TextSpan> spans) {
   std::sort(spans.begin(), spans.end(), [](TextSpan a, TextSpan b) { return a.begin < b.begin; });
   std::string masked;
   std::size_t position = 0;

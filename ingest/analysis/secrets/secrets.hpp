@@ -1,12 +1,19 @@
 #pragma once
 
-#include <string_view>
+#include <set>
+#include <string>
+#include <utility>
 
+#include "ingest/analysis/secrets/secret_names.hpp"
+#include "ingest/analysis/secrets/secret_reads.hpp"
 #include "ingest/analysis/secrets/secret_values.hpp"
 #include "ingest/analysis/secrets/unmarked_secrets.hpp"
 #include "ingest/workspace/workspace.hpp"
 
 namespace tfreach::ingest {
+
+// A top-level attribute of a block's instances.
+using BlockAttribute = std::pair<NodeId, std::string>;
 
 // What must not be stored of one workspace: its secret values, and the blocks that hold them.
 struct Secrets : SecretValues {
@@ -14,16 +21,18 @@ struct Secrets : SecretValues {
   bool keep_values = false;  // `ingest --values`: a value that is no secret may be stored
   // The variables, locals and outputs of the source whose value is sensitive, or is used as a secret.
   ById<NodeId, bool> secret_blocks;
+  std::set<BlockAttribute> secret_attributes;  // in which a secret is recorded
+  std::set<BlockAttribute> marked_copies;      // of something public, which is left out there and nowhere else
+
+  // Whether the workspace has any, even if no input gives their values.
+  bool exist() const;
 };
 
 // Secrets come from three places: what a plan or a state marks, what its names and resource types give away, and the
 // literals that the source uses as secrets.
 Secrets find_secrets(const Workspace& workspace, bool keep_values);
 
-// Whether an argument, attribute, variable or key of this name usually holds a secret: `password`, `api_token`.
-bool is_secret_name(std::string_view name);
-
-// Whether an argument or attribute at this path holds an identifier or a tag, which a store keeps by default.
-bool is_identifier_path(std::string_view path);
+// Tells which expressions read any of them. Both arguments must outlive it.
+SecretReads reads_of(const Secrets& secrets, const Workspace& workspace);
 
 }  // namespace tfreach::ingest

@@ -1,16 +1,18 @@
 #include "ingest/analysis/secrets/unmarked_secrets.hpp"
 
 #include <unordered_map>
+#include <vector>
 
 #include "ingest/analysis/identity/resource_types.hpp"
 #include "ingest/analysis/identity/words.hpp"
-#include "ingest/analysis/secrets/secrets.hpp"
+#include "ingest/analysis/secrets/secret_names.hpp"
 
 namespace tfreach::ingest {
 namespace {
 
 // Under a secret name, a shorter value is mostly a setting: `enabled`, `none`.
 constexpr std::size_t kShortestNamedSecret = 8;
+constexpr std::size_t kLongestConnectionString = 1024;
 // A shorter random string is a suffix that makes names unique, and hiding it would hide them.
 constexpr std::size_t kShortestRandomSecret = 12;
 constexpr std::size_t kShortestRandomHexSecret = 32;
@@ -25,49 +27,67 @@ bool is_long_random_value(const Address& address, const Json& values) {
                                          : values["hex"].text().size() >= kShortestRandomHexSecret;
 }
 
-class NamedSecrets {
+class UnmarkedSecrets {
  public:
-  explicit NamedSecrets(SecretValues& secrets) : secrets_(secrets) {}
+  explicit UnmarkedSecrets(ValueJudge& judge) : judge_(judge) {}
+
+  void search_object(const Address& address, const Json& values) {
+    search({}, values);
+    add_generated(address, values);
+    const auto [payloads, is_new] = payloads_.try_emplace(address.type);
+    if (is_new) payloads->second = names_under(Convention::secret_payload, address.type);
+    for (const std::string_view attribute : payloads->second) {
+      if (!is_secret_payload(address.type, attribute, values["type"].text())) continue;
+      judge_.add_suspect(attribute, values[attribute], Suspicion::in_secret_store);
+    }
+  }
 
   void search(std::string_view name, const Json& value) {
-    if (value.text().size() >= kShortestNamedSecret && value.is_string() && is_secret(name)) add(value.text());
+    if (value.text().size() >= kShortestNamedSecret && value.is_string()) search_text(name, value.text());
     for (const Json& item : value.items()) search(name, item);
     for (const JsonMember& member : value.members()) {
-      // An environment variable is often a pair: `{name = "DB_PASSWORD", value = ...}`.
-      const bool is_pair = member.key == "value" && value["name"].is_string();
-      search(is_pair ? value["name"].text() : member.key, member.value);
+      const std::string_view called = name_of_member(value, member.key);
+      const bool is_manifest_data = called == "Secret" && called != member.key;
+      if (is_manifest_data) judge_.add_suspect(member.key, member.value, Suspicion::in_secret_store);
+      search(called, member.value);
     }
   }
 
  private:
-  bool is_secret(std::string_view name) {
-    const auto [known, is_new] = names_.try_emplace(name);
-    if (is_new) known->second = is_secret_name(name);
-    return known->second;
-  }
-
-  // An ARN or a path under such a name says where the secret is kept.
-  void add(std::string_view value) {
-    const Shape shape = shape_of(value);
-    if (shape != Shape::arn && shape != Shape::resource_path && shape != Shape::prefixed_id) secrets_.add(value);
-  }
-
-  SecretValues& secrets_;
-  std::unordered_map<std::string_view, bool> names_;
-};
-
-void add_generated(SecretValues& secrets, const Address& address, const Json& values) {
-  if (!is_generated_secret(address, values)) return;
-  if (address.type == "random_string" && !is_long_random_value(address, values)) return;
-  for (const JsonMember& member : values.members()) {
-    const std::string_view text = member.value.text();
-    const bool is_result = member.key == "result" || text.size() >= kShortestNamedSecret;
-    if (is_result && follows(Convention::generated_value, member.key, address.type) &&
-        shape_of(text) != Shape::resource_path) {
-      secrets.add(text);
+  void search_text(std::string_view name, std::string_view text) {
+    const auto [is_secret, is_new] = names_.try_emplace(name);
+    if (is_new) is_secret->second = is_secret_name(name);
+    if (is_secret->second) {
+      if (!points_at_secret(text) && shape_of(text) != Shape::prefixed_id) judge_.add_secret(text);
+    } else if (may_be_connection_string(text)) {
+      judge_.add_credentials_in(text);
     }
   }
-}
+
+  // Searching every document for credentials would cost more than all else here.
+  static bool may_be_connection_string(std::string_view text) {
+    constexpr std::size_t kNowhere = std::string_view::npos;
+    return text.size() <= kLongestConnectionString && !text.starts_with('{') &&
+           (text.find('@') != kNowhere || text.find('=') != kNowhere || text.starts_with("https://"));
+  }
+
+  void add_generated(const Address& address, const Json& values) {
+    if (!is_generated_secret(address, values)) return;
+    if (address.type == "random_string" && !is_long_random_value(address, values)) return;
+    for (const JsonMember& member : values.members()) {
+      const std::string_view text = member.value.text();
+      const bool is_result = member.key == "result" || text.size() >= kShortestNamedSecret;
+      if (is_result && follows(Convention::generated_value, member.key, address.type) &&
+          shape_of(text) != Shape::resource_path) {
+        judge_.add_secret(text);
+      }
+    }
+  }
+
+  ValueJudge& judge_;
+  std::unordered_map<std::string_view, bool> names_;
+  std::unordered_map<std::string_view, std::vector<std::string_view>> payloads_;  // by type
+};
 
 }  // namespace
 
@@ -77,19 +97,21 @@ bool is_generated_secret(const Address& address, const Json& values) {
   return address.kind == NodeKind::resource && follows(Convention::generated_secret, type);
 }
 
-void add_unmarked_secrets(const Workspace& workspace, SecretValues& secrets) {
-  NamedSecrets named(secrets);
+bool is_secret_payload(std::string_view resource_type, std::string_view attribute, std::string_view kind) {
+  return follows(Convention::secret_payload, attribute, resource_type) &&
+         !follows(Convention::clear_kind, kind, resource_type);
+}
+
+void add_unmarked_secrets(const Workspace& workspace, ValueJudge& judge) {
+  UnmarkedSecrets unmarked(judge);
   for (InstanceId i{}; i < workspace.values.size(); ++i) {
-    const RecordedInstance& instance = workspace.instances[i];
+    const Address& address = workspace.instances[i].address;
     const InstanceValues& values = workspace.values[i];
-    named.search({}, values.before);
-    add_generated(secrets, instance.address, values.before);
-    if (values.after == values.before) continue;
-    named.search({}, values.after);
-    add_generated(secrets, instance.address, values.after);
+    unmarked.search_object(address, values.before);
+    if (values.after != values.before) unmarked.search_object(address, values.after);
   }
-  for (const auto& [name, value] : workspace.variables) named.search(name, value);
-  for (const auto& [name, output] : workspace.outputs) named.search(name, output.value);
+  for (const auto& [name, value] : workspace.variables) unmarked.search(name, value);
+  for (const auto& [name, output] : workspace.outputs) unmarked.search(name, output.value);
 }
 
 CopiedOutputs::CopiedOutputs(const Workspace& workspace) {
@@ -117,8 +139,8 @@ void CopiedOutputs::add(const Json& value, std::string_view name) {
   const Shape shape = shape_of(value.text(), is_naming);
   // A URL's path can be the secret, as a webhook's is.
   if (value.text().empty() || (shape != Shape::none && shape != Shape::url)) return;
-  all_.add(value.text());
-  if (!is_naming) unnamed_.add(value.text());
+  all_.add_spellings(value.text());
+  if (!is_naming) unnamed_.add_spellings(value.text());
 }
 
 bool CopiedOutputs::occur_in(std::string_view value, AttributeRole role) const {

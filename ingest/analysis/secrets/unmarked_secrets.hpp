@@ -3,13 +3,18 @@
 #include <string_view>
 
 #include "ingest/analysis/secrets/secret_values.hpp"
+#include "ingest/analysis/secrets/value_judge.hpp"
 #include "ingest/workspace/workspace.hpp"
 #include "schema/identifier.hpp"
 
 namespace tfreach::ingest {
 
-// Adds what no marker covers: values under secret names, and generated passwords and keys.
-void add_unmarked_secrets(const Workspace& workspace, SecretValues& secrets);
+// Adds what no marker covers: values under secret names, generated passwords and keys, and the payloads of secret
+// stores, which old states leave unmarked.
+void add_unmarked_secrets(const Workspace& workspace, ValueJudge& judge);
+
+// Whether this attribute is what an object of a secret store holds. `kind` is the object's own `type` attribute.
+bool is_secret_payload(std::string_view resource_type, std::string_view attribute, std::string_view kind);
 
 // Whether the object's id and attributes are a generated secret, so that none of them is stored.
 bool is_generated_secret(const Address& address, const Json& values);

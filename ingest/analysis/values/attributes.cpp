@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "ingest/analysis/identity/resource_types.hpp"
+#include "ingest/analysis/identity/words.hpp"
+#include "ingest/analysis/secrets/free_text.hpp"
 #include "schema/attribute_path.hpp"
 
 namespace tfreach::ingest {
@@ -23,7 +25,13 @@ bool is_hex_digest(std::string_view value) {
 }  // namespace
 
 std::vector<Attribute> AttributeReader::read(InstanceId instance, const Json& values) {
-  address_ = &workspace_.instances[instance].address;
+  const Address& address = workspace_.instances[instance].address;
+  if (address_ == nullptr || address_->type != address.type) {
+    payloads_ = names_under(Convention::secret_payload, address.type);
+  }
+  address_ = &address;
+  const Declaration* declaration = workspace_.declaration(workspace_.instances[instance].node);
+  has_source_ = declaration != nullptr && declaration->source;
   hid_identity_ = false;
   if (is_state_reader(*address_) || is_generated_secret(*address_, values)) return {};
   const std::vector<std::string>& sensitive = workspace_.values[instance].sensitive_paths;
@@ -39,9 +47,12 @@ void AttributeReader::walk(const Json& value, Position position) {
   if (value.is_null() || (!sensitive_paths_.empty() && sensitive_paths_.contains(current_path()))) return;
   if (!value.text().empty()) read_scalar(value, position);
   std::int64_t index = 0;
+  std::string_view previous;
   for (const Json& item : value.items()) {
+    Position inner = position;
+    inner.under_secret = is_secret_option(std::exchange(previous, item.text())) || position.under_secret;
     steps_.emplace_back(std::string_view(), index++);
-    walk(item, position);
+    walk(item, inner);
     steps_.pop_back();
   }
   // `tags_all` repeats `tags`, and adds the provider's default ones.
@@ -50,11 +61,13 @@ void AttributeReader::walk(const Json& value, Position position) {
   for (const JsonMember& member : value.members()) {
     if (member.value.is_null() || tags.find(member.key) != nullptr) continue;
     if (!secrets_.keep_values && member.value.kind() == Json::Kind::boolean) continue;
-    const bool is_pair =
-        member.key == "value" && (is_secret_name(value["name"].text()) || is_secret_name(value["key"].text()));
+    if (position.depth == 0 && std::count(payloads_.begin(), payloads_.end(), member.key) > 0 &&
+        is_secret_payload(address_->type, member.key, value["type"].text()))
+      continue;
+    const std::string_view called = name_of_member(value, member.key);
     steps_.emplace_back(member.key, -1);
     walk(member.value,
-         {member.key, position.depth + 1, in_tags, position.under_secret || is_pair || is_secret_name(member.key)});
+         {member.key, called, position.depth + 1, in_tags, position.under_secret || is_secret_name(called)});
     steps_.pop_back();
   }
 }
@@ -69,15 +82,31 @@ void AttributeReader::read_scalar(const Json& value, Position position) {
   if (shape == Shape::url && !name.address && position.name != "id") shape = Shape::none;
 
   const bool is_named = value.is_string() || (position.depth == 1 && position.name == "id");
-  if (is_named && position.in_tags) return keep(text, shape, AttributeRole::tag);
+  if (is_named && position.in_tags) {
+    if (!may_be_digest_of_secret(position.name, text)) keep(text, shape, AttributeRole::tag);
+    return;
+  }
+  if (name.digest && is_hex_digest(text)) return;  // also where it equals the id
   const bool in_list = std::cmp_greater(steps_.size(), position.depth);
   const AttributeRole role =
       is_named && !steps_.empty()
           ? ownership_->role_of(text, shape, {steps_.front().first, position.name, position.depth, in_list})
           : AttributeRole::value;
+  // `{name = "Authorization", value = UUID}`
+  if (shape == Shape::uuid && position.called != position.name && is_doubtful_name(position.called)) return;
   if (role != AttributeRole::value) return keep(text, shape, role);
   if (value.is_string()) read_embedded(text);
-  if (secrets_.keep_values && !name.digest && !is_hex_digest(text)) keep(text, shape, role);
+  if (!secrets_.keep_values || name.digest || is_hex_digest(text)) return;
+  if (!value.is_string() || !may_hold_secret(with_name(current_path(), position.called), text)) keep(text, shape, role);
+}
+
+// Only the source tells what a digest was made from. Without it, a tag keeps one that its name says is a commit or an
+// id.
+bool AttributeReader::may_be_digest_of_secret(std::string_view tag, std::string_view text) const {
+  if (!has_secrets_ || has_source_ || find_hex_digests(text).empty() || shape_of(text) != Shape::none) return false;
+  const std::string words = " " + words_of(tag);
+  return !is_listed(words, "git") && !is_listed(words, "commit") && !is_listed(words, "revision") &&
+         !is_listed(words, "id");
 }
 
 void AttributeReader::read_embedded(std::string_view text) {
@@ -124,7 +153,7 @@ StoredValues choose_stored_values(const Workspace& workspace, const Secrets& sec
   if (hidden > 0) {
     stored.warnings.push_back(
         {"sensitive-id", fmt::format("an identifier of {} of its instances is not stored, because it holds a "
-                                     "value that is marked sensitive: `find` and pasted copies miss it",
+                                     "secret or a value that is marked sensitive: `find` and pasted copies miss it",
                                      hidden)});
   }
   return stored;

@@ -29,29 +29,34 @@ class AttributeReader {
 
   std::vector<Attribute> read(InstanceId instance, const Json& values);
 
-  // Whether the last instance's own identifier was left out because it is marked sensitive somewhere.
+  // Whether the last instance's own identifier was left out because it holds a secret.
   bool hid_identity() const { return hid_identity_; }
 
  private:
   // Where a value stands.
   struct Position {
-    std::string_view name;  // the last on its path
-    int depth = 0;          // the number of names on its path
+    std::string_view name;    // the last on its path
+    std::string_view called;  // the same, or the name that its object gives it
+    int depth = 0;            // the number of names on its path
     bool in_tags = false;
     bool under_secret = false;
   };
 
   void walk(const Json& value, Position position);
   void read_scalar(const Json& value, Position position);
+  bool may_be_digest_of_secret(std::string_view tag, std::string_view text) const;
   void read_embedded(std::string_view text);
   std::string current_path() const;
   void keep(std::string_view value, Shape shape, AttributeRole role);
 
   const Workspace& workspace_;
   const Secrets& secrets_;
+  bool has_secrets_ = secrets_.exist();
 
   // Of the instance being read.
   const Address* address_ = nullptr;
+  bool has_source_ = false;
+  std::vector<std::string_view> payloads_;  // what it holds as an object of a secret store
   Json values_;
   std::unordered_set<std::string_view> sensitive_paths_;
   std::optional<Ownership> ownership_;

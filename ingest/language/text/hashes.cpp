@@ -47,7 +47,9 @@ std::string hash_of(Hash hash, std::string_view bytes) {
   switch (hash) {
     case Hash::md5: return run_hash(md5_init, md5_update, md5_digest, MD5_DIGEST_SIZE, bytes);
     case Hash::sha1: return run_hash(sha1_init, sha1_update, sha1_digest, SHA1_DIGEST_SIZE, bytes);
+    case Hash::sha224: return run_hash(sha224_init, sha224_update, sha224_digest, SHA224_DIGEST_SIZE, bytes);
     case Hash::sha256: return run_hash(sha256_init, sha256_update, sha256_digest, SHA256_DIGEST_SIZE, bytes);
+    case Hash::sha384: return run_hash(sha384_init, sha384_update, sha384_digest, SHA384_DIGEST_SIZE, bytes);
     case Hash::sha512: break;
   }
   return run_hash(sha512_init, sha512_update, sha512_digest, SHA512_DIGEST_SIZE, bytes);

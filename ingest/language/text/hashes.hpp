@@ -6,7 +6,7 @@
 
 namespace tfreach::text {
 
-enum class Hash { md5, sha1, sha256, sha512 };
+enum class Hash { md5, sha1, sha224, sha256, sha384, sha512 };
 
 // As raw bytes.
 std::string hash_of(Hash hash, std::string_view bytes);

@@ -139,8 +139,9 @@ std::vector<std::string> defer_to_plan(Module& module, const Module& planned) {
     if (!difference) difference = compare_constants(*declaration.source, *match.mapped());
     if (!difference) continue;
     report(declaration, *difference + ". Answers follow the plan, without this block's lifecycle and dynamic blocks");
-    module.overruled.push_back(std::exchange(declaration, *match.mapped()));
-    declaration.place = module.overruled.back().place;
+    const Place written_at = declaration.place;
+    declaration = *match.mapped();
+    declaration.place = written_at;
   }
   for (const auto& [address, declaration] : unmatched) {
     report(*declaration, "it is only in the plan");

@@ -12,6 +12,7 @@
 #include "ingest/read/source/disagreement.hpp"
 #include "ingest/read/source/module_tree.hpp"
 #include "ingest/read/source/providers.hpp"
+#include "ingest/read/source/rejected_source.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -135,17 +136,29 @@ void warn_of_each(Workspace& workspace, const std::string& code, const std::stri
   }
 }
 
+// Null if there is no source.
+std::unique_ptr<ModuleFiles> files_of_source(const SourceInput& input) {
+  if (input.saved_plan != nullptr && !input.saved_plan->files.empty()) return files_in_saved_plan(*input.saved_plan);
+  return input.directory.empty() ? nullptr : files_in_directory(input.directory, !input.by_terraform);
+}
+
 Source load_source(const SourceInput& input) {
-  const bool is_saved = input.saved_plan != nullptr && !input.saved_plan->files.empty();
-  if (!is_saved && input.directory.empty()) return {};
-  const auto files =
-      is_saved ? files_in_saved_plan(*input.saved_plan) : files_in_directory(input.directory, !input.by_terraform);
+  const auto files = files_of_source(input);
+  if (!files) return {};
   Source source{load_module_tree(*files)};
   if (source.modules.modules.empty()) return source;
   const std::string directory =
       input.directory.empty() ? text::directory_name(input.saved_plan->name) : input.directory;
   source.data_files = std::make_shared<CheckoutFiles>(Checkout(directory, input.searched_directory, source.modules));
   return source;
+}
+
+void keep_rejected(const SourceInput& input, Workspace& workspace) {
+  try {
+    if (const auto files = files_of_source(input)) workspace.rejected_source = parse_what_parses(*files);
+  } catch (const SourceError&) {
+    workspace.rejected_source.clear();  // a saved plan with no manifest has no module to find
+  }
 }
 
 void add_modules(const SourceInput& input, const Source& source, Workspace& workspace) {
@@ -181,10 +194,12 @@ std::optional<Source> read_source(const SourceInput& input, Workspace& workspace
   try {
     Source source = load_source(input);
     add_modules(input, source, workspace);
+    if (!source.modules.errors.empty()) keep_rejected(input, workspace);
     return source;
   } catch (const SourceError& error) {
     if (input.is_only_input) throw;
     warn_of(workspace, "source-error", "the source was not used: ", error);
+    keep_rejected(input, workspace);
     return std::nullopt;
   }
 }

@@ -121,6 +121,15 @@ class VarFileReader {
   std::map<std::string, const Declaration*> declared_;
 };
 
+void keep_for_secrets(SourceFile file, Workspace& workspace) {
+  try {
+    parse_file(file, hcl::parse_json_attributes);
+  } catch (const SourceError&) {
+    return;
+  }
+  workspace.var_files.push_back(std::move(file));
+}
+
 }  // namespace
 
 std::vector<VarFile> load_var_files(const std::string& directory, const std::vector<std::string>& named) {
@@ -140,6 +149,7 @@ std::vector<VarFile> load_var_files(const std::string& directory, const std::vec
 }
 
 void assign_root_variables(std::vector<VarFile> files, Workspace& workspace) {
+  for (const VarFile& input : files) keep_for_secrets(input.file, workspace);
   if (workspace.configuration.modules.empty()) return;
   VarFileReader reader(workspace);
   if (has_input(workspace, Origin::plan)) return reader.start_from_plan();

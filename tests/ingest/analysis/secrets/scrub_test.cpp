@@ -36,6 +36,12 @@ TEST(Scrub, MasksEachTextByItsClass) {
   EXPECT_THAT(texts, testing::ElementsAre("kept", R"(tags["***1"])", R"(a_b.c["***1"])", "was ***"));
 }
 
+TEST(Scrub, LeavesTheNameOfABlockInAWarning) {
+  const Snapshot snapshot =
+      test::TestWorkspace{R"(module "a_plum-tree" { source = "a/b/c" })", {holder_of("plum-tree")}}.snapshot();
+  EXPECT_THAT(snapshot.warnings.at(0).message, testing::StartsWith("main.tf:1: module.a_plum-tree is not installed"));
+}
+
 TEST(Excerpt, HidesAShortSecretThatReadsAsCode) {
   const auto warning_beside = [](const std::string& secret) {
     return test::TestWorkspace{"plum = = 1", {holder_of(secret)}}.snapshot().warnings.at(0).message;
