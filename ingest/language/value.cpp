@@ -122,7 +122,7 @@ Value Value::map(const Type& element, Members members) { return mapping_of(Type:
 Value Value::sequence_of(const Type& type, std::vector<Value> items) {
   if (!type.is(Type::Kind::set))
     return of_elements(Kind::list, type.is_structure() ? Type::any() : type, {.items = std::move(items)});
-  const Value all = of_elements(Kind::list, type, {.items = items});
+  Value all = of_elements(Kind::list, type, {.items = items});
   if (all.is(Kind::error)) return all;
   const Refinement some = Refinement::between(1, static_cast<double>(items.size()));
   if (!all.is_concrete()) return opaque({}, type, some).with(all.deep(), some);

@@ -123,11 +123,11 @@ def test_only_the_outputs_of_a_deferred_state_lose_their_type(applied, tfreach):
 
 
 def test_a_count_that_may_stay_known_is_a_limit_and_no_failure(applied, tfreach):
-    # An ignored argument need not be what the state has, so it does not tell whether that is a list or a tuple.
+    # Neither a plan nor an ignored argument tells whether the value is a list or a tuple.
     files = {"main.tf": block("a", 'input = ["x", "y"]', "lifecycle { ignore_changes = [input] }")}
     applied(files)
     workspace = applied({"main.tf": files["main.tf"] + block("b", "count = length(@a.output)")})
-    tfreach.ingest(workspace.export())
+    tfreach.ingest(workspace.export() / "plan.json", workspace.dir / "tfplan")
     answer = tfreach.json("blast", "terraform_data.a")
     assert planned(workspace, "-replace=terraform_data.a") == {"terraform_data.a": "replace"}
     assert answer["failures"] == [] and "workspace:terraform_data.b turns unknown" in answer["coverage"]["limits"][0]

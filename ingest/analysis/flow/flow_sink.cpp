@@ -33,6 +33,18 @@ bool is_within_any(std::string_view path, std::span<const std::string> outers) {
   return std::any_of(outers.begin(), outers.end(), [&](const std::string& outer) { return is_within(path, outer); });
 }
 
+// `ignore_changes` does not cover a map that it names, while that map is wholly unknown. A `terraform_data` holds a map
+// only if it is given one. A provider's schema may make a map or an object of it.
+Trace past_ignore_changes(const Workspace& workspace, FlowEnd consumer, const Value& value) {
+  if (!value.is(Value::Kind::map) || !consumer.is_instance()) return {};
+  if (workspace.instances[consumer.instance()].address.type != "terraform_data")
+    return value.shape().loosened(kMentioned).loosened(kUnknownOnly);
+  if (value.is_object()) return {};
+  Trace typed;
+  for (const Cause& cause : value.causes()) typed |= cause.left.typed ? cause.trace : Trace();
+  return typed.loosened(value.type().is_vague() ? kMentioned : kExact).loosened(kUnknownOnly);
+}
+
 }  // namespace
 
 Trace FlowSink::any_change(std::span<const InstanceId> instances) {
@@ -115,8 +127,13 @@ void FlowSink::add(FlowEnd consumer, const std::string& argument, FlowKind kind,
 void FlowSink::add_value(FlowEnd consumer, const std::string& argument, FlowKind kind, const Value& value,
                          std::span<const std::string> ignored, Evidence evidence) {
   if (!value.deep()) return;
+  const bool named = kind == FlowKind::value && std::find(ignored.begin(), ignored.end(), argument) != ignored.end();
   if (is_within_any(argument, ignored)) kind = FlowKind::ignored;
-  add(consumer, argument, kind, value.shape(), evidence);
+  if (const Trace escaping = named ? past_ignore_changes(workspace_, consumer, value) : Trace()) {
+    add(consumer, argument, FlowKind::value, escaping, evidence);
+  } else {
+    add(consumer, argument, kind, value.shape(), evidence);
+  }
   if (!value.is_collection()) return;
   // An output has one consumer, and other workspaces read single parts of it.
   const bool splits = kind == FlowKind::output || value.size() <= (value.is_attribute() ? kMaxCopiedParts : kMaxParts);

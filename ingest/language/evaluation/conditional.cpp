@@ -93,8 +93,13 @@ Value choose(const Value& condition, const Value& if_true, const Value& if_false
   for (const Cause& cause : taken.value.added_causes()) {
     if (!cause.left.typed && taken.type != *type) lost.push_back(cause);
   }
+  // Nor is it converted if the other arm loses its type, and then `"1"` is `1` again.
+  for (const Cause& cause : other.value.added_causes()) {
+    if (!cause.left.typed && taken.type.is_primitive() && taken.type != *type)
+      lost.push_back({cause.trace.loosened(kMentioned).loosened(kUnknownOnly), cause.left});
+  }
   const Value chosen = result.with(lost).with(causes);
-  const Value settled = with_length_known(chosen, context.dialect);
+  Value settled = with_length_known(chosen, context.dialect);
   if (settled.identity() != chosen.identity()) context.spend(settled.length());
   return settled;
 }

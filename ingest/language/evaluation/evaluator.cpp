@@ -214,8 +214,13 @@ Value Evaluator::compute(const Expr& expr) {
     case ExprKind::object: return object(expr);
     case ExprKind::call: return expr.text == "try" || expr.text == "can" ? attempt(expr) : function(expr);
     case ExprKind::unary: return apply_unary(expr.text, evaluate(expr.operands[0]));
-    case ExprKind::binary:
-      return apply_binary(expr.text, evaluate(expr.operands[0]), evaluate(expr.operands[1]), context_.dialect);
+    case ExprKind::binary: {
+      const Value left = evaluate(expr.operands[0]);
+      const Value right = evaluate(expr.operands[1]);
+      // Collections of one length are compared part by part.
+      if (left.length() > 0 && left.length() == right.length()) context_.spend(std::min(left.size(), right.size()));
+      return apply_binary(expr.text, left, right, context_.dialect);
+    }
     case ExprKind::conditional: return conditional(expr);
     case ExprKind::for_tuple:
     case ExprKind::for_object: return comprehension(expr);
@@ -427,15 +432,7 @@ Value Evaluator::attempt(const Expr& expr) {
       passed |= value.deep().loosened(kLossy);
       continue;
     }
-    // A hash or an encoding is opaque only because we do not compute it, and cannot fail.
-    const Expr* encoded = &expr.operands[index];
-    for (const Function* known = nullptr;
-         value.is(Kind::opaque) && is_call(*encoded, encoded->text) &&
-         (known = find_function(encoded->text)) != nullptr && known->parameters.size() == 1 &&
-         known->parameters[0].on_unknown == OnUnknown::embeds && !encoded->text.ends_with("decode");)
-      encoded = encoded->operands.data();
-    const bool only_encodes = encoded != &expr.operands[index] && evaluate(*encoded).is_concrete();
-    if (value.is(Kind::opaque) && !only_encodes && !only_reads(expr.operands[index], value)) {
+    if (value.is(Kind::opaque) && !only_reads(expr.operands[index], value)) {
       // It may have failed, too.
       bool may_be_null = value.may_be_null();
       Type type = value.type();
