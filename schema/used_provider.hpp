@@ -21,7 +21,7 @@ struct Observation {
   std::string path;         // one that has a fact, or else a top-level one
   bool forces_replacement = false;
 
-  auto operator<=>(const Observation&) const = default;
+  auto operator<=>(const Observation&) const = default;  // NOLINT(modernize-use-nullptr): its implicit `<=> 0`
 };
 
 }  // namespace tfreach

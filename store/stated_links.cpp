@@ -44,10 +44,11 @@ void restate_keys(SQLite::Database& database, const std::string& name) {
 }
 
 void rename_in_links(SQLite::Database& database, const std::string& old_name, const std::string& new_name) {
-  for (const char* sql : {// A reader has one producer, and what was stated under the new name is the later word.
-                          "DELETE FROM stated_link WHERE workspace = ?1 AND reader <> '' "
-                          "AND reader IN (SELECT reader FROM stated_link WHERE workspace = ?2)",
-                          "UPDATE OR REPLACE stated_link SET workspace = ?2 WHERE workspace = ?1",
+  // A reader has one producer, and what was stated under the new name is the later word.
+  const char* const overruled =
+      "DELETE FROM stated_link WHERE workspace = ?1 AND reader <> '' "
+      "AND reader IN (SELECT reader FROM stated_link WHERE workspace = ?2)";
+  for (const char* sql : {overruled, "UPDATE OR REPLACE stated_link SET workspace = ?2 WHERE workspace = ?1",
                           "UPDATE OR REPLACE stated_link SET producer = ?2 WHERE producer = ?1",
                           "DELETE FROM stated_link WHERE workspace = ?2 AND producer = ?2 AND reader = ''",
                           // A stated link joins on the key `name:WORKSPACE`.

@@ -40,7 +40,7 @@ struct DanglingId {
   std::optional<std::string> replaced_by;
   KeptBy kept_by = KeptBy::literal;
   TFREACH_COLUMNS(argument, value, owner_workspace, owner, gone_at, replaced_by, kept_by)
-  auto operator<=>(const DanglingId&) const = default;
+  auto operator<=>(const DanglingId&) const = default;  // NOLINT(modernize-use-nullptr): its implicit `<=> 0`
 };
 
 struct DuplicateOwner {
@@ -48,14 +48,14 @@ struct DuplicateOwner {
   std::string other;  // the first of the others, with its workspace
   std::size_t others = 0;
   TFREACH_COLUMNS(cloud_id, other, others)
-  auto operator<=>(const DuplicateOwner&) const = default;
+  auto operator<=>(const DuplicateOwner&) const = default;  // NOLINT(modernize-use-nullptr): its implicit `<=> 0`
 };
 
 struct HiddenDependency {
   std::string argument;
   std::vector<std::string> resources;
-  std::vector<std::string> references;  // to each local in turn, and what the last of them reads
-  auto operator<=>(const HiddenDependency&) const = default;
+  std::vector<std::string> references;                        // to each local in turn, and what the last of them reads
+  auto operator<=>(const HiddenDependency&) const = default;  // NOLINT(modernize-use-nullptr): its implicit `<=> 0`
 };
 
 // An argument that only describes its resource.
@@ -67,21 +67,21 @@ struct IncidentalEdge {
   std::string argument;
   Annotation annotation = Annotation::none;
   bool in_postcondition = false;
-  std::optional<std::string> by_way_of;  // the reference, unless it is to the resource itself
-  auto operator<=>(const IncidentalEdge&) const = default;
+  std::optional<std::string> by_way_of;                     // the reference, unless it is to the resource itself
+  auto operator<=>(const IncidentalEdge&) const = default;  // NOLINT(modernize-use-nullptr): its implicit `<=> 0`
 };
 
 struct MissingOutput {
   std::string argument, producer_workspace;
   bool is_pending = false;  // the producer still has it, until its next apply
   TFREACH_COLUMNS(argument, producer_workspace, is_pending)
-  auto operator<=>(const MissingOutput&) const = default;
+  auto operator<=>(const MissingOutput&) const = default;  // NOLINT(modernize-use-nullptr): its implicit `<=> 0`
 };
 
 struct ModuleDependsOn {
   std::vector<std::string> data_sources;
-  std::vector<std::string> awaited;  // the items of the list
-  auto operator<=>(const ModuleDependsOn&) const = default;
+  std::vector<std::string> awaited;                          // the items of the list
+  auto operator<=>(const ModuleDependsOn&) const = default;  // NOLINT(modernize-use-nullptr): its implicit `<=> 0`
 };
 
 struct RedundantDependsOn {
@@ -89,7 +89,7 @@ struct RedundantDependsOn {
   std::string reference;
   ImpliedBy implied_by = ImpliedBy::references;
   std::string argument;
-  auto operator<=>(const RedundantDependsOn&) const = default;
+  auto operator<=>(const RedundantDependsOn&) const = default;  // NOLINT(modernize-use-nullptr): its implicit `<=> 0`
 };
 
 struct SlowOutput {
@@ -97,14 +97,14 @@ struct SlowOutput {
   bool awaits_whole_module = false;
   std::size_t length = 0;  // of the chain of resources from `first` to `last`
   std::string first, last;
-  auto operator<=>(const SlowOutput&) const = default;
+  auto operator<=>(const SlowOutput&) const = default;  // NOLINT(modernize-use-nullptr): its implicit `<=> 0`
 };
 
 struct StaleWorkspace {
   std::string captured_at;
   std::optional<int> days_behind;  // none where the request set the limit
   TFREACH_COLUMNS(captured_at, days_behind)
-  auto operator<=>(const StaleWorkspace&) const = default;
+  auto operator<=>(const StaleWorkspace&) const = default;  // NOLINT(modernize-use-nullptr): its implicit `<=> 0`
 };
 
 using Problem = std::variant<DanglingId, DuplicateOwner, HiddenDependency, IncidentalEdge, MissingOutput,

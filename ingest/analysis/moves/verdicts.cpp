@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::size_t kMaxCandidates = 4;
 
-Verdict judge_unplanned(Action action, const Chain& chain) {
+Verdict judge_unplanned(const Action& action, const Chain& chain) {
   if (action == Action::destroy) {
     return {MoveStatus::blocked,
             "the state already has something at the target, so the plan destroys this object instead"};
@@ -50,7 +50,7 @@ Verdict judge_alike(const std::vector<InstanceId>& slots, const Summaries& summa
   return {MoveStatus::ambiguous, slots.size() >= kMaxCandidates ? note + ", among others" : note};
 }
 
-Verdict judge_arrival(Action action, const Chain& chain, bool stays_by_default) {
+Verdict judge_arrival(const Action& action, const Chain& chain, bool stays_by_default) {
   if (action == Action::destroy) {
     return {MoveStatus::dropped, "nothing is declared at the target, so the plan destroys the object"};
   }
