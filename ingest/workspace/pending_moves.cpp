@@ -1,7 +1,9 @@
 #include "ingest/workspace/pending_moves.hpp"
 
+#include <cstdint>
 #include <map>
 #include <set>
+#include <utility>
 #include <vector>
 
 namespace tfreach::ingest {

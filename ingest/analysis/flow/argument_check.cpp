@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <map>
-#include <optional>
 #include <string>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 #include "ingest/analysis/flow/rewording.hpp"
@@ -33,9 +34,9 @@ struct BlockReport {
   std::vector<Deviation> deviations;
 
   // Less is better. What the source leaves out says little about which block it is.
-  std::pair<std::size_t, std::size_t> misfit() const {
+  std::tuple<std::size_t, std::size_t, bool> misfit(bool is_taken) const {
     const auto is_written = [](const Deviation& one) { return one.kind <= Deviation::Kind::recorded_empty; };
-    return {std::count_if(deviations.begin(), deviations.end(), is_written), deviations.size()};
+    return {std::count_if(deviations.begin(), deviations.end(), is_written), deviations.size(), is_taken};
   }
   void add(const BlockReport& inner) {
     reproduced += inner.reproduced;
@@ -109,7 +110,8 @@ class BodyComparison {
     }
     for (const JsonMember& member : recorded.value.members()) {
       const auto is_it = [&](const EvaluatedArgument& argument) { return argument.name == member.key; };
-      if (has_nothing(member.value) || by_type.contains(member.key) ||
+      const bool is_flag_or_number = !member.value.is_string() && !member.value.text().empty();
+      if (is_flag_or_number || has_nothing(member.value) || by_type.contains(member.key) ||
           std::any_of(block.arguments.begin(), block.arguments.end(), is_it))
         continue;
       std::string path = with_name(block.path, member.key);
@@ -160,22 +162,23 @@ class BodyComparison {
     const std::vector<RecordedPart> records = recorded.blocks();
     std::vector<bool> is_taken(records.size());
     for (std::size_t position = 0; position < blocks.size(); ++position) {
-      std::optional<BlockReport> best;
-      std::size_t best_at = 0;
+      if (records.empty()) {
+        report.add(of(*blocks[position], {}));
+        continue;
+      }
       // Starting at its own position, a list in its written order takes one try for each block.
-      for (std::size_t step = 0; step < records.size(); ++step) {
-        if (step > 0 && ++pairs_ > kMaxBlockPairs) return;
+      std::size_t best_at = position % records.size();
+      BlockReport best = of(*blocks[position], records[best_at]);
+      for (std::size_t step = 1; step < records.size() && (!best.deviations.empty() || is_taken[best_at]); ++step) {
+        if (++pairs_ > kMaxBlockPairs) return;
         const std::size_t at = (position + step) % records.size();
         BlockReport tried = of(*blocks[position], records[at]);
-        if (!best || std::pair<decltype(tried.misfit()), bool>(tried.misfit(), is_taken[at]) <
-                         std::pair<decltype(tried.misfit()), bool>(best->misfit(), is_taken[best_at])) {
-          best = std::move(tried);
-          best_at = at;
-        }
-        if (best->deviations.empty() && !is_taken[best_at]) break;
+        if (tried.misfit(is_taken[at]) >= best.misfit(is_taken[best_at])) continue;
+        best = std::move(tried);
+        best_at = at;
       }
-      report.add(best ? *best : of(*blocks[position], {}));
-      if (best) is_taken[best_at] = true;
+      report.add(best);
+      is_taken[best_at] = true;
     }
     const auto is_guessed = [](const EvaluatedBlock* block) { return block->stands_for_any_number; };
     const std::string_view first = blocks.front()->path;

@@ -215,7 +215,7 @@ class Evaluation {
     Evaluator evaluator(context_, scope);
     const Expansion expansion(declaration.source ? *declaration.source : BlockSource(), evaluator);
     record_expansion(node, expansion);
-    auto keys = declaration.source ? expansion.keys() : std::nullopt;
+    const auto keys = declaration.source ? expansion.keys() : std::nullopt;
     CallInstances& call = scope.calls[declaration.address.name];
     call.repetition = expansion.repetition();
     const auto& in_use = keys_in_use_[to_string(scope.path) + '/' + declaration.address.name];
@@ -223,16 +223,15 @@ class Evaluation {
     if (!declaration.source || workspace_.configuration.modules[child->second].origin != Origin::source ||
         (!keys && in_use.empty()))
       call.unlisted = context_.unresolved;
-    const std::size_t given = keys ? keys->size() : in_use.size();
-    if (!keys) keys.emplace();
-    keys->insert(keys->end(), in_use.begin(), in_use.end());
-    for (const InstanceKey& key : *keys) {
+    const std::set<InstanceKey> given = keys ? std::set<InstanceKey>(keys->begin(), keys->end()) : in_use;
+    std::set<InstanceKey> all = given;
+    all.insert(in_use.begin(), in_use.end());
+    for (const InstanceKey& key : all) {
       context_.spend(kStepsPerModuleInstance);
       auto inner = std::make_unique<Scope>(Scope{scope.path, &scope, expansion.bindings(key)});
       inner->directory = workspace_.configuration.modules[child->second].directory;
       inner->path.push_back({declaration.address.name, key});
-      if (call.instances.contains(key)) continue;
-      if (&key >= keys->data() + given || strays_.contains(&scope)) strays_.insert(inner.get());
+      if (!given.contains(key) || strays_.contains(&scope)) strays_.insert(inner.get());
       calls_[inner.get()] = &declaration;
       scopes_[child->second].push_back(inner.get());
       call.instances[key] = std::move(inner);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string>
+#include <string_view>
 #include <unordered_set>
 #include <vector>
 
@@ -176,7 +177,7 @@ class RecordComparison {
 }  // namespace
 
 Agreement compare_with_recorded(const Value& evaluated, Json recorded, Leeway leeway) {
-  if (evaluated.is(Value::Kind::string) && evaluated.text() == recorded.text()) return Agreement::same;  // as most are
+  if (text_of(evaluated) == recorded.text() && !recorded.text().empty()) return Agreement::same;  // as most are
   try {
     return RecordComparison(leeway).of(evaluated, Value::of_json(recorded));
   } catch (const TooMuchWork&) {
