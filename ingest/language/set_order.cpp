@@ -4,20 +4,25 @@
 
 #include <utility>
 
+#include "ingest/language/text/unicode.hpp"
+
 namespace tfreach::ingest {
 namespace {
 
-void append_go_quoted(std::string& out, std::string_view text) {
+void append_go_quoted(std::string& out, std::string_view whole) {
   constexpr std::string_view kEscaped = "\a\b\t\n\v\f\r\"\\";
   constexpr std::string_view kLetters = "abtnvfr\"\\";
   out += '"';
-  for (const char byte : text) {
+  for (const std::string_view character : text::code_points(whole)) {
+    const char byte = character.front();
     if (const std::size_t at = kEscaped.find(byte); at != std::string_view::npos) {
       out += {'\\', kLetters[at]};
     } else if (static_cast<unsigned char>(byte) < ' ' || byte == '\x7f') {
       out += fmt::format("\\x{:02x}", static_cast<int>(byte));
+    } else if (const auto code = text::unprintable(character)) {
+      out += *code > 0xFFFF ? fmt::format("\\U{:08x}", *code) : fmt::format("\\u{:04x}", *code);
     } else {
-      out += byte;
+      out += character;
     }
   }
   out += '"';

@@ -37,6 +37,13 @@ std::optional<Type> converted_to_collection(const Type& from, const Type& to) {
     if (!converted) return std::nullopt;
     parts.push_back(std::move(*converted));
   }
+  // In an object, the literal `null` takes the type of the others, if they have just one.
+  if (element->is(TypeKind::any) && from.is(TypeKind::object)) {
+    std::erase(parts, Type::any());
+    if (parts.empty()) return to.required();
+    if (std::ranges::any_of(parts, [&](const Type& part) { return same_type(part, parts.front()) == false; }))
+      return std::nullopt;
+  }
   const auto common = unify(parts);
   return common ? std::optional(Type::collection(to.kind(), *common)) : std::nullopt;
 }

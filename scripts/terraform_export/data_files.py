@@ -34,8 +34,8 @@ NOT_DATA = re.compile(r"^\.terra|^\.git$|\.tfstate|\.tfplan$|^tfplan$")
 
 
 def top_of_checkout(root: Path, directories: list[Path]) -> Path:
-    repositories = (above for above in (root, *root.parents) if (above / ".git").exists())
-    return next(repositories, None) or Path(os.path.commonpath([root, *directories]))
+    repositories = [above for above in (root, *root.parents) if (above / ".git").exists()]
+    return repositories[0] if repositories else Path(os.path.commonpath([root, *directories]))
 
 
 def patterns(text: str, root: Path, module: Path) -> Iterator[str]:

@@ -15,7 +15,7 @@ LOCK_FILE = ".terraform.lock.hcl"
 
 def installed_modules(root: Path) -> list[dict[str, Any]]:
     manifest = root / os.environ.get("TF_DATA_DIR", ".terraform") / "modules" / "modules.json"
-    return json.loads(manifest.read_text())["Modules"] if manifest.exists() else [{"Key": "", "Dir": "."}]
+    return list(json.loads(manifest.read_text())["Modules"]) if manifest.exists() else [{"Key": "", "Dir": "."}]
 
 
 def var_files(root: Path, flags: list[str]) -> dict[str, Path]:

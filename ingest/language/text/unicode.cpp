@@ -82,6 +82,13 @@ std::vector<std::string_view> graphemes(std::string_view text) {
   return all;
 }
 
+std::optional<std::uint32_t> unprintable(std::string_view code_point) {
+  const utf8proc_int32_t code = take_code_point(code_point);
+  const utf8proc_category_t category = utf8proc_category(code);
+  if (code == ' ' || (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_SO)) return std::nullopt;
+  return static_cast<std::uint32_t>(code);
+}
+
 std::string to_upper(std::string_view text) {
   return map_code_points(text, [](utf8proc_int32_t code) { return code == kSharpS ? code : utf8proc_toupper(code); });
 }

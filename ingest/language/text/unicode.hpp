@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,6 +17,9 @@ std::vector<std::string_view> code_points(std::string_view text);
 
 // What a reader takes for one character, and Terraform counts as one: a letter with its accents, a flag, `\r\n`.
 std::vector<std::string_view> graphemes(std::string_view text);
+
+// The number of a code point that Go would escape: any but a letter, mark, digit, punctuation, symbol or plain space.
+std::optional<std::uint32_t> unprintable(std::string_view code_point);
 
 // Each maps one code point at a time, so `ß` stays as it is.
 std::string to_upper(std::string_view text);

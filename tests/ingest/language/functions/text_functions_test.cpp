@@ -123,6 +123,14 @@ TEST(TextFunctions, NumbersRoundAsGoDoes) {
   });
 }
 
+TEST(TextFunctions, CollectionsFollowTerraformInOddCases) {
+  expect_results({
+      {R"([for one in toset([["a"], ["\u00a0"]]) : one[0] == "a"])", "[false,true]"},
+      {R"(tomap({a = null, b = [1], c = [2, 3]}))", "error"},
+      {R"(tomap({a = null, b = [1]}))", R"({"a":null,"b":[1]})"},
+  });
+}
+
 TEST(TextFunctions, WhatCannotBeHadExactlyIsOpaque) {
   expect_results({
       {R"(base64gzip("a"))", "opaque"},
