@@ -2,74 +2,105 @@
 
 #include <fmt/core.h>
 
-#include <functional>
-#include <map>
+#include <algorithm>
+#include <iterator>
+#include <set>
+#include <tuple>
+#include <utility>
 
+#include "cli/gaps.hpp"
 #include "cli/terminal.hpp"
+#include "query/cells.hpp"
 #include "query/links/links.hpp"
 #include "schema/listing.hpp"
 
 namespace tfreach::cli {
 namespace {
 
-const char* message_of(query::Gap::Code code) {
-  using enum query::Gap::Code;
-  switch (code) {
-    case no_plan_or_state: return "No plan or state, so instances and ids are unknown.";
-    case no_plan: return "No plan, so pending changes are unknown.";
-    case no_source: return "No source, so lifecycle rules and the reasons for some dependencies are unknown.";
-    case no_source_or_graph:
-      return "No source or graph, so the answer may be incomplete: dependencies through locals, dynamic blocks and "
-             "lifecycle rules can be missing.";
-    case moves_need_plan: return "Only a plan shows what each address wants, so crossed and missing moves go unseen.";
-    case moves_need_whole_plan: return "The plan is partial, and the objects that it leaves out are not judged.";
-    case moves_need_source: return "Only the source shows each hop, and the blocks that are spent, dead or blocked.";
-    case no_later_export: return "there is no later export to compare, so no change can show.";
-    case no_earlier_export: return "compared with the first export, as the store holds nothing earlier.";
-    case instances_not_compared: return "instances are not compared, as that takes a plan or a state at both times.";
-    case graph_not_compared: return "edges and conditions are not compared, as the inputs are not those of that time.";
-    case results_not_compared:
-      return "the results of conditions are not compared, as that takes a plan at both times or at neither.";
-    case inputs_differ:
-      return "the inputs are not those of that time, so edges and conditions may differ for that alone.";
-  }
-  return "";
+using query::Gap;
+using query::Gaps;
+
+template <typename Predicate>
+Gaps only(const Gaps& gaps, Predicate is_kept) {
+  Gaps kept;
+  std::ranges::copy_if(gaps, std::back_inserter(kept), is_kept);
+  return kept;
 }
 
-// One sentence for each message, after the workspaces that it is about: a fleet mostly shares them.
-template <typename Item, typename Message>
-std::vector<std::string> by_message(const std::vector<Item>& items, Message message_in) {
-  std::map<std::string_view, std::vector<std::string>> workspaces;
-  for (const Item& item : items) workspaces[std::invoke(message_in, item)].push_back(item.workspace);
-  std::vector<std::string> sentences;
-  sentences.reserve(workspaces.size());
-  for (const auto& [message, names] : workspaces) sentences.push_back(fmt::format("{}: {}", some_of(names), message));
+// A question may come upon one gap in several ways.
+void drop_repeats(Gaps& gaps) {
+  std::set<std::tuple<std::string, std::string, std::vector<std::string>, std::string, Gap::Code>> seen;
+  std::erase_if(gaps, [&](const Gap& gap) {
+    return !seen.emplace(gap.workspace, gap.warning, gap.names, gap.message, gap.code).second;
+  });
+}
+
+query::Cell gaps_cell(const Gaps& gaps) {
+  query::Table table{{"code", "workspace", "message"}};
+  for (const Gap& gap : gaps) {
+    table.rows.push_back({code_of(gap), query::text_or_null(gap.workspace),
+                          gap.code == Gap::Code::warning ? gap.message : sentence_of({gap})});
+  }
+  return query::json_array(table);
+}
+
+std::vector<std::string> limits_of(query::Session& session, const query::Coverage& coverage, const Gaps& gaps) {
+  Gaps limits = only(gaps, [](const Gap& gap) { return gap.code != Gap::Code::warning; });
+  append(limits, coverage.missing_inputs);
+  std::vector<std::string> sentences = sentences_of(limits);
+  const query::SomeReaders unlinked = query::unlinked_readers_outside(session, query::workspaces_of(coverage.exports));
+  if (unlinked.total > 0) {
+    sentences.push_back(
+        fmt::format("No producer is known for {}, so links from other workspaces may be missing: see `tfreach link`.",
+                    listed(unlinked.first_few, unlinked.total)));
+  }
   return sentences;
+}
+
+// The gaps come first. Then, for those who want it, what else is amiss in these workspaces.
+void add_notes(std::vector<std::string>& notes, const query::Coverage& coverage, const Gaps& hiding,
+               const Gaps& remarks) {
+  std::set<std::pair<std::string_view, std::string_view>> told;
+  for (const Gap& gap : hiding) told.emplace(gap.workspace, code_of(gap));
+  Gaps warnings;
+  for (const auto& [workspace, code, message] : coverage.warnings) {
+    if (!told.contains({workspace, code})) warnings.push_back({.workspace = workspace, .message = message});
+  }
+  const auto add = [&](const char* label, const Gaps& some, const char* rest) {
+    constexpr std::size_t kMostListed = 10;
+    const std::vector<std::string> sentences = sentences_of(some);
+    for (std::size_t i = 0; i < std::min(sentences.size(), kMostListed); ++i) notes.push_back(label + sentences[i]);
+    if (sentences.size() > kMostListed)
+      notes.push_back(fmt::format(fmt::runtime(rest), sentences.size() - kMostListed));
+  };
+  add("Gap: ", hiding, "--json lists {} more gaps.");
+  add("", remarks, "--json lists {} more limits.");
+  add("",
+      only(coverage.missing_inputs,
+           [&](const Gap& gap) {
+             return !told.contains({gap.workspace, code_of(gap)});
+           }),
+      "");
+  add("Warning: ", warnings, "`tfreach status` lists {} more warnings.");
 }
 
 }  // namespace
 
-std::vector<std::string> describe_gaps(const std::vector<query::Gap>& gaps) {
-  return by_message(gaps, [](const query::Gap& gap) { return message_of(gap.code); });
+std::string GapCount::unless_any(std::string_view proven, std::string_view question) const {
+  if (count == 0) return fmt::format("{}\n", proven);
+  return fmt::format("Cannot tell {}: {} could hide it.\n", question, counted(count, "gap"));
 }
 
-void add_coverage(Answer& answer, query::Session& session, const std::vector<std::string>& workspaces,
-                  std::vector<std::string> limits) {
-  constexpr std::size_t kMostWarnings = 10;
+GapCount add_coverage(Answer& answer, query::Session& session, const std::vector<std::string>& workspaces, Gaps gaps) {
   const query::Coverage coverage = query::coverage_of(session, workspaces);
-  if (coverage.workspaces_in_store == 0) limits.emplace_back("The store holds no workspace.");
-  for (std::string& gap : describe_gaps(coverage.gaps)) limits.push_back(std::move(gap));
-  // Such a reader may be reading any workspace, so it limits answers that never reach its own.
-  const query::SomeReaders unlinked = query::unlinked_readers_outside(session, query::workspaces_of(coverage.exports));
-  if (unlinked.total > 0) {
-    limits.push_back(
-        fmt::format("No producer is known for {}, so links from other workspaces may be missing: see `tfreach link`.",
-                    listed(unlinked.first_few, unlinked.total)));
-  }
-
-  answer.context.emplace_back("coverage", query::json_object({{"workspaces", query::cell_from(coverage.exports)},
-                                                              {"workspaces_in_store", coverage.workspaces_in_store},
-                                                              {"limits", query::json_array(limits)}}));
+  if (coverage.workspaces_in_store == 0) gaps.push_back({Gap::Code::empty_store});
+  drop_repeats(gaps);
+  const Gaps hiding = only(gaps, [](const Gap& gap) { return !gap.is_remark(); });
+  answer.context.emplace_back("coverage",
+                              query::json_object({{"workspaces", query::cell_from(coverage.exports)},
+                                                  {"workspaces_in_store", coverage.workspaces_in_store},
+                                                  {"limits", query::json_array(limits_of(session, coverage, gaps))},
+                                                  {"gaps", gaps_cell(hiding)}}));
   answer.context.emplace_back("warnings", query::cell_from(coverage.warnings));
 
   if (!coverage.exports.empty()) {
@@ -78,14 +109,8 @@ void add_coverage(Answer& answer, query::Session& session, const std::vector<std
         session.at() ? fmt::format("At {} data was", format_time(*session.at())) : "Data is",
         format_duration(coverage.age), coverage.exports.size(), counted(coverage.workspaces_in_store, "workspace")));
   }
-  answer.notes.insert(answer.notes.end(), limits.begin(), limits.end());
-  const std::vector<std::string> warnings = by_message(coverage.warnings, &query::WorkspaceWarning::message);
-  for (std::size_t i = 0; i < std::min(warnings.size(), kMostWarnings); ++i)
-    answer.notes.push_back("Warning: " + warnings[i]);
-  if (warnings.size() > kMostWarnings) {
-    answer.notes.push_back(
-        fmt::format("`tfreach status` lists {}.", counted(warnings.size() - kMostWarnings, "more warning")));
-  }
+  add_notes(answer.notes, coverage, hiding, only(gaps, &Gap::is_remark));
+  return {hiding.size()};
 }
 
 }  // namespace tfreach::cli

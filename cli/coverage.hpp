@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "cli/answer.hpp"
@@ -8,14 +10,25 @@
 
 namespace tfreach::cli {
 
-// As sentences for `limits`.
-std::vector<std::string> describe_gaps(const std::vector<query::Gap>& gaps);
+// How many gaps an answer has. Every sentence that says that there is nothing goes through this.
+struct GapCount {
+  std::size_t count = 0;
 
-// Says what an answer about these workspaces (names may repeat; none means all) could not know: their age, the inputs
-// that they lack, their warnings, and the question's own `limits`, which are sentences. In JSON:
-//   coverage: {workspaces: [{workspace, captured_at, inputs, errored, complete}], workspaces_in_store, limits: [text]}
+  explicit operator bool() const { return count > 0; }
+
+  // A line: what is `proven` if there is no gap, and otherwise that the `question` is open:
+  //   No cycles.
+  //   Cannot tell whether there is a cycle: 2 gaps could hide it.
+  std::string unless_any(std::string_view proven, std::string_view question) const;
+};
+
+// Says what an answer about these workspaces (names may repeat; none means all) rests on. In JSON:
+//   coverage: {workspaces: [{workspace, captured_at, inputs, errored, complete}], workspaces_in_store,
+//              limits: [text], gaps: [{code, workspace, message}]}
 //   warnings: [{workspace, code, message}]
-void add_coverage(Answer& answer, query::Session& session, const std::vector<std::string>& workspaces,
-                  std::vector<std::string> limits = {});
+// `gaps` has only what bears on this answer. `limits` and `warnings` have the remarks, and all that the workspaces
+// lack.
+GapCount add_coverage(Answer& answer, query::Session& session, const std::vector<std::string>& workspaces,
+                      query::Gaps gaps);
 
 }  // namespace tfreach::cli

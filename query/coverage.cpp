@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "query/coverage.sql.hpp"
+#include "query/gaps/inputs.sql.hpp"
 
 namespace tfreach::query {
 
@@ -22,6 +23,20 @@ std::vector<std::string> workspaces_of(const std::vector<LatestExport>& exports)
   return names;
 }
 
+std::vector<WorkspaceInputs> inputs_of(Session& session, const std::vector<std::string>& workspaces) {
+  return rows_as<WorkspaceInputs>(session.look_up(embedded::inputs_sql, {{"workspaces", json_array(workspaces)}}));
+}
+
+Gaps missing_inputs(const std::vector<WorkspaceInputs>& workspaces) {
+  using enum Gap::Code;
+  Gaps gaps;
+  for (const auto& [workspace, inputs] : workspaces) {
+    if (!inputs.plan) gaps.push_back({inputs.state ? no_plan : no_plan_or_state, workspace});
+    if (!inputs.source) gaps.push_back({inputs.dot ? no_source : no_source_or_graph, workspace});
+  }
+  return gaps;
+}
+
 Coverage coverage_of(Session& session, const std::vector<std::string>& workspaces) {
   Coverage coverage{latest_exports(session, workspaces)};
   coverage.warnings = rows_as<WorkspaceWarning>(session.look_up(
@@ -32,14 +47,12 @@ Coverage coverage_of(Session& session, const std::vector<std::string>& workspace
   const char* count =
       session.at() ? "SELECT count(*) AS count FROM workspaces" : "SELECT count(*) AS count FROM workspace";
   coverage.workspaces_in_store = session.look_up(count)[0]["count"].integer();
+  std::vector<WorkspaceInputs> inputs;
   for (const LatestExport& latest : coverage.exports) {
-    using enum Gap::Code;
     coverage.age = std::max(coverage.age, latest.age_in(session));
-    if (!latest.inputs.plan)
-      coverage.gaps.push_back({latest.inputs.state ? no_plan : no_plan_or_state, latest.workspace});
-    if (!latest.inputs.source)
-      coverage.gaps.push_back({latest.inputs.dot ? no_source : no_source_or_graph, latest.workspace});
+    inputs.push_back({latest.workspace, latest.inputs});
   }
+  coverage.missing_inputs = missing_inputs(inputs);
   return coverage;
 }
 

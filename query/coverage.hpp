@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "query/columns.hpp"
+#include "query/gaps.hpp"
 #include "query/session.hpp"
 #include "schema/inputs.hpp"
 
@@ -37,34 +38,21 @@ struct WorkspaceWarning {
   TFREACH_COLUMNS(workspace, code, message)
 };
 
-// Something about a workspace that could hide a part of an answer. cli/coverage.cpp has a sentence for each code.
-struct Gap {
-  enum class Code {
-    // Of any question
-    no_plan_or_state,
-    no_plan,
-    no_source,
-    no_source_or_graph,
-    // Of `moves`
-    moves_need_plan,
-    moves_need_whole_plan,
-    moves_need_source,
-    // Of `diff`
-    no_later_export,
-    no_earlier_export,
-    instances_not_compared,
-    graph_not_compared,
-    results_not_compared,
-    inputs_differ,
-  };
-  Code code = Code::no_plan;
+struct WorkspaceInputs {
   std::string workspace;
+  Inputs inputs;
+  TFREACH_COLUMNS(workspace, inputs)
 };
+
+std::vector<WorkspaceInputs> inputs_of(Session& session, const std::vector<std::string>& workspaces);
+
+// What these workspaces lack, whatever is asked.
+Gaps missing_inputs(const std::vector<WorkspaceInputs>& workspaces);
 
 struct Coverage {
   std::vector<LatestExport> exports;
   std::vector<WorkspaceWarning> warnings;
-  std::vector<Gap> gaps;  // that follow from the inputs that they lack, whatever is asked
+  Gaps missing_inputs;
   std::int64_t workspaces_in_store = 0;
   Duration age = 0;  // of the oldest
 };

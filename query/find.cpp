@@ -5,7 +5,6 @@
 #include "query/links/former_owners.sql.hpp"
 #include "query/links/holders.sql.hpp"
 #include "query/links/owners_of.sql.hpp"
-#include "query/links/unsearched.sql.hpp"
 #include "schema/attribute_path.hpp"
 #include "schema/conventions.hpp"
 #include "schema/identifier.hpp"
@@ -51,7 +50,10 @@ Found find(Session& session, std::string_view term) {
   }
   parameters.emplace_back("owners", json_array(owners.integers("id")));
   found.holders = rows_as<Holder>(session.ask(embedded::holders_sql, parameters));
-  found.unsearched = session.look_up(embedded::unsearched_sql)[0]["count"].integer();
+  found.gaps = gaps_of_search(session, topic::kObjects | (found.owners.empty() ? topic::kIdentifiers : 0));
+  if (found.owners.empty() && found.holders.empty() && found.former_owners.empty()) {
+    found.gaps.push_back({Gap::Code::whole_terms_only});
+  }
   return found;
 }
 

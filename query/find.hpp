@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "query/columns.hpp"
+#include "query/gaps.hpp"
 #include "query/session.hpp"
 
 namespace tfreach::query {
@@ -45,7 +46,7 @@ struct Found {
   std::vector<Owner> owners;
   std::vector<Holder> holders;
   std::vector<FormerOwner> former_owners;
-  std::int64_t unsearched = 0;  // workspaces with neither a plan nor a state
+  Gaps gaps;
 };
 
 // `term` is an id, an ARN, a name, an IP address, a host name or `TAG=VALUE`.

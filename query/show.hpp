@@ -30,7 +30,7 @@ struct Description {
     NodeKind kind{};
     Text type;
     std::optional<int> cycle;
-    bool create_before_destroy = false, prevent_destroy = false;
+    std::optional<bool> create_before_destroy, prevent_destroy;
     TFREACH_COLUMNS(address, kind, type, file, line, cycle, create_before_destroy, prevent_destroy)
   };
   struct Instance {

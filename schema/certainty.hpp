@@ -24,12 +24,13 @@ enum class Doubt {
   same_value,         // the value may come back the same
   resized,            // a collection gains or loses elements, and may keep the one that is read
   approximate_edge,   // the dependency may be on another part of a module
+  guessed_link,       // the reader may be reading another state
   fallback,           // `try`, or a look-up that finds another object, may save the plan
 };
 constexpr auto names_of(Doubt) {
   return name_list("possible_cause", "inferred_flow", "contradicted_flow", "lossy_flow", "configured_value",
                    "not_created", "provider_fact", "side_effect", "same_value", "resized", "approximate_edge",
-                   "fallback");
+                   "guessed_link", "fallback");
 }
 
 constexpr Certainty certainty_given(std::optional<Doubt> doubt) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,9 +24,10 @@ struct Node {
   Address address;  // without keys
   Origin origin = Origin::plan;
   Place place;
-  int cycle = 0;                       // the number of its strongly connected component, from 1; 0 outside any cycle
-  bool create_before_destroy = false;  // as declared, before it spreads to dependencies
-  bool prevent_destroy = false;
+  int cycle = 0;  // the number of its strongly connected component, from 1; 0 outside any cycle
+  // These two are known only from the source.
+  std::optional<bool> create_before_destroy;  // as declared, before it spreads to dependencies
+  std::optional<bool> prevent_destroy;
   std::string requirement;  // of a resource that has instances: whose its type is, as schema/requirement.hpp says
 };
 

@@ -43,7 +43,7 @@ Cell page_data(const BlastReport& report) {
   actions.reserve(blast.actions.size());
   for (const query::InvokedAction& action : blast.actions) actions.push_back(printable(invocation_of(action)));
   return json_object({{"question", printable(report.question)},
-                      {"summary", summary_of(blast)},
+                      {"summary", summary_of(report)},
                       {"workspaces", json_array(workspaces)},
                       {"effects", json_array(effects)},
                       {"failures", json_array(failures)},

@@ -71,7 +71,7 @@ std::string closing_of(const BlastReport& report) {
 std::string render_markdown(const BlastReport& report) {
   const query::Blast& blast = report.blast;
   std::string text =
-      fmt::format("### Blast radius: {}\n\n{}\n{}", summary_of(blast), code(report.question), warnings_of(blast));
+      fmt::format("### Blast radius: {}\n\n{}\n{}", summary_of(report), code(report.question), warnings_of(blast));
   const std::string closing = closing_of(report);
   const std::string* workspace = nullptr;
   std::size_t left_out = 0;

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "cli/changes.hpp"
+#include "cli/links/report.hpp"
 #include "cli/terminal.hpp"
 
 namespace tfreach::cli {
@@ -35,7 +36,8 @@ std::string cause_of(const Effect& effect) {
 
 }  // namespace
 
-std::string summary_of(const query::Blast& blast) {
+std::string summary_of(const BlastReport& report) {
+  const query::Blast& blast = report.blast;
   std::map<EffectKind, std::size_t> counts;
   std::set<std::string_view> workspaces;
   std::size_t possible = 0;
@@ -47,9 +49,11 @@ std::string summary_of(const query::Blast& blast) {
     possible += effect.doubt ? 1 : 0;
     workspaces.insert(effect.workspace);
   }
+  const std::string gaps = counted(report.gaps.count, "gap");
+  if (total == 0 && report.gaps) return fmt::format("cannot tell what else changes, as {} could hide it", gaps);
   if (total == 0)
-    return blast.limits.empty() && blast.failures.empty() && blast.actions.empty() ? "nothing else changes"
-                                                                                   : "no other change was found";
+    return blast.gaps.empty() && blast.failures.empty() && blast.actions.empty() ? "nothing else changes"
+                                                                                 : "no other change was found";
   std::string summary;
   for (const auto& [effect, word] : {std::pair{EffectKind::destroy, "destroyed"},
                                      {EffectKind::replace, "replaced"},
@@ -59,8 +63,9 @@ std::string summary_of(const query::Blast& blast) {
     if (counts[effect] > 0) summary += fmt::format("{} {}, ", counts[effect], word);
   }
   summary += "in " + counted(workspaces.size(), "workspace");
-  if (possible == 0) return summary;
-  return summary + (possible == total ? " (possible, not certain)" : fmt::format(" ({} only possible)", possible));
+  if (possible > 0)
+    summary += possible == total ? " (possible, not certain)" : fmt::format(" ({} only possible)", possible);
+  return report.gaps ? fmt::format("{}; {} could hide more", summary, gaps) : summary;
 }
 
 std::string symbol_of(const Effect& effect) {
@@ -70,7 +75,7 @@ std::string symbol_of(const Effect& effect) {
 }
 
 std::string reason_of(const Effect& effect) {
-  return cause_of(effect) + (effect.through.empty() ? "" : " ← " + effect.through);
+  return cause_of(effect) + (effect.through.empty() ? "" : " ← " + effect.through) + note_on_guess(effect.guess);
 }
 
 std::string reason_of(const query::Failure& failure) {

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/coverage.hpp"
 #include "query/blast/blast.hpp"
 
 namespace tfreach::cli {
@@ -12,11 +13,12 @@ struct BlastReport {
   query::Blast blast;
   std::string question;  // `Replacing network:aws_vpc.main`
   bool lists_unaffected = false;
+  GapCount gaps;
   std::vector<std::string> notes;  // what the answer could not know
 };
 
 // `3 replaced, 2 updated, in 3 workspaces`
-std::string summary_of(const query::Blast& blast);
+std::string summary_of(const BlastReport& report);
 // Terraform's: `-/+`, `+/-`, `~`, `<=`, `-`; and `!` for a dangling id.
 std::string symbol_of(const query::Effect& effect);
 // `subnet_id forces replacement`
@@ -24,7 +26,6 @@ std::string reason_of(const query::Effect& effect);
 std::string reason_of(const query::Failure& failure);
 // `app:action.aws_lambda_invoke.migrate, on after_update of aws_db_instance.main`
 std::string invocation_of(const query::InvokedAction& action);
-std::string sentence_of(const query::BlastLimit& limit);
 std::string message_of(const query::BlastRefusal& refusal);
 // `this apply`, `its next plan`
 std::string timing_of(const query::Blast& blast, const std::string& workspace);

@@ -84,7 +84,7 @@ std::string render_unaffected(const BlastReport& report) {
 
 std::string render_text(const BlastReport& report) {
   const query::Blast& blast = report.blast;
-  std::string text = printable(report.question) + ": " + summary_of(blast) + '\n' + render_failures(blast.failures);
+  std::string text = printable(report.question) + ": " + summary_of(report) + '\n' + render_failures(blast.failures);
   for (std::size_t first = 0, last = 0; first < blast.effects.size(); first = last) {
     while (last < blast.effects.size() && blast.effects[last].workspace == blast.effects[first].workspace) ++last;
     text += render_workspace(blast, first, last);

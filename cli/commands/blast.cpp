@@ -56,7 +56,7 @@ std::string question_of(const BlastRequest& request, const query::Blast& blast) 
 }
 
 std::set<std::string> gates_of(const Invocation& invocation) {
-  const std::vector<std::string> known{"replace", "update", "read", "delete", "dangling", "stateful", "failure"};
+  const std::vector<std::string> known{"replace", "update", "read", "delete", "dangling", "stateful", "failure", "gap"};
   std::set<std::string> gates;
   for (const std::string& list : invocation.texts("--fail-on")) {
     for (std::size_t from = 0, to = 0; to != std::string::npos; from = to + 1) {
@@ -73,6 +73,7 @@ std::set<std::string> gates_of(const Invocation& invocation) {
 std::set<std::string> tripped(const std::set<std::string>& gates, const query::Blast& blast) {
   std::set<std::string> found;
   if (!blast.failures.empty()) found.insert("failure");
+  if (hide_something(blast.gaps)) found.insert("gap");
   for (const query::Effect& effect : blast.effects) {
     if (!effect.is_subject) found.emplace(enum_name(effect.kind));
     if (effect.stateful) found.insert("stateful");
@@ -146,9 +147,7 @@ Answer run_blast(Invocation& invocation) {
   Answer answer;
   const bool is_csv = invocation.format() == "csv";
   add_parts(answer, report, is_csv);
-  std::vector<std::string> limits(blast.limits.size());
-  std::transform(blast.limits.begin(), blast.limits.end(), limits.begin(), sentence_of);
-  add_coverage(answer, invocation.session(), blast.workspaces, limits);
+  report->gaps = add_coverage(answer, invocation.session(), blast.workspaces, blast.gaps);
   report->notes.insert(report->notes.end(), answer.notes.begin(), answer.notes.end());
   // The CSV has only the effects, and a failure must not go unsaid.
   if (is_csv) {
@@ -201,7 +200,7 @@ Command blast_command() {
            {"--workspace", "WORKSPACE", "The workspace of that plan, if its objects do not tell"},
            {"--fail-on", "LIST",
             "Exit with 1 (2 under --detailed-exitcode) on any of these, certain or possible: replace, update, read, "
-            "delete, dangling, stateful, failure"},
+            "delete, dangling, stateful, failure, gap"},
            {"--all", "", "Also list the dependents that are only ordered after it"}},
       .formats = {"markdown", "html"},
       .run = run_blast};

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "cli/command.hpp"
+#include "cli/coverage.hpp"
 #include "cli/graph/wording.hpp"
 #include "cli/grouping.hpp"
 #include "cli/questions.hpp"
@@ -54,8 +55,8 @@ std::string render_condition(const ConditionResult& result) {
                      describe_blocked(result));
 }
 
-std::string render_conditions(const std::vector<ConditionResult>& results) {
-  if (results.empty()) return "No conditions found.\n";
+std::string render_conditions(const std::vector<ConditionResult>& results, GapCount gaps) {
+  if (results.empty()) return gaps.unless_any("No conditions found.", "whether there is such a condition");
   std::map<std::string_view, std::size_t> statuses;
   for (const ConditionResult& result : results)
     ++statuses[result.status ? enum_name(*result.status) : "without a result"];
@@ -82,9 +83,9 @@ Answer answer_to(query::Session& session, const query::ConditionsRequest& reques
   }
   Answer answer{.findings = std::ranges::any_of(conditions.results, &ConditionResult::has_failed)};
   answer.add("conditions", std::move(table));
-  add_graph_coverage(answer, session, conditions.gaps);
-  answer.renderers["text"] = [found = std::move(conditions)] {
-    return render_conditions(found.results) +
+  const GapCount gaps = add_coverage(answer, session, conditions.gaps.workspaces, conditions.gaps.all);
+  answer.renderers["text"] = [found = std::move(conditions), gaps] {
+    return render_conditions(found.results, gaps) +
            (found.lacks_source ? "Where there is no source, only blocks with a result in a plan or state are listed.\n"
                                : "");
   };

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "cli/command.hpp"
+#include "cli/coverage.hpp"
 #include "cli/graph/wording.hpp"
 #include "cli/terminal.hpp"
 #include "query/json.hpp"
@@ -89,7 +90,7 @@ std::string render_cycle(const Cycle& cycle) {
                             cycle.cut->breaks_all ? "" : " Another loop would remain.");
 }
 
-std::string render(const query::Cycles& cycles) {
+std::string render(const query::Cycles& cycles, GapCount gaps) {
   std::string text;
   for (const Cycle& cycle : cycles.blocks) text += render_cycle(cycle);
   for (const Cycle& cycle : cycles.workspaces) {
@@ -99,8 +100,7 @@ std::string render(const query::Cycles& cycles) {
     }
     text += "\n\n";
   }
-  if (text.empty())
-    return cycles.gaps.missing_edges.empty() ? "No cycles.\n" : "No cycle among the edges that the inputs show.\n";
+  if (text.empty()) return gaps.unless_any("No cycles.", "whether there is a cycle");
   text.pop_back();
   return text;
 }
@@ -118,8 +118,8 @@ Answer run_cycles(Invocation& invocation) {
   Answer answer;
   answer.findings = !blocks.empty() || !between.empty();
   answer.add("cycles", std::move(blocks)).add("workspace_cycles", std::move(between));
-  add_graph_coverage(answer, session, cycles->gaps);
-  answer.renderers["text"] = [cycles] { return render(*cycles); };
+  const GapCount gaps = add_coverage(answer, session, cycles->gaps.workspaces, cycles->gaps.all);
+  answer.renderers["text"] = [cycles, gaps] { return render(*cycles, gaps); };
   return answer;
 }
 

@@ -12,14 +12,16 @@
 namespace tfreach::cli {
 namespace {
 
-std::string render_diff(const query::Diff& diff, Timestamp since) {
+std::string render_diff(const query::Diff& diff, Timestamp since, GapCount gaps) {
   std::size_t width = 0;
   std::size_t count = 0;
   for (const query::Comparison& comparison : diff.comparisons) {
     count += comparison.changes.size();
     for (const query::Event& event : comparison.changes) width = std::max(width, enum_name(event.change).size());
   }
-  if (count == 0) return fmt::format("The exports show no change since {}.\n", format_time(since));
+  if (count == 0)
+    return gaps.unless_any(fmt::format("The exports show no change since {}.", format_time(since)),
+                           "whether there was a change since " + format_time(since));
   std::string text;
   for (const auto& [workspace, from, to, changes] : diff.comparisons) {
     if (changes.empty()) continue;
@@ -60,9 +62,11 @@ Answer answer_to(query::Session& session, const query::DiffRequest& request) {
   const query::Table changes = events_table(events);
   Answer answer{.csv = changes, .findings = !events.empty()};
   answer.add("since", format_time(request.since)).add("changes", changes).add("compared", std::move(compared));
-  add_coverage(answer, session, request.workspace ? std::vector{*request.workspace} : std::vector<std::string>(),
-               describe_gaps(diff.gaps));
-  answer.renderers["text"] = [diff = std::move(diff), since = request.since] { return render_diff(diff, since); };
+  const GapCount gaps = add_coverage(
+      answer, session, request.workspace ? std::vector{*request.workspace} : std::vector<std::string>(), diff.gaps);
+  answer.renderers["text"] = [diff = std::move(diff), since = request.since, gaps] {
+    return render_diff(diff, since, gaps);
+  };
   return answer;
 }
 

@@ -46,14 +46,16 @@ std::string render_occurrences(std::string_view title, const std::vector<Place>&
   return text;
 }
 
-std::string render_found(const query::Found& found, const std::string& term) {
+std::string render_found(const query::Found& found, const std::string& term, GapCount gaps) {
   if (found.owners.empty() && found.holders.empty() && found.former_owners.empty()) {
-    return fmt::format("Nothing in the store manages or holds {}.\n", printable(term));
+    return gaps.unless_any(fmt::format("Nothing in the store manages or holds {}.", printable(term)),
+                           "who manages or holds " + printable(term));
   }
-  return (found.owners.empty() ? "Nothing in the store manages it.\n" : "") +
+  return (found.owners.empty() ? gaps.unless_any("Nothing in the store manages it.", "who manages it") : "") +
          render_occurrences("Managed by", found.owners, term) +
          render_occurrences("Was managed by", found.former_owners, term) +
-         render_occurrences("Held by", found.holders, term) + (found.holders.empty() ? "Nothing else holds it.\n" : "");
+         render_occurrences("Held by", found.holders, term) +
+         (found.holders.empty() ? gaps.unless_any("Nothing else holds it.", "who else holds it") : "");
 }
 
 Answer run_find(Invocation& invocation) {
@@ -63,20 +65,13 @@ Answer run_find(Invocation& invocation) {
   Answer answer{.findings = found.owners.empty() && !found.former_owners.empty() && !found.holders.empty()};
   answer.add("owners", table_of(found.owners)).add("holders", table_of(found.holders));
   answer.add("former_owners", table_of(found.former_owners));
-  answer.renderers["text"] = [=] { return render_found(found, term); };
 
   std::vector<std::string> workspaces;
   for (const query::Occurrence& owner : found.owners) workspaces.push_back(owner.workspace);
   for (const query::Occurrence& holder : found.holders) workspaces.push_back(holder.workspace);
   for (const query::Occurrence& owner : found.former_owners) workspaces.push_back(owner.workspace);
-  std::vector<std::string> limits;
-  if (workspaces.empty()) {
-    limits.emplace_back("Only whole identifiers, names and tags are searched, and none that is sensitive.");
-  } else if (found.unsearched > 0) {
-    limits.push_back(fmt::format("{} without a plan or state could not be searched.",
-                                 counted(static_cast<std::size_t>(found.unsearched), "workspace")));
-  }
-  add_coverage(answer, invocation.session(), workspaces, std::move(limits));
+  const GapCount gaps = add_coverage(answer, invocation.session(), workspaces, found.gaps);
+  answer.renderers["text"] = [=] { return render_found(found, term, gaps); };
   return answer;
 }
 

@@ -1,6 +1,7 @@
 #include <memory>
 
 #include "cli/command.hpp"
+#include "cli/coverage.hpp"
 #include "cli/graph/diagram.hpp"
 #include "cli/graph/wording.hpp"
 #include "query/cells.hpp"
@@ -56,7 +57,7 @@ Answer run_graph(Invocation& invocation) {
   answer.add("nodes", nodes_of(*drawing)).add("edges", edges_of(*drawing));
   answer.renderers["text"] = answer.renderers["dot"] = [drawing] { return render_dot(*drawing); };
   answer.renderers["mermaid"] = [drawing] { return render_mermaid(*drawing); };
-  add_graph_coverage(answer, invocation.session(), drawing->gaps);
+  add_coverage(answer, invocation.session(), drawing->gaps.workspaces, drawing->gaps.all);
   return answer;
 }
 

@@ -7,9 +7,11 @@
 namespace tfreach::cli {
 namespace {
 
-std::string render_history(const query::History& history) {
+std::string render_history(const query::History& history, GapCount gaps) {
   constexpr std::size_t kChangeWidth = std::string_view("first seen").size();
-  if (history.objects.empty()) return "No export has had a managed object there in its state.\n";
+  if (history.objects.empty())
+    return gaps.unless_any("No export has had a managed object there in its state.",
+                           "whether an object has been there");
   std::string text;
   for (const std::vector<query::Event>& events : history.objects) {
     if (!text.empty()) text += '\n';
@@ -33,8 +35,10 @@ Answer answer_to(query::Session& session, const query::HistoryRequest& request) 
   }
   Answer answer;
   answer.add("events", std::move(events));
-  add_coverage(answer, session, history.workspaces);
-  answer.renderers["text"] = [history = std::move(history)] { return render_history(history); };
+  const GapCount gaps =
+      add_coverage(answer, session, history.workspaces,
+                   gaps_in(session, query::topic::kObjects | query::topic::kIdentifiers, history.workspaces));
+  answer.renderers["text"] = [history = std::move(history), gaps] { return render_history(history, gaps); };
   return answer;
 }
 

@@ -5,6 +5,8 @@
 #include "cli/links/report.hpp"
 #include "cli/terminal.hpp"
 #include "query/cells.hpp"
+#include "query/gaps/readers.hpp"
+#include "query/graph/gaps.hpp"
 #include "query/subject.hpp"
 #include "schema/address.hpp"
 #include "store/connection.hpp"
@@ -25,8 +27,13 @@ Answer list(Invocation& invocation) {
   Answer answer{.findings = !links.unresolved.empty()};
   answer.add("links", table_of(links.links)).add("unresolved", table_of(links.unresolved));
   answer.add("stated", table_of(links.stated));
-  answer.renderers["text"] = [=] { return render_links(links); };
-  add_coverage(answer, session, subject ? std::vector{subject->workspace} : std::vector<std::string>());
+  const std::vector<std::string> workspaces = workspaces_of(subject);
+  query::Gaps found =
+      gaps_in(session, query::topic::kObjects | query::topic::kIdentifiers | query::topic::kFlows, workspaces);
+  append(found, unlinked_readers(session, workspaces));
+  if (subject) append(found, possible_readers(session, workspaces));
+  const GapCount gaps = add_coverage(answer, session, workspaces, std::move(found));
+  answer.renderers["text"] = [=] { return render_links(links, gaps); };
   return answer;
 }
 

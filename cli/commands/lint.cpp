@@ -47,25 +47,9 @@ std::string render_finding(const Finding& finding) {
   return text;
 }
 
-std::string render_findings(const Findings& findings) {
-  if (findings.empty()) return "No findings.\n";
+std::string render_findings(const Findings& findings, GapCount gaps) {
+  if (findings.empty()) return gaps.unless_any("No findings.", "whether there are findings");
   return fmt::format("{}\n{}.\n", render_by_workspace(findings, render_finding), counted(findings.size(), "finding"));
-}
-
-std::vector<std::string> lint_limits(const query::LintResult& result) {
-  std::vector<std::string> limits;
-  if (const std::vector<std::string>& names = result.without_source; !names.empty()) {
-    limits.push_back(fmt::format(
-        "There is no source for {}, so findings may be missing there. Ingest the .tf files or the saved plan too.",
-        some_of(names)));
-  }
-  if (result.lacks_history)
-    limits.emplace_back("There is no earlier capture, so dangling-id cannot tell which ids have gone.");
-  if (result.in_installed > 0) {
-    limits.push_back(fmt::format("--installed adds {} in modules that `terraform init` installed.",
-                                 counted(result.in_installed, "finding")));
-  }
-  return limits;
 }
 
 Answer run_lint(Invocation& invocation) {
@@ -85,8 +69,10 @@ Answer answer_to(query::Session& session, const query::LintRequest& request) {
   query::LintResult result = query::lint(session, request);
   Answer answer{.findings = !result.findings.empty()};
   answer.add("findings", findings_table(result.findings));
-  add_coverage(answer, session, result.workspaces, lint_limits(result));
-  answer.renderers["text"] = [findings = std::move(result.findings)] { return render_findings(findings); };
+  if (result.in_installed > 0)
+    result.gaps.push_back({query::Gap::Code::in_installed, "", {counted(result.in_installed, "finding")}});
+  const GapCount gaps = add_coverage(answer, session, result.workspaces, result.gaps);
+  answer.renderers["text"] = [findings = std::move(result.findings), gaps] { return render_findings(findings, gaps); };
   return answer;
 }
 

@@ -49,9 +49,9 @@ Answer answer_to(query::Session& session, const query::MovesRequest& request, bo
   const query::Table chains = chains_table(moves.chains);
   Answer answer{.csv = chains, .findings = std::ranges::any_of(moves.chains, &query::MoveChain::is_fault)};
   answer.add("moves", chains).add("collateral", query::table_of(moves.collateral)).add("fix", fix_cell(moves.fix));
-  add_coverage(answer, session, moves.workspaces, describe_gaps(moves.gaps));
-  answer.renderers["text"] = [moves = std::move(moves), text_is_fix] {
-    return text_is_fix ? render_fix(moves) : render_moves(moves);
+  const GapCount gaps = add_coverage(answer, session, moves.workspaces, moves.gaps);
+  answer.renderers["text"] = [moves = std::move(moves), text_is_fix, gaps] {
+    return text_is_fix ? render_fix(moves, gaps) : render_moves(moves, gaps);
   };
   return answer;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cli/command.hpp"
+#include "cli/coverage.hpp"
 #include "cli/graph/wording.hpp"
 #include "cli/terminal.hpp"
 
@@ -37,7 +38,7 @@ std::string summary_of(const query::Path& path, const Subject& first, const Subj
       return fmt::format("{} and {} are the same block. Terraform orders blocks, and not their instances.", one, other);
     case Relation::independent: break;
   }
-  if (path.gaps.may_hide_edges()) {
+  if (hide_something(path.gaps.all)) {
     return fmt::format("Cannot tell: the inputs show no path between {} and {}, but they can leave edges out.", one,
                        other);
   }
@@ -59,9 +60,9 @@ Answer run_path(Invocation& invocation) {
     stops.rows.push_back({stop.workspace, stop.address, to_cell(stop.labels)});
 
   Answer answer;
-  answer.add("related", related).add("certain", related || !path.gaps.may_hide_edges()).add("summary", summary);
+  answer.add("related", related).add("certain", related || !hide_something(path.gaps.all)).add("summary", summary);
   answer.add("dependent", related ? query::Cell(dependent) : query::Cell()).add("path", std::move(stops));
-  add_graph_coverage(answer, session, path.gaps);
+  add_coverage(answer, session, path.gaps.workspaces, path.gaps.all);
   answer.renderers["text"] = [=] {
     return printable(summary) + '\n' + (related ? '\n' + render_stops(path.stops) : "");
   };

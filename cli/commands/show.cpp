@@ -62,7 +62,9 @@ Answer answer_to(query::Session& session, const query::ShowRequest& request) {
   answer.add("workspace", query::Cell(found.subject.workspace)).add("address", query::Cell(found.subject.address));
   for (const auto& [name, table] : sections) answer.add(name, table);
   answer.renderers["text"] = [subject = found.subject, sections] { return render_sections(subject, sections); };
-  add_coverage(answer, session, {found.subject.workspace});
+  const std::vector workspaces{found.subject.workspace};
+  add_coverage(answer, session, workspaces,
+               gaps_in(session, query::topic::kAll, workspaces, downstream_of(session, found.subject.nodes)));
   return answer;
 }
 

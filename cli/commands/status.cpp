@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/command.hpp"
+#include "cli/coverage.hpp"
 #include "cli/questions.hpp"
 #include "cli/terminal.hpp"
 #include "cli/writer.hpp"
@@ -46,6 +47,8 @@ Answer answer_to(query::Session& session, const query::StatusRequest& request) {
   answer.add("workspaces", table.select({"workspace", "captured_at", "inputs", "terraform_version", "errored",
                                          "complete", "instances", "pending", "warnings", "age_seconds",
                                          "arguments_checked", "arguments_reproduced"}));
+  add_coverage(answer, session, request.workspaces, gaps_in(session, query::topic::kObjects, request.workspaces));
+  answer.notes.clear();  // the table and its warnings say all that
   answer.renderers["text"] = [workspaces = std::move(workspaces)] { return render_status(workspaces); };
   return answer;
 }

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "cli/command.hpp"
+#include "cli/coverage.hpp"
 #include "cli/graph/wording.hpp"
 #include "cli/terminal.hpp"
 #include "query/graph/schedule.hpp"
@@ -24,9 +25,10 @@ query::Cell names_in(const Schedule& schedule, const std::vector<Vertex>& vertic
   return query::json_array(names);
 }
 
-std::string render(const Schedule& schedule, std::optional<std::int64_t> parallelism) {
+std::string render(const Schedule& schedule, std::optional<std::int64_t> parallelism, GapCount gaps) {
   const bool of_workspaces = schedule.level == query::Level::workspace;
-  if (schedule.waves.empty()) return "There is no resource or data source to build.\n";
+  if (schedule.waves.empty())
+    return gaps.unless_any("There is no resource or data source to build.", "whether there is anything to build");
   std::string text;
   for (std::size_t wave = 0; wave < schedule.waves.size(); ++wave) {
     text += paint(Style::bold, fmt::format("Wave {}", wave + 1)) + '\n';
@@ -69,12 +71,12 @@ Answer run_waves(Invocation& invocation) {
   answer.add("width", schedule->width).add("critical_path", names_in(*schedule, schedule->critical_path));
   answer.add("in_cycles", names_in(*schedule, cyclic));
   answer.add("parallelism", request.parallelism).add("steps", schedule->steps);
-  add_graph_coverage(answer, session, schedule->gaps);
+  const GapCount gaps = add_coverage(answer, session, schedule->gaps.workspaces, schedule->gaps.all);
   if (!cyclic.empty()) {
     answer.notes.emplace_back(
         "No order satisfies a cycle, so its members share a wave here. `tfreach cycles` shows it.");
   }
-  answer.renderers["text"] = [=] { return render(*schedule, request.parallelism); };
+  answer.renderers["text"] = [=] { return render(*schedule, request.parallelism, gaps); };
   return answer;
 }
 

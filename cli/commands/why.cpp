@@ -58,23 +58,25 @@ std::string render_cause_trees(const ExplainedChanges& changes, std::size_t aske
                      render_tree(lines));
 }
 
-std::string nothing_planned(const query::Explanation& explanation) {
+std::string nothing_planned(const query::Explanation& explanation, GapCount gaps) {
   const std::optional<query::Subject>& subject = explanation.subject;
   if (!explanation.has_plan)
-    return fmt::format("Cannot tell: no plan{} was ingested.", subject ? " of " + subject->workspace : "");
+    return fmt::format("Cannot tell: no plan{} was ingested.\n", subject ? " of " + printable(subject->workspace) : "");
   std::string moves;
   if (explanation.only_moved > 0)
     moves = fmt::format(", apart from {} only moved or imported", counted(explanation.only_moved, "object"));
-  if (!subject) return "No ingested plan has a change" + moves + '.';
-  const std::string name = subject->address.empty() ? subject->workspace : to_string(*subject);
+  if (!subject) return gaps.unless_any("No ingested plan has a change" + moves + '.', "whether a change is pending");
+  const std::string name = printable(subject->address.empty() ? subject->workspace : to_string(*subject));
   if (explanation.is_partial)
-    return fmt::format("Cannot tell: the ingested plan is partial, and lists no change for {}{}.", name, moves);
-  return fmt::format("The ingested plan has no change for {}{}. `tfreach history` shows what has happened to it.", name,
-                     moves);
+    return fmt::format("Cannot tell: the ingested plan is partial, and lists no change for {}{}.\n", name, moves);
+  return gaps.unless_any(
+      fmt::format("The ingested plan has no change for {}{}. `tfreach history` shows what has happened to it.", name,
+                  moves),
+      "whether a change is pending for " + name);
 }
 
-std::string render_explanation(const query::Explanation& explanation) {
-  if (explanation.asked == 0) return printable(nothing_planned(explanation)) + '\n';
+std::string render_explanation(const query::Explanation& explanation, GapCount gaps) {
+  if (explanation.asked == 0) return nothing_planned(explanation, gaps);
   if (explanation.subject && explanation.asked == 1) return render_cause_chain(explanation.changes);
   return render_cause_trees(explanation.changes, explanation.asked);
 }
@@ -103,8 +105,10 @@ Answer answer_to(query::Session& session, const query::WhyRequest& request) {
   }
   Answer answer{.csv = all, .findings = explanation.asked > 0};
   answer.add("chain", std::move(chain)).add("changes", std::move(all)).add("root_causes", std::move(root_causes));
-  add_coverage(answer, session, workspaces);
-  answer.renderers["text"] = [explanation = std::move(explanation)] { return render_explanation(explanation); };
+  const GapCount gaps = add_coverage(answer, session, workspaces, explanation.gaps);
+  answer.renderers["text"] = [explanation = std::move(explanation), gaps] {
+    return render_explanation(explanation, gaps);
+  };
   return answer;
 }
 

@@ -5,6 +5,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "cli/coverage.hpp"
 #include "cli/graph/wording.hpp"
 #include "cli/terminal.hpp"
 #include "cli/tree.hpp"
@@ -15,16 +16,19 @@ namespace {
 using query::Direction;
 using query::ReachedNode;
 
-std::string nothing_found(const query::Subject& subject, const query::WalkOptions& options, bool unsure) {
+std::string nothing_found(const query::Subject& subject, const query::WalkOptions& options, GapCount gaps) {
   const std::string name = printable(to_string(subject));
   const char* what = options.all ? "nothing" : "no resource or data source";
-  const char* hedge = unsure ? "Cannot tell for sure. As far as the inputs show" : "In this store";
-  if (options.direction == Direction::dependents) return fmt::format("{}, {} depends on {}.\n", hedge, what, name);
-  return fmt::format("{}, {} depends on {}.\n", hedge, name, what);
+  if (options.direction == Direction::dependents) {
+    return gaps.unless_any(fmt::format("In this store, {} depends on {}.", what, name), "what depends on " + name);
+  }
+  return gaps.unless_any(fmt::format("In this store, {} depends on {}.", name, what),
+                         fmt::format("what {} depends on", name));
 }
 
-std::string render_walk(const query::Subject& subject, const query::WalkOptions& options, const query::Walk& walk) {
-  if (walk.nodes.empty()) return nothing_found(subject, options, walk.gaps.may_hide_edges());
+std::string render_walk(const query::Subject& subject, const query::WalkOptions& options, const query::Walk& walk,
+                        GapCount gaps) {
+  if (walk.nodes.empty()) return nothing_found(subject, options, gaps);
   std::vector<TreeLine> lines{{.text = paint(Style::bold, printable(to_string(subject)))}};
   std::unordered_map<std::int64_t, std::size_t> line_of;
   std::set<std::string> workspaces;
@@ -74,8 +78,10 @@ Answer answer_walk(Invocation& invocation, Direction direction) {
   Answer answer;
   answer.add("subject", to_string(subject));
   if (invocation.format() != "text") answer.add("nodes", nodes_of(walk));
-  add_graph_coverage(answer, session, walk.gaps);
-  answer.renderers["text"] = [subject, options, walk = std::move(walk)] { return render_walk(subject, options, walk); };
+  const GapCount gaps = add_coverage(answer, session, walk.gaps.workspaces, walk.gaps.all);
+  answer.renderers["text"] = [subject, options, gaps, walk = std::move(walk)] {
+    return render_walk(subject, options, walk, gaps);
+  };
   return answer;
 }
 

@@ -2,10 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "cli/coverage.hpp"
 #include "cli/terminal.hpp"
 #include "query/cells.hpp"
-#include "schema/listing.hpp"
 
 namespace tfreach::cli {
 namespace {
@@ -59,21 +57,6 @@ query::Cell to_cell(const query::HopLabels& labels) {
                           label.approximate});
   }
   return query::json_array(table);
-}
-
-void add_graph_coverage(Answer& answer, query::Session& session, const query::GraphGaps& gaps) {
-  std::vector<std::string> limits;
-  const auto add = [&](const std::vector<std::string>& names, fmt::format_string<std::string> sentence) {
-    if (!names.empty()) limits.push_back(fmt::format(sentence, some_of(names)));
-  };
-  add(gaps.unlinked_readers, "No workspace is linked to {}, so what lies behind is unknown. See `tfreach link`.");
-  add(gaps.ambiguous_readers, "Dependents may be missing: more than one workspace fits {}. See `tfreach link`.");
-  add(gaps.pasted_holders,
-      "An identifier of the subject is pasted into {}. That makes no edge, but `tfreach blast` counts it.");
-  add(gaps.missing_edges,
-      "Edges may be missing in {}: only the whole source or a DOT graph of the plan shows those through locals, "
-      "dynamic blocks, conditions and triggers.");
-  add_coverage(answer, session, gaps.workspaces, std::move(limits));
 }
 
 }  // namespace tfreach::cli

@@ -2,8 +2,6 @@
 
 #include <string>
 
-#include "cli/answer.hpp"
-#include "query/graph/gaps.hpp"
 #include "query/graph/labels.hpp"
 
 namespace tfreach::cli {
@@ -16,8 +14,5 @@ std::string describe_with_places(const query::HopLabels& labels);
 
 // The same as a JSON array.
 query::Cell to_cell(const query::HopLabels& labels);
-
-// Adds the coverage of an answer from the declared graph, with a sentence for each kind of gap.
-void add_graph_coverage(Answer& answer, query::Session& session, const query::GraphGaps& gaps);
 
 }  // namespace tfreach::cli

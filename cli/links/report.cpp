@@ -10,7 +10,7 @@
 namespace tfreach::cli {
 namespace {
 
-std::string render_resolved(const std::vector<query::Link>& links) {
+std::string render_resolved(const std::vector<query::Link>& links, GapCount gaps) {
   std::string text;
   std::string previous;
   for (const query::Link& link : links) {
@@ -21,7 +21,7 @@ std::string render_resolved(const std::vector<query::Link>& links) {
                         printable(link.producer_workspace + ':' + link.producer + attribute),
                         paint(Style::dim, fmt::format("({}: {})", enum_name(link.kind), enum_name(link.evidence))));
   }
-  return links.empty() ? "No links.\n" : text;
+  return links.empty() ? gaps.unless_any("No links.", "whether there are links") : text;
 }
 
 std::string render_unresolved(const std::vector<query::UnresolvedLink>& unresolved) {
@@ -51,8 +51,12 @@ std::string consumer_of(const query::Stated& link) {
   return link.reader ? link.workspace + ':' + *link.reader : link.workspace;
 }
 
-std::string render_links(const query::Links& links) {
-  return render_resolved(links.links) + render_unresolved(links.unresolved) + render_stated(links.stated);
+std::string note_on_guess(std::optional<LinkEvidence> guess) {
+  return guess ? fmt::format(", by a guessed link ({})", enum_name(*guess)) : "";
+}
+
+std::string render_links(const query::Links& links, GapCount gaps) {
+  return render_resolved(links.links, gaps) + render_unresolved(links.unresolved) + render_stated(links.stated);
 }
 
 }  // namespace tfreach::cli

@@ -131,8 +131,10 @@ std::string render_cure(const query::Moves& part) {
 
 }  // namespace
 
-std::string render_moves(const query::Moves& moves) {
-  if (moves.chains.empty()) return "The inputs show no moved block, no pending move and no misplaced object.\n";
+std::string render_moves(const query::Moves& moves, GapCount gaps) {
+  if (moves.chains.empty())
+    return gaps.unless_any("The inputs show no moved block, no pending move and no misplaced object.",
+                           "whether there is a move");
   std::string text;
   for (const auto& [workspace, part] : by_workspace(moves)) {
     text += paint(Style::bold, printable(workspace)) + '\n';
@@ -144,7 +146,7 @@ std::string render_moves(const query::Moves& moves) {
   return text + render_tally(verdicts) + (moves.fix.empty() ? ".\n" : ". `tfreach moves --fix` prints the fix.\n");
 }
 
-std::string render_fix(const query::Moves& moves) {
+std::string render_fix(const query::Moves& moves, GapCount gaps) {
   std::string text;
   for (const auto& [workspace, part] : by_workspace(moves)) {
     std::string cure = render_cure(part);
@@ -152,7 +154,7 @@ std::string render_fix(const query::Moves& moves) {
     if (cure.ends_with("\n\n")) cure.pop_back();
     text += (text.empty() ? "" : "\n") + paint(Style::bold, printable(workspace)) + "\n\n" + cure;
   }
-  return text.empty() ? "The inputs show nothing to fix.\n" : text;
+  return text.empty() ? gaps.unless_any("The inputs show nothing to fix.", "whether there is a move to fix") : text;
 }
 
 std::vector<std::string> state_commands(const std::vector<FixStep>& fix) {

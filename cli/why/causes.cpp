@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "cli/links/report.hpp"
 #include "schema/listing.hpp"
 
 namespace tfreach::cli {
@@ -64,7 +65,7 @@ struct CauseWording {
 
   std::string operator()(const query::ThroughFlow& flow) const {
     const std::string what = name_at(flow.producer) + (flow.attribute.empty() ? "" : '.' + flow.attribute);
-    const std::string through = flow.through.empty() ? "" : ", through " + flow.through;
+    const std::string through = (flow.through.empty() ? "" : ", through " + flow.through) + note_on_guess(flow.guess);
     if (flow.kind == FlowKind::trigger) return "replace_triggered_by fired on " + what;
     if (flow.kind == FlowKind::defer) {
       return fmt::format("its read waits for {}, because of {}", name_at(flow.producer),

@@ -45,7 +45,7 @@ void add_blocks(Snapshot& snapshot, const Workspace& workspace, const DeclaredGr
 void spread_create_before_destroy(Snapshot& snapshot, const Workspace& workspace, const DeclaredGraph& graph) {
   std::vector<NodeId> declared;
   for (NodeId node{}; node < snapshot.nodes.size(); ++node) {
-    if (snapshot.nodes[node].create_before_destroy) declared.push_back(node);
+    if (snapshot.nodes[node].create_before_destroy.value_or(false)) declared.push_back(node);
   }
   for (const NodeId node : graph.with_dependencies(std::move(declared))) {
     if (workspace.address(node).kind != NodeKind::resource) continue;

@@ -8,10 +8,10 @@
 #include <unordered_set>
 
 #include "query/blast/effects.hpp"
+#include "query/blast/hidden.hpp"
 #include "query/blast/lifecycle.hpp"
 #include "query/blast/rechecked.sql.hpp"
 #include "query/blast/start.hpp"
-#include "query/blast/without_source.sql.hpp"
 #include "schema/attribute_path.hpp"
 #include "schema/conventions.hpp"
 #include "schema/digraph.hpp"
@@ -26,7 +26,7 @@ class Assembly {
   Assembly(Session& session, const Start& start)
       : session_(session), start_(start), arrivals_(spread(session, start.arrivals, start.proposed)) {
     blast_.effects = strongest_effects(arrivals_);
-    blast_.limits = start.limits;
+    blast_.gaps = start.gaps;
     blast_.subject_workspaces = start.workspaces;
     blast_.replaces_first_subject = !start.arrivals.empty() && start.arrivals.front().effect == EffectKind::replace;
   }
@@ -43,7 +43,7 @@ class Assembly {
     order_workspaces();
     sort_effects();
     list_unaffected();
-    state_limits();
+    list_gaps();
     return std::move(blast_);
   }
 
@@ -83,18 +83,21 @@ class Assembly {
     const bool stays = effect.kind != EffectKind::destroy;
     if (stays) changed_nodes_.push_back(object.node);
     if (object.kind != NodeKind::resource) return;
-    if (!object.in_state) limited_[BlastLimit::not_created].insert(effect.address);
-    if (stays && !object.is_catalogued) limited_[BlastLimit::no_catalogue].insert(effect.type);
-    if (stays && !object.catalogue_fits) limited_[BlastLimit::other_version].insert(object.requirement);
+    if (!object.in_state) named_[{Gap::Code::not_created, effect.workspace}].insert(effect.address);
+    if (stays && !object.is_catalogued) named_[{Gap::Code::no_catalogue, effect.workspace}].insert(effect.type);
+    if (stays && !object.catalogue_fits)
+      named_[{Gap::Code::other_version, effect.workspace}].insert(object.requirement);
   }
 
-  // What an arrival means besides an action: a failure, a limit, or a condition to check again.
+  // What an arrival means besides an action: a failure, a gap, or a condition to check again.
   void note_consequence(const Arrival& arrival) {
-    const auto limit = [&](BlastLimit::Code code) { limited_[code].insert(arrival.workspace + ':' + arrival.address); };
+    const auto add_gap = [&](Gap::Code code) {
+      named_[{code, arrival.workspace}].insert(arrival.workspace + ':' + arrival.address);
+    };
     const bool reads_elsewhere = arrival.link == LinkKind::remote_state || arrival.link == LinkKind::lookup;
     if (reads_elsewhere && start_.proposed == store::workspace_of(arrival.id) &&
         start_.proposed != store::workspace_of(arrival.via))
-      limit(BlastLimit::comes_back);
+      add_gap(Gap::Code::comes_back);
     if (arrival.after_apply == AfterApply::gone) {
       const auto reason =
           arrival.link == LinkKind::lookup ? FailureReason::missing_object : FailureReason::missing_output;
@@ -104,16 +107,16 @@ class Assembly {
       const auto reason =
           arrival.flow == FlowKind::count ? FailureReason::unknown_count : FailureReason::unknown_for_each;
       if (!arrival.unknown) {
-        limit(BlastLimit::changed_count);
+        add_gap(Gap::Code::changed_count);
       } else if (arrival.rests_on(Evidence::mentioned)) {
-        limit(BlastLimit::unevaluated_count);
+        add_gap(Gap::Code::unevaluated_count);
       } else {
         fail({arrival.workspace, arrival.address, reason, arrival.certainty()});
       }
     } else if (arrival.flow == FlowKind::import && arrival.unknown) {
       fail({arrival.workspace, arrival.address, FailureReason::unknown_import, arrival.certainty()});
     } else if (arrival.flow == FlowKind::provider) {
-      limit(BlastLimit::changed_provider);
+      add_gap(Gap::Code::changed_provider);
     } else if (arrival.flow == FlowKind::condition) {
       const auto position = std::get<std::int64_t>(parse_attribute_path(arrival.argument).back());
       reading_.push_back(json_array(std::vector{arrival.id, position}));
@@ -147,7 +150,7 @@ class Assembly {
           std::find(start_.workspaces.begin(), start_.workspaces.end(), name) != start_.workspaces.end();
       // Of workspaces that do not wait for each other, those with a subject come first.
       steps_[name] = 2 * step[components.of[vertex]] + (has_subject ? 0 : 1);
-      if (cycles[vertex] != 0) limited_[BlastLimit::workspace_cycle].insert(name);
+      if (cycles[vertex] != 0) named_[{Gap::Code::workspace_cycle, name}].insert(name);
     }
     blast_.workspaces.insert(blast_.workspaces.end(), start_.workspaces.begin(), start_.workspaces.end());
   }
@@ -191,11 +194,10 @@ class Assembly {
     std::sort(blast_.unaffected.begin(), blast_.unaffected.end());
   }
 
-  void state_limits() {
-    const Parameters parameters{{"names", json_array(blast_.workspaces)}, {"proposed", start_.proposed}};
-    for (const Row row : session_.look_up(embedded::without_source_sql, parameters))
-      limited_[BlastLimit::no_source].insert(row["name"].text());
-    for (const auto& [code, names] : limited_) blast_.limits.push_back({code, {names.begin(), names.end()}});
+  void list_gaps() {
+    for (const auto& [key, names] : named_)
+      blast_.gaps.push_back({key.first, key.second, {names.begin(), names.end()}});
+    append(blast_.gaps, what_may_hide_effects(session_, start_, arrivals_));
   }
 
   Session& session_;
@@ -206,7 +208,7 @@ class Assembly {
   std::map<std::string, std::size_t> steps_;  // workspaces are applied in this order
   std::vector<std::int64_t> changed_nodes_;
   std::vector<Cell> reading_;  // [node, position] of each condition that reads what changes
-  std::map<BlastLimit::Code, std::set<std::string>> limited_;  // what each limit names
+  std::map<std::pair<Gap::Code, std::string>, std::set<std::string>> named_;  // by a gap, in a workspace
 };
 
 Start start_of(Session& session, const BlastRequest& request) {

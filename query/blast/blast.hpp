@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "query/columns.hpp"
+#include "query/gaps.hpp"
 #include "query/session.hpp"
 #include "query/subject.hpp"
 #include "schema/certainty.hpp"
@@ -67,6 +68,7 @@ struct Effect {
   std::string attribute;  // of `via`
   std::string through;    // the output or the data source by which it came from another workspace
   std::string evidence;
+  std::optional<LinkEvidence> guess;  // what that link rests on, if it is guessed
 
   std::string type;
   std::string cloud_id;
@@ -123,30 +125,6 @@ struct RecheckedCondition {
   TFREACH_COLUMNS(workspace, address, kind, expression, error_message, file, line)
 };
 
-// Something that the answer could not know. The comments say what `names` holds.
-struct BlastLimit {
-  enum Code {
-    later_changes,      // nothing; an update may change attributes that its plan keeps
-    plan_failed,        // nothing
-    plan_partial,       // nothing
-    not_in_store,       // an instance that the plan changes
-    removed_elements,   // paths in the plan's outputs
-    deposed_objects,    // instances whose deposed objects the plan destroys
-    awaited_output,     // readers that ask for an output that the plan adds
-    workspace_cycle,    // workspaces
-    no_source,          // workspaces
-    no_catalogue,       // resource types
-    other_version,      // requirements that no catalogue fits
-    not_created,        // instances
-    comes_back,         // readers in the plan's own workspace
-    unevaluated_count,  // blocks whose count or for_each only mentions what changes
-    changed_count,      // blocks whose count or for_each reads what changes
-    changed_provider,   // providers whose configuration changes
-  };
-  Code code;
-  std::vector<std::string> names;
-};
-
 struct Blast {
   std::vector<Effect> effects;  // the subjects too; by workspace, in the order of applying, then by depth
   std::vector<Failure> failures;
@@ -156,7 +134,7 @@ struct Blast {
   std::vector<std::string> apply_order;
   std::vector<std::string> subject_workspaces;
   std::vector<std::string> workspaces;  // all that the answer rests on
-  std::vector<BlastLimit> limits;
+  Gaps gaps;
   bool replaces_first_subject = false;  // it is neither an output nor a data source
 };
 

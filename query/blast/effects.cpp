@@ -123,6 +123,7 @@ class Reduction {
       if (effect.through.empty() && relay.link == LinkKind::lookup) effect.through = relay.address;
       if (effect.through.empty() && relay.link == LinkKind::remote_state)
         effect.through = arrivals_[relayed_from(next)].address;
+      if (relay.doubt == Doubt::guessed_link) effect.guess = parse_enum<LinkEvidence>(relay.evidence);
       at = next;
     }
     effect.via = actions_.at(arrivals_[at].via);

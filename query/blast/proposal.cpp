@@ -1,4 +1,5 @@
 // The changes of a plan that is not in the store, as the start of a blast.
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -63,7 +64,7 @@ class PlanReader {
     auto id = ids_.find(stored_address(instance));
     if (id == ids_.end()) id = ids_.find(to_string(instance.address));
     if (id == ids_.end()) {
-      add_limit(BlastLimit::not_in_store, {to_string(instance.address)});
+      add_gap(Gap::Code::not_in_store, {to_string(instance.address)});
       return;
     }
     effects_[id->second] = *effect;
@@ -104,16 +105,16 @@ class PlanReader {
     if (!explained) start_.arrivals.push_back({.id = id->second, .argument = change.path, .after_apply = after_apply});
   }
 
-  void state_limits() {
-    add_limit(BlastLimit::removed_elements, removed_);
-    add_limit(BlastLimit::deposed_objects, deposed_);
+  void state_gaps() {
+    add_gap(Gap::Code::removed_elements, removed_);
+    add_gap(Gap::Code::deposed_objects, deposed_);
     const Parameters wanted{{"workspace", start_.proposed}, {"outputs", json_array(new_outputs_)}};
-    add_limit(BlastLimit::awaited_output, session_.look_up(embedded::awaiting_readers_sql, wanted).texts("reader"));
+    add_gap(Gap::Code::awaited_output, session_.look_up(embedded::awaiting_readers_sql, wanted).texts("reader"));
   }
 
  private:
-  void add_limit(BlastLimit::Code code, const std::vector<std::string>& names) {
-    if (!names.empty()) start_.limits.push_back({code, names});
+  void add_gap(Gap::Code code, const std::vector<std::string>& names) {
+    if (!names.empty()) start_.gaps.push_back({code, start_.workspaces.front(), names});
   }
 
   // An element that comes or goes changes the length and the keys of its collection.
@@ -169,11 +170,13 @@ Start proposing(Session& session, const BlastRequest& request) {
   Start start{.workspaces = {request.workspace ? *request.workspace : workspace_of_plan(session, plan)}};
   start.proposed = resolve_workspace(session, start.workspaces.front());
   if (plan.errored || !plan.complete)
-    start.limits.push_back({plan.errored ? BlastLimit::plan_failed : BlastLimit::plan_partial});
+    start.gaps.push_back({plan.errored ? Gap::Code::plan_failed : Gap::Code::plan_partial, start.workspaces.front()});
+  if (std::ranges::count(plan.warnings, "no-actions", &Warning::code) > 0)
+    start.gaps.push_back({Gap::Code::plan_without_actions, start.workspaces.front()});
   PlanReader reader(session, plan, start);
   for (const Instance& instance : plan.instances) reader.add_instance(instance);
   for (const OutputChange& change : plan.output_changes) reader.add_output(change);
-  reader.state_limits();
+  reader.state_gaps();
   return start;
 }
 

@@ -132,7 +132,9 @@ WITH RECURSIVE
            -- A remote state shows the same part of the output, under the reader's own name for the outputs.
            iif(link.kind = 'remote_state', argument.name || (step.parts ->> '$[#-1]'), link.argument), argument.name,
            iif(link.kind = 'remote_state', step.parts, argument.parts),
-           coalesce(doubt, iif(after_apply = 'may_differ', 'same_value', NULL)), 0, after_apply, NULL,
+           CASE WHEN link.evidence IN (SELECT evidence FROM _link_evidence WHERE guessed) THEN 'guessed_link'
+                ELSE coalesce(doubt, iif(after_apply = 'may_differ', 'same_value', NULL)) END,
+           0, after_apply, NULL,
            iif(link.kind = 'pasted', 'dangling', 'relay'), NULL, link.kind, link.evidence,
            step.id, iif(link.kind = 'remote_state', step.path, link.attribute), NULL
     FROM step

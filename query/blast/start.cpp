@@ -123,7 +123,7 @@ Start changing(Session& session, const BlastRequest& request) {
       for (const StoredObject* object : objects) start.arrivals.emplace_back(arrival).id = object->id;
     }
   }
-  if (may_update) start.limits.push_back({BlastLimit::later_changes});
+  if (may_update) start.gaps.push_back({Gap::Code::later_changes});
   return start;
 }
 

@@ -45,7 +45,7 @@ struct Start {
   std::vector<OrderedAfter> dependents;  // their nodes, and all that depends on those
   std::optional<std::int64_t> proposed;  // the workspace of a proposed plan
   std::vector<std::string> workspaces;
-  std::vector<BlastLimit> limits;
+  Gaps gaps;
 };
 
 // One for each kind of request.

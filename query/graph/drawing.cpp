@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "query/gaps/readers.hpp"
 #include "schema/reduction.hpp"
 
 namespace tfreach::query {
@@ -205,6 +206,10 @@ Drawing draw(Session& session, const DrawingRequest& request) {
   if (request.subject) workspaces.insert(request.subject->workspace);
   for (const Drawing::Box& box : drawing.boxes) workspaces.insert(box.node.workspace);
   drawing.gaps = gaps_with_links(session, {workspaces.begin(), workspaces.end()});
+  if (request.subject && std::ranges::count(request.directions, Direction::dependents) > 0) {
+    append(drawing.gaps.all,
+           possible_readers(session, {request.subject->workspace}, downstream_of(session, request.subject->nodes)));
+  }
   return drawing;
 }
 

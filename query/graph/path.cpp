@@ -43,11 +43,11 @@ std::vector<PathStop> stops_to(Session& session, const std::vector<ReachedNode>&
 
 Path find_path(Session& session, const Subject& first, const Subject& second) {
   std::vector<std::string> workspaces;
-  std::vector<std::string> readers;
+  Gaps readers;
   const auto search = [&](const Subject& from, const Subject& to) {
     const auto reached = reach(session, nodes_apart(from, to), {.direction = Direction::dependencies, .all = true});
     for (std::string& name : workspaces_of(from, reached)) workspaces.push_back(std::move(name));
-    for (std::string& name : unlinked_readers_among(session, from, reached)) readers.push_back(std::move(name));
+    append(readers, unlinked_readers_among(session, from, reached));
     return stops_to(session, reached, nodes_apart(to, from));
   };
   const std::vector<PathStop> forward = search(first, second);
@@ -56,7 +56,7 @@ Path find_path(Session& session, const Subject& first, const Subject& second) {
   if (!forward.empty()) return {backward.empty() ? Relation::first_depends : Relation::each_depends, forward, gaps};
   if (!backward.empty()) return {Relation::second_depends, backward, gaps};
   // Behind a reader lies another workspace, which cannot order two things in one.
-  if (first.workspace != second.workspace) gaps.unlinked_readers = readers;
+  if (first.workspace != second.workspace) append(gaps.all, readers);
   return {first.nodes == second.nodes ? Relation::same_block : Relation::independent, {}, gaps};
 }
 

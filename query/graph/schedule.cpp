@@ -39,8 +39,10 @@ Schedule schedule_waves(Session& session, const ScheduleRequest& request) {
   schedule.critical_path = waves.critical_path();
   schedule.cycles = number_cycles(graph.edges);
   for (const std::vector<Vertex>& wave : schedule.waves) schedule.width = std::max(schedule.width, wave.size());
-  schedule.gaps = (of_workspaces ? gaps_with_links : gaps_inside)(session, graph.workspaces());
-  if (of_workspaces) schedule.gaps.missing_edges.clear();  // edges inside a workspace do not order workspaces
+  // Edges inside a workspace do not order workspaces.
+  schedule.gaps = of_workspaces ? GraphGaps{graph.workspaces(), unlinked_readers(session, graph.workspaces())}
+                                : gaps_inside(session, graph.workspaces());
+  if (of_workspaces) append(schedule.gaps.all, gaps_in(session, topic::kObjects, graph.workspaces()));
   if (!request.parallelism) return schedule;
   std::vector<std::uint64_t> jobs;
   for (Vertex vertex = 0; vertex < graph.nodes.size(); ++vertex) {

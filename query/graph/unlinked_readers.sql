@@ -1,6 +1,6 @@
 -- The remote-state readers of the named workspaces, or of all where none is named, that lead to no workspace.
 -- Without a plan or a state a reader has no instance, and so no link.
-SELECT node.id, name || ':' || (SELECT text FROM address WHERE id = node.id) AS reader
+SELECT node.id, name AS workspace, (SELECT text FROM address WHERE id = node.id) AS address
 FROM workspace CROSS JOIN _export AS export ON export.id = workspace.id << 32
 CROSS JOIN _node AS node ON node.id BETWEEN workspace.id << 32 AND (workspace.id << 32) + 0xffffffff
 WHERE workspace.id IN (
@@ -11,4 +11,4 @@ WHERE workspace.id IN (
   AND (inputs NOT LIKE '%plan%' AND inputs NOT LIKE '%state%' OR EXISTS (
     SELECT 1 FROM _instance AS instance WHERE instance.node = node.id
       AND NOT EXISTS (SELECT 1 FROM _state_link WHERE consumer = instance.id)))
-ORDER BY 2;
+ORDER BY 2, 3;

@@ -1,5 +1,6 @@
 #include "query/graph/walk.hpp"
 
+#include <algorithm>
 #include <set>
 #include <unordered_set>
 
@@ -18,8 +19,14 @@ Walk walk(Session& session, const Subject& subject, const WalkOptions& options) 
   }
   found.labels = labels_of(session, hops);
   const std::vector<std::string> workspaces = workspaces_of(subject, found.nodes);
-  found.gaps = to_dependents ? gaps_of_dependents(session, workspaces, subject) : gaps_inside(session, workspaces);
-  if (!to_dependents) found.gaps.unlinked_readers = unlinked_readers_among(session, subject, found.nodes);
+  if (to_dependents) {
+    std::vector<std::int64_t> ids(found.nodes.size());
+    std::ranges::transform(found.nodes, ids.begin(), &ReachedNode::id);
+    found.gaps = gaps_of_dependents(session, workspaces, subject, ids);
+  } else {
+    found.gaps = gaps_inside(session, workspaces);
+    append(found.gaps.all, unlinked_readers_among(session, subject, found.nodes));
+  }
   return found;
 }
 
@@ -35,15 +42,11 @@ std::vector<std::string> workspaces_of(const Subject& subject, const std::vector
   return {names.begin(), names.end()};
 }
 
-std::vector<std::string> unlinked_readers_among(Session& session, const Subject& subject,
-                                                const std::vector<ReachedNode>& dependencies) {
+Gaps unlinked_readers_among(Session& session, const Subject& subject, const std::vector<ReachedNode>& dependencies) {
   std::unordered_set<std::int64_t> met(subject.nodes.begin(), subject.nodes.end());
   for (const ReachedNode& node : dependencies) met.insert(node.id);
-  std::vector<std::string> names;
-  for (const UnlinkedReader& row : unlinked_readers(session, workspaces_of(subject, dependencies))) {
-    if (met.contains(row.id)) names.push_back(row.reader);
-  }
-  return names;
+  return unlinked_readers(session, workspaces_of(subject, dependencies),
+                          [&](std::int64_t id) { return met.contains(id); });
 }
 
 }  // namespace tfreach::query

@@ -52,7 +52,6 @@ std::vector<ReachedNode> reach(Session& session, const std::vector<std::int64_t>
 std::vector<std::string> workspaces_of(const Subject& subject, const std::vector<ReachedNode>& reached);
 
 // The remote-state readers, in the subject or among its dependencies, that lead to no workspace.
-std::vector<std::string> unlinked_readers_among(Session& session, const Subject& subject,
-                                                const std::vector<ReachedNode>& dependencies);
+Gaps unlinked_readers_among(Session& session, const Subject& subject, const std::vector<ReachedNode>& dependencies);
 
 }  // namespace tfreach::query

@@ -121,6 +121,8 @@ Diff find_changes(Session& session, const DiffRequest& request) {
     diff.comparisons.push_back({baseline.workspace, baseline.is_new ? std::nullopt : std::optional(baseline.since),
                                 baseline.last, std::move(changes)});
   }
+  const auto workspaces = request.workspace ? std::vector{*request.workspace} : std::vector<std::string>();
+  append(diff.gaps, warning_gaps(session, topic::kObjects | topic::kIdentifiers, workspaces));
   return diff;
 }
 

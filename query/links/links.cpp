@@ -21,11 +21,15 @@ std::vector<Stated> stated_links(Session& session, std::optional<std::int64_t> w
   return rows_as<Stated>(session.ask(embedded::stated_sql, {{"workspace", workspace}}));
 }
 
-SomeReaders unlinked_readers_outside(Session& session, const std::vector<std::string>& workspaces) {
+Cell ids_of_unlinked_readers(Session& session) {
   Table memo = session.look_up("SELECT readers FROM unlinked_reader_memo");
   if (memo.empty() || session.at())
     memo = session.look_up("SELECT json_group_array(consumer) AS readers FROM _unlinked_reader");
-  const Cell& readers = memo[0]["readers"];
+  return memo[0]["readers"];
+}
+
+SomeReaders unlinked_readers_outside(Session& session, const std::vector<std::string>& workspaces) {
+  const Cell readers = ids_of_unlinked_readers(session);
   if (readers.text() == "[]") return {};
   const Table some =
       session.look_up(embedded::some_readers_sql, {{"readers", readers}, {"outside", json_array(workspaces)}});

@@ -60,6 +60,9 @@ Links list_links(Session& session, std::optional<std::int64_t> workspace);
 // The same, but only what was stated.
 std::vector<Stated> stated_links(Session& session, std::optional<std::int64_t> workspace);
 
+// The remote-state readers without a producer, as a JSON array.
+Cell ids_of_unlinked_readers(Session& session);
+
 struct SomeReaders {
   std::vector<std::string> first_few;  // as `WORKSPACE:ADDRESS`
   std::size_t total = 0;

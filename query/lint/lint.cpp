@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "query/coverage.hpp"
+#include "query/graph/gaps.hpp"
 #include "query/lint/dangling_ids.sql.hpp"
 #include "query/lint/duplicate_owners.sql.hpp"
 #include "query/lint/labeled_graph.hpp"
@@ -76,10 +77,9 @@ class Linter {
     run_sql<StaleWorkspace>(LintRule::stale_workspace, embedded::stale_workspaces_sql);
     if (std::ranges::any_of(kGraphRules, [&](const auto& entry) { return is_chosen(entry.first); })) {
       for (const LatestExport& latest : exports_) run_graph_rules(latest);
+      append(result_.gaps, warning_gaps(session_, topic::kSource, result_.workspaces));
     }
-    result_.lacks_history =
-        is_chosen(LintRule::dangling_id) &&
-        session_.look_up("SELECT 1 FROM captures GROUP BY workspace HAVING count(*) > 1 LIMIT 1").empty();
+    add_gaps();
     std::sort(result_.findings.begin(), result_.findings.end(), comes_before);
     return std::move(result_);
   }
@@ -101,7 +101,7 @@ class Linter {
   }
 
   void run_graph_rules(const LatestExport& latest) {
-    if (!latest.inputs.source) result_.without_source.push_back(latest.workspace);
+    if (!latest.inputs.source) result_.gaps.push_back({Gap::Code::lint_needs_source, latest.workspace});
     const LabeledGraph graph(session_, latest.workspace);
     const std::size_t first = result_.findings.size();
     for (const auto& [rule, find] : kGraphRules) {
@@ -111,6 +111,18 @@ class Linter {
     }
     for (std::size_t index = first; index < result_.findings.size(); ++index) {
       result_.findings[index].saving = graph.saving_without(result_.findings[index].edges);
+    }
+  }
+
+  // Of the rules that compare one workspace with the others.
+  void add_gaps() {
+    if (is_chosen(LintRule::dangling_id) || is_chosen(LintRule::duplicate_owner)) {
+      append(result_.gaps, gaps_of_search(session_, topic::kObjects | topic::kIdentifiers));
+    }
+    if (is_chosen(LintRule::missing_output)) append(result_.gaps, unlinked_readers(session_, result_.workspaces));
+    if (is_chosen(LintRule::dangling_id) &&
+        session_.look_up("SELECT 1 FROM captures GROUP BY workspace HAVING count(*) > 1 LIMIT 1").empty()) {
+      result_.gaps.push_back({Gap::Code::no_earlier_capture});
     }
   }
 

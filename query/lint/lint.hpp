@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "query/gaps.hpp"
 #include "query/lint/finding.hpp"
 #include "query/session.hpp"
 
@@ -18,11 +19,10 @@ struct LintRequest {
 };
 
 struct LintResult {
-  std::vector<std::string> workspaces;      // asked about; none for all
-  Findings findings;                        // by workspace, file and line
-  std::size_t in_installed = 0;             // findings left out
-  std::vector<std::string> without_source;  // workspaces in which a chosen rule could not see everything
-  bool lacks_history = false;               // `dangling-id` was chosen, and no workspace has an earlier capture
+  std::vector<std::string> workspaces;  // asked about; none for all
+  Findings findings;                    // by workspace, file and line
+  std::size_t in_installed = 0;         // findings left out
+  Gaps gaps;
 };
 
 LintResult lint(Session& session, const LintRequest& request);

@@ -41,6 +41,7 @@ Moves load_moves(Session& session, const std::optional<std::string>& workspace) 
     if (latest.has_partial_plan()) moves.gaps.push_back({Gap::Code::moves_need_whole_plan, latest.workspace});
     if (!latest.inputs.source) moves.gaps.push_back({Gap::Code::moves_need_source, latest.workspace});
   }
+  append(moves.gaps, warning_gaps(session, topic::kPending | topic::kObjects | topic::kSource, moves.workspaces));
   return moves;
 }
 

@@ -8,6 +8,7 @@
 
 #include "query/columns.hpp"
 #include "query/why/planned_changes.hpp"
+#include "schema/link.hpp"
 
 // The causes that `why` can give a change. A `producer` is a position in the same list of changes.
 namespace tfreach::query {
@@ -15,8 +16,9 @@ namespace tfreach::query {
 struct ThroughFlow {
   std::size_t producer = 0;
   FlowKind kind = FlowKind::value;
-  std::string attribute;  // of the producer; empty for all of it
-  std::string through;    // the data source or output between the two, if any
+  std::string attribute;              // of the producer; empty for all of it
+  std::string through;                // the data source or output between the two, if any
+  std::optional<LinkEvidence> guess;  // what the link between the two rests on, if it is guessed
 };
 
 // An unknown value forces its replacement, and no flow shows where that comes from.

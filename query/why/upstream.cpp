@@ -20,8 +20,9 @@ struct UpstreamObject {
   std::optional<std::string> value, former_value, former_id;
   bool is_held = false;        // the reader has its present value
   bool holds_unowned = false;  // the reader has an identifier that no object has
+  std::optional<LinkEvidence> guess;
   TFREACH_COLUMNS(id, workspace, address, attribute, through, cloud_id, changed_at, value, former_value, former_id,
-                  is_held, holds_unowned)
+                  is_held, holds_unowned, guess)
 };
 
 std::optional<CandidateCause> as_candidate(const UpstreamObject& object) {
@@ -39,29 +40,31 @@ std::optional<CandidateCause> as_candidate(const UpstreamObject& object) {
   } else {
     return std::nullopt;
   }
-  return CandidateCause{object.id, object.attribute, object.former_value.has_value(), object.through,
-                        std::move(change)};
+  return CandidateCause{object.id,      object.attribute,  object.former_value && !object.guess,
+                        object.through, std::move(change), object.guess};
 }
 
 }  // namespace
 
-// Each is [instance, path, the first output or data source on the way], in another workspace.
+// Each is [instance, path, the first output or data source on the way, a guess on the way], in another workspace.
 std::vector<std::vector<Cell>> Upstream::attributes_behind(const Inflow& read) {
-  using Reached = std::tuple<std::int64_t, std::string, std::string>;
-  std::vector<Reached> queue{{read.producer, read.attribute.substr(0, read.attribute.rfind(kShapeStep)), ""}};
+  using Reached = std::tuple<std::int64_t, std::string, std::string, std::optional<LinkEvidence>>;
+  std::vector<Reached> queue{
+      {read.producer, read.attribute.substr(0, read.attribute.rfind(kShapeStep)), "", std::nullopt}};
   std::set<Reached> seen;
   std::vector<std::vector<Cell>> attributes;
   for (std::size_t next = 0; next < queue.size(); ++next) {
-    const auto [id, path, through] = queue[next];
+    const auto [id, path, through, guess] = queue[next];
     if (!seen.insert(queue[next]).second || path.size() >= kLongestPath) continue;
-    if (store::workspace_of(id) != store::workspace_of(read.consumer)) attributes.push_back({id, path, through});
+    if (store::workspace_of(id) != store::workspace_of(read.consumer)) attributes.push_back({id, path, through, guess});
     const auto [steps, is_new] = steps_.try_emplace(id);
     if (is_new) steps->second = rows_as<Step>(session_.ask(embedded::upstream_steps_sql, {{"consumer", id}}));
     for (const Step& step : steps->second) {
       if (step.argument.empty() ? !path.empty() : !overlaps(path, step.argument)) continue;
       const std::string part =
           step.keeps_path && is_within(path, step.argument) ? path.substr(step.argument.size()) : "";
-      queue.emplace_back(step.producer, step.attribute + part, through.empty() ? step.through : through);
+      queue.emplace_back(step.producer, step.attribute + part, through.empty() ? step.through : through,
+                         guess ? guess : step.guess);
     }
   }
   return attributes;

@@ -17,6 +17,7 @@ struct CandidateCause {
   bool certain = true;
   std::string through;
   std::optional<ExplainedChange> applied;  // for one in another workspace
+  std::optional<LinkEvidence> guess;
 };
 
 // A plan may change an instance because a data source now reads something else, and no plan shows the change behind
@@ -36,7 +37,8 @@ class Upstream {
     std::string attribute;
     bool keeps_path = false;  // a part of the argument is the same part of the attribute
     std::string through;
-    TFREACH_COLUMNS(argument, producer, attribute, keeps_path, through)
+    std::optional<LinkEvidence> guess;
+    TFREACH_COLUMNS(argument, producer, attribute, keeps_path, through, guess)
   };
 
   std::vector<std::vector<Cell>> attributes_behind(const Inflow& read);

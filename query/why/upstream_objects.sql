@@ -1,8 +1,9 @@
 -- What has become of some attributes of managed objects, given the values that a reader still has, the JSON array
--- :held. :attributes is a JSON array of [instance, path, the output that it is read through].
-WITH behind(id, path, through) AS (SELECT value ->> 0, value ->> 1, value ->> 2 FROM json_each(:attributes)),
+-- :held. :attributes is a JSON array of [instance, path, the output that it is read through, the guess
+-- among the links on the way].
+WITH behind(id, path, through, guess) AS (SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3 FROM json_each(:attributes)),
 held(value) AS MATERIALIZED (SELECT value FROM json_each(:held))
-SELECT behind.id, workspace, address, behind.path AS attribute, through,
+SELECT behind.id, workspace, address, behind.path AS attribute, through, guess,
        now.value AS value, now.value IN held AS is_held, was.value AS former_value,
        strftime('%Y-%m-%dT%H:%M:%SZ', coalesce(was.valid_to, old.valid_to) / 1000, 'unixepoch') AS changed_at,
        old.cloud_id AS former_id, instance.cloud_id,

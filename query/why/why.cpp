@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "query/coverage.hpp"
+#include "query/graph/gaps.hpp"
 #include "query/why/asked.sql.hpp"
 #include "query/why/moved_producers.sql.hpp"
 #include "query/why/nearest_change.sql.hpp"
@@ -118,7 +120,9 @@ class Explainer {
       if (best && best->certain) break;
     }
     if (!best || best_flow == nullptr) return false;
-    blame(at, *best, ThroughFlow{.kind = best_flow->kind, .attribute = best->attribute, .through = best->through},
+    blame(at, *best,
+          ThroughFlow{
+              .kind = best_flow->kind, .attribute = best->attribute, .through = best->through, .guess = best->guess},
           best_flow->argument);
     return true;
   }
@@ -229,6 +233,21 @@ void find_roots(std::vector<ExplainedChange>& changes) {
   }
 }
 
+// A missing flow or link can make a change look like a root cause.
+Gaps gaps_of(Session& session, const Explanation& explanation) {
+  Gaps gaps = gaps_in(session, topic::kPending, workspaces_of(explanation.subject));
+  std::set<std::string> explained;
+  std::set<std::string> reading;
+  for (const ExplainedChange& change : explanation.changes) {
+    if (!change.is_applied()) explained.insert(change.workspace);
+    const auto* root = std::get_if<RootCause>(&change.cause);
+    if (root != nullptr && root->reads_data) reading.insert(change.workspace);
+  }
+  if (!explained.empty()) append(gaps, gaps_in(session, topic::kFlows, {explained.begin(), explained.end()}));
+  if (!reading.empty()) append(gaps, unlinked_readers(session, {reading.begin(), reading.end()}));
+  return gaps;
+}
+
 Subject resolve_changeable(Session& session, const std::string& text) {
   Subject subject = resolve_subject(session, text);
   const std::optional<Address> address = parse_address(subject.address);
@@ -266,6 +285,7 @@ Explanation explain_changes(Session& session, const WhyRequest& request) {
     explanation.has_plan = explanation.has_plan || latest.inputs.plan;
     explanation.is_partial = explanation.is_partial || latest.has_partial_plan();
   }
+  explanation.gaps = gaps_of(session, explanation);
   return explanation;
 }
 

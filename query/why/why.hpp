@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "query/gaps.hpp"
 #include "query/subject.hpp"
 #include "query/why/causes.hpp"
 #include "schema/certainty.hpp"
@@ -38,6 +39,7 @@ struct Explanation {
   bool has_plan = false;                 // one of the workspaces asked about has
   bool is_partial = false;               // one of their plans is
   std::size_t only_moved = 0;            // the objects that are moved or imported, and otherwise stay as they are
+  Gaps gaps;
 };
 
 // Gives each planned change one cause. A plan records what changes and seldom why, so the cause is the first of these

@@ -10,8 +10,8 @@ CREATE TEMP VIEW nodes (  -- Each thing that a configuration declares.
   line,
   cycle,                  -- the same number for the members of one cycle of a workspace; null outside one
   origin,                 -- the input that declared it: plan, state, dot or source
-  create_before_destroy,  -- 1 if its lifecycle block says so
-  prevent_destroy         -- 1 if its lifecycle block says so
+  create_before_destroy,  -- 1 if its lifecycle block says so; null without its source
+  prevent_destroy         -- 1 if its lifecycle block says so; null without its source
 ) AS
 SELECT workspace, address, kind, type, (SELECT text FROM address WHERE id = node.module), file, line, cycle, origin,
        create_before_destroy, prevent_destroy

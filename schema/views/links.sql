@@ -25,14 +25,16 @@ CREATE TEMP VIEW _link_kind (kind, exclusive, orders, warns) AS VALUES
   ('pasted',       0, 0, 0);
 
 -- The rules for each LinkEvidence.
---   guessed         It rests on a likeness, and not on a statement, the backend or an identifier.
+--   guessed         The reader could as well be reading a state that is not in the store, so what follows is only
+--                   possible. All the outputs with all their identifiers are no guess, as one state alone has them. One
+--                   identifier is: any workspace may pass it on under the same name.
 --   names_state     The key is where the reader says that the state is. Every reader has exactly one such key for its
 --                   state and one for each output that it uses, so these are the list of what it reads.
 --   same_attribute  The key finds an object, and the link is to the attribute that has the name of the argument.
 CREATE TEMP VIEW _link_evidence (evidence, guessed, names_state, same_attribute) AS VALUES
   ('stated',                  0, 0, 0),
   ('backend',                 0, 1, 0),
-  ('same outputs',            1, 0, 0),
+  ('same outputs',            0, 0, 0),
   ('identifier in an output', 1, 0, 0),
   ('partial backend',         1, 0, 0),
   ('identifier',              0, 0, 0),

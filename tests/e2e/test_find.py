@@ -102,7 +102,7 @@ def test_find_says_what_it_could_not_search(tfreach, examples, write):
     tfreach.ingest(examples / "estate", write({"main.tf": 'resource "x_thing" "a" {}'}))
     assert "1 workspace without a plan or state" in tfreach.run("find", BASTION).stderr
     nothing = tfreach.run("find", NEW)
-    assert nothing.stdout == f"Nothing in the store manages or holds {NEW}.\n"
+    assert nothing.stdout == f"Cannot tell who manages or holds {NEW}: 1 gap could hide it.\n"
     assert "tree: No plan or state" in nothing.stderr
 
 

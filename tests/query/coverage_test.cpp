@@ -21,7 +21,7 @@ TEST(Coverage, HasAGapForEachInputThatIsMissed) {
     store.execute("UPDATE export_history SET inputs = '" + inputs + "'");
     Session session(store.path(), std::nullopt);
     std::vector<Gap::Code> codes;
-    for (const Gap& gap : coverage_of(session, {"app"}).gaps) codes.push_back(gap.code);
+    for (const Gap& gap : coverage_of(session, {"app"}).missing_inputs) codes.push_back(gap.code);
     EXPECT_EQ(codes, expected) << inputs;
   }
 }
