@@ -9,6 +9,7 @@ import random
 from dataclasses import dataclass, replace
 
 from .expressions import Expressions
+from .module_inputs import assign
 from .shapes import Record, Series, Shape, Table, Text, Value, element_of, holds, keys_of, size_of, text_paths
 
 MAX_MODULE_DEPTH = 2
@@ -17,6 +18,7 @@ UPSTREAM_STATE = {"version": 4, "terraform_version": "1.5.0", "serial": 1, "line
                   "outputs": {"region": {"value": "north", "type": "string"}}, "resources": []}
 SETTINGS_TYPE = ('object({ name = string, peer = optional(string, "unset"), note = optional(string), '
                  'limits = optional(object({ zone = optional(string, "any") }), {}) })')
+LOOSE_SETTINGS_TYPE = 'object({ name = any, peer = optional(any, "unset") })'
 SETTINGS_SHAPE = Record((("name", Text()), ("peer", Text()), ("limits", Record((("zone", Text()),)))))
 
 
@@ -60,8 +62,9 @@ class Module:
 
     def __init__(self, rng: random.Random, files: dict[str, str], path: tuple[str, ...] = ()) -> None:
         self.rng, self.files, self.path = rng, files, path
-        self.blocks = [block(f'variable "{name}"', [f"default = {default}"])
-                       for name, default in (("enabled", "true"), ("legacy", "false"), ("slot", rng.randrange(3)))]
+        variables, own_files = assign(rng, is_root=not path)
+        files.update({"/".join((*path, name)): text for name, text in own_files.items()})
+        self.blocks = [block(f'variable "{name}"', lines) for name, lines in variables.items()]
         self.scope: list[Value] = []
         self.resources: list[Value] = []
         self.calls: list[Value] = []
@@ -232,11 +235,17 @@ class Module:
             (SETTINGS_TYPE, Value(caller.fill(settings), SETTINGS_SHAPE)),
             (f"map({SETTINGS_TYPE})", Value(caller.fill(f"{{ a = {{ name = <text> }}, b = {settings} }}"),
                                             Table(("a", "b"), SETTINGS_SHAPE))),
-            ("any", caller.anything())])
+            ("list(any)", Value(caller.fill("[<text>, 7]"), Series(2))),
+            ("map(any)", Value(caller.fill("{ a = <text>, b = true }"), Table(("a", "b")))),
+            ("tuple([string, any])", Value(caller.fill("[<text>, <text>]"), Series(2))),
+            (LOOSE_SETTINGS_TYPE, Value(caller.fill(settings), Record(SETTINGS_SHAPE.fields[:2]))),
+            ("set(string)", Value(caller.series().code)), ("any", caller.anything())])
         lines = [f"type = {constraint}"]
         if self.chance(0.1):
             lines += condition("validation", f"var.{name} != null")
-        self.add(f'variable "{name}"', lines, Value(f"var.{name}", value.shape))
+        # The size and the order of a set depend on its values, so it is read only as a whole.
+        code = f'join(",", var.{name})' if constraint == "set(string)" else f"var.{name}"
+        self.add(f'variable "{name}"', lines, Value(code, value.shape))
         return f"{name} = {value.code}"
 
     def add_output(self, name: str) -> tuple[str, Shape]:

@@ -30,6 +30,30 @@ TEXT_FORMS = (
     'md5(yamlencode(<map>))', 'upper(<text>)', 'substr(<text>, 0, 8)', 'replace(<text>, "-", "_")',
     'trimspace(<text>)', 'sha1(<text>)', 'tostring(<text>)', 'tostring(<true>)',
     'merge({ x = <text>, y = <text> }, { x = <text> }).x', 'merge([{ x = <text> }, { y = <text> }]...).y',
+    # Types that unify, and choices that depend on a conversion.
+    '(<true> ? <text> : 5)', '(<false> ? true : <text>)', '(<true> ? { x = <text> } : { x = <text>, y = 1 }).x',
+    '(<false> ? [] : [<text>, 1])[0]', 'tolist([<text>, 1])[1]', 'tomap({ x = <text>, y = true }).x',
+    '[<text>, <text>][<one>]', '[<text>, <text>][<one>]', '{ a = <text>, b = <text> }[<b>]',
+    '{ a = <text>, b = <text> }[<b>]', '[for zone in var.zones : zone == "10" ? <text> : <text>][0]',
+    'templatefile("${path.module}/templates/first.tftpl", { first = <text>, second = <text> })',
+    'templatefile("${path.module}/templates/choice.tftpl", { on = <true>, first = <text>, second = <text> })',
+    'templatefile("${path.module}/templates/lines.tftpl", { items = <items> })',
+    'yamldecode(yamlencode({ x = <text>, y = <text> })).x',
+)
+# The variables and files are those of module_inputs.py.
+JSON_FILE = 'jsondecode(file("${path.module}/data/settings.json"))'
+YAML_FILE = 'yamldecode(file("${path.module}/data/settings.yaml"))'
+# Each of these comes to the number 1, or to a string that converts to it.
+ONE_FORMS = (
+    'var.tiers["bare"].slot', 'var.tiers.full.slot + 1', 'var.mixed[0]', 'length(var.zones) - 3',
+    'index(tolist(var.zones), "9")', 'index([for size in toset([10, 9]) : size], 10)', f'{JSON_FILE}.slot',
+    f'{YAML_FILE}.copy.slot', f'index({YAML_FILE}.keys, "a")', '(var.enabled ? 1 : "none")',
+)
+# And these to "b".
+B_FORMS = (
+    'var.tiers["full"].key', 'coalesce(var.tiers.bare.key, "b")', 'tolist(var.zones)[3]', f'{JSON_FILE}.key',
+    f'{YAML_FILE}.base.key', f'{YAML_FILE}.keys[0]', 'trimspace(file("${path.module}/key.txt"))',
+    'try(file("${path.module}/absent.txt"), "b")',
 )
 # Lists with at least one item, whose length the generator does not know.
 ITEMS_FORMS = (
@@ -37,16 +61,22 @@ ITEMS_FORMS = (
     '[for item in toset(<list>) : item]', 'keys({ for item in <list> : item => 1... })',
     'flatten(values({ for index, item in <list> : "g${index % 2}" => item... }))',
     '[for pair in setproduct(<list>, ["p", "q"]) : pair[0]]', 'chunklist(<list>, 2)[0]',
+    'tolist(<true> ? toset(<list>) : [])', '[for zone in var.zones : "${zone}-${<text>}"]',
+    'tolist(setsubtract(<list>, var.zones))',
 )
 TRUE_FORMS = (
     'var.enabled', 'var.enabled', '!var.legacy', '<text> != ""', '<text> != null', 'length(<text>) > 0',
     'length(<list>) > 0', 'length(toset(<list>)) >= 1', 'can(<text>)', 'can(regex(".", <text>))', '"x${<text>}" != ""',
     '(<true> && <true>)', '(<true> || <false>)', '(<false> || <true>)', '!contains(<list>, "absent")',
     'alltrue([for item in <list> : item != ""])',
+    'var.tiers["bare"].on', 'var.mixed[2] == "true"', 'contains(var.zones, "9")', '(var.enabled ? 1 : "x") == "1"',
+    f'{JSON_FILE}.on', f'{YAML_FILE}.enabled', 'fileexists("${path.module}/key.txt")',
 )
 FALSE_FORMS = (
     'var.legacy', 'var.legacy', '!var.enabled', '<text> == ""', '<text> == null', 'length(<map>) == 0',
     '(<false> && <true>)', 'contains(keys(<map>), "absent")', 'can((<map>)["absent"])', 'startswith(<text>, "?")',
+    'var.tiers["full"].on', 'var.mixed[0] == 1', 'var.mixed == ["1", "a", "true"]', 'var.tiers.bare.key != null',
+    f'{JSON_FILE}.nothing != null', f'{YAML_FILE}.quoted == false', 'can(tonumber(var.mixed[1]))',
 )
 # These keep the length or the keys of `<same>`.
 LIST_FORMS = (
@@ -87,6 +117,7 @@ class Expressions:
             "text": inner.text, "items": inner.items, "true": inner.true, "false": inner.false,
             "list": lambda: inner.series().code, "map": lambda: inner.table().code,
             "any": lambda: inner.anything().code, "word": lambda: self.rng.choice(WORDS), "same": lambda: same,
+            "one": lambda: self.rng.choice(ONE_FORMS), "b": lambda: self.rng.choice(B_FORMS),
         }
         return re.sub(r"<(\w+)>", lambda hole: holes[hole[1]](), form)
 
@@ -127,6 +158,7 @@ class Expressions:
             return self.rng.choice([f"{code}[count.index % {size}]", f"element({code}, count.index + {position})"])
         return self.rng.choice([f"{code}[{position}]"] * 4 + [
             f"element({code}, {position + size})", f"{code}[length({code}) - 1]", f"{code}[var.slot % {size}]",
+            f"{code}[({self.rng.choice(ONE_FORMS)}) % {size}]",
             f"one({code})" if size == 1 else f"reverse({code})[0]"])
 
     def text(self) -> str:

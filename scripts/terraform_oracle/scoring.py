@@ -3,19 +3,28 @@ import json
 import shutil
 import subprocess
 import tempfile
+import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from .recording import ANSWERS, OracleError
 
-# The files that tfreach is given. With none, it reads the recording where it lies.
+STATE = "terraform.tfstate"
+# The exports that tfreach is given. With none, it reads the recording where it lies.
 INPUTS = {
-    "source": ("plan.json", "graph.dot", "**/*.tf", "**/*.tf.json", ".terraform/modules/modules.json"),
+    "source": ("plan.json", "graph.dot"),
     "saved-plan": ("plan.json", "tfplan"),
     "plan+dot": ("plan.json", "graph.dot"),
+    "state+source": (STATE,),
+    "state": (STATE,),
     "in-place": (),
 }
+WITH_CHECKOUT = ("source", "state+source")
+# Only the source shows why a plan would fail.
+BLIND_TO_FAILURES = ("plan+dot", "state")
+# All else in a recording is its checkout: source, installed modules, var files and the data files that it reads.
+EXPORTS = shutil.ignore_patterns("plan.json", "state.json", "tfplan", "*.dot", "*.tfstate*", "*.jsonl")
 
 
 @dataclass
@@ -86,13 +95,31 @@ def run_tfreach(binary: Path, *arguments: str | Path) -> str:
     return done.stdout
 
 
+def outside_checkout(directory: str, names: list[str]) -> set[str]:
+    if Path(directory).name == ".terraform":
+        return set(names) - {"modules"}
+    return set(EXPORTS(directory, names))
+
+
+def state_of_saved_plan(recording: Path) -> bytes:
+    if not (recording / "tfplan").exists():
+        raise OracleError(f"{recording}: it has neither a {STATE} nor a tfplan to take the state from")
+    with zipfile.ZipFile(recording / "tfplan") as saved:
+        return saved.read("tfstate")
+
+
 def copy_inputs(recording: Path, inputs: str, target: Path) -> Path:
     if not INPUTS[inputs]:
         return recording
-    for path in (path for pattern in INPUTS[inputs] for path in recording.glob(pattern)):
-        copy = target / path.relative_to(recording)
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(path, copy)
+    if inputs in WITH_CHECKOUT:
+        shutil.copytree(recording, target, ignore=outside_checkout, copy_function=shutil.copyfile, dirs_exist_ok=True)
+        target.chmod(0o700)  # The recording may be read-only.
+    target.mkdir(parents=True, exist_ok=True)
+    for name in INPUTS[inputs]:
+        if (recording / name).exists():
+            shutil.copyfile(recording / name, target / name)
+        elif name == STATE:
+            (target / name).write_bytes(state_of_saved_plan(recording))
     return target
 
 
@@ -102,8 +129,8 @@ def score_recording(binary: Path, recording: Path, inputs: str, score: Score) ->
         workspace = copy_inputs(recording, inputs, Path(scratch, "inputs", recording.name))
         run_tfreach(binary, "ingest", workspace, "--db", store)
         for recorded in map(json.loads, (recording / ANSWERS).read_text().splitlines()):
-            if recorded["errors"] and inputs == "plan+dot":
-                continue  # Only the source shows why a plan would fail.
+            if recorded["errors"] and inputs in BLIND_TO_FAILURES:
+                continue
             subject = f"{recording.name}:{recorded['replace']}"
             score.add(subject, recorded, json.loads(run_tfreach(binary, "blast", subject, "--json", "--db", store)))
 

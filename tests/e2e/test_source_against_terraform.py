@@ -86,5 +86,5 @@ def test_tricky_configuration(tfreach, tmp_path, request, configuration):
 
 @pytest.mark.parametrize("seed", range(1, 1 + int(os.environ.get("TFREACH_SOURCE_SEEDS", 4))))
 def test_random_configuration(tfreach, terraform, write, seed):
-    source = {name: text for name, text in generate(seed).files.items() if name.endswith(".tf")}
+    source = {name: text for name, text in generate(seed).files.items() if not name.endswith(".tfstate")}
     compare_with(terraform, tfreach, write(source))

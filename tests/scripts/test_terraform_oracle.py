@@ -1,13 +1,14 @@
 """The differential tester itself: a fault in it would hide faults in `blast`."""
 import json
 import shutil
+import zipfile
 
 import pytest
 
 from terraform_oracle.configuration import generate
 from terraform_oracle.mock_cloud import mock_environment, record_module, require_mocked_providers
 from terraform_oracle.recording import ANSWERS, OracleError, Terraform, record, sample_instances
-from terraform_oracle.scoring import Score
+from terraform_oracle.scoring import Score, copy_inputs
 
 
 def answers(folder):
@@ -61,6 +62,20 @@ def test_a_missed_or_invented_failure_is_wrong(fails, predicted, wrong):
     score.add("w:x", {"effects": {}, "errors": ["Invalid count argument"] * fails},
               {"effects": [], "failures": [{"reason": "unknown_count"}] * predicted})
     assert score.wrong == wrong
+
+
+@pytest.mark.parametrize("inputs, copied", [
+    ("source", ["plan.json", "graph.dot", "main.tf", "terraform.tfvars", "m/a.yaml", ".terraform/modules/x/main.tf"]),
+    ("state+source", ["terraform.tfstate", "main.tf", "terraform.tfvars", "m/a.yaml", ".terraform/modules/x/main.tf"]),
+    ("state", ["terraform.tfstate"])])
+def test_each_kind_of_input_gets_its_own_files(write, tmp_path, inputs, copied):
+    recording = write(dict.fromkeys([
+        "plan.json", "graph.dot", ANSWERS, "main.tf", "terraform.tfvars", "m/a.yaml", "upstream/terraform.tfstate",
+        ".terraform/modules/x/main.tf", ".terraform/providers/p"], ""))
+    with zipfile.ZipFile(recording / "tfplan", "w") as saved:
+        saved.writestr("tfstate", "{}")
+    target = copy_inputs(recording, inputs, tmp_path / "copy")
+    assert sorted(str(path.relative_to(target)) for path in target.rglob("*") if path.is_file()) == sorted(copied)
 
 
 def test_a_module_is_recorded_against_moto_and_its_own_state_is_left_alone(terraform, moto, write, tmp_path):
