@@ -395,7 +395,8 @@ Value Evaluator::function(const Expr& expr) {
   if (expr.text == "convert" && expr.operands.size() == 2) {
     const Value value = evaluate(expr.operands[0]);
     context_.spend(value.size());
-    return convert(value, constraint_type(expr.operands[1]));
+    const Value plain = convert(value, constraint_type(expr.operands[1]));
+    return plain.is(Kind::error) ? plain : constrain(value, expr.operands[1], *this, context_);
   }
   std::vector<Value> arguments = evaluate_operands(expr);
   Trace expanded;

@@ -127,6 +127,7 @@ TEST(TextFunctions, CollectionsFollowTerraformInOddCases) {
   expect_results({
       {R"([for one in toset([["a"], ["\u00a0"]]) : one[0] == "a"])", "[false,true]"},
       {R"(tomap({a = null, b = [1], c = [2, 3]}))", "error"},
+      {"convert({}, object({a = optional(number, 1)}))", R"({"a":1})"},
       {R"(tomap({a = null, b = [1]}))", R"({"a":null,"b":[1]})"},
   });
 }
