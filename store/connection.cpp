@@ -171,6 +171,10 @@ void Connection::open(Access access) {
   }
   // A new store gets its header into the main file first, which is where holds_store looks.
   if (version == 0) migrate(*database_);
+  // A backup has no log yet. The switch changes only the header, so it needs no journal on disk, which a kill would
+  // leave behind and a reader could not roll back.
+  if (database_->execAndGet("PRAGMA journal_mode").getString() != "wal")
+    database_->exec("PRAGMA journal_mode = MEMORY");
   // Readers and the writer never wait for each other.
   database_->exec("PRAGMA journal_mode = WAL");
   // With a log this cannot corrupt the store: a power cut loses the last commits at worst. FULL takes 30% longer.
