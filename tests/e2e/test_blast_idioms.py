@@ -37,7 +37,7 @@ def test_an_identifier_that_two_sources_hold_confirms_neither(tfreach, write):
 def test_a_path_that_was_not_probed_is_guessed_from_its_block(tfreach, write):
     tfreach.ingest(write({
         "main.tf": 'resource "aws_kms_key" "a" {}\nresource "aws_launch_template" "a" {\n'
-        "block_device_mappings {\nebs { kms_key_id = aws_kms_key.a.arn }\n}\n}\n"
+        "block_device_mappings {\nebs { encrypted = aws_kms_key.a.arn }\n}\n}\n"
         'resource "terraform_data" "id" { input = aws_launch_template.a.id }\n'
         'resource "terraform_data" "version" { input = aws_launch_template.a.latest_version }\n',
         "terraform.tfstate": state(resource("aws_kms_key.a", id="k", arn="arn:k"),
