@@ -12,7 +12,7 @@ from .scenes import CONDITIONAL, REPLACE, UPDATE, Scene, Stage
 from .schema import Node
 from .switches import find_switched
 from .trials import Trials
-from .values import Path
+from .values import Path, is_within
 
 FULL_DEPTH = 9
 MAX_SCHEMA_NODES = 1500  # One plan of a larger schema takes up to seconds, so only its top level is probed.
@@ -42,36 +42,36 @@ class Survey:
                              and (len(node.path) <= self.depth or brief.kept.has_entered(node.path))]
         self._base = Draft(0)
         self.answered = False
-        # Setting what a provider derives from other arguments (`tags_all`) would hide that it does.
+        # Setting what an update leaves unknown (`tags_all`) would hide that it does.
         self._affected = brief.kept.affected | brief.expected.affected
 
     def run(self) -> None:
-        stage = self.stage
+        stage, brief = self.stage, self.brief
         nodes = sorted((node for block in self.entered for node in _arguments(block)
                         if not node.nesting or node in self.entered), key=lambda node: node.path)
-        leaves = [node for node in nodes if not node.nesting]
-        open_questions = [node for node in nodes if len(node.path) <= self.depth + (not node.nesting)
-                          and self._is_open(node)]
-        stage.spreading = {node.name for node in leaves if len(node.path) == 1
-                           and (self.brief.kept[node.path].side_effects or self.brief.expected[node.path].side_effects)}
-        stage.learn_values(Draft(0).adding(node.path for node in leaves
-                                           if len(node.path) == 1 or node in open_questions))
+        top_level = [node for node in _arguments(stage.root) if not node.nesting]
+        in_blocks = [node for node in nodes if node not in top_level and self._is_open(node)]
+        stage.spreading = {node.name for node in top_level
+                           if brief.kept[node.path].side_effects or brief.expected[node.path].side_effects}
+        stage.learn_values(Draft(0).adding(node.path for node in top_level + in_blocks if not node.nesting))
         least = self._find_base()
-        self._probe_top_level(least, [node for node in open_questions if len(node.path) == 1 and not node.nesting])
+        self._probe_top_level(least, [node for node in top_level if self._is_open(node)])
         if least:
-            self._probe_blocks([node for node in open_questions if len(node.path) > 1 or node.nesting])
+            self._probe_blocks(in_blocks)
         self.answered = least is not None or any(item.unknown or item.known for item in self.trials.values())
         for path in sorted(self._base.chosen):
             if path not in stage.when_unset:
                 stage.note_create(self._base.dropping(path))
         if least and not self._huge:
-            self.derived = find_derived(stage, self._base, [node for node in leaves if len(node.path) == 1
-                                        and {REPLACE, CONDITIONAL} & set(self._fact(node).responses)])
-            self.switched = find_switched(stage, self._base, [node for node in nodes
-                                          if self._fact(node).on_unknown in (UPDATE, MAY_UPDATE)])
+            forcing = [node for node in top_level if {REPLACE, CONDITIONAL} & set(self._fact(node).responses)]
+            updating = [node for node in nodes if self._fact(node).on_unknown in (UPDATE, MAY_UPDATE)]
+            self.derived = find_derived(stage, self._base, forcing)
+            self.switched = find_switched(stage, self._base, updating)
 
     def _is_open(self, node: Node) -> bool:
-        return self.brief.kept[node.path].responses == (NO_ANSWER, NO_ANSWER)
+        """Whether it lies within the depth, and has no answer yet."""
+        blocks = len(node.path) if node.nesting else len(node.path) - 1
+        return blocks <= self.depth and self.brief.kept[node.path].responses == (NO_ANSWER, NO_ANSWER)
 
     def _fact(self, node: Node) -> Fact:
         return self.trials[node.path].fact(node, [self.brief.kept[node.path]])
@@ -83,6 +83,7 @@ class Survey:
         scene = stage.scene(self._base, ()) or stage.scene(replace(self._base, side=1), ())
         if scene is None and not self._huge:
             optional = [node for node in _arguments(stage.root) if not self._base.sets(node)]
+            # Those that an earlier probe got an answer for come first.
             optional.sort(key=lambda node: self.brief.kept[node.path].on_unknown == NO_ANSWER
                           and self.brief.expected[node.path].on_unknown == NO_ANSWER)
             scene = next(filter(None, map(self._sparse_scene, optional[:_MAX_OTHER_BASES])), None)
@@ -137,16 +138,16 @@ class Survey:
         self._try_together(nodes)
         for node in nodes:
             # In a set, one forcing argument that is set makes any change to the element force.
-            in_set = any(block.nesting == "set" for block in self.entered if block.path == node.path[:len(block.path)]
-                         and block is not node)
+            in_set = any(block.nesting == "set" for block in self.entered if is_within(node.path[:-1], block.path))
             found, expected = self._fact(node).on_unknown, self.brief.expected[node.path].on_unknown
-            if not node.nesting and (in_set and found == REPLACE and not node.required
-                                     or expected not in (found, NO_ANSWER)):
+            is_doubtful = in_set and found == REPLACE and not node.required or expected not in (found, NO_ANSWER)
+            if is_doubtful and not node.nesting:
                 self._try(self._sparse_scene(node), [node])
 
     def _try_together(self, nodes: list[Node]) -> None:
         if not nodes:
             return
+        # Set along with the others, these would hide side effects or conflict with their plain twins.
         apart = [node for node in nodes if node.write_only or len(node.path) == 1 and node.name in self._affected]
         for base in (self._base, self._opposite):
             # A block's own questions, whether it is unknown, absent or repeated, do not depend on the side.

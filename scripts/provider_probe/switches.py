@@ -11,7 +11,10 @@ from .values import UNKNOWN, Path
 
 
 def find_switched(stage: Stage, base: Draft, updating: list[Node]) -> dict[Path, dict[str, str]]:
-    """For each of the arguments, which update in place, the attributes that a switch affects, and that switch."""
+    """For each of the arguments, which update in place, the attributes that a switch affects, and that switch.
+
+    The switch is left empty for an attribute that several affect.
+    """
     switches = [node for node in stage.root.children.values()
                 if node.type == "bool" and node.settable and not node.write_only]
     # A computed argument that is set cannot turn unknown, and would hide the side effect.
@@ -22,6 +25,7 @@ def find_switched(stage: Stage, base: Draft, updating: list[Node]) -> dict[Path,
     draft = base.adding(node.path for node in causes)
 
     def affected(on: list[Node], off: list[Node]) -> set[str] | None:
+        """What updates leave unknown with the switches so, or None if the provider refuses that. `on` prevails."""
         values = {node.path: node in on for node in on + off}
         scene = stage.scene(stage.valid(draft.adding(values).setting(values), on[0].path if on else ()), ())
         if scene is None or any(not scene.draft.sets(node) for node in on):
