@@ -15,6 +15,7 @@ enum class Convention {
   digest_id,
   generated_secret,
   stateful,
+  generator,
   // attributes.tsv
   identity,
   own,
@@ -30,11 +31,18 @@ enum class Convention {
   address_word,
   digest_word,
   public_word,
+  shared_setting,
+  name_prefix,
+  usually_read,
+  data_result,
+  trigger_value,
   // identifiers.tsv
   resource_path,
   top_level_domain,
   service_domain,
   service_account,
+  generated_name,
+  placeholder,
   // secrets.tsv
   secret_payload,
   clear_kind,
@@ -46,11 +54,12 @@ enum class Convention {
   public_path,
 };
 constexpr auto names_of(Convention) {
-  return name_list("finds_no_object", "digest_id", "generated_secret", "stateful", "identity", "own", "bucket_name",
-                   "role_name", "payload", "generated_value", "tags", "tag_block", "merged_tags", "reference_word",
-                   "not_a_reference", "address_word", "digest_word", "public_word", "resource_path", "top_level_domain",
-                   "service_domain", "service_account", "secret_payload", "clear_kind", "not_a_secret", "scope",
-                   "region", "webhook_host", "webhook_segment", "public_path");
+  return name_list("finds_no_object", "digest_id", "generated_secret", "stateful", "generator", "identity", "own",
+                   "bucket_name", "role_name", "payload", "generated_value", "tags", "tag_block", "merged_tags",
+                   "reference_word", "not_a_reference", "address_word", "digest_word", "public_word", "shared_setting",
+                   "name_prefix", "usually_read", "data_result", "trigger_value", "resource_path", "top_level_domain",
+                   "service_domain", "service_account", "generated_name", "placeholder", "secret_payload", "clear_kind",
+                   "not_a_secret", "scope", "region", "webhook_host", "webhook_segment", "public_path");
 }
 
 // Whether the name is listed under the convention: for every resource type, or for this one.

@@ -65,9 +65,10 @@ enum class Evidence {
   reference,     // the plan lists a reference to it
   value,         // the graph reaches it, and a value matches
   graph,         // the graph reaches it, and nothing says how
+  order,         // a state lists the dependency, which may well be a mere `depends_on`; nothing spreads further
 };
 constexpr auto names_of(Evidence) {
-  return name_list("evaluated", "contradicted", "mentioned", "reference", "value", "graph");
+  return name_list("evaluated", "contradicted", "mentioned", "reference", "value", "graph", "order");
 }
 
 // What the producer's own configuration says of the attribute, which decides whether a replacement keeps it.

@@ -22,7 +22,7 @@ std::string cause_of(const Effect& effect) {
   if (effect.kind == EffectKind::dangling)
     return argument + (effect.link == LinkKind::pasted ? " holds a pasted copy" : " keeps the old value");
   if (effect.flow == FlowKind::trigger) {
-    const bool is_guess = parse_enum<Evidence>(effect.evidence) == Evidence::graph;
+    const bool is_guess = parse_enum<Evidence>(effect.evidence) >= Evidence::graph;
     return is_guess ? "a dependency that may be replace_triggered_by" : "replace_triggered_by";
   }
   if (effect.flow == FlowKind::key) return "its for_each key changes";

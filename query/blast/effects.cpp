@@ -24,9 +24,8 @@ int gravity_of(const Arrival& arrival) {
 // The graver action wins, and then the better founded, which explains more. Each term outweighs all after it.
 int strength_of(const Arrival& arrival) {
   const int action = gravity_of(arrival);
-  return action == 0 ? 0
-                     : 8 * action + 4 * !arrival.doubt + 2 * !arrival.rests_on(Evidence::graph) +
-                           (arrival.flow != FlowKind::defer);
+  const bool is_guess = arrival.rests_on(Evidence::graph) || arrival.rests_on(Evidence::order);
+  return action == 0 ? 0 : 8 * action + 4 * !arrival.doubt + 2 * !is_guess + (arrival.flow != FlowKind::defer);
 }
 
 class Reduction {

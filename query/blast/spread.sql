@@ -178,12 +178,12 @@ WITH RECURSIVE
     WHERE event = 'arrives' AND effect = 'replace' AND side.value ->> 'derived' AND NOT EXISTS (
       SELECT 1 FROM _flow AS flow WHERE producer = step.id AND flow.attribute = side.key AND flow.set_by = 'configured')
 
-    UNION  -- The object renews, which is also a change inside it.
+    UNION  -- The object renews, which is also a change inside it. A bare dependency is too weak a reason to go on from.
     SELECT column1, id, '', '', '[]', iif(step.doubt NOT NULL, 'possible_cause', rule.doubt), rule.unknown,
            iif(after_apply = 'gone', 'gone', 'may_differ'), NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL
     FROM step CROSS JOIN renewal_rule AS rule ON rule.effect = step.effect
     CROSS JOIN (VALUES ('renews'), ('changes_inside'))
-    WHERE event = 'arrives'
+    WHERE event = 'arrives' AND evidence IS NOT 'order'
 
     UNION  -- That puts in question what its own workspace reads of it,
     SELECT 'in_question', id, flow.attribute, NULL, NULL, doubt, unknown, after_apply, flow.set_by,

@@ -178,7 +178,7 @@ class Explainer {
   // `destination` is the flow into the change that is being explained, and `flow` one on the way back from it.
   std::optional<CandidateCause> candidate_of(const Inflow& destination, const Inflow& flow, int depth) {
     const PlannedInstance& producer = plans_.at(flow.producer);
-    const bool certain = flow.evidence != Evidence::graph && flow.evidence != Evidence::mentioned &&
+    const bool certain = flow.evidence < Evidence::graph && flow.evidence != Evidence::mentioned &&
                          flow.evidence != Evidence::contradicted;
     if (producer.action != Action::none) {
       const bool spreads =

@@ -266,7 +266,7 @@ CREATE TABLE flow_history (
            OR kind = 'prevent_destroy'),
   evidence     TEXT NOT NULL      -- Evidence: what the flow rests on
     CHECK (evidence = 'evaluated' OR evidence = 'contradicted' OR evidence = 'mentioned' OR evidence = 'reference'
-           OR evidence = 'value' OR evidence = 'graph'),
+           OR evidence = 'value' OR evidence = 'graph' OR evidence = 'order'),
   set_by       TEXT NOT NULL      -- SetBy: whether the attribute is configured, or left to the provider
     CHECK (set_by = 'configured' OR set_by = 'unset' OR set_by = 'generated' OR set_by = 'empty'
            OR set_by = 'unsure'),

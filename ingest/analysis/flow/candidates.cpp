@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <tuple>
 
 namespace tfreach::ingest {
 namespace {
@@ -68,27 +69,34 @@ CandidateFinder::CandidateFinder(const Workspace& workspace, const DeclaredGraph
 
 Candidates CandidateFinder::of_argument(NodeId block, const ModulePath& module_instance,
                                         const BlockArgument& argument) {
-  Candidates candidates;
-  block_ = block;
-  std::set<std::pair<const Reference*, std::string>> seen;
   push_argument(block, module_instance, argument, Route::direct);
-  while (!pending_.empty()) {
-    const Step step = std::move(pending_.back());
-    pending_.pop_back();
-    if (seen.emplace(step.reference, to_string(step.module)).second) follow(step, candidates);
-  }
+  Candidates candidates = follow_pending(block);
   if (!candidates.search_from.empty() && !graphs_locals_) candidates.search_from = {block};
-  return sorted(std::move(candidates));
+  return candidates;
 }
 
 Candidates CandidateFinder::of_order_edges(NodeId block, const ModulePath& module_instance) {
-  Candidates candidates{.search_from = {block}};
   for (const Edge* edge : graph_.edges(block)) {
-    if (edge->labels.front().kind != LabelKind::order) continue;
-    if (holds_values(workspace_.address(edge->dependency).kind)) {
-      candidates.all.push_back({edge->dependency, module_instance});
+    if (edge->labels.front().kind == LabelKind::order) push_node(edge->dependency, module_instance);
+  }
+  push_for_each(block, module_instance);
+  Candidates candidates = follow_pending(block);
+  candidates.search_from = {block};
+  return candidates;
+}
+
+Candidates CandidateFinder::follow_pending(NodeId block) {
+  Candidates candidates;
+  block_ = block;
+  std::set<std::tuple<const Reference*, NodeId, ModulePath>> seen;
+  while (!pending_.empty()) {
+    const Step step = std::move(pending_.back());
+    pending_.pop_back();
+    if (!seen.emplace(step.reference, step.node, step.module).second) continue;
+    if (step.reference != nullptr) {
+      follow(step, candidates);
     } else {
-      follow_graph(edge->dependency, module_instance, candidates);
+      follow_node(step.node, step.module, candidates);
     }
   }
   return sorted(std::move(candidates));
@@ -99,9 +107,22 @@ void CandidateFinder::push_argument(NodeId block, const ModulePath& module, cons
   const bool picks = argument.references.size() > 1 || argument.uses_key || argument.uses_each_value;
   if (route != Route::direct && picks) route = Route::selected;
   for (const Reference& reference : argument.references) pending_.push_back({&reference, module, route});
-  const BlockArgument* for_each = argument.uses_each_value ? workspace_.argument(block, "for_each") : nullptr;
+  if (argument.uses_each_value) push_for_each(block, module);
+}
+
+void CandidateFinder::push_for_each(NodeId block, const ModulePath& module) {
+  const BlockArgument* for_each = workspace_.argument(block, "for_each");
   if (for_each == nullptr) return;
   for (const Reference& reference : for_each->references) pending_.push_back({&reference, module, Route::selected});
+}
+
+// The node is taken in the instance of its module that encloses `module`, as far as they are on one path.
+void CandidateFinder::push_node(NodeId node, const ModulePath& module) {
+  ModulePath inner = workspace_.address(node).module;
+  for (std::size_t step = 0; step < std::min(inner.size(), module.size()) && inner[step].name == module[step].name;
+       ++step)
+    inner[step].key = module[step].key;
+  pending_.push_back({nullptr, std::move(inner), Route::selected, node});
 }
 
 void CandidateFinder::follow(const Step& step, Candidates& candidates) {
@@ -115,12 +136,31 @@ void CandidateFinder::follow(const Step& step, Candidates& candidates) {
     follow_output(step, *node, candidates);
   } else if (kind != NodeKind::variable) {
     follow_value(*node, step.module, Route::selected, candidates);
-  } else if (!step.module.empty()) {
-    const auto call = workspace_.find_node(without_keys(call_of_module(step.module)));
-    const BlockArgument* input = call ? workspace_.argument(*call, reference.subject.name) : nullptr;
-    const Route route = std::max(step.route, reference.rest.empty() ? Route::sole : Route::selected);
-    if (input != nullptr) push_argument(*call, {step.module.begin(), step.module.end() - 1}, *input, route);
+  } else {
+    follow_variable(reference.subject.name, step.module,
+                    std::max(step.route, reference.rest.empty() ? Route::sole : Route::selected));
   }
+}
+
+// The graph knows only blocks. Where it leads to a variable or an output, the references resume, and name attributes.
+void CandidateFinder::follow_node(NodeId node, const ModulePath& module, Candidates& candidates) {
+  const Address& address = workspace_.address(node);
+  if (holds_values(address.kind)) {
+    candidates.all.push_back({node, module});
+  } else if (address.kind == NodeKind::variable) {
+    if (!follow_variable(address.name, module, Route::selected)) follow_graph(node, module, candidates);
+  } else if (address.kind != NodeKind::module && address.kind != NodeKind::provider) {
+    follow_value(node, module, Route::selected, candidates);
+  }
+}
+
+// Returns whether the configuration says what the variable is given.
+bool CandidateFinder::follow_variable(const std::string& name, const ModulePath& module, Route route) {
+  if (module.empty()) return true;
+  const auto call = workspace_.find_node(without_keys(call_of_module(module)));
+  const BlockArgument* input = call ? workspace_.argument(*call, name) : nullptr;
+  if (input != nullptr) push_argument(*call, {module.begin(), module.end() - 1}, *input, route);
+  return call && workspace_.declaration(*call) != nullptr;
 }
 
 void CandidateFinder::follow_output(const Step& step, NodeId call, Candidates& candidates) {
@@ -158,7 +198,11 @@ void CandidateFinder::follow_value(NodeId node, const ModulePath& module, Route 
 
 void CandidateFinder::follow_graph(NodeId node, const ModulePath& module, Candidates& candidates) {
   candidates.search_from.push_back(node);
-  for (const Vertex behind : through_.successors(node)) candidates.all.push_back({NodeId(behind), module});
+  if (!graphs_locals_ && workspace_.address(node).kind == NodeKind::local) candidates.unseen_locals.push_back(node);
+  // Each reader of a long chain of locals would walk it again, and looking through it is far cheaper.
+  constexpr std::size_t kMaxLocals = 64;
+  const bool is_far = candidates.search_from.size() > kMaxLocals;
+  for (const Vertex next : is_far ? through_.successors(node) : values_[node]) push_node(NodeId(next), module);
 }
 
 }  // namespace tfreach::ingest

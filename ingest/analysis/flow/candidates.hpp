@@ -32,6 +32,8 @@ struct Candidates {
   std::vector<Candidate> all;  // by node
   // Where it passes through something that only a reduced graph describes: all that these depend on may be read too.
   std::vector<NodeId> search_from;
+  // The locals on the way of which no input says what they read: a plan's JSON leaves locals out.
+  std::vector<NodeId> unseen_locals;
 };
 
 // Follows references through variables and outputs, and through the graph where the configuration ends.
@@ -41,18 +43,26 @@ class CandidateFinder {
 
   Candidates of_argument(NodeId block, const ModulePath& module_instance, const BlockArgument& argument);
 
-  // What the graph shows a block to depend on, and the configuration does not.
+  // What the graph shows a block to depend on, and its arguments do not. That is where dynamic blocks take their values
+  // from, unless it is the block's `each.value`.
   Candidates of_order_edges(NodeId block, const ModulePath& module_instance);
 
  private:
+  // A reference to follow, or else a node that the graph has led to.
   struct Step {
     const Reference* reference = nullptr;
     ModulePath module;
     Route route = Route::direct;
+    NodeId node;
   };
 
+  Candidates follow_pending(NodeId block);
   void push_argument(NodeId block, const ModulePath& module, const BlockArgument& argument, Route route);
+  void push_for_each(NodeId block, const ModulePath& module);
+  void push_node(NodeId node, const ModulePath& module);
   void follow(const Step& step, Candidates& candidates);
+  void follow_node(NodeId node, const ModulePath& module, Candidates& candidates);
+  bool follow_variable(const std::string& name, const ModulePath& module, Route route);
   void follow_output(const Step& step, NodeId call, Candidates& candidates);
   void follow_value(NodeId node, const ModulePath& module, Route route, Candidates& candidates);
   void follow_graph(NodeId node, const ModulePath& module, Candidates& candidates);

@@ -4,6 +4,8 @@
 #include <map>
 #include <set>
 
+#include "ingest/analysis/flow/bare_dependencies.hpp"
+
 namespace tfreach::ingest {
 namespace {
 
@@ -39,6 +41,9 @@ class Awaited {
       for (const NodeId node : graph.with_dependencies(std::move(nodes))) add(node, {evidence, argument});
     }
   }
+
+  // For what no input lists.
+  void guess(NodeId node, const Reason& reason) { add(node, reason); }
 
   const std::map<NodeId, Reason>& all() const { return reasons_; }
 
@@ -78,14 +83,40 @@ class Awaited {
   std::map<std::string, std::vector<NodeId>> upstream_;  // all that lies behind these is awaited too
 };
 
+// A state lists no dependencies for a data source. But one that holds a value of a resource in its own module most
+// likely refers to that resource directly, and Terraform then waits for any change to it. By data source.
+std::multimap<NodeId, std::pair<NodeId, Reason>> guessed_references(const Workspace& workspace,
+                                                                    const std::vector<Flow>& flows) {
+  std::multimap<NodeId, std::pair<NodeId, Reason>> references;
+  for (const Flow& flow : flows) {
+    if (flow.kind != FlowKind::value || !flow.consumer.is_instance() || !flow.producer.is_instance()) continue;
+    const RecordedInstance& reader = workspace.instances[flow.consumer.instance()];
+    const RecordedInstance& producer = workspace.instances[flow.producer.instance()];
+    if (reader.address.kind == NodeKind::data && workspace.declaration(reader.node) == nullptr &&
+        reader.address.module == producer.address.module && !has_input(workspace, Origin::dot))
+      references.emplace(reader.node, std::pair(producer.node, Reason{Evidence::value, flow.argument}));
+  }
+  return references;
+}
+
 }  // namespace
 
 void add_deferrals(const Workspace& workspace, const DeclaredGraph& graph, FlowSink& sink) {
   // By the first instance and their number, so that all readers share one wide value.
   std::map<std::pair<const InstanceId*, std::size_t>, Trace> changes;
+  const auto references = guessed_references(workspace, sink.flows);
+  const auto module_depends_on = guess_module_depends_on(workspace, graph, sink.flows);
   for (const NodeId data : graph.in_order()) {
     if (workspace.address(data).kind != NodeKind::data || workspace.instances_of(data).empty()) continue;
-    const Awaited awaited(workspace, graph, data);
+    Awaited awaited(workspace, graph, data);
+    for (auto [reference, last] = references.equal_range(data); reference != last; ++reference)
+      awaited.guess(reference->second.first, reference->second.second);
+    for (ModulePath path = workspace.address(data).module; !path.empty(); path.pop_back()) {
+      const auto listed = module_depends_on.find(path);
+      if (listed == module_depends_on.end()) continue;
+      const Reason reason{Evidence::graph, "depends_on of " + to_string(call_of_module(path))};
+      for (const NodeId node : graph.with_dependencies(listed->second)) awaited.guess(node, reason);
+    }
     for (const auto& [node, reason] : awaited.all()) {
       const bool same_module = workspace.address(node).module == workspace.address(data).module;
       for (const InstanceId reader : workspace.instances_of(data)) {

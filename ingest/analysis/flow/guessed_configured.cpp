@@ -1,6 +1,8 @@
 #include "ingest/analysis/flow/guessed_configured.hpp"
 
+#include <algorithm>
 #include <set>
+#include <string>
 #include <unordered_set>
 
 #include "ingest/analysis/flow/value_index.hpp"
@@ -22,37 +24,31 @@ class Guesser {
     }
     for (const Leaf& leaf : leaves) constants_.insert(leaf.text);
     for (const Flow& flow : flows) {
-      if (flow.kind == FlowKind::value) fed_.emplace(flow.consumer.instance(), root_of(flow.argument));
+      if (flow.kind == FlowKind::value) fed_.emplace(flow.consumer.instance(), schema_path(flow.argument));
     }
   }
 
   // Nothing for what is left to the provider.
-  std::optional<SetBy> guess(InstanceId instance, std::string_view name) {
-    const NodeId node = workspace_.instances[instance].node;
-    const Json state = workspace_.values[instance].before;
-    const std::optional<SchemaRole> role = role_of(facts_, workspace_.address(node), name);
-    const BlockArgument* argument = workspace_.argument(node, name);
-    if (role == SchemaRole::computed || (state.is_object() && state[name].is_null())) return std::nullopt;
-    if (role == SchemaRole::required || role == SchemaRole::optional || role == SchemaRole::block ||
-        fed_.contains({instance, name}))
-      return SetBy::configured;
-    if (argument == nullptr &&
-        (workspace_.declaration(node) != nullptr || !may_be_argument(facts_, workspace_.address(node), name)))
-      return std::nullopt;
-    // A name and its prefix exclude each other.
-    if (const Json* prefix = state.find(std::string(name) + "_prefix")) {
-      return prefix->text().empty() ? std::optional(SetBy::configured) : std::nullopt;
-    }
-    const bool written =
-        argument != nullptr && (argument->references.empty() || constants_.contains(state[name].text()));
-    return written ? SetBy::configured : SetBy::unsure;
+  std::optional<SetBy> guess(InstanceId instance, std::string_view path) {
+    const InstanceValues& values = workspace_.values[instance];
+    if (values.before.is_object() && values.before[root_of(path)].is_null()) return std::nullopt;
+    const Chooser chooser = chooser_of(workspace_, facts_, instance, path);
+    if (chooser == Chooser::provider) return std::nullopt;
+    const std::string schema = schema_path(path);
+    const auto outers = enclosing_paths(schema);
+    const bool is_fed = std::any_of(outers.begin(), outers.end(), [&](std::string_view outer) {
+      return fed_.contains({instance, std::string(outer)});
+    });
+    const bool is_written = workspace_.argument(workspace_.instances[instance].node, schema) != nullptr &&
+                            constants_.contains(attribute_value(values, path).text());
+    return chooser == Chooser::configuration || is_fed || is_written ? SetBy::configured : SetBy::unsure;
   }
 
  private:
   const Workspace& workspace_;
   const ProviderFacts& facts_;
   std::unordered_set<std::string_view> constants_;
-  std::set<std::pair<InstanceId, std::string_view>> fed_;
+  std::set<std::pair<InstanceId, std::string>> fed_;  // the schema paths that a flow leads into
 };
 
 }  // namespace
@@ -60,14 +56,18 @@ class Guesser {
 void guess_configured(const Workspace& workspace, const ProviderFacts& facts, const StoredValues& stored,
                       const std::vector<Flow>& flows, ConfiguredPaths& configured) {
   Guesser guesser(workspace, facts, flows);
-  std::set<std::pair<InstanceId, std::string_view>> seen;
+  std::set<std::pair<InstanceId, std::string>> seen;
   const auto guess = [&](InstanceId instance, std::string_view path) {
     const Declaration* declaration = workspace.declaration(workspace.instances[instance].node);
     const bool has_source = declaration != nullptr && declaration->source != nullptr;
-    const std::string_view name = root_of(path);
-    if (has_source || name.empty() || !seen.emplace(instance, name).second) return;
-    if (const auto set_by = guesser.guess(instance, name))
-      configured.note_argument(instance, std::string(name), *set_by);
+    const std::string schema = schema_path(path);
+    if (has_source || schema.empty() || !seen.emplace(instance, schema).second) return;
+    // A block that is written may still hold attributes that the provider computes, so each is judged by itself.
+    if (role_of(facts, workspace.instances[instance].address, schema) == SchemaRole::block) {
+      configured.note_block(instance, schema);
+    } else if (const auto set_by = guesser.guess(instance, path)) {
+      configured.note_argument(instance, schema, *set_by);
+    }
   };
   for (const Flow& flow : flows) {
     if (flow.producer.is_instance()) guess(flow.producer.instance(), flow.attribute);

@@ -1,24 +1,18 @@
 #include "ingest/analysis/flow/inference.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <list>
 #include <map>
 #include <set>
 
+#include "ingest/analysis/flow/bare_dependencies.hpp"
 #include "ingest/analysis/flow/matching.hpp"
+#include "ingest/analysis/flow/unseen_locals.hpp"
+#include "schema/conventions.hpp"
+#include "schema/identifier.hpp"
 
 namespace tfreach::ingest {
 namespace {
-
-// What is left of a text after the edits that make it fit into a name.
-std::string folded(std::string_view text) {
-  std::string letters;
-  for (const unsigned char c : text) {
-    if (std::isalnum(c) != 0) letters += static_cast<char>(std::tolower(c));
-  }
-  return letters;
-}
 
 // What an argument holds in one instance.
 struct Held {
@@ -78,10 +72,12 @@ class Inference {
         graph_(graph),
         sink_(sink),
         finder_(workspace, graph),
-        matcher_(workspace, graph, index) {}
+        reach_(workspace, graph),
+        matcher_(workspace, reach_, index),
+        unseen_locals_(workspace, reach_) {}
 
   void infer_block(NodeId node, const std::vector<InstanceId>& instances) {
-    explained_.clear();
+    std::set<NodeId>& explained = explained_by_block_[node];
     const ModulePath* module = nullptr;
     for (const InstanceId instance : instances) {
       const Address& address = workspace_.instances[instance].address;
@@ -89,12 +85,14 @@ class Inference {
       const Consumer consumer{instance, node, address};
       const InstanceValues& values = workspace_.values[instance];
       const Json state = values.known();
+      explained_.clear();
       for (const auto& [argument, candidates] : arguments_) {
-        Held held{.unknown = !values.before.is_object() && !values.after_unknown[root_of(argument->name)].is_null()};
+        Held held{.unknown = !values.before.is_object() && holds_true(values.after_unknown[root_of(argument->name)])};
         collect_argument(state, parse_attribute_path(argument->name), "", held);
         infer_argument(consumer, argument->name, argument->uses_key || argument->uses_each_value, held, candidates);
       }
       infer_unlisted(consumer, state);
+      explained.insert(explained_.begin(), explained_.end());
     }
     if (workspace_.address(node).kind == NodeKind::resource) infer_triggers(node, instances);
   }
@@ -115,9 +113,15 @@ class Inference {
  private:
   void find_candidates(NodeId node, const ModulePath& module) {
     arguments_.clear();
+    guessed_.clear();
     changes_.clear();
     ordered_ = finder_.of_order_edges(node, module);
-    if (workspace_.declaration(node) == nullptr) return;
+    if (workspace_.declaration(node) == nullptr) {
+      if (ordered_.all.empty() && !has_input(workspace_, Origin::dot)) {
+        for (const NodeId nearest : reach_.nearest_to(node)) ordered_.all.push_back({nearest, module});
+      }
+      return;
+    }
     for (const BlockArgument& argument : workspace_.declaration(node)->arguments) {
       if (argument.kind != LabelKind::reference || (argument.references.empty() && !argument.uses_each_value)) continue;
       Candidates candidates = finder_.of_argument(node, module, argument);
@@ -131,7 +135,7 @@ class Inference {
       const bool named =
           match.candidate != nullptr && match.candidate->route == Route::direct && !match.candidate->attribute.empty();
       sink_.add(consumer.end, match.leaf->path, consumer.kind,
-                sink_.traces().attribute(match.holder->instance, match.holder->path),
+                sink_.traces().attribute(match.holder->instance, match.attribute()),
                 named ? Evidence::reference : Evidence::value);
       explained_.insert(match.holder->node);
     }
@@ -163,7 +167,7 @@ class Inference {
     constexpr std::size_t kShortestId = 8;
     constexpr std::size_t kLongestName = 256;
     if (leaf.text.size() > kLongestName) return;
-    const bool random = workspace_.instances[producer].address.type.starts_with("random_");
+    const bool random = follows(Convention::generator, workspace_.instances[producer].address.type);
     const std::string name = folded(leaf.text);
     for (const char* attribute : {"id", "hex", "dec", "result"}) {
       const std::string value = folded(workspace_.values[producer].before[attribute].text());
@@ -188,10 +192,11 @@ class Inference {
 
   void infer_argument(const Consumer& consumer, const std::string& name, bool keyed, const Held& held,
                       const Candidates& candidates) {
-    const auto matches = matcher_.match(consumer.node, consumer.address.module, held.strings, candidates, false);
+    const auto matches = matcher_.match({consumer.node, consumer.address, candidates, true}, held.strings);
     add_matches(consumer, matches);
     add_counters(consumer, held.counters, matches);
     if (!held.anything && !held.unknown) return;
+    if (held.unknown && candidates.all.empty()) add_unseen_sources(consumer, name, candidates.unseen_locals);
     std::set<const Candidate*> matched;
     for (const ValueMatch& match : matches) matched.insert(match.candidate);
     const bool unexplained = matches.empty();
@@ -208,6 +213,16 @@ class Inference {
                 trace_of(candidate, keyed ? consumer.address.key : InstanceKey()).loosened(kLossy),
                 candidate.route == Route::selected ? Evidence::graph : Evidence::reference);
       explained_.insert(candidate.node);
+    }
+  }
+
+  void add_unseen_sources(const Consumer& consumer, const std::string& name, const std::vector<NodeId>& locals) {
+    for (const NodeId local : locals) {
+      for (const NodeId source : unseen_locals_.guess_sources(local, consumer.node)) {
+        const Candidate& candidate = guessed_.emplace_back(Candidate{source, consumer.address.module, {}, "id"});
+        sink_.add(consumer.end, name, consumer.kind, trace_of(candidate, consumer.address.key).loosened(kLossy),
+                  Evidence::graph);
+      }
     }
   }
 
@@ -232,37 +247,80 @@ class Inference {
   // What the configuration does not list: dynamic blocks, or everything where there is no configuration.
   void infer_unlisted(const Consumer& consumer, Json state) {
     const bool declared = workspace_.declaration(consumer.node) != nullptr;
-    std::vector<Leaf> strings;
-    std::vector<Leaf> counters;
+    const bool may_look_up = !declared && consumer.address.kind == NodeKind::data;
+    Held held;
     for (const auto& [name, value] : state.members()) {
       const bool is_block = value.is_object() || (!value.items().empty() && value.items()[0].is_object());
       if (declared && (!is_block || workspace_.argument(consumer.node, name) != nullptr)) continue;
-      if (!may_be_argument(facts_, consumer.address, name)) continue;
-      collect_strings(value, std::string(name), strings);
-      collect_counters(value, std::string(name), counters);
+      if (!follows(Convention::merged_tags, name)) collect_argument(value, {}, std::string(name), held);
     }
-    const auto matches = matcher_.match(consumer.node, consumer.address.module, strings, ordered_, true);
+    auto matches = matcher_.match({consumer.node, consumer.address, ordered_}, held.strings);
+    const auto is_given = [&](const Leaf& leaf) {
+      return chooser_of(workspace_, facts_, consumer.end.instance(), leaf.path) != Chooser::provider;
+    };
+    if (!may_look_up || !keep_look_up(consumer, matches))
+      std::erase_if(matches, [&](const ValueMatch& match) { return !is_given(*match.leaf); });
+    drop_weak_matches(matches);
     add_matches(consumer, matches);
-    add_counters(consumer, counters, matches);
+    if (matches.empty() || held.counters.size() > ValueIndex::kCommon) return;
+    std::erase_if(held.counters, [&](const Leaf& counter) { return !is_given(counter); });
+    add_counters(consumer, held.counters, matches);
+  }
+
+  // A data source that found a managed object has all of its values, and was given just one: the id if that is drawn at
+  // random, and otherwise the name. Returns whether it found one.
+  bool keep_look_up(const Consumer& consumer, std::vector<ValueMatch>& matches) const {
+    const auto identity = std::find_if(matches.begin(), matches.end(), [&](const ValueMatch& match) {
+      const Address& producer = workspace_.instances[match.holder->instance].address;
+      return producer.kind == NodeKind::resource && producer.type == consumer.address.type &&
+             follows(Convention::identity, match.leaf->path) && match.end - match.begin == match.leaf->text.size();
+    });
+    if (identity == matches.end()) return false;
+    const auto name = std::find_if(matches.begin(), matches.end(), [&](const ValueMatch& match) {
+      return match.holder->instance == identity->holder->instance && match.holder->standing == Standing::name &&
+             !follows(Convention::identity, match.leaf->path);
+    });
+    const std::string_view id = workspace_.values[identity->holder->instance].known()["id"].text();
+    ValueMatch given = name == matches.end() || is_drawn(shape_of(id, true)) ? *identity : *name;
+    given.is_weak = false;
+    matches = {given};
+    return true;
+  }
+
+  // A dependency has a reason. Where a better one is known, a weak match is chance.
+  void drop_weak_matches(std::vector<ValueMatch>& matches) {
+    for (const ValueMatch& match : matches) {
+      if (!match.is_weak) explained_.insert(match.holder->node);
+    }
+    std::erase_if(matches,
+                  [&](const ValueMatch& match) { return match.is_weak && explained_.contains(match.holder->node); });
   }
 
   // An edge within a module that no reference, value or condition explains may be `replace_triggered_by`.
   void infer_triggers(NodeId node, const std::vector<InstanceId>& instances) {
     const Declaration* declaration = workspace_.declaration(node);
     if (workspace_.blocks[node].has_conditions || (declaration != nullptr && declaration->source != nullptr)) return;
+    std::set<NodeId>& explained = explained_by_block_[node];
+    // A state lists what a data source depends on under the resources that read it.
+    for (const Edge* edge : graph_.edges(node)) {
+      if (declaration != nullptr || workspace_.address(edge->dependency).kind != NodeKind::data) continue;
+      const std::set<NodeId>& read = explained_by_block_[edge->dependency];
+      explained.insert(read.begin(), read.end());
+    }
     for (const Edge* edge : graph_.edges(node)) {
       const Address& target = workspace_.address(edge->dependency);
-      if (edge->labels.front().kind != LabelKind::order || explained_.contains(edge->dependency) ||
+      if (edge->labels.front().kind != LabelKind::order || explained.contains(edge->dependency) ||
           target.kind != NodeKind::resource || target.module != workspace_.address(node).module) {
         continue;
       }
       Candidate candidate{edge->dependency};
       changes_.clear();
       for (const InstanceId instance : instances) {
+        const std::optional<Evidence> evidence = evidence_of_trigger(workspace_, instance, edge->dependency);
+        if (!evidence) continue;
         const Address& address = workspace_.instances[instance].address;
         if (std::exchange(candidate.module, address.module) != address.module) changes_.clear();
-        sink_.add(instance, "replace_triggered_by", FlowKind::trigger, trace_of(candidate, address.key),
-                  Evidence::graph);
+        sink_.add(instance, "replace_triggered_by", FlowKind::trigger, trace_of(candidate, address.key), *evidence);
       }
     }
   }
@@ -272,12 +330,16 @@ class Inference {
   const DeclaredGraph& graph_;
   FlowSink& sink_;
   CandidateFinder finder_;
+  Reach reach_;
   Matcher matcher_;
+  UnseenLocals unseen_locals_;
+  std::map<NodeId, std::set<NodeId>> explained_by_block_;  // the blocks that each is known to take a value from
   // For the block and module instance at hand.
   std::vector<std::pair<const BlockArgument*, Candidates>> arguments_;
   Candidates ordered_;
   std::map<const Candidate*, std::pair<std::map<InstanceKey, Trace>, Trace>> changes_;
-  std::set<NodeId> explained_;
+  std::list<Candidate> guessed_;
+  std::set<NodeId> explained_;  // for the instance at hand
 };
 
 }  // namespace

@@ -48,9 +48,9 @@ void add_key_flows(const Workspace& workspace, const DeclaredGraph& graph, Value
     const auto* text = std::get_if<std::string>(&key);
     const auto read = node && text != nullptr ? sources.find(*node) : sources.end();
     if (read == sources.end()) return;
-    for (const auto& [begin, end, holders] : index.find_in(*text)) {
+    for (const auto& [begin, end, holders, in_longer_name] : index.find_in(*text)) {
       const bool is_rare = holders->all.size() <= ValueIndex::kCommon;
-      for (const ValueIndex::Holder& holder : is_rare ? holders->all : holders->owners) {
+      for (const Holder& holder : is_rare ? holders->all : holders->origins) {
         const auto attributes = read->second.find(holder.instance);
         const auto evaluated =
             attributes != read->second.end() ? read_as(attributes->second, holder.path) : std::nullopt;

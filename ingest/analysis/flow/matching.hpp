@@ -1,11 +1,11 @@
 #pragma once
 
-#include <map>
-#include <optional>
-#include <unordered_set>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "ingest/analysis/flow/candidates.hpp"
+#include "ingest/analysis/flow/reach.hpp"
 #include "ingest/analysis/flow/value_index.hpp"
 
 namespace tfreach::ingest {
@@ -13,32 +13,45 @@ namespace tfreach::ingest {
 // A string of an argument that an attribute of a dependency accounts for.
 struct ValueMatch {
   const Leaf* leaf = nullptr;
-  const ValueIndex::Holder* holder = nullptr;
+  const Holder* holder = nullptr;
   const Candidate* candidate = nullptr;  // null for what lies behind the candidates
   std::size_t begin = 0;
   std::size_t end = 0;
+  bool is_weak = false;  // it may be chance, and counts only if nothing else explains the dependency
+  bool is_cut = false;   // the value was cut out of the candidate's attribute, as a name out of an ARN
+
+  const std::string& attribute() const { return is_cut ? candidate->attribute : holder->path; }
+};
+
+// What the search for the sources of some strings goes by.
+struct Search {
+  NodeId consumer;
+  const Address& address;  // of the instance
+  const Candidates& candidates;
+  // The candidates are those of this very argument. Otherwise they are those of the whole block, and the strings may
+  // come from none of them.
+  bool is_listed = false;
 };
 
 // Tells by their values which instances, of those that an argument may depend on, it does.
 class Matcher {
  public:
-  Matcher(const Workspace& workspace, const DeclaredGraph& graph, ValueIndex& index)
-      : workspace_(workspace), graph_(graph), index_(index) {}
+  Matcher(const Workspace& workspace, Reach& reach, ValueIndex& index)
+      : workspace_(workspace), reach_(reach), index_(index) {}
 
-  // `owners_only` takes only ids and ARNs from behind the candidates, for strings that may not be configured at all.
-  std::vector<ValueMatch> match(NodeId consumer, const ModulePath& module_instance, const std::vector<Leaf>& leaves,
-                                const Candidates& candidates, bool owners_only);
+  std::vector<ValueMatch> match(const Search& search, const std::vector<Leaf>& leaves);
 
  private:
-  void match_candidates(const ValueMatch& place, std::span<const ValueIndex::Holder> holders,
-                        const Candidates& candidates, std::vector<ValueMatch>& found) const;
-  bool reaches(NodeId consumer, const Candidates& candidates, NodeId producer);
+  class Occurrence;
+
+  void match_glued(const Search& search, const Leaf& leaf, std::vector<ValueMatch>& found);
 
   const Workspace& workspace_;
-  const DeclaredGraph& graph_;
+  Reach& reach_;
   ValueIndex& index_;
-  std::optional<NodeId> searched_for_;
-  std::map<std::vector<NodeId>, std::unordered_set<NodeId>> reached_;  // by where the search began
 };
+
+// What is left of a text after the edits that make it fit into a name.
+std::string folded(std::string_view text);
 
 }  // namespace tfreach::ingest

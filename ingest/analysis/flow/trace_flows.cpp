@@ -34,7 +34,7 @@ ValueFlow trace_flows(const Workspace& workspace, const ProviderFacts& facts, co
   ConfiguredPaths configured(workspace, facts);
   if (workspace.instances.empty() && !has_computed_prevent_destroy(workspace)) return {configured};
   FlowSink sink(workspace);
-  ValueIndex index(workspace, graph, stored);
+  ValueIndex index(workspace, facts, graph);
   Evaluated evaluated = evaluate_configuration(workspace, facts, graph, sink, configured);
   const Fallback fallback = fall_back_to_inference(workspace, facts, graph, stored, evaluated, index, sink);
   if (fallback.has_inferred) guess_configured(workspace, facts, stored, sink.flows, configured);

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <functional>
+#include <set>
 #include <utility>
 
 #include "ingest/analysis/identity/resource_types.hpp"
-#include "schema/identifier.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -20,13 +20,6 @@ std::size_t fingerprint(std::string_view document) {
   std::size_t sum = 0;
   for (const std::string_view word : words) sum += std::hash<std::string_view>()(word);
   return sum;
-}
-
-// An address or a host name of its own. A name is not enough, since others may be given the same.
-bool identifies(const std::vector<Attribute>& attributes, std::string_view path) {
-  return std::any_of(attributes.begin(), attributes.end(), [&](const Attribute& attribute) {
-    return attribute.role == AttributeRole::own && attribute.path == path && shape_of(attribute.value) != Shape::none;
-  });
 }
 
 }  // namespace
@@ -79,49 +72,60 @@ std::optional<std::string> base64_text(std::string_view encoded) {
 }
 
 void ValueIndex::build() {
+  if (std::exchange(is_built_, true)) return;
   // Without source, a block may have dependents that no input shows.
   const bool knows_dependents = has_input(workspace_, Origin::source);
   std::vector<Leaf> leaves;
+  std::set<std::string_view> drawn;
   for (InstanceId instance{}; instance < workspace_.values.size(); ++instance) {
     const NodeId node = workspace_.instances[instance].node;
     if ((knows_dependents && !graph_.has_dependents(node)) || !workspace_.instances[instance].deposed.empty()) continue;
-    const InstanceValues& values = workspace_.values[instance];
-    const bool reads_state = is_state_reader(workspace_.instances[instance].address);
+    const Address& address = workspace_.instances[instance].address;
+    const bool is_generator = follows(Convention::generator, address.type);
     leaves.clear();
-    collect_strings(values.known(), "", leaves);
+    collect_strings(workspace_.values[instance].known(), "", leaves);
     for (auto& [path, text] : leaves) {
-      // Every instance has its provider's region, and takes it from no other.
-      if (follows(Convention::merged_tags, root_of(path)) || path == "region" ||
-          (reads_state && root_of(path) == "config"))
+      if (follows(Convention::merged_tags, root_of(path)) || (is_state_reader(address) && root_of(path) == "config") ||
+          (path == "id" && follows(Convention::placeholder, text)))
         continue;
-      // An id from another state has no owner here but its reader.
-      const bool owns = reads_state ? is_unique(shape_of(text)) : follows(Convention::identity, path);
-      Holders& holders = holders_[text];
-      holders.all.push_back({node, instance, std::move(path), owns});
-      if (owns || identifies(stored_.attributes[instance], holders.all.back().path))
-        holders.owners.push_back(holders.all.back());
+      if (is_generator && follows(Convention::generated_value, path)) drawn.insert(text);
+      entries_[text].holders.all.push_back({node, instance, std::move(path)});
     }
   }
-  for (auto& [text, holders] : holders_) {
-    std::stable_sort(holders.all.begin(), holders.all.end(),
-                     [](const Holder& a, const Holder& b) { return a.node < b.node; });
+  for (const auto& [text, entry] : entries_) {
     texts_.add(text);
     if (is_document(text)) documents_[fingerprint(text)].push_back(text);
   }
+  for (const std::string_view text : drawn) drawn_.emplace_back(text, judged(text));
 }
 
-std::vector<ValueIndex::Match> ValueIndex::find_in(std::string_view text) {
-  if (!std::exchange(is_built_, true)) build();
+const Holders* ValueIndex::judged(std::string_view value) {
+  Entry& entry = entries_.at(value);
+  if (!std::exchange(entry.is_judged, true)) judge_holders(workspace_, facts_, graph_, value, entry.holders);
+  return &entry.holders;
+}
+
+std::vector<ValueIndex::Match> ValueIndex::find_in(std::string_view text, std::optional<NodeId> except) {
+  build();
   std::vector<Match> matches;
   for (const TextIndex::Occurrence& found : texts_.find_in(text)) {
-    matches.push_back({found.begin, found.end, &holders_.at(found.value)});
+    const std::vector<Holder>& all = entries_.at(found.value).holders.all;
+    if (all.size() <= kCommon &&
+        std::all_of(all.begin(), all.end(), [&](const Holder& holder) { return holder.node == except; }))
+      continue;
+    matches.push_back({found.begin, found.end, judged(found.value), found.in_longer_name});
   }
   const auto alike = is_document(text) ? documents_.find(fingerprint(text)) : documents_.end();
   if (alike == documents_.end()) return matches;
   for (const std::string_view value : alike->second) {
-    if (value != text) matches.push_back({0, text.size(), &holders_.at(value)});
+    if (value != text) matches.push_back({0, text.size(), judged(value)});
   }
   return matches;
+}
+
+const std::vector<std::pair<std::string_view, const Holders*>>& ValueIndex::drawn_values() {
+  build();
+  return drawn_;
 }
 
 }  // namespace tfreach::ingest

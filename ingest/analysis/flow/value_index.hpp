@@ -6,9 +6,10 @@
 #include <unordered_map>
 #include <vector>
 
+#include "ingest/analysis/flow/holders.hpp"
 #include "ingest/analysis/graph/declared_graph.hpp"
 #include "ingest/analysis/identity/text_index.hpp"
-#include "ingest/analysis/values/attributes.hpp"
+#include "schema/provider_facts.hpp"
 
 namespace tfreach::ingest {
 
@@ -36,41 +37,41 @@ class ValueIndex {
   // A value that more attributes than this hold tells no instance from another.
   static constexpr std::size_t kCommon = 32;
 
-  struct Holder {
-    NodeId node;
-    InstanceId instance;
-    std::string path;
-    bool owns = false;  // it is that instance's own id or ARN
-  };
-
-  struct Holders {
-    std::vector<Holder> all;  // by node, then instance
-    std::vector<Holder> owners;
-  };
-
   // Bytes [begin, end) of the searched text.
   struct Match {
     std::size_t begin = 0;
     std::size_t end = 0;
     const Holders* holders = nullptr;
+    bool in_longer_name = false;  // `logs` in `logs-old`
   };
 
-  ValueIndex(const Workspace& workspace, const DeclaredGraph& graph, const StoredValues& stored)
-      : workspace_(workspace), graph_(graph), stored_(stored) {}
+  ValueIndex(const Workspace& workspace, const ProviderFacts& facts, const DeclaredGraph& graph)
+      : workspace_(workspace), facts_(facts), graph_(graph) {}
 
   // The values that stand in the text as whole words. Documents also match when only their order and spacing differ.
-  std::vector<Match> find_in(std::string_view text);
+  // What only the block `except` holds is left out.
+  std::vector<Match> find_in(std::string_view text, std::optional<NodeId> except = std::nullopt);
+
+  // The values that generators drew, each with its holders.
+  const std::vector<std::pair<std::string_view, const Holders*>>& drawn_values();
 
  private:
+  struct Entry {
+    Holders holders;
+    bool is_judged = false;  // most values are never found again, so that is put off
+  };
+
   void build();  // on the first search, which a workspace with source seldom needs
+  const Holders* judged(std::string_view value);
 
   const Workspace& workspace_;
+  const ProviderFacts& facts_;
   const DeclaredGraph& graph_;
-  const StoredValues& stored_;
   bool is_built_ = false;
-  std::unordered_map<std::string_view, Holders> holders_;
+  std::unordered_map<std::string_view, Entry> entries_;
   TextIndex texts_;
   std::unordered_map<std::size_t, std::vector<std::string_view>> documents_;
+  std::vector<std::pair<std::string_view, const Holders*>> drawn_;
 };
 
 }  // namespace tfreach::ingest
