@@ -161,11 +161,10 @@ bool leaves_anything_open(const Workspace& workspace, const Evaluated& closed) {
   return false;
 }
 
-void infer_without_source(const Workspace& workspace, const ProviderFacts& facts, const StoredValues& stored,
-                          OpenParts& open, FlowSink& sink) {
+void infer_without_source(const Workspace& workspace, const ProviderFacts& facts, OpenParts& open, FlowSink& sink) {
   const Workspace rest = without_source(workspace);
   const DeclaredGraph graph(rest);
-  ValueIndex index(rest, graph, stored);
+  ValueIndex index(rest, facts, graph);
   const std::size_t first = sink.flows.size();
   infer_flows(rest, facts, graph, open.closed_to(Witness::other_inputs, rest.blocks.size()), index, sink);
   add_deferrals(rest, graph, sink);
@@ -175,8 +174,7 @@ void infer_without_source(const Workspace& workspace, const ProviderFacts& facts
 }  // namespace
 
 Fallback fall_back_to_inference(const Workspace& workspace, const ProviderFacts& facts, const DeclaredGraph& graph,
-                                const StoredValues& stored, const Evaluated& evaluated, ValueIndex& index,
-                                FlowSink& sink) {
+                                const Evaluated& evaluated, ValueIndex& index, FlowSink& sink) {
   if (!has_input(workspace, Origin::source)) return {infer_flows(workspace, facts, graph, evaluated, index, sink)};
   const LostDependencies lost = find_lost_dependencies(workspace, graph);
   OpenParts open(workspace, evaluated, lost);
@@ -185,7 +183,7 @@ Fallback fall_back_to_inference(const Workspace& workspace, const ProviderFacts&
   Fallback fallback{infer_flows(workspace, facts, graph, open.closed_to(Witness::source, blocks), index, sink)};
   open.keep_flows(Witness::source, sink.flows, first);
   if (leaves_anything_open(workspace, open.closed_to(Witness::other_inputs, blocks))) {
-    infer_without_source(workspace, facts, stored, open, sink);
+    infer_without_source(workspace, facts, open, sink);
     fallback.has_inferred = true;
   }
   fallback.edges = edges_of(lost, graph);

@@ -23,7 +23,6 @@ struct Fallback {
 
 // Adds to the sink the flows of all that `evaluated` leaves open, and of nothing else.
 Fallback fall_back_to_inference(const Workspace& workspace, const ProviderFacts& facts, const DeclaredGraph& graph,
-                                const StoredValues& stored, const Evaluated& evaluated, ValueIndex& index,
-                                FlowSink& sink);
+                                const Evaluated& evaluated, ValueIndex& index, FlowSink& sink);
 
 }  // namespace tfreach::ingest

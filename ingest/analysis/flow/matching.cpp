@@ -155,8 +155,7 @@ class Matcher::Occurrence {
     if (!found_.empty() || !is_distinctive(value_) || holders_.all.size() > ValueIndex::kCommon) return;
     for (const Holder& holder : holders_.all) {
       const bool may_give = holder.standing == Standing::read
-                                ? is_result(holder) && !is_nested_in_data(holder) &&
-                                      (!holders_.is_shared || finds_no_object(address_of(holder)))
+                                ? is_far_result(holder)
                                 : holder.standing == Standing::setting && search_.is_listed && !holders_.is_shared;
       if (may_give && is_behind(holder)) add(holder, nullptr);
     }
@@ -194,9 +193,10 @@ class Matcher::Occurrence {
     });
   }
 
-  // Of the instances of one block that have the same value, the one with the consumer's own key is meant.
+  // Of the instances of one block that have the same value, the one with the consumer's own key is likely meant. Where
+  // a reference shows that the block is read, any of them may be, and all stay.
   void keep_own_key() {
-    if (!has_key(search_.address.key) || found_.size() < 2) return;
+    if (search_.is_listed || !has_key(search_.address.key) || found_.size() < 2) return;
     const auto has_own_key = [&](const ValueMatch& match) {
       return address_of(*match.holder).key == search_.address.key;
     };
@@ -231,6 +231,15 @@ class Matcher::Occurrence {
     if (follows(Convention::data_result, root_of(holder.path))) return is_whole() || is_distinctive(value_);
     return is_distinctive(value_) && !is_nested_in_data(holder) && address_of(holder).type != search_.address.type &&
            root_of(holder.path) != root_of(leaf_.path);
+  }
+
+  // The same for a data source behind the candidates, which takes more. A plain value inside a longer text, such as the
+  // date that every policy has for its version, is too little.
+  bool is_far_result(const Holder& holder) const {
+    if (!is_result(holder) || is_nested_in_data(holder)) return false;
+    if (holders_.is_shared) return finds_no_object(address_of(holder));
+    return search_.is_listed || is_whole() || shape_of(value_) != Shape::none ||
+           follows(Convention::data_result, root_of(holder.path));
   }
 
   // The blocks of a data source mostly hold its arguments.

@@ -61,10 +61,6 @@ const Fact* fact_of(const ProviderFacts& facts, const Address& address, std::str
   return address.kind == NodeKind::resource ? facts.find({address.type}, path) : nullptr;
 }
 
-const Fact* fact_of(const ProviderFacts& facts, const Address& address, std::string_view path) {
-  return address.kind == NodeKind::resource ? facts.find({address.type}, path) : nullptr;
-}
-
 std::optional<SchemaRole> role_of(const ProviderFacts& facts, const Address& address, std::string_view path) {
   const Fact* fact = fact_of(facts, address, path);
   return fact != nullptr ? fact->role : std::nullopt;

@@ -36,7 +36,7 @@ ValueFlow trace_flows(const Workspace& workspace, const ProviderFacts& facts, co
   FlowSink sink(workspace);
   ValueIndex index(workspace, facts, graph);
   Evaluated evaluated = evaluate_configuration(workspace, facts, graph, sink, configured);
-  const Fallback fallback = fall_back_to_inference(workspace, facts, graph, stored, evaluated, index, sink);
+  const Fallback fallback = fall_back_to_inference(workspace, facts, graph, evaluated, index, sink);
   if (fallback.has_inferred) guess_configured(workspace, facts, stored, sink.flows, configured);
   add_deferrals(workspace, graph, sink);
   add_key_flows(workspace, graph, index, sink.flows);
