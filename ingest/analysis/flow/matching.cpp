@@ -105,6 +105,10 @@ class Matcher::Occurrence {
   Weight weigh_candidate(const Holder& holder) const {
     if (is_passed_over(holder)) return Weight::none;
     if (holder.standing == Standing::made) return Weight::strong;
+    // An object that was looked up has a region like any other. Only a description of the caller is there to give one.
+    if (holder.standing == Standing::read && follows(Convention::shared_setting, holder.path) &&
+        !finds_no_object(address_of(holder)) && !(search_.is_listed && is_whole()))
+      return Weight::none;
     if (holder.standing == Standing::read)
       return search_.is_listed || is_result(holder) ? Weight::strong : Weight::none;
     if (holder.standing == Standing::name && (search_.is_listed || refers_by_name())) return Weight::strong;
