@@ -78,4 +78,15 @@ std::vector<Fact> common_facts(std::span<const Fact> first, std::span<const Fact
   return common;
 }
 
+std::vector<Fact> doubted_facts(std::span<const Fact> facts) {
+  std::vector<Fact> doubted(facts.begin(), facts.end());
+  for (Fact& fact : doubted) {
+    for (std::optional<Response>* response : {&fact.on_unknown, &fact.on_change}) {
+      if (*response == Response::replace) *response = Response::may_replace;
+      if (*response == Response::update) *response = Response::may_update;
+    }
+  }
+  return doubted;
+}
+
 }  // namespace tfreach

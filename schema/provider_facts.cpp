@@ -81,7 +81,19 @@ class ProviderFacts::Library {
     for (std::size_t next = 1; next < chosen.catalogues.size(); ++next) {
       chosen.facts = common_.emplace_back(common_facts(chosen.facts, chosen.catalogues[next]->facts(type)));
     }
+    if (may_use_unprobed_version(chosen, requirement)) chosen.facts = common_.emplace_back(doubted_facts(chosen.facts));
     return chosen;
+  }
+
+  // A catalogue that lacks a type does not say whether its version has no such type, or it was not probed there.
+  bool may_use_unprobed_version(const TypeFacts& chosen, const Requirement& requirement) const {
+    return std::ranges::any_of(catalogues, [&](const Catalogue& other) {
+      const auto same_major = [&](const Catalogue* one) {
+        return major_of(one->version()) == major_of(other.version());
+      };
+      return other.provider() == chosen.catalogues.front()->provider() &&
+             requirement.admits_major(major_of(other.version())) && std::ranges::none_of(chosen.catalogues, same_major);
+    });
   }
 
   mutable std::mutex choosing_;

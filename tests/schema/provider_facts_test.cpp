@@ -62,6 +62,13 @@ TEST(ProviderFacts, ThatDifferAmongTheVersionsThatFitAreOnlyPossible) {
   }
 }
 
+TEST(ProviderFacts, AreOnlyPossibleWhereAVersionThatFitsLacksTheType) {
+  const ProviderFacts facts({{"tfreach-catalogue\t1\tacme/x\t1.0.0\t2\nx_old\ta:oRRn\n", "1"},
+                             {"tfreach-catalogue\t1\tacme/x\t2.0.0\t2\nx_new\ta:oRRn\n", "2"}});
+  EXPECT_EQ(facts.find({"x_new", "acme/x >= 1.0"}, "a")->on_change, Response::may_replace);
+  EXPECT_EQ(facts.find({"x_new", "acme/x >= 2.0"}, "a")->on_change, Response::replace);
+}
+
 TEST(ProviderFacts, ASideEffectOfOneVersionIsNotCertain) {
   const ProviderFacts facts({catalogue_with("1.0.0", "a:oUUn>x,y"), catalogue_with("2.0.0", "a:oUUn>x,z")});
   std::string effects;
