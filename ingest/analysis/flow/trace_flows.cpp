@@ -49,10 +49,10 @@ ValueFlow trace_flows(const Workspace& workspace, const ProviderFacts& facts, co
   std::vector<Edge> edges = edges_of_bare_outputs(workspace, graph, sink.flows);
   edges.insert(edges.end(), fallback.edges.begin(), fallback.edges.end());
   evaluated.warnings.insert(evaluated.warnings.end(), fallback.warnings.begin(), fallback.warnings.end());
-  auto checks = has_input(workspace, Origin::source) ? std::optional(std::move(evaluated.checks)) : std::nullopt;
-  return {std::move(configured), std::move(sink.flows),         std::move(sink.wide_values),
-          std::move(edges),      std::move(evaluated.warnings), std::move(evaluated.protected_nodes),
-          std::move(checks)};
+  ValueFlow found{std::move(configured), std::move(sink.flows),         std::move(sink.wide_values),
+                  std::move(edges),      std::move(evaluated.warnings), std::move(evaluated.protected_nodes)};
+  if (has_input(workspace, Origin::source)) found.checks = std::move(evaluated.checks);
+  return found;
 }
 
 }  // namespace tfreach::ingest
