@@ -61,7 +61,10 @@ std::vector<std::string> limits_of(query::Session& session, const query::Coverag
 void add_notes(std::vector<std::string>& notes, const query::Coverage& coverage, const Gaps& hiding,
                const Gaps& remarks) {
   std::set<std::pair<std::string_view, std::string_view>> told;
-  for (const Gap& gap : hiding) told.emplace(gap.workspace, code_of(gap));
+  for (const Gap& gap : hiding) {
+    if (gap.code != Gap::Code::unsearched)
+      told.emplace(gap.workspace, code_of(gap));  // which is about the search alone
+  }
   Gaps warnings;
   for (const auto& [workspace, code, message] : coverage.warnings) {
     if (!told.contains({workspace, code})) warnings.push_back({.workspace = workspace, .message = message});

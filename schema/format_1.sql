@@ -17,8 +17,8 @@ SELECT 0 AS node, '' AS code, 0 AS ordinal, '' AS message, 0 AS valid_to, 0 AS v
 ---- The declared graph and instances ----
 
 CREATE TEMP VIEW node_history AS
-SELECT id, kind, type, module, origin, file, line, cycle, iif(file IS NULL, NULL, create_before_destroy) AS create_before_destroy,
-       iif(file IS NULL, NULL, prevent_destroy) AS prevent_destroy, NULL AS requirement, valid_to, valid_from
+SELECT id, kind, type, module, origin, file, line, cycle, iif(kind = 'resource' AND file IS NULL, NULL, create_before_destroy) AS create_before_destroy,
+       iif(kind = 'resource' AND file IS NULL, NULL, prevent_destroy) AS prevent_destroy, NULL AS requirement, valid_to, valid_from
 FROM main.node_history;
 
 ---- Flows and provider facts ----

@@ -32,6 +32,7 @@ void add_blocks(Snapshot& snapshot, const Workspace& workspace, const DeclaredGr
   for (NodeId id{}; id < workspace.blocks.size(); ++id) {
     const Block& block = workspace.blocks[id];
     Node& node = snapshot.nodes.emplace_back(Node{block.address, block.origin, {}, cycles[id]});
+    if (block.address.kind != NodeKind::resource) node.create_before_destroy = node.prevent_destroy = false;
     if (block.declaration == nullptr) continue;
     node.place = block.declaration->place;
     if (const auto& source = block.declaration->source) {

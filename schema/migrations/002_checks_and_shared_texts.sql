@@ -67,15 +67,15 @@ CREATE TABLE node_history (
   file   TEXT,
   line   INTEGER,
   cycle  INTEGER,
-  create_before_destroy INTEGER,  -- these two are NULL without the block's source
+  create_before_destroy INTEGER,  -- these two are NULL for a resource without source
   prevent_destroy       INTEGER,
   requirement           INTEGER,  -- shared; a Requirement, of a resource that has instances
   valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
   PRIMARY KEY (id, valid_to)
 ) WITHOUT ROWID;
 INSERT INTO node_history
-SELECT id, kind, type, module, origin, file, line, cycle, iif(file IS NULL, NULL, create_before_destroy),
-       iif(file IS NULL, NULL, prevent_destroy), NULL, valid_to, valid_from
+SELECT id, kind, type, module, origin, file, line, cycle, iif(kind = 'resource' AND file IS NULL, NULL, create_before_destroy),
+       iif(kind = 'resource' AND file IS NULL, NULL, prevent_destroy), NULL, valid_to, valid_from
 FROM old;
 DROP TABLE old;
 

@@ -21,7 +21,7 @@ TEST(Show, GivesAnInstanceWithItsBlocksNeighbours) {
   const Description found = show(session, {"t.a[1]"});
   ASSERT_EQ(found.instances.size(), 1);
   EXPECT_EQ(found.instances[0].action, Action::destroy);
-  EXPECT_EQ(test::lines_of(table_of(found.nodes)), test::Lines{"t.a|resource|t||||false|false"});
+  EXPECT_EQ(test::lines_of(table_of(found.nodes)), test::Lines{"t.a|resource|t|||||"});
   EXPECT_EQ(test::lines_of(table_of(found.dependencies)), test::Lines{"app|t.b|count||||"});
   EXPECT_TRUE(found.dependents.empty());
 }
