@@ -39,10 +39,14 @@ Gaps missing_inputs(const std::vector<WorkspaceInputs>& workspaces) {
 
 Coverage coverage_of(Session& session, const std::vector<std::string>& workspaces) {
   Coverage coverage{latest_exports(session, workspaces)};
-  coverage.warnings = rows_as<WorkspaceWarning>(session.look_up(
-      "SELECT DISTINCT workspace, code, message FROM json_each(:names) CROSS JOIN warnings ON workspace = value"
-      " ORDER BY 1, 2, 3",
-      {{"names", json_array(workspaces_of(coverage.exports))}}));
+  coverage.warnings = rows_as<WorkspaceWarning>(
+      session.look_up("SELECT workspace, code, message FROM json_each(:names) CROSS JOIN warnings ON workspace = value"
+                      " ORDER BY 1, 2, 3",
+                      {{"names", json_array(workspaces_of(coverage.exports))}}));
+  // Not by DISTINCT, with which SQLite works out the warnings of every workspace in the store.
+  const auto same = [](const WorkspaceWarning& a, const WorkspaceWarning& b) { return a.columns() == b.columns(); };
+  coverage.warnings.erase(std::unique(coverage.warnings.begin(), coverage.warnings.end(), same),
+                          coverage.warnings.end());
   // The view costs a look-up for each workspace, and differs from the table only as of an earlier time.
   const char* count =
       session.at() ? "SELECT count(*) AS count FROM workspaces" : "SELECT count(*) AS count FROM workspace";

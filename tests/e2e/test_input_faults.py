@@ -119,7 +119,7 @@ def test_a_document_cut_off_at_either_end_is_an_error_with_a_position(tfreach, w
         assert re.search(rf"{name}: line \d+, column \d+: ", one.get("error", "")), one
 
 
-@pytest.mark.parametrize("damaged", [b"", b'{"format_version":"1.2","planned', gzip.compress(b"{}" * 999)[:-9],
+@pytest.mark.parametrize("damaged", [b"", b'{"format_version":"1.2","planned', gzip.compress(b"{}" * 999, mtime=0)[:-9],
                                      b"\xff\xfe{", json.dumps(plan("a")).replace("true", "tru").encode(),
                                      json.dumps(plan("a")).encode().replace(b"id-of", b"\xe9")])
 def test_a_bad_workspace_keeps_its_snapshot_and_the_others_are_committed(tfreach, write, damaged):

@@ -36,7 +36,8 @@ TEST(ProviderFacts, AreThoseOfTheVersionsThatFit) {
 }
 
 TEST(ProviderFacts, AnImportHidesTheBuiltInCatalogueOfItsMajorVersionOnly) {
-  const ProviderFacts facts({{"tfreach-catalogue\t1\thashicorp/tls\t4.0.1\t1\ntls_private_key\ta:oUUn\n", "tls"}});
+  const ProviderFacts facts(
+      {ProviderFacts::Import{"tfreach-catalogue\t1\thashicorp/tls\t4.0.1\t1\ntls_private_key\ta:oUUn\n", "tls"}});
   EXPECT_EQ(facts.of({"tls_private_key", "hashicorp/tls ~> 4.0"}).versions(), "4.0.1");
   EXPECT_NE(facts.of({"tls_private_key", "hashicorp/tls >= 4.1"}).versions(), "4.0.1");
 }
@@ -63,7 +64,7 @@ TEST(ProviderFacts, ThatDifferAmongTheVersionsThatFitAreOnlyPossible) {
 }
 
 TEST(ProviderFacts, AreOnlyPossibleWhereAVersionThatFitsLacksTheType) {
-  const ProviderFacts facts({{"tfreach-catalogue\t1\tacme/x\t1.0.0\t2\nx_old\ta:oRRn\n", "1"},
+  const ProviderFacts facts({ProviderFacts::Import{"tfreach-catalogue\t1\tacme/x\t1.0.0\t2\nx_old\ta:oRRn\n", "1"},
                              {"tfreach-catalogue\t1\tacme/x\t2.0.0\t2\nx_new\ta:oRRn\n", "2"}});
   EXPECT_EQ(facts.find({"x_new", "acme/x >= 1.0"}, "a")->on_change, Response::may_replace);
   EXPECT_EQ(facts.find({"x_new", "acme/x >= 2.0"}, "a")->on_change, Response::replace);

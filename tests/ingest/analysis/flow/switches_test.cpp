@@ -8,8 +8,8 @@ namespace tfreach::test {
 namespace {
 
 TEST(Switches, AreReadAsPlannedUnlessHiddenOrUnknown) {
-  const ProviderFacts facts(
-      {{"tfreach-catalogue\t2\texample/x\t1.0.0\t1\nx_code\tzip:oUUn>version?publish publish:oUUn\n", "x.tsv"}});
+  const ProviderFacts facts({ProviderFacts::Import{
+      "tfreach-catalogue\t2\texample/x\t1.0.0\t1\nx_code\tzip:oUUn>version?publish publish:oUUn\n", "x.tsv"}});
   const std::string off = R"({"publish": false, "other": true})";
   const std::string update = R"(["update"])";
   const struct {

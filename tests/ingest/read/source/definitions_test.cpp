@@ -39,14 +39,15 @@ TEST(Definitions, AnAddressMayHaveThePrefixResource) {
       {"t.resource", "t.resource"},
   };
   for (const auto& [written, expected] : cases) {
-    const ModuleDefinitions module({{.name = "main.tf", .text = "moved {\nfrom = " + written + "\nto = t.b\n}"}});
+    const ModuleDefinitions module(
+        {SourceFile{.name = "main.tf", .text = "moved {\nfrom = " + written + "\nto = t.b\n}"}});
     ASSERT_EQ(module.refactorings.size(), 1U) << written;
     EXPECT_EQ(to_string(module.refactorings[0].refactoring.from.value()), expected);
   }
 }
 
 TEST(Definitions, ASettingMayBeAnyConstant) {
-  const ModuleDefinitions module({{.name = "main.tf", .text = R"(
+  const ModuleDefinitions module({SourceFile{.name = "main.tf", .text = R"(
     variable "v" { sensitive = !false }
     removed {
       from = t.a
