@@ -39,8 +39,8 @@ def readers(tfreach):
 
 
 def test_files_make_flows_exact_and_reach_no_store(tfreach, workspace):
-    for _ in ("from the directory", "from the saved plan"):
-        assert tfreach.json("ingest", workspace.dir, "--values")["workspaces"][0]["warnings"] == []
+    for at in ("2020-01-01", "2020-01-02"):  # From the directory, and then from the saved plan.
+        assert tfreach.json("ingest", workspace.dir, "--values", "--at", at)["workspaces"][0]["warnings"] == []
         assert readers(tfreach) == EXACT
         workspace.export()
     assert not any(b"CANARY" in path.read_bytes() for path in tfreach.db.parent.glob("tfreach.db*"))

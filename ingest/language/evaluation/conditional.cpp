@@ -37,7 +37,7 @@ Refinement facts_of(const Value& value) {
 
 // Bounds are kept only for two numbers, or two collections of one type.
 Refinement shared_facts(const Arm& a, const Arm& b, const Refinement& of_a, const Refinement& of_b) {
-  const Refinement common = of_a.in_common(of_b);
+  Refinement common = of_a.in_common(of_b);
   if (a.type == b.type && (a.type.is(Type::Kind::number) || a.type.is_collection())) return common;
   return {.typed = common.typed, .not_null = common.not_null};
 }
