@@ -1,6 +1,7 @@
 # What tests/e2e/test_functions_against_terraform.py compares with `terraform console`.
 add_executable(console console/main.cpp)
 target_link_libraries(console PRIVATE tfreach_read)
+tfreach_unit_per_folder(console)
 
 find_package(GTest)
 if(NOT GTest_FOUND)
@@ -14,6 +15,7 @@ file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support})
 target_link_libraries(test_support PUBLIC tfreach_driver tfreach_query GTest::gmock)
 target_compile_options(test_support PRIVATE -O0)
+tfreach_unit_per_folder(test_support)
 
 # One program for each folder of tests: tests/ingest/hcl builds ingest_hcl_test, linked to the library that it mirrors.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)

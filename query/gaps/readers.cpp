@@ -1,5 +1,7 @@
 #include "query/gaps/readers.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 #include <set>
@@ -92,7 +94,7 @@ Gaps possible_readers(Session& session, const std::vector<std::string>& workspac
     for (const auto& [producer, state] : states) {
       if (producer == workspace || !may_read_a_change(read, producer, state)) continue;
       const auto code = read.candidates.empty() ? Gap::Code::possible_reader : Gap::Code::ambiguous_reader;
-      gaps.push_back({code, workspace, {workspace + ':' + address}});
+      gaps.push_back({code, workspace, {fmt::format("{}:{}", workspace, address)}});
       break;
     }
   }

@@ -10,7 +10,11 @@ namespace {
 
 TEST(Conventions, EachIsInAFile) {
   for (const std::string_view name : names_of(Convention{})) {
-    EXPECT_FALSE(names_under(parse_enum<Convention>(name).value(), "aws_ssm_parameter").empty()) << name;
+    const Convention convention = parse_enum<Convention>(name).value();
+    // Some hold only for certain types.
+    EXPECT_FALSE(names_under(convention, "aws_ssm_parameter").empty() &&
+                 names_under(convention, "terraform_data").empty())
+        << name;
   }
 }
 

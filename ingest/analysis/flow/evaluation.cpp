@@ -270,6 +270,7 @@ class Evaluation {
     if (!graph_.has_dependents(node) && !has_actions_) return;  // what their conditions read is no dependency
     const BlockSource* source = workspace_.declaration(node)->source.get();
     std::vector<std::pair<InstanceKey, Value>> instances;
+    instances.reserve(unrecorded.size());
     for (const InstanceKey& key : unrecorded) instances.emplace_back(key, Value::opaque(context_.unresolved));
     for (const InstanceId instance : workspace_.instances_of(node, scope.path)) {
       const InstanceKey& key = workspace_.instances[instance].address.key;

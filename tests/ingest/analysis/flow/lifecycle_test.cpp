@@ -81,7 +81,7 @@ TEST(Expansion, OfAnEphemeralResourceOrAnActionMustBeKnown) {
 Lines protected_nodes(const Snapshot& snapshot) {
   Lines addresses;
   for (const Node& node : snapshot.nodes) {
-    if (node.prevent_destroy) addresses.push_back(to_string(node.address));
+    if (node.prevent_destroy.value_or(false)) addresses.push_back(to_string(node.address));
   }
   return addresses;
 }
