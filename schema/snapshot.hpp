@@ -30,6 +30,10 @@ struct Provenance {
   std::string terraform_version;
   std::vector<UsedProvider> providers;  // in the order of their sources
   std::vector<Origin> inputs;           // sorted
+  std::string root;                     // its root module's path in the checkout; empty without source
+  std::string owner;
+  std::string repository;  // of the checkout, as is the next
+  std::string revision;
   std::string lineage;
   std::optional<std::int64_t> serial;
   bool errored = false;

@@ -13,6 +13,7 @@
 #include "ingest/language/object_values.hpp"
 #include "ingest/workspace/applied_moves.hpp"
 #include "ingest/workspace/configuration.hpp"
+#include "ingest/workspace/dependency.hpp"
 #include "ingest/workspace/step_graph.hpp"
 #include "schema/snapshot.hpp"
 
@@ -87,6 +88,7 @@ class Workspace : public Provenance {
   std::map<std::string, VariableOrigin> variable_origins;  // of the root variables whose value is known or assumed
   std::optional<std::string> terraform_workspace;          // `terraform.workspace`, where an input says it
   std::map<std::string, OutputValue> outputs;              // root outputs
+  std::vector<Dependency> dependencies;
   std::vector<MarkedValue> marked_values;
   std::vector<OutputChange> output_changes;
   std::vector<CheckResult> checks;

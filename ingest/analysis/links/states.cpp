@@ -10,7 +10,7 @@
 #include "ingest/analysis/identity/attribute_names.hpp"
 #include "ingest/analysis/identity/resource_types.hpp"
 #include "ingest/analysis/links/context.hpp"
-#include "ingest/analysis/links/state_location.hpp"
+#include "ingest/workspace/state_location.hpp"
 #include "schema/attribute_path.hpp"
 
 namespace tfreach::ingest {

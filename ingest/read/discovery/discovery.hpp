@@ -2,12 +2,15 @@
 
 #include <cstddef>
 #include <functional>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "ingest/read/document/bytes.hpp"
 #include "ingest/read/document/input_file.hpp"
+#include "ingest/read/estate/estate.hpp"
 
 namespace tfreach::ingest {
 
@@ -21,7 +24,12 @@ struct WorkspaceFiles {
   std::string other_place;       // the place that it had, if neighbours have come or gone since
   // Those that Terraform is given with `-var-file`, in that order, relative to the source directory.
   std::vector<std::string> var_files;
-  std::string searched_directory;  // the path on the command line under which the source was found
+  std::string searched_directory;           // the path on the command line under which the source was found
+  std::shared_ptr<const Estate> estate;     // of the checkout that defines it; null if none does
+  std::optional<DefinedWorkspace> defined;  // what that says of it
+  // For each root of that checkout with one workspace, the plan or state that this run has of it. Its outputs are the
+  // values of a Terragrunt `dependency`.
+  std::shared_ptr<const std::map<std::string, InputFile>> exports_by_root;
 };
 
 struct DiscoveryOptions {

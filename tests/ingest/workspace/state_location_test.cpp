@@ -1,4 +1,4 @@
-#include "ingest/analysis/links/state_location.hpp"
+#include "ingest/workspace/state_location.hpp"
 
 #include <gtest/gtest.h>
 

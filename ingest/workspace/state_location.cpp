@@ -1,10 +1,10 @@
-#include "ingest/analysis/links/state_location.hpp"
+#include "ingest/workspace/state_location.hpp"
 
 #include <algorithm>
 #include <array>
 #include <vector>
 
-#include "ingest/analysis/secrets/secrets.hpp"
+#include "schema/conventions.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -69,7 +69,9 @@ std::string without_credentials(std::string_view url, bool keep_query) {
   std::string kept(url.substr(0, query));
   for (const std::string_view pair : split(url.substr(std::min(query + 1, url.size())), '&')) {
     const std::string_view name = pair.substr(0, pair.find('='));
-    const bool names_state = name == "path" || name == "state" || name == "project" || is_identifier_path(name);
+    const std::string_view last_word = name.substr(name.find_last_of("_-") + 1);
+    const bool names_state = name == "path" || name == "state" || name == "project" ||
+                             (follows(Convention::public_word, last_word) && name.find("key") == kNotFound);
     if (keep_query && names_state) kept.append("?").append(pair);
   }
   return kept;
