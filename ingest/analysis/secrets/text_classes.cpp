@@ -65,7 +65,8 @@ class TextWalker {
 
  private:
   bool walk(Provenance& p) {
-    return fields(p, p.captured_at, as(word, p.terraform_version), p.providers, p.inputs, as(word, p.lineage), p.serial,
+    return fields(p, p.captured_at, as(word, p.terraform_version), p.providers, p.inputs, as(file, p.root),
+                  as(name, p.owner), as(file, p.repository), as(word, p.revision), as(word, p.lineage), p.serial,
                   p.errored, p.complete, p.empty_state);
   }
   bool walk(ModuleStep& m) { return fields(m, as(name, m.name), as(instance_key, m.key)); }
