@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <vector>
 
 #include "schema/conventions.hpp"
@@ -11,29 +12,58 @@ namespace {
 
 constexpr std::size_t kNotFound = std::string_view::npos;
 
-// The settings that place a state, outermost first. One that ends in `?` may be left out.
+// A setting that places a state.
+struct Part {
+  std::string_view name;
+  const char* fallback = nullptr;  // the backend's default; null if it needs the setting
+};
+
+// How a backend keeps the states of the CLI workspaces other than `default` apart.
+enum class Naming {
+  none,     // it has no others
+  apart,    // by a name of their own: a file, a row or a secret
+  suffix,   // by `mark` and the name, after the last part
+  folder,   // by a folder before the last part
+  prefixed  // by `workspace_key_prefix`, whose default is `mark`, and then that folder
+};
+
 struct Layout {
   std::string_view type;
   std::string_view scheme;
-  std::array<std::string_view, 3> settings;
+  std::array<Part, 3> parts;  // outermost first
+  Naming naming = Naming::apart;
+  const char* mark = "";
+  std::size_t bucket_parts = 0;  // how many parts name the bucket; the rest are a path in it
 };
 
-constexpr std::array<Layout, 9> kLayouts{{
-    {"s3", "s3", {"bucket", "key"}},
-    {"gcs", "gs", {"bucket", "prefix?"}},
-    {"azurerm", "azurerm", {"storage_account_name", "container_name", "key"}},
-    {"consul", "consul", {"path"}},
-    {"http", "http", {"address"}},
-    {"pg", "pg", {"conn_str", "schema_name?"}},
-    {"kubernetes", "kubernetes", {"namespace?", "secret_suffix"}},
-    {"oss", "oss", {"bucket", "prefix?", "key?"}},
-    {"cos", "cos", {"bucket", "prefix?", "key?"}},
+constexpr const char* kStateFile = "terraform.tfstate";
+
+constexpr std::array<Layout, 10> kLayouts{{
+    {"s3", "s3", {{{"bucket"}, {"key"}}}, Naming::prefixed, "env:", 1},
+    {"gcs", "gs", {{{"bucket"}, {"prefix", ""}}}, Naming::apart, "", 1},
+    {"azurerm", "azurerm", {{{"storage_account_name"}, {"container_name"}, {"key"}}}, Naming::suffix, "env:", 2},
+    {"consul", "consul", {{{"path"}}}, Naming::suffix, "-env:"},
+    {"http", "http", {{{"address"}}}, Naming::none},
+    {"pg", "pg", {{{"conn_str"}, {"schema_name", "terraform_remote_state"}}}},
+    {"kubernetes", "kubernetes", {{{"namespace", "default"}, {"secret_suffix"}}}},
+    {"oss", "oss", {{{"bucket"}, {"prefix", "env:"}, {"key", kStateFile}}}, Naming::folder, "", 1},
+    {"cos", "cos", {{{"bucket"}, {"prefix", ""}, {"key", kStateFile}}}, Naming::folder, "", 1},
+    {"oci", "oci", {{{"namespace"}, {"bucket"}, {"key", kStateFile}}}, Naming::prefixed, "tf-state-env", 2},
 }};
 
-std::string setting(const Backend& backend, std::string_view name) {
-  const auto found = backend.settings.find(std::string(name));
-  return found == backend.settings.end() ? std::string() : found->second;
+const Layout* layout_of(const Backend& backend) {
+  for (const Layout& layout : kLayouts) {
+    if (layout.type == backend.type) return &layout;
+  }
+  return nullptr;
 }
+
+std::string setting(const Backend& backend, std::string_view name, const char* fallback = "") {
+  const auto found = backend.settings.find(std::string(name));
+  return found == backend.settings.end() ? fallback : found->second;
+}
+
+bool is_unknown(std::string_view value) { return value.starts_with(kUnknownSetting); }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
@@ -59,6 +89,23 @@ std::string normal_path(std::string_view path) {
   return normal;
 }
 
+// Whether a parameter of a URL tells which state is meant: `state_id` does, and `secret_id` is a credential.
+bool names_state(std::string_view parameter) {
+  std::string words;
+  for (std::size_t at = 0; at < parameter.size(); ++at) {
+    const auto letter = static_cast<unsigned char>(parameter[at]);
+    if (at > 0 && std::isupper(letter) != 0 && std::islower(static_cast<unsigned char>(parameter[at - 1])) != 0)
+      words += '_';
+    words += static_cast<char>(std::tolower(letter));
+  }
+  for (const char* secret :
+       {"key", "secret", "token", "pass", "pwd", "auth", "cred", "sig", "session", "access", "private", "cookie"}) {
+    if (words.find(secret) != kNotFound) return false;
+  }
+  return words == "path" || words == "state" || words == "project" ||
+         follows(Convention::public_word, words.substr(words.find_last_of("_-") + 1));
+}
+
 // Host and path. Of the query, only what may name the state is kept.
 std::string without_credentials(std::string_view url, bool keep_query) {
   if (const std::size_t scheme = url.find("://"); scheme != kNotFound) url.remove_prefix(scheme + 3);
@@ -68,11 +115,7 @@ std::string without_credentials(std::string_view url, bool keep_query) {
   const std::size_t query = std::min(url.find('?'), url.size());
   std::string kept(url.substr(0, query));
   for (const std::string_view pair : split(url.substr(std::min(query + 1, url.size())), '&')) {
-    const std::string_view name = pair.substr(0, pair.find('='));
-    const std::string_view last_word = name.substr(name.find_last_of("_-") + 1);
-    const bool names_state = name == "path" || name == "state" || name == "project" ||
-                             (follows(Convention::public_word, last_word) && name.find("key") == kNotFound);
-    if (keep_query && names_state) kept.append("?").append(pair);
+    if (keep_query && names_state(pair.substr(0, pair.find('=')))) kept.append("?").append(pair);
   }
   return kept;
 }
@@ -85,54 +128,72 @@ std::string database_of(std::string_view connection) {
     return place;
   }
   std::string host;
+  std::string port;
   std::string database;
   for (const std::string_view pair : split(connection, ' ')) {
-    const std::string_view value = pair.substr(pair.find('=') + 1);
+    std::string value(pair.substr(pair.find('=') + 1));
+    std::erase(value, '\'');
     if (pair.starts_with("host=")) host = value;
+    if (pair.starts_with("port=") && value != "5432") port = ":" + value;
     if (pair.starts_with("dbname=")) database = value;
   }
-  return host + "/" + database;
+  return host + port + "/" + database;
 }
 
-// A reader may spell out the path that the backend gives to a Terraform workspace.
-void take_workspace_from_key(const Backend& backend, std::string& key, StateLocation& location) {
-  std::string& workspace = location.workspace;
-  if (workspace != "default") return;
-  const std::string prefix = location.prefix + "/";
+// A key may spell out the suffix that the backend gives to a CLI workspace: `net.tfstateenv:prod`.
+void take_workspace_from_suffix(std::string_view mark, std::string& key, StateLocation& location) {
+  const std::size_t at = key.rfind(mark);
+  if (location.workspace != "default" || at == kNotFound || at == 0) return;
+  location.workspace = key.substr(at + mark.size());
+  key.erase(at);
+}
+
+// A reader may spell out the folder of a CLI workspace: `env:/prod/net.tfstate`. A writer's key is only ever a key.
+void take_workspace_from_folder(Backend& reader) {
+  const Layout* layout = layout_of(reader);
+  if (layout == nullptr || layout->naming != Naming::prefixed || setting(reader, kWorkspaceSetting) != "default")
+    return;
+  const std::string prefix = normal_path(setting(reader, "workspace_key_prefix", layout->mark)) + "/";
+  const std::string key = setting(reader, "key");
   const std::size_t end = key.find('/', prefix.size());
-  if (backend.type == "s3" && key.starts_with(prefix) && end != kNotFound) {
-    workspace = key.substr(prefix.size(), end - prefix.size());
-    key.erase(0, end + 1);
-  } else if (const std::size_t mark = key.rfind("env:"); backend.type != "s3" && mark != kNotFound && mark > 0) {
-    workspace = key.substr(mark + 4);
-    key.erase(backend.type == "consul" ? mark - 1 : mark);
-  }
+  if (!key.starts_with(prefix) || end == kNotFound || is_unknown(key)) return;
+  reader.settings[kWorkspaceSetting] = key.substr(prefix.size(), end - prefix.size());
+  reader.settings["key"] = key.substr(end + 1);
 }
 
 StateLocation locate_by_layout(const Backend& backend, const Layout& layout) {
   StateLocation location{.store = std::string(layout.scheme) + ":/",
-                         .workspace = setting(backend, kWorkspaceSetting),
+                         .workspace = layout.naming == Naming::none ? "default" : setting(backend, kWorkspaceSetting),
                          .complete = true,
                          .certain = true};
-  if (backend.type == "s3") {
-    location.prefix = normal_path(setting(backend, "workspace_key_prefix"));
-    if (location.prefix.empty()) location.prefix = "env:";
-  }
-  for (std::string_view name : layout.settings) {
-    if (name.empty()) break;
-    const bool optional = name.ends_with('?');
-    if (optional) name.remove_suffix(1);
-    std::string value = setting(backend, name);
-    if (name == "address") value = without_credentials(value, true);
-    if (name == "conn_str") value = database_of(value);
-    if (name == "key" || name == "path") take_workspace_from_key(backend, value, location);
+  if (layout.naming == Naming::prefixed)
+    location.prefix = normal_path(setting(backend, "workspace_key_prefix", layout.mark));
+  std::string without_defaults = location.store;
+  std::size_t count = 0;
+  for (const Part& part : layout.parts) {
+    if (part.name.empty()) break;
+    std::string value = setting(backend, part.name);
+    if (part.name == "address" && !is_unknown(value)) value = without_credentials(value, true);
+    if (part.name == "conn_str" && !is_unknown(value)) value = database_of(value);
+    if (layout.naming == Naming::suffix && (part.name == "key" || part.name == "path"))
+      take_workspace_from_suffix(layout.mark, value, location);
     value = normal_path(value);
-    location.complete = location.complete && (optional || !value.empty());
-    location.certain = location.certain && !value.empty();
-    location.file = value.empty() ? "" : backend.type + ":" + value;
-    if (name == "schema_name" && value.empty()) value = "terraform_remote_state";
-    location.store += "/" + (value.empty() && !optional ? "?" : value);
+    without_defaults += "/" + value;
+    location.certain = location.certain && !value.empty() && !is_unknown(value);
+    location.file = value.empty() || is_unknown(value) ? "" : backend.type + ":" + value;
+    if (value.empty()) value = part.fallback == nullptr ? kUnknownSetting : setting(backend, part.name, part.fallback);
+    location.complete = location.complete && !is_unknown(value);
+    if (layout.naming == Naming::folder || layout.naming == Naming::prefixed)
+      location.folder_at = location.store.size();
+    if (!value.empty() || layout.naming != Naming::folder) location.store += "/" + value;
+    if (++count == layout.bucket_parts) location.bucket_end = location.store.size();
   }
+  // Only OpenTofu has this setting.
+  if (const std::string table = setting(backend, "table_name", "states"); backend.type == "pg" && table != "states") {
+    location.store += "/" + table;
+    location.complete = location.complete && !is_unknown(table);
+  }
+  if (layout.naming == Naming::folder || backend.type == "kubernetes") location.former_store = without_defaults;
   return location;
 }
 
@@ -142,10 +203,10 @@ StateLocation locate_remote(const Backend& backend) {
   StateLocation location{.store = "remote://" + (organization.empty() ? "?" : organization),
                          .workspace = setting(backend, "workspaces.name"),
                          .prefix = setting(backend, "workspaces.prefix"),
-                         .complete = !organization.empty()};
+                         .complete = !organization.empty() && !is_unknown(organization)};
   const std::string selected = setting(backend, kWorkspaceSetting);
   location.certain = location.complete && (!location.workspace.empty() || !location.prefix.empty());
-  if (location.workspace.empty() && !selected.empty()) location.workspace = location.prefix + selected;
+  if (location.workspace.empty() && !selected.empty()) location.workspace = remote_name(location, selected);
   if (!location.workspace.empty()) location.file = "remote:" + location.workspace;
   return location;
 }
@@ -157,7 +218,7 @@ StateLocation locate_local(const Backend& backend, std::string_view directory) {
     const std::string folder = setting(backend, "workspace_dir");
     path = (folder.empty() ? "terraform.tfstate.d" : folder) + "/" + workspace + "/terraform.tfstate";
   }
-  if (path.empty()) path = "terraform.tfstate";
+  if (path.empty()) path = kStateFile;
   path = path.starts_with('/') ? "/" + normal_path(path) : normal_path(std::string(directory) + "/" + path);
   return {.store = "local:" + path, .workspace = "default", .complete = true};
 }
@@ -167,14 +228,32 @@ StateLocation locate_local(const Backend& backend, std::string_view directory) {
 StateLocation locate_state(const Backend& backend, std::string_view directory) {
   if (backend.type == "local") return locate_local(backend, directory);
   if (backend.type == "remote" || backend.type == "cloud") return locate_remote(backend);
-  for (const Layout& layout : kLayouts) {
-    if (layout.type == backend.type) return locate_by_layout(backend, layout);
-  }
+  if (const Layout* layout = layout_of(backend)) return locate_by_layout(backend, *layout);
   return {.store = (backend.type.empty() ? "?" : backend.type) + "://?"};
 }
 
+std::string state_in_bucket(const Backend& backend, std::string_view cli_workspace) {
+  Backend selected = backend;
+  std::string& name = selected.settings[kWorkspaceSetting];
+  if (!cli_workspace.empty()) name = cli_workspace;
+  if (name.empty()) name = "default";
+  const StateLocation location = locate_state(selected, "");
+  if (is_remote(location)) {
+    const bool is_named = name != "default" || !setting(backend, "workspaces.name").empty();
+    return is_named ? location.workspace + "/" + kStateFile : "";
+  }
+  const Layout* layout = layout_of(backend);
+  if (layout == nullptr || (layout->bucket_parts == 0 && backend.type != "consul")) return {};
+  const std::string whole = location.folder_at == 0 ? location.store : to_string(location);
+  const std::string path = normal_path(whole.substr(std::max(location.bucket_end, whole.find('/'))));
+  if (path.find(kUnknownSetting) != kNotFound) return {};
+  if (backend.type == "gcs") return normal_path(path + "/" + name + ".tfstate");
+  const bool has_suffix = layout->naming == Naming::suffix && location.workspace != "default";
+  return has_suffix ? path + layout->mark + location.workspace : path;
+}
+
 void add_backend_settings(Backend& backend, const Json& value, const std::string& name) {
-  if (!value.text().empty()) backend.settings[name] = value.text();
+  if (value.is_string()) backend.settings[name] = value.text();
   for (const Json& item : value.items()) add_backend_settings(backend, item, name);
   for (const JsonMember& member : value.members()) {
     add_backend_settings(backend, member.value, (name.empty() ? name : name + ".") + std::string(member.key));
@@ -191,10 +270,15 @@ Backend backend_read_by(std::string_view type, const Json& values) {
   add_backend_settings(backend, values["config"]);
   const std::string_view workspace = values["workspace"].text();
   backend.settings[kWorkspaceSetting] = workspace.empty() ? "default" : workspace;
+  take_workspace_from_folder(backend);
   return backend;
 }
 
 bool is_remote(const StateLocation& location) { return location.store.starts_with("remote:"); }
+
+std::string remote_name(const StateLocation& location, std::string_view cli_workspace) {
+  return (cli_workspace.starts_with(location.prefix) ? "" : location.prefix) + std::string(cli_workspace);
+}
 
 std::string to_string(const StateLocation& location) {
   if (is_remote(location)) {
@@ -202,11 +286,10 @@ std::string to_string(const StateLocation& location) {
   }
   const bool is_default = location.workspace.empty() || location.workspace == "default";
   if (is_default) return location.store;
-  if (!location.store.starts_with("s3://")) return location.store + "#" + location.workspace;
-  // Configurations often share one key, and differ only in this prefix.
+  if (location.folder_at == 0) return location.store + "#" + location.workspace;
+  // Configurations often share one key, and differ only in the prefix.
   std::string object = location.store;
-  return object.insert(object.find('/', std::string_view("s3://").size()),
-                       "/" + location.prefix + "/" + location.workspace);
+  return object.insert(location.folder_at, "/" + normal_path(location.prefix + "/" + location.workspace));
 }
 
 }  // namespace tfreach::ingest

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <string_view>
 
@@ -11,16 +12,27 @@ namespace tfreach::ingest {
 // Where a state lives, in one spelling for the `backend` block that writes it and the data source that reads it.
 // It holds no credentials.
 struct StateLocation {
-  std::string store;      // `s3://bucket/key`: what all Terraform workspaces of one configuration share
-  std::string workspace;  // the Terraform workspace; empty where the input does not say
-  std::string prefix;     // of the names of `remote` workspaces, or of the keys of `s3` ones
-  std::string file;       // the part of `store` that a partial configuration usually keeps: `s3:key`
-  bool complete = false;  // no setting that `store` needs is missing
-  bool certain = false;   // nor is one that `terraform init` may have been given
+  std::string store;           // `s3://bucket/key`: what all Terraform workspaces of one configuration share
+  std::string workspace;       // the Terraform workspace; empty where the input does not say
+  std::string prefix;          // of the names of `remote` workspaces, or of the keys of `s3` ones
+  std::string file;            // the part of `store` that a partial configuration usually keeps: `s3:key`
+  bool complete = false;       // no setting that `store` needs is missing
+  bool certain = false;        // nor is one that `terraform init` may have been given
+  std::size_t bucket_end = 0;  // where in `store` the path within the bucket starts
+  std::size_t folder_at = 0;   // where a Terraform workspace's folder goes in `store`; 0 if the backend makes none
+  std::string former_store;    // how release 1.0.0 spelt `store`, for the backends whose defaults it left out
 };
+
+// Stands for a setting that is not known, or for the start of one: `?/network.tfstate`.
+inline constexpr const char* kUnknownSetting = "?";
 
 // `directory` is the root module's, from which the paths of the local backend start.
 StateLocation locate_state(const Backend& backend, std::string_view directory);
+
+// The path that the state has in a copy of its bucket or container: `env:/prod/net.tfstate`. In HCP Terraform it is
+// `NAME/terraform.tfstate`. Empty where the settings do not say, and for a backend without such paths, as `local` is.
+// An empty `cli_workspace` is the one in the settings, or else `default`.
+std::string state_in_bucket(const Backend& backend, std::string_view cli_workspace);
 
 // The backend that a `terraform_remote_state` or a `tfe_outputs` names in its values.
 Backend backend_read_by(std::string_view type, const Json& values);
@@ -30,6 +42,9 @@ void add_backend_settings(Backend& backend, const Json& value, const std::string
 
 // Whether it is in HCP Terraform or Terraform Enterprise.
 bool is_remote(const StateLocation& location);
+
+// What a CLI workspace is called there: it gets the prefix, unless it has that already.
+std::string remote_name(const StateLocation& location, std::string_view cli_workspace);
 
 // The state itself: two locations that print alike are the same.
 std::string to_string(const StateLocation& location);

@@ -80,7 +80,7 @@ void unpack_settings(WireBytes& in, const std::string& name, int depth, Backend&
   // A small integer, null or a boolean.
   const bool is_whole_value = tag < 0x80 || tag >= 0xe0 || tag == 0xc0 || tag == 0xc2 || tag == 0xc3;
   if (const auto text = packed_string(in, tag)) {
-    if (!text->empty()) backend.settings[name] = *text;
+    backend.settings[name] = *text;
   } else if ((is_map || is_array) && depth < kDeepestSetting && name.size() < kLongestSetting) {
     const std::uint64_t count = tag < 0xdc ? tag & 15U : in.big_endian(2U << (tag & 1U));
     for (std::uint64_t item = 0; item < count && !in.failed; ++item) {

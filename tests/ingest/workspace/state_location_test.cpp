@@ -28,12 +28,55 @@ TEST(StateLocation, HasOneSpellingForEachState) {
       {{"remote", {{"organization", "acme"}, {"workspaces.prefix", "net-"}}}, "remote://acme/net-*"},
       {{"local", {{"path", "../net/terraform.tfstate"}}}, "local:prod/net/terraform.tfstate"},
       {{"local", {{kWorkspaceSetting, "blue"}}}, "local:prod/app/terraform.tfstate.d/blue/terraform.tfstate"},
+      {{"s3", {{"bucket", "b"}, {"key", "x"}, {"workspace_key_prefix", ""}, {kWorkspaceSetting, "prod"}}},
+       "s3://b/prod/x"},
+      {{"oci", {{"namespace", "n"}, {"bucket", "b"}, {kWorkspaceSetting, "prod"}}},
+       "oci://n/b/tf-state-env/prod/terraform.tfstate"},
+      {{"oss", {{"bucket", "b"}}}, "oss://b/env:/terraform.tfstate"},
+      {{"cos", {{"bucket", "b"}, {kWorkspaceSetting, "prod"}}}, "cos://b/prod/terraform.tfstate"},
+      {{"kubernetes", {{"secret_suffix", "net"}}}, "kubernetes://default/net"},
+      {{"consul", {{"path", "myenv:a"}, {kWorkspaceSetting, "default"}}}, "consul://myenv:a"},
+      {{"http", {{"address", "https://example.com/?secret_id=s&stateId=a&accessTokenId=t"}}},
+       "http://example.com/?stateId=a"},
+      {{"pg", {{"conn_str", "host=db port=6432 dbname='s'"}, {"table_name", "prod"}}},
+       "pg://db:6432/s/terraform_remote_state/prod"},
+      {{"remote", {{"organization", "acme"}, {"workspaces.prefix", "net-"}, {kWorkspaceSetting, "net-prod"}}},
+       "remote://acme/net-prod"},
       {{"etcd", {}}, "etcd://?", false},
   };
   for (const auto& one : cases) {
     const StateLocation location = locate_state(one.backend, "prod/app");
     EXPECT_EQ(to_string(location), one.location);
     EXPECT_EQ(location.complete, one.complete) << one.location;
+  }
+}
+
+TEST(StateLocation, GivesThePathInACopyOfTheBucket) {
+  const struct {
+    Backend backend;
+    std::string of_default;
+    std::string of_prod;
+  } cases[] = {
+      {{"s3", {{"key", "net/x"}}}, "net/x", "env:/prod/net/x"},
+      {{"s3", {{"bucket", "b"}, {"key", "shop/net/x"}, {"workspace_key_prefix", "shop"}}},
+       "shop/net/x",
+       "shop/prod/shop/net/x"},
+      {{"s3", {{"bucket", "b"}}}, "", ""},
+      {{"gcs", {{"bucket", "b"}, {"prefix", "/net/"}}}, "net/default.tfstate", "net/prod.tfstate"},
+      {{"gcs", {{"bucket", "b"}}}, "default.tfstate", "prod.tfstate"},
+      {{"azurerm", {{"key", "x"}}}, "x", "xenv:prod"},
+      {{"consul", {{"path", "a/x"}}}, "a/x", "a/x-env:prod"},
+      {{"oss", {{"bucket", "b"}}}, "env:/terraform.tfstate", "env:/prod/terraform.tfstate"},
+      {{"cos", {{"prefix", "net"}, {"key", "x"}}}, "net/x", "net/prod/x"},
+      {{"oci", {{"key", "x"}}}, "x", "tf-state-env/prod/x"},
+      {{"cloud", {{"workspaces.name", "net"}}}, "net/terraform.tfstate", "net/terraform.tfstate"},
+      {{"remote", {{"workspaces.prefix", "net-"}}}, "", "net-prod/terraform.tfstate"},
+      {{"pg", {{"conn_str", "host=db"}}}, "", ""},
+      {{"local", {{"path", "x"}}}, "", ""},
+  };
+  for (const auto& one : cases) {
+    EXPECT_EQ(state_in_bucket(one.backend, ""), one.of_default) << one.backend.type;
+    EXPECT_EQ(state_in_bucket(one.backend, "prod"), one.of_prod) << one.backend.type;
   }
 }
 
