@@ -12,8 +12,8 @@ namespace tfreach {
 namespace {
 
 // What an address starts with, in the order of NodeKind.
-constexpr std::array<std::string_view, 10> kKindPrefixes{"",     "data.",  "ephemeral.", "action.",   "module.",
-                                                         "var.", "local.", "output.",    "provider.", "check."};
+constexpr std::array<std::string_view, 11> kKindPrefixes{
+    "", "data.", "ephemeral.", "action.", "module.", "var.", "local.", "output.", "provider.", "check.", "dependency."};
 
 bool take(std::string_view& rest, std::string_view prefix) {
   if (!rest.starts_with(prefix)) return false;

@@ -33,15 +33,16 @@ struct ModuleStep {
 // Empty for the root module.
 using ModulePath = std::vector<ModuleStep>;
 
-enum class NodeKind { resource, data, ephemeral, action, module, variable, local, output, provider, check };
+// The last is no block of Terraform's. It stands for a workspace whose outputs reach this one as variables.
+enum class NodeKind { resource, data, ephemeral, action, module, variable, local, output, provider, check, dependency };
 constexpr auto names_of(NodeKind) {
   return name_list("resource", "data", "ephemeral", "action", "module", "variable", "local", "output", "provider",
-                   "check");
+                   "check", "dependency");
 }
 
 // Names anything that a configuration declares, or with keys an instance of it:
 //   module.m["k"].aws_subnet.a[0]   data.t.n   ephemeral.t.n   action.t.n   module.m.module.n
-//   var.x   local.x   module.m.output.x   check.c   provider.aws   provider.aws.west
+//   var.x   local.x   module.m.output.x   check.c   provider.aws   provider.aws.west   dependency.d
 struct Address {
   ModulePath module;  // where it is declared: for a module call, the caller
   NodeKind kind = NodeKind::resource;

@@ -9,8 +9,8 @@
 // schema/views/links.sql tells how.
 namespace tfreach {
 
-enum class LinkKind { remote_state, lookup, pasted };
-constexpr auto names_of(LinkKind) { return name_list("remote_state", "lookup", "pasted"); }
+enum class LinkKind { remote_state, lookup, pasted, dependency };
+constexpr auto names_of(LinkKind) { return name_list("remote_state", "lookup", "pasted", "dependency"); }
 
 // What a link rests on. docs/links.md explains each, and each has a row in the view _link_evidence.
 enum class LinkEvidence {
@@ -29,15 +29,26 @@ enum class LinkEvidence {
   literal,
   argument,
   state,
+  // For a dependency, besides `backend`:
+  root,
+  name,
+  // For a variable that is taken for an output of a unit that its own depends on:
+  equal_identifier,
+  equal_value,
+  equal_name,
 };
 constexpr auto names_of(LinkEvidence) {
   return name_list("stated", "backend", "same outputs", "identifier in an output", "partial backend", "identifier",
-                   "same object", "same value", "variable", "literal", "argument", "state");
+                   "same object", "same value", "variable", "literal", "argument", "state", "root", "name",
+                   "equal identifier", "equal value", "equal name");
 }
 
 // Who gave a link that no workspace's exports show: a user, or Terragrunt's graph.
 enum class StatedBy { user, terragrunt };
 constexpr auto names_of(StatedBy) { return name_list("stated", "terragrunt"); }
+
+// The `output` of the keys by which a variable finds any output that has its value.
+inline constexpr const char* kAnyOutput = "*";
 
 // What other workspaces can refer to, under a key that a ConsumerKey of theirs matches.
 struct ProducerKey {

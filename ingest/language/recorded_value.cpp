@@ -62,15 +62,19 @@ Value Value::of_json(Json json) { return of_backing({.json = json}, Type::any())
 
 Value Value::of_instance(TraceArena& traces, InstanceId instance, const ObjectValues& values, Typing typing,
                          const Value& configured) {
-  Backing backing{.json = values.known(), .traces = &traces, .instance = instance, .values = &values, .typing = typing};
+  Backing backing{.json = values.known(), .traces = &traces, .producer = instance, .values = &values, .typing = typing};
   if (configured.is(Kind::map)) backing.configured = configured;
   return of_backing(std::move(backing), Type::mapping());
+}
+
+Value Value::of_attribute(TraceArena& traces, FlowEnd producer, std::string path, Json json) {
+  return of_backing({.json = json, .traces = &traces, .producer = producer, .path = std::move(path)}, Type::any());
 }
 
 Value Value::of_backing(Backing backing, const Type& expected) {
   const Json json = backing.json;
   const bool recorded = backing.traces != nullptr;
-  const Trace whole = recorded ? backing.traces->attribute(backing.instance, backing.path) : Trace();
+  const Trace whole = recorded ? backing.traces->attribute(backing.producer, backing.path) : Trace();
   const bool fits = backing.values != nullptr || can_hold(expected, json);
   const Type type = fits ? expected : recorded ? vague_type_of(json) : Type::any();
   if (!json.is_array() && !json.is_object() && backing.values == nullptr) {
@@ -84,7 +88,7 @@ Value Value::of_backing(Backing backing, const Type& expected) {
     return recorded ? value.with(backing.causes_of(whole, type)) : value;
   }
   if (recorded && backing.values == nullptr) {
-    backing.shape = backing.traces->attribute(backing.instance, backing.path + std::string(kShapeStep));
+    backing.shape = backing.traces->attribute(backing.producer, backing.path + std::string(kShapeStep));
     backing.causes = backing.causes_of(backing.shape, type);
   }
   const Kind kind = type.is(Type::Kind::set) ? Kind::set : json.is_array() ? Kind::list : Kind::map;
@@ -98,14 +102,14 @@ Value Value::of_backing(Backing backing, const Type& expected) {
 Value Value::member(std::string_view key, Json json) const {
   const Backing& outer = *backing();
   if (outer.traces == nullptr) return of_backing({.json = json}, type_.is_collection() ? type_.element() : Type::any());
-  Backing inner{json, outer.traces, outer.instance, with_name(outer.path, key), nullptr, outer.typing};
+  Backing inner{json, outer.traces, outer.producer, with_name(outer.path, key), nullptr, outer.typing};
   if (outer.configured) inner.configured = outer.configured->find(key);
   const ObjectValues* values = outer.values;
   if (values == nullptr) return of_backing(std::move(inner), (is_object() ? data_->structure : type_).attribute(key));
   // What is planned holds where it is known, and else what the state has.
   const Json* known = holds_true(values->after_unknown[key]) ? nullptr : values->after.find(key);
   if (known == nullptr) known = values->before.find(key);
-  if (known == nullptr) return opaque(outer.traces->attribute(outer.instance, inner.path));
+  if (known == nullptr) return opaque(outer.traces->attribute(outer.producer, inner.path));
   inner.json = *known;
   Type type = Type::of_json(values->types[key]);
   if (type.is_vague() && inner.configured) type = inner.configured->type();
@@ -117,7 +121,7 @@ Value Value::item(std::size_t index) const {
   const Json json = outer.json.items()[index];
   if (outer.traces == nullptr) return of_backing({.json = json}, type_.is_collection() ? type_.element() : Type::any());
   std::string path = with_index(outer.path, static_cast<std::int64_t>(index));
-  Backing inner{json, outer.traces, outer.instance, std::move(path), nullptr, outer.typing};
+  Backing inner{json, outer.traces, outer.producer, std::move(path), nullptr, outer.typing};
   if (outer.configured && outer.configured->is_sequence() && outer.configured->length() == length())
     inner.configured = outer.configured->at(index);
   return of_backing(std::move(inner), (is_tuple() ? data_->structure : type_).at(index));

@@ -25,8 +25,8 @@ Trace Trace::join(std::span<const Trace> traces) {
   return arena->add(std::move(parts), kExact);
 }
 
-Trace TraceArena::attribute(InstanceId instance, std::string path) {
-  nodes_.push_back({.arena = this, .instance = instance, .path = std::move(path), .weight = 1});
+Trace TraceArena::attribute(FlowEnd producer, std::string path) {
+  nodes_.push_back({.arena = this, .producer = producer, .path = std::move(path), .weight = 1});
   return Trace(&nodes_.back());
 }
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "schema/id.hpp"
+#include "schema/flow.hpp"
 
 // A *trace* says which attributes a value came from. The evaluator works on the values that Terraform last recorded, so
 // everything is known. But each part of each value carries the answer to "what would make this unknown?":
@@ -36,7 +36,7 @@ class TraceArena;
 struct TraceNode {
   TraceArena* arena = nullptr;
   std::vector<const TraceNode*> parts;  // none in a leaf
-  InstanceId instance;                  // a leaf's attribute
+  FlowEnd producer;                     // a leaf's attribute
   std::string path;
   std::uint32_t weight = 0;  // at least the number of leaves
   std::uint8_t looseness = kExact;
@@ -70,7 +70,7 @@ class Trace {
 
 class TraceArena {
  public:
-  Trace attribute(InstanceId instance, std::string path);
+  Trace attribute(FlowEnd producer, std::string path);
   // Two leaves that are no attribute.
   Trace unresolved();
   Trace impure();

@@ -75,6 +75,8 @@ class Value {
   // For a `terraform_data`, `configured` is an object that gives attributes the evaluated arguments that they copy.
   static Value of_instance(TraceArena& traces, InstanceId instance, const ObjectValues& values, Typing typing,
                            const Value& configured);
+  // One recorded value, which its producer has at `path`.
+  static Value of_attribute(TraceArena& traces, FlowEnd producer, std::string path, Json json);
 
   Kind kind() const { return kind_; }
   Type type() const;

@@ -20,7 +20,7 @@ struct Value::Elements {
 struct Value::Backing {
   Json json;
   TraceArena* traces = nullptr;  // null for a literal
-  InstanceId instance;
+  FlowEnd producer;
   std::string path;
   const ObjectValues* values = nullptr;  // for the instance itself
   Typing typing = Typing::schema;

@@ -59,7 +59,8 @@ CREATE TABLE node_history (
   id     INTEGER NOT NULL,
   kind   TEXT NOT NULL  -- NodeKind: the kind of block
     CHECK (kind = 'resource' OR kind = 'data' OR kind = 'ephemeral' OR kind = 'action' OR kind = 'module'
-           OR kind = 'variable' OR kind = 'local' OR kind = 'output' OR kind = 'provider' OR kind = 'check'),
+           OR kind = 'variable' OR kind = 'local' OR kind = 'output' OR kind = 'provider' OR kind = 'check'
+           OR kind = 'dependency'),
   type   TEXT,
   module INTEGER,       -- the call of the module that declares it; NULL in the root module
   origin TEXT NOT NULL  -- Origin: the input that declared it
@@ -422,12 +423,13 @@ CREATE TABLE consumer_key_history (
   key      TEXT NOT NULL,
   output   TEXT NOT NULL,     -- the name of the output that is read; otherwise empty
   kind     TEXT NOT NULL      -- LinkKind
-    CHECK (kind = 'remote_state' OR kind = 'lookup' OR kind = 'pasted'),
+    CHECK (kind = 'remote_state' OR kind = 'lookup' OR kind = 'pasted' OR kind = 'dependency'),
   evidence TEXT NOT NULL      -- LinkEvidence: what a link by this key rests on
     CHECK (evidence = 'stated' OR evidence = 'backend' OR evidence = 'same outputs'
            OR evidence = 'identifier in an output' OR evidence = 'partial backend' OR evidence = 'identifier'
            OR evidence = 'same object' OR evidence = 'same value' OR evidence = 'variable' OR evidence = 'literal'
-           OR evidence = 'argument' OR evidence = 'state'),
+           OR evidence = 'argument' OR evidence = 'state' OR evidence = 'root' OR evidence = 'name'
+           OR evidence = 'equal identifier' OR evidence = 'equal value' OR evidence = 'equal name'),
   rank     INTEGER NOT NULL,  -- among the keys of one argument, the surest is the lowest
   optional INTEGER NOT NULL,  -- 1 for an output that the reader can do without
   valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,

@@ -22,7 +22,8 @@
 CREATE TEMP VIEW _link_kind (kind, exclusive, orders, warns) AS VALUES
   ('remote_state', 1, 1, 1),
   ('lookup',       1, 1, 1),
-  ('pasted',       0, 0, 0);
+  ('pasted',       0, 0, 0),
+  ('dependency',   1, 1, 1);
 
 -- The rules for each LinkEvidence.
 --   guessed         The reader could as well be reading a state that is not in the store, so what follows is only
@@ -43,7 +44,12 @@ CREATE TEMP VIEW _link_evidence (evidence, guessed, names_state, same_attribute)
   ('variable',                0, 0, 0),
   ('literal',                 0, 0, 0),
   ('argument',                0, 0, 0),
-  ('state',                   0, 0, 0);
+  ('state',                   0, 0, 0),
+  ('root',                    0, 0, 0),
+  ('name',                    0, 0, 0),
+  ('equal identifier',        0, 0, 0),
+  ('equal value',             1, 0, 0),
+  ('equal name',              1, 0, 0);
 
 -- The producer keys that no other workspace has: a common value links nothing. An output is as common as its state.
 -- schema/format_1.sql has its own version of this view, and comes first.

@@ -62,7 +62,7 @@ std::vector<FlowSink::Source> FlowSink::sources_of(const TraceNode* root, const 
     const auto [node, outer] = stack.back();
     stack.pop_back();
     if (node->parts.empty()) {
-      if (!node->unresolved && node->impurity == Impurity::none) found.push_back({node->instance, node->path, outer});
+      if (!node->unresolved && node->impurity == Impurity::none) found.push_back({node->producer, node->path, outer});
     } else if (!seen.emplace(node, outer).second) {
       continue;
     } else if (wide_name != nullptr && is_shareable(*node)) {
