@@ -5,8 +5,8 @@
 
 #include <new>
 
-#include "ingest/read/discovery/file_names.hpp"
 #include "ingest/read/document/bytes.hpp"
+#include "ingest/read/document/file_names.hpp"
 #include "schema/error.hpp"
 
 namespace tfreach::ingest {

@@ -6,9 +6,9 @@
 #include <cstdint>
 #include <set>
 
-#include "ingest/read/discovery/file_names.hpp"
 #include "ingest/read/discovery/grouping.hpp"
 #include "ingest/read/discovery/walk.hpp"
+#include "ingest/read/document/file_names.hpp"
 #include "schema/error.hpp"
 #include "schema/parallel.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "ingest/read/discovery/file_names.hpp"
+#include "ingest/read/document/file_names.hpp"
 
 namespace tfreach::ingest {
 namespace {

@@ -8,7 +8,7 @@
 #include <map>
 #include <set>
 
-#include "ingest/read/discovery/file_names.hpp"
+#include "ingest/read/document/file_names.hpp"
 #include "ingest/read/source/module_files.hpp"
 #include "schema/error.hpp"
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -30,6 +31,7 @@ struct DefinedWorkspace {
   std::string owner;                        // from `tfreach.hcl`, or else CODEOWNERS
   std::vector<StatedInput> inputs;
   std::vector<std::string> evidence;  // why it is taken for a workspace, in words
+  std::set<std::string> stated;       // the keys that `tfreach.hcl` sets
 };
 
 struct Estate {
@@ -38,6 +40,7 @@ struct Estate {
   std::string revision;                      // the commit that is checked out; empty outside Git
   std::vector<DefinedWorkspace> workspaces;  // in the order of their names, which are unique
   std::vector<std::string> notices;          // about what was passed over, or could not be settled
+  std::vector<std::string> ignored;          // the patterns of directories that `tfreach.hcl` leaves out
 };
 
 // Runs nothing. Throws an Error if there is no such directory, or for a fault in its `tfreach.hcl`.

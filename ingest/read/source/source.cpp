@@ -6,8 +6,8 @@
 #include <map>
 #include <utility>
 
-#include "ingest/language/hcl/lookup.hpp"
 #include "ingest/language/text/paths.hpp"
+#include "ingest/read/source/backend_block.hpp"
 #include "ingest/read/source/declarations.hpp"
 #include "ingest/read/source/disagreement.hpp"
 #include "ingest/read/source/module_tree.hpp"
@@ -18,25 +18,6 @@ namespace tfreach::ingest {
 namespace {
 
 constexpr std::size_t kMaxWarningsOfKind = 10;
-
-void add_setting(const std::string& name, const hcl::Expr& value, Backend& backend) {
-  if (const std::string_view text = hcl::literal_text(&value); !text.empty()) backend.settings[name] = text;
-  for (std::size_t i = 0; value.kind == hcl::ExprKind::object && i < value.operands.size(); i += 2) {
-    add_setting(name + "." + value.operands[i].text, value.operands[i + 1], backend);
-  }
-}
-
-void add_settings(const std::string& prefix, const hcl::Body& body, Backend& backend) {
-  for (const hcl::Attribute& attribute : body.attributes)
-    add_setting(prefix + attribute.name, *attribute.expr, backend);
-  for (const hcl::Block& block : body.blocks) add_settings(prefix + block.type + ".", block.body, backend);
-}
-
-Backend read_backend(const hcl::Block& block) {
-  Backend backend{.type = block.labels.empty() ? block.type : block.labels.front()};
-  add_settings("", block.body, backend);
-  return backend;
-}
 
 // Builds a configuration from the source, with the plan's modules where there is none.
 class Merger {

@@ -1,4 +1,4 @@
-#include "ingest/read/discovery/file_names.hpp"
+#include "ingest/read/document/file_names.hpp"
 
 #include <algorithm>
 #include <initializer_list>
