@@ -24,6 +24,7 @@ enum class Repetition { single, enabled, count, for_each };
 // What a reference to a block gives, from the values of its instances.
 Value collect_instances(Repetition repetition, const std::vector<std::pair<InstanceKey, Value>>& instances);
 
+class Extension;
 struct Scope;
 
 // The instances of one module call.
@@ -44,7 +45,8 @@ struct Scope {
   std::map<std::string, CallInstances, std::less<>> calls;
   // What is the same for every instance and element, so that 10,000 readers evaluate a splat once.
   std::unordered_map<const hcl::Expr*, Value> invariants;
-  std::string_view directory;  // `path.module`; empty if it is not known
+  std::string_view directory;      // `path.module`; empty if it is not known
+  Extension* extension = nullptr;  // null for Terraform
 };
 
 // `module.NAME` as a whole. All its outputs must have been evaluated.

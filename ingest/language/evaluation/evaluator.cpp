@@ -9,6 +9,7 @@
 #include "ingest/language/evaluation/conditional.hpp"
 #include "ingest/language/evaluation/constraint.hpp"
 #include "ingest/language/evaluation/templates.hpp"
+#include "ingest/language/extension.hpp"
 #include "ingest/language/functions/function.hpp"
 
 namespace tfreach::ingest {
@@ -204,10 +205,16 @@ Value Evaluator::compute(const Expr& expr) {
     case ExprKind::variable:
     case ExprKind::splat_item: {
       const Value* value = bound(expr.kind == ExprKind::variable ? expr.text : kSplatItem);
-      return value != nullptr ? *value : Value::error();
+      if (value != nullptr) return *value;
+      return scope_.extension != nullptr ? scope_.extension->variable(expr.text) : Value::error();
     }
     case ExprKind::attribute: return traverse(expr);
-    case ExprKind::index: return index_into(evaluate(expr.operands[0]), evaluate(expr.operands[1]));
+    case ExprKind::index: {
+      const Value collection = evaluate(expr.operands[0]);
+      const Value key = evaluate(expr.operands[1]);
+      if (auto part = extended_part(collection, key)) return std::move(*part);
+      return index_into(collection, key);
+    }
     case ExprKind::splat: return splat(expr);
     case ExprKind::parentheses: return evaluate(expr.operands[0]);
     case ExprKind::tuple: return Value::tuple(evaluate_operands(expr));
@@ -251,6 +258,10 @@ bool Evaluator::is_root(const Expr& expr, std::string_view name) {
 Value Evaluator::traverse(const Expr& expr) {
   const Expr& object = expr.operands[0];
   if (object.kind == ExprKind::variable && bound(object.text) == nullptr) return named(object.text, expr.text);
+  if (scope_.extension != nullptr) {
+    const Value whole = evaluate(object);
+    return extended_part(whole, Value::string(expr.text)).value_or(attribute_of(whole, expr.text));
+  }
   if (object.kind == ExprKind::attribute) {
     const Expr& root = object.operands[0];
     if (is_root(root, "resource")) return named(object.text, expr.text);
@@ -260,7 +271,12 @@ Value Evaluator::traverse(const Expr& expr) {
   return attribute_of(evaluate(object), expr.text);
 }
 
+std::optional<Value> Evaluator::extended_part(const Value& whole, const Value& key) const {
+  return scope_.extension != nullptr && whole.is(Kind::opaque) ? scope_.extension->part_of(whole, key) : std::nullopt;
+}
+
 Value Evaluator::named(const std::string& root, const std::string& name) {
+  if (scope_.extension != nullptr) return scope_.extension->member(root, name);
   if ((root == "terraform" || root == "tofu") && name == "workspace" && context_.workspace)
     return Value::string(*context_.workspace);
   if (root == "path" && name == "root") return Value::string(".");
@@ -410,6 +426,8 @@ Value Evaluator::function(const Expr& expr) {
     arguments.pop_back();
     for (Value& item : last.bare().items()) arguments.push_back(std::move(item));
   }
+  if (const auto result = scope_.extension != nullptr ? scope_.extension->call(expr, arguments) : std::nullopt)
+    return result->with(expanded, Refinement::untyped());
   return call(find_any_function(expr.text), arguments, context_).with(expanded, Refinement::untyped());
 }
 

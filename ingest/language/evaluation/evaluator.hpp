@@ -31,6 +31,7 @@ class Evaluator {
   const Value* bound(std::string_view name);
   bool is_root(const hcl::Expr& expr, std::string_view name);
   Value traverse(const hcl::Expr& expr);
+  std::optional<Value> extended_part(const Value& whole, const Value& key) const;
   Value named(const std::string& root, const std::string& name);
   std::optional<Value> module_output(const hcl::Expr& expr);
   Value splat(const hcl::Expr& expr);

@@ -25,7 +25,9 @@ enum class Context {
   check,
   settings,
   values,
-  plain
+  plain,
+  terragrunt,
+  terragrunt_settings
 };
 
 struct BlockType {
@@ -71,6 +73,15 @@ constexpr BlockType kBlockTypes[] = {
     {Context::settings, "cloud", 0, Context::settings},
     {Context::settings, "workspaces", 0, Context::settings},
     {Context::settings, "required_providers", 0, Context::settings},
+    {Context::terragrunt, "locals", 0, Context::plain},
+    {Context::terragrunt, "terraform", 0, Context::terragrunt_settings},
+    {Context::terragrunt, "include", 1, Context::plain},
+    {Context::terragrunt, "dependency", 1, Context::plain},
+    {Context::terragrunt, "dependencies", 0, Context::plain},
+    {Context::terragrunt, "remote_state", 0, Context::plain},
+    {Context::terragrunt, "generate", 1, Context::plain},
+    {Context::terragrunt, "feature", 1, Context::plain},
+    {Context::terragrunt_settings, "extra_arguments", 1, Context::plain},
 };
 
 constexpr std::string_view kCommentKey = "//";
@@ -117,6 +128,11 @@ bool has_providers_schema(Context context) { return context == Context::resource
 
 std::optional<BlockType> find_block_type(Context parent, std::string_view name, const Expr& value) {
   if (name == "dynamic" && !is_dynamic_block(value)) return std::nullopt;
+  // Terragrunt's `include` may go without its label.
+  if (const Expr* path = parent == Context::terragrunt && name == "include" ? find_member(value, "path") : nullptr;
+      path != nullptr && path->kind == ExprKind::string) {
+    return BlockType{parent, name, 0, Context::plain};
+  }
   for (const BlockType& type : kBlockTypes) {
     if (type.parent == parent && type.name == name) return type;
   }
@@ -238,6 +254,12 @@ Body parse_json_attributes(std::string_view text) {
   const Expr root = parse_json_value(text);
   if (root.kind != ExprKind::object) throw SyntaxError("expected an object", root.range.begin);
   return BodyReader(text).read(root, Context::values);
+}
+
+Body parse_json_terragrunt(std::string_view text) {
+  const Expr root = parse_json_value(text);
+  if (root.kind != ExprKind::object) throw SyntaxError("expected an object", root.range.begin);
+  return BodyReader(text).read(root, Context::terragrunt);
 }
 
 }  // namespace tfreach::hcl

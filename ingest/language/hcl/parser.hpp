@@ -34,6 +34,9 @@ std::vector<Block> json_blocks_of(const Attribute& attribute);
 // A var file in the JSON syntax: every key is an attribute, and no string is a template.
 Body parse_json_attributes(std::string_view text);
 
+// A `terragrunt.hcl.json`, or a file that one includes.
+Body parse_json_terragrunt(std::string_view text);
+
 // One expression, which may run over several lines.
 Expr parse_expression(std::string_view text);
 

@@ -26,15 +26,6 @@ bool holds_source(const fs::path& directory) {
   return false;
 }
 
-fs::path top_of_checkout(const fs::path& root, const std::string& searched) {
-  std::error_code error;
-  for (fs::path above = root; above.has_relative_path(); above = above.parent_path()) {
-    if (fs::exists(above / ".git", error)) return above;
-  }
-  const fs::path top = fs::canonical(searched, error);
-  return !error && is_within(root, top) ? top : root;
-}
-
 std::map<std::string, std::string> texts_by_key(const hcl::Expr* object) {
   std::map<std::string, std::string> texts;
   for (std::size_t i = 0; object != nullptr && i + 1 < object->operands.size(); i += 2) {
@@ -44,6 +35,15 @@ std::map<std::string, std::string> texts_by_key(const hcl::Expr* object) {
 }
 
 }  // namespace
+
+fs::path top_of_checkout(const fs::path& root, const std::string& searched) {
+  std::error_code error;
+  for (fs::path above = root; above.has_relative_path(); above = above.parent_path()) {
+    if (fs::exists(above / ".git", error)) return above;
+  }
+  const fs::path top = fs::canonical(searched, error);
+  return !error && is_within(root, top) ? top : root;
+}
 
 bool is_within(const fs::path& path, const fs::path& directory) {
   return std::mismatch(directory.begin(), directory.end(), path.begin(), path.end()).first == directory.end();

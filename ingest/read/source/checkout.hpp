@@ -62,6 +62,9 @@ class Checkout {
   std::map<std::filesystem::path, std::map<std::string, DataFiles::Kind>> omitted_;
 };
 
+// The Git repository that holds `root`; or else `searched`, if that does; or else `root`.
+std::filesystem::path top_of_checkout(const std::filesystem::path& root, const std::string& searched);
+
 // Whether it is the directory or lies in it, by their names alone.
 bool is_within(const std::filesystem::path& path, const std::filesystem::path& directory);
 

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "ingest/read/terragrunt/unit_reading.hpp"
+
+namespace tfreach::ingest {
+
+// Where the module that a unit runs is. The paths are absolute.
+struct UnitLocation {
+  std::string module;   // the unit's own directory if it has no source; empty if it is not known or not installed
+  std::string working;  // Terragrunt's copy of it, in which `init` has installed the modules that it calls; or empty
+};
+
+// Reports why, where there is no module.
+UnitLocation locate_module(const UnitConfig& config, UnitReading& reading);
+
+}  // namespace tfreach::ingest

@@ -1,0 +1,87 @@
+#include "ingest/read/terragrunt/unit_files.hpp"
+
+#include <xxhash.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "ingest/language/text/paths.hpp"
+#include "ingest/read/document/bytes.hpp"
+#include "ingest/read/source/checkout_files.hpp"
+#include "schema/error.hpp"
+
+namespace tfreach::ingest {
+
+namespace fs = std::filesystem;
+
+UnitFiles::UnitFiles(const std::string& directory) : top_(top_of_checkout(directory, "")) { observe(top_); }
+
+bool UnitFiles::holds(const std::string& path) const { return is_within(fs::path(path), fs::path(top_)); }
+
+DataFiles::Kind UnitFiles::kind_of(const std::string& path) {
+  const auto [entry, is_new] = kinds_.try_emplace(path);
+  if (is_new) {
+    entry->second = look_at(path);
+    observe(std::to_string(static_cast<int>(entry->second)) + path);
+  }
+  return entry->second;
+}
+
+// A pipe or a device stays unknown, since reading one could block for ever.
+DataFiles::Kind UnitFiles::look_at(const std::string& path) const {
+  using enum DataFiles::Kind;
+  if (!holds(path) || kinds_.size() > kMaxDataEntries) return unknown;
+  std::error_code error;
+  const fs::path real = fs::weakly_canonical(path, error);
+  if (error || !Checkout::Layout{.areas = {{top_, top_}}}.may_open(real)) return unknown;
+  switch (fs::status(real, error).type()) {
+    case fs::file_type::regular: return file;
+    case fs::file_type::directory: return directory;
+    case fs::file_type::not_found: return absent;
+    default: return unknown;
+  }
+}
+
+const std::string* UnitFiles::read(const std::string& path) {
+  if (kind_of(path) != DataFiles::Kind::file) return nullptr;
+  const auto [entry, is_new] = texts_.try_emplace(path);
+  std::optional<std::string>& bytes = entry->second;
+  if (is_new) {
+    try {
+      bytes_read_ += bytes.emplace(read_bytes(path, std::min(kMaxDataFileBytes, kMaxDataBytes - bytes_read_))).size();
+    } catch (const WorkspaceError&) {
+      bytes.reset();
+    }
+    observe(bytes ? "read " + *bytes : "not read");
+  }
+  return bytes ? &*bytes : nullptr;
+}
+
+std::optional<std::vector<std::string>> UnitFiles::list(const std::string& path) {
+  if (kind_of(path) != DataFiles::Kind::directory) return std::nullopt;
+  std::vector<std::string> names;
+  std::error_code error;
+  for (fs::directory_iterator next(path, error), end; !error && next != end; next.increment(error)) {
+    if (names.size() == kMaxDataEntries) return std::nullopt;
+    names.push_back(next->path().filename());
+  }
+  if (error) return std::nullopt;
+  std::sort(names.begin(), names.end());
+  std::string all;
+  for (const std::string& name : names) all.append(name).push_back('/');
+  observe(all);
+  return names;
+}
+
+void UnitFiles::observe(std::string_view fact) {
+  const XXH128_hash_t hash = XXH3_128bits(fact.data(), fact.size());
+  observed_.append(reinterpret_cast<const char*>(&hash), sizeof hash);
+}
+
+std::string FilesFrom::absolute(const std::string& path) const { return path_from(directory_, path); }
+
+std::string path_from(const std::string& directory, const std::string& path) {
+  return text::join_paths(path.starts_with('/') ? "" : directory, path);
+}
+
+}  // namespace tfreach::ingest
