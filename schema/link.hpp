@@ -1,7 +1,9 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
+#include "schema/address.hpp"
 #include "schema/enum_names.hpp"
 #include "schema/flow.hpp"
 
@@ -69,6 +71,17 @@ struct ConsumerKey {
   int rank = 0;           // of several keys for one argument, the lowest that finds a producer makes the link
   std::string output;     // the name of an output that is read, whose `key` is its state's
   bool optional = false;  // the reader can do without that output
+};
+
+// The `output` of a reader that may use any. Each output has the keys of its state's location under this name too.
+inline constexpr const char* kEveryOutput = "*";
+
+// A reader of remote state that the source gives and no plan or state holds. It is no instance.
+struct UnreadReader {
+  Address address;  // with the keys that are known
+  NodeId node;
+  std::string location;           // of the state, with a `?` for each part that is not known
+  std::vector<ConsumerKey> keys;  // whose `consumer` is not set
 };
 
 }  // namespace tfreach

@@ -63,6 +63,7 @@ struct Snapshot : Provenance {
   std::vector<Condition> conditions;
   std::vector<ProducerKey> producer_keys;
   std::vector<ConsumerKey> consumer_keys;
+  std::vector<UnreadReader> unread_readers;
   std::vector<Warning> warnings;
   std::vector<Observation> observations;
 };

@@ -25,6 +25,9 @@ std::vector<std::string> paths_in(const Snapshot& snapshot) {
   for (const Flow& flow : snapshot.flows) paths.insert({flow.attribute, flow.argument});
   for (const ProducerKey& key : snapshot.producer_keys) paths.insert(key.attribute);
   for (const ConsumerKey& key : snapshot.consumer_keys) paths.insert(key.argument);
+  for (const UnreadReader& reader : snapshot.unread_readers) {
+    for (const ConsumerKey& key : reader.keys) paths.insert(key.argument);
+  }
   return {paths.begin(), paths.end()};
 }
 

@@ -30,6 +30,9 @@ Ids number_addresses(const Snapshot& snapshot, std::vector<std::string>& address
   }
   for (std::size_t i = 0; i < ids.wide_values.size(); ++i)
     uses.emplace_back(snapshot.wide_values[i], &ids.wide_values[i]);
+  ids.unread_readers.resize(snapshot.unread_readers.size());
+  for (std::size_t i = 0; i < ids.unread_readers.size(); ++i)
+    uses.emplace_back(to_string(snapshot.unread_readers[i].address), &ids.unread_readers[i]);
 
   std::sort(uses.begin(), uses.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
   for (auto& [text, id] : uses) {

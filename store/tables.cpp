@@ -196,9 +196,24 @@ void fill_producer_keys(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
 }
 
 void fill_consumer_keys(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
-  for (const ConsumerKey* key : ordered_by(snapshot.consumer_keys, &ConsumerKey::rank)) {
-    rows.add({ids.instances.at(key->consumer), key->argument, key->key, key->output, key->kind, key->evidence,
-              key->rank, key->optional});
+  const auto add = [&](const Field& consumer, const ConsumerKey& key) {
+    rows.add({consumer, key.argument, key.key, key.output, key.kind, key.evidence, key.rank, key.optional});
+  };
+  for (const ConsumerKey* key : ordered_by(snapshot.consumer_keys, &ConsumerKey::rank))
+    add(ids.instances.at(key->consumer), *key);
+  for (std::size_t i = 0; i < snapshot.unread_readers.size(); ++i) {
+    for (const ConsumerKey& key : snapshot.unread_readers[i].keys) add(ids.unread_readers.at(i), key);
+  }
+}
+
+void fill_state_readers(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  for (const ConsumerKey& key : snapshot.consumer_keys) {
+    if (key.kind != LinkKind::remote_state) continue;
+    rows.add({ids.instances.at(key.consumer), ids.nodes.at(snapshot.instances.at(key.consumer).node), Field()});
+  }
+  for (std::size_t i = 0; i < snapshot.unread_readers.size(); ++i) {
+    const UnreadReader& reader = snapshot.unread_readers[i];
+    rows.add({ids.unread_readers.at(i), ids.nodes.at(reader.node), reader.location});
   }
 }
 
@@ -306,6 +321,7 @@ const std::vector<HistoryTable>& history_tables() {
        {"kind", "evidence", "rank", "optional"},
        fill_consumer_keys,
        kDescribesState},
+      {"state_reader_history", {"id"}, {"node", "unread"}, fill_state_readers, kDescribesState},
   };
   return tables;
 }

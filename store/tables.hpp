@@ -17,6 +17,7 @@ struct Ids {
   std::vector<Field> modules;  // for each node, the call of its module; null in the root module
   std::vector<Field> instances;
   std::vector<Field> wide_values;
+  std::vector<Field> unread_readers;
 
   Field of(const FlowEnd& end) const;
 };

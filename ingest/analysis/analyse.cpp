@@ -84,6 +84,7 @@ Snapshot snapshot_of(const Workspace& workspace, const Secrets& secrets, Finding
   snapshot.conditions = std::move(found.conditions);
   snapshot.producer_keys = std::move(found.links.producer_keys);
   snapshot.consumer_keys = std::move(found.links.consumer_keys);
+  snapshot.unread_readers = std::move(found.links.unread_readers);
   for (const ReadWarning& warning : workspace.warnings) {
     snapshot.warnings.push_back(
         {warning.code, with_excerpt(warning.message, warning.line.get(), secrets), warning.nodes});
@@ -108,6 +109,7 @@ Snapshot analyse(const Workspace& workspace, const ProviderFacts& all_facts, boo
   StoredValues stored = choose_stored_values(workspace, secrets);
   ValueFlow flow = trace_flows(workspace, facts, graph, stored);
   LinkKeys links = find_link_keys(workspace, secrets, stored, flow);
+  link_unread_states(workspace, facts, graph, links);
   MoveAudit moves = audit_moves(workspace, secrets, stored, flow.flows);
   return scrub(
       snapshot_of(workspace, secrets,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <utility>
 #include <vector>
 
 #include "schema/conventions.hpp"
@@ -62,8 +63,6 @@ std::string setting(const Backend& backend, std::string_view name, const char* f
   const auto found = backend.settings.find(std::string(name));
   return found == backend.settings.end() ? fallback : found->second;
 }
-
-bool is_unknown(std::string_view value) { return value.starts_with(kUnknownSetting); }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
@@ -156,7 +155,7 @@ void take_workspace_from_folder(Backend& reader) {
   const std::string prefix = normal_path(setting(reader, "workspace_key_prefix", layout->mark)) + "/";
   const std::string key = setting(reader, "key");
   const std::size_t end = key.find('/', prefix.size());
-  if (!key.starts_with(prefix) || end == kNotFound || is_unknown(key)) return;
+  if (!key.starts_with(prefix) || end == kNotFound) return;
   reader.settings[kWorkspaceSetting] = key.substr(prefix.size(), end - prefix.size());
   reader.settings["key"] = key.substr(end + 1);
 }
@@ -173,16 +172,19 @@ StateLocation locate_by_layout(const Backend& backend, const Layout& layout) {
   for (const Part& part : layout.parts) {
     if (part.name.empty()) break;
     std::string value = setting(backend, part.name);
-    if (part.name == "address" && !is_unknown(value)) value = without_credentials(value, true);
-    if (part.name == "conn_str" && !is_unknown(value)) value = database_of(value);
+    // The question mark of a URL starts its query.
+    const bool is_url = part.name == "address" || part.name == "conn_str";
+    const bool is_known = is_url ? value != kUnknownSetting : !is_unknown(value);
+    if (part.name == "address" && is_known) value = without_credentials(value, true);
+    if (part.name == "conn_str" && is_known) value = database_of(value);
     if (layout.naming == Naming::suffix && (part.name == "key" || part.name == "path"))
       take_workspace_from_suffix(layout.mark, value, location);
     value = normal_path(value);
     without_defaults += "/" + value;
-    location.certain = location.certain && !value.empty() && !is_unknown(value);
-    location.file = value.empty() || is_unknown(value) ? "" : backend.type + ":" + value;
+    location.certain = location.certain && !value.empty() && is_known;
+    location.file = value.empty() || !is_known ? "" : backend.type + ":" + value;
     if (value.empty()) value = part.fallback == nullptr ? kUnknownSetting : setting(backend, part.name, part.fallback);
-    location.complete = location.complete && !is_unknown(value);
+    location.complete = location.complete && is_known && value != kUnknownSetting;
     if (layout.naming == Naming::folder || layout.naming == Naming::prefixed)
       location.folder_at = location.store.size();
     if (!value.empty() || layout.naming != Naming::folder) location.store += "/" + value;
@@ -205,6 +207,7 @@ StateLocation locate_remote(const Backend& backend) {
                          .prefix = setting(backend, "workspaces.prefix"),
                          .complete = !organization.empty() && !is_unknown(organization)};
   const std::string selected = setting(backend, kWorkspaceSetting);
+  location.bucket_end = location.store.size();
   location.certain = location.complete && (!location.workspace.empty() || !location.prefix.empty());
   if (location.workspace.empty() && !selected.empty()) location.workspace = remote_name(location, selected);
   if (!location.workspace.empty()) location.file = "remote:" + location.workspace;
@@ -246,7 +249,7 @@ std::string state_in_bucket(const Backend& backend, std::string_view cli_workspa
   if (layout == nullptr || (layout->bucket_parts == 0 && backend.type != "consul")) return {};
   const std::string whole = location.folder_at == 0 ? location.store : to_string(location);
   const std::string path = normal_path(whole.substr(std::max(location.bucket_end, whole.find('/'))));
-  if (path.find(kUnknownSetting) != kNotFound) return {};
+  if (is_unknown(path)) return {};
   if (backend.type == "gcs") return normal_path(path + "/" + name + ".tfstate");
   const bool has_suffix = layout->naming == Naming::suffix && location.workspace != "default";
   return has_suffix ? path + layout->mark + location.workspace : path;
@@ -268,11 +271,17 @@ Backend backend_read_by(std::string_view type, const Json& values) {
   }
   Backend backend{.type = std::string(values["backend"].text())};
   add_backend_settings(backend, values["config"]);
-  const std::string_view workspace = values["workspace"].text();
-  backend.settings[kWorkspaceSetting] = workspace.empty() ? "default" : workspace;
+  backend.settings[kWorkspaceSetting] = values["workspace"].text();
+  return as_read(std::move(backend));
+}
+
+Backend as_read(Backend backend) {
+  if (setting(backend, kWorkspaceSetting).empty()) backend.settings[kWorkspaceSetting] = "default";
   take_workspace_from_folder(backend);
   return backend;
 }
+
+bool is_unknown(std::string_view text) { return text.find(kUnknownSetting) != kNotFound; }
 
 bool is_remote(const StateLocation& location) { return location.store.starts_with("remote:"); }
 

@@ -23,8 +23,11 @@ struct StateLocation {
   std::string former_store;    // how release 1.0.0 spelt `store`, for the backends whose defaults it left out
 };
 
-// Stands for a setting that is not known, or for the start of one: `?/network.tfstate`.
+// Stands for a setting that is not known, or for a part of one: `?/network.tfstate`.
 inline constexpr const char* kUnknownSetting = "?";
+
+// Whether a setting or a location has such a part.
+bool is_unknown(std::string_view text);
 
 // `directory` is the root module's, from which the paths of the local backend start.
 StateLocation locate_state(const Backend& backend, std::string_view directory);
@@ -36,6 +39,9 @@ std::string state_in_bucket(const Backend& backend, std::string_view cli_workspa
 
 // The backend that a `terraform_remote_state` or a `tfe_outputs` names in its values.
 Backend backend_read_by(std::string_view type, const Json& values);
+
+// The same, from the settings of a `terraform_remote_state` as they are written.
+Backend as_read(Backend backend);
 
 // Adds the scalars of a backend's configuration, with nested ones as `workspaces.name`.
 void add_backend_settings(Backend& backend, const Json& value, const std::string& name = {});

@@ -2,7 +2,7 @@
 -- workspace that it fits, or neither.
 WITH reader AS MATERIALIZED (
   SELECT named.id, workspace, address, inputs LIKE '%source%' AS has_source,
-         (SELECT value FROM _attribute WHERE instance = named.id AND path = 'config') AS location
+         (SELECT location FROM _read_location WHERE reader = named.id) AS location
   FROM json_each(:readers) AS given CROSS JOIN _named AS named ON named.id = given.value
   CROSS JOIN _export AS export ON export.id = named.id >> 32 << 32)
 SELECT reader.*, '' AS output, '' AS candidate FROM reader

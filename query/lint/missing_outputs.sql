@@ -22,5 +22,5 @@ SELECT workspace, address, file, line, argument, is_pending,
        (SELECT name FROM workspace WHERE id = producer >> 32) AS producer_workspace
 FROM missing
 CROSS JOIN _named AS named ON named.id = consumer
-CROSS JOIN _instance AS instance ON instance.id = consumer
-CROSS JOIN _node AS node ON node.id = instance.node;
+CROSS JOIN _state_reader AS reader ON reader.id = consumer
+CROSS JOIN _node AS node ON node.id = reader.node;

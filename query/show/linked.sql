@@ -1,5 +1,6 @@
 -- What the :instances and :nodes take from other workspaces, and what those take from them.
-WITH subject(id) AS MATERIALIZED (SELECT value FROM json_each(:nodes) UNION SELECT value FROM json_each(:instances)),
+WITH subject(id) AS MATERIALIZED (SELECT value FROM json_each(:nodes) UNION SELECT value FROM json_each(:instances)
+  UNION SELECT _state_reader.id FROM json_each(:nodes) AS given CROSS JOIN _state_reader ON node = given.value WHERE unread IS NOT NULL),
 found AS (
   SELECT consumer, argument, producer, attribute, kind FROM subject CROSS JOIN _link ON consumer = subject.id
   UNION

@@ -418,7 +418,7 @@ DROP TABLE offer_history;
 CREATE INDEX producer_by_key ON producer_key_history (key, output);
 
 CREATE TABLE consumer_key_history (
-  consumer INTEGER NOT NULL,  -- an instance
+  consumer INTEGER NOT NULL,  -- an instance, or a reader in state_reader_history
   argument TEXT NOT NULL,     -- empty for a remote state as a whole
   key      TEXT NOT NULL,
   output   TEXT NOT NULL,     -- the name of the output that is read; otherwise empty
@@ -454,6 +454,19 @@ SELECT consumer, argument, substr(key, bar + 1), substr(key, 1, max(bar - 1, 0))
 FROM (SELECT *, iif(kind = 'remote_state', instr(key, '|'), 0) AS bar FROM piece) AS own;
 DROP TABLE want_history;
 CREATE INDEX consumer_by_key ON consumer_key_history (key, output);
+
+-- Each reader of remote state. Most are instances; one that no plan or state holds has only its address and this row.
+CREATE TABLE state_reader_history (
+  id     INTEGER NOT NULL,
+  node   INTEGER NOT NULL,
+  unread TEXT,  -- for one that is no instance, the location of the state that the source makes it read
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
+  PRIMARY KEY (id, valid_to)
+) WITHOUT ROWID;
+INSERT INTO state_reader_history
+SELECT id, node, NULL, valid_to, valid_from FROM instance_history
+WHERE deposed = '' AND id IN (SELECT consumer FROM consumer_key_history WHERE kind = 'remote_state');
+CREATE INDEX state_reader_by_node ON state_reader_history (node, valid_to);
 
 -- Links that no workspace's own exports give. They are kept by name, so either end may be ingested later.
 ALTER TABLE stated_link RENAME TO old;

@@ -30,8 +30,8 @@ FROM _named AS named JOIN _argument AS argument ON argument.node = named.id;
 
 -- A remote-state reader depends on each output that it takes from another workspace.
 CREATE TEMP VIEW _remote_edge AS
-SELECT instance.node AS dependent, link.producer AS dependency, link.argument
-FROM _link AS link JOIN _instance AS instance ON instance.id = link.consumer
+SELECT reader.node AS dependent, link.producer AS dependency, link.argument
+FROM _link AS link JOIN _state_reader AS reader ON reader.id = link.consumer
 WHERE link.kind = 'remote_state' AND link.consumer >> 32 <> link.producer >> 32;
 
 -- A data source depends on the resource of another workspace that it looks up.
@@ -53,13 +53,13 @@ FROM _edge AS edge JOIN _named a ON a.id = edge.dependent JOIN _named b ON b.id 
 UNION ALL
 SELECT a.workspace, a.address, b.workspace, b.address, 0, 1
 FROM _link AS link
-JOIN _instance AS instance ON instance.id = link.consumer
-JOIN _named a ON a.id = instance.node
+JOIN _state_reader AS reader ON reader.id = link.consumer
+JOIN _named a ON a.id = reader.node
 JOIN _named b ON b.id = link.producer
 WHERE link.kind = 'remote_state'
   -- One row for all the instances of a reader, without the DISTINCT that would keep filters out of this view.
-  AND NOT EXISTS (SELECT 1 FROM _instance sibling CROSS JOIN _link other ON other.consumer = sibling.id
-                  WHERE sibling.node = instance.node AND other.kind = 'remote_state' AND other.producer = link.producer
+  AND NOT EXISTS (SELECT 1 FROM _state_reader sibling CROSS JOIN _link other ON other.consumer = sibling.id
+                  WHERE sibling.node = reader.node AND other.kind = 'remote_state' AND other.producer = link.producer
                     AND (other.consumer, other.argument) < (link.consumer, link.argument))
 UNION ALL
 SELECT a.workspace, a.address, b.workspace, b.address, 0, 1

@@ -103,8 +103,14 @@ SELECT workspace.id AS workspace, consumer, argument, 'name:' || stated_link.pro
 FROM workspace
 CROSS JOIN stated_link ON stated_link.workspace = workspace.name
 CROSS JOIN _state_read ON consumer BETWEEN workspace.id << 32 AND (workspace.id << 32) + 0xffffffff
-CROSS JOIN _instance AS instance ON instance.id = consumer
-CROSS JOIN address ON address.id IN (instance.id, instance.node) AND address.text = stated_link.reader;
+CROSS JOIN _state_reader AS own ON own.id = consumer
+CROSS JOIN address ON address.id IN (own.id, own.node) AND address.text = stated_link.reader;
+
+-- Where each remote-state reader says that its state is.
+CREATE TEMP VIEW _read_location AS
+SELECT id AS reader, unread IS NOT NULL AS is_unread,
+       coalesce(unread, (SELECT value FROM _attribute WHERE instance = own.id AND path = 'config')) AS location
+FROM _state_reader AS own;
 
 -- What should be a link and is not.
 CREATE TEMP VIEW _unresolved AS
@@ -130,7 +136,7 @@ WHERE CASE
                   WHERE consumer = own.consumer AND argument = own.argument
                     AND (+key = own.key OR own.kind IN (SELECT kind FROM _link_kind WHERE exclusive)));
 
--- The readers that may be reading any workspace: those with no producer, and those that their export has not read.
+-- The readers that may be reading any workspace: those with no producer, and those that release 1.0.0 left without keys.
 CREATE TEMP VIEW _unlinked_reader AS
 SELECT consumer FROM _state_read AS reader
 WHERE argument = '' AND NOT EXISTS (SELECT 1 FROM _state_link WHERE consumer = reader.consumer)
@@ -162,7 +168,7 @@ WHERE role <> 'value' AND +role = 'own' AND +valid_to BETWEEN 1 AND (SELECT time
 
 CREATE TEMP VIEW links (  -- What a workspace takes from another, and each pasted id, also within one workspace.
   workspace,
-  consumer,           -- the instance that reads or holds it
+  consumer,           -- the instance that reads or holds it, or a reader that only the source gives
   argument,           -- `outputs.NAME`, an attribute that a data source read, or an argument with a pasted id
   producer_workspace,
   producer,           -- an output, or a managed instance
@@ -183,7 +189,7 @@ CREATE TEMP VIEW unresolved_links (  -- Readers and identifiers for which no sin
   candidates          -- a JSON array of the workspaces that it may be; for a missing output, the one that it is
 ) AS
 SELECT workspace.name, address.text, nullif(argument, ''), kind, reason,
-       iif(kind = 'remote_state', (SELECT value FROM _attribute WHERE instance = consumer AND path = 'config'), key),
+       iif(kind = 'remote_state', (SELECT location FROM _read_location WHERE reader = consumer), key),
        (SELECT json_group_array(name) FROM (
           SELECT name FROM workspace WHERE id IN (
             SELECT producer >> 32 FROM _state_link WHERE reason = 'missing-output' AND consumer = own.consumer
@@ -198,12 +204,14 @@ CROSS JOIN address ON address.id = consumer;
 
 CREATE TEMP VIEW _link_warning AS
 SELECT consumer,
-       CASE reason WHEN 'missing-output' THEN reason ELSE reason || '-reader' END AS code,
+       CASE WHEN reason = 'missing-output' THEN reason
+            WHEN reason = 'unresolved' AND (SELECT is_unread FROM _read_location WHERE reader = consumer) THEN 'unread-state'
+            ELSE reason || '-reader' END AS code,
        (SELECT text FROM address WHERE id = consumer) || CASE reason
          WHEN 'missing-output' THEN ' uses ' || argument || ', which the workspace that it reads does not have'
          WHEN 'ambiguous' THEN rtrim('.' || argument, '.')
               || ' matches several workspaces, and is linked to none: `tfreach link` lists them'
-         ELSE ' reads ' || coalesce((SELECT value FROM _attribute WHERE instance = consumer AND path = 'config'), 'a state')
+         ELSE ' reads ' || coalesce((SELECT location FROM _read_location WHERE reader = consumer), 'a state')
               || ', which no workspace in the store is known to write: ingest it, or name it with `tfreach link`'
        END AS message
 FROM _unresolved WHERE kind IN (SELECT kind FROM _link_kind WHERE warns);

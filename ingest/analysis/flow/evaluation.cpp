@@ -94,7 +94,50 @@ class Evaluation {
     return std::move(done_);
   }
 
+  std::vector<NodeId> visit(const std::vector<NodeId>& nodes, const InstanceVisitor& visitor) && {
+    if (!has_input(workspace_, Origin::source)) return nodes;
+    root_.directory = workspace_.configuration.modules[0].directory;
+    scopes_[0].push_back(&root_);
+    assumes_instances_ = true;
+    const std::vector<NodeId> found = graph_.with_dependencies(nodes);
+    const std::set<NodeId> needed(found.begin(), found.end());
+    std::set<NodeId> left(nodes.begin(), nodes.end());
+    for (const NodeId node : graph_.in_order()) {
+      const Declaration* declaration = workspace_.declaration(node);
+      if (declaration == nullptr || !needed.contains(node)) continue;
+      try {
+        for (Scope* scope : scopes_[workspace_.blocks[node].module]) {
+          if (!is_resource_kind(declaration->address.kind)) {
+            evaluate_block(node, *scope);
+          } else if (!workspace_.instances_of(node, scope->path).empty()) {
+            publish_instances(node, *scope);
+          } else if (left.contains(node) && declaration->source) {
+            visit_instances(node, *scope, visitor);
+          }
+        }
+      } catch (const TooMuchWork&) {
+        break;
+      }
+      if (declaration->source) left.erase(node);
+    }
+    return {left.begin(), left.end()};
+  }
+
  private:
+  void visit_instances(NodeId node, Scope& scope, const InstanceVisitor& visitor) {
+    Evaluator outside(context_, scope);
+    const Expansion expansion(*workspace_.declaration(node)->source, outside);
+    const auto keys = expansion.keys();
+    Address address = workspace_.address(node);
+    address.module = scope.path;
+    for (const InstanceKey& key : keys.value_or(std::vector<InstanceKey>(1))) {
+      context_.spend(kStepsPerInstance);
+      address.key = key;
+      Evaluator evaluator(context_, scope, expansion.bindings(key));
+      visitor(node, address, evaluator, keys && !strays_.contains(&scope));
+    }
+  }
+
   void report_limit(NodeId node) {
     if (!done_.warnings.empty()) return;
     const Place& place = workspace_.declaration(node)->place;
@@ -226,6 +269,7 @@ class Evaluation {
     const std::set<InstanceKey> given = keys ? std::set<InstanceKey>(keys->begin(), keys->end()) : in_use;
     std::set<InstanceKey> all = given;
     all.insert(in_use.begin(), in_use.end());
+    if (assumes_instances_ && !keys && all.empty()) all.emplace();
     for (const InstanceKey& key : all) {
       context_.spend(kStepsPerModuleInstance);
       auto inner = std::make_unique<Scope>(Scope{scope.path, &scope, expansion.bindings(key)});
@@ -370,6 +414,7 @@ class Evaluation {
   ConfiguredPaths& configured_;
   const bool has_actions_ = std::any_of(workspace_.blocks.begin(), workspace_.blocks.end(),
                                         [](const Block& block) { return block.address.kind == NodeKind::action; });
+  bool assumes_instances_ = false;  // a module whose keys are not known has one instance, without a key
   EvaluationContext context_;
   Evaluated done_;
   ArgumentChecker checker_;
@@ -387,6 +432,14 @@ class Evaluation {
 Evaluated evaluate_configuration(const Workspace& workspace, const ProviderFacts& facts, const DeclaredGraph& graph,
                                  FlowSink& sink, ConfiguredPaths& configured) {
   return Evaluation(workspace, facts, graph, sink, configured).run();
+}
+
+std::vector<NodeId> visit_declared_instances(const Workspace& workspace, const ProviderFacts& facts,
+                                             const DeclaredGraph& graph, const std::vector<NodeId>& nodes,
+                                             const InstanceVisitor& visitor) {
+  FlowSink unused(workspace);
+  ConfiguredPaths configured(workspace, facts);
+  return Evaluation(workspace, facts, graph, unused, configured).visit(nodes, visitor);
 }
 
 }  // namespace tfreach::ingest

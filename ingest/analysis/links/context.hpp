@@ -62,6 +62,9 @@ class LinkContext {
   std::unordered_map<InstanceId, std::set<std::string>> flowing_;
 };
 
+// From where the paths of the local backend start: the root module's place in the checkout, or else the name.
+std::string local_directory(const Workspace& workspace);
+
 // Each adds its keys.
 void link_states(const Workspace& workspace, const LinkContext& context, LinkKeys& keys);
 void link_pasted(const Workspace& workspace, const std::vector<Flow>& flows, const LinkContext& context,

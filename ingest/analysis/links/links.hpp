@@ -10,10 +10,15 @@ struct LinkKeys {
   std::vector<ProducerKey> producer_keys;
   std::vector<ConsumerKey> consumer_keys;
   std::vector<std::pair<InstanceId, std::string>> states_read;  // each remote-state reader, with its state's location
+  std::vector<UnreadReader> unread_readers;
   std::vector<Warning> warnings;
 };
 
 LinkKeys find_link_keys(const Workspace& workspace, const Secrets& secrets, const StoredValues& stored,
                         const ValueFlow& flow);
+
+// Adds the readers of remote state that have no instance, to what find_link_keys gave.
+void link_unread_states(const Workspace& workspace, const ProviderFacts& facts, const DeclaredGraph& graph,
+                        LinkKeys& keys);
 
 }  // namespace tfreach::ingest

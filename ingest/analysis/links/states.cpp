@@ -1,16 +1,14 @@
 // Links from a reader of remote state to the workspace that writes that state. Both sides derive the same keys for a
 // state; each output has them too, with its name. Keys are digests, so that a reader stores nothing that it has read.
-#include <fmt/core.h>
-#include <xxhash.h>
-
 #include <algorithm>
 #include <array>
+#include <set>
 #include <utility>
 
 #include "ingest/analysis/identity/attribute_names.hpp"
 #include "ingest/analysis/identity/resource_types.hpp"
 #include "ingest/analysis/links/context.hpp"
-#include "ingest/workspace/state_location.hpp"
+#include "ingest/analysis/links/state_keys.hpp"
 #include "schema/attribute_path.hpp"
 
 namespace tfreach::ingest {
@@ -23,11 +21,6 @@ constexpr std::size_t kAnchors = 3;
 enum Rank { by_backend = 1, by_outputs_in_store, by_anchor_in_store, by_outputs, by_anchor, by_partial_backend };
 
 using Outputs = std::map<std::string_view, Json>;
-
-std::string digest(std::string_view kind, std::string_view scope, std::string_view text) {
-  const std::string whole = fmt::format("{}\n{}\n{}", kind, scope, text);
-  return fmt::format("{:016x}", XXH3_64bits(whole.data(), whole.size()));
-}
 
 // One identifier in one output.
 struct Anchor {
@@ -73,24 +66,70 @@ Fingerprint fingerprint_of(const Outputs& outputs, const LinkContext& context) {
   return fingerprint;
 }
 
-std::string key_of(const Anchor& anchor, std::string_view store) {
-  return digest("anchor", store, anchor.output + "\n" + anchor.key);
+std::string anchor_key(const Anchor& anchor, std::string_view store) {
+  return state_digest("anchor", store, anchor.output + "\n" + anchor.key);
 }
-
-std::string key_of(const StateLocation& location) { return digest("backend", "", to_string(location)); }
 
 // Many buckets hold a `terraform.tfstate`, so the outputs' names must agree too.
 std::string file_key_of(const StateLocation& location, const Fingerprint& fingerprint) {
-  return digest("file", location.file + "#" + location.workspace, fingerprint.names);
+  return state_digest("file", location.file + "#" + location.workspace, fingerprint.names);
 }
 
-// The states that this may be. Only a saved plan names its Terraform workspace, but an export is often named after it.
-std::vector<StateLocation> possible_states(const StateLocation& location, std::string_view name) {
-  if (!location.workspace.empty()) return {location};
-  std::vector<StateLocation> states(2, location);
-  states[0].workspace = "default";
-  states[1].workspace = (is_remote(location) ? location.prefix : "") + std::string(name.substr(name.rfind('/') + 1));
+// Its backend, with its CLI workspace where an input says it.
+Backend own_backend(const Workspace& workspace) {
+  Backend backend = workspace.configuration.backend.value_or(Backend{.type = "local"});
+  if (workspace.terraform_workspace && workspace.configuration.backend)
+    backend.settings.try_emplace(kWorkspaceSetting, *workspace.terraform_workspace);
+  return backend;
+}
+
+// Only a saved plan names its CLI workspace, but an export is often named after it: `net@prod`, or `net/prod`.
+std::vector<std::string> possible_workspaces(const Workspace& workspace, const Backend& backend) {
+  const auto known = backend.settings.find(kWorkspaceSetting);
+  if (known != backend.settings.end() && !known->second.empty()) return {known->second};
+  const std::string& name = workspace.name;
+  const std::size_t mark = name.find_last_of("/@");
+  if (mark != std::string::npos && name[mark] == '@') return {name.substr(mark + 1)};
+  if (backend.type == "local") return {workspace.terraform_workspace.value_or("default")};
+  return {"default", name.substr(mark + 1)};
+}
+
+// The directory that a workspace's name stands for: `net` for `net@prod`.
+std::string directory_in_name(const std::string& name) {
+  const std::size_t mark = name.find_last_of("/@");
+  return mark != std::string::npos && name[mark] == '@' ? name.substr(0, mark) : name;
+}
+
+// The states that this may be.
+std::vector<StateLocation> possible_states(const Workspace& workspace, const Backend& backend) {
+  std::vector<StateLocation> states;
+  for (const std::string& selected : possible_workspaces(workspace, backend))
+    states.push_back(locate_state(in_workspace(backend, selected), directory_in_name(workspace.name)));
+  if (backend.type != "local") return states;
+  states.push_back(locate_state(backend, workspace.name));
+  const Backend selected = in_workspace(backend, possible_workspaces(workspace, backend).front());
+  states.push_back(locate_state(selected, local_directory(workspace)));
   return states;
+}
+
+// The keys that a reader can have without having read anything.
+std::set<std::string> keys_of_own_location(const Workspace& workspace, const Backend& backend) {
+  std::set<std::string> keys{"name:" + workspace.name};
+  for (const StateLocation& state : possible_states(workspace, backend)) {
+    if (state.complete) keys.insert(key_of(state));
+    if (state.complete && !state.former_store.empty())
+      keys.insert(key_of(StateLocation{.store = state.former_store, .workspace = state.workspace}));
+  }
+  // A state with no source has only its name to say where it is.
+  if (!workspace.configuration.backend && !has_input(workspace, Origin::source)) return keys;
+  std::vector<std::string> selected = possible_workspaces(workspace, backend);
+  if (selected.size() > 1) {
+    // A `cloud` block with tags has no `default`, and its workspaces are usually named `DIRECTORY-ENVIRONMENT`.
+    selected.back() = backend.type == "cloud" ? selected.back() + "-" + kUnknownSetting : kUnknownSetting;
+  }
+  const std::vector<std::string> patterns = patterns_of_writer(backend, local_directory(workspace), selected);
+  keys.insert(patterns.begin(), patterns.end());
+  return keys;
 }
 
 // A remote state that the workspace reads.
@@ -105,9 +144,8 @@ std::vector<std::string> keys_of_own_state(const Workspace& workspace, const Lin
                                            const std::vector<ReadState>& read) {
   const std::string& name = workspace.name;
   const Fingerprint fingerprint = fingerprint_of(outputs, context);
-  std::vector<std::string> keys{"name:" + name};
-  for (const StateLocation& state : possible_states(location, name)) {
-    if (state.complete) keys.push_back(key_of(state));
+  std::vector<std::string> keys;
+  for (const StateLocation& state : possible_states(workspace, own_backend(workspace))) {
     if (!state.complete && !state.file.empty()) keys.push_back(file_key_of(state, fingerprint));
   }
   // A raw state with a name of its own is that local file, or a copy from a bucket.
@@ -120,18 +158,18 @@ std::vector<std::string> keys_of_own_state(const Workspace& workspace, const Lin
   const std::string_view store = location.certain ? std::string_view(location.store) : std::string_view();
   const bool passes_on = std::any_of(
       read.begin(), read.end(), [&](const ReadState& state) { return state.fingerprint.whole == fingerprint.whole; });
-  if (!fingerprint.whole.empty() && !passes_on) keys.push_back(digest("outputs", store, fingerprint.whole));
+  if (!fingerprint.whole.empty() && !passes_on) keys.push_back(state_digest("outputs", store, fingerprint.whole));
   for (const Anchor& anchor : fingerprint.anchors) {
     // Several workspaces may pass one identifier on, but only one manages it.
-    if (context.owned().contains(anchor.key)) keys.push_back(key_of(anchor, store));
+    if (context.owned().contains(anchor.key)) keys.push_back(anchor_key(anchor, store));
   }
   return keys;
 }
 
 void add_own_state(const Workspace& workspace, const LinkContext& context, const std::vector<ReadState>& read,
                    LinkKeys& keys) {
-  const std::optional<Backend>& backend = workspace.configuration.backend;
-  const StateLocation location = locate_state(backend.value_or(Backend{.type = "local"}), workspace.name);
+  const Backend backend = own_backend(workspace);
+  const StateLocation location = locate_state(backend, workspace.name);
   if (location.certain)
     keys.backend = is_remote(location) && location.prefix.empty() ? to_string(location) : location.store;
 
@@ -147,11 +185,17 @@ void add_own_state(const Workspace& workspace, const LinkContext& context, const
   const auto first = std::min_element(workspace.blocks.begin(), workspace.blocks.end(),
                                       [](const Block& a, const Block& b) { return a.address < b.address; });
   const NodeId whole(first - workspace.blocks.begin());
-  for (const std::string& key : keys_of_own_state(workspace, context, location, outputs, read)) {
+  const std::set<std::string> by_location = keys_of_own_location(workspace, backend);
+  std::set<std::string> all = by_location;
+  for (std::string& key : keys_of_own_state(workspace, context, location, outputs, read)) all.insert(std::move(key));
+  for (const std::string& key : all) {
     keys.producer_keys.push_back({key, whole, ""});
     for (const auto& [name, node] : nodes) {
       keys.producer_keys.push_back(
           {.key = key, .producer = node, .attribute = with_name("outputs", name), .output = name});
+      if (!by_location.contains(key)) continue;
+      keys.producer_keys.push_back(
+          {.key = key, .producer = node, .attribute = with_name("outputs", name), .output = kEveryOutput});
     }
   }
 }
@@ -163,9 +207,9 @@ std::vector<ConsumerKey> keys_of_read_state(const StateLocation& location, const
     keys.push_back({.key = std::move(key), .evidence = evidence, .rank = rank});
   };
   const auto add_by_values = [&](std::string_view store, Rank whole, Rank anchored) {
-    add(digest("outputs", store, fingerprint.whole), LinkEvidence::same_outputs, whole);
+    add(state_digest("outputs", store, fingerprint.whole), LinkEvidence::same_outputs, whole);
     for (const Anchor& anchor : fingerprint.anchors)
-      add(key_of(anchor, store), LinkEvidence::identifier_in_output, anchored);
+      add(anchor_key(anchor, store), LinkEvidence::identifier_in_output, anchored);
   };
   add(key_of(location), LinkEvidence::backend, by_backend);
   if (!fingerprint.whole.empty()) {
@@ -216,7 +260,8 @@ void add_read_state(const Workspace& workspace, const LinkContext& context, cons
   const InstanceId id = read.reader;
   const RecordedInstance& reader = workspace.instances[id];
   const Json& values = workspace.values[id].known();
-  const StateLocation location = locate_state(backend_read_by(reader.address.type, values), workspace.name);
+  const StateLocation location =
+      locate_state(backend_read_by(reader.address.type, values), directory_in_name(workspace.name));
   keys.states_read.emplace_back(id, to_string(location));
 
   const auto used = used_outputs(reader.address, context.usage_of(id), read.outputs);
@@ -244,28 +289,16 @@ std::vector<ReadState> read_states(const Workspace& workspace, const LinkContext
   return states;
 }
 
-// A reader without an instance has no keys, so no join can report it. In a whole plan or a state, it has none
-// because its `count` is 0.
-void warn_of_unread(const Workspace& workspace, const std::vector<ReadState>& read, LinkKeys& keys) {
-  const bool has_values = has_input(workspace, Origin::plan) || has_input(workspace, Origin::state);
-  if (has_values && !workspace.errored && workspace.complete) return;
-  std::set<NodeId> known;
-  for (const ReadState& state : read) known.insert(workspace.instances[state.reader].node);
-  for (NodeId id{}; id < workspace.blocks.size(); ++id) {
-    const Address& address = workspace.blocks[id].address;
-    if (!is_state_reader(address) || known.contains(id)) continue;
-    keys.warnings.push_back(
-        {"unread-state", to_string(address) + " has not been read in this export, so its links are unknown"});
-  }
-}
-
 }  // namespace
+
+std::string local_directory(const Workspace& workspace) {
+  return workspace.root.empty() || workspace.root == "." ? directory_in_name(workspace.name) : workspace.root;
+}
 
 void link_states(const Workspace& workspace, const LinkContext& context, LinkKeys& keys) {
   const std::vector<ReadState> read = read_states(workspace, context);
   add_own_state(workspace, context, read, keys);
   for (const ReadState& state : read) add_read_state(workspace, context, state, keys);
-  warn_of_unread(workspace, read, keys);
 }
 
 }  // namespace tfreach::ingest

@@ -56,8 +56,8 @@ class TextWalker {
   bool walk(Snapshot& s) {
     return fields(s, static_cast<Provenance&>(s), as(name, s.workspace), as(identifier, s.backend), s.instances,
                   s.output_changes, s.nodes, s.arguments, s.edges, as(wide_value, s.wide_values), s.flows, s.switches,
-                  s.argument_checks, s.producer_keys, s.consumer_keys, s.moves, s.move_arguments, s.move_collateral,
-                  s.move_fixes, s.imports_and_removals, s.conditions, s.warnings, s.observations);
+                  s.argument_checks, s.producer_keys, s.consumer_keys, s.unread_readers, s.moves, s.move_arguments,
+                  s.move_collateral, s.move_fixes, s.imports_and_removals, s.conditions, s.warnings, s.observations);
   }
   bool walk(Address& a) {
     return fields(a, a.module, a.kind, as(name, a.type), as(name, a.name), as(instance_key, a.key));
@@ -115,6 +115,7 @@ class TextWalker {
     return fields(k, as(k.kind == LinkKind::remote_state ? word : subject, k.key), k.consumer, as(path, k.argument),
                   k.kind, k.evidence, k.rank, as(name, k.output), k.optional);
   }
+  bool walk(UnreadReader& r) { return fields(r, r.address, r.node, as(identifier, r.location), r.keys); }
 
   bool walk(Move& m) {
     return fields(m, as(address, m.from), as(address, m.to), m.chain, m.hop, m.status, m.place, as(value, m.cloud_id),
