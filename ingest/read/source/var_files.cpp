@@ -24,10 +24,7 @@ std::vector<std::string> automatic_var_files(const std::filesystem::path& direct
   for (std::filesystem::directory_iterator entry(directory, error), end; !error && entry != end;
        entry.increment(error)) {
     std::string name = entry->path().filename().string();
-    if (name == "terraform.tfvars" || name == "terraform.tfvars.json" || name.ends_with(".auto.tfvars") ||
-        name.ends_with(".auto.tfvars.json")) {
-      names.push_back(std::move(name));
-    }
+    if (is_automatic_var_file(name)) names.push_back(std::move(name));
   }
   std::sort(names.begin(), names.end());
   std::stable_partition(names.begin(), names.end(), [](const std::string& name) {
@@ -131,6 +128,11 @@ void keep_for_secrets(SourceFile file, Workspace& workspace) {
 }
 
 }  // namespace
+
+bool is_automatic_var_file(std::string_view name) {
+  if (name.ends_with(".json")) name.remove_suffix(std::string_view(".json").size());
+  return name == "terraform.tfvars" || name.ends_with(".auto.tfvars");
+}
 
 std::vector<VarFile> load_var_files(const std::string& directory, const std::vector<std::string>& named) {
   std::vector<std::string> names = directory.empty() ? std::vector<std::string>() : automatic_var_files(directory);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "ingest/workspace/workspace.hpp"
@@ -12,6 +13,9 @@ struct VarFile {
   SourceFile file;
   std::string problem;  // why its text could not be read; empty if it could
 };
+
+// Whether Terraform loads a file of this name from the root module's directory by itself.
+bool is_automatic_var_file(std::string_view name);
 
 // The files that Terraform loads by itself from the root module's `directory`, and then the `named` ones, which are
 // relative to it, as for `-var-file`. Each overrides those before it.

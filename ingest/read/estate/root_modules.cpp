@@ -1,0 +1,112 @@
+#include "ingest/read/estate/root_modules.hpp"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <set>
+
+#include "ingest/language/text/paths.hpp"
+
+namespace tfreach::ingest {
+namespace {
+
+using RoleKind = DirectoryRole::Kind;
+
+// A remote source such as `git::https://host/infra//modules/vpc?ref=v1` is often a release of this very checkout.
+std::string subdirectory_of(const std::string& source) {
+  static const RE2 pattern("[^:/]//([^?]+)");
+  std::string directory;
+  return RE2::PartialMatch(source, pattern, &directory) ? text::clean_path(directory) : "";
+}
+
+class RoleFinder {
+ public:
+  RoleFinder(const FileTree& tree, const std::map<std::string, SourceDirectory>& directories,
+             const std::vector<Unit>& units)
+      : tree_(tree), keeps_state_(!units.empty()) {
+    for (const Unit& unit : units) {
+      units_.insert(unit.directory);
+      unit_sources_.insert(unit.module_directory.empty() ? subdirectory_of(unit.source) : unit.module_directory);
+    }
+    for (const auto& [path, directory] : directories) {
+      called_.insert(directory.called.begin(), directory.called.end());
+      keeps_state_ |= directory.backend && !is_example_path(path);
+    }
+    for (const auto& [path, files] : tree.directories) {
+      if (std::ranges::none_of(files, [](const auto& name) { return name.find(".tfvars") != std::string::npos; })) {
+        continue;
+      }
+      for (std::string above = path; with_var_files_.insert(above).second;) above = text::directory_name(above);
+    }
+  }
+
+  DirectoryRole role_of(const SourceDirectory& directory, const std::string& declaration) const {
+    const std::string& path = directory.path;
+    if (units_.contains(path)) return {RoleKind::unit};
+    if (declaration.empty() && unit_sources_.contains(path)) return {RoleKind::module};
+    if (!local_workspaces(tree_, path).empty()) return {RoleKind::root, "a local state"};
+    if (declaration.empty() && !directory.has_objects && tree_.linked_to.contains(path)) {
+      return {RoleKind::shared_files};
+    }
+    if (const auto& block = directory.backend) {
+      return {RoleKind::root, block->labels.empty() ? "a cloud block" : "backend \"" + block->labels.front() + '"'};
+    }
+    if (!declaration.empty()) return {RoleKind::root, declaration};
+    if (called_.contains(path)) return {RoleKind::module};
+    const bool is_hidden = ('/' + path).find("/.") != std::string::npos && path != ".";
+    if (is_hidden) return {RoleKind::library};
+    if (keeps_state_ && is_example_path(path)) return {RoleKind::example};
+    if (looks_like_module(directory)) return {RoleKind::library};
+    return {RoleKind::root, directory.has_provider ? "a provider block, and nothing calls it" : "nothing calls it"};
+  }
+
+ private:
+  bool looks_like_module(const SourceDirectory& directory) const {
+    for (const std::string& step : text::path_steps(text::directory_name(directory.path))) {
+      if (step == "modules" || (step.ends_with("modules") && !directory.has_provider)) return true;
+    }
+    const auto is_required = [](const auto& variable) { return variable.second == nullptr; };
+    return keeps_state_ && !directory.has_provider && !with_var_files_.contains(directory.path) &&
+           std::ranges::any_of(directory.variables, is_required);
+  }
+
+  const FileTree& tree_;
+  bool keeps_state_;  // some root says where its state is, so one that does not is in doubt
+  std::set<std::string> units_;
+  std::set<std::string> unit_sources_;
+  std::set<std::string> called_;
+  std::set<std::string> with_var_files_;  // at any depth
+};
+
+}  // namespace
+
+DirectoryRoles find_root_modules(const FileTree& tree, const std::map<std::string, SourceDirectory>& directories,
+                                 const std::vector<Unit>& units, const std::map<std::string, std::string>& declared) {
+  const RoleFinder finder(tree, directories, units);
+  DirectoryRoles roles;
+  for (const auto& [path, directory] : directories) {
+    const auto found = declared.find(path);
+    if (directory.has_source) roles[path] = finder.role_of(directory, found == declared.end() ? "" : found->second);
+  }
+  return roles;
+}
+
+std::vector<std::string> local_workspaces(const FileTree& tree, const std::string& root) {
+  std::vector<std::string> names;
+  if (tree.has_file(text::join_paths(root, "terraform.tfstate"))) names.emplace_back("default");
+  const std::string prefix = text::join_paths(root, "terraform.tfstate.d") + '/';
+  for (auto entry = tree.directories.lower_bound(prefix);
+       entry != tree.directories.end() && entry->first.starts_with(prefix); ++entry) {
+    if (entry->first.find('/', prefix.size()) == std::string::npos) names.push_back(entry->first.substr(prefix.size()));
+  }
+  return names;
+}
+
+// `test` is left out, since it is as often an environment.
+bool is_example_path(const std::string& path) {
+  static const RE2 pattern("(^|/)[_.]?(examples?|samples|(test[-_]?)?fixtures|test[-_]?data|tests)(/|$)");
+  return RE2::PartialMatch(path, pattern);
+}
+
+}  // namespace tfreach::ingest
