@@ -14,7 +14,10 @@ void add_setting(const std::string& name, const hcl::Expr& value, const SettingT
   }
   std::string text(hcl::literal_text(&value));
   if (text.empty() && evaluate) text = evaluate(value);
-  if (!text.empty()) backend.settings[name] = text;
+  // An empty prefix replaces the default one. Any other empty setting is left for `terraform init` to give.
+  const bool is_empty_prefix =
+      value.kind == hcl::ExprKind::string && (name == "workspace_key_prefix" || name == "prefix");
+  if (!text.empty() || is_empty_prefix) backend.settings[name] = text;
 }
 
 void add_settings(const std::string& prefix, const hcl::Body& body, const SettingText& evaluate, Backend& backend) {

@@ -45,6 +45,10 @@ void add_state(TestStore& store, const StateKey& state) {
 
 // The reader uses the output `id`.
 void add_reader_key(TestStore& store, const RankedKey& key, bool optional = false) {
+  if (store.ask("SELECT id FROM state_reader_history").empty()) {
+    store.insert("state_reader_history",
+                 {{"id", store.instance("app", kReader)}, {"node", store.node("app", kReader)}});
+  }
   for (const std::string output : {"", "id"}) {
     store.insert("consumer_key_history", {{"consumer", store.instance("app", kReader)},
                                           {"argument", output.empty() ? "" : "outputs.id"},
