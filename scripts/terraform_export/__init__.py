@@ -1,1 +1,1 @@
-"""tfreach-export: plans each workspace under a tree for `tfreach ingest`, and writes to no backend."""
+"""tfreach-export: collects the plan or state of each workspace for `tfreach ingest`, and writes to no backend."""

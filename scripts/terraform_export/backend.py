@@ -45,6 +45,15 @@ def read_state(path: Path) -> dict[str, Any]:
         raise ExportError(f"{path} is not a state") from None
 
 
+def data_directory(root: Path) -> Path:
+    return root / os.environ.get("TF_DATA_DIR", ".terraform")
+
+
+def saved_backend(data: Path) -> dict[str, Any]:
+    """The `type` and the `config` that `init` left in a data directory. Empty if it has not run."""
+    return dict(read_state(data / LOCAL_STATE).get("backend") or {})
+
+
 def holds_anything(state: dict[str, Any]) -> bool:
     modules = state.get("modules", [state])  # Before 0.12 a state was a list of modules.
     return "encrypted_data" in state or any(module.get("resources") or module.get("outputs") for module in modules)
@@ -52,7 +61,7 @@ def holds_anything(state: dict[str, Any]) -> bool:
 
 def refuse_migration(directory: Path, backend: Backend, init_words: list[str]) -> None:
     """Even with -input=false, init opens the new backend, and it empties a local state that has a copy there."""
-    saved = read_state(directory / os.environ.get("TF_DATA_DIR", ".terraform") / LOCAL_STATE).get("backend") or {}
+    saved = saved_backend(data_directory(directory))
     previous = "" if partition(init_words, ["reconfigure"]).flags else saved.get("type", "")
     if previous:
         # Terraform itself stops at any other change of backend.

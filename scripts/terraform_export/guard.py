@@ -13,13 +13,20 @@ from pathlib import Path
 
 from . import workspace_list
 from .backend import declared_backend, refuse_migration
+from .backend_only import prepare_stand_in
 from .errors import ExportError
 from .flags import VARIABLE_FLAGS, WRITING_FLAGS, environment_without, environment_words, partition
 from .variables import NOT_ACCEPTED, NOT_USABLE
 from .workspace_list import COLOUR, DEFAULT, SINGLE_STATE, WorkspaceList
 
-# Names a file in which to note where `plan` ran. Terragrunt runs it in a copy of the module.
+# Names a file in which to note where `plan` or `get` ran. Terragrunt runs it in a copy of the module.
 DIRECTORY_NOTE = "TFREACH_EXPORT_DIRECTORY_NOTE"
+# Names a scratch directory, and asks that no provider be installed or started. See backend_only.py.
+BACKEND_ONLY = "TFREACH_EXPORT_BACKEND_ONLY"
+# They would bring providers, or need the lock file.
+PROVIDER_FLAGS = ("plugin-dir", "lockfile")
+# With the backend open, `init` goes on to look for the providers that the state names.
+NO_PROVIDER = re.compile(r"Failed to (query available|resolve) provider packages|Invalid legacy provider address")
 OPEN_A_STATE = ("plan", "show", "graph", "state", "output")
 NO_LOCK_OR_PROMPT = ["-input=false", "-lock=false"]
 # These have no default workspace, or create its state when it is opened.
@@ -44,10 +51,24 @@ class Guard:
     def __init__(self, program: str, words: list[str]) -> None:
         self.program = program
         self.command = words[0]
-        self.arguments = partition(words[1:], WRITING_FLAGS).rest
-        self.environment = environment_without(WRITING_FLAGS, [self.command])
+        self.is_backend_only = BACKEND_ONLY in os.environ and self.command in ("init", "workspace", *OPEN_A_STATE)
+        dropped = WRITING_FLAGS + (PROVIDER_FLAGS if self.is_backend_only else ())
+        self.arguments = partition(words[1:], dropped).rest
+        if self.is_backend_only:
+            self.enter_stand_in(Path(os.environ[BACKEND_ONLY]))
+        self.environment = environment_without(dropped, [self.command])
         self.workspace = os.environ.get("TF_WORKSPACE", "")
         self.backend = declared_backend(Path.cwd(), is_tofu="tofu" in Path(program).name)
+
+    def given_words(self) -> list[str]:
+        return environment_words("TF_CLI_ARGS") + environment_words(f"TF_CLI_ARGS_{self.command}") + self.arguments
+
+    def enter_stand_in(self, scratch: Path) -> None:
+        os.chdir(prepare_stand_in(Path.cwd(), scratch, self.given_words()))
+        os.environ.pop("TF_DATA_DIR", None)
+        if self.command == "init":
+            (scratch / "no-providers").mkdir(exist_ok=True)
+            self.arguments.append(f"-plugin-dir={scratch / 'no-providers'}")
 
     def capture(self, words: list[str], environment: dict[str, str]) -> subprocess.CompletedProcess[str]:
         return subprocess.run([self.program, *words], env=environment, stdin=subprocess.DEVNULL,
@@ -70,13 +91,14 @@ class Guard:
         return offer[1] if offer else ""
 
     def init(self) -> int:
-        from_environment = environment_words("TF_CLI_ARGS") + environment_words("TF_CLI_ARGS_init")
-        refuse_migration(Path.cwd(), self.backend, from_environment + self.arguments)
+        refuse_migration(Path.cwd(), self.backend, self.given_words())
         words = ["init", *self.arguments, *NO_LOCK_OR_PROMPT]
         done = self.capture(words, selecting(self.first_workspace(), self.environment))
         if done.returncode and "Currently selected workspace" in done.stderr:
             if existing := self.offered_workspace():
                 done = self.capture(words, selecting(existing, self.environment))
+        if self.is_backend_only and NO_PROVIDER.search(done.stderr):
+            return 0
         sys.stdout.write(done.stdout)
         sys.stderr.write(done.stderr)
         return done.returncode
@@ -122,8 +144,8 @@ class Guard:
             self.environment = selecting(self.existing_workspace(), self.environment)
         if self.command == "plan":
             self.arguments += NO_LOCK_OR_PROMPT
-            if note := os.environ.get(DIRECTORY_NOTE):
-                Path(note).write_bytes(os.getcwdb())
+        if self.command in ("plan", "get") and (note := os.environ.get(DIRECTORY_NOTE)):
+            Path(note).write_bytes(os.getcwdb())
         os.execve(self.program, [self.program, self.command, *self.arguments], self.environment)
 
 

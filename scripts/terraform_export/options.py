@@ -1,12 +1,15 @@
-"""Export each workspace of each root module under TREE, for `tfreach ingest OUT`.
+"""Export each workspace that `tfreach discover TREE` finds, for `tfreach ingest OUT`.
 
   %(prog)s infra --out exports
   %(prog)s infra --out exports --terraform tofu -- -refresh=false '-var-file={workspace}.tfvars'
-  %(prog)s live --out exports --terragrunt
+  %(prog)s infra --out states --state-only
+  %(prog)s infra --modules
+  %(prog)s --hcp acme --out states
 
 OUT/PATH (OUT/PATH@NAME for a CLI workspace other than the default) gets plan.json, graph.dot and the saved plan,
 tfplan. They hold secrets, so only their owner can read them. Where no plan can be made, as with a cycle, it gets
-the state and the source instead. Each run replaces all that the last one wrote to OUT.
+the state and the source instead. A root module that has backend files gives an export for each, named by its state.
+Each run replaces all that the last one wrote to OUT.
 It takes no state lock, and neither creates nor migrates a state. docs/nightly.md lists what some backends do anyway.
 
 Words after -- go to `plan`, with {workspace} as the CLI workspace's name. -var and -var-file, given there or
@@ -24,14 +27,35 @@ from .flags import WRITING_FLAGS, partition
 RESERVED_PLAN_FLAGS = ("out", "lock", "json", "detailed-exitcode")
 
 
+def default_host() -> str:
+    given = (os.environ.get(name) for name in ("TFE_ADDRESS", "TFE_HOSTNAME", "TF_CLOUD_HOSTNAME"))
+    return next(filter(None, given), "app.terraform.io")
+
+
+def refuse_conflicts(parser: argparse.ArgumentParser, options: argparse.Namespace) -> None:
+    if bool(options.tree) == bool(options.hcp):
+        parser.error("give either TREE or --hcp ORGANISATION")
+    if options.modules and options.state_only:
+        parser.error("--modules exports nothing, so it cannot go with --state-only")
+    if options.hcp and (options.modules or options.terragrunt or options.init_arg or options.plan_arguments):
+        parser.error("--hcp runs no Terraform, so it takes no --modules, --terragrunt, --init-arg or words after --")
+
+
 def parse_options(words: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("tree", type=Path, metavar="TREE")
+    parser.add_argument("tree", type=Path, metavar="TREE", nargs="?")
     parser.add_argument("-o", "--out", type=Path, default=Path("exports"), help="default: exports")
-    parser.add_argument("-j", "--jobs", type=int, help="root modules at a time (default: 4, or 1 with --terragrunt)")
+    parser.add_argument("-j", "--jobs", type=int, help="root modules at a time (default: 4, and 1 Terragrunt unit)")
+    parser.add_argument("--state-only", action="store_true",
+                        help="export terraform.tfstate and the source, with no provider and no plan")
+    parser.add_argument("--modules", action="store_true",
+                        help="only install the remote modules in TREE, for `tfreach ingest --source`; opens no backend")
+    parser.add_argument("--hcp", metavar="ORGANISATION",
+                        help="in place of TREE, fetch the states and assessment plans from HCP Terraform's API")
+    parser.add_argument("--hcp-host", metavar="HOST", default=default_host(),
+                        help="default: TFE_ADDRESS, TFE_HOSTNAME, TF_CLOUD_HOSTNAME, or else app.terraform.io")
     parser.add_argument("--terraform", metavar="PROGRAM", help="default: terraform, or else tofu")
-    parser.add_argument("--terragrunt", action="store_true",
-                        help="export Terragrunt's units through `terragrunt run`, and the order between them")
+    parser.add_argument("--terragrunt", action="store_true", help="take only Terragrunt's units")
     parser.add_argument("--workspace", action="append", metavar="NAME",
                         help="only this CLI workspace (repeatable); default: TF_WORKSPACE, or else all that are in use")
     parser.add_argument("--exclude", action="append", default=[], metavar="GLOB", help="pass over these root modules")
@@ -42,9 +66,7 @@ def parse_options(words: list[str]) -> argparse.Namespace:
     parser.add_argument("--no-graph", dest="graph", action="store_false",
                         help="write no graph.dot, which adds nothing where tfplan or the source is ingested too")
     parser.add_argument("--timeout", type=float, metavar="SECONDS", help="the limit for each Terraform command")
-    parser.add_argument("--list", action="store_true",
-                        help="only list the root modules: those with a backend or a state, and those that no module, "
-                             "test or Stack calls and that are not under modules/")
+    parser.add_argument("--list", action="store_true", help="only list the names of the exports, without @NAME")
     split = words.index("--") if "--" in words else len(words)
     options = parser.parse_args(words[:split])
     options.plan_arguments = words[split + 1:]
@@ -52,10 +74,11 @@ def parse_options(words: list[str]) -> argparse.Namespace:
                                          ("plan", options.plan_arguments, WRITING_FLAGS + RESERVED_PLAN_FLAGS)):
         for flag in partition(arguments, reserved).flags:
             parser.error(f"-{flag.lstrip('-').partition('=')[0]} cannot be passed to {command}")
-    if options.jobs is None:  # To read another unit's outputs, Terragrunt may run Terraform in that unit's directory.
-        options.jobs = 1 if options.terragrunt else 4
+    refuse_conflicts(parser, options)
+    # To read another unit's outputs, Terragrunt may run Terraform in that unit's directory.
+    options.jobs, options.unit_jobs = (4, 1) if options.jobs is None else (options.jobs, options.jobs)
     if options.jobs < 1:
         parser.error("--jobs must be at least 1")
-    if not options.workspace and os.environ.get("TF_WORKSPACE"):
+    if options.tree and not options.workspace and os.environ.get("TF_WORKSPACE"):
         options.workspace = [os.environ["TF_WORKSPACE"]]
     return options

@@ -5,7 +5,10 @@ import fcntl
 import json
 import os
 import shutil
-from contextlib import suppress
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from .errors import ExportError
@@ -19,6 +22,7 @@ class Output:
         self.private = path / ".terraform" / "tfreach-export"
         self.staged, self.logs, self.discarded = (self.private / name for name in ("staged", "logs", "discarded"))
         self.manifest = self.private / "written.json"
+        self.staging_lock = threading.Lock()
         for folder in (path, self.private):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.lock = (self.private / "lock").open("w")
@@ -35,6 +39,19 @@ class Output:
         for name in names:
             if name not in self.written and os.path.lexists(self.path / name):
                 raise ExportError(f"{self.path / name} is not an earlier export: move it, or choose another --out")
+
+    @contextmanager
+    def draft(self, name: str) -> Iterator[Path]:
+        """A folder to write one export in, which is staged unless an exception ends the writing."""
+        with tempfile.TemporaryDirectory(dir=self.discarded) as folder:
+            yield Path(folder)
+            with self.staging_lock:  # One export may lie inside another.
+                (self.staged / name).mkdir(parents=True, exist_ok=True)
+                entries = os.listdir(folder)
+                if any(os.path.lexists(self.staged / name / entry) for entry in entries):
+                    raise ExportError("another workspace has this name: give one another in tfreach.hcl")
+                for entry in entries:
+                    Path(folder, entry).rename(self.staged / name / entry)
 
     def remember(self, names: list[str]) -> None:
         draft = self.manifest.with_suffix(".new")

@@ -1,15 +1,15 @@
-"""Reads literal settings from HCL and its JSON form: enough to find root modules and their backends."""
+"""Reads literal settings from HCL and its JSON form: enough to find a root module's backend."""
 from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 SOURCE_SUFFIXES = (".tf", ".tf.json", ".tofu", ".tofu.json")
 # In JSON a label looks like one more nested block.
-LABELLED_BLOCKS = {("module",), ("run",), ("component",), ("terraform", "backend")}
+LABELLED_BLOCKS = {("terraform", "backend")}
 HCL_TOKEN = re.compile(r"""
     (?:\#|//)[^\n]* | /\*.*?\*/ | <<-?(\w+)\r?\n.*?^\s*\1\s*?$
   | (?P<token> "(?:\\. | \$\{(?:[^{}"]|"[^"\n]*")*\} | [^"\\\n])*" | [\w-]+ | [{}=\n] )
@@ -18,7 +18,7 @@ HCL_TOKEN = re.compile(r"""
 
 class Setting(NamedTuple):
     """A block with its first label, or an argument with its value if that is one string."""
-    path: tuple[str, ...]  # such as ("run", "module", "source")
+    path: tuple[str, ...]  # such as ("terraform", "backend", "path")
     value: str
 
 
@@ -72,3 +72,36 @@ def settings(path: Path) -> list[Setting]:
         return list(json_settings(json.loads(text)) if path.suffix == ".json" else hcl_settings(text))
     except (OSError, ValueError):  # Terraform reports a broken file later, and better.
         return []
+
+
+def hcl_with_only(text: str, kept: Collection[tuple[str, ...]]) -> Iterator[str]:
+    blocks: list[tuple[str, int]] = []  # those that are open, each with where it starts
+    first: re.Match[str] | None = None  # the first word of the line
+    for match in HCL_TOKEN.finditer(text):
+        token = match["token"]
+        if token == "{":
+            blocks.append((first["token"], first.start()) if first else ("", 0))
+        elif token == "}" and blocks:
+            path, start = tuple(name for name, _ in blocks), blocks.pop()[1]
+            if path in kept:
+                around = path[:-1]
+                yield "".join(f"{name} {{\n" for name in around) + text[start:match.end()] + "\n}" * len(around) + "\n"
+        if token:
+            first = None if token in "{}\n" else first or match
+
+
+def json_with_only(body: Any, kept: Collection[tuple[str, ...]], blocks: tuple[str, ...] = ()) -> list[Any]:
+    above = {path[:-1] for path in kept}
+    return [{name: content if (*blocks, name) in kept else json_with_only(content, kept, (*blocks, name))}
+            for name, content in json_members(body) if (*blocks, name) in {*kept, *above}]
+
+
+def with_only(path: Path, kept: Collection[tuple[str, ...]]) -> str:
+    """The text of a file, less all blocks but those at these paths."""
+    text = path.read_text(encoding="utf-8-sig", errors="replace")
+    if path.suffix != ".json":
+        return "".join(hcl_with_only(text, kept))
+    try:
+        return json.dumps(json_with_only(json.loads(text), kept))
+    except ValueError:  # Terraform reports a broken file better.
+        return text

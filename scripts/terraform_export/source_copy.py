@@ -2,11 +2,11 @@
 from __future__ import annotations
 
 import json
-import os
 import shutil
 from pathlib import Path
 from typing import Any
 
+from .backend import data_directory
 from .source import files_ending, source_files
 
 MODULE_MANIFEST = Path(".terraform/modules/modules.json")
@@ -14,7 +14,7 @@ LOCK_FILE = ".terraform.lock.hcl"
 
 
 def installed_modules(root: Path) -> list[dict[str, Any]]:
-    manifest = root / os.environ.get("TF_DATA_DIR", ".terraform") / "modules" / "modules.json"
+    manifest = data_directory(root) / "modules" / "modules.json"
     return list(json.loads(manifest.read_text())["Modules"]) if manifest.exists() else [{"Key": "", "Dir": "."}]
 
 
@@ -43,3 +43,12 @@ def copy_source(root: Path, variables: dict[str, Path], target: Path) -> None:
         (target / MODULE_MANIFEST).write_text(json.dumps({"Modules": modules}))
     for name, path in variables.items():
         shutil.copyfile(path, target / name)
+
+
+def write_backend(saved: dict[str, Any], target: Path) -> None:
+    """Adds to the copy what `-backend-config` added to the block, since that tells which state this is."""
+    if saved.get("type") in (None, "cloud"):
+        return
+    settings = {name: value for name, value in (saved.get("config") or {}).items() if value is not None}
+    block = {"terraform": {"backend": {saved["type"]: settings}}}
+    (target / "zzz-backend_override.tf.json").write_text(json.dumps(block))

@@ -27,19 +27,26 @@ def find_program(wanted: str | None) -> str:
 @dataclass(frozen=True)
 class Tools:
     terraform: list[str]  # what comes before `plan`
-    terragrunt: list[str]  # what comes before `stack generate`
+    guard_script: Path  # the same as one program, for Terragrunt to run
     environment: dict[str, str]
 
+    @staticmethod
+    def terragrunt() -> list[str]:
+        """What comes before `stack generate`. It is looked for only now, so that other workspaces do without it."""
+        return [find_program("terragrunt")]
 
-def prepare_tools(terraform: str, terragrunt: str | None, folder: Path) -> Tools:
+    def through_terragrunt(self) -> list[str]:
+        """What comes before `plan` in a unit."""
+        return [*self.terragrunt(), "run", "--tf-path", str(self.guard_script), "--tf-forward-stdout",
+                "--non-interactive", "--log-format", "bare", "--"]
+
+
+def prepare_tools(terraform: str, folder: Path) -> Tools:
+    script = folder / "terraform"
+    script.write_text(f'#!/bin/sh\nexec {shlex.join(guard.command_line(terraform))} "$@"\n')
+    script.chmod(0o700)
     # Some commands refuse variables, so those in TF_CLI_ARGS are given with the rest.
-    environment = guard.selecting("", environment_without(VARIABLE_FLAGS, []))
-    environment.update(TF_IN_AUTOMATION="1", TF_INPUT="0")
-    if not terragrunt:
-        return Tools(guard.command_line(terraform), [], environment)
-    stand_in = folder / "terraform"
-    stand_in.write_text(f'#!/bin/sh\nexec {shlex.join(guard.command_line(terraform))} "$@"\n')
-    stand_in.chmod(0o700)
-    environment = {name: value for name, value in environment.items() if name not in TERRAGRUNT_SETTINGS}
-    run = ["run", "--tf-path", str(stand_in), "--tf-forward-stdout", "--non-interactive", "--log-format", "bare", "--"]
-    return Tools([terragrunt, *run], [terragrunt], {**environment, "TG_TF_PATH": str(stand_in)})
+    inherited = guard.selecting("", environment_without(VARIABLE_FLAGS, []))
+    environment = {name: value for name, value in inherited.items() if name not in TERRAGRUNT_SETTINGS}
+    environment.update(TF_IN_AUTOMATION="1", TF_INPUT="0", TG_TF_PATH=str(script))
+    return Tools(guard.command_line(terraform), script, environment)

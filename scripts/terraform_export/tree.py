@@ -6,10 +6,12 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from .errors import ExportError
-
 # Terragrunt generates a stack's units here. No other hidden directory is searched.
 GENERATED_STACK = ".terragrunt-stack"
+
+
+def matches_any(name: str, patterns: list[str]) -> bool:
+    return any(fnmatch.fnmatchcase(name, pattern) for pattern in patterns)
 
 
 @dataclass(frozen=True)
@@ -35,14 +37,5 @@ class Tree:
     def is_generated(self, directory: Path) -> bool:
         return GENERATED_STACK in directory.relative_to(self.path).parts
 
-    def is_excluded(self, directory: Path) -> bool:
-        return any(fnmatch.fnmatchcase(self.name_of(directory), pattern) for pattern in self.excluded)
-
-    def name_roots(self, directories: list[Path]) -> dict[str, Path]:
-        roots: dict[str, Path] = {}
-        for directory in directories:
-            name = self.name_of(directory)
-            if not self.is_excluded(directory) and roots.setdefault(name, directory) != directory:
-                raise ExportError(f"{self.path} and {directory} would both be named {name}: "
-                                  "export their parent directory")
-        return roots
+    def is_excluded(self, name: str) -> bool:
+        return matches_any(name, self.excluded)

@@ -27,6 +27,11 @@ class Variables:
 
         return cls(of("init", init_arguments), of("plan", plan_arguments))
 
+    def after(self, var_files: list[str]) -> Variables:
+        """With a workspace's own var files first, so that what the user gives wins."""
+        flags = [f"-var-file={name}" for name in var_files]
+        return Variables(self.of_init, [flag for flag in flags if flag not in self.of_plan] + self.of_plan)
+
     def choices(self, command: str, workspace: str) -> list[list[str]]:
         """The flags to try. If plan's are faulty, plan says so, and the state is exported without them."""
         def filled(flags: list[str]) -> list[str]:

@@ -120,7 +120,7 @@ def test_helpers_of_tests_and_components_of_stacks_are_not_roots(export, write):
             "stack/old", "db"]), ONE)})
     done = export(tree, "--list")
     assert done.stdout.split() == ["a-variable", "app", "app/deployed"]
-    assert "stack is passed over" in done.stderr
+    assert "passed over Terraform Stacks: beta" in done.stderr
 
 
 def test_no_graph_runs_no_graph(terraform, stand_in, export, write, out):

@@ -1,13 +1,13 @@
-"""Finds Terragrunt's units and stacks."""
+"""Finds Terragrunt's stacks, which have no units to discover until they are generated."""
 from __future__ import annotations
 
 import re
 from pathlib import Path
 
-from .source import settings, source_files
+from .source import settings
 from .tree import GENERATED_STACK, Tree
 
-UNIT_FILE, STACK_FILE = "terragrunt.hcl", "terragrunt.stack.hcl"
+STACK_FILE = "terragrunt.stack.hcl"
 
 
 def holding(tree: Tree, name: str) -> list[Path]:
@@ -33,27 +33,15 @@ def templates(tree: Tree) -> set[Path]:
             if value and path in (("unit", "source"), ("stack", "source"))}
 
 
-def stacks(tree: Tree) -> list[Path]:
-    """Those to generate. Generating one also generates the stacks that it nests."""
+def to_generate(tree: Tree) -> list[Path]:
+    """Generating one also generates the stacks that it nests."""
     copied = templates(tree)
     return [stack for stack in holding(tree, STACK_FILE) if not (
-        stack in copied or tree.is_generated(stack) or tree.is_excluded(stack)
-        or tree.is_excluded(stack / GENERATED_STACK))]
+        stack in copied or tree.is_generated(stack) or tree.is_excluded(tree.name_of(stack))
+        or tree.is_excluded(tree.name_of(stack / GENERATED_STACK)))]
 
 
-def stacks_not_generated(tree: Tree) -> list[Path]:
+def not_generated(tree: Tree) -> list[Path]:
     """Generating leaves a manifest in each copy, which need not lie under .terragrunt-stack."""
-    return [stack for stack in stacks(tree)
+    return [stack for stack in to_generate(tree)
             if not (stack / GENERATED_STACK).is_dir() and not any(stack.rglob(".terragrunt-stack-manifest"))]
-
-
-def units(tree: Tree) -> list[Path]:
-    """A terragrunt.hcl above others that has no module of its own is only there for them to include."""
-    def has_module(directory: Path) -> bool:
-        own = settings(directory / UNIT_FILE)
-        return bool(source_files(directory)) or any(setting.path == ("terraform", "source") for setting in own)
-
-    directories, copied = holding(tree, UNIT_FILE), templates(tree)
-    above = {parent for directory in directories + holding(tree, STACK_FILE) for parent in directory.parents}
-    return [directory for directory in directories
-            if directory not in copied and (directory not in above or has_module(directory))]
