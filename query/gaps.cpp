@@ -55,6 +55,8 @@ constexpr WarningRule kWarningRules[] = {
     {"source-mismatch", kAllOfSource, "Ingest the saved plan, or the revision that was planned."},
     {"unresolved-reference", kAllOfSource, "Mend the source, and ingest it again."},
     {"var-file-error", topic::kFlows | topic::kConditions, "Mend the file, or ingest a plan."},
+    {"terragrunt-unknown", kAllOfSource, "tfreach runs nothing, so write it as a constant or read it from a file."},
+    {"unknown-input", topic::kFlows | topic::kConditions, "Ingest a plan, or pass it by a `dependency` block."},
     {"source-differs", topic::kFlows | topic::kConditions, ""},
     {"undecided-by-variable", topic::kFlows | topic::kConditions, ""},
     {"unread-file", topic::kFlows | topic::kConditions, ""},

@@ -93,11 +93,12 @@ std::vector<WorkspaceResult> commit_all(store::Writer& writer, const std::vector
   }
   const ProviderFacts facts = writer.provider_facts();
   const auto masked = store::masked_instances(writer.database());
+  const auto unit_cache = std::make_shared<UnitCache>();
   listener.on_start(workspaces.size());
   run_in_order(
       workspaces.size(), request.discovery.jobs, kMaxBytesAhead,
       [&](std::size_t index) {
-        ReadOptions options{request.keep_values, request.discovery.max_size};
+        ReadOptions options{request.keep_values, request.discovery.max_size, unit_cache};
         if (const auto found = masked.find(workspaces[index].name); found != masked.end())
           options.masked_earlier = found->second;
         prepare(workspaces[index], options, facts, pending[index]);

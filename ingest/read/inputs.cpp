@@ -14,6 +14,7 @@
 #include "ingest/read/source/workspace_name.hpp"
 #include "ingest/read/state/raw_state.hpp"
 #include "ingest/read/state/state_json.hpp"
+#include "ingest/read/terragrunt/unit_input.hpp"
 #include "ingest/workspace/blocks.hpp"
 #include "ingest/workspace/pending_moves.hpp"
 #include "ingest/workspace/providers.hpp"
@@ -33,6 +34,11 @@ class InputReader {
   InputReader(const WorkspaceFiles& files, const ReadOptions& options, std::vector<std::string>& notices,
               Workspace& workspace)
       : files_(files), options_(options), notices_(notices), workspace_(workspace) {
+    if (files.defined && files.defined->is_unit) {
+      unit_.emplace(files.estate->directory, files.defined->root, files.defined->var_files, files.exports_by_root.get(),
+                    options.max_size, *options.unit_cache);
+      digest_.add(unit_->observed());
+    }
     digest_.add(options.keep_values ? "with values" : "without values");
   }
 
@@ -89,7 +95,11 @@ class InputReader {
     if (auto backend = saved_plan_ ? recorded_backend(saved_plan_->plan) : std::nullopt) {
       workspace_.configuration.backend = std::move(backend);
     }
-    assign_root_variables(load_variables(), workspace_);
+    if (unit_) {
+      unit_->fill(workspace_, source());
+    } else {
+      assign_root_variables(load_variables(), workspace_);
+    }
     workspace_.terraform_workspace = selected_workspace(workspace_.configuration.backend, workspace_of_state());
     if (has_input(workspace_, Origin::plan) && workspace_.configuration.modules.empty()) {
       workspace_.warn("no-configuration",
@@ -125,8 +135,9 @@ class InputReader {
 
  private:
   SourceInput source() const {
-    return {saved_plan_ ? &*saved_plan_ : nullptr, files_.source_directory, by_terraform_, files_.exports.empty(),
-            files_.searched_directory};
+    const SourceInput input{saved_plan_ ? &*saved_plan_ : nullptr, files_.source_directory, by_terraform_,
+                            files_.exports.empty(), files_.searched_directory};
+    return unit_ ? unit_->with_module(input) : input;
   }
 
   void read_providers(const std::optional<Source>& read) {
@@ -146,9 +157,9 @@ class InputReader {
     data_files_ = read->data_files;
   }
 
-  // A plan holds the values that it was made with, so then the files play no part.
+  // A plan holds the values that it was made with, so then the files play no part. A unit finds its own.
   std::vector<VarFile> load_variables() {
-    if (only(DocumentKind::plan) != nullptr) return {};
+    if (only(DocumentKind::plan) != nullptr || unit_) return {};
     std::vector<VarFile> loaded = load_var_files(files_.source_directory, files_.var_files);
     for (const auto& [file, problem] : loaded) {
       digest_.add(file.name);
@@ -217,6 +228,7 @@ class InputReader {
   std::vector<std::string>& notices_;
   Workspace& workspace_;
   InputDigest digest_;
+  std::optional<UnitInput> unit_;
   std::optional<SavedPlan> saved_plan_;
   std::shared_ptr<CheckoutFiles> data_files_;
   bool by_terraform_ = false;  // OpenTofu's plans do not say whether they can be applied

@@ -7,6 +7,7 @@
 
 #include "ingest/read/discovery/discovery.hpp"
 #include "ingest/read/input_digest.hpp"
+#include "ingest/read/terragrunt/unit_cache.hpp"
 #include "ingest/workspace/workspace.hpp"
 #include "schema/masked_instance.hpp"
 
@@ -15,7 +16,8 @@ namespace tfreach::ingest {
 struct ReadOptions {
   bool keep_values = false;  // `--values`
   std::size_t max_size = kDefaultMaxDocumentSize;
-  std::span<const MaskedInstance> masked_earlier;  // in the last snapshot
+  std::shared_ptr<UnitCache> unit_cache = std::make_shared<UnitCache>();  // one for the whole run
+  std::span<const MaskedInstance> masked_earlier;                         // in the last snapshot
 };
 
 struct Inputs {

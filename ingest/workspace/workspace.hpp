@@ -33,9 +33,10 @@ struct OutputValue {
 // Where the value of a root variable comes from. Only a plan records what Terraform was given: `-var`, `-var-file` or
 // the environment may have overridden a var file or a default.
 struct VariableOrigin {
-  enum class Kind { plan, var_file, default_value };
+  enum class Kind { plan, var_file, default_value, input };  // `input` is from Terragrunt
   Kind kind = Kind::plan;
-  Place place;  // of the assignment in the var file, or of the variable that has the default
+  Place place;   // of the assignment in the var file, or of the variable that has the default
+  Json unknown;  // for a value that is known in part: mirrors it, with `true` over each other part
 };
 
 // A value that a plan or a state marks as sensitive, and what marks it.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -17,6 +18,9 @@ struct SourceInput {
   bool by_terraform = false;              // a plan shows that Terraform made it, so `.tofu` files played no part
   bool is_only_input = false;             // then source that cannot be read fails the workspace, and is no mere warning
   std::string searched_directory;         // under which `directory` was found
+  // For a Terragrunt unit: the files that stand for those of `directory`, and where its module's data files are.
+  std::function<std::unique_ptr<ModuleFiles>(bool with_tofu_files)> module_files;
+  std::string module_directory;
 };
 
 struct Source {

@@ -23,24 +23,17 @@ std::vector<std::string> automatic_var_files(const std::filesystem::path& direct
   std::error_code error;
   for (std::filesystem::directory_iterator entry(directory, error), end; !error && entry != end;
        entry.increment(error)) {
-    std::string name = entry->path().filename().string();
-    if (is_automatic_var_file(name)) names.push_back(std::move(name));
+    names.push_back(entry->path().filename().string());
   }
-  std::sort(names.begin(), names.end());
-  std::stable_partition(names.begin(), names.end(), [](const std::string& name) {
-    return name == "terraform.tfvars" || name == "terraform.tfvars.json";
-  });
-  return names;
+  return automatic_among(std::move(names));
 }
 
-// Of a value that has no opaque part.
-Json json_of_constant(const Value& value, JsonArena& arena) {
-  if (value.is(Value::Kind::null)) return {};
-  if (value.is(Value::Kind::boolean)) return Json::boolean(value.truth());
-  if (value.is(Value::Kind::string)) return arena.string(value.text());
-  if (value.is(Value::Kind::number)) return arena.number(text_of(value).value_or("0"));
+// The same shape as the value, with what `of_scalar` gives for each part that is no collection.
+template <typename Scalar>
+Json json_in_shape_of(const Value& value, JsonArena& arena, const Scalar& of_scalar) {
+  if (!value.is_collection()) return of_scalar(value);
   std::vector<Json> items;
-  for (const Value& item : value.items()) items.push_back(json_of_constant(item, arena));
+  for (const Value& item : value.items()) items.push_back(json_in_shape_of(item, arena, of_scalar));
   if (value.is_sequence()) return arena.array(items);
   std::vector<JsonMember> members;
   members.reserve(items.size());
@@ -83,9 +76,12 @@ class VarFileReader {
     for (const hcl::Attribute& attribute : file.body.attributes) assign(attribute, file);
   }
 
+  bool has_given_up() const { return has_given_up_; }
+
  private:
   // The file may have set any variable, so no earlier value and no default holds any more.
   void give_up(const std::string& problem) {
+    has_given_up_ = true;
     workspace_.variables.clear();
     workspace_.variable_origins.clear();
     workspace_.warn("var-file-error",
@@ -105,15 +101,12 @@ class VarFileReader {
                                   file.name, attribute.range.line, attribute.name));
       return;
     }
-    const Json value = json_of_constant(*constant, workspace_.arena);
-    workspace_.variables[attribute.name] = value;
-    workspace_.variable_origins[attribute.name] = {VariableOrigin::Kind::var_file, file.place(attribute.range)};
-    if (declared->second->sensitive && !value.is_null()) {
-      workspace_.marked_values.push_back({value, declared->second->address});
-    }
+    assign_variable(*declared->second, *constant, {VariableOrigin::Kind::var_file, file.place(attribute.range)},
+                    workspace_);
   }
 
   Workspace& workspace_;
+  bool has_given_up_ = false;
   std::size_t steps_left_ = kStepsForVarFiles;
   std::map<std::string, const Declaration*> declared_;
 };
@@ -134,6 +127,17 @@ bool is_automatic_var_file(std::string_view name) {
   return name == "terraform.tfvars" || name.ends_with(".auto.tfvars");
 }
 
+std::vector<std::string> automatic_among(std::vector<std::string> names) {
+  const auto is_first = [](const std::string& name) {
+    return name == "terraform.tfvars" || name == "terraform.tfvars.json";
+  };
+  std::erase_if(names, [](const std::string& name) { return !is_automatic_var_file(name); });
+  std::sort(names.begin(), names.end());
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  std::stable_partition(names.begin(), names.end(), is_first);
+  return names;
+}
+
 std::vector<VarFile> load_var_files(const std::string& directory, const std::vector<std::string>& named) {
   std::vector<std::string> names = directory.empty() ? std::vector<std::string>() : automatic_var_files(directory);
   names.insert(names.end(), named.begin(), named.end());
@@ -150,13 +154,39 @@ std::vector<VarFile> load_var_files(const std::string& directory, const std::vec
   return files;
 }
 
-void assign_root_variables(std::vector<VarFile> files, Workspace& workspace) {
+bool assign_root_variables(std::vector<VarFile> files, Workspace& workspace) {
   for (const VarFile& input : files) keep_for_secrets(input.file, workspace);
-  if (workspace.configuration.modules.empty()) return;
+  if (workspace.configuration.modules.empty()) return true;
   VarFileReader reader(workspace);
-  if (has_input(workspace, Origin::plan)) return reader.start_from_plan();
-  reader.start_from_defaults();
-  for (VarFile& file : files) reader.read(file);
+  if (has_input(workspace, Origin::plan)) {
+    reader.start_from_plan();
+  } else {
+    reader.start_from_defaults();
+    for (VarFile& file : files) reader.read(file);
+  }
+  return !reader.has_given_up();
+}
+
+void assign_variable(const Declaration& variable, const Value& value, VariableOrigin origin, Workspace& workspace) {
+  const std::string& name = variable.address.name;
+  if (value.is(Value::Kind::opaque)) {
+    workspace.variables.erase(name);
+    workspace.variable_origins.erase(name);
+    return;
+  }
+  const auto is_unknown = [](const Value& part) { return Json::boolean(!part.is_concrete()); };
+  if (!value.is_concrete()) origin.unknown = json_in_shape_of(value, workspace.arena, is_unknown);
+  const Json json = workspace.variables[name] = known_part(value, workspace.arena);
+  workspace.variable_origins[name] = std::move(origin);
+  if (variable.sensitive && !json.is_null()) workspace.marked_values.push_back({json, variable.address});
+}
+
+Json known_part(const Value& value, JsonArena& arena) {
+  return json_in_shape_of(value, arena, [&](const Value& part) {
+    if (part.is(Value::Kind::boolean)) return Json::boolean(part.truth());
+    if (part.is(Value::Kind::number)) return arena.number(text_of(part).value_or("0"));
+    return part.is(Value::Kind::string) ? arena.string(part.text()) : Json();
+  });
 }
 
 }  // namespace tfreach::ingest

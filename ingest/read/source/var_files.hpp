@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "ingest/language/value.hpp"
 #include "ingest/workspace/workspace.hpp"
 
 namespace tfreach::ingest {
@@ -16,13 +17,21 @@ struct VarFile {
 
 // Whether Terraform loads a file of this name from the root module's directory by itself.
 bool is_automatic_var_file(std::string_view name);
+// Those of these names that Terraform loads by itself, in its order.
+std::vector<std::string> automatic_among(std::vector<std::string> names);
 
 // The files that Terraform loads by itself from the root module's `directory`, and then the `named` ones, which are
 // relative to it, as for `-var-file`. Each overrides those before it.
 std::vector<VarFile> load_var_files(const std::string& directory, const std::vector<std::string>& named);
 
 // Fills `workspace.variable_origins` for the root module's variables. Without a plan, which is the better witness,
-// it takes their values from the files.
-void assign_root_variables(std::vector<VarFile> files, Workspace& workspace);
+// it takes their values from the files. False if a file was not used, so that what comes before it is not known.
+bool assign_root_variables(std::vector<VarFile> files, Workspace& workspace);
+
+// Gives a root variable a value, which may be opaque in whole or in part.
+void assign_variable(const Declaration& variable, const Value& value, VariableOrigin origin, Workspace& workspace);
+
+// With null for each opaque part.
+Json known_part(const Value& value, JsonArena& arena);
 
 }  // namespace tfreach::ingest

@@ -95,16 +95,16 @@ std::vector<GeneratedFile> generate_files(const UnitConfig& config, UnitReading&
     const UnitSetting& contents = block.setting("contents");
     GeneratedFile file{text::clean_path(block["path"].text()), text_with_gaps(block, reading), contents.place,
                        block["if_exists"].text() == "skip"};
-    const bool is_configuration = is_configuration_file(text::base_name(file.path));
-    if (file.text.find(kUnknownPart) == std::string::npos) {
-      files.push_back(std::move(file));
-    } else if (is_configuration && parse_generated(file)) {
+    file.is_whole = file.text.find(kUnknownPart) == std::string::npos;
+    if (!file.is_whole && is_configuration_file(text::base_name(file.path))) {
       if (!reading.values.outputs_in(contents.value.deep()).empty())
         reading.report(contents.place, "a dependency's output is written into " + file.path + ", and is not followed");
-      files.push_back(std::move(file));
-    } else if (is_configuration || file.path.find(".tfvars") != std::string::npos) {
-      reading.report_unknown(contents, "the text of the generated " + file.path);
+      if (!parse_generated(file)) {
+        reading.report_unknown(contents, "the text of the generated " + file.path);
+        continue;
+      }
     }
+    files.push_back(std::move(file));
   }
   return files;
 }

@@ -15,6 +15,7 @@ struct GeneratedFile {
   std::string text;
   Place place;                  // where the text starts in Terragrunt's file
   bool keeps_existing = false;  // a file of that name that someone wrote stays
+  bool is_whole = true;         // no part of its text is a stand-in
 };
 
 // In a configuration file, each part that is not known becomes an expression that is not known either. So a provider's

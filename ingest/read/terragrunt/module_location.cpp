@@ -88,10 +88,15 @@ std::string cached_copy(const UnitSource& source, const UnitConfig& config, Unit
 }  // namespace
 
 UnitLocation locate_module(const UnitConfig& config, UnitReading& reading) {
-  const auto& [value, place] = config.source;
+  auto [value, place] = config.source;
   if (!value.is(Value::Kind::null) && !value.is(Value::Kind::string)) {
-    reading.report_unknown(config.source, "the unit's source");
-    return {};
+    // Teams switch so between a release of their module and its directory in the checkout.
+    std::vector<Value> local = config.possible_sources;
+    std::erase_if(local, [](const Value& arm) { return arm.text().empty() || !UnitSource(arm.text()).is_local; });
+    reading.report_unknown(config.source, local.size() == 1 ? "the local source was read as a guess: which one is used"
+                                                            : "the unit's source");
+    if (local.size() != 1) return {};
+    value = local.front();
   }
   const UnitSource source(value.text().empty() ? "." : value.text());
   const std::string copy = cached_copy(source, config, reading);

@@ -16,7 +16,7 @@ namespace tfreach::ingest {
 // The root outputs of a workspace, as its state has them.
 struct RecordedOutputs {
   JsonArena arena;
-  Json values;  // an object; null if the state could not be read, or has no outputs
+  Json values;  // an object
   std::set<std::string, std::less<>> sensitive;
   std::string digest;
 };
@@ -26,11 +26,13 @@ class UnitCache {
  public:
   // The syntax of a Terragrunt file with this text. Throws a SourceError.
   std::shared_ptr<const hcl::Body> body_of(const SourceFile& file);
+  // Null if the file cannot be read, or has no outputs.
   std::shared_ptr<const RecordedOutputs> outputs_of(const InputFile& plan_or_state, std::size_t max_size);
 
  private:
   struct Outputs {
-    std::once_flag read;
+    std::mutex mutex;
+    bool is_read = false;
     std::shared_ptr<const RecordedOutputs> recorded;
   };
 

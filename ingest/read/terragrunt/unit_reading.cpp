@@ -94,6 +94,13 @@ Value arguments_of(ConfigScope& scope) {
   return Value::object(std::move(members));
 }
 
+void add_arms(const hcl::Expr& expr, ConfigScope& scope, std::vector<Value>& arms) {
+  if (expr.kind == hcl::ExprKind::parentheses) return add_arms(expr.operands[0], scope, arms);
+  if (expr.kind != hcl::ExprKind::conditional) return arms.push_back(scope.value_of(expr));
+  add_arms(expr.operands[1], scope, arms);
+  add_arms(expr.operands[2], scope, arms);
+}
+
 class ConfigEvaluation {
  public:
   ConfigEvaluation(const std::string& path, UnitReading& reading)
@@ -234,6 +241,8 @@ class ConfigEvaluation {
       if (const hcl::ExprPtr source = hcl::find_attribute(block.body, "source")) {
         const Value value = scope.value_of(*source);
         if (!value.is(Value::Kind::null)) config.source = {value, scope.file().place(source->range)};
+        config.possible_sources.clear();
+        if (value.is(Value::Kind::opaque)) add_arms(*source, scope, config.possible_sources);
       }
       merge_by_label(config.extra_arguments, evaluate_blocks(block.body, "extra_arguments", scope), false);
     }
@@ -337,7 +346,7 @@ std::vector<UnitDependency> dependencies_in_order(const UnitConfig& config, Unit
   all.reserve(config.dependencies.size() + config.paths.size());
   for (const std::size_t number : config.dependencies) all.push_back(reading.dependencies[number]);
   for (const UnitSetting& path : config.paths) {
-    UnitDependency& dependency = all.emplace_back(UnitDependency{path.value.text(), path});
+    UnitDependency& dependency = all.emplace_back(UnitDependency{"", path});
     if (path.value.is(Value::Kind::string))
       dependency.directory = unit_directory(path_from(reading.directory, path.value.text()), reading.files);
   }

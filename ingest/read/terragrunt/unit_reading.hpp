@@ -39,7 +39,8 @@ struct UnitBlock {
 // What a Terragrunt file says, with its includes merged in.
 struct UnitConfig {
   UnitSetting source;
-  UnitBlock others;  // the file's own arguments, such as `download_dir`, but not `inputs`
+  std::vector<Value> possible_sources;  // the arms of a conditional that could not be decided
+  UnitBlock others;                     // the file's own arguments, such as `download_dir`, but not `inputs`
   Value locals = Value::object({});
   Value inputs = Value::object({});
   std::map<std::string, Place, std::less<>> input_places;  // where each input is last set; the empty name for others
@@ -53,7 +54,7 @@ struct UnitConfig {
 
 // A `dependency` block, in the unit or in a file that it reads.
 struct UnitDependency {
-  std::string name;
+  std::string name;  // empty for a path in a `dependencies` block
   UnitSetting path;
   std::string directory;  // absolute; empty if the path is not known
   std::shared_ptr<const RecordedOutputs> outputs;
