@@ -5,12 +5,12 @@ from conftest import run_checked
 
 # Each variable goes into a resource of its own, so each is one checked argument.
 TYPES = {
-    "paths": "any", "merged": "any", "exposed": "any", "read": "any", "flag": "bool", "untyped_list": None,
-    "untyped_number": None, "parsed": "list(number)", "left_out": "string", "from_file": "string",
+    "paths": "any", "merged": "any", "exposed": "any", "read": "any", "flag": "string", "untyped_list": None,
+    "untyped_number": None, "parsed": "list(number)", "nothing": "string", "from_file": "string",
     "from_option": "string", "from_environment": "string", "passed": "any", "mocked": "string",
 }
 APP = "".join(
-    f'variable "{name}" {{\n  {f"type = {kind}" if kind else ""}\n  default = {"null" if name != "left_out" else 7}\n}}\n'
+    f'variable "{name}" {{\n{f"type = {kind}" if kind else ""}\ndefault = {"[]" if name == "parsed" else 1}\n}}\n'
     f'resource "terraform_data" "{name}" {{ input = jsonencode(var.{name}) }}\n'
     for name, kind in TYPES.items()
 )
@@ -100,7 +100,7 @@ FILES = {
           untyped_list     = ["a", { b = 1 }]
           untyped_number   = 3
           parsed           = "[1, 2]"
-          left_out         = null
+          nothing          = null
           from_file        = "input"
           from_option      = "input"
           from_environment = "input"

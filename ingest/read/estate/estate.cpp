@@ -74,7 +74,8 @@ class EstateReader {
   void find_units() {
     std::vector<std::string> directories;
     for (const auto& [path, files] : tree_.directories) {
-      if (std::ranges::any_of(files, is_unit_file)) directories.push_back(path);
+      if (std::ranges::any_of(files, is_unit_file) || files.contains("terragrunt.stack.hcl"))
+        directories.push_back(path);
     }
     units_ = read_units(estate_.directory, directories);
     std::set<std::string> included;

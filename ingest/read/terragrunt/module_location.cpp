@@ -87,6 +87,12 @@ std::string cached_copy(const UnitSource& source, const UnitConfig& config, Unit
 
 }  // namespace
 
+std::string path_of_source(const std::string& source, const UnitReading& reading) {
+  const UnitSource parts(source);
+  return text::join_paths(parts.is_local ? path_from(reading.directory, parts.root) : reading.files.top(),
+                          parts.subdirectory);
+}
+
 UnitLocation locate_module(const UnitConfig& config, UnitReading& reading) {
   auto [value, place] = config.source;
   if (!value.is(Value::Kind::null) && !value.is(Value::Kind::string)) {

@@ -12,6 +12,9 @@ struct UnitLocation {
   std::string working;  // Terragrunt's copy of it, in which `init` has installed the modules that it calls; or empty
 };
 
+// The absolute path that a local source names. For a remote one, where it would be if the checkout were its repository.
+std::string path_of_source(const std::string& source, const UnitReading& reading);
+
 // Reports why, where there is no module.
 UnitLocation locate_module(const UnitConfig& config, UnitReading& reading);
 

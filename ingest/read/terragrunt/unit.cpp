@@ -37,8 +37,10 @@ std::vector<Unit> read_units(const std::string& checkout, const std::vector<std:
   UnitCache cache;
   std::vector<Unit> units;
   std::set<std::string> mere_parents;
+  std::set<std::string> templates;
   for (const std::string& directory : directories) {
     UnitReading reading(top, text::join_paths(top, directory), cache);
+    for (const std::string& source : sources_of_stack(reading)) templates.insert(path_of_source(source, reading));
     const std::string path = config_file_in(reading.directory, reading.files);
     if (reading.files.kind_of(path) == DataFiles::Kind::absent) continue;
     Unit& unit = units.emplace_back(Unit{.directory = directory});
@@ -63,7 +65,10 @@ std::vector<Unit> read_units(const std::string& checkout, const std::vector<std:
       unit.problems.push_back(text::join_paths(directory, problem.substr(0, end)) + problem.substr(end));
     }
   }
-  std::erase_if(units, [&](const Unit& unit) { return mere_parents.contains(text::join_paths(top, unit.directory)); });
+  std::erase_if(units, [&](const Unit& unit) {
+    const std::string path = text::join_paths(top, unit.directory);
+    return mere_parents.contains(path) || templates.contains(path);
+  });
   return units;
 }
 

@@ -356,6 +356,24 @@ std::vector<UnitDependency> dependencies_in_order(const UnitConfig& config, Unit
   return all;
 }
 
+std::vector<std::string> sources_of_stack(UnitReading& reading) {
+  std::vector<std::string> sources;
+  const std::string path = text::join_paths(reading.directory, "terragrunt.stack.hcl");
+  if (reading.files.kind_of(path) != DataFiles::Kind::file) return sources;
+  try {
+    ConfigScope scope(reading, path, reading.directory);
+    scope.evaluate_locals();
+    for (const UnitBlock& block : evaluate_blocks(scope.file().body, "unit", scope)) {
+      if (block["source"].is(Value::Kind::string)) sources.push_back(block["source"].text());
+    }
+  } catch (const SourceError&) {
+    return sources;  // Terragrunt generates nothing from it either
+  } catch (const TooMuchWork&) {
+    return sources;
+  }
+  return sources;
+}
+
 Value read_config(const std::string& path, UnitReading& reading) {
   if (const auto known = reading.configs.find(path); known != reading.configs.end()) return known->second;
   std::vector<std::string>& open = reading.open_configs;

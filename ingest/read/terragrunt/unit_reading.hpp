@@ -102,6 +102,9 @@ UnitConfig evaluate_unit(UnitReading& reading);
 // Those of the `dependency` blocks, and then those of the `dependencies` blocks. Reports a path that is not known.
 std::vector<UnitDependency> dependencies_in_order(const UnitConfig& config, UnitReading& reading);
 
+// The `source` of each `unit` block of a `terragrunt.stack.hcl` in the directory, as far as it can be read.
+std::vector<std::string> sources_of_stack(UnitReading& reading);
+
 // `read_terragrunt_config`, for a file that exists.
 Value read_config(const std::string& path, UnitReading& reading);
 

@@ -115,6 +115,14 @@ TEST(Units, HaveTheirModuleBackendAndDependencies) {
                                              "../terragrunt.hcl:4 calls get_env"));
 }
 
+TEST(Units, AreWhatAStackGeneratesAndNotWhatItCopies) {
+  const TestCheckout checkout({{"live/terragrunt.stack.hcl", R"(unit "a" { source = "../units//a" })"},
+                               {"live/.terragrunt-stack/a/terragrunt.hcl", ""},
+                               {"units/a/terragrunt.hcl", ""}});
+  EXPECT_THAT(checkout.units({"live", "live/.terragrunt-stack/a", "units/a"}),
+              ElementsAre(testing::Field(&Unit::directory, "live/.terragrunt-stack/a")));
+}
+
 TEST(Units, TakeARemoteSourceOnlyAtTheInstalledVersion) {
   // The hashes are those of "git::https://example.com/m.git" and of "ref=v1".
   const std::string copy = "live/app/.terragrunt-cache/elsewhere/hcPL3Bzl3xeaxYi8oBGriYb9gNI";
