@@ -9,6 +9,14 @@
 -- A table that only gains CHECKs or shared texts needs none: here a shared column holds the text itself. Pass indexed
 -- columns through as they are, so that their indexes still serve, and remember that INDEXED BY cannot name a view.
 
+---- Checkouts ----
+
+CREATE TEMP VIEW root_history AS
+SELECT 0 AS id, '' AS root, NULL AS repository, NULL AS owner, '' AS backend_config, '' AS var_files, NULL AS cli_workspace,
+       0 AS valid_to, 0 AS valid_from WHERE 0;
+
+CREATE TEMP VIEW capture AS SELECT *, NULL AS revision FROM main.capture;
+
 ---- Warnings ----
 
 CREATE TEMP VIEW warned_node_history AS

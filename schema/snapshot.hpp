@@ -32,8 +32,10 @@ struct Provenance {
   std::vector<Origin> inputs;           // sorted
   std::string root;                     // its root module's path in the checkout; empty without source
   std::string owner;
-  std::string repository;  // of the checkout, as is the next
-  std::string revision;
+  std::string repository;                   // of the checkout
+  std::vector<std::string> backend_config;  // these three say how the root module is run, if a checkout defines it
+  std::vector<std::string> named_var_files;
+  std::string cli_workspace;
   std::string lineage;
   std::optional<std::int64_t> serial;
   bool errored = false;

@@ -19,7 +19,9 @@ void list_spans(SQLite::Database& database, const Captures& captures) {
   for (auto capture = captures.begin(); capture != captures.end();) {
     const auto [from, source] = *capture;
     for (; capture != captures.end() && capture->second == source; ++capture) {
-      database.exec(fmt::format("INSERT INTO kept VALUES ({})", capture->first));
+      database.exec(fmt::format(
+          "INSERT INTO kept VALUES ({0}, (SELECT revision FROM capture WHERE workspace = {1} AND captured_at = {0}))",
+          capture->first, source));
     }
     const Timestamp to = capture == captures.end() ? std::numeric_limits<Timestamp>::max() : capture->first;
     database.exec(fmt::format("INSERT INTO span VALUES ({}, {}, {})", source, from, to));
@@ -88,7 +90,7 @@ Captures captures_of(SQLite::Database& database, std::int64_t workspace) {
 
 void rewrite_history(SQLite::Database& database, std::int64_t workspace, const Captures& captures) {
   database.exec(R"(
-      CREATE TEMP TABLE kept (time INTEGER PRIMARY KEY);
+      CREATE TEMP TABLE kept (time INTEGER PRIMARY KEY, revision TEXT);
       CREATE TEMP TABLE span (source INTEGER, span_from INTEGER, span_to INTEGER);
       CREATE TEMP TABLE new_id (theirs INTEGER PRIMARY KEY, ours INTEGER))");
   list_spans(database, captures);
@@ -99,7 +101,7 @@ void rewrite_history(SQLite::Database& database, std::int64_t workspace, const C
   for (const HistoryTable& table : history_tables()) rewrite_table(database, workspace, table);
   database.exec(fmt::format(R"(
       DELETE FROM capture WHERE workspace = {0};
-      INSERT INTO capture (workspace, captured_at) SELECT {0}, time FROM kept;
+      INSERT INTO capture (workspace, captured_at, revision) SELECT {0}, time, revision FROM kept;
       DROP TABLE kept; DROP TABLE span; DROP TABLE new_id)",
                             workspace));
   delete_unused_addresses(database, workspace);

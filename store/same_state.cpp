@@ -13,8 +13,9 @@ namespace {
 constexpr const char* kSelectWorkspaces = R"(
 SELECT workspace.id, name, place, workspace.backend, workspace.lineage,
        (SELECT max(captured_at) FROM capture WHERE workspace = workspace.id), serial, inputs,
-       EXISTS (SELECT 1 FROM _warning AS warning WHERE warning.id = export.id AND code = 'no-prior-state')
-FROM workspace CROSS JOIN _export AS export ON export.id = workspace.id << 32
+       EXISTS (SELECT 1 FROM _warning AS warning WHERE warning.id = export.id AND code = 'no-prior-state'),
+       root, repository, backend_config, var_files, cli_workspace
+FROM workspace CROSS JOIN _export AS export ON export.id = workspace.id << 32 LEFT JOIN _root ON _root.id = export.id
 ORDER BY name)";
 
 // An id may be a mere name, which recurs in every account. The ARN tells those apart.
@@ -37,7 +38,12 @@ StateComparer::StateComparer(SQLite::Database& database) : database_(database) {
                            .captured_at = column(5).getInt64(),
                            .serial = column(6).isNull() ? std::nullopt : std::optional(column(6).getInt64()),
                            .inputs = Inputs::from_json(column(7).getString()),
-                           .omits_state = column(8).getInt() != 0});
+                           .omits_state = column(8).getInt() != 0,
+                           .root = column(9).getString(),
+                           .repository = column(10).getString(),
+                           .backend_config = column(11).getString(),
+                           .var_files = column(12).getString(),
+                           .cli_workspace = column(13).getString()});
   }
   for (const StoredWorkspace& workspace : workspaces_) {
     if (!workspace.identity.backend.empty()) by_backend_.emplace(workspace.identity.backend, &workspace);
@@ -86,7 +92,8 @@ bool StateComparer::are_one_state(const StoredWorkspace& a, const StoredWorkspac
   // A state keeps its lineage when it is migrated to another backend, but so does a copy that seeds another.
   if (a.identity.has_lineage_of(b.identity)) return !a.identity.backend_differs(b.identity) || share_objects(a, b);
   if (!a.identity.has_backend_of(b.identity) || a.identity.lineage_differs(b.identity)) return false;
-  // Only their objects tell apart the Terraform workspaces of one backend.
+  if (!a.cli_workspace.empty() && !b.cli_workspace.empty() && a.cli_workspace != b.cli_workspace) return false;
+  // Otherwise only their objects tell apart the Terraform workspaces of one backend.
   return objects_of(a).empty() || objects_of(b).empty() || share_objects(a, b);
 }
 

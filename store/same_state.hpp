@@ -24,6 +24,8 @@ struct StoredWorkspace {
   std::optional<std::int64_t> serial;
   Inputs inputs;
   bool omits_state = false;  // a partial plan without a prior state
+  // Its root module and how that is run, as the `workspaces` view has them. Each is empty if it is not known.
+  std::string root, repository, backend_config, var_files, cli_workspace;
 };
 
 // Tells whether two workspaces of the store are one state under two names.

@@ -36,6 +36,13 @@ void fill_export(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
             checks ? Field(checks->reproduced) : Field()});
 }
 
+void fill_root(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  if (snapshot.root.empty()) return;
+  rows.add({ids.workspace, snapshot.root, or_null(snapshot.repository), or_null(snapshot.owner),
+            json_strings(snapshot.backend_config), json_strings(snapshot.named_var_files),
+            or_null(snapshot.cli_workspace)});
+}
+
 void fill_warnings(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   for (const Warning& warning : snapshot.warnings) rows.add({ids.workspace, warning.code, warning.message});
 }
@@ -248,6 +255,10 @@ const std::vector<HistoryTable>& history_tables() {
        {"terraform_version", "inputs", "backend", "lineage", "serial", "errored", "complete", "arguments_checked",
         "arguments_reproduced"},
        fill_export},
+      {"root_history",
+       {"id"},
+       {"root", "repository", "owner", "backend_config", "var_files", "cli_workspace"},
+       fill_root},
       {"warning_history", {"id", "code", "message"}, {}, fill_warnings},
       {"warned_node_history",
        {"node", "code", "ordinal"},

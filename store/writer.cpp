@@ -77,7 +77,8 @@ struct Writer::State {
   SQLite::Statement add_workspace{database, "INSERT INTO workspace (name) VALUES (?)"};
   SQLite::Statement add_addresses{database,
                                   "INSERT OR ROLLBACK INTO address (id, text) SELECT " + RowSource::selection(2)};
-  SQLite::Statement add_capture{database, "INSERT OR IGNORE INTO capture (workspace, captured_at) VALUES (?, ?)"};
+  SQLite::Statement add_capture{database,
+                                "REPLACE INTO capture (workspace, captured_at, revision) VALUES (?, ?, nullif(?, ''))"};
   SQLite::Statement set_known{database, kUpdateKnown};
   SQLite::Statement set_place{database, kUpdatePlace};
   SQLite::Statement find_receipt{database, kSelectReceipt};
@@ -174,7 +175,7 @@ bool Writer::State::write_rows(Record& record, std::int64_t workspace, const std
 
 void Writer::State::note_capture(std::int64_t workspace, const CommitOptions& options, Timestamp time) {
   if (!options.place.empty()) with(set_place, workspace, options.place).exec();
-  with(add_capture, workspace, time).exec();
+  with(add_capture, workspace, time, options.revision).exec();
 }
 
 Commit Writer::State::commit(Record& record, const Receipt& receipt, const CommitOptions& options, Timestamp time) {

@@ -25,6 +25,7 @@ struct CommitOptions {
   std::optional<Timestamp> at;  // otherwise the record's own time, otherwise now
   std::string place;            // where the exports were found; empty for standard input
   bool force = false;           // accept what looks like another workspace, or like a loss
+  std::string revision;         // of the checkout; empty if there is none
 };
 
 enum class Outcome { added, changed, unchanged };

@@ -25,7 +25,8 @@ ingest::IngestRequest ingest_request(const Invocation& invocation) {
           .discovery = {.root = invocation.text("--root"),
                         .workspace = invocation.text("--workspace"),
                         .max_size = invocation.size("--max-size").value_or(ingest::kDefaultMaxDocumentSize),
-                        .jobs = jobs ? static_cast<std::size_t>(std::min(*jobs, kMaxJobs)) : available_processors()},
+                        .jobs = jobs ? static_cast<std::size_t>(std::min(*jobs, kMaxJobs)) : available_processors(),
+                        .checkouts = invocation.texts("--source")},
           .at = invocation.at(DayEdge::start),
           .keep_values = invocation.flag("--values"),
           .force = invocation.flag("--force")};
@@ -52,11 +53,25 @@ std::string unit_graph_line(const ingest::UnitGraphResult& graph) {
   return message_line(Style::dim, "notice:", told);
 }
 
+void report_unstored(const std::vector<ingest::UnstoredRoot>& unstored, Progress& progress) {
+  constexpr std::size_t kMostListed = 20;
+  for (std::size_t index = 0; index < std::min(unstored.size(), kMostListed); ++index) {
+    report_workspace({.name = unstored[index].workspace, .warnings = {unstored[index].reason}}, progress);
+  }
+  if (unstored.size() <= kMostListed) return;
+  progress.say(message_line(Style::yellow, "warning:",
+                            fmt::format("{} more of the checkout's workspaces were not ingested; --json lists them all",
+                                        unstored.size() - kMostListed)));
+}
+
 // What is known only once the last workspace is done.
 void report_ending(const ingest::IngestResult& done, Progress& progress) {
-  if (done.workspaces.empty() && done.unit_graphs.empty()) {
+  report_unstored(done.unstored, progress);
+  if (done.workspaces.empty() && !done.unstored.empty()) {
+    progress.say(message_line(Style::red, "error:", "found no plan or state for any of the checkout's workspaces"));
+  } else if (done.workspaces.empty() && done.unit_graphs.empty()) {
     progress.say(message_line(Style::red, "error:",
-                              "found no plan, state, graph or .tf file. Export a workspace with `terraform plan "
+                              "found no plan, state, graph or root module. Export a workspace with `terraform plan "
                               "-out=tfplan` and `terraform show -json tfplan > plan.json`."));
   }
   if (!done.workspaces.empty() && done.workspaces.back().status == IngestStatus::skipped) {
@@ -116,6 +131,12 @@ Answer to_answer(const ingest::IngestResult& done, const std::string& db) {
   }
   for (const ingest::UnitGraphResult& graph : done.unit_graphs) answer.failed = answer.failed || !graph.error.empty();
   answer.add("workspaces", query::json_array(objects));
+  std::vector<query::Cell> unstored;
+  unstored.reserve(done.unstored.size());
+  for (const auto& [workspace, root, reason] : done.unstored) {
+    unstored.push_back(query::json_object({{"workspace", workspace}, {"root", root}, {"reason", reason}}));
+  }
+  answer.add("not_ingested", query::json_array(unstored));
   answer.renderers["text"] = [summary = summarise(done.workspaces, db)] { return summary; };
   return answer;
 }
@@ -151,11 +172,15 @@ Command ingest_command() {
       .details =
           "Reads plan JSON, state JSON, raw states, saved plans and DOT graphs, plain or compressed with gzip or zstd, "
           "and the .tf files beside them. A directory that holds any is a workspace, named by its path under PATH.\n\n"
+          "With --source, each state or plan is paired with its root module, backend settings and var files in that "
+          "checkout. A checkout as PATH gives every root module in it, from source alone where it has no state.\n\n"
           "A workspace that fails keeps its earlier snapshot, the others are committed, and the exit status is 1.",
-      .examples = {"tfreach ingest exports/", "tfreach ingest --root exports exports/prod/network",
+      .examples = {"tfreach ingest states/ --source infra/", "tfreach ingest infra/", "tfreach ingest exports/",
+                   "tfreach ingest --root exports exports/prod/network",
                    "terraform show -json tfplan | tfreach ingest --workspace network -"},
       .positionals = {{"PATH", "A file, a directory to search, or - for standard input", Count::at_least_one}},
-      .options = {{"--root", "DIR", "Name workspaces by their paths under DIR, not under PATH"},
+      .options = {{"--source", "CHECKOUT", "Take root modules from this checkout; repeat it for several"},
+                  {"--root", "DIR", "Name workspaces by their paths under DIR, not under PATH"},
                   {"--workspace", "NAME", "The name of the one workspace that the paths make up"},
                   {"--at", "TIME", "The capture time, otherwise the plan's timestamp or now"},
                   {"--values", "", "Also store attribute values that are not secret"},

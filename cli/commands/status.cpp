@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "cli/command.hpp"
 #include "cli/coverage.hpp"
 #include "cli/questions.hpp"
@@ -8,6 +10,20 @@
 
 namespace tfreach::cli {
 namespace {
+
+constexpr std::size_t kShortRevision = 7;  // as Git abbreviates a commit
+
+// Adds a column of the checkout's, unless it would tell nothing.
+template <typename Text>
+void add_column_if_known(query::Table& table, const char* name, const std::vector<query::WorkspaceStatus>& workspaces,
+                         Text text_of) {
+  if (std::all_of(workspaces.begin(), workspaces.end(), [&](const auto& one) { return text_of(one).empty(); })) return;
+  table.columns.emplace_back(name);
+  for (std::size_t index = 0; index < workspaces.size(); ++index) {
+    const std::string text = text_of(workspaces[index]);
+    table.rows[index].emplace_back(text.empty() ? "-" : text);
+  }
+}
 
 std::string render_status(const std::vector<query::WorkspaceStatus>& workspaces) {
   if (workspaces.empty()) return "The store holds no workspace.\n";
@@ -27,6 +43,12 @@ std::string render_status(const std::vector<query::WorkspaceStatus>& workspaces)
                               printable_lines(message), printable(code));
     }
   }
+  const auto lies_elsewhere = [](const auto& one) { return one.root && one.root != one.workspace && one.root != "."; };
+  if (std::any_of(workspaces.begin(), workspaces.end(), lies_elsewhere))
+    add_column_if_known(table, "root", workspaces, [](const auto& one) { return one.root.value_or(""); });
+  add_column_if_known(table, "owner", workspaces, [](const auto& one) { return one.owner.value_or(""); });
+  add_column_if_known(table, "revision", workspaces,
+                      [](const auto& one) { return one.revision.value_or("").substr(0, kShortRevision); });
   return render_table(table) + (warnings.empty() ? "" : '\n' + warnings);
 }
 
@@ -43,10 +65,11 @@ Answer answer_to(query::Session& session, const query::StatusRequest& request) {
     table.rows[index].emplace_back(one.age / 1000);
     answer.findings = answer.findings || !one.warnings.empty();
   }
-  // The counts come last, so that the other columns of a CSV file keep their places.
-  answer.add("workspaces", table.select({"workspace", "captured_at", "inputs", "terraform_version", "errored",
-                                         "complete", "instances", "pending", "warnings", "age_seconds",
-                                         "arguments_checked", "arguments_reproduced"}));
+  // Newer columns come last, so that the others keep their places in a CSV file.
+  answer.add("workspaces",
+             table.select({"workspace", "captured_at", "inputs", "terraform_version", "errored", "complete",
+                           "instances", "pending", "warnings", "age_seconds", "arguments_checked",
+                           "arguments_reproduced", "root", "owner", "repository", "revision"}));
   add_coverage(answer, session, request.workspaces, gaps_in(session, query::topic::kObjects, request.workspaces));
   answer.notes.clear();  // the table and its warnings say all that
   answer.renderers["text"] = [workspaces = std::move(workspaces)] { return render_status(workspaces); };

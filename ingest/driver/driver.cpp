@@ -7,7 +7,9 @@
 #include <new>
 #include <utility>
 
+#include "ingest/driver/stored_definitions.hpp"
 #include "ingest/pipeline.hpp"
+#include "ingest/read/discovery/pairing.hpp"
 #include "schema/error.hpp"
 #include "schema/parallel.hpp"
 #include "store/masked_instances.hpp"
@@ -106,9 +108,12 @@ std::vector<WorkspaceResult> commit_all(store::Writer& writer, const std::vector
       },
       [&](std::size_t index) {
         const WorkspaceFiles& files = workspaces[index];
-        results[index] =
-            commit(writer, files.name, std::move(pending[index]), {request.at, files.place, request.force});
-        listener.on_workspace(results[index]);
+        WorkspaceResult& result = results[index];
+        result = commit(writer, files.name, std::move(pending[index]),
+                        {request.at, files.place, request.force, files.estate ? files.estate->revision : ""});
+        result.notices.insert(result.notices.begin(), files.notices.begin(), files.notices.end());
+        result.warnings.insert(result.warnings.begin(), files.warnings.begin(), files.warnings.end());
+        listener.on_workspace(result);
         return !listener.should_stop();
       });
   writer.flush();
@@ -133,13 +138,16 @@ void follow_renames(store::Writer& writer, IngestRun run, std::vector<WorkspaceR
 IngestResult run_ingest(const IngestRequest& request, const IngestListener& listener) {
   const DiscoveryOptions& options = request.discovery;
   Discovery found = discover(request.paths, options);
+  pair_with_checkouts(found, options);
   for (const std::string& notice : found.notices) listener.on_notice(notice);
-  if (found.workspaces.empty() && found.unit_graphs.empty()) return {};
+  if (found.workspaces.empty() && found.unit_graphs.empty()) return {.unstored = found.unstored};
 
   store::Writer writer(request.store);
   if (!options.root && !options.workspace) {
     restore_names(found.workspaces, [&](const std::string& place) { return writer.name_for_place(place); });
+    follow_definitions(writer, found.workspaces);
   }
+  if (!request.force) spare_stored_states(writer, found);
   sort_by_unique_name(found.workspaces, request.force);
 
   // A commit gives its place the new name, so the earlier ones are looked up first.
@@ -149,6 +157,7 @@ IngestResult run_ingest(const IngestRequest& request, const IngestListener& list
     if (earlier && *earlier != files.name) run.workspaces[files.name].earlier_name = *earlier;
   }
   IngestResult result{commit_all(writer, found.workspaces, request, listener)};
+  result.unstored = std::move(found.unstored);
   follow_renames(writer, std::move(run), result.workspaces);
   for (const UnitGraph& graph : found.unit_graphs) {
     result.unit_graphs.push_back(store_unit_graph(writer, graph, options.max_size));

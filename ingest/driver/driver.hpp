@@ -43,6 +43,7 @@ struct WorkspaceResult {
 struct IngestResult {
   std::vector<WorkspaceResult> workspaces;  // in the order of their names
   std::vector<UnitGraphResult> unit_graphs;
+  std::vector<UnstoredRoot> unstored;
 };
 
 // For following a long run. Each is called on the caller's thread.

@@ -80,7 +80,10 @@ void InputDigest::add(const Document& document) {
 void InputDigest::add(const SavedPlan& plan) {
   has_values_ = has_values_ || !plan.state.empty();
   add(plan.state);
-  const Backend backend = recorded_backend(plan.plan).value_or(Backend());
+  add(recorded_backend(plan.plan).value_or(Backend()));
+}
+
+void InputDigest::add(const Backend& backend) {
   add(fmt::format("{} backend with {} settings", backend.type, backend.settings.size()));
   for (const auto& [name, value] : backend.settings) {
     add(name);

@@ -11,6 +11,7 @@ struct XXH3_state_s;
 
 namespace tfreach::ingest {
 
+struct Backend;
 class CheckoutFiles;
 struct Document;
 struct ModuleTree;
@@ -27,6 +28,7 @@ class InputDigest {
   void add(std::string_view bytes);
   void add(const Document& document);
   void add(const SavedPlan& plan);
+  void add(const Backend& backend);
   void add(const ModuleTree& tree);
   void add(const CheckoutFiles& files);  // those that have been read, so it comes after the analysis
 

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <set>
 
+#include "ingest/read/discovery/pairing.hpp"
 #include "ingest/read/dot/steps.hpp"
 #include "ingest/read/plan/plan.hpp"
 #include "ingest/read/source/provider_versions.hpp"
@@ -19,6 +21,7 @@
 #include "ingest/workspace/pending_moves.hpp"
 #include "ingest/workspace/providers.hpp"
 #include "schema/error.hpp"
+#include "schema/json_writer.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -40,6 +43,7 @@ class InputReader {
       digest_.add(unit_->observed());
     }
     digest_.add(options.keep_values ? "with values" : "without values");
+    describe_root();
   }
 
   Inputs inputs() { return {std::move(workspace_), digest_, data_files_}; }
@@ -92,6 +96,7 @@ class InputReader {
     const std::optional<Source> read = read_source(source(), workspace_);
     keep(read);
     read_providers(read);
+    if (files_.defined) apply_backend(*files_.defined);
     if (auto backend = saved_plan_ ? recorded_backend(saved_plan_->plan) : std::nullopt) {
       workspace_.configuration.backend = std::move(backend);
     }
@@ -140,6 +145,31 @@ class InputReader {
     return unit_ ? unit_->with_module(input) : input;
   }
 
+  // What the checkout says of the workspace. Its revision is left out, as that alone changes no snapshot.
+  void describe_root() {
+    if (const std::optional<DefinedWorkspace>& defined = files_.defined) {
+      workspace_.root = defined->root;
+      workspace_.owner = defined->owner;
+      workspace_.repository = files_.estate->repository;
+      workspace_.backend_config = defined->backend_config;
+      workspace_.named_var_files = defined->var_files;
+      workspace_.cli_workspace = defined->cli_workspace;
+      if (defined->backend) digest_.add(*defined->backend);
+    } else if (!files_.source_directory.empty()) {
+      std::error_code error;
+      workspace_.root = std::filesystem::relative(files_.source_directory, files_.searched_directory, error);
+      if (workspace_.root.empty() || files_.searched_directory.empty()) workspace_.root = ".";
+    }
+    digest_.add(json_strings({workspace_.root, workspace_.owner, workspace_.repository, workspace_.cli_workspace,
+                              json_strings(workspace_.backend_config), json_strings(workspace_.named_var_files)}));
+  }
+
+  void apply_backend(const DefinedWorkspace& defined) {
+    if (!defined.backend) return;
+    Backend& backend = workspace_.configuration.backend.emplace(*defined.backend);
+    if (!defined.cli_workspace.empty()) backend.settings[kWorkspaceSetting] = defined.cli_workspace;
+  }
+
   void read_providers(const std::optional<Source>& read) {
     if (read) read_provider_constraints(read->modules, workspace_);
     std::string lock_file = load_lock_file(source());
@@ -172,6 +202,7 @@ class InputReader {
   std::string workspace_of_state() {
     const InputFile* state = only(DocumentKind::raw_state);
     std::string name = state == nullptr || state->content ? "" : workspace_in_path(state->path);
+    if (!workspace_.cli_workspace.empty()) name = workspace_.cli_workspace;
     digest_.add(name);
     return name;
   }
@@ -260,6 +291,13 @@ Inputs read_inputs(const WorkspaceFiles& files, const ReadOptions& options, std:
   make_pending_moves(workspace);
   index_blocks(workspace);
   return reader.inputs();
+}
+
+Inputs read_defined(const std::shared_ptr<const Estate>& estate, const DefinedWorkspace& defined) {
+  WorkspaceFiles files{.name = defined.name};
+  attach_root(files, estate, defined);
+  std::vector<std::string> notices;  // only a plan or a state has any
+  return read_inputs(files, {}, notices);
 }
 
 InputDigest digest_inputs(const WorkspaceFiles& files, const ReadOptions& options, const std::string& earlier,

@@ -32,6 +32,9 @@ struct Inputs {
 // Reads and merges one workspace's files, and adds to `notices` what was skipped in them. Throws a WorkspaceError.
 Inputs read_inputs(const WorkspaceFiles& files, const ReadOptions& options, std::vector<std::string>& notices);
 
+// The same from a checkout alone: the workspace's source, var files, backend and data files, with no instances.
+Inputs read_defined(const std::shared_ptr<const Estate>& estate, const DefinedWorkspace& defined);
+
 // The digest alone, which is far quicker. It takes in the data files that went into an earlier digest.
 InputDigest digest_inputs(const WorkspaceFiles& files, const ReadOptions& options, const std::string& earlier,
                           std::vector<std::string>& notices);

@@ -40,6 +40,24 @@ UNION SELECT argument FROM label_history WHERE argument IS NOT NULL
 UNION SELECT reference FROM label_history WHERE reference IS NOT NULL
 UNION SELECT file FROM label_history WHERE file IS NOT NULL;
 
+---- Checkouts ----
+
+-- The root module of each workspace that has one, and how it is run.
+CREATE TABLE root_history (
+  id             INTEGER NOT NULL,  -- workspace id << 32
+  root           TEXT NOT NULL,
+  repository     TEXT,
+  owner          TEXT,
+  backend_config TEXT NOT NULL,     -- a JSON array of paths from the root, as is the next
+  var_files      TEXT NOT NULL,
+  cli_workspace  TEXT,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
+  PRIMARY KEY (id, valid_to)
+) WITHOUT ROWID;
+
+-- It belongs to the capture and not to the snapshot, since most commits leave most workspaces unchanged.
+ALTER TABLE capture ADD COLUMN revision TEXT;
+
 ---- Warnings ----
 
 -- The blocks that a warning concerns. A warning with no row here concerns its whole workspace.

@@ -11,14 +11,25 @@ CREATE TEMP VIEW workspaces (  -- Each workspace, as its latest export gave it.
   lineage,            -- of a raw state
   serial,             -- of a raw state
   arguments_checked,  -- how many evaluated arguments were compared with the plan or state; null without source or instances
-  arguments_reproduced  -- how many of those came out as they are recorded
+  arguments_reproduced,  -- how many of those came out as they are recorded
+  root,               -- its root module's path in the checkout, or under the PATH where its source was found
+  owner,              -- from tfreach.hcl, or else CODEOWNERS
+  repository,         -- the URL of the checkout's origin
+  revision,           -- the commit that was checked out at the latest ingest
+  backend_config,     -- a JSON array of the files for -backend-config, relative to the root
+  var_files,          -- the same for -var-file
+  cli_workspace       -- the one that `terraform workspace select` chooses, where that is known
 ) AS
 SELECT workspace.name,
        (SELECT replace(strftime('%Y-%m-%dT%H:%M:%fZ', max(captured_at) / 1000.0, 'unixepoch'), '.000Z', 'Z')
         FROM capture WHERE capture.workspace = workspace.id AND captured_at <= (SELECT time FROM _horizon)),
        terraform_version, inputs, errored, complete, export.backend, export.lineage, serial,
-       arguments_checked, arguments_reproduced
-FROM workspace CROSS JOIN _export AS export ON export.id = workspace.id << 32;
+       arguments_checked, arguments_reproduced, root, owner, repository,
+       (SELECT revision FROM capture WHERE capture.workspace = workspace.id AND captured_at <= (SELECT time FROM _horizon)
+        ORDER BY captured_at DESC LIMIT 1),
+       backend_config, var_files, cli_workspace
+FROM workspace CROSS JOIN _export AS export ON export.id = workspace.id << 32
+LEFT JOIN _root ON _root.id = export.id;
 
 CREATE TEMP VIEW captures (  -- Each export that was ingested, whether or not it changed anything.
   workspace,

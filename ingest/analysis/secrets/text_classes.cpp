@@ -66,8 +66,8 @@ class TextWalker {
  private:
   bool walk(Provenance& p) {
     return fields(p, p.captured_at, as(word, p.terraform_version), p.providers, p.inputs, as(file, p.root),
-                  as(name, p.owner), as(file, p.repository), as(word, p.revision), as(word, p.lineage), p.serial,
-                  p.errored, p.complete, p.empty_state);
+                  as(name, p.owner), as(file, p.repository), as(file, p.backend_config), as(file, p.named_var_files),
+                  as(name, p.cli_workspace), as(word, p.lineage), p.serial, p.errored, p.complete, p.empty_state);
   }
   bool walk(ModuleStep& m) { return fields(m, as(name, m.name), as(instance_key, m.key)); }
   bool walk(Place& p) { return fields(p, as(file, p.file), p.line); }

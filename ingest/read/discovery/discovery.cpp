@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <set>
+#include <utility>
 
 #include "ingest/read/discovery/grouping.hpp"
 #include "ingest/read/discovery/walk.hpp"
@@ -86,22 +87,46 @@ std::string other_place(const Folder& folder, const std::string& stem, const std
   return fmt::format("{}/{}", folder.place, stem_of(std::string_view(shown->path).substr(shown->path.rfind('/') + 1)));
 }
 
+std::string searched_directory_of(const Folder& folder) {
+  return folder.relative.empty() ? folder.place
+                                 : folder.place.substr(0, folder.place.size() - folder.relative.size() - 1);
+}
+
+// `terraform state pull > network.tfstate` in the root module `network` is that directory's own state.
+bool is_pulled_state(const Folder& folder, const std::string& stem, const std::vector<InputFile>& exports) {
+  const auto is_raw = [](const InputFile& file) { return file.kind == DocumentKind::raw_state; };
+  return folder.has_source && folder.place.ends_with('/' + stem) && std::any_of(exports.begin(), exports.end(), is_raw);
+}
+
+void note_source(const Folder& folder, bool has_workspace, Discovery& found) {
+  if (!folder.has_source && !folder.has_unit) return;
+  const std::string place = searched_directory_of(folder);
+  if (found.sources.empty() || found.sources.back().place != place) found.sources.push_back({place});
+  found.sources.back().has_idle_source |= !has_workspace || folder.has_unit;
+}
+
 void add_workspaces(const Folder& folder, const std::optional<std::string>& root, Discovery& found) {
   auto groups = group_by_workspace(folder.files);
   if (!folder.problem.empty() || (groups.empty() && folder.has_source && folder.named)) groups[""];
   const bool has_own = groups.contains("");
+  if (folder.was_searched) note_source(folder, !groups.empty(), found);
   for (const auto& [stem, exports] : groups) {
     // A state under a name of its own may be any configuration's, if the directory has its own exports.
     const bool owns_source = stem.empty() || !has_own || std::any_of(exports.begin(), exports.end(), is_plan);
     const bool by_directory = stem.empty() || folder.place.empty();
-    found.workspaces.push_back(
-        {.name = name_of(folder, stem, root),
-         .place = by_directory ? folder.place : folder.place + '/' + stem,
-         .exports = exports,
-         .source_directory = folder.has_source && owns_source ? folder.path : "",
-         .problem = folder.problem,
-         .other_place = has_own && !stem.empty() ? "" : other_place(folder, stem, exports),
-         .searched_directory = folder.place.substr(0, folder.place.size() - folder.relative.size())});
+    found.workspaces.push_back({.name = name_of(folder, stem, root),
+                                .place = by_directory ? folder.place : folder.place + '/' + stem,
+                                .exports = exports,
+                                .source_directory = folder.has_source && owns_source ? folder.path : "",
+                                .problem = folder.problem,
+                                .other_place = has_own && !stem.empty() ? "" : other_place(folder, stem, exports),
+                                .searched_directory = searched_directory_of(folder),
+                                .directory = folder.place});
+    if (groups.size() == 1 && is_pulled_state(folder, stem, exports)) {
+      WorkspaceFiles& own = found.workspaces.back();
+      own.name = name_of(folder, "", root);
+      own.other_place = std::exchange(own.place, folder.place);
+    }
   }
 }
 

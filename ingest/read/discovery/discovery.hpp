@@ -30,6 +30,10 @@ struct WorkspaceFiles {
   // For each root of that checkout with one workspace, the plan or state that this run has of it. Its outputs are the
   // values of a Terragrunt `dependency`.
   std::shared_ptr<const std::map<std::string, InputFile>> exports_by_root;
+  std::vector<std::string> notices;   // about how it was paired with a root module
+  std::vector<std::string> warnings;  // about why it was not
+  bool is_left_over = false;          // a checkout defines it, and the run has no export of it
+  std::string directory;              // of its exports, absolute; empty for a pipe
 };
 
 struct DiscoveryOptions {
@@ -37,6 +41,7 @@ struct DiscoveryOptions {
   std::optional<std::string> workspace;  // `--workspace`
   std::size_t max_size = kDefaultMaxDocumentSize;
   std::size_t jobs = 1;
+  std::vector<std::string> checkouts;  // `--source`
 };
 
 // Terragrunt's graph, which belongs to no one workspace.
@@ -46,10 +51,25 @@ struct UnitGraph {
   std::string directory;  // the same as the names of workspaces spell it
 };
 
+// A workspace that a checkout defines and that the run does not store.
+struct UnstoredRoot {
+  std::string workspace;
+  std::string root;
+  std::string reason;  // with its cure
+};
+
+// A directory on the command line that has source under it.
+struct SearchedSource {
+  std::string place;
+  bool has_idle_source = false;  // some of it is part of no workspace, as that of a module or of a root with no state
+};
+
 struct Discovery {
   std::vector<WorkspaceFiles> workspaces;
   std::vector<UnitGraph> unit_graphs;
   std::vector<std::string> notices;  // files of Terraform's that were passed over
+  std::vector<SearchedSource> sources;
+  std::vector<UnstoredRoot> unstored;
 };
 
 // Finds and names the workspaces under the paths. Throws an Error for options that do not fit what is there.

@@ -39,9 +39,7 @@ bool share_a_name(const std::vector<FoundFile>& files) {
   return !is_generic_stem(stem) && std::all_of(files.begin(), files.end(), has_it);
 }
 
-}  // namespace
-
-std::map<std::string, std::vector<InputFile>> group_by_workspace(const std::vector<FoundFile>& files) {
+std::map<std::string, std::vector<InputFile>> group_by_stem(const std::vector<FoundFile>& files) {
   if (files.empty()) return {};
   const Stems stems = share_a_name(files) ? Stems{stem_of(files.front().name)} : own_stems(files);
   const bool directory_has_own = std::any_of(files.begin(), files.end(), [&](const FoundFile& file) {
@@ -55,6 +53,30 @@ std::map<std::string, std::vector<InputFile>> group_by_workspace(const std::vect
     const bool stray = !stems.empty() && !directory_has_own && !is_generic_stem(stem);
     groups[std::string(stems.contains(stem) || stray ? stem : "")].push_back(file.input);
   }
+  return groups;
+}
+
+}  // namespace
+
+// A backend's key can end in anything. Where states differ only there, as `app.prod` and `app.dev` do, or azurerm's
+// `app.tfstate` and `app.tfstateenv:dev`, the whole name of the file names the workspace.
+std::map<std::string, std::vector<InputFile>> group_by_workspace(const std::vector<FoundFile>& files) {
+  std::map<std::string_view, std::size_t> states_by_stem;
+  for (const FoundFile& file : files)
+    states_by_stem[stem_of(file.name)] += file.input.kind == DocumentKind::raw_state ? 1 : 0;
+  std::map<std::string, std::vector<InputFile>> groups;
+  std::vector<FoundFile> others;
+  for (const FoundFile& file : files) {
+    const std::string_view name = uncompressed(file.name);
+    if (file.input.kind == DocumentKind::raw_state && states_by_stem[stem_of(name)] > 1 &&
+        !name.ends_with(".tfstate") && !name.ends_with(".json")) {
+      groups[std::string(name)].push_back(file.input);
+    } else {
+      others.push_back(file);
+    }
+  }
+  for (const auto& [stem, exports] : group_by_stem(others))
+    groups[stem].insert(groups[stem].end(), exports.begin(), exports.end());
   return groups;
 }
 

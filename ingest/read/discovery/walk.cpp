@@ -87,6 +87,7 @@ class Walker {
   // Adds the folder's files, and returns its directories with whether each is a link.
   static std::map<std::string, bool> list(Folder& folder) {
     std::map<std::string, bool> directories;
+    folder.was_searched = true;
     std::error_code error;
     for (fs::directory_iterator entry(folder.path, error), end; !error && entry != end; entry.increment(error)) {
       const std::string name = entry->path().filename();
@@ -95,6 +96,8 @@ class Walker {
         if (!is_skipped_directory(name)) directories.emplace(name, entry->is_symlink(broken_link));
       } else if (is_configuration_file(name)) {
         folder.has_source = true;
+      } else if (name == "terragrunt.hcl" || name == "terragrunt.hcl.json") {
+        folder.has_unit = true;
       } else if (!is_passed_over(name) &&
                  (entry->is_regular_file(broken_link) || (broken_link && hint_of(name).strong))) {
         folder.files.push_back({.input = {joined(folder.path, name)}, .name = name});

@@ -14,6 +14,8 @@ struct Folder {
   std::string relative;  // to that PATH; empty for PATH itself
   bool named = false;    // on the command line: itself, or files in it
   bool has_source = false;
+  bool has_unit = false;  // a Terragrunt configuration
+  bool was_searched = false;
   std::vector<FoundFile> files;  // in name order, not yet classified
   std::string problem;           // why it could not be searched
 };

@@ -21,11 +21,11 @@ std::string_view without_extension(std::string_view name) {
   return dot == 0 ? name : name.substr(0, dot);
 }
 
+}  // namespace
+
 std::string_view uncompressed(std::string_view name) {
   return ends_with_any(name, {".gz", ".zst", ".zstd"}) ? without_extension(name) : name;
 }
-
-}  // namespace
 
 std::string_view stem_of(std::string_view name) {
   const std::string_view stem = without_extension(uncompressed(name));

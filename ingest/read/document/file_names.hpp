@@ -7,6 +7,8 @@
 // What a file's name suggests. Each function takes a name without its directory.
 namespace tfreach::ingest {
 
+std::string_view uncompressed(std::string_view name);  // without `.gz` or `.zst`
+
 // Without `.gz`, the extension, and a second one that tells the kind: `prod` for `prod.plan.json.gz`.
 std::string_view stem_of(std::string_view name);
 

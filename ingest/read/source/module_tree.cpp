@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "ingest/read/source/module_cache.hpp"
 #include "ingest/workspace/configuration.hpp"
 
 namespace tfreach::ingest {
@@ -58,7 +59,7 @@ class TreeLoader {
     try {
       std::vector<SourceFile> files = files_.read(location);
       if (files.empty()) return directory;
-      directory.source = std::make_shared<ModuleDefinitions>(std::move(files));
+      directory.source = parse_module(std::move(files));
       tree_.skipped.insert(tree_.skipped.end(), directory.source->skipped.begin(), directory.source->skipped.end());
       for (const SourceFile& file : directory.source->files()) {
         directory.parts += count_parts(file.body) + file.text.size() / kBytesOfPart;
