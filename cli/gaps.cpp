@@ -53,6 +53,10 @@ GapWords words_for(Gap::Code code) {
           "Edges may be missing in {}: only the whole source or a DOT graph of the plan shows those through locals, "
           "dynamic blocks, conditions and triggers. Ingest either."};
 
+    case unknown_search:
+      return {"unknown-search",
+              "The store does not show what {} searches by, so this change may leave it with nothing to find. Ingest "
+              "that workspace with its source."};
     case blast_needs_source:
       return {"no-source",
               "Without the source of {}, a replace_triggered_by or a much transformed value can be missed, and "

@@ -45,14 +45,14 @@ Snapshot read_workspace(const WorkspaceFiles& files, const ReadOptions& options,
   return *read_unless_known(files, options, kBuiltIn, "", notices).snapshot;
 }
 
-Snapshot read_workspace(const std::vector<std::string>& paths, const ReadOptions& options,
+Snapshot read_workspace(const std::vector<std::string>& paths, const ReadOptions& options, const ProviderFacts& facts,
                         std::vector<std::string>& notices) {
   const Discovery found = discover(paths, {.max_size = options.max_size});
   if (found.workspaces.size() != 1) {
     throw Error(fmt::format("{}: expected the exports of one workspace, and found {}",
                             paths.empty() ? "" : paths.front(), found.workspaces.size()));
   }
-  return read_workspace(found.workspaces.front(), options, notices);
+  return *read_unless_known(found.workspaces.front(), options, facts, "", notices).snapshot;
 }
 
 }  // namespace tfreach::ingest

@@ -25,7 +25,7 @@ Reading read_unless_known(const WorkspaceFiles& files, const ReadOptions& option
                           const std::string& known_digest, std::vector<std::string>& notices);
 
 // The same for the one workspace that these files or this directory make up, as for a pull request's plan.
-Snapshot read_workspace(const std::vector<std::string>& paths, const ReadOptions& options,
+Snapshot read_workspace(const std::vector<std::string>& paths, const ReadOptions& options, const ProviderFacts& facts,
                         std::vector<std::string>& notices);
 
 }  // namespace tfreach::ingest

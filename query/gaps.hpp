@@ -46,6 +46,7 @@ struct Gap {
     unevaluated_count,  // blocks whose count or for_each only mentions what changes
     changed_count,      // blocks whose count or for_each reads what changes
     changed_provider,   // providers whose configuration changes
+    unknown_search,     // look-ups of a changed object, which may search by what changes
     // Of `lint`
     lint_needs_source,
     // Of `moves`

@@ -9,6 +9,7 @@
 #include "schema/catalogue/by_hand/attributes.tsv.hpp"
 #include "schema/catalogue/by_hand/identifiers.tsv.hpp"
 #include "schema/catalogue/by_hand/resource_types.tsv.hpp"
+#include "schema/catalogue/by_hand/searches.tsv.hpp"
 #include "schema/catalogue/by_hand/secrets.tsv.hpp"
 #include "schema/tsv.hpp"
 
@@ -33,8 +34,8 @@ struct ListedName {
 
 auto read_conventions() {
   std::array<std::vector<ListedName>, names_of(Convention{}).size()> listed;
-  for (const auto file :
-       {embedded::resource_types_tsv, embedded::attributes_tsv, embedded::identifiers_tsv, embedded::secrets_tsv}) {
+  for (const auto file : {embedded::resource_types_tsv, embedded::attributes_tsv, embedded::identifiers_tsv,
+                          embedded::secrets_tsv, embedded::searches_tsv}) {
     for (const auto& [number, fields] : read_tsv(file)) {
       const auto convention = parse_enum<Convention>(fields[0]);
       if (!convention || fields.size() < 2 || fields.size() > 3) {

@@ -52,6 +52,11 @@ enum class Convention {
   webhook_host,
   webhook_segment,
   public_path,
+  // searches.tsv
+  searchable,
+  takes_latest,
+  usually_searched,
+  always_searched,
 };
 constexpr auto names_of(Convention) {
   return name_list("finds_no_object", "digest_id", "generated_secret", "stateful", "generator", "identity", "own",
@@ -59,7 +64,8 @@ constexpr auto names_of(Convention) {
                    "reference_word", "not_a_reference", "address_word", "digest_word", "public_word", "shared_setting",
                    "name_prefix", "usually_read", "data_result", "trigger_value", "resource_path", "top_level_domain",
                    "service_domain", "service_account", "generated_name", "placeholder", "secret_payload", "clear_kind",
-                   "not_a_secret", "scope", "region", "webhook_host", "webhook_segment", "public_path");
+                   "not_a_secret", "scope", "region", "webhook_host", "webhook_segment", "public_path", "searchable",
+                   "takes_latest", "usually_searched", "always_searched");
 }
 
 // Whether the name is listed under the convention: for every resource type, or for this one.

@@ -35,6 +35,9 @@ CREATE TEMP VIEW flow_history AS
 SELECT producer, attribute, consumer, argument, kind, evidence, setting AS set_by, unknown_only, lossy, valid_to, valid_from
 FROM main.flow_history;
 
+CREATE TEMP VIEW search_term_history AS
+SELECT 0 AS reader, '' AS argument, '' AS value, '' AS attribute, '' AS object, '' AS basis, 0 AS valid_to, 0 AS valid_from WHERE 0;
+
 CREATE TEMP VIEW switch_history AS SELECT 0 AS instance, '' AS argument, 0 AS is_on, 0 AS valid_to, 0 AS valid_from WHERE 0;
 
 CREATE TEMP VIEW export_history AS SELECT *, NULL AS arguments_checked, NULL AS arguments_reproduced FROM main.export_history;

@@ -54,6 +54,7 @@ struct RecordedInstance {
 struct Instance : RecordedInstance {
   std::string cloud_id;
   std::vector<Attribute> attributes;
+  std::vector<Attribute> planned;  // the same after an update or a replacement, as far as it is known; not stored
 };
 
 // A path that the plan changes in a root output, spelled as remote state shows it: `outputs.ids[0]`.

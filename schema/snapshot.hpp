@@ -12,6 +12,7 @@
 #include "schema/instance.hpp"
 #include "schema/link.hpp"
 #include "schema/move.hpp"
+#include "schema/search.hpp"
 #include "schema/time.hpp"
 #include "schema/used_provider.hpp"
 
@@ -66,6 +67,7 @@ struct Snapshot : Provenance {
   std::vector<ProducerKey> producer_keys;
   std::vector<ConsumerKey> consumer_keys;
   std::vector<UnreadReader> unread_readers;
+  std::vector<SearchTerm> search_terms;
   std::vector<Warning> warnings;
   std::vector<Observation> observations;
 };

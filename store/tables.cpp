@@ -136,6 +136,11 @@ void fill_switches(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   for (const Switch& one : snapshot.switches) rows.add({ids.instances[one.instance], one.argument, one.is_on});
 }
 
+void fill_search_terms(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  for (const SearchTerm& term : snapshot.search_terms)
+    rows.add({ids.of(term.reader), term.argument, term.value, term.attribute, term.object, term.basis});
+}
+
 void fill_providers(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   for (const UsedProvider& provider : snapshot.providers) {
     rows.add({ids.workspace, provider.source, or_null(provider.version), or_null(provider.constraint)});
@@ -301,6 +306,11 @@ const std::vector<HistoryTable>& history_tables() {
        fill_flows,
        kDescribesState},
       {"switch_history", {"instance", "argument"}, {"is_on"}, fill_switches, kDescribesState},
+      {"search_term_history",
+       {"reader", "argument", "value"},
+       {"attribute", "object", "basis"},
+       fill_search_terms,
+       kDescribesState},
       {"provider_history", {"id", "provider"}, {"version", "version_constraint"}, fill_providers},
       {"observation_history", {"id", "type", "path", "requirement", "forces_replacement"}, {}, fill_observations},
       {"differing_argument_history", {"instance", "path"}, {}, fill_differing_arguments},

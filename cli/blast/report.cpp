@@ -1,6 +1,6 @@
 #include "cli/blast/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
@@ -9,6 +9,7 @@
 #include "cli/changes.hpp"
 #include "cli/links/report.hpp"
 #include "cli/terminal.hpp"
+#include "schema/quoting.hpp"
 
 namespace tfreach::cli {
 namespace {
@@ -32,6 +33,24 @@ std::string cause_of(const Effect& effect) {
   if (effect.kind != EffectKind::replace) return argument;
   if (effect.is_replaced_anyway) return argument + ", and it is to be replaced anyway";
   return argument + (effect.doubt == Doubt::provider_fact ? " may force replacement" : " forces replacement");
+}
+
+std::string loss_of(const query::Failure& failure) {
+  std::vector<std::string> terms;
+  for (const query::SearchedValues& searched : failure.searched) {
+    std::vector<std::string> values;
+    for (const std::string& value : searched.values) {
+      if (!value.empty()) values.push_back(quote_hcl(value));
+    }
+    terms.push_back(values.empty() ? searched.attribute
+                                   : fmt::format("{} = {}", searched.attribute, fmt::join(values, " or ")));
+  }
+  const std::string object = failure.via_workspace + ':' + failure.via;
+  if (terms.empty()) return "the object that it looks up is gone: " + object;
+  const char* fate = failure.via_is_destroyed                  ? "is destroyed"
+                     : failure.certainty == Certainty::certain ? "will no longer match"
+                                                               : "may no longer match";
+  return fmt::format("it searches by {}, and {} {}", fmt::join(terms, ", "), object, fate);
 }
 
 }  // namespace
@@ -88,7 +107,7 @@ std::string reason_of(const query::Failure& failure) {
     return "the condition of its action_trigger is unknown until apply";
   if (failure.reason == query::FailureReason::missing_output)
     return failure.argument + " is gone from the state that it reads";
-  return "the object that it looks up is gone";
+  return failure.via.empty() ? "the object that it looks up is gone" : loss_of(failure);
 }
 
 std::string invocation_of(const query::InvokedAction& action) {

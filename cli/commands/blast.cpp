@@ -13,6 +13,7 @@
 #include "query/cells.hpp"
 #include "query/json.hpp"
 #include "schema/error.hpp"
+#include "store/facts.hpp"
 
 namespace tfreach::cli {
 namespace {
@@ -21,10 +22,12 @@ using query::BlastRequest;
 using query::Cell;
 using query::text_or_null;
 
-Snapshot read_plan(const Invocation& invocation, std::vector<std::string>& notes) {
+Snapshot read_plan(Invocation& invocation, std::vector<std::string>& notes) {
   if (!invocation.texts("SUBJECT").empty() || invocation.flag("--action") || invocation.flag("--attribute"))
     throw Error("--plan gives the changes itself, so it takes no subject, --action or --attribute.");
-  return ingest::read_workspace(invocation.texts("--plan"), {}, notes);
+  // Nothing of it is stored, and a look-up may search by a value that is no identifier.
+  return ingest::read_workspace(invocation.texts("--plan"), {.keep_values = true},
+                                store::provider_facts(invocation.session().database()), notes);
 }
 
 BlastRequest request_of(Invocation& invocation, const std::optional<Snapshot>& plan) {
@@ -115,10 +118,12 @@ void add_parts(Answer& answer, const std::shared_ptr<const BlastReport>& report,
   const query::Blast& blast = report->blast;
   answer.add("effects", stream_of_effects(report, false));
   if (only_effects) return;
-  query::Table failures{{"workspace", "address", "reason", "certainty", "message"}};
+  query::Table failures{
+      {"workspace", "address", "reason", "certainty", "message", "searches_by", "via", "via_workspace"}};
   for (const query::Failure& failure : blast.failures)
-    failures.rows.push_back(
-        {failure.workspace, failure.address, failure.reason, failure.certainty, reason_of(failure)});
+    failures.rows.push_back({failure.workspace, failure.address, failure.reason, failure.certainty, reason_of(failure),
+                             query::cell_from(failure.searched), text_or_null(failure.via),
+                             text_or_null(failure.via_workspace)});
   answer.add("failures", std::move(failures)).add("subjects", stream_of_effects(report, true));
   answer.add("conditions", table_of(blast.conditions)).add("apply_order", query::json_array(blast.apply_order));
   answer.add("actions", table_of(blast.actions));

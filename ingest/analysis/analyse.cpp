@@ -64,8 +64,8 @@ Snapshot snapshot_of(const Workspace& workspace, const Secrets& secrets, Finding
   snapshot.edges.insert(snapshot.edges.end(), found.flow.edges.begin(), found.flow.edges.end());
   snapshot.instances.reserve(workspace.instances.size());
   for (InstanceId id{}; id < workspace.instances.size(); ++id) {
-    snapshot.instances.push_back(
-        {workspace.instances[id], std::move(found.stored.cloud_ids[id]), std::move(found.stored.attributes[id])});
+    snapshot.instances.push_back({workspace.instances[id], std::move(found.stored.cloud_ids[id]),
+                                  std::move(found.stored.attributes[id]), std::move(found.stored.planned[id])});
   }
   for (auto& [reader, location] : found.links.states_read) {
     snapshot.instances[reader].attributes.push_back({"config", std::move(location), AttributeRole::held});
@@ -85,6 +85,7 @@ Snapshot snapshot_of(const Workspace& workspace, const Secrets& secrets, Finding
   snapshot.producer_keys = std::move(found.links.producer_keys);
   snapshot.consumer_keys = std::move(found.links.consumer_keys);
   snapshot.unread_readers = std::move(found.links.unread_readers);
+  snapshot.search_terms = std::move(found.links.search_terms);
   for (const ReadWarning& warning : workspace.warnings) {
     snapshot.warnings.push_back(
         {warning.code, with_excerpt(warning.message, warning.line.get(), secrets), warning.nodes});

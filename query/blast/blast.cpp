@@ -11,6 +11,7 @@
 #include "query/blast/hidden.hpp"
 #include "query/blast/lifecycle.hpp"
 #include "query/blast/rechecked.sql.hpp"
+#include "query/blast/searches.hpp"
 #include "query/blast/start.hpp"
 #include "schema/attribute_path.hpp"
 #include "schema/conventions.hpp"
@@ -33,6 +34,7 @@ class Assembly {
 
   Blast run() && {
     describe_objects();
+    note_broken_searches();
     for (const Arrival& arrival : arrivals_) note_consequence(arrival);
     LifecycleOutcome lifecycles = follow_lifecycles(arrivals_, blast_.effects);
     blast_.actions = std::move(lifecycles.actions);
@@ -49,9 +51,15 @@ class Assembly {
 
  private:
   void fail(const Failure& failure) {
-    Certainty& certainty =
-        failures_.try_emplace({failure.workspace, failure.address, failure.reason}, failure).first->second.certainty;
-    certainty = std::max(certainty, failure.certainty);
+    Failure& known = failures_.try_emplace({failure.workspace, failure.address, failure.reason}, failure).first->second;
+    if (failure.certainty > known.certainty) known = failure;
+  }
+
+  void note_broken_searches() {
+    BrokenSearches broken = broken_searches(session_, start_, arrivals_);
+    for (const Failure& failure : broken.failures) fail(failure);
+    judged_readers_ = std::move(broken.judged);
+    append(blast_.gaps, broken.gaps);
   }
 
   void describe_objects() {
@@ -101,7 +109,10 @@ class Assembly {
     if (arrival.after_apply == AfterApply::gone) {
       const auto reason =
           arrival.link == LinkKind::lookup ? FailureReason::missing_object : FailureReason::missing_output;
-      if (reads_elsewhere)
+      // A list of what was found only gets shorter.
+      const bool is_spared =
+          arrival.link == LinkKind::lookup && (judged_readers_.contains(arrival.id) || arrival.argument.ends_with(']'));
+      if (reads_elsewhere && !is_spared)
         fail({arrival.workspace, arrival.address, reason, certainty_given(Doubt::fallback), arrival.argument});
     } else if (arrival.flow == FlowKind::count || arrival.flow == FlowKind::for_each) {
       const auto reason =
@@ -153,6 +164,9 @@ class Assembly {
       if (cycles[vertex] != 0) named_[{Gap::Code::workspace_cycle, name}].insert(name);
     }
     blast_.workspaces.insert(blast_.workspaces.end(), start_.workspaces.begin(), start_.workspaces.end());
+    for (const Failure& failure : blast_.failures) {
+      if (std::ranges::count(blast_.workspaces, failure.workspace) == 0) blast_.workspaces.push_back(failure.workspace);
+    }
   }
 
   void sort_effects() {
@@ -206,6 +220,7 @@ class Assembly {
   Blast blast_;
   std::map<std::tuple<std::string, std::string, FailureReason>, Failure> failures_;
   std::map<std::string, std::size_t> steps_;  // workspaces are applied in this order
+  std::set<std::int64_t> judged_readers_;     // look-ups whose terms have been tried
   std::vector<std::int64_t> changed_nodes_;
   std::vector<Cell> reading_;  // [node, position] of each condition that reads what changes
   std::map<std::pair<Gap::Code, std::string>, std::set<std::string>> named_;  // by a gap, in a workspace

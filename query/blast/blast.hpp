@@ -95,6 +95,13 @@ constexpr auto names_of(FailureReason) {
                    "unknown_import", "unknown_action_condition");
 }
 
+// What a look-up asks of one attribute: any of these values. An empty one is not kept.
+struct SearchedValues {
+  std::string attribute;
+  std::vector<std::string> values;
+  TFREACH_COLUMNS(attribute, values)
+};
+
 // Why a plan would fail.
 struct Failure {
   std::string workspace;
@@ -102,6 +109,11 @@ struct Failure {
   FailureReason reason = FailureReason::prevent_destroy;
   Certainty certainty = Certainty::certain;
   std::string argument;  // the missing output
+  // Of a missing object, where the store has the search:
+  std::vector<SearchedValues> searched;  // what the object no longer satisfies
+  std::string via_workspace;
+  std::string via;  // the object
+  bool via_is_destroyed = false;
 };
 
 // An `action` block that the apply would run.

@@ -60,9 +60,12 @@ class PlanReader {
     const std::optional<EffectKind> effect = effect_of_action(instance.action());
     const bool is_destroyed = effect == EffectKind::destroy;
     if (!instance.deposed.empty() && is_destroyed) deposed_.push_back(to_string(instance.address));
-    if (!effect || !instance.deposed.empty() || instance.address.kind != NodeKind::resource) return;
+    if (!instance.deposed.empty() || instance.address.kind != NodeKind::resource) return;
+    if (instance.action() == Action::create) add_change(instance, 0);
+    if (!effect) return;
     auto id = ids_.find(stored_address(instance));
     if (id == ids_.end()) id = ids_.find(to_string(instance.address));
+    add_change(instance, id == ids_.end() ? 0 : id->second);
     if (id == ids_.end()) {
       add_gap(Gap::Code::not_in_store, {to_string(instance.address)});
       return;
@@ -105,6 +108,12 @@ class PlanReader {
     if (!explained) start_.arrivals.push_back({.id = id->second, .argument = change.path, .after_apply = after_apply});
   }
 
+  void add_term(const SearchTerm& term) {
+    if (!term.reader.is_instance()) return;
+    start_.terms.push_back({0, start_.workspaces.front(), to_string(plan_.instances[term.reader.instance()].address),
+                            term.object, term.argument, term.attribute, term.value, term.basis});
+  }
+
   void state_gaps() {
     add_gap(Gap::Code::removed_elements, removed_);
     add_gap(Gap::Code::deposed_objects, deposed_);
@@ -113,6 +122,15 @@ class PlanReader {
   }
 
  private:
+  void add_change(const Instance& instance, std::int64_t id) {
+    ObjectChange change{id, start_.workspaces.front(), to_string(instance.address), instance.address.type,
+                        instance.action()};
+    change.paths = instance.changes;
+    (change.action == Action::create ? change.after : change.before) = instance.attributes;
+    if (change.action == Action::update || change.action == Action::replace) change.after = instance.planned;
+    start_.changes.push_back(std::move(change));
+  }
+
   void add_gap(Gap::Code code, const std::vector<std::string>& names) {
     if (!names.empty()) start_.gaps.push_back({code, start_.workspaces.front(), names});
   }
@@ -176,6 +194,7 @@ Start proposing(Session& session, const BlastRequest& request) {
   PlanReader reader(session, plan, start);
   for (const Instance& instance : plan.instances) reader.add_instance(instance);
   for (const OutputChange& change : plan.output_changes) reader.add_output(change);
+  for (const SearchTerm& term : plan.search_terms) reader.add_term(term);
   reader.state_gaps();
   return start;
 }

@@ -5,8 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "query/blast/object_change.hpp"
 #include "query/blast/spread.hpp"
 #include "schema/address.hpp"
+#include "schema/search.hpp"
 
 namespace tfreach::query {
 
@@ -38,12 +40,27 @@ struct OrderedAfter {
   TFREACH_COLUMNS(node, id, address, in_state)
 };
 
+// A SearchTerm with its reader's name; a row of search_terms.sql.
+struct ReaderTerm {
+  std::int64_t reader = 0;  // 0 in a proposed plan
+  std::string workspace;
+  std::string address;
+  std::string object;
+  std::string argument;
+  std::string attribute;
+  std::string value;
+  SearchBasis basis{};
+  TFREACH_COLUMNS(reader, workspace, address, object, argument, attribute, value, basis)
+};
+
 // Where a blast starts.
 struct Start {
   std::vector<Arrival> arrivals;
   std::vector<StoredObject> objects;     // the subjects'
   std::vector<OrderedAfter> dependents;  // their nodes, and all that depends on those
   std::optional<std::int64_t> proposed;  // the workspace of a proposed plan
+  std::vector<ObjectChange> changes;     // all that it does there
+  std::vector<ReaderTerm> terms;         // of the look-ups that it has
   std::vector<std::string> workspaces;
   Gaps gaps;
 };

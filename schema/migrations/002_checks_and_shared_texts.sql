@@ -486,6 +486,20 @@ SELECT id, node, NULL, valid_to, valid_from FROM instance_history
 WHERE deposed = '' AND id IN (SELECT consumer FROM consumer_key_history WHERE kind = 'remote_state');
 CREATE INDEX state_reader_by_node ON state_reader_history (node, valid_to);
 
+-- A SearchTerm: one value that a look-up searches by.
+CREATE TABLE search_term_history (
+  reader    INTEGER NOT NULL,  -- an instance, or a node where there is only source
+  argument  TEXT NOT NULL,
+  value     TEXT NOT NULL,     -- empty if it is not kept
+  attribute TEXT NOT NULL,     -- of the object
+  object    TEXT NOT NULL,     -- the producer key of what it found, or `any TYPE`
+  basis     TEXT NOT NULL      -- SearchBasis: how sure it is that the look-up needs this
+    CHECK (basis = 'configured' OR basis = 'likely' OR basis = 'guessed'),
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
+  PRIMARY KEY (reader, valid_to, argument, value)
+) WITHOUT ROWID;
+CREATE INDEX search_term_by_object ON search_term_history (object);
+
 -- Links that no workspace's own exports give. They are kept by name, so either end may be ingested later.
 ALTER TABLE stated_link RENAME TO old;
 CREATE TABLE stated_link (

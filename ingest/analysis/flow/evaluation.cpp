@@ -16,6 +16,7 @@
 #include "ingest/analysis/flow/narrowing.hpp"
 #include "ingest/analysis/flow/unknown_lists.hpp"
 #include "ingest/analysis/flow/unread_files.hpp"
+#include "ingest/analysis/identity/resource_types.hpp"
 #include "ingest/language/conversion.hpp"
 #include "ingest/language/evaluation/constraint.hpp"
 #include "ingest/language/hcl/lookup.hpp"
@@ -381,6 +382,9 @@ class Evaluation {
       }
       if (!source.conditions.empty()) evaluator.bind("self", instance_value(instance));
       check_conditions(node, evaluator);
+      const Address& address = workspace_.address(node);
+      if (address.kind == NodeKind::data && !is_stray && !finds_no_object(address) && !is_state_reader(address))
+        done_.data_arguments[instance] = given_values(body);
       done_.instances[instance] = !is_stray;
     }
     if (workspace_.address(node).type == "terraform_data" && source.ignore_changes.empty())

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <vector>
 
 #include "ingest/analysis/flow/configured.hpp"
 #include "ingest/analysis/flow/flow_sink.hpp"
+#include "ingest/analysis/flow/given_values.hpp"
 #include "ingest/analysis/flow/unaccounted.hpp"
 #include "ingest/analysis/graph/declared_graph.hpp"
 #include "ingest/language/evaluation/evaluator.hpp"
@@ -19,6 +21,7 @@ struct Evaluated {
   std::vector<NodeId> protected_nodes;  // whose `prevent_destroy` is an expression that comes to true
   Unaccounted unaccounted;              // within those instances
   ArgumentChecks checks;
+  std::map<InstanceId, GivenValues> data_arguments;  // of the data sources that look something up
 };
 
 // Evaluates every declaration that has source, in each instance of its module, over the values of the plan or state.

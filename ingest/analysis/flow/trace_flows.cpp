@@ -52,6 +52,7 @@ ValueFlow trace_flows(const Workspace& workspace, const ProviderFacts& facts, co
   ValueFlow found{std::move(configured), std::move(sink.flows),         std::move(sink.wide_values),
                   std::move(edges),      std::move(evaluated.warnings), std::move(evaluated.protected_nodes)};
   if (has_input(workspace, Origin::source)) found.checks = std::move(evaluated.checks);
+  found.data_arguments = std::move(evaluated.data_arguments);
   return found;
 }
 

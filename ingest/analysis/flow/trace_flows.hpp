@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ingest/analysis/flow/configured.hpp"
+#include "ingest/analysis/flow/given_values.hpp"
 #include "ingest/analysis/graph/declared_graph.hpp"
 #include "ingest/analysis/values/attributes.hpp"
 
@@ -16,6 +17,7 @@ struct ValueFlow {
   std::vector<Warning> warnings;
   std::vector<NodeId> protected_nodes;  // whose `prevent_destroy` is an expression that comes to true
   std::optional<ArgumentChecks> checks;
+  std::map<InstanceId, GivenValues> data_arguments;  // as evaluated
 };
 
 // Works out which argument of which instance takes its value from which attribute: by evaluating the source where there

@@ -157,7 +157,7 @@ LinkKeys find_link_keys(const Workspace& workspace, const Secrets& secrets, cons
   for (const auto& [key, own] : context.owned()) keys.producer_keys.push_back({key, own.instance, own.attribute->path});
   link_states(workspace, context, keys);
   link_pasted(workspace, flow.flows, context, keys);
-  link_lookups(workspace, context, keys);
+  link_lookups(workspace, flow, context, keys);
   for (ProducerKey& key : keys.producer_keys) {
     if (key.producer.is_instance()) key.set_by = flow.configured.of(key.producer.instance(), key.attribute);
   }

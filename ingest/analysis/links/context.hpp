@@ -69,6 +69,7 @@ std::string local_directory(const Workspace& workspace);
 void link_states(const Workspace& workspace, const LinkContext& context, LinkKeys& keys);
 void link_pasted(const Workspace& workspace, const std::vector<Flow>& flows, const LinkContext& context,
                  LinkKeys& keys);
-void link_lookups(const Workspace& workspace, const LinkContext& context, LinkKeys& keys);  // after link_pasted
+void link_lookups(const Workspace& workspace, const ValueFlow& flow, const LinkContext& context,
+                  LinkKeys& keys);  // after link_pasted
 
 }  // namespace tfreach::ingest

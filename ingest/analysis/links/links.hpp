@@ -11,6 +11,7 @@ struct LinkKeys {
   std::vector<ConsumerKey> consumer_keys;
   std::vector<std::pair<InstanceId, std::string>> states_read;  // each remote-state reader, with its state's location
   std::vector<UnreadReader> unread_readers;
+  std::vector<SearchTerm> search_terms;
   std::vector<Warning> warnings;
 };
 

@@ -4,6 +4,7 @@
 
 #include "ingest/analysis/identity/resource_types.hpp"
 #include "ingest/analysis/links/context.hpp"
+#include "ingest/analysis/links/searches.hpp"
 #include "ingest/analysis/values/attributes.hpp"
 #include "schema/attribute_path.hpp"
 
@@ -38,6 +39,15 @@ std::string name_of(InstanceId instance, const std::string& type, const LinkCont
   return key;
 }
 
+std::string object_key(InstanceId instance, const std::string& type, const LinkContext& context) {
+  const std::string identity = identity_of(instance, context);
+  return identity.empty() ? name_of(instance, type, context) : identity;
+}
+
+bool is_lookup(const Address& address) {
+  return address.kind == NodeKind::data && !is_state_reader(address) && !finds_no_object(address);
+}
+
 class Lookups {
  public:
   Lookups(const Workspace& workspace, const LinkContext& context, LinkKeys& keys)
@@ -49,6 +59,7 @@ class Lookups {
 
   void add_producer(InstanceId id);
   void add_consumer(InstanceId id);
+  void add_terms(FlowEnd reader, const GivenValues* evaluated, const std::string& object);
 
  private:
   std::set<std::string> used_paths(InstanceId id);
@@ -117,7 +128,7 @@ void Lookups::add_consumer(InstanceId id) {
   const RecordedInstance& instance = workspace_.instances[id];
   const bool has_payload = !names_under(Convention::payload, instance.address.type).empty();
   const std::string identity = identity_of(id, context_);
-  const std::string object = identity.empty() ? name_of(id, instance.address.type, context_) : identity;
+  const std::string object = object_key(id, instance.address.type, context_);
   const std::set<std::string> paths = used_paths(id);
   for (const std::string& path : paths) {
     if (follows(Convention::payload, path, instance.address.type)) {
@@ -134,9 +145,14 @@ void Lookups::add_consumer(InstanceId id) {
   }
 }
 
+void Lookups::add_terms(FlowEnd reader, const GivenValues* evaluated, const std::string& object) {
+  for (SearchTerm& term : search_terms_of(workspace_, context_.secrets(), reader, evaluated))
+    keys_.search_terms.emplace_back(std::move(term)).object = object;
+}
+
 }  // namespace
 
-void link_lookups(const Workspace& workspace, const LinkContext& context, LinkKeys& keys) {
+void link_lookups(const Workspace& workspace, const ValueFlow& flow, const LinkContext& context, LinkKeys& keys) {
   Lookups lookups(workspace, context, keys);
   const auto& instances = workspace.instances;
   for (InstanceId id{}; id < instances.size(); ++id) {
@@ -145,8 +161,16 @@ void link_lookups(const Workspace& workspace, const LinkContext& context, LinkKe
   }
   for (InstanceId id{}; id < instances.size(); ++id) {
     const Address& address = instances[id].address;
-    if (address.kind == NodeKind::data && !is_state_reader(address) && !finds_no_object(address))
-      lookups.add_consumer(id);
+    if (!is_lookup(address)) continue;
+    lookups.add_consumer(id);
+    const auto evaluated = flow.data_arguments.find(id);
+    const std::string found = workspace.values[id].before.is_null() ? "" : object_key(id, address.type, context);
+    lookups.add_terms(id, evaluated == flow.data_arguments.end() ? nullptr : &evaluated->second,
+                      found.empty() ? any_of_type(address.type) : found);
+  }
+  if (has_input(workspace, Origin::plan) || has_input(workspace, Origin::state)) return;
+  for (NodeId node{}; node < workspace.blocks.size(); ++node) {
+    if (is_lookup(workspace.address(node))) lookups.add_terms(node, nullptr, any_of_type(workspace.address(node).type));
   }
 }
 

@@ -57,7 +57,8 @@ class TextWalker {
     return fields(s, static_cast<Provenance&>(s), as(name, s.workspace), as(identifier, s.backend), s.instances,
                   s.output_changes, s.nodes, s.arguments, s.edges, as(wide_value, s.wide_values), s.flows, s.switches,
                   s.argument_checks, s.producer_keys, s.consumer_keys, s.unread_readers, s.moves, s.move_arguments,
-                  s.move_collateral, s.move_fixes, s.imports_and_removals, s.conditions, s.warnings, s.observations);
+                  s.move_collateral, s.move_fixes, s.imports_and_removals, s.conditions, s.search_terms, s.warnings,
+                  s.observations);
   }
   bool walk(Address& a) {
     return fields(a, a.module, a.kind, as(name, a.type), as(name, a.name), as(instance_key, a.key));
@@ -88,7 +89,7 @@ class TextWalker {
   }
 
   bool walk(Instance& i) {
-    return fields(i, static_cast<RecordedInstance&>(i), as(identifier, i.cloud_id), i.attributes);
+    return fields(i, static_cast<RecordedInstance&>(i), as(identifier, i.cloud_id), i.attributes, i.planned);
   }
   bool walk(RecordedInstance& i) {
     return fields(i, i.address, as(word, i.deposed), i.node, as(name, i.provider), as(word, i.actions),
@@ -116,6 +117,11 @@ class TextWalker {
                   k.kind, k.evidence, k.rank, as(name, k.output), k.optional);
   }
   bool walk(UnreadReader& r) { return fields(r, r.address, r.node, as(identifier, r.location), r.keys); }
+
+  bool walk(SearchTerm& t) {
+    return fields(t, as(subject, t.object), t.reader, as(path, t.argument), as(path, t.attribute),
+                  as(identifier, t.value), t.basis);
+  }
 
   bool walk(Move& m) {
     return fields(m, as(address, m.from), as(address, m.to), m.chain, m.hop, m.status, m.place, as(value, m.cloud_id),

@@ -149,6 +149,9 @@ StoredValues choose_stored_values(const Workspace& workspace, const Secrets& sec
       if (attribute.path == "id" && attribute.value == values.before["id"].text()) cloud_id = attribute.value;
     }
     hidden += reader.hid_identity() ? 1 : 0;
+    const Action action = workspace.instances[id].action();
+    const bool changes = action == Action::update || action == Action::replace;
+    stored.planned.push_back(changes ? reader.read(id, values.after) : std::vector<Attribute>());
   }
   if (hidden > 0) {
     stored.warnings.push_back(

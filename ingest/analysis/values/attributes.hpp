@@ -16,7 +16,8 @@ namespace tfreach::ingest {
 // What may be stored of the instances' values.
 struct StoredValues {
   ById<InstanceId, std::vector<Attribute>> attributes;
-  ById<InstanceId, std::string> cloud_ids;  // empty for an object that does not exist yet
+  ById<InstanceId, std::vector<Attribute>> planned;  // after an update or a replacement
+  ById<InstanceId, std::string> cloud_ids;           // empty for an object that does not exist yet
   std::vector<Warning> warnings;
 };
 

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <vector>
+
+#include "query/blast/start.hpp"
+
+namespace tfreach::query {
+
+struct BrokenSearches {
+  std::vector<Failure> failures;
+  std::set<std::int64_t> judged;  // the readers whose object changes, whether or not they still find one
+  Gaps gaps;
+};
+
+// The look-ups that find nothing once the start's changes, and those that the arrivals predict, are applied.
+BrokenSearches broken_searches(Session& session, const Start& start, const std::vector<Arrival>& arrivals);
+
+}  // namespace tfreach::query
