@@ -70,6 +70,7 @@ TEST(Migration, EachCheckAllowsTheNamesOfItsEnum) {
       {"move_history.status", codes_of<MoveStatus>()},
       {"node_history.kind", codes_of<NodeKind>()},
       {"node_history.origin", codes_of<Origin>()},
+      {"search_term_history.basis", codes_of<SearchBasis>()},
       {"producer_key_history.setting", codes_of<SetBy>()},
       {"stated_link.evidence", codes_of<StatedBy>()},
   };
