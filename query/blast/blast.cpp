@@ -26,15 +26,15 @@ class Assembly {
  public:
   Assembly(Session& session, const Start& start)
       : session_(session), start_(start), arrivals_(spread(session, start.arrivals, start.proposed)) {
-    blast_.effects = strongest_effects(arrivals_);
     blast_.gaps = start.gaps;
+    follow_searches();
+    blast_.effects = strongest_effects(arrivals_);
     blast_.subject_workspaces = start.workspaces;
     blast_.replaces_first_subject = !start.arrivals.empty() && start.arrivals.front().effect == EffectKind::replace;
   }
 
   Blast run() && {
     describe_objects();
-    note_broken_searches();
     for (const Arrival& arrival : arrivals_) note_consequence(arrival);
     LifecycleOutcome lifecycles = follow_lifecycles(arrivals_, blast_.effects);
     blast_.actions = std::move(lifecycles.actions);
@@ -55,11 +55,14 @@ class Assembly {
     if (failure.certainty > known.certainty) known = failure;
   }
 
-  void note_broken_searches() {
+  void follow_searches() {
     BrokenSearches broken = broken_searches(session_, start_, arrivals_);
     for (const Failure& failure : broken.failures) fail(failure);
     judged_readers_ = std::move(broken.judged);
     append(blast_.gaps, broken.gaps);
+    if (broken.rereads.empty()) return;
+    broken.rereads.insert(broken.rereads.begin(), start_.arrivals.begin(), start_.arrivals.end());
+    arrivals_ = spread(session_, broken.rereads, start_.proposed);
   }
 
   void describe_objects() {
@@ -216,7 +219,7 @@ class Assembly {
 
   Session& session_;
   const Start& start_;
-  const std::vector<Arrival> arrivals_;
+  std::vector<Arrival> arrivals_;
   Blast blast_;
   std::map<std::tuple<std::string, std::string, FailureReason>, Failure> failures_;
   std::map<std::string, std::size_t> steps_;  // workspaces are applied in this order

@@ -1,5 +1,5 @@
 -- The producer keys of those of these instances that a look-up may have found, or of all under `:all`.
-SELECT producer, key, setting = 'generated' AS is_generated,
+SELECT producer, own.key, setting = 'generated' AS is_generated,
        NOT EXISTS (SELECT 1 FROM _unique_producer_key AS sole WHERE sole.producer = own.producer AND sole.key = own.key)
          AS is_shared
 FROM json_each(:instances) AS wanted CROSS JOIN _producer_key AS own ON producer = wanted.value

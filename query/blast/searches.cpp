@@ -304,6 +304,9 @@ class SearchJudge {
       return;
     }
     const Match successor = match_of_successor(criteria, change);
+    if (successor != Match::no && change.action == Action::update && change.after && search.reader != 0)
+      broken_.rereads.push_back(
+          {.id = search.reader, .effect = EffectKind::reread, .unknown = false, .via = change.id});
     if (successor == Match::yes && !failure.searched.empty()) return;
     if (successor != Match::no) failure.certainty = Certainty::possible;
     broken_.failures.push_back(std::move(failure));
