@@ -13,9 +13,9 @@ def failures(tfreach, plan):
 def test_a_renamed_parameter_or_output_names_its_readers(tfreach, corpus, inputs):
     company = corpus / "company"
     tfreach.ingest(company / inputs)
-    assert failures(tfreach, company / "proposed" / "ssmrename.json") == {
+    assert failures(tfreach, company / "proposed" / "ssmrename.json.gz") == {
         ("prod/app", "data.aws_ssm_parameter.bastion_sg", "missing_object")}
-    assert failures(tfreach, company / "proposed" / "rename.json") == {
+    assert failures(tfreach, company / "proposed" / "rename.json.gz") == {
         (reader, "data.terraform_remote_state.network", "missing_output") for reader in ["prod/app", "prod/data"]}
 
 
