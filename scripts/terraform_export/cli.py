@@ -40,10 +40,11 @@ def targets_in(tree: Tree, options: argparse.Namespace) -> list[Target]:
     found = discover(tree)
     for message in found["notices"]:
         notice(message)
-    targets, templates = find_targets(tree, found["workspaces"], choices_of(options)), stacks.templates(tree)
-    for template in [target for target in targets if target.directory in templates]:
-        notice(f"{template.name} is passed over, as the source of a stack")
-        targets.remove(template)
+    templates = stacks.templates(tree).intersection(tree.directories())
+    for template in sorted(templates):
+        notice(f"{tree.name_of(template)} is passed over, as the source of a stack")
+    targets = [target for target in find_targets(tree, found["workspaces"], choices_of(options))
+               if target.directory not in templates]
     if not targets and not stacks.to_generate(tree):
         raise ExportError(f"there is no {'Terragrunt unit' if options.terragrunt else 'root module'} under {tree.path}")
     return targets

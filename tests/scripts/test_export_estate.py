@@ -25,10 +25,11 @@ NEEDS_PROVIDER = 'resource "absent_thing" "a" {}\n'
 LOCK = 'provider "registry.terraform.io/hashicorp/absent" { version = "1.0.0" }\n'
 
 
-def state(lineage, kind="absent_thing", provider="registry.terraform.io/hashicorp/absent"):
+def state(lineage):
     return {"version": 4, "terraform_version": "1.5.0", "serial": 1, "lineage": lineage,
             "outputs": {"id": {"value": lineage, "type": "string"}},
-            "resources": [{"mode": "managed", "type": kind, "name": "a", "provider": f'provider["{provider}"]',
+            "resources": [{"mode": "managed", "type": "absent_thing", "name": "a",
+                           "provider": 'provider["registry.terraform.io/hashicorp/absent"]',
                            "instances": [{"attributes": {"id": lineage}}]}]}
 
 

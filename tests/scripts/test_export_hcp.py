@@ -189,3 +189,29 @@ def test_the_token_is_the_first_that_is_set_for_the_host(write, monkeypatch):
     for variable in ("TF_TOKEN_tfe_my__firm_example", "TFE_TOKEN"):
         monkeypatch.setenv(variable, variable)
         assert find_token(host) == variable
+
+
+def test_the_states_pair_with_a_checkout_and_their_readers_link(hcp, fetch, tfreach, write, out):
+    def root(name, body):
+        settings = f'organization = "acme"\nworkspaces {{ name = "{name}" }}'
+        return f"terraform {{\ncloud {{\n{settings}\n}}\n}}\n{body}"
+
+    def resource(mode, kind, attributes):
+        return {"mode": mode, "type": kind, "name": "net", "instances": [{"attributes": attributes}],
+                "provider": 'provider["terraform.io/builtin/terraform"]'}
+
+    tree = write({
+        "stacks/a/main.tf": root("net", 'resource "terraform_data" "net" {}\noutput "size" { value = 1 }'),
+        "stacks/b/main.tf": root("app", 'data "tfe_outputs" "net" {\n  organization = "acme"\n  workspace = "net"\n}\n'
+                                        'output "copy" { value = data.tfe_outputs.net.values.size }')})
+    hcp.page("app", "net")
+    hcp.state("net", {**STATE, "outputs": {"size": {"value": 1, "type": "number"}},
+                      "resources": [resource("managed", "terraform_data", {"id": "1"})]})
+    hcp.state("app", {**STATE, "lineage": "two", "resources": [
+        resource("data", "tfe_outputs", {"organization": "acme", "workspace": "net", "values": {"size": 1}})]})
+    fetch()
+    tfreach.ingest(out, "--source", tree)
+    assert tfreach.sql("SELECT workspace, root FROM workspaces ORDER BY 1") == [
+        {"workspace": "app", "root": "stacks/b"}, {"workspace": "net", "root": "stacks/a"}]
+    assert tfreach.sql("SELECT dependent, dependency FROM workspace_edges") == [
+        {"dependent": "app", "dependency": "net"}]

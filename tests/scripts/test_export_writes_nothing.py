@@ -110,6 +110,18 @@ def test_the_bucket_and_the_lock_table_stay_the_same(program, s3, export, write,
     assert files(out) == exported("net", "net@is", "never-applied")
 
 
+def test_a_workspace_keeps_its_history_from_the_bucket_to_states_to_plans(terraform, s3, export, tfreach, write, out):
+    s3.put("net/terraform.tfstate")
+    tree = write({"stacks/net/main.tf": s3.block("net/terraform.tfstate") + 'resource "terraform_data" "old" {}'})
+    tfreach.ingest(write({"net/terraform.tfstate": STATE}, "bucket"), "--source", tree, "--at", "2024-01-01")
+    with s3:
+        export(tree, "--terraform", terraform, "--state-only")
+        assert "renamed from net" in tfreach.ingest(out, "--source", tree, "--at", "2024-01-02").stderr
+        export(tree, "--terraform", terraform, "--no-graph")
+    tfreach.ingest(out, "--source", tree)
+    assert tfreach.sql("SELECT workspace FROM captures") == [{"workspace": "stacks/net"}] * 3
+
+
 def test_a_workspace_that_is_gone_is_not_created(program, s3, export, write, out, monkeypatch):
     s3.put("env:/prod/net")
     tree = write({"net/main.tf": s3.block("net") + ONE, "net/.terraform/environment": "gone",
