@@ -123,10 +123,7 @@ def run_on_hcp(options: argparse.Namespace) -> int:
         results = list(pool.map(lambda each: hcp.export_workspace(api, each, output, not options.state_only),
                                 workspaces))
     output.publish()
-    status = report(results, f"workspaces exported in full to {output.path}")
-    if all(result.status is Status.SKIPPED for result in results):
-        raise ExportError("no state was found: check that the token may read state versions")
-    return status
+    return report(results, f"workspaces exported in full to {output.path}")
 
 
 def main() -> int:

@@ -36,4 +36,4 @@ def report(results: list[Result], outcome: str) -> int:
     print(f"\n{done} of {len(results)} {outcome}", file=sys.stderr)
     for result in [result for result in results if result.reason and result not in faults] + faults:
         print(f"  {result.status.value} {result.name}: {result.reason}", file=sys.stderr)
-    return int(bool(faults))
+    return int(bool(faults) or not done)  # With no state at all, the token or the backends' settings are likely wrong.

@@ -112,6 +112,7 @@ def test_every_page_gives_private_states_and_plans(hcp, fetch, out):
     assert fetch("--list", "--exclude", "a*").stdout == "net\nnew\n"
     fetch("--state-only", "--workspace", "net")
     assert files(out) == ["net/terraform.tfstate"]
+    assert "0 of 1 workspaces" in fetch("--workspace", "new", code=1).stderr
 
 
 @pytest.mark.parametrize("assessment, code, reason", [
