@@ -1,6 +1,7 @@
 #include "ingest/read/estate/environments.hpp"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <map>
@@ -56,6 +57,19 @@ std::string label_of(const SettingsFile& file) {
   return fmt::format("{}", fmt::join(file.words, "-"));
 }
 
+// Whether one word is the start of the other, as `prod` is of `production`, but not of `prod2`.
+bool abbreviate(const std::string& a, const std::string& b) {
+  return std::min(a.size(), b.size()) >= kShortestAbbreviation && (a.starts_with(b) || b.starts_with(a)) &&
+         !is_digit(a.back()) && !is_digit(b.back());
+}
+
+// Where no other file sets the same variables, only its name tells `prod.tfvars` from `secrets.tfvars`.
+bool has_stage_word(const SettingsFile& file) {
+  static const RE2 pattern(
+      "(?i)(dev(elopment)?|test(ing)?|qa|uat|sandbox|stg|stag(e|ing)|(pre|non)?pro?d(uction)?)\\d*");
+  return std::ranges::any_of(file.words, [](const std::string& word) { return RE2::FullMatch(word, pattern); });
+}
+
 bool is_hcp(const std::optional<Backend>& backend) {
   return backend && (backend->type == "cloud" || backend->type == "remote");
 }
@@ -83,6 +97,7 @@ class EnvironmentFinder {
     const bool by_backend = std::ranges::any_of(found_, [](const Environment& one) { return !one.words.empty(); });
     for (const DeclaredRun& one : declared) add_declared(one);
     if (!backend_ || backend_->type == "local") add_local_workspaces();
+    if (!has_named_runs_) add_default_of_block();
     if (!by_backend && !has_named_runs_) add_var_files();
     if (found_.empty()) found_.push_back({});
     spell_as_environments();
@@ -194,6 +209,23 @@ class EnvironmentFinder {
     }
   }
 
+  // A block with `key = "dev/app"` beside `dev.tfvars` is that environment's, whatever overrides it for the others.
+  void add_default_of_block() {
+    if (!backend_ || expects_cli_workspaces(root_, backend_) || !locate_state(*backend_, "").complete) return;
+    const std::string state = state_with({});
+    const auto has_it = [&](const Environment& one) { return state_with(one.workspace.backend_config) == state; };
+    if (std::ranges::any_of(found_, has_it)) return;
+    const WordList words = environment_words(state, root_.path);
+    const SettingsFile* named = nullptr;  // the last has the most words
+    for (const SettingsFile& file : settings_.var_files) {
+      if (!file.words.empty() && has_words(words, file.words)) named = &file;
+    }
+    const auto is_taken = [&](const Environment& one) { return has_words(one.words, named->words); };
+    if (named == nullptr || std::ranges::any_of(found_, is_taken)) return;
+    found_.push_back({named->words, {.evidence = {"its key names the var file " + named->path}}});
+    has_named_runs_ = true;
+  }
+
   // The var files of which a run takes one.
   std::vector<const SettingsFile*> alternatives() const {
     const bool has_own = std::ranges::any_of(
@@ -220,7 +252,8 @@ class EnvironmentFinder {
                });
       };
       if (std::ranges::any_of(chosen, adds_to) || std::ranges::any_of(named, extends)) continue;
-      if (std::ranges::any_of(named, rivals) || expects_cli_workspaces(root_, backend_)) chosen.push_back(file);
+      const bool is_stage = has_stage_word(*file) && expects_cli_workspaces(root_, backend_);
+      if (is_stage || std::ranges::any_of(named, rivals)) chosen.push_back(file);
     }
     return chosen;
   }
@@ -254,51 +287,41 @@ class EnvironmentFinder {
     }
   }
 
-  // Lets `production.tfvars` go with `prod.tfbackend`, and drops the words that all environments have.
+  // Lets `production.tfvars` go with `prod.tfbackend`.
   void spell_as_environments() {
-    std::map<std::string, std::size_t> counts;
-    for (const Environment& one : found_) {
-      for (const std::string& word : std::set(one.words.begin(), one.words.end())) ++counts[word];
-    }
+    for (const Environment& one : found_) known_words_.insert(one.words.begin(), one.words.end());
     std::set<std::string> written;
     for (const SettingsFile& file : settings_.var_files) written.insert(file.words.begin(), file.words.end());
-    const auto is_in_all = [&](const std::string& word) {
-      const auto count = counts.find(word);
-      return found_.size() > 1 && count != counts.end() && count->second == found_.size();
-    };
     for (SettingsFile& file : settings_.var_files) {
       for (std::string& word : file.words) {
-        const auto is_alike = [&](const auto& entry) {
-          const std::string& other = entry.first;
-          return !written.contains(other) && std::min(word.size(), other.size()) >= kShortestAbbreviation &&
-                 (word.starts_with(other) || other.starts_with(word)) && !is_digit(word.back()) &&
-                 !is_digit(other.back());
+        const auto is_alike = [&](const std::string& other) {
+          return !written.contains(other) && abbreviate(word, other);
         };
-        if (!counts.contains(word) && std::ranges::count_if(counts, is_alike) == 1) {
-          word = std::ranges::find_if(counts, is_alike)->first;
+        if (!known_words_.contains(word) && std::ranges::count_if(known_words_, is_alike) == 1) {
+          word = *std::ranges::find_if(known_words_, is_alike);
         }
       }
-      std::erase_if(file.words, is_in_all);
     }
-    for (Environment& one : found_) std::erase_if(one.words, is_in_all);
   }
 
   bool goes_with(const SettingsFile& file, const Environment& environment) const {
+    const auto is_anothers = [&](const std::string& word) {
+      return !has_word(environment.words, word) && known_words_.contains(word);
+    };
+    if (std::ranges::any_of(file.words, is_anothers)) return false;
     if (file.words.empty() || same_words(file.words, environment.words)) return true;
     // `prod.tfvars` is no part of `pre-prod` if there is a `prod`.
     const auto is_exact = [&](const Environment& other) { return same_words(file.words, other.words); };
     if (std::ranges::any_of(found_, is_exact)) return false;
     if (has_words(environment.words, file.words)) return true;
-    // It has other words, so it is another environment's unless it has none of theirs, and no rival here.
-    const auto is_foreign = [&](const std::string& word) {
-      return !has_word(environment.words, word) &&
-             std::ranges::any_of(found_, [&](const Environment& other) { return has_word(other.words, word); });
-    };
-    if (!file.is_own || std::ranges::any_of(file.words, is_foreign)) return false;
-    const bool names_it = !environment.words.empty() && has_words(file.words, environment.words);
+    // It has words that no environment has. It belongs here unless another file could stand in its place.
+    const auto is_known = [&](const std::string& word) { return known_words_.contains(word); };
+    const bool names_it = std::ranges::any_of(file.words, is_known);
+    if (!file.is_own || (!names_it && !environment.words.empty() && has_stage_word(file))) return false;
     return std::ranges::none_of(settings_.var_files, [&](const SettingsFile& other) {
+      const bool is_here = std::ranges::any_of(other.words, is_known) && std::ranges::none_of(other.words, is_anothers);
       return &other != &file && other.is_own && !other.words.empty() && set_the_same_name(file, other) &&
-             (!names_it || has_words(other.words, environment.words));
+             (!names_it || is_here);
     });
   }
 
@@ -315,6 +338,7 @@ class EnvironmentFinder {
   RootSettings settings_;
   std::optional<Backend> backend_;
   std::vector<Environment> found_;
+  std::set<std::string> known_words_;  // those of all the environments
   DefinedWorkspace unnamed_;
   bool has_named_runs_ = false;  // something better than the names of var files says which workspaces there are
 };

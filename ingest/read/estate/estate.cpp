@@ -45,11 +45,13 @@ class EstateReader {
         estate_.workspaces.push_back({.root = unit.directory, .evidence = {"a Terragrunt unit"}});
     }
     for (DefinedWorkspace& workspace : estate_.workspaces) place_state(workspace);
+    forget_shared_defaults();
     name_workspaces(estate_.workspaces, tree_.top.has_filename() ? tree_.top.filename().string() : "root");
     apply_overrides(tree_, file_.workspaces, estate_.workspaces);
     for (DefinedWorkspace& workspace : estate_.workspaces) {
       if (!workspace.stated.empty()) place_state(workspace);
     }
+    forget_shared_defaults();
     std::ranges::sort(estate_.workspaces, {}, &DefinedWorkspace::name);
     add_repository_and_owners();
     report_directories();
@@ -78,15 +80,6 @@ class EstateReader {
         directories.push_back(path);
     }
     units_ = read_units(estate_.directory, directories);
-    std::set<std::string> included;
-    for (const Unit& unit : units_) {
-      for (const std::string& file : unit.included) {
-        if (is_unit_file(text::base_name(file)) && lies_in(unit.directory, text::directory_name(file))) {
-          if (text::directory_name(file) != unit.directory) included.insert(text::directory_name(file));
-        }
-      }
-    }
-    std::erase_if(units_, [&](const Unit& unit) { return included.contains(unit.directory); });
     for (const Unit& unit : units_) unit_at_[unit.directory] = &unit;
   }
 
@@ -149,6 +142,25 @@ class EstateReader {
     const std::string state =
         is_local ? local_state(workspace) : state_in_bucket(*workspace.backend, workspace.cli_workspace);
     if (!state.empty()) workspace.state = state;
+  }
+
+  bool lacks_cli_workspace(const DefinedWorkspace& workspace) const {
+    return !workspace.is_unit && workspace.cli_workspace.empty() &&
+           expects_cli_workspaces(sources_.at(workspace.root), workspace.backend);
+  }
+
+  // Root modules may all have one `key`, and differ only in `workspace_key_prefix`. The default state is then no one's.
+  void forget_shared_defaults() {
+    std::map<std::string, std::vector<DefinedWorkspace*>> by_store;
+    for (DefinedWorkspace& workspace : estate_.workspaces) {
+      if (!workspace.backend || !lacks_cli_workspace(workspace)) continue;
+      by_store[locate_state(*workspace.backend, workspace.root).store].push_back(&workspace);
+    }
+    for (const auto& [store, sharers] : by_store) {
+      for (DefinedWorkspace* workspace : sharers) {
+        if (sharers.size() > 1 && !workspace->stated.contains("state")) workspace->state.clear();
+      }
+    }
   }
 
   // The checkout stands for the bucket. Without a backend, only a file that is there shows that the state is local.
@@ -225,10 +237,9 @@ class EstateReader {
     std::set<std::string> unnamed;
     std::map<std::string, std::vector<std::string>> by_state;
     for (const DefinedWorkspace& workspace : estate_.workspaces) {
-      const bool is_open = !workspace.is_unit && workspace.cli_workspace.empty() && workspace.stated.empty() &&
-                           expects_cli_workspaces(sources_.at(workspace.root), workspace.backend);
+      const bool is_open = lacks_cli_workspace(workspace) && workspace.stated.empty();
       if (is_open && local_workspaces(tree_, workspace.root).empty()) unnamed.insert(workspace.root);
-      if (is_open || !workspace.backend) continue;
+      if (!workspace.backend || workspace.state.empty()) continue;
       const StateLocation location = locate_state(*workspace.backend, workspace.root);
       if (location.certain && !workspace.stated.contains("state"))
         by_state[to_string(location)].push_back(workspace.name);

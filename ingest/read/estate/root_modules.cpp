@@ -1,12 +1,13 @@
 #include "ingest/read/estate/root_modules.hpp"
 
-#include <fmt/core.h>
 #include <re2/re2.h>
 
 #include <algorithm>
 #include <set>
 
 #include "ingest/language/text/paths.hpp"
+#include "ingest/read/estate/root_backend.hpp"
+#include "ingest/workspace/source_file.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -20,6 +21,35 @@ std::string subdirectory_of(const std::string& source) {
   return RE2::PartialMatch(source, pattern, &directory) ? text::clean_path(directory) : "";
 }
 
+// Where a unit's source cannot be worked out, as when it depends on the environment, it may be any that is written.
+std::set<std::string> possible_sources(const FileTree& tree, const Unit& unit) {
+  if (!unit.module_directory.empty()) return {unit.module_directory};
+  std::set<std::string> sources{subdirectory_of(unit.source)};
+  hcl::Body body;
+  try {
+    body = read_settings_body(tree, text::join_paths(unit.directory, "terragrunt.hcl"));
+  } catch (const SourceError&) {
+    return sources;  // the unit's ingest reports it
+  }
+  std::vector<const hcl::Expr*> parts;
+  for (const hcl::Block& block : body.blocks) {
+    for (const hcl::Attribute& attribute : block.body.attributes) {
+      if (block.type == "locals" || (block.type == "terraform" && attribute.name == "source")) {
+        parts.push_back(attribute.expr.get());
+      }
+    }
+  }
+  while (!parts.empty()) {
+    const hcl::Expr& part = *parts.back();
+    parts.pop_back();
+    for (const hcl::Expr& operand : part.operands) parts.push_back(&operand);
+    if (part.kind != hcl::ExprKind::string) continue;
+    sources.insert(part.text.starts_with('.') ? text::join_paths(unit.directory, part.text)
+                                              : subdirectory_of(part.text));
+  }
+  return sources;
+}
+
 class RoleFinder {
  public:
   RoleFinder(const FileTree& tree, const std::map<std::string, SourceDirectory>& directories,
@@ -27,7 +57,7 @@ class RoleFinder {
       : tree_(tree), keeps_state_(!units.empty()) {
     for (const Unit& unit : units) {
       units_.insert(unit.directory);
-      unit_sources_.insert(unit.module_directory.empty() ? subdirectory_of(unit.source) : unit.module_directory);
+      unit_sources_.merge(possible_sources(tree, unit));
     }
     for (const auto& [path, directory] : directories) {
       called_.insert(directory.called.begin(), directory.called.end());

@@ -25,7 +25,7 @@ struct DirectoryRole {
 
 using DirectoryRoles = std::map<std::string, DirectoryRole>;
 
-// `declared` has the directories that `tfreach.hcl` or Atlantis runs, each with the evidence.
+// `declared` has the directories that Atlantis or HCP Terraform runs, each with the evidence.
 DirectoryRoles find_root_modules(const FileTree& tree, const std::map<std::string, SourceDirectory>& directories,
                                  const std::vector<Unit>& units, const std::map<std::string, std::string>& declared);
 

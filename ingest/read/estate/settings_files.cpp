@@ -77,6 +77,7 @@ struct ParsedSettings {
   std::string path;
   std::set<std::string> names;
   Backend settings;
+  bool is_for_backend = false;  // to go by the names that it sets
 };
 
 class SettingsFinder {
@@ -104,7 +105,7 @@ class SettingsFinder {
     const bool is_automatic = around != roots_.end() && rest == text::base_name(path) && is_automatic_var_file(rest);
     if (is_automatic || is_example_path(text::directory_name(rest))) return;
     const std::optional<ParsedSettings> file = parse(path);
-    if (!file) return;
+    if (!file || (file->names.empty() && !is_var_file_name(path))) return;
     const std::vector<const Root*> named = named_roots(*file, rest, directory);
     bool is_used = false;
     for (const Root* root : named) is_used |= offer(*file, rest, *root, true);
@@ -112,13 +113,13 @@ class SettingsFinder {
     if (!is_used && named.empty() && below_.contains(directory)) {
       const std::vector<const Root*>& roots = below_.at(directory);
       // A file with a state's whole key cannot serve several roots.
-      const bool is_for_one = file->names.contains("key") && is_for_backend(*file);
-      const auto takers = std::ranges::count_if(roots, [&](const Root* root) { return completes(*file, *root); });
-      if (!is_for_one || takers == 1) {
+      const bool is_for_one = file->names.contains("key") && file->is_for_backend;
+      const auto takes_it = [&](const Root* root) { return completes(*file, *root); };
+      if (!is_for_one || std::ranges::count_if(roots, takes_it) == 1) {
         for (const Root* root : roots) is_used |= offer(*file, rest, *root, roots.size() == 1);
       }
     }
-    if (!is_used && (is_var_file_name(path) || (is_for_backend(*file) && is_named_for_backend(path)))) {
+    if (!is_used && (is_var_file_name(path) || (file->is_for_backend && is_named_for_backend(path)))) {
       unused_.push_back(path);
     }
   }
@@ -154,6 +155,9 @@ class SettingsFinder {
         file.names.insert(block.type);
       }
       file.settings = read_backend(whole);
+      const auto known = static_cast<std::size_t>(std::ranges::count_if(file.names, is_backend_setting));
+      file.is_for_backend =
+          known > 0 && (known == file.names.size() || (is_named_for_backend(path) && 2 * known > file.names.size()));
     } catch (const SourceError& error) {
       static const RE2 certain(R"((backend[^/]*\.(hcl|tfvars)|\.(tf)?backend)$)");
       if (RE2::PartialMatch(path, certain)) {
@@ -173,7 +177,7 @@ class SettingsFinder {
     if (roots == below_.end()) return {};
     name = text::join_paths(text::directory_name(name), stem_of(text::base_name(name)));
     for (const auto& [setting, value] : file.settings.settings) {
-      if ((setting == "key" || setting == "prefix") && is_for_backend(file)) name += '/' + value;
+      if ((setting == "key" || setting == "prefix") && file.is_for_backend) name += '/' + value;
     }
     const std::vector<std::string> words = split_words(name);
     std::vector<const Root*> best;
@@ -189,11 +193,6 @@ class SettingsFinder {
     return best;
   }
 
-  static bool is_for_backend(const ParsedSettings& file) {
-    const auto known = static_cast<std::size_t>(std::ranges::count_if(file.names, is_backend_setting));
-    return known > 0 && (is_named_for_backend(file.path) ? 2 * known > file.names.size() : known == file.names.size());
-  }
-
   static bool moves_state(const ParsedSettings& file, const Root& root) {
     Backend applied = *root.backend;
     for (const auto& [name, value] : file.settings.settings) applied.settings[name] = value;
@@ -202,7 +201,7 @@ class SettingsFinder {
 
   // Whether the file places a state that the root's own block leaves open.
   static bool completes(const ParsedSettings& file, const Root& root) {
-    return root.backend && root.backend->type != "cloud" && is_for_backend(file) &&
+    return root.backend && root.backend->type != "cloud" && file.is_for_backend &&
            (root.backend->settings.empty() || !locate_state(*root.backend, "").complete) && moves_state(file, root);
   }
 
@@ -213,11 +212,11 @@ class SettingsFinder {
         std::ranges::count_if(file.names, [&](const std::string& name) { return source.variables.contains(name); }));
     const bool is_named = is_named_for_backend(rest);
     const bool is_all_variables = declared == file.names.size();
-    const bool is_backend = root.backend && root.backend->type != "cloud" && is_for_backend(file) &&
+    const bool is_backend = root.backend && root.backend->type != "cloud" && file.is_for_backend &&
                             (is_named || !is_all_variables || !is_var_file_name(rest)) &&
                             (is_own ? is_named || moves_state(file, root) : completes(file, root));
     const bool has_variables =
-        is_var_file_name(rest) ? (declared > 0 || (is_own && file.names.empty())) && !(is_named && is_for_backend(file))
+        is_var_file_name(rest) ? (declared > 0 || (is_own && file.names.empty())) && !(is_named && file.is_for_backend)
                                : declared > 0 && is_all_variables && is_own;
     if (!is_backend && !has_variables) return false;
     const std::string stem = text::join_paths(text::directory_name(rest), stem_of(text::base_name(rest)));
