@@ -131,8 +131,8 @@ def test_no_graph_runs_no_graph(terraform, stand_in, export, write, out):
 
 @pytest.mark.parametrize("through_terragrunt", [False, True])
 def test_an_encrypted_plan_comes_with_its_source(through_terragrunt, tofu, export, tfreach, write, out):
-    tree = write({"live/net/terragrunt.hcl": 'terraform { source = "../../net" }',
-                  "net/main.tf": '''terraform {
+    unit = {"live/net/terragrunt.hcl": 'terraform { source = "../../net" }'} if through_terragrunt else {}
+    tree = write({**unit, "net/main.tf": '''terraform {
           encryption {
             key_provider "pbkdf2" "k" {
               passphrase = "only-a-test-passphrase"
