@@ -123,8 +123,8 @@ def test_the_last_night_again_changes_nothing(tfreach, release, examples):
     with closing(sqlite3.connect(tfreach.db)) as database, database:
         database.execute("UPDATE workspace SET digest = NULL, inputs_digest = NULL")  # Every row is then compared.
     tfreach.ingest(examples / "estate-next-night", "--at", "2020-03-03T02:00:00Z")
-    # These gain the versions of providers and the counts of checked arguments, which 1.0.0 did not have.
-    gaining = ("provider_history", "observation_history", "node_history", "export_history")
+    # These gain what 1.0.0 did not have: the versions of providers, the counts of checked arguments, and search terms.
+    gaining = ("provider_history", "observation_history", "node_history", "export_history", "search_term_history")
     declared = "SELECT * FROM nodes ORDER BY workspace, address"
     assert tfreach.sql(declared) == tfreach.json("sql", declared, "--at", "2020-03-02T02:00:00Z")["rows"]
     changed = [row for table in tfreach.sql(f"SELECT name FROM sqlite_master WHERE name GLOB '*_history' "
