@@ -47,8 +47,10 @@ std::string render_status(const std::vector<query::WorkspaceStatus>& workspaces)
   if (std::any_of(workspaces.begin(), workspaces.end(), lies_elsewhere))
     add_column_if_known(table, "root", workspaces, [](const auto& one) { return one.root.value_or(""); });
   add_column_if_known(table, "owner", workspaces, [](const auto& one) { return one.owner.value_or(""); });
-  add_column_if_known(table, "revision", workspaces,
-                      [](const auto& one) { return one.revision.value_or("").substr(0, kShortRevision); });
+  // A plan may well be of another commit than the checkout.
+  add_column_if_known(table, "revision", workspaces, [](const auto& one) {
+    return one.inputs.plan ? "" : one.revision.value_or("").substr(0, kShortRevision);
+  });
   return render_table(table) + (warnings.empty() ? "" : '\n' + warnings);
 }
 

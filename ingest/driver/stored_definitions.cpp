@@ -21,9 +21,7 @@ class StoredForm {
         repository_(files.estate->repository),
         backend_config_(json_strings(defined_.backend_config)),
         var_files_(json_strings(defined_.var_files)) {
-    const StateLocation location = locate_state(defined_.backend.value_or(Backend{.type = "local"}), "");
-    if (location.certain)
-      identity_.backend = is_remote(location) && location.prefix.empty() ? to_string(location) : location.store;
+    if (defined_.backend) identity_.backend = stored_backend(locate_state(*defined_.backend, ""));
   }
 
   bool is(const store::StoredWorkspace& stored) const {
@@ -58,17 +56,19 @@ void follow_definitions(store::Writer& writer, std::vector<WorkspaceFiles>& work
   for (const WorkspaceFiles& files : workspaces) in_run.insert(files.name);
   std::erase_if(stored, [&](const store::StoredWorkspace& one) { return in_run.contains(one.name); });
   for (WorkspaceFiles& files : workspaces) {
-    if (!files.defined || known.contains(files.name)) continue;
+    if (!files.defined || files.has_root_alone || known.contains(files.name)) continue;
     const auto is_same = [form = StoredForm(files)](const store::StoredWorkspace& one) { return form.is(one); };
     if (std::count_if(stored.begin(), stored.end(), is_same) != 1) continue;
     const auto same = std::find_if(stored.begin(), stored.end(), is_same);
     const auto is_state = [](const InputFile& file) { return file.kind == DocumentKind::raw_state; };
-    if (std::none_of(files.exports.begin(), files.exports.end(), is_state)) {
-      files.name = same->name;
-    } else if (!same->inputs.show_instances()) {
+    const bool has_state = std::any_of(files.exports.begin(), files.exports.end(), is_state);
+    if (!same->inputs.show_instances() && (has_state || files.is_left_over)) {
       store::rename_workspace(writer.database(), same->name, files.name, false);
       files.notices.push_back("renamed from " + same->name +
-                              ", the name that it had without a state; its history is kept");
+                              ", the name that its source alone had; its history is kept");
+    } else if (!has_state && (files.exports.empty() || !same->inputs.plan || same->name == files.defined->name)) {
+      // Another plan of the same root, under a name of its own, may be that of another CLI workspace.
+      files.name = same->name;
     }
     stored.erase(same);
   }

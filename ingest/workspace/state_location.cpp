@@ -289,6 +289,11 @@ std::string remote_name(const StateLocation& location, std::string_view cli_work
   return (cli_workspace.starts_with(location.prefix) ? "" : location.prefix) + std::string(cli_workspace);
 }
 
+std::string stored_backend(const StateLocation& location) {
+  if (!location.certain) return "";
+  return is_remote(location) && location.prefix.empty() ? to_string(location) : location.store;
+}
+
 std::string to_string(const StateLocation& location) {
   if (is_remote(location)) {
     return location.store + "/" + (location.workspace.empty() ? location.prefix + "*" : location.workspace);

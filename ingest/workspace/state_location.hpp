@@ -52,6 +52,9 @@ bool is_remote(const StateLocation& location);
 // What a CLI workspace is called there: it gets the prefix, unless it has that already.
 std::string remote_name(const StateLocation& location, std::string_view cli_workspace);
 
+// What the store keeps as the backend of a workspace. Empty unless the location is certain.
+std::string stored_backend(const StateLocation& location);
+
 // The state itself: two locations that print alike are the same.
 std::string to_string(const StateLocation& location);
 

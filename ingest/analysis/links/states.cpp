@@ -170,8 +170,7 @@ void add_own_state(const Workspace& workspace, const LinkContext& context, const
                    LinkKeys& keys) {
   const Backend backend = own_backend(workspace);
   const StateLocation location = locate_state(backend, workspace.name);
-  if (location.certain)
-    keys.backend = is_remote(location) && location.prefix.empty() ? to_string(location) : location.store;
+  keys.backend = stored_backend(location);
 
   Outputs outputs;
   std::map<std::string, NodeId> nodes;

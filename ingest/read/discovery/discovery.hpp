@@ -32,6 +32,7 @@ struct WorkspaceFiles {
   std::shared_ptr<const std::map<std::string, InputFile>> exports_by_root;
   std::vector<std::string> notices;   // about how it was paired with a root module
   std::vector<std::string> warnings;  // about why it was not
+  bool has_root_alone = false;        // it is not known which of the workspaces of its root it is
   bool is_left_over = false;          // a checkout defines it, and the run has no export of it
   std::string directory;              // of its exports, absolute; empty for a pipe
 };

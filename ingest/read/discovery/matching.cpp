@@ -219,7 +219,7 @@ void Matcher::match_state_path(const std::string& path, std::size_t own_size, st
       if (match.cli_workspace.empty()) continue;
       match.extent += match.cli_workspace.size() - 1;
     } else if (!ends_in(path, state.path)) {
-      if (ends_in(state.path, own))
+      if (ends_in(state.path, own) && (own.find('/') != kNowhere || !is_generic_stem(stem_of(own))))
         matches.push_back({state.root, state.defined, Ground::path_start, own_size, state.cli_workspace});
       continue;
     }

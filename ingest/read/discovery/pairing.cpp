@@ -61,7 +61,14 @@ bool may_be_checkout(const SearchedSource& source, const std::vector<WorkspaceFi
           std::any_of(workspaces.begin(), workspaces.end(), lacks_source));
 }
 
+// A state that is named after its root, though the backend keeps it under another path.
+bool is_out_of_place(const WorkspaceFiles& files, const Match& match) {
+  return match.ground == Ground::root_path && !match.defined->state.empty() &&
+         has_export(files, DocumentKind::raw_state);
+}
+
 const char* words_for(Ground ground) {
+  if (ground == Ground::root_path) return "its name";
   if (ground == Ground::path_end) return "the end of its path";
   if (ground == Ground::path_start) return "its path, which is the end of that state's";
   return ground == Ground::root_name ? "its name and its addresses" : "its addresses alone";
@@ -130,6 +137,12 @@ class Pairing {
           all[index].size() == 1 && (!is_bare_source(files) || all[index][0].ground == Ground::in_root);
       matches_.push_back(is_match ? all[index].front() : Match());
       if (is_match || !expects_root(files)) continue;
+      if (options_.checkouts.empty() && all[index].empty()) {
+        files.warnings.emplace_back(
+            "no root module has a state at this path, so it is read without source. Give the checkout with --source, "
+            "which also pairs by addresses");
+        continue;
+      }
       std::vector<std::string> paths;
       for (const Match& match : all[index])
         paths.push_back(checkouts_.size() > 1 ? match.root->directory : match.root->path());
@@ -179,6 +192,7 @@ class Pairing {
   void attach(WorkspaceFiles& files, const Match& match) {
     if (match.root == nullptr) return;
     const RootModule& root = *match.root;
+    files.has_root_alone = match.defined == nullptr;
     if (!is_within(files.place, root.estate->directory)) paired_from_outside_.insert(root.directory);
     if (match.defined == nullptr && files.source_directory.empty()) {
       files.warnings.push_back(
@@ -186,7 +200,7 @@ class Pairing {
                       "no backend settings and no var "
                       "files. To settle that, {}",
                       root.path(), kPairingCure));
-    } else if (match.defined != nullptr && match.is_guess()) {
+    } else if (match.defined != nullptr && (match.is_guess() || is_out_of_place(files, match))) {
       files.notices.push_back(
           fmt::format("taken for {} of the root module {}, by {}. If that is wrong, {}",
                       match.cli_workspace.empty() ? match.defined->name : "the CLI workspace " + match.cli_workspace,
@@ -229,9 +243,9 @@ class Pairing {
           found_.unstored.push_back({name, root.path(), std::move(reason)});
           continue;
         }
-        // A place stands for one workspace.
-        WorkspaceFiles files{
-            .name = name, .place = root.workspaces.size() == 1 ? root.directory : "", .is_left_over = true};
+        // A place stands for one workspace, and keeps its name, which would overrule that in tfreach.hcl.
+        const bool has_place = root.workspaces.size() == 1 && defined->stated.empty();
+        WorkspaceFiles files{.name = name, .place = has_place ? root.directory : "", .is_left_over = true};
         attach_root(files, root.estate, *defined);
         found_.workspaces.push_back(std::move(files));
       }

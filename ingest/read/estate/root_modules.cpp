@@ -86,6 +86,10 @@ class RoleFinder {
     if (called_.contains(path)) return {RoleKind::module};
     const bool is_hidden = ('/' + path).find("/.") != std::string::npos && path != ".";
     if (is_hidden) return {RoleKind::library};
+    // The top of a repository often has a `versions.tf` that only pins Terraform for the roots below it.
+    const bool is_blank =
+        !directory.has_objects && !directory.has_provider && directory.variables.empty() && directory.problems.empty();
+    if (is_blank && path == "." && tree_.directories.size() > 1) return {RoleKind::library};
     if (keeps_state_ && is_example_path(path)) return {RoleKind::example};
     if (looks_like_module(directory)) return {RoleKind::library};
     return {RoleKind::root, directory.has_provider ? "a provider block, and nothing calls it" : "nothing calls it"};
