@@ -7,7 +7,7 @@ from made_up import plan, raw_state
 from stored import addresses, rows
 
 COMPANY = {"global": "stacks/global", "prod/monitoring": "live/prod/monitoring",
-           **{f"{env}/{stack}": f"stacks/{stack}" for env in ("prod", "staging") for stack in ("app", "data", "network")}}
+           **{f"{env}/{name}": f"stacks/{name}" for env in ("prod", "staging") for name in ("app", "data", "network")}}
 
 
 def root(*names, backend=None, **settings):
