@@ -119,6 +119,14 @@ def test_modules_are_installed_with_no_backend_and_no_provider(terraform, terrag
     assert not out.exists()
 
 
+def test_earlier_exports_in_the_checkout_change_no_name(export, write):
+    root = 'terraform {\n  backend "s3" {\n    bucket = "b"\n    key = "prod/app/terraform.tfstate"\n  }\n}'
+    tree = write({"app/main.tf": 'terraform {\n  backend "s3" {}\n}',
+                  "app/prod.backend.hcl": 'bucket = "b"\nkey = "prod/app/terraform.tfstate"',
+                  "states/prod/app/main.tf": root, "states/.terraform/tfreach-export/lock": ""})
+    assert export(tree, "--list").stdout == "prod/app\n"
+
+
 def test_a_missing_binary_is_named(export, write, monkeypatch):
     monkeypatch.setenv("TFREACH_BINARY", "no-such-program")
     assert "TFREACH_BINARY is no-such-program" in export(write({"main.tf": ONE}), code=1).stderr

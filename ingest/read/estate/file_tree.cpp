@@ -17,6 +17,12 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kMaxCheckoutEntries = 2'000'000;
 
+// The output of `tfreach-export` has copies of root modules, which would pass for second users of each state.
+bool holds_exports(const fs::path& directory) {
+  std::error_code ignored;
+  return fs::exists(directory / ".terraform/tfreach-export", ignored);
+}
+
 class CheckoutLister {
  public:
   CheckoutLister(const fs::path& top, std::vector<std::string>& notices) : tree_{.top = top}, notices_(notices) {}
@@ -49,7 +55,8 @@ class CheckoutLister {
         const std::string other = target.parent_path().lexically_relative(tree_.top);
         if (!target.empty() && other != directory) tree_.linked_to.insert(other);
         files.insert(std::move(name));
-      } else if (!is_skipped_directory(name) && name != "node_modules" && (target.empty() || is_new_place(target))) {
+      } else if (!is_skipped_directory(name) && name != "node_modules" && !holds_exports(entry.path()) &&
+                 (target.empty() || is_new_place(target))) {
         pending_.push_back(text::join_paths(directory, name));
       }
     }
