@@ -28,7 +28,12 @@ UnitBlock evaluate_block(const hcl::Block& block, ConfigScope& scope) {
   for (const hcl::Attribute& attribute : block.body.attributes) {
     const hcl::Expr& expr = *attribute.expr;
     result.settings[attribute.name] = {scope.value_of(expr), scope.file().place(attribute.range)};
-    if (attribute.name != "contents" || expr.kind != hcl::ExprKind::template_) continue;
+    if (attribute.name != "contents") continue;
+    // The text of a heredoc starts on the line after its marker.
+    const std::string_view written = std::string_view(scope.file().text).substr(attribute.range.begin);
+    if (written.substr(0, written.find('\n')).find("<<") != std::string_view::npos)
+      ++result.settings[attribute.name].place.line;
+    if (expr.kind != hcl::ExprKind::template_) continue;
     for (const hcl::Expr& part : expr.operands) result.text_parts.push_back(scope.value_of(part));
   }
   return result;

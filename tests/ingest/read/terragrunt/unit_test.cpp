@@ -194,7 +194,7 @@ TEST(UnitInputs, WarnOnlyOfWhatTheModuleUses) {
 }
 
 constexpr const char* kNetState = R"({"version": 4, "lineage": "l", "serial": 1, "resources": [], "outputs": {
-    "id": {"value": "7"}, "vpc": {"value": {"ids": ["a", "b"]}}, "key": {"value": "hunter2", "sensitive": true}}})";
+    "id": {"value": 7}, "vpc": {"value": {"ids": ["a", "b"]}}, "key": {"value": "hunter2", "sensitive": true}}})";
 
 // As `within <- output` for a copy, and else `within ~ output`.
 Texts passed_to_v(const std::string& inputs, bool with_state) {
@@ -211,7 +211,7 @@ Texts passed_to_v(const std::string& inputs, bool with_state) {
 TEST(PassedOutputs, AreTheSameWithAndWithoutTheState) {
   const std::pair<const char*, Texts> cases[] = {
       {"{ v = dependency.net.outputs.id }", {" <- id"}},
-      {"{ v = dependency.net.outputs }", {" <- "}},
+      {"{ v = dependency.net.outputs.vpc }", {" <- vpc"}},
       {"{ v = dependency.net.outputs.missing }", {" <- missing"}},
       {"{ other = dependency.net.outputs.id }", {}},
       {"{ v = { n = [1, dependency.net.outputs.vpc.ids[1]] } }", {"n[1] <- vpc.ids[1]"}},
@@ -235,8 +235,8 @@ TEST(PassedOutputs, GiveTheirValuesAndMarkTheSensitive) {
       }
       inputs = { v = [dependency.net.outputs.id, upper(dependency.net.outputs.key)] })"}}))
                           .read();
-  EXPECT_EQ(value_of_v(read.workspace), "['7','HUNTER2']");
-  EXPECT_EQ(spelled(read.workspace.dependencies.at(0).outputs), "{id='7',key=null,vpc={ids=['a','b']}}");
+  EXPECT_EQ(value_of_v(read.workspace), "[7,'HUNTER2']");
+  EXPECT_EQ(spelled(read.workspace.dependencies.at(0).outputs), "{id=7,key=null,vpc={ids=['a','b']}}");
   Texts marked;
   for (const MarkedValue& each : read.workspace.marked_values) marked.push_back(spelled(each.value));
   EXPECT_THAT(marked, ElementsAre("'hunter2'", "'HUNTER2'"));
