@@ -51,7 +51,8 @@ std::vector<Unit> read_units(const std::string& checkout, const std::vector<std:
     }
     for (const std::string& file : reading.included) {
       const std::string parent = text::directory_name(file);
-      if (file == config_file_in(parent, reading.files) && file != path && !has_module_files(parent, reading.files))
+      if (file == config_file_in(parent, reading.files) && file != path &&
+          (reading.directory.starts_with(parent + '/') || !has_module_files(parent, reading.files)))
         mere_parents.insert(parent);
     }
     for (const auto& [file, syntax] : reading.parsed) {

@@ -20,8 +20,8 @@ struct Unit {
 };
 
 // The units among the checkout's directories that hold a Terragrunt configuration, in the same order. Runs nothing.
-// A `terragrunt.hcl` that others include, and that has no module beside it, is no unit. Nor is one that a
-// `terragrunt.stack.hcl` in one of the directories copies.
+// A `terragrunt.hcl` that others include is no unit if it lies above them, or has no module beside it. Nor is one that
+// a `terragrunt.stack.hcl` in one of the directories copies.
 std::vector<Unit> read_units(const std::string& checkout, const std::vector<std::string>& directories);
 
 }  // namespace tfreach::ingest

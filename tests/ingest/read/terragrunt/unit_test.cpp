@@ -104,6 +104,7 @@ TEST(Units, HaveTheirModuleBackendAndDependencies) {
         enabled = false
       }
       dependencies { paths = ["../dns"] })"},
+                               {"live/variables.tf", ""},
                                {"modules/app/main.tf", ""}});
   const std::vector<Unit> units = checkout.units({"live", "live/app"});
   ASSERT_EQ(units.size(), 1);
