@@ -111,6 +111,7 @@ class DirectoryReader {
     if (type == "provider") directory_.has_provider = true;
     if (type == "resource" || type == "data" || type == "module" || type == "output") directory_.has_objects = true;
     if (type == "resource" || type == "module") read_hcp_workspace(block, file);
+    if (type == "module" && !block.labels.empty()) add_computed_call(block);
     if (type == "variable" && !block.labels.empty()) {
       hcl::ExprPtr& value = directory_.variables[block.labels.front()];
       if (const hcl::ExprPtr written = hcl::find_attribute(block.body, "default")) value = written;
@@ -122,6 +123,13 @@ class DirectoryReader {
       const bool is_backend = inner.type == "cloud" || (inner.type == "backend" && !inner.labels.empty());
       if (type == "terraform" && is_backend) directory_.backend = inner;
     }
+  }
+
+  // Only the manifest of `terraform init` says where a source leads that is no literal.
+  void add_computed_call(const hcl::Block& call) {
+    if (!hcl::literal_text(hcl::find_attribute(call.body, "source").get()).empty()) return;
+    const auto found = files_in_directory(tree_.top / directory_.path, true)->locate(call.labels[0], {"", "."}, {});
+    if (found) add_calls(directory_.path, "./" + *found);
   }
 
   // A `tfe_workspace`, or a module that wraps one.
