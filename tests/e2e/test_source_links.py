@@ -83,6 +83,9 @@ def test_the_outputs_that_are_used(tfreach, write, use, outputs, missing):
     (NET, reads("var.unset"), None),
     (writer(bucket="b", key="x", workspace_key_prefix=""),
      reads('{ bucket = "b", key = "x", workspace_key_prefix = "" }', 'workspace = "net"'), "backend"),
+    (NET, reads(READS_NET).replace(f"= {READS_NET}", '{\nbucket = "b"\nkey = "prod/net"\n}'), "backend"),
+    ('terraform {\ncloud {\norganization = "o"\nworkspaces { name = "Net" }\n}\n}\n' + OUTPUTS,
+     reads('{ organization = "o", workspaces = { name = "NET" } }', backend="remote"), "partial backend"),
     (OUTPUTS, reads('{ path = "../net/terraform.tfstate" }', backend="local"), "backend"),
 ])
 def test_a_location_that_is_partly_known_is_a_guess(tfreach, write, net, app, evidence):

@@ -4,6 +4,7 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <cctype>
 #include <set>
 
 namespace tfreach::ingest {
@@ -24,7 +25,11 @@ struct SplitLocation {
 
 SplitLocation split_location(const Backend& backend, std::string_view directory) {
   const StateLocation location = locate_state(backend, directory);
-  const std::string whole = to_string(location);
+  std::string whole = to_string(location);
+  // A reader may spell a name in HCP Terraform in another case.
+  if (is_remote(location)) {
+    for (char& letter : whole) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  }
   const std::size_t colon = whole.find(':') + 1;
   const std::size_t path = std::max(location.bucket_end, colon);
   return {whole.substr(0, colon), whole.substr(colon, path - colon), whole.substr(path)};
@@ -56,14 +61,14 @@ std::set<std::string> blurred_paths(const Backend& backend, std::string_view dir
   return paths;
 }
 
-// Each bucket with each path. The pair in which both are known is no pattern.
+// Each bucket with each path. The pair in which both are known is no pattern, unless its case was folded.
 std::vector<std::string> pattern_keys(const SplitLocation& known, const std::vector<std::string>& buckets,
                                       const std::set<std::string>& paths) {
   std::vector<std::string> keys;
   for (const std::string& path : paths) {
     if (path.ends_with(" /?") || path.ends_with(" //?")) continue;  // which says nothing
     for (const std::string& bucket : buckets) {
-      const bool is_exact = bucket == known.bucket && !is_unknown(path);
+      const bool is_exact = bucket == known.bucket && !is_unknown(path) && known.scheme != "remote:";
       if (!is_exact) keys.push_back(state_digest("pattern", known.scheme + bucket, path));
     }
   }

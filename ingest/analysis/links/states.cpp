@@ -89,9 +89,9 @@ std::vector<std::string> possible_workspaces(const Workspace& workspace, const B
   if (known != backend.settings.end() && !known->second.empty()) return {known->second};
   const std::string& name = workspace.name;
   const std::size_t mark = name.find_last_of("/@");
-  if (mark != std::string::npos && name[mark] == '@') return {name.substr(mark + 1)};
-  if (backend.type == "local") return {workspace.terraform_workspace.value_or("default")};
-  return {"default", name.substr(mark + 1)};
+  const std::string last = name.substr(mark + 1);
+  if (backend.type != "local") return {"default", last};
+  return {workspace.terraform_workspace.value_or(mark != std::string::npos && name[mark] == '@' ? last : "default")};
 }
 
 // The directory that a workspace's name stands for: `net` for `net@prod`.
@@ -259,8 +259,7 @@ void add_read_state(const Workspace& workspace, const LinkContext& context, cons
   const InstanceId id = read.reader;
   const RecordedInstance& reader = workspace.instances[id];
   const Json& values = workspace.values[id].known();
-  const StateLocation location =
-      locate_state(backend_read_by(reader.address.type, values), directory_in_name(workspace.name));
+  const StateLocation location = locate_state(backend_read_by(reader.address.type, values), local_directory(workspace));
   keys.states_read.emplace_back(id, to_string(location));
 
   const auto used = used_outputs(reader.address, context.usage_of(id), read.outputs);
@@ -291,7 +290,10 @@ std::vector<ReadState> read_states(const Workspace& workspace, const LinkContext
 }  // namespace
 
 std::string local_directory(const Workspace& workspace) {
-  return workspace.root.empty() || workspace.root == "." ? directory_in_name(workspace.name) : workspace.root;
+  const std::string named = directory_in_name(workspace.name);
+  // With `ingest --root` the name starts further out, and so tells apart two trees that are laid out alike.
+  const bool name_says_more = workspace.root.empty() || workspace.root == "." || named.ends_with("/" + workspace.root);
+  return name_says_more ? named : workspace.root;
 }
 
 void link_states(const Workspace& workspace, const LinkContext& context, LinkKeys& keys) {

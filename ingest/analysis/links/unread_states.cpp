@@ -61,6 +61,11 @@ Backend evaluate_backend(const Address& reader, const hcl::Body& body, Evaluator
     return backend;
   }
   add("config", "");
+  // Before Terraform 0.12 it was a block.
+  for (const hcl::Block& block : body.blocks) {
+    if (block.type != "config") continue;
+    for (const hcl::Attribute& one : block.body.attributes) add_expression(backend, one.name, *one.expr, evaluator, 1);
+  }
   add("workspace", kWorkspaceSetting);
   add("backend", "backend");
   backend.type = backend.settings["backend"];
