@@ -1,7 +1,7 @@
 """Runs the examples of README.md and docs/, and follows their links.
 
 A page's examples run in order, from a stand-in for the repository's root, on a store of examples/estate. A page whose
-first command ingests examples/estate starts with no store.
+first command ingests one of the examples starts with no store.
 - In a ```console block, each `$ ` line is a shell command. What follows it must be its stdout, or its stdout and then
   its stderr. A line `...` stands for any lines, and `...` within a line for any text. Where nothing follows, any output
   will do. The command may fail only where the page shows an `error:`.
@@ -69,7 +69,7 @@ def test_examples_print_what_the_page_shows(page, tfreach, estate_store, tmp_pat
     (tmp_path / "build/tfreach").symlink_to(tfreach.binary)
     environment = {**os.environ, "PATH": f"{tmp_path / 'build'}:{os.environ['PATH']}", "TFREACH_DB": ""}
     examples = list(examples_of((ROOT / page).read_text()))
-    if not re.search(r"tfreach ingest examples/estate/?$", examples[0][0]):
+    if not re.search(r"tfreach ingest examples/(estate/?|checkout|bucket .*)$", examples[0][0]):
         shutil.copy(estate_store, tmp_path / "tfreach.db")
 
     for command, stdin, shown in examples:
