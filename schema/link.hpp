@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -45,12 +46,17 @@ constexpr auto names_of(LinkEvidence) {
                    "equal identifier", "equal value", "equal name");
 }
 
+// Whether the producer of such a link is an output.
+constexpr bool takes_output(std::optional<LinkKind> kind) {
+  return kind == LinkKind::remote_state || kind == LinkKind::dependency;
+}
+
 // Who gave a link that no workspace's exports show: a user, or Terragrunt's graph.
 enum class StatedBy { user, terragrunt };
 constexpr auto names_of(StatedBy) { return name_list("stated", "terragrunt"); }
 
 // The `output` of the keys by which a variable finds any output that has its value.
-inline constexpr const char* kAnyOutput = "*";
+inline constexpr const char* kEqualOutput = "=";
 
 // What other workspaces can refer to, under a key that a ConsumerKey of theirs matches.
 struct ProducerKey {
@@ -76,7 +82,8 @@ struct ConsumerKey {
 // The `output` of a reader that may use any. Each output has the keys of its state's location under this name too.
 inline constexpr const char* kEveryOutput = "*";
 
-// A reader of remote state that the source gives and no plan or state holds. It is no instance.
+// A reader of remote state that the source gives and no plan or state holds. It is no instance. A dependency is one
+// too, and so is a variable that may be passed an output.
 struct UnreadReader {
   Address address;  // with the keys that are known
   NodeId node;

@@ -80,6 +80,10 @@ bool has_workspace(SQLite::Database& database, const std::string& name) {
   return known.executeStep();
 }
 
+bool has_unit_order(SQLite::Database& database) {
+  return database.execAndGet("SELECT EXISTS (SELECT 1 FROM stated_link WHERE evidence = 'terragrunt')").getInt() != 0;
+}
+
 void set_unit_order(SQLite::Database& database, const std::vector<std::string>& units,
                     const std::vector<StatedLink>& order) {
   SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);

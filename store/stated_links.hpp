@@ -29,6 +29,9 @@ void restate_keys(SQLite::Database& database, const std::string& name);
 // Changes a workspace's name at either end of every stated link, present and past.
 void rename_in_links(SQLite::Database& database, const std::string& old_name, const std::string& new_name);
 
+// Whether a graph of Terragrunt's has given any order.
+bool has_unit_order(SQLite::Database& database);
+
 bool has_workspace(SQLite::Database& database, const std::string& name);
 
 // Replaces all that Terragrunt's graph gave before as the dependencies of these workspaces.

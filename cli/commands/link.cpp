@@ -48,7 +48,7 @@ std::optional<store::StatedLink> find_stated(query::Session& session, const std:
 store::StatedLink resolve_consumer(query::Session& session, const std::string& text) {
   const query::Subject subject = resolve_subject(session, text);
   const std::optional<Address> address = parse_address(subject.address);
-  const bool reads_state = address && is_state_reader(*address);
+  const bool reads_state = address && (is_state_reader(*address) || address->kind == NodeKind::dependency);
   if (!reads_state && subject.kind != query::Subject::Kind::workspace) {
     throw Error(
         fmt::format("{} is no terraform_remote_state or tfe_outputs. To state only an order, name its workspace.",

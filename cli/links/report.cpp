@@ -6,9 +6,17 @@
 
 #include "cli/terminal.hpp"
 #include "cli/writer.hpp"
+#include "schema/attribute_path.hpp"
 
 namespace tfreach::cli {
 namespace {
+
+// What follows the producer's address. The attribute of an output starts with `outputs.NAME`, which that has already.
+std::string part_taken(const query::Link& link) {
+  if (!takes_output(link.kind)) return '.' + link.attribute;
+  const std::vector<std::string_view> enclosing = enclosing_paths(link.attribute);
+  return enclosing.size() > 2 ? link.attribute.substr(enclosing[1].size()) : "";
+}
 
 std::string render_resolved(const std::vector<query::Link>& links, GapCount gaps) {
   std::string text;
@@ -16,7 +24,7 @@ std::string render_resolved(const std::vector<query::Link>& links, GapCount gaps
   for (const query::Link& link : links) {
     const std::string consumer = link.workspace + ':' + link.consumer;
     if (consumer != std::exchange(previous, consumer)) text += paint(Style::bold, printable(consumer)) + "\n";
-    const std::string attribute = link.kind == LinkKind::remote_state ? "" : '.' + link.attribute;
+    const std::string attribute = part_taken(link);
     text += fmt::format("  {} ← {}  {}\n", printable(link.argument),
                         printable(link.producer_workspace + ':' + link.producer + attribute),
                         paint(Style::dim, fmt::format("({}: {})", enum_name(link.kind), enum_name(link.evidence))));

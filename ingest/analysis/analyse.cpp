@@ -40,6 +40,7 @@ void add_blocks(Snapshot& snapshot, const Workspace& workspace, const DeclaredGr
       node.prevent_destroy = source->prevent_destroy;
     }
   }
+  for (const Dependency& dependency : workspace.dependencies) snapshot.nodes[dependency.node].place = dependency.place;
 }
 
 // Terraform forces `create_before_destroy` on all that such a resource depends on.

@@ -86,7 +86,8 @@ WorkspaceResult commit(store::Writer& writer, const std::string& name, PendingCo
 }
 
 std::vector<WorkspaceResult> commit_all(store::Writer& writer, const std::vector<WorkspaceFiles>& workspaces,
-                                        const IngestRequest& request, const IngestListener& listener) {
+                                        const IngestRequest& request, bool has_unit_graph,
+                                        const IngestListener& listener) {
   std::vector<WorkspaceResult> results;
   std::vector<PendingCommit> pending;
   for (const WorkspaceFiles& files : workspaces) {
@@ -101,6 +102,7 @@ std::vector<WorkspaceResult> commit_all(store::Writer& writer, const std::vector
       workspaces.size(), request.discovery.jobs, kMaxBytesAhead,
       [&](std::size_t index) {
         ReadOptions options{request.keep_values, request.discovery.max_size, unit_cache};
+        options.has_unit_graph = has_unit_graph;
         if (const auto found = masked.find(workspaces[index].name); found != masked.end())
           options.masked_earlier = found->second;
         prepare(workspaces[index], options, facts, pending[index]);
@@ -156,7 +158,8 @@ IngestResult run_ingest(const IngestRequest& request, const IngestListener& list
     const auto earlier = options.root ? writer.name_for_place(files.place) : std::nullopt;
     if (earlier && *earlier != files.name) run.workspaces[files.name].earlier_name = *earlier;
   }
-  IngestResult result{commit_all(writer, found.workspaces, request, listener)};
+  const bool has_unit_graph = !found.unit_graphs.empty() || store::has_unit_order(writer.database());
+  IngestResult result{commit_all(writer, found.workspaces, request, has_unit_graph, listener)};
   result.unstored = std::move(found.unstored);
   follow_renames(writer, std::move(run), result.workspaces);
   for (const UnitGraph& graph : found.unit_graphs) {

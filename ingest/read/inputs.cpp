@@ -16,6 +16,7 @@
 #include "ingest/read/source/workspace_name.hpp"
 #include "ingest/read/state/raw_state.hpp"
 #include "ingest/read/state/state_json.hpp"
+#include "ingest/read/stated_inputs.hpp"
 #include "ingest/read/terragrunt/unit_input.hpp"
 #include "ingest/workspace/blocks.hpp"
 #include "ingest/workspace/pending_moves.hpp"
@@ -44,6 +45,9 @@ class InputReader {
     }
     digest_.add(options.keep_values ? "with values" : "without values");
     describe_root();
+    add_stated_inputs(files, options, workspace, digest_);
+    workspace.may_be_unit = options.has_unit_graph;
+    if (options.has_unit_graph) digest_.add("with a graph of units");
   }
 
   Inputs inputs() { return {std::move(workspace_), digest_, data_files_}; }

@@ -18,6 +18,7 @@ struct ReadOptions {
   std::size_t max_size = kDefaultMaxDocumentSize;
   std::shared_ptr<UnitCache> unit_cache = std::make_shared<UnitCache>();  // one for the whole run
   std::span<const MaskedInstance> masked_earlier;                         // in the last snapshot
+  bool has_unit_graph = false;                                            // Terragrunt's, in this run or in the store
 };
 
 struct Inputs {

@@ -158,6 +158,7 @@ void index_blocks(Workspace& workspace) {
   for (const StepGraph& graph : workspace.graphs) add_graphed(workspace, graph);
   add_recorded(workspace);
   add_module_calls(workspace);
+  index_dependencies(workspace);
   // Nothing says that what a graph names, or what a state has in an undescribed module, is no longer declared.
   for (Block& block : workspace.blocks) {
     block.is_declared = block.is_declared || !would_be_declared(workspace.configuration, block.address);

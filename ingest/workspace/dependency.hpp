@@ -29,6 +29,12 @@ struct Dependency {
   Json outputs;                      // an object of their values, if its state was at hand
   std::vector<PassedOutput> passed;  // empty for mere order
   Place place;
+  NodeId node;  // which `index_dependencies` gives it
 };
+
+class Workspace;
+
+// Adds a node for each dependency: `dependency.NAME`.
+void index_dependencies(Workspace& workspace);
 
 }  // namespace tfreach::ingest

@@ -90,6 +90,7 @@ class Workspace : public Provenance {
   std::optional<std::string> terraform_workspace;          // `terraform.workspace`, where an input says it
   std::map<std::string, OutputValue> outputs;              // root outputs
   std::vector<Dependency> dependencies;
+  bool may_be_unit = false;  // the estate has a graph of Terragrunt's, so any variable may be another unit's output
   std::vector<MarkedValue> marked_values;
   std::vector<OutputChange> output_changes;
   std::vector<CheckResult> checks;

@@ -105,7 +105,7 @@ class Assembly {
     const auto add_gap = [&](Gap::Code code) {
       named_[{code, arrival.workspace}].insert(arrival.workspace + ':' + arrival.address);
     };
-    const bool reads_elsewhere = arrival.link == LinkKind::remote_state || arrival.link == LinkKind::lookup;
+    const bool reads_elsewhere = takes_output(arrival.link) || arrival.link == LinkKind::lookup;
     if (reads_elsewhere && start_.proposed == store::workspace_of(arrival.id) &&
         start_.proposed != store::workspace_of(arrival.via))
       add_gap(Gap::Code::comes_back);

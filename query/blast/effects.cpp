@@ -120,8 +120,7 @@ class Reduction {
       const std::size_t next = relayed_from(at);
       const Arrival& relay = arrivals_[next];
       if (effect.through.empty() && relay.link == LinkKind::lookup) effect.through = relay.address;
-      if (effect.through.empty() && relay.link == LinkKind::remote_state)
-        effect.through = arrivals_[relayed_from(next)].address;
+      if (effect.through.empty() && takes_output(relay.link)) effect.through = arrivals_[relayed_from(next)].address;
       if (relay.doubt == Doubt::guessed_link) effect.guess = parse_enum<LinkEvidence>(relay.evidence);
       at = next;
     }

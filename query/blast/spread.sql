@@ -130,18 +130,18 @@ WITH RECURSIVE
     UNION  -- Another workspace plans after the apply, on the real value. A pasted copy follows nothing.
     SELECT 'arrives', link.consumer,
            -- A remote state shows the same part of the output, under the reader's own name for the outputs.
-           iif(link.kind = 'remote_state', argument.name || (step.parts ->> '$[#-1]'), link.argument), argument.name,
-           iif(link.kind = 'remote_state', step.parts, argument.parts),
+           iif(link.whole_output, argument.name || (step.parts ->> '$[#-1]'), link.argument), argument.name,
+           iif(link.whole_output, step.parts, argument.parts),
            CASE WHEN link.evidence IN (SELECT evidence FROM _link_evidence WHERE guessed) THEN 'guessed_link'
                 ELSE coalesce(doubt, iif(after_apply = 'may_differ', 'same_value', NULL)) END,
            0, after_apply, NULL,
            iif(link.kind = 'pasted', 'dangling', 'relay'), NULL, link.kind, link.evidence,
-           step.id, iif(link.kind = 'remote_state', step.path, link.attribute), NULL
+           step.id, iif(link.whole_output, step.path, link.attribute), NULL
     FROM step
     CROSS JOIN _link AS link ON link.producer = step.id
     CROSS JOIN path AS argument ON argument.text = link.argument
     WHERE (event = 'changes' OR event = 'changes_inside' AND step.path <> '') AND after_apply <> 'same'
-      AND CASE WHEN link.kind = 'remote_state' THEN event = 'changes'
+      AND CASE WHEN link.whole_output THEN event = 'changes'
                WHEN event = 'changes_inside' THEN link.attribute = step.path
                ELSE step.path = '' OR step.path IN (
                  SELECT read.name || value FROM path AS read, json_each(read.parts) WHERE read.text = link.attribute) END
@@ -149,7 +149,8 @@ WITH RECURSIVE
     UNION  -- The argument takes its new value.
     SELECT 'changes', id, path, name, parts,
            CASE WHEN doubt NOT NULL THEN 'possible_cause'
-                WHEN NOT unknown AND link IS NOT 'remote_state' AND (SELECT is_shape FROM path WHERE text = attribute)
+                WHEN NOT unknown AND coalesce(link, '') NOT IN ('remote_state', 'dependency')
+                  AND (SELECT is_shape FROM path WHERE text = attribute)
                   THEN 'resized' END,
            unknown, after_apply, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL
     FROM step

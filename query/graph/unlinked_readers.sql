@@ -7,7 +7,7 @@ WHERE workspace.id IN (
     SELECT workspace.id FROM json_each(:workspaces) CROSS JOIN workspace ON name = value
     UNION ALL
     SELECT id FROM workspace WHERE json_array_length(:workspaces) = 0)
-  AND node.type IN ('terraform_remote_state', 'tfe_outputs')
+  AND (node.type IN ('terraform_remote_state', 'tfe_outputs') OR node.kind = 'dependency')
   AND (EXISTS (SELECT 1 FROM _state_reader AS reader WHERE reader.node = node.id
                  AND NOT EXISTS (SELECT 1 FROM _state_link WHERE consumer = reader.id))
        OR EXISTS (SELECT 1 FROM _warning WHERE id = export.id AND code = 'unread-state')

@@ -5,7 +5,7 @@ WITH span(low, high) AS MATERIALIZED (
 ),
 held(consumer, argument, key, kept_by) AS (
   SELECT consumer, argument, key, iif(evidence IN ('variable', 'state'), evidence, 'literal')
-  FROM span CROSS JOIN _consumer_key ON consumer BETWEEN low AND high WHERE kind = 'pasted'
+  FROM span CROSS JOIN _standing_key ON consumer BETWEEN low AND high WHERE kind = 'pasted'
   UNION
   SELECT consumer, path, value, 'ignore_changes'
   FROM span

@@ -12,7 +12,7 @@ missing(consumer, argument, producer, is_pending) AS (
   UNION ALL
   SELECT consumer, argument, producer, 1
   FROM span CROSS JOIN _match ON consumer BETWEEN low AND high
-  WHERE kind = 'remote_state'
+  WHERE kind IN ('remote_state', 'dependency')
     AND EXISTS (SELECT 1 FROM _change WHERE id = producer)
     AND NOT EXISTS (SELECT 1 FROM _argument WHERE node = producer)
     AND EXISTS (SELECT 1 FROM _argument WHERE node BETWEEN producer >> 32 << 32 AND producer | 0xffffffff)

@@ -1,21 +1,27 @@
+-- A flow from a root variable counts only where that part of it is linked to another workspace.
+CREATE TEMP VIEW _shown_flow AS
+SELECT * FROM _flow AS flow
+WHERE NOT EXISTS (SELECT 1 FROM _node WHERE id = flow.producer AND kind = 'variable')
+   OR EXISTS (SELECT 1 FROM _equal_output WHERE consumer = flow.producer AND argument = flow.attribute);
+
 -- A wide value stands between many producers and many consumers. This looks through it.
 CREATE TEMP VIEW flows (  -- Which argument takes its value from which attribute, within and between workspaces.
   workspace,
   consumer,           -- an instance for the kinds value, ignored, trigger, defer, key and action_condition; else a node
   argument,
   producer_workspace,
-  producer,           -- an instance, or another workspace's output
+  producer,           -- an instance, another workspace's output, or the dependency or variable that passes one on
   attribute,          -- null for any change to it; `.#` stands for a collection's length and keys
   evidence,           -- evaluated, contradicted, mentioned, reference, value or graph; between workspaces, that of `links`
   kind                -- value, ignored, trigger, defer, key, count, for_each, condition, provider, output, import, action_condition, invoke, prevent_destroy, or a link's
 ) AS
 SELECT a.workspace, a.address, argument, b.workspace, b.address, nullif(attribute, ''), evidence, kind
-FROM _flow AS flow JOIN _named a ON a.id = flow.consumer JOIN _named b ON b.id = flow.producer
+FROM _shown_flow AS flow JOIN _named a ON a.id = flow.consumer JOIN _named b ON b.id = flow.producer
 WHERE kind <> 'wide' AND b.address NOT LIKE '(%'
 UNION ALL
 SELECT a.workspace, a.address, flow.argument, b.workspace, b.address, nullif(part.attribute, ''),
        iif(flow.evidence = 'evaluated', part.evidence, flow.evidence), flow.kind
-FROM _flow AS flow JOIN _flow AS part ON part.consumer = flow.producer AND part.kind = 'wide'
+FROM _flow AS flow JOIN _shown_flow AS part ON part.consumer = flow.producer AND part.kind = 'wide'
 JOIN _named a ON a.id = flow.consumer JOIN _named b ON b.id = part.producer
 UNION ALL
 SELECT workspace, consumer, argument, producer_workspace, producer, attribute, evidence, kind FROM links;

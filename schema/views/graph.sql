@@ -3,7 +3,7 @@
 CREATE TEMP VIEW nodes (  -- Each thing that a configuration declares.
   workspace,
   address,                -- without instance keys
-  kind,                   -- resource, data, ephemeral, action, module, variable, local, output, provider or check
+  kind,                   -- resource, data, ephemeral, action, module, variable, local, output, provider, check or dependency
   type,                   -- the resource type
   module,                 -- the address of the module call that it is in; null in the root module
   file,                   -- relative to the root module; null without source
@@ -32,7 +32,7 @@ FROM _named AS named JOIN _argument AS argument ON argument.node = named.id;
 CREATE TEMP VIEW _remote_edge AS
 SELECT reader.node AS dependent, link.producer AS dependency, link.argument
 FROM _link AS link JOIN _state_reader AS reader ON reader.id = link.consumer
-WHERE link.kind = 'remote_state' AND link.consumer >> 32 <> link.producer >> 32;
+WHERE link.kind IN ('remote_state', 'dependency') AND link.consumer >> 32 <> link.producer >> 32;
 
 -- A data source depends on the resource of another workspace that it looks up.
 CREATE TEMP VIEW _lookup_edge AS
@@ -56,10 +56,10 @@ FROM _link AS link
 JOIN _state_reader AS reader ON reader.id = link.consumer
 JOIN _named a ON a.id = reader.node
 JOIN _named b ON b.id = link.producer
-WHERE link.kind = 'remote_state'
+WHERE link.kind IN ('remote_state', 'dependency')
   -- One row for all the instances of a reader, without the DISTINCT that would keep filters out of this view.
   AND NOT EXISTS (SELECT 1 FROM _state_reader sibling CROSS JOIN _link other ON other.consumer = sibling.id
-                  WHERE sibling.node = reader.node AND other.kind = 'remote_state' AND other.producer = link.producer
+                  WHERE sibling.node = reader.node AND other.kind = link.kind AND other.producer = link.producer
                     AND (other.consumer, other.argument) < (link.consumer, link.argument))
 UNION ALL
 SELECT a.workspace, a.address, b.workspace, b.address, 0, 1

@@ -62,20 +62,44 @@ WHERE NOT EXISTS (SELECT 1 FROM _producer_key AS rival
 CREATE TEMP VIEW _candidate AS
 SELECT consumer, argument, key, rank, producer FROM _consumer_key CROSS JOIN _producer_key USING (key, output);
 
+-- Each part of a variable, with each output that has its value in a unit that Terragrunt's graph says it depends on.
+-- Such keys have the `output` =, and a text that starts with `value` for a whole value or `part` for one within another.
+CREATE TEMP VIEW _equal_output AS
+SELECT consumer, argument, key, rank, producer
+FROM _consumer_key JOIN _producer_key USING (key, output)
+WHERE output = '=' AND EXISTS (
+  SELECT 1 FROM stated_link
+  WHERE stated_link.workspace = (SELECT name FROM workspace WHERE id = consumer >> 32) AND reader = ''
+    AND stated_link.producer = (SELECT name FROM workspace WHERE id = _producer_key.producer >> 32)
+    AND stated_link.evidence = 'terragrunt');
+
+-- The consumer keys, less those of identifiers that look pasted and are passed by such an output.
+CREATE TEMP VIEW _standing_key AS
+SELECT * FROM _consumer_key AS held
+WHERE +held.evidence <> 'variable' OR NOT EXISTS (
+  SELECT 1 FROM _equal_output AS passed
+  WHERE passed.key IN ('value ' || held.key, 'part ' || held.key) AND passed.consumer >> 32 = held.consumer >> 32);
+
 -- Each consumer key that makes a link, with its producer. Where the kind is exclusive, a key loses to another of the same
 -- argument, or of the reader's state as a whole, which also has a unique producer and which
 --   1. has a lower rank; or
 --   2. has the same rank and leads to another workspace, so that neither links; or
 --   3. would make the same link again, and sorts first.
+-- A variable links to every output that is equal to it, unless a key of a lower rank finds one.
 CREATE TEMP VIEW _match AS
-SELECT own.consumer, own.argument, found.producer, found.attribute, own.kind, own.evidence, own.key, own.optional
-FROM _consumer_key AS own JOIN _unique_producer_key AS found USING (key, output)
-WHERE +own.kind IN (SELECT kind FROM _link_kind WHERE NOT exclusive) OR NOT EXISTS (
+SELECT own.consumer, own.argument, found.producer, found.attribute, own.kind, own.evidence, own.key, own.optional, output
+FROM _standing_key AS own JOIN _unique_producer_key AS found USING (key, output)
+WHERE CASE WHEN own.output = '=' THEN
+  EXISTS (SELECT 1 FROM _equal_output AS same
+          WHERE (same.consumer, same.argument, same.key, same.producer) = (own.consumer, own.argument, own.key, found.producer))
+  AND NOT EXISTS (SELECT 1 FROM _equal_output AS other
+                  WHERE other.consumer = own.consumer AND other.argument = own.argument AND other.rank < own.rank)
+ELSE +own.kind IN (SELECT kind FROM _link_kind WHERE NOT exclusive) OR NOT EXISTS (
   SELECT 1 FROM _consumer_key AS other CROSS JOIN _unique_producer_key AS other_found USING (key, output)
   WHERE other.consumer = own.consumer AND other.argument IN (own.argument, '') AND other.rank <= own.rank
     AND (other.rank < own.rank
          OR other_found.producer >> 32 <> found.producer >> 32
-         OR (other.argument = own.argument AND (other.output, other.key) < (own.output, own.key))));
+         OR (other.argument = own.argument AND (other.output, other.key) < (own.output, own.key)))) END;
 
 -- Each remote-state reader whose producer is known. `producer` is some node of that workspace.
 CREATE TEMP VIEW _state_link AS
@@ -83,12 +107,14 @@ SELECT consumer, producer FROM _match WHERE argument = '';
 
 -- What one workspace takes from another. It is a plain join, so that SQLite folds it into a recursive query.
 --   remote_state  the reader's `outputs.NAME`                  <- the producer's output.NAME, as `outputs.NAME`
+--   dependency    the same, with a node for the reader; or a part of a variable <- the part of an output that equals it
 --   lookup        an attribute that a data source has read     <- the attribute of the managed instance behind it
 --   pasted        an argument that holds a copy of an id       <- the instance that owns the id, in any workspace
+-- `whole_output` says that the reader has all of the output, so that a change of any part reaches the same part there.
 CREATE TEMP VIEW _link AS
 SELECT consumer, argument, producer,
        iif(evidence IN (SELECT evidence FROM _link_evidence WHERE same_attribute), argument, attribute) AS attribute,
-       kind, evidence
+       kind, evidence, output NOT IN ('', '=') AS whole_output
 FROM _match WHERE argument <> '';
 
 -- What each remote-state reader reads: its state as a whole, and each output that it uses.
@@ -119,7 +145,7 @@ SELECT consumer, argument, kind, key,
             WHEN EXISTS (SELECT 1 FROM _candidate WHERE consumer = own.consumer AND argument = own.argument)
               THEN 'ambiguous'
             ELSE 'unresolved' END AS reason
-FROM _consumer_key AS own
+FROM _standing_key AS own
 WHERE CASE
         -- Every state should have a producer, and that should have each output which the reader cannot do without.
         WHEN argument = '' OR output <> '' THEN
@@ -168,12 +194,12 @@ WHERE role <> 'value' AND +role = 'own' AND +valid_to BETWEEN 1 AND (SELECT time
 
 CREATE TEMP VIEW links (  -- What a workspace takes from another, and each pasted id, also within one workspace.
   workspace,
-  consumer,           -- the instance that reads or holds it, or a reader that only the source gives
+  consumer,           -- the instance that reads or holds it, a reader that only the source gives, a dependency or a variable
   argument,           -- `outputs.NAME`, an attribute that a data source read, or an argument with a pasted id
   producer_workspace,
   producer,           -- an output, or a managed instance
   attribute,
-  kind,               -- remote_state, lookup or pasted
+  kind,               -- remote_state, dependency, lookup or pasted
   evidence            -- what the match rests on: backend, same outputs, identifier, variable, ...
 ) AS
 SELECT a.workspace, a.address, argument, b.workspace, b.address, attribute, kind, evidence
@@ -183,13 +209,13 @@ CREATE TEMP VIEW unresolved_links (  -- Readers and identifiers for which no sin
   workspace,
   address,
   argument,           -- null for a remote state as a whole
-  kind,               -- remote_state, lookup or pasted
+  kind,               -- remote_state, dependency, lookup or pasted
   reason,             -- unresolved, ambiguous or missing-output
   target,             -- the state's location, or the identifier
   candidates          -- a JSON array of the workspaces that it may be; for a missing output, the one that it is
 ) AS
 SELECT workspace.name, address.text, nullif(argument, ''), kind, reason,
-       iif(kind = 'remote_state', (SELECT location FROM _read_location WHERE reader = consumer), key),
+       iif(kind IN ('remote_state', 'dependency'), (SELECT location FROM _read_location WHERE reader = consumer), key),
        (SELECT json_group_array(name) FROM (
           SELECT name FROM workspace WHERE id IN (
             SELECT producer >> 32 FROM _state_link WHERE reason = 'missing-output' AND consumer = own.consumer
@@ -205,21 +231,22 @@ CROSS JOIN address ON address.id = consumer;
 CREATE TEMP VIEW _link_warning AS
 SELECT consumer,
        CASE WHEN reason = 'missing-output' THEN reason
-            WHEN reason = 'unresolved' AND (SELECT is_unread FROM _read_location WHERE reader = consumer) THEN 'unread-state'
+            WHEN reason = 'unresolved' AND kind = 'remote_state' AND (SELECT is_unread FROM _read_location WHERE reader = consumer) THEN 'unread-state'
             ELSE reason || '-reader' END AS code,
        (SELECT text FROM address WHERE id = consumer) || CASE reason
          WHEN 'missing-output' THEN ' uses ' || argument || ', which the workspace that it reads does not have'
          WHEN 'ambiguous' THEN rtrim('.' || argument, '.')
               || ' matches several workspaces, and is linked to none: `tfreach link` lists them'
          ELSE ' reads ' || coalesce((SELECT location FROM _read_location WHERE reader = consumer), 'a state')
-              || ', which no workspace in the store is known to write: ingest it, or name it with `tfreach link`'
+              || iif(kind = 'dependency', ', which is not in the store', ', which no workspace in the store is known to write')
+              || ': ingest it, or name it with `tfreach link`'
        END AS message
 FROM _unresolved WHERE kind IN (SELECT kind FROM _link_kind WHERE warns);
 
 CREATE TEMP VIEW workspace_edges (  -- Which workspace depends on which, once for each kind of link.
   dependent,
   dependency,
-  kind,               -- remote_state, lookup, pasted, or order (from Terragrunt's graph, or stated)
+  kind,               -- remote_state, dependency, lookup, pasted, or order (from Terragrunt's graph, or stated)
   links               -- how many rows of `links` lie behind it
 ) AS
 SELECT a.name, b.name, kind, sum(argument <> '')

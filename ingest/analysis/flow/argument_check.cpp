@@ -205,7 +205,7 @@ bool ArgumentChecker::could_be_ignored(InstanceId instance, std::string_view pat
   if (!recorded.actions.empty() || recorded.address.kind != NodeKind::resource) return true;
   const std::vector<std::uint32_t>& dependencies = workspace_.values[instance].dependencies;
   return std::all_of(flows.begin(), flows.end(), [&](const Flow& flow) {
-    if (!is_within(flow.argument, path)) return true;
+    if (!is_within(flow.argument, path) || flow.producer.is_node()) return true;
     return flow.producer.is_instance() &&
            std::any_of(dependencies.begin(), dependencies.end(), [&](std::uint32_t position) {
              return workspace_.state_dependencies[position] ==
@@ -233,7 +233,8 @@ void ArgumentChecker::check_instance(InstanceId instance, const EvaluatedBlock& 
       if (is_ignored && recorded.address.kind == NodeKind::resource) flow.kind = FlowKind::ignored;
       if (!differs) continue;
       contradict({&flow, 1});
-      unaccounted_.blocks.emplace_back(recorded.node, Mismatch::other_value);
+      // A passed value is newer than the state until this workspace is applied, whatever its source says.
+      if (!flow.producer.is_node()) unaccounted_.blocks.emplace_back(recorded.node, Mismatch::other_value);
     }
     if (is_ignored) continue;
     const Mismatch why = deviation.kind == Deviation::Kind::null_value ? Mismatch::null_value : Mismatch::other_value;

@@ -7,8 +7,11 @@
 namespace tfreach::ingest {
 
 Json attribute_value(const InstanceValues& values, std::string_view path) {
-  Json value = values.known();
-  for (const PathStep& step : parse_attribute_path(path)) {
+  return part_at(values.known(), parse_attribute_path(path));
+}
+
+Json part_at(Json value, const AttributePath& path) {
+  for (const PathStep& step : path) {
     if (const auto* name = std::get_if<std::string>(&step)) {
       value = value[*name];
     } else {

@@ -42,5 +42,6 @@ class ConfiguredPaths {
 
 // The value at a path of an instance, as the state has it or else as planned.
 Json attribute_value(const InstanceValues& values, std::string_view path);
+Json part_at(Json value, const AttributePath& path);
 
 }  // namespace tfreach::ingest

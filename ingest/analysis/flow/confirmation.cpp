@@ -59,7 +59,7 @@ void confirm_mentions(const Workspace& workspace, InstanceId consumer, std::span
   if (std::none_of(flows.begin(), flows.end(), is_mention)) return;
   std::map<std::string_view, std::vector<Flow*>> by_argument;
   for (Flow& flow : flows) {
-    if (flow.kind == FlowKind::value) by_argument[flow.argument].push_back(&flow);
+    if (flow.kind == FlowKind::value && !flow.producer.is_node()) by_argument[flow.argument].push_back(&flow);
   }
   for (const auto& [argument, sources] : by_argument) {
     if (sources.size() <= kMaxSources &&

@@ -48,11 +48,12 @@ bool depends_on_type(const hcl::Expr& trigger) {
 
 class Evaluation {
  public:
-  Evaluation(const Workspace& workspace, const ProviderFacts& facts, const DeclaredGraph& graph, FlowSink& sink,
-             ConfiguredPaths& configured)
+  Evaluation(const Workspace& workspace, const ProviderFacts& facts, const DeclaredGraph& graph,
+             const PassedParts& passed, FlowSink& sink, ConfiguredPaths& configured)
       : workspace_(workspace),
         facts_(facts),
         graph_(graph),
+        passed_(passed),
         sink_(sink),
         configured_(configured),
         checker_(workspace, facts, done_.checks, done_.unaccounted),
@@ -212,6 +213,9 @@ class Evaluation {
     const Declaration& declaration = *workspace_.declaration(node);
     const BlockSource* source = declaration.source.get();
     std::optional<Value> value = given_value(declaration.address.name, scope);
+    const auto passed = scope.caller == nullptr ? passed_.find(declaration.address.name) : passed_.end();
+    if (passed != passed_.end())
+      value = with_passed_traces(value.value_or(Value::opaque()), declaration, passed->second, sink_.traces());
     Evaluator constants(context_, scope);
     if (source == nullptr) {
       if (!value) value = Value::opaque();
@@ -408,7 +412,8 @@ class Evaluation {
     if (!reads_unset_variable_[node]) return;
     for (const std::string& path : arguments.undecided()) {
       const auto is_open = [&](const Flow& flow) {
-        return flow.kind == FlowKind::value && flow.evidence == Evidence::mentioned && is_within(flow.argument, path);
+        return flow.kind == FlowKind::value && flow.evidence == Evidence::mentioned && !flow.producer.is_node() &&
+               is_within(flow.argument, path);
       };
       if (std::none_of(flows.begin(), flows.end(), is_open)) continue;
       done_.unaccounted.arguments.push_back({instance, std::string(root_of(path)), Mismatch::unset_variable});
@@ -429,6 +434,7 @@ class Evaluation {
   const Workspace& workspace_;
   const ProviderFacts& facts_;
   const DeclaredGraph& graph_;
+  const PassedParts& passed_;
   FlowSink& sink_;
   ConfiguredPaths& configured_;
   const bool has_actions_ = std::any_of(workspace_.blocks.begin(), workspace_.blocks.end(),
@@ -449,8 +455,8 @@ class Evaluation {
 }  // namespace
 
 Evaluated evaluate_configuration(const Workspace& workspace, const ProviderFacts& facts, const DeclaredGraph& graph,
-                                 FlowSink& sink, ConfiguredPaths& configured) {
-  return Evaluation(workspace, facts, graph, sink, configured).run();
+                                 const PassedParts& passed, FlowSink& sink, ConfiguredPaths& configured) {
+  return Evaluation(workspace, facts, graph, passed, sink, configured).run();
 }
 
 std::vector<NodeId> visit_declared_instances(const Workspace& workspace, const ProviderFacts& facts,
@@ -458,7 +464,7 @@ std::vector<NodeId> visit_declared_instances(const Workspace& workspace, const P
                                              const InstanceVisitor& visitor) {
   FlowSink unused(workspace);
   ConfiguredPaths configured(workspace, facts);
-  return Evaluation(workspace, facts, graph, unused, configured).visit(nodes, visitor);
+  return Evaluation(workspace, facts, graph, PassedParts(), unused, configured).visit(nodes, visitor);
 }
 
 }  // namespace tfreach::ingest

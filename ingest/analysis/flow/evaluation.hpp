@@ -7,6 +7,7 @@
 #include "ingest/analysis/flow/configured.hpp"
 #include "ingest/analysis/flow/flow_sink.hpp"
 #include "ingest/analysis/flow/given_values.hpp"
+#include "ingest/analysis/flow/passed_values.hpp"
 #include "ingest/analysis/flow/unaccounted.hpp"
 #include "ingest/analysis/graph/declared_graph.hpp"
 #include "ingest/language/evaluation/evaluator.hpp"
@@ -26,7 +27,7 @@ struct Evaluated {
 
 // Evaluates every declaration that has source, in each instance of its module, over the values of the plan or state.
 Evaluated evaluate_configuration(const Workspace& workspace, const ProviderFacts& facts, const DeclaredGraph& graph,
-                                 FlowSink& sink, ConfiguredPaths& configured);
+                                 const PassedParts& passed, FlowSink& sink, ConfiguredPaths& configured);
 
 // Is given an evaluator for an instance's arguments. Unless `is_sure`, the keys of the block or of a module around it
 // are not known, and the address lacks them: it stands for any number of instances.

@@ -22,7 +22,7 @@ KeySources key_sources(const std::vector<Flow>& flows) {
     if (flow.producer.is_wide_value()) through_wide.emplace(flow.producer.wide_value(), flow.consumer.node());
   }
   for (const Flow& flow : flows) {
-    if (flow.kind != FlowKind::wide) continue;
+    if (flow.kind != FlowKind::wide || !flow.producer.is_instance()) continue;
     for (auto [reader, last] = through_wide.equal_range(flow.consumer.wide_value()); reader != last; ++reader)
       add(reader->second, flow);
   }

@@ -32,14 +32,18 @@ std::vector<Edge> edges_of_bare_outputs(const Workspace& workspace, const Declar
 ValueFlow trace_flows(const Workspace& workspace, const ProviderFacts& facts, const DeclaredGraph& graph,
                       const StoredValues& stored) {
   ConfiguredPaths configured(workspace, facts);
-  if (workspace.instances.empty() && !has_computed_prevent_destroy(workspace)) return {configured};
+  PassedParts passed = find_passed_parts(workspace);
+  const bool passes_on = !passed.empty() && !workspace.outputs.empty();
+  if (workspace.instances.empty() && !passes_on && !has_computed_prevent_destroy(workspace))
+    return {.configured = configured, .edges = edges_to_dependencies(workspace)};
   FlowSink sink(workspace);
   ValueIndex index(workspace, facts, graph);
-  Evaluated evaluated = evaluate_configuration(workspace, facts, graph, sink, configured);
+  Evaluated evaluated = evaluate_configuration(workspace, facts, graph, passed, sink, configured);
   const Fallback fallback = fall_back_to_inference(workspace, facts, graph, evaluated, index, sink);
   if (fallback.has_inferred) guess_configured(workspace, facts, stored, sink.flows, configured);
   add_deferrals(workspace, graph, sink);
   add_key_flows(workspace, graph, index, sink.flows);
+  complete_passed_flows(workspace, passed, evaluated, sink);
   sink.finish();
   for (Flow& flow : sink.flows) {
     if (flow.producer.is_instance() && !flow.attribute.empty()) {
@@ -48,11 +52,13 @@ ValueFlow trace_flows(const Workspace& workspace, const ProviderFacts& facts, co
   }
   std::vector<Edge> edges = edges_of_bare_outputs(workspace, graph, sink.flows);
   edges.insert(edges.end(), fallback.edges.begin(), fallback.edges.end());
+  for (Edge& edge : edges_to_dependencies(workspace)) edges.push_back(std::move(edge));
   evaluated.warnings.insert(evaluated.warnings.end(), fallback.warnings.begin(), fallback.warnings.end());
   ValueFlow found{std::move(configured), std::move(sink.flows),         std::move(sink.wide_values),
                   std::move(edges),      std::move(evaluated.warnings), std::move(evaluated.protected_nodes)};
   if (has_input(workspace, Origin::source)) found.checks = std::move(evaluated.checks);
   found.data_arguments = std::move(evaluated.data_arguments);
+  found.passed = std::move(passed);
   return found;
 }
 

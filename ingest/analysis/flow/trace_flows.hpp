@@ -2,6 +2,7 @@
 
 #include "ingest/analysis/flow/configured.hpp"
 #include "ingest/analysis/flow/given_values.hpp"
+#include "ingest/analysis/flow/passed_values.hpp"
 #include "ingest/analysis/graph/declared_graph.hpp"
 #include "ingest/analysis/values/attributes.hpp"
 
@@ -18,6 +19,7 @@ struct ValueFlow {
   std::vector<NodeId> protected_nodes;  // whose `prevent_destroy` is an expression that comes to true
   std::optional<ArgumentChecks> checks;
   std::map<InstanceId, GivenValues> data_arguments;  // as evaluated
+  PassedParts passed;
 };
 
 // Works out which argument of which instance takes its value from which attribute: by evaluating the source where there

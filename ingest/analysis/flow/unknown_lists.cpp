@@ -25,6 +25,7 @@ void doubt_unknown_lists(const Workspace& workspace, const ProviderFacts& facts,
         role_of(facts, address, schema_path(flow.argument)) != SchemaRole::both)
       continue;
     // Another workspace's outputs arrive known.
+    if (flow.producer.is_node()) continue;
     if (flow.producer.is_instance() && is_state_reader(instances[flow.producer.instance()].address)) continue;
     if (attribute_value(workspace.values[consumer], flow.argument).is_array()) doubted.insert(route(flow));
   }

@@ -156,7 +156,8 @@ LinkKeys find_link_keys(const Workspace& workspace, const Secrets& secrets, cons
   LinkKeys keys;
   for (const auto& [key, own] : context.owned()) keys.producer_keys.push_back({key, own.instance, own.attribute->path});
   link_states(workspace, context, keys);
-  link_pasted(workspace, flow.flows, context, keys);
+  link_dependencies(workspace, flow.passed, context, keys);
+  link_pasted(workspace, flow, context, keys);
   link_lookups(workspace, flow, context, keys);
   for (ProducerKey& key : keys.producer_keys) {
     if (key.producer.is_instance()) key.set_by = flow.configured.of(key.producer.instance(), key.attribute);

@@ -67,8 +67,9 @@ std::string local_directory(const Workspace& workspace);
 
 // Each adds its keys.
 void link_states(const Workspace& workspace, const LinkContext& context, LinkKeys& keys);
-void link_pasted(const Workspace& workspace, const std::vector<Flow>& flows, const LinkContext& context,
-                 LinkKeys& keys);
+void link_dependencies(const Workspace& workspace, const PassedParts& passed, const LinkContext& context,
+                       LinkKeys& keys);  // after link_states
+void link_pasted(const Workspace& workspace, const ValueFlow& flow, const LinkContext& context, LinkKeys& keys);
 void link_lookups(const Workspace& workspace, const ValueFlow& flow, const LinkContext& context,
                   LinkKeys& keys);  // after link_pasted
 

@@ -42,7 +42,7 @@ void add_literals(Identifiers& found, const Declaration& declaration) {
 
 class Pasted {
  public:
-  Pasted(const Workspace& workspace, const std::vector<Flow>& flows, const LinkContext& context);
+  Pasted(const Workspace& workspace, const ValueFlow& found, const LinkContext& context);
 
   void link(InstanceId id, LinkKeys& keys);
 
@@ -57,20 +57,30 @@ class Pasted {
   std::optional<AttributeReader> reader_;
   Identifiers variables_;
   Identifiers literals_;
-  Identifiers read_;  // by data sources
+  Identifiers passed_;  // from dependencies
+  Identifiers read_;    // by data sources
   std::vector<std::vector<const Flow*>> flows_into_;
   std::unordered_map<InstanceId, Identifiers> values_;
   std::unordered_map<NodeId, Identifiers> values_by_node_;
 };
 
-Pasted::Pasted(const Workspace& workspace, const std::vector<Flow>& flows, const LinkContext& context)
+Pasted::Pasted(const Workspace& workspace, const ValueFlow& found, const LinkContext& context)
     : workspace_(workspace), context_(context), flows_into_(workspace.instances.size()) {
   for (const auto& variable : workspace.variables) add_identifiers(variables_, variable.second);
   for (const Module& module : workspace.configuration.modules) {
     for (const Declaration& declaration : module.declarations) add_literals(literals_, declaration);
   }
-  for (const Flow& flow : flows) {
-    if (flow.consumer.is_instance() && !flow.argument.empty()) {
+  const auto is_variable = [&](FlowEnd end) {
+    return end.is_node() && workspace.address(end.node()).kind == NodeKind::variable;
+  };
+  for (const auto& [variable, parts] : found.passed) {
+    for (const PassedPart& part : parts) {
+      if (!is_variable(part.reader)) add_identifiers(passed_, part.value);
+    }
+  }
+  for (const Flow& flow : found.flows) {
+    // Only the store can tell whether a variable is another unit's output.
+    if (flow.consumer.is_instance() && !flow.argument.empty() && !is_variable(flow.producer)) {
       flows_into_[flow.consumer.instance()].push_back(&flow);
     }
   }
@@ -102,7 +112,7 @@ bool Pasted::has_flow(InstanceId id, const Attribute& attribute, bool is_known_h
   const bool knows_variables = has_input(workspace_, Origin::plan);
   return std::any_of(flows_into_[id].begin(), flows_into_[id].end(), [&](const Flow* flow) {
     if (root_of(flow->argument) != root_of(path) || !overlaps(schema_path(flow->argument), path)) return false;
-    if (is_known_here) return true;
+    if (is_known_here || passed_.contains(attribute.value)) return true;
     const bool is_exact = flow->argument == attribute.path;
     const bool will_follow = may_lag && flow->kind == FlowKind::value && flow->evidence <= Evidence::reference;
     if (!is_given && ((may_be_built && is_exact) || (will_follow && (is_exact || knows_variables)))) return true;
@@ -167,9 +177,8 @@ void Pasted::link(InstanceId id, LinkKeys& keys) {
 
 }  // namespace
 
-void link_pasted(const Workspace& workspace, const std::vector<Flow>& flows, const LinkContext& context,
-                 LinkKeys& keys) {
-  Pasted pasted(workspace, flows, context);
+void link_pasted(const Workspace& workspace, const ValueFlow& flow, const LinkContext& context, LinkKeys& keys) {
+  Pasted pasted(workspace, flow, context);
   for (InstanceId id{}; id < workspace.instances.size(); ++id) pasted.link(id, keys);
 }
 

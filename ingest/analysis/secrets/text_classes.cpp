@@ -113,8 +113,8 @@ class TextWalker {
                   as(name, k.output));
   }
   bool walk(ConsumerKey& k) {
-    return fields(k, as(k.kind == LinkKind::remote_state ? word : subject, k.key), k.consumer, as(path, k.argument),
-                  k.kind, k.evidence, k.rank, as(name, k.output), k.optional);
+    return fields(k, as(k.kind == LinkKind::remote_state || k.kind == LinkKind::dependency ? word : subject, k.key),
+                  k.consumer, as(path, k.argument), k.kind, k.evidence, k.rank, as(name, k.output), k.optional);
   }
   bool walk(UnreadReader& r) { return fields(r, r.address, r.node, as(identifier, r.location), r.keys); }
 

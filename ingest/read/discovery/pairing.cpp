@@ -286,10 +286,12 @@ class Pairing {
       auto& exports = by_estate[files.estate.get()];
       if (!exports) exports = std::make_shared<std::map<std::string, InputFile>>();
       files.exports_by_root = exports;
-      if (counts[{files.estate.get(), files.defined->root}] > 1) continue;
+      const bool shares_root = counts[{files.estate.get(), files.defined->root}] > 1;
       for (const DocumentKind kind : {DocumentKind::raw_state, DocumentKind::state, DocumentKind::plan}) {
         for (const InputFile& file : files.exports) {
-          if (file.kind == kind && file.problem.empty() && !file.content) exports->emplace(files.defined->root, file);
+          if (file.kind != kind || !file.problem.empty() || file.content) continue;
+          exports->emplace(export_key_of(files.defined->name), file);
+          if (!shares_root) exports->emplace(files.defined->root, file);
         }
       }
     }

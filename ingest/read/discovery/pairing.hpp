@@ -16,4 +16,7 @@ void pair_with_checkouts(Discovery& found, const DiscoveryOptions& options);
 // Makes these the files of a workspace that the checkout defines. Source that lies beside the exports stays.
 void attach_root(WorkspaceFiles& files, const std::shared_ptr<const Estate>& estate, DefinedWorkspace defined);
 
+// Under this, WorkspaceFiles::exports_by_root also has the export of a named workspace. No root starts with a slash.
+inline std::string export_key_of(const std::string& workspace) { return '/' + workspace; }
+
 }  // namespace tfreach::ingest
