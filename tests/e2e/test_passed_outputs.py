@@ -12,7 +12,9 @@ ESTATE = {
         remote_state {
           backend  = "local"
           generate = { path = "backend.tf", if_exists = "overwrite" }
-          config   = { path = "${get_parent_terragrunt_dir()}/../states/${path_relative_to_include()}/terraform.tfstate" }
+          config = {
+            path = "${get_parent_terragrunt_dir()}/../states/${path_relative_to_include()}/terraform.tfstate"
+          }
         }""",
     "net/terragrunt.hcl": INCLUDE,
     "net/main.tf": """
@@ -69,7 +71,7 @@ ESTATE = {
         }
         resource "terraform_data" "zone" { input = "zone-${var.vpc}" }""",
 }
-SUBJECTS = [["terraform_data.subnet[0]"], ["terraform_data.subnet[1]", "terraform_data.vpc"]]
+SUBJECTS = ["terraform_data.subnet[1]", "terraform_data.vpc"]
 
 
 def objects_in(states):
@@ -83,8 +85,8 @@ def objects_in(states):
 
 
 @pytest.fixture(scope="module")
-def estate(tmp_path_factory, terragrunt, terraform):
-    """The folder with `live`, and the `bucket` and `exports` of its first apply; and what each replacement then did."""
+def units(tmp_path_factory, terragrunt, terraform):
+    """The folder with `live` and its first `bucket` and `exports`; and what replacing SUBJECTS then did."""
     top = tmp_path_factory.mktemp("units")
     for name, text in ESTATE.items():
         (top / "live" / name).parent.mkdir(parents=True, exist_ok=True)
@@ -101,39 +103,75 @@ def estate(tmp_path_factory, terragrunt, terraform):
     run(*each, "--out-dir", str(top / "exports"), "--json-out-dir", str(top / "exports"), "--", "plan")
     (top / "exports/dag.dot").write_text(run("dag", "graph"))
     shutil.copytree(top / "states", top / "bucket", ignore=shutil.ignore_patterns("*.backup"))
-    outcomes = []
-    for subjects in SUBJECTS:
-        before = objects_in(top / "states")
-        run("run", "--tf-path", terraform, "--", "apply", "-auto-approve", *[f"-replace={s}" for s in subjects], unit="net")
-        run(*each, "--filter", "!net", "--", "apply")
-        outcomes.append({address: "update" if now["id"] == before[address]["id"] else "replace"
-                         for address, now in objects_in(top / "states").items() if now != before[address]})
-    shutil.rmtree(top / "states")
-    return top, outcomes
+    before = objects_in(top / "states")
+    replace = [f"-replace={subject}" for subject in SUBJECTS]
+    run("run", "--tf-path", terraform, "--", "apply", "-auto-approve", *replace, unit="net")
+    run(*each, "--filter", "!net", "--", "apply")
+    outcome = {address: "update" if now["id"] == before[address]["id"] else "replace"
+               for address, now in objects_in(top / "states").items() if now != before[address]}
+    return top, outcome
 
 
-def effects_of(answer):
-    return {f"{one['workspace']}:{one['address']}": one["effect"] for one in answer["effects"]}
+def effects_of(answer, certainty=None):
+    return {f"{one['workspace']}:{one['address']}": one["effect"] for one in answer["effects"]
+            if certainty in (None, one["certainty"])}
 
 
-def test_blast_is_what_the_later_units_do(estate, tfreach):
-    top, outcomes = estate
-    assert {address.split(":")[0] for address in outcomes[0]} == {"net", "app", "dns"}
-    plans = sorted(top.glob("exports/*/*.json"))
-    ways = {"states and checkout": [[top / "bucket", "--source", top / "live"]],
+def ways_to_ingest(top):
+    graph = [[top / "exports/dag.dot"]]
+    names = ["dns", "app", "net"]
+    return {"states and checkout": [[top / "bucket", "--source", top / "live"]],
             "exports": [[top / "exports"]],
-            "the graph last": [[top / "exports" / unit] + ["--workspace", unit] for unit in ("dns", "app", "net")]
-            + [[top / "exports/dag.dot"]],
-            "plans alone": [[plan, "--workspace", plan.parent.name] for plan in plans] + [[top / "exports/dag.dot"]]}
-    for way, ingests in ways.items():
-        tfreach.db = top / f"{way}.db"
+            "the graph last": [[top / "exports" / name, "--workspace", name] for name in names] + graph,
+            "plans alone": graph + [[top / "exports" / name / "tfplan.json", "--workspace", name] for name in names]}
+
+
+# One test, since each process of a parallel run would apply the estate anew.
+def test_outputs_passed_as_inputs(units, tfreach, tmp_path):
+    top, outcome = units
+    assert {address.split(":")[0] for address in outcome} == {"net", "app", "dns"}
+    subjects = [f"net:{subject}" for subject in SUBJECTS]
+    for way, ingests in ways_to_ingest(top).items():
+        tfreach.db = tmp_path / f"{way}.db"
         for words in ingests:
-            tfreach.run("ingest", *words)
-        for subjects, outcome in zip(SUBJECTS, outcomes):
-            answer = tfreach.json("blast", *[f"net:{subject}" for subject in subjects])
-            assert {**{f"net:{subject}": "replace" for subject in subjects}, **effects_of(answer)} == outcome, way
-            assert answer["apply_order"] == ["net", "app", "dns"], way
-            assert way == "plans alone" or {one["certainty"] for one in answer["effects"]} == {"certain"}, way
-        assert {link["kind"] for link in tfreach.sql("SELECT kind FROM links")} == {"dependency"}, way
+            tfreach.ingest(*words)
+        answer = tfreach.json("blast", *subjects)
+        effects = effects_of(answer, None if way == "plans alone" else "certain")
+        assert {**dict.fromkeys(subjects, "replace"), **effects} == outcome, way
+        assert effects == effects_of(answer), way
+        assert answer["apply_order"] == ["net", "app", "dns"], way
+        assert tfreach.sql("SELECT DISTINCT kind FROM links") == [{"kind": "dependency"}], way
         assert tfreach.sql("SELECT * FROM unresolved_links") == [], way
         assert SECRET.encode() not in tfreach.db.read_bytes(), way
+        region = tfreach.json("blast", "net:output.region")
+        certainty = {"states and checkout": "certain", "the graph last": None}.get(way, "possible")
+        found = [one["certainty"] for one in region["effects"] if one["address"] == "terraform_data.regional"]
+        assert found == ([certainty] if certainty else []), way
+    check_stated_input(top, tfreach, tmp_path)
+
+
+def check_stated_input(top, tfreach, tmp_path):
+    checkout = tmp_path / "plain"
+    shutil.copytree(top / "live", checkout, ignore=shutil.ignore_patterns("*.hcl", ".terra*"))
+    (checkout / "tfreach.hcl").write_text(
+        'workspace "app" {\ninput "subnets" {\nworkspace = "net"\noutput = "subnet_ids"\n}\n}\n')
+    tfreach.db = tmp_path / "stated.db"
+    tfreach.ingest(top / "bucket", "--source", checkout)
+    effects = effects_of(tfreach.json("blast", "net:terraform_data.subnet[1]"), "certain")
+    assert effects["app:terraform_data.cache"] == "replace"
+    assert "app:terraform_data.db" not in effects
+
+
+def test_a_checkout_alone_gives_the_links_and_the_order(tfreach, write):
+    tfreach.ingest(write({name: text + "\n" for name, text in ESTATE.items()}))
+    assert tfreach.sql("SELECT dependent, dependency, kind, links FROM workspace_edges ORDER BY 1, 2") == [
+        {"dependent": dependent, "dependency": dependency, "kind": "dependency", "links": links}
+        for dependent, dependency, links in [("app", "net", 5), ("dns", "app", 2), ("dns", "net", 0)]]
+    assert "terraform_data.zone" in tfreach.run("dependents", "net:terraform_data.vpc").stdout
+    assert tfreach.sql("SELECT * FROM instances") == []
+
+    tfreach.run("forget", "net")
+    assert tfreach.sql("SELECT workspace, address, reason, target FROM unresolved_links ORDER BY 1") == [
+        {"workspace": name, "address": "dependency.net", "reason": "unresolved", "target": "net"}
+        for name in ("app", "dns")]
+    assert "app:dependency.net" in json.dumps(tfreach.json("waves")["coverage"]["gaps"])

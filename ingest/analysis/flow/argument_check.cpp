@@ -233,8 +233,9 @@ void ArgumentChecker::check_instance(InstanceId instance, const EvaluatedBlock& 
       if (is_ignored && recorded.address.kind == NodeKind::resource) flow.kind = FlowKind::ignored;
       if (!differs) continue;
       contradict({&flow, 1});
-      // A passed value is newer than the state until this workspace is applied, whatever its source says.
-      if (!flow.producer.is_node()) unaccounted_.blocks.emplace_back(recorded.node, Mismatch::other_value);
+      // A flow from a variable may never be linked, and is then no flow to warn of.
+      if (flow.producer.is_node() && workspace_.address(flow.producer.node()).kind == NodeKind::variable) continue;
+      unaccounted_.blocks.emplace_back(recorded.node, Mismatch::other_value);
     }
     if (is_ignored) continue;
     const Mismatch why = deviation.kind == Deviation::Kind::null_value ? Mismatch::null_value : Mismatch::other_value;
