@@ -48,13 +48,14 @@ enum class LabelKind {
   provider,
   provisioner,
   remote_state,
-  lookup,  // from a data source to what it finds in another workspace
-  module,  // from what a module declares to its call
-  order,   // only a DOT graph or a state vouches for it
+  lookup,      // from a data source to what it finds in another workspace
+  dependency,  // from a reader of passed outputs to each of them
+  module,      // from what a module declares to its call
+  order,       // only a DOT graph or a state vouches for it
 };
 constexpr auto names_of(LabelKind) {
   return name_list("reference", "depends_on", "count", "for_each", "condition", "trigger", "provider", "provisioner",
-                   "remote_state", "lookup", "module", "order");
+                   "remote_state", "lookup", "dependency", "module", "order");
 }
 
 struct Label {

@@ -55,7 +55,8 @@ Lines lines_of(const Drawing::Arrow& arrow) {
   Lines words;
   for (const query::HopLabel& label : arrow.labels) {
     if (label.kind == LabelKind::module || label.kind == LabelKind::order) continue;
-    const bool by_argument = label.kind == LabelKind::reference || label.kind == LabelKind::remote_state;
+    const bool by_argument = label.kind == LabelKind::reference || label.kind == LabelKind::remote_state ||
+                             label.kind == LabelKind::dependency;
     const std::string word(by_argument && !label.argument.empty() ? label.argument : enum_name(label.kind));
     if (std::find(words.begin(), words.end(), word) != words.end()) continue;
     if (words.size() == kMostWords) {

@@ -19,6 +19,7 @@ std::string describe(const query::HopLabel& label) {
   }
   if (label.kind == LabelKind::module) return "inside " + label.reference;
   if (label.kind == LabelKind::remote_state) return "remote state " + label.argument;
+  if (label.kind == LabelKind::dependency) return "is passed " + label.argument;
   if (label.kind == LabelKind::lookup) return "looks up " + label.argument;
   if (label.kind == LabelKind::depends_on) return "depends_on " + label.reference;
   if (label.kind == LabelKind::provider && label.argument == "provider") return "uses " + label.reference;

@@ -4,7 +4,7 @@ SELECT position, ordinal, kind, argument, coalesce(reference, iif(kind IN ('orde
          (SELECT text FROM address WHERE id = pair.dependency), NULL)) AS reference, file, line, origin, approximate
 FROM pair CROSS JOIN _label AS label ON label.dependent = pair.dependent AND label.dependency = pair.dependency
 UNION
-SELECT position, 0, 'remote_state', argument, NULL, NULL, NULL, NULL, 0
+SELECT position, 0, kind, argument, NULL, NULL, NULL, NULL, 0
 FROM pair CROSS JOIN _remote_edge AS hop ON hop.dependent = pair.dependent AND +hop.dependency = pair.dependency
 WHERE pair.dependent >> 32 <> pair.dependency >> 32
 UNION

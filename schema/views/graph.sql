@@ -30,7 +30,7 @@ FROM _named AS named JOIN _argument AS argument ON argument.node = named.id;
 
 -- A remote-state reader depends on each output that it takes from another workspace.
 CREATE TEMP VIEW _remote_edge AS
-SELECT reader.node AS dependent, link.producer AS dependency, link.argument
+SELECT reader.node AS dependent, link.producer AS dependency, link.argument, link.kind
 FROM _link AS link JOIN _state_reader AS reader ON reader.id = link.consumer
 WHERE link.kind IN ('remote_state', 'dependency') AND link.consumer >> 32 <> link.producer >> 32;
 
@@ -79,7 +79,7 @@ CREATE TEMP VIEW edge_labels (  -- Each reason for an edge.
   workspace,
   dependent,
   dependency,
-  kind,                  -- reference, depends_on, count, for_each, condition, trigger, provider, provisioner, remote_state, lookup, module or order
+  kind,                  -- reference, depends_on, count, for_each, condition, trigger, provider, provisioner, remote_state, lookup, dependency, module or order
   argument,              -- where it stands: tags.VpcId
   reference,             -- as written: module.networking.vpc_id
   file,
@@ -91,7 +91,7 @@ CREATE TEMP VIEW edge_labels (  -- Each reason for an edge.
 SELECT a.workspace, a.address, b.address, kind, argument, reference, file, line, origin, approximate, b.workspace
 FROM _label AS label JOIN _named a ON a.id = label.dependent JOIN _named b ON b.id = label.dependency
 UNION ALL
-SELECT a.workspace, a.address, b.address, 'remote_state', argument, NULL, NULL, NULL, 'link', 0, b.workspace
+SELECT a.workspace, a.address, b.address, kind, argument, NULL, NULL, NULL, 'link', 0, b.workspace
 FROM _remote_edge AS remote_edge JOIN _named a ON a.id = remote_edge.dependent JOIN _named b ON b.id = remote_edge.dependency
 UNION ALL
 SELECT a.workspace, a.address, b.address, 'lookup', argument, NULL, NULL, NULL, 'link', 0, b.workspace
