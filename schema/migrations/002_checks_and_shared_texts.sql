@@ -123,7 +123,7 @@ CREATE TABLE label_history (
   kind        TEXT NOT NULL  -- LabelKind: the reason for the edge
     CHECK (kind = 'reference' OR kind = 'depends_on' OR kind = 'count' OR kind = 'for_each' OR kind = 'condition'
            OR kind = 'trigger' OR kind = 'provider' OR kind = 'provisioner' OR kind = 'remote_state'
-           OR kind = 'lookup' OR kind = 'module' OR kind = 'order'),
+           OR kind = 'lookup' OR kind = 'module' OR kind = 'order' OR kind = 'dependency'),
   argument    INTEGER,       -- shared
   reference   INTEGER,       -- shared
   file        INTEGER,       -- shared

@@ -21,10 +21,11 @@ std::string subdirectory_of(const std::string& source) {
   return RE2::PartialMatch(source, pattern, &directory) ? text::clean_path(directory) : "";
 }
 
-// Where a unit's source cannot be worked out, as when it depends on the environment, it may be any that is written.
+// Where a unit's source cannot be worked out, it may be any that is written. Where it can, the other side of a
+// conditional is still a module, which the unit runs in another environment.
 std::set<std::string> possible_sources(const FileTree& tree, const Unit& unit) {
-  if (!unit.module_directory.empty()) return {unit.module_directory};
-  std::set<std::string> sources{subdirectory_of(unit.source)};
+  const bool is_known = !unit.module_directory.empty();
+  std::set<std::string> sources{is_known ? unit.module_directory : subdirectory_of(unit.source)};
   hcl::Body body;
   try {
     body = read_settings_body(tree, text::join_paths(unit.directory, "terragrunt.hcl"));
@@ -34,9 +35,9 @@ std::set<std::string> possible_sources(const FileTree& tree, const Unit& unit) {
   std::vector<const hcl::Expr*> parts;
   for (const hcl::Block& block : body.blocks) {
     for (const hcl::Attribute& attribute : block.body.attributes) {
-      if (block.type == "locals" || (block.type == "terraform" && attribute.name == "source")) {
-        parts.push_back(attribute.expr.get());
-      }
+      const bool is_source = block.type == "terraform" && attribute.name == "source";
+      const bool is_choice = attribute.expr->kind == hcl::ExprKind::conditional;
+      if (is_known ? is_source && is_choice : is_source || block.type == "locals") parts.push_back(attribute.expr.get());
     }
   }
   while (!parts.empty()) {

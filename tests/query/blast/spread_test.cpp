@@ -63,11 +63,16 @@ class Spread : public testing::TestWithParam<SpreadCase> {
     }
     // A `same object` link is to the attribute that has its argument's name, whatever the key's attribute is.
     const bool by_object = given["evidence"].text() == "same object";
-    store_.insert("producer_key_history",
-                  {{"producer", producer}, {"attribute", read.attribute}, {"key", "k"}, {"setting", given["set_by"]}});
+    const std::string output = given["kind"].text() == "remote_state" ? "o" : "";
+    store_.insert("producer_key_history", {{"producer", producer},
+                                           {"attribute", read.attribute},
+                                           {"key", "k"},
+                                           {"output", output},
+                                           {"setting", given["set_by"]}});
     store_.insert("consumer_key_history", {{"consumer", consumer},
                                            {"argument", read.argument},
                                            {"key", "k"},
+                                           {"output", output},
                                            {"kind", given["kind"]},
                                            {"evidence", by_object ? "same object" : "identifier"}});
   }

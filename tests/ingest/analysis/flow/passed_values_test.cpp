@@ -36,7 +36,8 @@ TEST(PassedValues, FlowFromThePartOfTheOutputThatIsRead) {
       {R"({a = "x", b = {c = "y"}})", {"in", {"b"}, {"vpc", "tags"}}, "var.in.b.c", R"("y")", "outputs.vpc.tags.c"},
       {R"({a = "x", b = "y"})", {"in", {"b"}, {"id"}}, "var.in.a", R"("x")", ""},
       {R"("ABC")", made_of_id, "var.in", R"("ABC")", "outputs.id lossy"},
-      {"", ids, "var.in[1]", R"("s-1")", "outputs.ids mentioned"},
+      // With no value for the variable, only the whole output is known to be read, and another element may change.
+      {"", ids, "var.in[1]", R"("s-1")", "outputs.ids mentioned lossy"},
   };
   for (const auto& one : cases) {
     std::vector<std::string> expected;
