@@ -32,7 +32,7 @@ Reading read_unless_known(const WorkspaceFiles& files, const ReadOptions& option
   }
   try {
     const Inputs inputs = read_inputs(files, options, notices);
-    Snapshot snapshot = analyse(inputs.workspace, facts, options.keep_values, options.masked_earlier);
+    Snapshot snapshot = analyse(inputs.workspace, facts, options.kept, options.masked_earlier);
     return {std::move(snapshot), digest_with_imports(inputs.digest(), facts), inputs.workspace.captured_at};
   } catch (const SourceError& error) {
     // It fails a workspace only when the source is the only input, so no plan or state has marked a secret.

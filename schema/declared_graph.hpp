@@ -28,7 +28,8 @@ struct Node {
   // These two are known only from the source.
   std::optional<bool> create_before_destroy;  // as declared, before it spreads to dependencies
   std::optional<bool> prevent_destroy;
-  std::string requirement;  // of a resource that has instances: whose its type is, as schema/requirement.hpp says
+  std::string requirement;        // of a resource that has instances: whose its type is, as schema/requirement.hpp says
+  std::optional<bool> sensitive;  // of an output, where an input says
 };
 
 struct Argument {

@@ -29,6 +29,11 @@ SELECT id, kind, type, module, origin, file, line, cycle, iif(kind = 'resource' 
        iif(kind = 'resource' AND file IS NULL, NULL, prevent_destroy) AS prevent_destroy, NULL AS requirement, valid_to, valid_from
 FROM main.node_history;
 
+CREATE TEMP VIEW setting_history AS SELECT 0 AS instance, '' AS deposed, '' AS settings, 0 AS valid_to, 0 AS valid_from WHERE 0;
+
+CREATE TEMP VIEW drifted_path_history AS
+SELECT 0 AS instance, '' AS path, NULL AS old_value, NULL AS new_value, 0 AS valid_to, 0 AS valid_from WHERE 0;
+
 ---- Flows and provider facts ----
 
 CREATE TEMP VIEW flow_history AS
@@ -40,7 +45,8 @@ SELECT 0 AS reader, '' AS argument, '' AS value, '' AS attribute, '' AS object, 
 
 CREATE TEMP VIEW switch_history AS SELECT 0 AS instance, '' AS argument, 0 AS is_on, 0 AS valid_to, 0 AS valid_from WHERE 0;
 
-CREATE TEMP VIEW export_history AS SELECT *, NULL AS arguments_checked, NULL AS arguments_reproduced FROM main.export_history;
+CREATE TEMP VIEW export_history AS SELECT *, NULL AS arguments_checked, NULL AS arguments_reproduced, NULL AS kept
+FROM main.export_history;
 
 CREATE TEMP VIEW differing_argument_history AS SELECT 0 AS instance, '' AS path, 0 AS valid_to, 0 AS valid_from WHERE 0;
 

@@ -16,6 +16,7 @@ struct Change {
   std::string path;
   bool unknown = false;             // known only after apply
   bool forces_replacement = false;  // listed in `replace_paths`
+  bool sensitivity_only = false;    // the value stays, and only gains or loses its sensitive mark
 };
 
 enum class AttributeRole {
@@ -30,6 +31,13 @@ struct Attribute {
   std::string path;
   std::string value;
   AttributeRole role = AttributeRole::own;
+};
+
+// A path at which a refresh found another value than the state had. Each value is a JSON text; empty if it is not kept.
+struct DriftedPath {
+  std::string path;  // empty where the whole object is gone
+  std::string old_value;
+  std::string new_value;
 };
 
 // An instance, or a deposed object, as a plan or a state records it.
@@ -53,8 +61,12 @@ struct RecordedInstance {
 
 struct Instance : RecordedInstance {
   std::string cloud_id;
+  std::string account;  // or subscription or project; it and the region are empty where nothing tells
+  std::string region;
   std::vector<Attribute> attributes;
   std::vector<Attribute> planned;  // the same after an update or a replacement, as far as it is known; not stored
+  std::string settings;            // a JSON object in the shape of the state; empty where settings are not kept
+  std::vector<DriftedPath> drifted;
 };
 
 // A path that the plan changes in a root output, spelled as remote state shows it: `outputs.ids[0]`.

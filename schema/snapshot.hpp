@@ -5,12 +5,15 @@
 #include <string>
 #include <vector>
 
+#include "schema/apply_cycle.hpp"
 #include "schema/argument_checks.hpp"
 #include "schema/condition.hpp"
 #include "schema/declared_graph.hpp"
 #include "schema/flow.hpp"
 #include "schema/instance.hpp"
+#include "schema/kept.hpp"
 #include "schema/link.hpp"
+#include "schema/module_call.hpp"
 #include "schema/move.hpp"
 #include "schema/search.hpp"
 #include "schema/time.hpp"
@@ -48,11 +51,14 @@ struct Provenance {
 struct Snapshot : Provenance {
   std::string workspace;
   std::string backend;  // where its state lives, without credentials; empty when unknown
+  Kept kept = Kept::identifiers;
 
   std::vector<Node> nodes;
   std::vector<Argument> arguments;
   std::vector<Edge> edges;  // one for each pair
+  std::vector<ModuleCall> module_calls;
   std::vector<Instance> instances;
+  std::vector<ApplyStep> apply_cycles;
   std::vector<OutputChange> output_changes;
   std::vector<std::string> wide_values;  // their names, which no address can have
   std::vector<Flow> flows;

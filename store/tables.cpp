@@ -32,8 +32,8 @@ void fill_export(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   const std::optional<ArgumentChecks>& checks = snapshot.argument_checks;
   rows.add({ids.workspace, or_null(snapshot.terraform_version), json_strings(inputs), or_null(snapshot.backend),
             or_null(snapshot.lineage), snapshot.serial ? Field(*snapshot.serial) : Field(), snapshot.errored,
-            snapshot.complete, checks ? Field(checks->checked) : Field(),
-            checks ? Field(checks->reproduced) : Field()});
+            snapshot.complete, checks ? Field(checks->checked) : Field(), checks ? Field(checks->reproduced) : Field(),
+            snapshot.kept});
 }
 
 void fill_root(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
@@ -121,6 +121,21 @@ void fill_attributes(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
     const Instance& instance = snapshot.instances[id];
     for (const Attribute& attribute : instance.attributes) {
       rows.add({ids.instances[id], instance.deposed, attribute.path, attribute.value, attribute.role});
+    }
+  }
+}
+
+void fill_settings(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  for (InstanceId id{}; id < snapshot.instances.size(); ++id) {
+    const Instance& instance = snapshot.instances[id];
+    if (!instance.settings.empty()) rows.add({ids.instances[id], instance.deposed, instance.settings});
+  }
+}
+
+void fill_drifted_paths(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  for (InstanceId id{}; id < snapshot.instances.size(); ++id) {
+    for (const DriftedPath& drift : snapshot.instances[id].drifted) {
+      rows.add({ids.instances[id], drift.path, or_null(drift.old_value), or_null(drift.new_value)});
     }
   }
 }
@@ -258,7 +273,7 @@ const std::vector<HistoryTable>& history_tables() {
       {"export_history",
        {"id"},
        {"terraform_version", "inputs", "backend", "lineage", "serial", "errored", "complete", "arguments_checked",
-        "arguments_reproduced"},
+        "arguments_reproduced", "kept"},
        fill_export},
       {"root_history",
        {"id"},
@@ -300,6 +315,8 @@ const std::vector<HistoryTable>& history_tables() {
        {"provider"}},
       {"change_history", {"id", "path"}, {"unknown", "forces_replacement"}, fill_changes},
       {"attribute_history", {"instance", "deposed", "path", "value"}, {"role"}, fill_attributes, kDescribesState},
+      {"setting_history", {"instance", "deposed"}, {"settings"}, fill_settings, kDescribesState, {"settings"}},
+      {"drifted_path_history", {"instance", "path"}, {"old_value", "new_value"}, fill_drifted_paths},
       {"flow_history",
        {"producer", "attribute", "consumer", "argument", "kind"},
        {"evidence", "set_by", "unknown_only", "lossy"},

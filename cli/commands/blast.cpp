@@ -26,7 +26,7 @@ Snapshot read_plan(Invocation& invocation, std::vector<std::string>& notes) {
   if (!invocation.texts("SUBJECT").empty() || invocation.flag("--action") || invocation.flag("--attribute"))
     throw Error("--plan gives the changes itself, so it takes no subject, --action or --attribute.");
   // Nothing of it is stored, and a look-up may search by a value that is no identifier.
-  return ingest::read_workspace(invocation.texts("--plan"), {.keep_values = true},
+  return ingest::read_workspace(invocation.texts("--plan"), {.kept = Kept::values},
                                 store::provider_facts(invocation.session().database()), notes);
 }
 

@@ -28,7 +28,7 @@ ingest::IngestRequest ingest_request(const Invocation& invocation) {
                         .jobs = jobs ? static_cast<std::size_t>(std::min(*jobs, kMaxJobs)) : available_processors(),
                         .checkouts = invocation.texts("--source")},
           .at = invocation.at(DayEdge::start),
-          .keep_values = invocation.flag("--values"),
+          .kept = invocation.flag("--values") ? Kept::values : Kept::settings,
           .force = invocation.flag("--force")};
 }
 

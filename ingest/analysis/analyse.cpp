@@ -56,7 +56,7 @@ void spread_create_before_destroy(Snapshot& snapshot, const Workspace& workspace
 }
 
 Snapshot snapshot_of(const Workspace& workspace, const Secrets& secrets, Findings found) {
-  Snapshot snapshot{workspace, workspace.name, std::move(found.links.backend)};
+  Snapshot snapshot{workspace, workspace.name, std::move(found.links.backend), secrets.kept};
   add_blocks(snapshot, workspace, found.graph);
   for (NodeId id{}; id < snapshot.nodes.size(); ++id) snapshot.nodes[id].requirement = found.requirements.of_blocks[id];
   for (const NodeId node : found.flow.protected_nodes) snapshot.nodes[node].prevent_destroy = true;
@@ -65,8 +65,10 @@ Snapshot snapshot_of(const Workspace& workspace, const Secrets& secrets, Finding
   snapshot.edges.insert(snapshot.edges.end(), found.flow.edges.begin(), found.flow.edges.end());
   snapshot.instances.reserve(workspace.instances.size());
   for (InstanceId id{}; id < workspace.instances.size(); ++id) {
-    snapshot.instances.push_back({workspace.instances[id], std::move(found.stored.cloud_ids[id]),
-                                  std::move(found.stored.attributes[id]), std::move(found.stored.planned[id])});
+    Instance& instance = snapshot.instances.emplace_back(Instance{workspace.instances[id]});
+    instance.cloud_id = std::move(found.stored.cloud_ids[id]);
+    instance.attributes = std::move(found.stored.attributes[id]);
+    instance.planned = std::move(found.stored.planned[id]);
   }
   for (auto& [reader, location] : found.links.states_read) {
     snapshot.instances[reader].attributes.push_back({"config", std::move(location), AttributeRole::held});
@@ -101,11 +103,11 @@ Snapshot snapshot_of(const Workspace& workspace, const Secrets& secrets, Finding
 
 }  // namespace
 
-Snapshot analyse(const Workspace& workspace, const ProviderFacts& all_facts, bool keep_values,
+Snapshot analyse(const Workspace& workspace, const ProviderFacts& all_facts, Kept kept,
                  std::span<const MaskedInstance> earlier) {
   const Requirements requirements = find_requirements(workspace, all_facts);
   const ProviderFacts& facts = requirements.facts;
-  const Secrets secrets = find_secrets(workspace, keep_values);
+  const Secrets secrets = find_secrets(workspace, kept);
   const DeclaredGraph graph(workspace);
   std::vector<Condition> conditions = join_conditions(workspace, secrets, graph);
   StoredValues stored = choose_stored_values(workspace, secrets);

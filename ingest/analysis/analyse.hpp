@@ -9,9 +9,8 @@
 
 namespace tfreach::ingest {
 
-// Works out all that needs a workspace's values, and leaves the values behind: with `keep_values`, only the secret
-// ones.
-Snapshot analyse(const Workspace& workspace, const ProviderFacts& all_facts, bool keep_values,
+// Works out all that needs a workspace's values, and leaves the values behind, but for those `kept`.
+Snapshot analyse(const Workspace& workspace, const ProviderFacts& all_facts, Kept kept,
                  std::span<const MaskedInstance> earlier = {});
 
 }  // namespace tfreach::ingest

@@ -101,7 +101,7 @@ std::vector<WorkspaceResult> commit_all(store::Writer& writer, const std::vector
   run_in_order(
       workspaces.size(), request.discovery.jobs, kMaxBytesAhead,
       [&](std::size_t index) {
-        ReadOptions options{request.keep_values, request.discovery.max_size, unit_cache};
+        ReadOptions options{request.kept, request.discovery.max_size, unit_cache};
         options.has_unit_graph = has_unit_graph;
         if (const auto found = masked.find(workspaces[index].name); found != masked.end())
           options.masked_earlier = found->second;

@@ -20,7 +20,7 @@ struct IngestRequest {
   std::vector<std::string> paths;
   DiscoveryOptions discovery;
   std::optional<Timestamp> at;  // the capture time, otherwise each plan's own or now
-  bool keep_values = false;
+  Kept kept = Kept::settings;
   bool force = false;
 };
 

@@ -43,7 +43,7 @@ class InputReader {
                     options.max_size, *options.unit_cache);
       digest_.add(unit_->observed());
     }
-    digest_.add(options.keep_values ? "with values" : "without values");
+    digest_.add(enum_name(options.kept));
     describe_root();
     add_stated_inputs(files, options, workspace, digest_);
     workspace.may_be_unit = options.has_unit_graph;

@@ -14,7 +14,7 @@
 namespace tfreach::ingest {
 
 struct ReadOptions {
-  bool keep_values = false;  // `--values`
+  Kept kept = Kept::settings;
   std::size_t max_size = kDefaultMaxDocumentSize;
   std::shared_ptr<UnitCache> unit_cache = std::make_shared<UnitCache>();  // one for the whole run
   std::span<const MaskedInstance> masked_earlier;                         // in the last snapshot

@@ -114,6 +114,7 @@ struct Declaration {
   std::optional<Address> provider;
   std::shared_ptr<const BlockSource> source;  // null when it comes from a plan
   std::vector<ImportBlock> imports;           // those that name it in `to`
+  std::optional<ModuleSource> module_source;  // of a module call
 };
 
 // A `moved`, `import` or `removed` block. Addresses are relative to its module.

@@ -23,6 +23,10 @@ namespace tfreach::ingest {
 struct InstanceValues : ObjectValues {
   std::vector<std::string> sensitive_paths;  // sorted
   std::vector<std::uint32_t> dependencies;   // the state's closure, as positions in Workspace::state_dependencies
+  // Where a refresh found drift, the object as the state had it and as it was found; the second is null if it is gone.
+  Json before_refresh;
+  Json after_refresh;
+  std::vector<std::string> sensitive_before_refresh;  // sorted paths
 };
 
 struct OutputValue {

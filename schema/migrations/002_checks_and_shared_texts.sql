@@ -184,6 +184,29 @@ INSERT INTO attribute_history SELECT * FROM old;
 DROP TABLE old;
 CREATE INDEX attribute_by_value ON attribute_history (value) WHERE role <> 'value';
 
+-- Which values the ingest kept. NULL for a capture of format 1, which did not say.
+ALTER TABLE export_history ADD COLUMN kept TEXT  -- Kept
+  CHECK (kept = 'identifiers' OR kept = 'settings' OR kept = 'values');
+
+-- An instance's settings, as one JSON object in the shape of the state. Instances that are set up alike share the text.
+CREATE TABLE setting_history (
+  instance INTEGER NOT NULL,
+  deposed  TEXT NOT NULL,
+  settings INTEGER NOT NULL,  -- shared
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
+  PRIMARY KEY (instance, valid_to, deposed)
+) WITHOUT ROWID;
+
+-- A DriftedPath.
+CREATE TABLE drifted_path_history (
+  instance  INTEGER NOT NULL,
+  path      TEXT NOT NULL,
+  old_value TEXT,  -- JSON, as is the next; NULL where the value is not kept
+  new_value TEXT,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
+  PRIMARY KEY (instance, valid_to, path)
+) WITHOUT ROWID;
+
 ALTER TABLE condition_history RENAME TO old;
 CREATE TABLE condition_history (
   node          INTEGER NOT NULL,

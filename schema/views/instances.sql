@@ -42,3 +42,13 @@ CREATE TEMP VIEW changes (  -- Each path that a plan changes, in an instance or 
 ) AS
 SELECT workspace, address, path, unknown, forces_replacement
 FROM _named AS named JOIN _change USING (id);
+
+-- Whom to ask about an instance or a node: its `owner` tag, else its `team` tag, else the owner of its workspace.
+CREATE TEMP VIEW _owner AS
+SELECT id,
+       coalesce((SELECT value FROM _attribute
+                 WHERE instance = address.id AND role = 'tag'
+                   AND (path LIKE '%.owner' OR path LIKE '%.team')
+                 ORDER BY path LIKE '%.team', deposed, path LIMIT 1),
+                (SELECT owner FROM _root WHERE _root.id = address.id >> 32 << 32)) AS owner
+FROM address;

@@ -62,7 +62,7 @@ std::vector<ingest::InputFile> as_exports(const std::vector<std::string_view>& t
 std::optional<Snapshot> read(const ingest::WorkspaceFiles& files) {
   try {
     std::vector<std::string> notices;
-    Snapshot snapshot = ingest::read_workspace(files, {.keep_values = true, .max_size = kMaxSize}, notices);
+    Snapshot snapshot = ingest::read_workspace(files, {.kept = Kept::values, .max_size = kMaxSize}, notices);
     check_positions(snapshot);
     return snapshot;
   } catch (const WorkspaceError&) {

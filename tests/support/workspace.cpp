@@ -68,13 +68,13 @@ std::string name_of(const FlowEnd& end, const Snapshot& snapshot) {
 ingest::Workspace TestWorkspace::read() const {
   const TemporaryFolder folder;
   std::vector<std::string> notices;
-  return ingest::read_inputs(write_files(*this, folder.path()), {.keep_values = keep_values}, notices).workspace;
+  return ingest::read_inputs(write_files(*this, folder.path()), {.kept = kept}, notices).workspace;
 }
 
 Snapshot TestWorkspace::snapshot() const {
   const TemporaryFolder folder;
   std::vector<std::string> notices;
-  return ingest::read_workspace(write_files(*this, folder.path()), {.keep_values = keep_values}, notices);
+  return ingest::read_workspace(write_files(*this, folder.path()), {.kept = kept}, notices);
 }
 
 std::vector<std::string> flows_of(const Snapshot& snapshot) {

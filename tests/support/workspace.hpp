@@ -34,7 +34,7 @@ struct TestWorkspace {
   std::string outputs = "{}";                // as a state has them: {"name": {"value": 1, "sensitive": true}}
   std::string checks = "[]";                 // as `terraform show -json` gives them
   std::string terraform_version = "1.15.5";
-  bool keep_values = false;
+  Kept kept = Kept::settings;
 
   ingest::Workspace read() const;
   Snapshot snapshot() const;

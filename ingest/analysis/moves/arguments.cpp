@@ -109,7 +109,7 @@ class ArgumentFinder {
     if (is_identifier_path(path) || keys_.contains(value) || is_network_address(value)) return true;
     // A path has no indexes here, so the `name` beside a `value` is not known.
     const bool may_be_paired = path.ends_with("alue") && !is_plain(value);
-    return secrets_.keep_values && !may_be_paired && !may_hold_secret(path, value);
+    return secrets_.keeps_values() && !may_be_paired && !may_hold_secret(path, value);
   }
 
   std::string value_at(InstanceId instance, const std::vector<Scalar>& scalars, PathId path) const {

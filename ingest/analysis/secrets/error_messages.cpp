@@ -69,7 +69,7 @@ bool repeats_literal(const hcl::Expr& message, const hcl::Expr& condition, bool 
 
 std::string without_values(std::string_view message, const Workspace& workspace, const Secrets& secrets) {
   std::string text = secrets.mask(message);
-  if (!secrets.keep_values) {
+  if (!secrets.keeps_values()) {
     for (const auto& [name, value] : workspace.variables) mask_copies(value, text);
   }
   constexpr std::string_view kSeparators = " \t\n.,;:!?()[]{}\"`";
@@ -81,7 +81,7 @@ std::string without_values(std::string_view message, const Workspace& workspace,
     if (word == "\"") in_quotes = !in_quotes;
     const std::size_t begin = std::min(word.find_first_not_of(kSeparators), word.size());
     const std::string_view core = word.substr(begin, word.find_last_not_of(kSeparators) + 1 - begin);
-    const bool is_wanted = (!in_quotes && is_prose(core)) || (secrets.keep_values && !looks_like_key(core));
+    const bool is_wanted = (!in_quotes && is_prose(core)) || (secrets.keeps_values() && !looks_like_key(core));
     const bool kept = core.empty() || (is_wanted && !secrets.is_secret(core));
     masked.append(word.substr(0, begin)).append(kept ? core : kMask).append(word.substr(begin + core.size()));
   }

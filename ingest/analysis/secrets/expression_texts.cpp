@@ -112,7 +112,7 @@ class ExpressionWriter {
         is_secret_value || is_secret_input || is_import || is_module_source(argument)) {
       return Literals::none;
     }
-    return secrets_.keep_values ? Literals::values : Literals::identifiers;
+    return secrets_.keeps_values() ? Literals::values : Literals::identifiers;
   }
 
   // A test of a secret may spell it out, as `var.pin != "1234"` does. Any other may test for a secret that nothing
@@ -208,7 +208,7 @@ class ExpressionWriter {
   bool write_scalar(const Json& constant, const std::string& path, std::string& out) const {
     // Terraform's plan does not say which variables are ephemeral.
     const bool is_default = address_.kind == NodeKind::variable;
-    const auto is_value = [&] { return secrets_.keep_values && !may_hold_secret(path, constant.text()); };
+    const auto is_value = [&] { return secrets_.keeps_values() && !may_hold_secret(path, constant.text()); };
     const bool wanted = !constant.is_string() || (!is_default && (is_identifier_path(path) || is_value()));
     const bool kept = wanted && !secrets_.is_secret(constant.text());
     if (kept && constant.is_string()) {

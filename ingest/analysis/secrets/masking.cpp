@@ -55,7 +55,7 @@ class Masker {
     if (literals == Literals::all || is_identifier_path(path)) return true;
     if (literals == Literals::values) return !may_hold_secret(path, string.text);
     return literals == Literals::words &&
-           (is_short_word(string.text) || (secrets_.keep_values && is_keyword_like(string.text)));
+           (is_short_word(string.text) || (secrets_.keeps_values() && is_keyword_like(string.text)));
   }
 
   // `format("postgres://app:%s@db", "...")` puts its operands where a credential stands.

@@ -150,6 +150,7 @@ bool Scrubber::scrub(TextClass text_class, std::string& text) {
     case TextClass::identifier:
       if (secrets_.is_secret(text)) text.clear();
       break;
+    case TextClass::json:
     case TextClass::value:
       if (secrets_.is_secret(text) || secrets_.copied_outputs.occur_in(text, AttributeRole::held)) text.clear();
       break;

@@ -38,8 +38,8 @@ bool Secrets::exist() const {
   return !empty() || std::find(secret_blocks.begin(), secret_blocks.end(), true) != secret_blocks.end();
 }
 
-Secrets find_secrets(const Workspace& workspace, bool keep_values) {
-  Secrets secrets{{}, CopiedOutputs(workspace), keep_values, ById<NodeId, bool>(workspace.blocks.size())};
+Secrets find_secrets(const Workspace& workspace, Kept kept) {
+  Secrets secrets{{}, CopiedOutputs(workspace), kept, ById<NodeId, bool>(workspace.blocks.size())};
   ValueJudge judge(workspace, secrets);
   add_marked_values(workspace, judge);
   add_unmarked_secrets(workspace, judge);

@@ -18,7 +18,7 @@ using BlockAttribute = std::pair<NodeId, std::string>;
 // What must not be stored of one workspace: its secret values, and the blocks that hold them.
 struct Secrets : SecretValues {
   CopiedOutputs copied_outputs;
-  bool keep_values = false;  // `ingest --values`: a value that is no secret may be stored
+  Kept kept = Kept::identifiers;
   // The variables, locals and outputs of the source whose value is sensitive, or is used as a secret.
   ById<NodeId, bool> secret_blocks;
   std::set<BlockAttribute> secret_attributes;  // in which a secret is recorded
@@ -26,11 +26,13 @@ struct Secrets : SecretValues {
 
   // Whether the workspace has any, even if no input gives their values.
   bool exist() const;
+  // Whether any value that is no secret may be stored.
+  bool keeps_values() const { return kept == Kept::values; }
 };
 
 // Secrets come from three places: what a plan or a state marks, what its names and resource types give away, and the
 // literals that the source uses as secrets.
-Secrets find_secrets(const Workspace& workspace, bool keep_values);
+Secrets find_secrets(const Workspace& workspace, Kept kept);
 
 // Tells which expressions read any of them. Both arguments must outlive it.
 SecretReads reads_of(const Secrets& secrets, const Workspace& workspace);

@@ -54,11 +54,11 @@ class TextWalker {
   explicit TextWalker(const TextVisitor& visitor) : visitor_(visitor) {}
 
   bool walk(Snapshot& s) {
-    return fields(s, static_cast<Provenance&>(s), as(name, s.workspace), as(identifier, s.backend), s.instances,
+    return fields(s, static_cast<Provenance&>(s), as(name, s.workspace), as(identifier, s.backend), s.kept, s.instances,
                   s.output_changes, s.nodes, s.arguments, s.edges, as(wide_value, s.wide_values), s.flows, s.switches,
                   s.argument_checks, s.producer_keys, s.consumer_keys, s.unread_readers, s.moves, s.move_arguments,
                   s.move_collateral, s.move_fixes, s.imports_and_removals, s.conditions, s.search_terms, s.warnings,
-                  s.observations);
+                  s.observations, s.module_calls, s.apply_cycles);
   }
   bool walk(Address& a) {
     return fields(a, a.module, a.kind, as(name, a.type), as(name, a.name), as(instance_key, a.key));
@@ -80,8 +80,11 @@ class TextWalker {
 
   bool walk(Node& n) {
     return fields(n, n.address, n.origin, n.place, n.cycle, n.create_before_destroy, n.prevent_destroy,
-                  as(name, n.requirement));
+                  as(name, n.requirement), n.sensitive);
   }
+  bool walk(ModuleCall& c) { return fields(c, static_cast<ModuleSource&>(c), c.node); }
+  bool walk(ModuleSource& m) { return fields(m, as(file, m.source), as(file, m.version), as(word, m.constraint)); }
+  bool walk(ApplyStep& s) { return fields(s, s.cycle, s.address, s.action, s.reason, s.closes, s.place); }
   bool walk(Argument& a) { return fields(a, a.node, as(argument, a.name), as(expression, a.expression), a.place); }
   bool walk(Edge& e) { return fields(e, e.dependent, e.dependency, e.labels); }
   bool walk(Label& l) {
@@ -89,14 +92,16 @@ class TextWalker {
   }
 
   bool walk(Instance& i) {
-    return fields(i, static_cast<RecordedInstance&>(i), as(identifier, i.cloud_id), i.attributes, i.planned);
+    return fields(i, static_cast<RecordedInstance&>(i), as(identifier, i.cloud_id), as(identifier, i.account),
+                  as(identifier, i.region), i.attributes, i.planned, as(json, i.settings), i.drifted);
   }
+  bool walk(DriftedPath& d) { return fields(d, as(path, d.path), as(json, d.old_value), as(json, d.new_value)); }
   bool walk(RecordedInstance& i) {
     return fields(i, i.address, as(word, i.deposed), i.node, as(name, i.provider), as(word, i.actions),
                   as(word, i.action_reason), i.previous_address, as(word, i.drift), i.in_state, i.tainted, i.importing,
                   i.create_before_destroy, i.changes);
   }
-  bool walk(Change& c) { return fields(c, as(path, c.path), c.unknown, c.forces_replacement); }
+  bool walk(Change& c) { return fields(c, as(path, c.path), c.unknown, c.forces_replacement, c.sensitivity_only); }
   bool walk(Attribute& a) { return fields(a, as(subject, a.value), as(path, a.path), a.role); }
   bool walk(OutputChange& c) { return fields(c, c.output, as(path, c.path), as(word, c.action), c.unknown); }
   bool walk(Switch& s) { return fields(s, s.instance, as(word, s.argument), s.is_on); }

@@ -23,6 +23,7 @@ enum class TextClass {
   message,       // a sentence into which Terraform has put values
   identifier,    // emptied if it is a secret
   value,         // emptied if it is a secret, or a copy of another state's output
+  json,          // a document, in which each string is a value
   subject,       // the value that its row is about, so a secret takes the row with it
 };
 

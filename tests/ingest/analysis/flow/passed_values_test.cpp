@@ -20,7 +20,7 @@ std::vector<std::string> passed_flows(const std::string& variable, const ingest:
   ingest::Workspace workspace = input.read();
   workspace.dependencies.push_back({.name = "../net", .root = "net", .passed = {passed}});
   ingest::index_dependencies(workspace);
-  return flows_of(ingest::analyse(workspace, ProviderFacts(), false, {}));
+  return flows_of(ingest::analyse(workspace, ProviderFacts(), Kept::settings));
 }
 
 TEST(PassedValues, FlowFromThePartOfTheOutputThatIsRead) {

@@ -8,7 +8,9 @@ namespace tfreach::ingest {
 namespace {
 
 std::string last_expression(const Workspace& workspace, bool keep_values) {
-  return write_arguments(workspace, find_secrets(workspace, keep_values)).back().expression;
+  return write_arguments(workspace, find_secrets(workspace, keep_values ? Kept::values : Kept::settings))
+      .back()
+      .expression;
 }
 
 TEST(ExpressionTexts, KeepIdentifiersByDefaultAndAllButSecretsWithValues) {

@@ -26,7 +26,7 @@ TEST(Scrub, MasksEachTextByItsClass) {
   Snapshot snapshot;
   snapshot.instances.push_back({{}, "plum-tree", {{"id", "plum-tree"}, {"tags.plum-tree", "kept"}}});
   snapshot.moves.push_back({.from = R"(a_b.c["plum-tree"])", .note = "was plum-tree"});
-  snapshot = scrub(snapshot, workspace, find_secrets(workspace, false));
+  snapshot = scrub(snapshot, workspace, find_secrets(workspace, Kept::settings));
 
   std::vector<std::string> texts;
   for_each_text(snapshot, [&](TextClass, const std::string& text) {

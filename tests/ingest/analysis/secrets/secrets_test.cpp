@@ -51,7 +51,7 @@ TEST(FindSecrets, JudgesAValueByWhereItStands) {
        true},
   };
   for (const Case& one : cases) {
-    EXPECT_EQ(find_secrets(one.input.read(), false).is_secret("plum-tree"), one.is_secret) << one.name;
+    EXPECT_EQ(find_secrets(one.input.read(), Kept::settings).is_secret("plum-tree"), one.is_secret) << one.name;
   }
 }
 
@@ -141,7 +141,7 @@ TEST(FindSecrets, JudgesAMarkedValueByWhereItComesFrom) {
        true},
   };
   for (const Case& one : cases) {
-    EXPECT_EQ(find_secrets(one.input.read(), false).is_secret(one.text), one.is_secret) << one.name;
+    EXPECT_EQ(find_secrets(one.input.read(), Kept::settings).is_secret(one.text), one.is_secret) << one.name;
   }
 }
 

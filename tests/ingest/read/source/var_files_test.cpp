@@ -114,7 +114,7 @@ TEST(VarFiles, ASecretValueIsNotStored) {
         .hcl = fmt::format("variable \"{0}\" {{ {1} }}\nresource \"aws_vpc\" \"a\" {{}}", name, body),
         .objects = {{"aws_vpc.a", R"({"id": "vpc-0a1b2c3d", "description": "with lemon-tree-house"})"}},
         .files = {{"terraform.tfvars", fmt::format(R"({} = "lemon-tree-house")", name)}},
-        .keep_values = true};
+        .kept = Kept::values};
     const Snapshot snapshot = input.snapshot();
     for (const Attribute& attribute : snapshot.instances[InstanceId{}].attributes) {
       EXPECT_EQ(attribute.value.find("lemon"), std::string::npos) << name;

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+
+#include "schema/address.hpp"
+#include "schema/declared_graph.hpp"
+#include "schema/enum_names.hpp"
+
+namespace tfreach {
+
+// What an apply does to an object in one step. A replacement takes two.
+enum class ApplyAction { create, update, destroy, destroy_deposed, evaluate };
+constexpr auto names_of(ApplyAction) { return name_list("create", "update", "destroy", "destroy_deposed", "evaluate"); }
+
+// Why one step of an apply waits for another.
+enum class WaitReason {
+  reference,              // the source makes it depend on the other
+  old_dependency,         // the state records that one depended on the other at the last apply
+  replacement,            // the two halves of one replacement
+  create_before_destroy,  // which turns the usual order round
+  provider,               // a provider's configuration reads the other
+  graph,                  // only an apply graph vouches for it
+};
+constexpr auto names_of(WaitReason) {
+  return name_list("reference", "old_dependency", "replacement", "create_before_destroy", "provider", "graph");
+}
+
+// One step of a loop in the order of an apply. It waits for the next step of its loop, and the last for the first.
+struct ApplyStep {
+  int cycle = 0;  // from 1
+  Address address;
+  ApplyAction action = ApplyAction::create;
+  WaitReason reason = WaitReason::reference;
+  bool closes = false;  // this wait is the one to take away
+  Place place;          // of what makes it wait
+};
+
+}  // namespace tfreach
