@@ -1,7 +1,9 @@
 #pragma once
 
 #include "cli/answer.hpp"
+#include "query/blast/blast.hpp"
 #include "query/conditions/conditions.hpp"
+#include "query/find.hpp"
 #include "query/history/diff.hpp"
 #include "query/history/history.hpp"
 #include "query/lint/lint.hpp"
@@ -14,8 +16,10 @@
 // Each asks a question and words its answer, with no command line involved. It is in the file of its command.
 namespace tfreach::cli {
 
+Answer answer_to(query::Session& session, const query::BlastRequest& request);
 Answer answer_to(query::Session& session, const query::ConditionsRequest& request);
 Answer answer_to(query::Session& session, const query::DiffRequest& request);
+Answer answer_to(query::Session& session, const query::FindRequest& request);
 Answer answer_to(query::Session& session, const query::HistoryRequest& request);
 Answer answer_to(query::Session& session, const query::LintRequest& request);
 Answer answer_to(query::Session& session, const query::MovesRequest& request, bool text_is_fix);

@@ -41,6 +41,11 @@ struct FormerOwner : Occurrence {
   TFREACH_COLUMNS(workspace, address, attribute, value, last_seen_at, gone_at, replaced_by)
 };
 
+struct FindRequest {
+  std::vector<std::string> terms;  // each an id, an ARN, a name, an IP address, a host name or `TAG=VALUE`
+  std::string text;                // an alert or log lines, as text or JSON, whose identifiers are further terms
+};
+
 // Where an identifier, a name or a tag stands in the estate.
 struct Found {
   std::vector<Owner> owners;

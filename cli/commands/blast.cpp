@@ -8,6 +8,7 @@
 #include "cli/blast/report.hpp"
 #include "cli/command.hpp"
 #include "cli/coverage.hpp"
+#include "cli/questions.hpp"
 #include "cli/terminal.hpp"
 #include "ingest/pipeline.hpp"
 #include "query/cells.hpp"
@@ -134,25 +135,20 @@ void add_parts(Answer& answer, const std::shared_ptr<const BlastReport>& report,
   answer.add("unaffected", std::move(unaffected));
 }
 
-Answer run_blast(Invocation& invocation) {
-  const std::set<std::string> gates = gates_of(invocation);
-  const auto report = std::make_shared<BlastReport>();
-  const std::optional<Snapshot> plan =
-      invocation.flag("--plan") ? std::optional(read_plan(invocation, report->notes)) : std::nullopt;
-  const BlastRequest request = request_of(invocation, plan);
+// Asks the question, fills in the report and words it.
+Answer answer_with(query::Session& session, const BlastRequest& request, const std::shared_ptr<BlastReport>& report,
+                   bool is_csv) {
   try {
-    report->blast = query::blast_radius(invocation.session(), request);
+    report->blast = query::blast_radius(session, request);
   } catch (const query::BlastRefusal& refusal) {
     throw Error(message_of(refusal));
   }
   const query::Blast& blast = report->blast;
   report->question = question_of(request, blast);
-  report->lists_unaffected = invocation.flag("--all");
 
   Answer answer;
-  const bool is_csv = invocation.format() == "csv";
   add_parts(answer, report, is_csv);
-  report->gaps = add_coverage(answer, invocation.session(), blast.workspaces, blast.gaps);
+  report->gaps = add_coverage(answer, session, blast.workspaces, blast.gaps);
   report->notes.insert(report->notes.end(), answer.notes.begin(), answer.notes.end());
   // The CSV has only the effects, and a failure must not go unsaid.
   if (is_csv) {
@@ -162,7 +158,19 @@ Answer run_blast(Invocation& invocation) {
   answer.renderers["text"] = [report] { return render_text(*report); };
   answer.renderers["markdown"] = [report] { return render_markdown(*report); };
   answer.renderers["html"] = [report] { return render_html(*report); };
+  return answer;
+}
 
+Answer run_blast(Invocation& invocation) {
+  const std::set<std::string> gates = gates_of(invocation);
+  const auto report = std::make_shared<BlastReport>();
+  const std::optional<Snapshot> plan =
+      invocation.flag("--plan") ? std::optional(read_plan(invocation, report->notes)) : std::nullopt;
+  report->lists_unaffected = invocation.flag("--all");
+  const BlastRequest request = request_of(invocation, plan);
+  Answer answer = answer_with(invocation.session(), request, report, invocation.format() == "csv");
+
+  const query::Blast& blast = report->blast;
   const std::set<std::string> stopped = tripped(gates, blast);
   if (!stopped.empty()) answer.notes.push_back(fmt::format("--fail-on: found {}.", fmt::join(stopped, ", ")));
   const bool has_effects =
@@ -177,6 +185,10 @@ Answer run_blast(Invocation& invocation) {
 }
 
 }  // namespace
+
+Answer answer_to(query::Session& session, const BlastRequest& request) {
+  return answer_with(session, request, std::make_shared<BlastReport>(), false);
+}
 
 Command blast_command() {
   return {

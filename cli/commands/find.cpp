@@ -6,6 +6,7 @@
 
 #include "cli/command.hpp"
 #include "cli/coverage.hpp"
+#include "cli/questions.hpp"
 #include "cli/terminal.hpp"
 #include "schema/error.hpp"
 
@@ -59,9 +60,15 @@ std::string render_found(const query::Found& found, const std::string& term, Gap
 }
 
 Answer run_find(Invocation& invocation) {
-  const std::string term = *invocation.text("TERM");
+  return answer_to(invocation.session(), query::FindRequest{.terms = invocation.texts("TERM")});
+}
+
+}  // namespace
+
+Answer answer_to(query::Session& session, const query::FindRequest& request) {
+  const std::string term = request.terms.empty() ? request.text : request.terms.front();
   if (term.empty()) throw Error("TERM is empty. Give an id, an ARN, a name, an IP address or TAG=VALUE.");
-  const query::Found found = query::find(invocation.session(), term);
+  const query::Found found = query::find(session, term);
   Answer answer{.findings = found.owners.empty() && !found.former_owners.empty() && !found.holders.empty()};
   answer.add("owners", table_of(found.owners)).add("holders", table_of(found.holders));
   answer.add("former_owners", table_of(found.former_owners));
@@ -70,12 +77,10 @@ Answer run_find(Invocation& invocation) {
   for (const query::Occurrence& owner : found.owners) workspaces.push_back(owner.workspace);
   for (const query::Occurrence& holder : found.holders) workspaces.push_back(holder.workspace);
   for (const query::Occurrence& owner : found.former_owners) workspaces.push_back(owner.workspace);
-  const GapCount gaps = add_coverage(answer, invocation.session(), workspaces, found.gaps);
+  const GapCount gaps = add_coverage(answer, session, workspaces, found.gaps);
   answer.renderers["text"] = [=] { return render_found(found, term, gaps); };
   return answer;
 }
-
-}  // namespace
 
 Command find_command() {
   return {
