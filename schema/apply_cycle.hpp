@@ -33,6 +33,23 @@ struct ApplyStep {
   WaitReason reason = WaitReason::reference;
   bool closes = false;  // this wait is the one to take away
   Place place;          // of what makes it wait
+  // Where a dependency makes it wait: the next step's object is the dependent, as in the order of destroying.
+  bool is_dependency = false;
+};
+
+// Why the inputs may not show the true order of an apply.
+enum class ApplyDoubt {
+  no_dependencies,  // neither a state nor the plan's `prior_state` was read
+  no_source,        // nor a graph, so references through locals are missing
+  no_raw_state,     // only that says if a deleted object has create_before_destroy, and the answer turns on it
+  other_rules,      // the release that made the plan orders such changes in another way
+};
+constexpr auto names_of(ApplyDoubt) { return name_list("no_dependencies", "no_source", "no_raw_state", "other_rules"); }
+
+// One `-target` of the applies that get round a workspace's loops. An apply without targets follows the last of them.
+struct ApplyTarget {
+  int apply = 0;  // from 1
+  Address address;
 };
 
 }  // namespace tfreach

@@ -59,6 +59,8 @@ struct Snapshot : Provenance {
   std::vector<ModuleCall> module_calls;
   std::vector<Instance> instances;
   std::vector<ApplyStep> apply_cycles;
+  std::vector<ApplyTarget> apply_targets;
+  std::optional<ApplyDoubt> apply_doubt;
   std::vector<OutputChange> output_changes;
   std::vector<std::string> wide_values;  // their names, which no address can have
   std::vector<Flow> flows;

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "schema/address.hpp"
+#include "schema/apply_cycle.hpp"
 #include "schema/digraph.hpp"
 
 namespace tfreach::ingest {
@@ -25,6 +26,7 @@ struct StepGraph {
   std::vector<Step> steps;
   Digraph edges;         // without those of ignored steps, and those that `-draw-cycles` made up
   bool complete = true;  // every dependency of its resources is in it, which is not so for an apply or a destroy
+  std::vector<ApplyStep> apply_cycles;  // the loops that pass through a step of destroying
 };
 
 }  // namespace tfreach::ingest

@@ -101,6 +101,8 @@ class Workspace : public Provenance {
   std::vector<StepGraph> graphs;  // from `terraform graph`
   // Configuration addresses, which may name no block. They are held once, as a chain of n lists n²/2 of them.
   std::vector<Address> state_dependencies;
+  bool has_state_objects =
+      false;  // from a state or a plan's `prior_state`, so an empty list of dependencies means none
   std::vector<ReadWarning> warnings;
 
   std::optional<NodeId> find_node(const Address& address) const;

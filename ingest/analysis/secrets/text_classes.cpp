@@ -58,7 +58,7 @@ class TextWalker {
                   s.output_changes, s.nodes, s.arguments, s.edges, as(wide_value, s.wide_values), s.flows, s.switches,
                   s.argument_checks, s.producer_keys, s.consumer_keys, s.unread_readers, s.moves, s.move_arguments,
                   s.move_collateral, s.move_fixes, s.imports_and_removals, s.conditions, s.search_terms, s.warnings,
-                  s.observations, s.module_calls, s.apply_cycles);
+                  s.observations, s.module_calls, s.apply_cycles, s.apply_targets, s.apply_doubt);
   }
   bool walk(Address& a) {
     return fields(a, a.module, a.kind, as(name, a.type), as(name, a.name), as(instance_key, a.key));
@@ -84,7 +84,10 @@ class TextWalker {
   }
   bool walk(ModuleCall& c) { return fields(c, static_cast<ModuleSource&>(c), c.node); }
   bool walk(ModuleSource& m) { return fields(m, as(file, m.source), as(file, m.version), as(word, m.constraint)); }
-  bool walk(ApplyStep& s) { return fields(s, s.cycle, s.address, s.action, s.reason, s.closes, s.place); }
+  bool walk(ApplyStep& s) {
+    return fields(s, s.cycle, s.address, s.action, s.reason, s.closes, s.place, s.is_dependency);
+  }
+  bool walk(ApplyTarget& t) { return fields(t, t.apply, t.address); }
   bool walk(Argument& a) { return fields(a, a.node, as(argument, a.name), as(expression, a.expression), a.place); }
   bool walk(Edge& e) { return fields(e, e.dependent, e.dependency, e.labels); }
   bool walk(Label& l) {

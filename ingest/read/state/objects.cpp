@@ -222,6 +222,7 @@ void add_state(State state, Origin origin, Workspace& workspace) {
                                "two were exported at different times",
                                unplanned, unplanned == 1 ? "" : "s"));
   }
+  workspace.has_state_objects = workspace.has_state_objects || !state.objects.empty();
   add_outputs(state.outputs, workspace);
   if (workspace.checks.empty()) workspace.checks = std::move(state.checks);
   if (workspace.terraform_version.empty()) workspace.terraform_version = std::move(state.terraform_version);
