@@ -9,8 +9,10 @@
 namespace tfreach {
 
 // What an apply does to an object in one step. A replacement takes two.
-enum class ApplyAction { create, update, destroy, destroy_deposed, evaluate };
-constexpr auto names_of(ApplyAction) { return name_list("create", "update", "destroy", "destroy_deposed", "evaluate"); }
+enum class ApplyAction { create, update, destroy, destroy_deposed, evaluate, read, forget };
+constexpr auto names_of(ApplyAction) {
+  return name_list("create", "update", "destroy", "destroy_deposed", "evaluate", "read", "forget");
+}
 
 // Why one step of an apply waits for another.
 enum class WaitReason {
