@@ -239,11 +239,14 @@ class UnreadStates {
 
  private:
   TakenOutputs outputs_taken(NodeId node, const Address& address) {
+    const std::string all = address.type == "tfe_outputs" ? "values" : "outputs";
+    // Only source tells which outputs are used. A block that just a graph gives is not even in a module.
+    const Declaration* declaration = workspace_.declaration(node);
+    if (declaration == nullptr || declaration->source == nullptr) return {{all, true}};
     const std::size_t module = workspace_.blocks[node].module;
     const auto [uses, is_new] = uses_.try_emplace(module);
     if (is_new) uses->second = OutputUses(workspace_, workspace_.configuration.modules[module]).find();
     TakenOutputs outputs;
-    const std::string all = address.type == "tfe_outputs" ? "values" : "outputs";
     for (const OutputUses::Use& use : uses->second) {
       const bool is_any_key = use.key == InstanceKey() || address.key == InstanceKey();
       if (use.reader != node || (!is_any_key && use.key != address.key)) continue;
@@ -256,7 +259,6 @@ class UnreadStates {
         is_optional = is_optional && optional;
       }
     }
-    if (workspace_.declaration(node) == nullptr || workspace_.declaration(node)->source == nullptr) outputs[all] = true;
     return outputs;
   }
 
