@@ -207,7 +207,7 @@ class EstateReader {
     }
     std::map<DirectoryRole::Kind, std::vector<std::string>> passed_over;
     for (const auto& [path, role] : roles_) {
-      if (!roots.contains(path)) passed_over[role.kind].push_back(path);
+      if (!roots.contains(path)) passed_over[role.kind].push_back(path == "." ? "the top directory" : path);
     }
     constexpr std::string_view kRemedy = "If one is a root module, give it a `workspace` block in tfreach.hcl";
     notice(passed_over[DirectoryRole::Kind::library], "taken for modules, though nothing here calls them", kRemedy);

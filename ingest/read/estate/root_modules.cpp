@@ -37,7 +37,8 @@ std::set<std::string> possible_sources(const FileTree& tree, const Unit& unit) {
     for (const hcl::Attribute& attribute : block.body.attributes) {
       const bool is_source = block.type == "terraform" && attribute.name == "source";
       const bool is_choice = attribute.expr->kind == hcl::ExprKind::conditional;
-      if (is_known ? is_source && is_choice : is_source || block.type == "locals") parts.push_back(attribute.expr.get());
+      if (is_known ? is_source && is_choice : is_source || block.type == "locals")
+        parts.push_back(attribute.expr.get());
     }
   }
   while (!parts.empty()) {
@@ -63,6 +64,7 @@ class RoleFinder {
     for (const auto& [path, directory] : directories) {
       called_.insert(directory.called.begin(), directory.called.end());
       keeps_state_ |= directory.backend && !is_example_path(path);
+      if (directory.has_objects) with_objects_.insert(path);
     }
     for (const auto& [path, files] : tree.directories) {
       if (std::ranges::none_of(files, [](const auto& name) { return name.find(".tfvars") != std::string::npos; })) {
@@ -101,9 +103,15 @@ class RoleFinder {
     for (const std::string& step : text::path_steps(text::directory_name(directory.path))) {
       if (step == "modules" || (step.ends_with("modules") && !directory.has_provider)) return true;
     }
+    if (directory.has_provider || with_var_files_.contains(directory.path)) return false;
+    if (lies_in_configuration(directory.path) && !is_example_path(directory.path)) return true;
     const auto is_required = [](const auto& variable) { return variable.second == nullptr; };
-    return keeps_state_ && !directory.has_provider && !with_var_files_.contains(directory.path) &&
-           std::ranges::any_of(directory.variables, is_required);
+    return keeps_state_ && std::ranges::any_of(directory.variables, is_required);
+  }
+
+  // A root often keeps a module that it no longer calls right beside its own files.
+  bool lies_in_configuration(const std::string& path) const {
+    return path != "." && with_objects_.contains(text::directory_name(path));
   }
 
   const FileTree& tree_;
@@ -111,6 +119,7 @@ class RoleFinder {
   std::set<std::string> units_;
   std::set<std::string> unit_sources_;
   std::set<std::string> called_;
+  std::set<std::string> with_objects_;
   std::set<std::string> with_var_files_;  // at any depth
 };
 
