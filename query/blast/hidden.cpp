@@ -59,6 +59,16 @@ Gaps missing_flows(Session& session, const Start& start, const Frontier& frontie
   return gaps;
 }
 
+// A workspace that the change reaches has that gap already if it has no plan or state.
+void drop_repeated_unsearched(Gaps& gaps) {
+  std::set<std::string> reported;
+  for (const Gap& gap : gaps) {
+    if (gap.code == Gap::Code::no_plan_or_state) reported.insert(gap.workspace);
+  }
+  std::erase_if(gaps,
+                [&](const Gap& gap) { return gap.code == Gap::Code::unsearched && reported.contains(gap.workspace); });
+}
+
 }  // namespace
 
 Gaps what_may_hide_effects(Session& session, const Start& start, const std::vector<Arrival>& arrivals) {
@@ -75,6 +85,7 @@ Gaps what_may_hide_effects(Session& session, const Start& start, const std::vect
   if (!frontier.objects.empty()) {
     append(gaps, ambiguous_lookups(session, as_list(frontier.objects)));
     append(gaps, gaps_of_search(session, topic::kObjects));
+    drop_repeated_unsearched(gaps);
   }
   return gaps;
 }

@@ -83,9 +83,9 @@ def test_a_tidy_estate_has_no_gap(estate, question):
     ("module", "cycles", [("missing-edges", "w1"), ("module-not-installed", "w1")]),
     ("module", "cycles w0", []),
     ("module", "history w1:terraform_data.first", []),
-    ("no state", "blast w0:terraform_data.last", [("unlinked-reader", "w1"), ("no-plan-or-state", "w1")]),
+    ("no state", "blast w0:terraform_data.last", [("no-plan-or-state", "w1")]),
     ("no state", "blast w0:terraform_data.first", [("no-plan-or-state", "w1")]),  # It may hold a pasted id.
-    ("no state", "dependents w0:terraform_data.last", [("unlinked-reader", "w1")]),
+    ("no state", "dependents w0:terraform_data.last", []),  # The source alone links the reader.
     ("no state", "dependents w0:terraform_data.first", []),
     ("no state", "find vpc-00000000000000000", [("no-plan-or-state", "w1")]),
     (None, "why", [("no-plan", "w0"), ("no-plan", "w1")]),
@@ -94,6 +94,13 @@ def test_only_what_bears_on_the_answer_is_a_gap(tfreach, write, fault, question,
     first = Stack(0, chained=False)
     ingest(tfreach, write, [first, Stack(1, first)], [None, fault])
     assert gaps(tfreach, *question.split()) == expected
+
+
+def test_a_reader_without_a_state_is_still_a_dependent(tfreach, write):
+    first = Stack(0, chained=False)
+    ingest(tfreach, write, [first, Stack(1, first)], [None, "no state"])
+    rows = tfreach.json("dependents", "w0:terraform_data.last")["nodes"]
+    assert ("w1", "terraform_data.first") in [(row["workspace"], row["address"]) for row in rows]
 
 
 @pytest.mark.parametrize("backend, key, output, bears", [
