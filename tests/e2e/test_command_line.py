@@ -126,10 +126,11 @@ def test_status_gives_age_inputs_and_warnings(tfreach, corpus, examples):
     tfreach.ingest(corpus / "language/conditions", examples / "estate/network", "--at", "2020-03-01T02:00:00Z")
     troubled, sound = tfreach.json("status", "--at", "2020-03-01T09:00:00Z")["workspaces"]
     assert sound.pop("arguments_reproduced") == sound.pop("arguments_checked") > 50
+    del sound["owner"], sound["repository"], sound["revision"]  # These are of the checkout that the tests are in.
     assert sound == {
         "workspace": "network", "captured_at": "2020-03-01T02:00:00Z", "inputs": ["plan", "dot", "source"],
         "terraform_version": "1.15.5", "errored": False, "complete": True, "instances": 25, "pending": 0,
-        "warnings": [], "age_seconds": 7 * 3600}
+        "warnings": [], "age_seconds": 7 * 3600, "root": "."}
     assert troubled["errored"] and troubled["warnings"][0]["message"] in tfreach.run("status").stdout
     tfreach.run("status", "--detailed-exitcode", code=2)
     tfreach.run("status", "network", "--detailed-exitcode", code=0)

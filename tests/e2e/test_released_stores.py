@@ -125,12 +125,16 @@ def test_the_last_night_again_changes_nothing(tfreach, release, examples):
     tfreach.ingest(examples / "estate-next-night", "--at", "2020-03-03T02:00:00Z")
     # These gain what 1.0.0 did not have: the versions of providers, the counts of checked arguments, and search terms.
     gaining = ("provider_history", "observation_history", "node_history", "export_history", "search_term_history")
-    declared = "SELECT * FROM nodes ORDER BY workspace, address"
-    assert tfreach.sql(declared) == tfreach.json("sql", declared, "--at", "2020-03-02T02:00:00Z")["rows"]
+    # These lose nothing, and gain the keys and flows by which a variable or a reader without a state could be linked.
+    linking = ("producer_key_history", "consumer_key_history", "state_reader_history", "flow_history")
+    for view in ("nodes", "flows", "links", "unresolved_links"):
+        now, before = (tfreach.json("sql", f"SELECT * FROM {view}", "--at", f"2020-03-0{day}T02:00:00Z")["rows"]
+                       for day in (3, 2))
+        assert sorted(map(str, now)) == sorted(map(str, before)), view
     changed = [row for table in tfreach.sql(f"SELECT name FROM sqlite_master WHERE name GLOB '*_history' "
                                             f"AND name NOT IN {gaining}")
-               for row in tfreach.sql(f"SELECT * FROM {table['name']} WHERE "
-                                      "unixepoch('2020-03-03T02:00:00Z') * 1000 IN (valid_from, valid_to)")]
+               for row in tfreach.sql(f"SELECT * FROM {table['name']} WHERE unixepoch('2020-03-03T02:00:00Z') * 1000 "
+                                      f"IN (valid_to{'' if table['name'] in linking else ', valid_from'})")]
     # The one row that 1.0.0 had wrong: it did not take a database's resource id for a random one.
     assert [row for row in changed if row.get("key") != "db-M5ENSHXFPU6XHZ4G4ZEI5QIO2U"] == []
     assert tfreach.json("diff", "--since", "2020-03-02T02:00:00Z")["changes"] == []
