@@ -4,36 +4,11 @@
 #include <algorithm>
 
 #include "cli/blast/report.hpp"
+#include "cli/markdown.hpp"
 #include "cli/terminal.hpp"
 
 namespace tfreach::cli {
 namespace {
-
-// GitHub refuses a comment of more than 65,536 characters.
-constexpr std::size_t kMostBytes = 60'000;
-constexpr std::size_t kMostListed = 20;
-
-// A code span, in which nothing is markup, a mention or a link. A table still needs its pipes escaped.
-std::string code(std::string_view raw, bool in_table = false) {
-  constexpr std::size_t kLongest = 500;
-  std::string text;
-  std::size_t run = 0;
-  std::size_t longest_run = 0;
-  for (const char byte : printable(raw.substr(0, kLongest)) + (raw.size() > kLongest ? "…" : "")) {
-    run = byte == '`' ? run + 1 : 0;
-    longest_run = std::max(longest_run, run);
-    if (byte == '|' && in_table) text += '\\';
-    text += byte;
-  }
-  const std::string fence(longest_run + 1, '`');
-  return text.empty() ? "" : fmt::format("{0}{1}{2}{1}{0}", fence, longest_run > 0 ? " " : "", text);
-}
-
-std::string bullets(const std::vector<std::string>& items) {
-  std::string text;
-  for (std::size_t at = 0; at < std::min(items.size(), kMostListed); ++at) text += "- " + items[at] + '\n';
-  return items.size() > kMostListed ? text + fmt::format("- and {} more\n", items.size() - kMostListed) : text;
-}
 
 std::string warnings_of(const query::Blast& blast) {
   std::vector<std::string> items;
@@ -77,7 +52,7 @@ std::string render_markdown(const BlastReport& report) {
   std::size_t left_out = 0;
   for (const query::Effect& effect : blast.effects) {
     if (effect.is_subject) continue;
-    if (text.size() + closing.size() > kMostBytes) {
+    if (text.size() + closing.size() > kMostMarkdownBytes) {
       ++left_out;
       continue;
     }
