@@ -32,6 +32,7 @@ struct Warning {
 struct Provenance {
   std::optional<Timestamp> captured_at;  // the plan's own timestamp
   std::string terraform_version;
+  std::string required_version;         // the constraints of all modules on Terraform, joined by commas
   std::vector<UsedProvider> providers;  // in the order of their sources
   std::vector<Origin> inputs;           // sorted
   std::string root;                     // its root module's path in the checkout; empty without source

@@ -93,6 +93,7 @@ class Workspace : public Provenance {
   std::map<std::string, VariableOrigin> variable_origins;  // of the root variables whose value is known or assumed
   std::optional<std::string> terraform_workspace;          // `terraform.workspace`, where an input says it
   std::map<std::string, OutputValue> outputs;              // root outputs
+  std::optional<ModuleCall> unit_source;                   // of a Terragrunt unit that has a `terraform.source`
   std::vector<Dependency> dependencies;
   bool may_be_unit = false;  // the estate has a graph of Terragrunt's, so any variable may be another unit's output
   std::vector<MarkedValue> marked_values;

@@ -66,9 +66,10 @@ class TextWalker {
 
  private:
   bool walk(Provenance& p) {
-    return fields(p, p.captured_at, as(word, p.terraform_version), p.providers, p.inputs, as(file, p.root),
-                  as(name, p.owner), as(file, p.repository), as(file, p.backend_config), as(file, p.named_var_files),
-                  as(name, p.cli_workspace), as(word, p.lineage), p.serial, p.errored, p.complete, p.empty_state);
+    return fields(p, p.captured_at, as(word, p.terraform_version), as(word, p.required_version), p.providers, p.inputs,
+                  as(file, p.root), as(name, p.owner), as(file, p.repository), as(file, p.backend_config),
+                  as(file, p.named_var_files), as(name, p.cli_workspace), as(word, p.lineage), p.serial, p.errored,
+                  p.complete, p.empty_state);
   }
   bool walk(ModuleStep& m) { return fields(m, as(name, m.name), as(instance_key, m.key)); }
   bool walk(Place& p) { return fields(p, as(file, p.file), p.line); }
@@ -82,7 +83,7 @@ class TextWalker {
     return fields(n, n.address, n.origin, n.place, n.cycle, n.create_before_destroy, n.prevent_destroy,
                   as(name, n.requirement), n.sensitive);
   }
-  bool walk(ModuleCall& c) { return fields(c, static_cast<ModuleSource&>(c), c.node); }
+  bool walk(ModuleCall& c) { return fields(c, static_cast<ModuleSource&>(c), c.node, c.place); }
   bool walk(ModuleSource& m) { return fields(m, as(file, m.source), as(file, m.version), as(word, m.constraint)); }
   bool walk(ApplyStep& s) {
     return fields(s, s.cycle, s.address, s.action, s.reason, s.closes, s.place, s.is_dependency);

@@ -83,7 +83,7 @@ std::string_view revision_of(std::string_view source) {
 }
 
 // Whether the call has changed since `terraform init`. Terraform respells remote sources, so only some changes show.
-bool is_stale(const ManifestRecord& record, const ModuleCall& call) {
+bool is_stale(const ManifestRecord& record, const WrittenCall& call) {
   const std::string source = with_slashes(call.source);
   if (source.empty() || record.source.empty()) return false;
   if (is_local_source(source) != is_local_source(record.source)) return true;
@@ -103,7 +103,7 @@ class DirectoryFiles : public ModuleFiles {
   DirectoryFiles(const std::string& root, bool with_tofu_files) : root_(root), with_tofu_files_(with_tofu_files) {}
 
   std::optional<std::string> locate(const std::string& key, const ModuleLocation& caller,
-                                    const ModuleCall& call) override {
+                                    const WrittenCall& call) override {
     const auto record = manifest().find(key);
     std::error_code error;
     const bool is_installed = record != manifest().end() && !is_stale(record->second, call) &&
@@ -184,7 +184,7 @@ class SavedPlanFiles : public ModuleFiles {
   }
 
   std::optional<std::string> locate(const std::string& key, const ModuleLocation& /*caller*/,
-                                    const ModuleCall& /*call*/) override {
+                                    const WrittenCall& /*call*/) override {
     const auto record = manifest_.find(key);
     return record == manifest_.end() ? std::nullopt : std::optional(record->second.directory);
   }

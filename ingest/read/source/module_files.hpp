@@ -21,7 +21,7 @@ struct ModuleLocation {
 };
 
 // What a `module` block asks for. Each is empty unless it is a literal.
-struct ModuleCall {
+struct WrittenCall {
   std::string_view source;
   std::string_view version;
 };
@@ -33,7 +33,7 @@ class ModuleFiles {
 
   // The directory of the module that a call names. Nothing if it is not installed, or another version is.
   virtual std::optional<std::string> locate(const std::string& key, const ModuleLocation& caller,
-                                            const ModuleCall& call) = 0;
+                                            const WrittenCall& call) = 0;
 
   // The module's configuration files in name order, not yet parsed. Throws a SourceError.
   virtual std::vector<SourceFile> read(const ModuleLocation& module) = 0;

@@ -34,7 +34,7 @@ class WorkingModules : public ModuleFiles {
   }
 
   std::optional<std::string> locate(const std::string& key, const ModuleLocation& caller,
-                                    const ModuleCall& call) override {
+                                    const WrittenCall& call) override {
     for (const std::string& directory : call.source.starts_with('.') ? order_ : installed_in_) {
       if (const auto found = by_directory_.at(directory)->locate(key, caller, call))
         return text::relative_path(path_from(directory, *found), module_);
