@@ -14,6 +14,7 @@
 #include "query/gaps/unlinked_reads.sql.hpp"
 #include "query/json.hpp"
 #include "query/links/links.hpp"
+#include "schema/link.hpp"
 
 namespace tfreach::query {
 namespace {
@@ -51,7 +52,8 @@ bool may_read_a_change(const UnlinkedRead& read, const std::string& workspace, c
   if (read.candidates.empty() ? is_elsewhere(read.location, state.location) : !read.candidates.contains(workspace)) {
     return false;
   }
-  return read.outputs.empty() || have_one_in_common(read.outputs, read.has_source ? state.changed : state.outputs);
+  const bool may_use_any = read.outputs.empty() || read.outputs.contains(kEveryOutput);
+  return may_use_any || have_one_in_common(read.outputs, read.has_source ? state.changed : state.outputs);
 }
 
 // By workspace; only those with a changed output.

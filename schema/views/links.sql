@@ -132,10 +132,10 @@ CROSS JOIN _state_read ON consumer BETWEEN workspace.id << 32 AND (workspace.id 
 CROSS JOIN _state_reader AS own ON own.id = consumer
 CROSS JOIN address ON address.id IN (own.id, own.node) AND address.text = stated_link.reader;
 
--- Where each remote-state reader says that its state is.
+-- Where each remote-state reader says that its state is; null if nothing of that is known.
 CREATE TEMP VIEW _read_location AS
 SELECT id AS reader, unread IS NOT NULL AS is_unread,
-       coalesce(unread, (SELECT value FROM _attribute WHERE instance = own.id AND path = 'config')) AS location
+       coalesce(nullif(unread, '?://?'), (SELECT value FROM _attribute WHERE instance = own.id AND path = 'config')) AS location
 FROM _state_reader AS own;
 
 -- What should be a link and is not.

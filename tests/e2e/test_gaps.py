@@ -96,6 +96,18 @@ def test_only_what_bears_on_the_answer_is_a_gap(tfreach, write, fault, question,
     assert gaps(tfreach, *question.split()) == expected
 
 
+@pytest.mark.parametrize("reading", [
+    {"graph.dot": 'digraph G {\n  "data.terraform_remote_state.up" [label="data.terraform_remote_state.up"];\n}\n'},
+    {"main.tf": 'variable "where" {}\ndata "terraform_remote_state" "up" {\n  backend = "s3"\n  config = var.where\n}\n'
+                'output "all" { value = data.terraform_remote_state.up.outputs }\n'}], ids=["graph", "source"])
+def test_an_unlinked_reader_of_every_output_is_a_gap(tfreach, write, reading):
+    ingest(tfreach, write, [Stack(0)])
+    tfreach.ingest(write(reading, "w1"))
+    for question in "blast w0:output.last", "dependents w0:terraform_data.last":
+        assert gaps(tfreach, *question.split()) == [("unlinked-reader", "w1")]
+    assert "?://?" not in tfreach.run("status").stdout
+
+
 def test_a_reader_without_a_state_is_still_a_dependent(tfreach, write):
     first = Stack(0, chained=False)
     ingest(tfreach, write, [first, Stack(1, first)], [None, "no state"])
