@@ -57,6 +57,10 @@ GapWords words_for(Gap::Code code) {
       return {"unknown-search",
               "The store does not show what {} searches by, so this change may leave it with nothing to find. Ingest "
               "that workspace with its source."};
+    case unknown_contents:
+      return {"no-settings",
+              "The store has no settings of {}, so more may lie inside what is deleted. Ingest again, without "
+              "--no-settings."};
     case blast_needs_source:
       return {"no-source",
               "Without the source of {}, a replace_triggered_by or a much transformed value can be missed, and "
@@ -153,7 +157,10 @@ GapWords words_for(Gap::Code code) {
     case pasted_holders:
       return {"", "An identifier of the subject is pasted into {}. That makes no edge, but `tfreach blast` counts it."};
     case whole_terms_only:
-      return {"", "Only whole identifiers, names and tags are searched, and none that is sensitive."};
+      return {"", "Only identifiers, names and tags are searched, and none that is sensitive."};
+    case unknown_ranges:
+      return {"", "The store has no settings of {}, so an address cannot be placed in a subnet there."};
+    case gone_subject: return {"", "{}"};
     case no_earlier_capture:
       return {"", "There is no earlier capture, so dangling-id cannot tell which ids have gone."};
     case in_installed: return {"", "--installed adds {} in modules that `terraform init` installed."};

@@ -73,27 +73,6 @@ void write_csv(const Stream& rows, const Sink& sink) {
   } while (sink(line.empty() ? "\"\"\n" : line + '\n') && rows.next(row));
 }
 
-// All the parts as one table. A part that is a single value is a row with a `value`.
-Table join_sections(const Answer& answer) {
-  Table joined{.columns = {"section"}};
-  for (const auto& [name, part] : answer.parts) {
-    const Table single{{"value"}, {{std::holds_alternative<Cell>(part) ? std::get<Cell>(part) : Cell()}}};
-    const Stream rows = rows_of(part).value_or(stream_of(single));
-    std::vector<std::size_t> positions;
-    for (const std::string& column : rows.columns) {
-      positions.push_back(std::find(joined.columns.begin(), joined.columns.end(), column) - joined.columns.begin());
-      if (positions.back() == joined.columns.size()) joined.columns.push_back(column);
-    }
-    for (Cells row; rows.next(row);) {
-      Cells& cells = joined.rows.emplace_back(joined.columns.size());
-      cells[0] = name;
-      for (std::size_t i = 0; i < row.size(); ++i) cells[positions[i]] = row[i];
-    }
-  }
-  for (Cells& row : joined.rows) row.resize(joined.columns.size());
-  return joined;
-}
-
 void write_csv(const Answer& answer, const Sink& sink) {
   if (answer.csv) return write_csv(stream_of(*answer.csv), sink);
   std::vector<Stream> tables;
@@ -143,6 +122,26 @@ void write_text(const Answer& answer, const Sink& sink) {
 }
 
 }  // namespace
+
+Table join_sections(const Answer& answer) {
+  Table joined{.columns = {"section"}};
+  for (const auto& [name, part] : answer.parts) {
+    const Table single{{"value"}, {{std::holds_alternative<Cell>(part) ? std::get<Cell>(part) : Cell()}}};
+    const Stream rows = rows_of(part).value_or(stream_of(single));
+    std::vector<std::size_t> positions;
+    for (const std::string& column : rows.columns) {
+      positions.push_back(std::find(joined.columns.begin(), joined.columns.end(), column) - joined.columns.begin());
+      if (positions.back() == joined.columns.size()) joined.columns.push_back(column);
+    }
+    for (Cells row; rows.next(row);) {
+      Cells& cells = joined.rows.emplace_back(joined.columns.size());
+      cells[0] = name;
+      for (std::size_t i = 0; i < row.size(); ++i) cells[positions[i]] = row[i];
+    }
+  }
+  for (Cells& row : joined.rows) row.resize(joined.columns.size());
+  return joined;
+}
 
 void write_answer(const Answer& answer, const std::string& format, const Sink& sink) {
   if (const auto renderer = answer.renderers.find(format); renderer != answer.renderers.end()) {

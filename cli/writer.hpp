@@ -13,6 +13,9 @@ using Sink = std::function<bool(std::string_view)>;
 
 void write_answer(const Answer& answer, const std::string& format, const Sink& sink);
 
+// All the parts as one table. A part that is a single value is a row with a `value`.
+query::Table join_sections(const Answer& answer);
+
 // Aligned columns under a header, with every cell made printable. For text renderers.
 std::string render_table(const query::Table& table);
 

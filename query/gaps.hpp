@@ -47,6 +47,7 @@ struct Gap {
     changed_count,      // blocks whose count or for_each reads what changes
     changed_provider,   // providers whose configuration changes
     unknown_search,     // look-ups of a changed object, which may search by what changes
+    unknown_contents,   // workspaces without settings, whose objects may lie in a container that goes
     // Of `lint`
     lint_needs_source,
     // Of `moves`
@@ -66,6 +67,8 @@ struct Gap {
     not_created,     // instances
     pasted_holders,  // instances
     whole_terms_only,
+    unknown_ranges,  // workspaces whose subnets have no settings
+    gone_subject,    // one sentence
     no_earlier_capture,
     in_installed,  // the number of findings, in words
   };

@@ -42,6 +42,7 @@ struct Session::State {
   std::optional<Timestamp> at;
   std::string views;
   std::vector<std::pair<std::string, Parameters>> asked;
+  std::vector<std::string> gone_subjects;
 };
 
 Session::Session(const std::string& path, std::optional<Timestamp> at) : state_(std::make_unique<State>(path, at)) {
@@ -82,6 +83,8 @@ std::string Session::script() const {
 }
 
 void Session::check_undisturbed() const { state_->connection.check_undisturbed(); }
+
+std::vector<std::string>& Session::gone_subjects() { return state_->gone_subjects; }
 
 std::optional<Timestamp> Session::at() const { return state_->at; }
 

@@ -39,6 +39,9 @@ class Session {
   // Throws if what was read may not have been one consistent state of the store.
   void check_undisturbed() const;
 
+  // What became of each subject that was named by an identifier that is gone. Every answer passes these sentences on.
+  std::vector<std::string>& gone_subjects();
+
   std::optional<Timestamp> at() const;
   SQLite::Database& database();
 

@@ -14,7 +14,11 @@
 namespace tfreach::query {
 
 Description show(Session& session, const ShowRequest& request) {
-  Description found{resolve_subject(session, request.subject)};
+  Description found{resolve_even_if_gone(session, request.subject)};
+  if (const auto& gone = found.subject.gone) {
+    found.former_owners = {*gone};
+    for (const Holder& holder : holders_of(session, gone->identifiers)) found.holders.push_back(holder);
+  }
   const Cell nodes = json_array(found.subject.nodes);
   const Cell instances = json_array(found.subject.instances);
   const auto fill = [&]<typename Item>(std::vector<Item>& list, std::string_view sql, bool outward = false) {

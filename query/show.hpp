@@ -90,6 +90,9 @@ struct Description {
   std::vector<Link> links;
   std::vector<Condition> conditions;
   std::vector<Move> moves;
+  // Where the subject is an identifier that is gone:
+  std::vector<FormerOwner> former_owners;
+  std::vector<Holder> holders;
 };
 
 Description show(Session& session, const ShowRequest& request);

@@ -180,6 +180,27 @@ void find_by_identifier(Session& session, const SubjectSplit& split, std::vector
   for (const OwnerId& row : rows_as<OwnerId>(best)) found.push_back(owner_in(row));
 }
 
+std::vector<Subject> find_by_gone_identifier(Session& session, std::string_view text) {
+  const SubjectSplit split = splits_of(session, text).back();
+  std::vector<Subject> found;
+  for (GoneId& gone : last_owners_of(session, std::string(split.rest), split.workspace_id)) {
+    const Table now = session.look_up("SELECT id, node FROM _instance WHERE id = :id AND deposed = ''", {{"id", gone.id}});
+    found.push_back({.kind = Subject::Kind::instance,
+                     .workspace = gone.workspace,
+                     .workspace_id = store::workspace_of(gone.id),
+                     .address = gone.address,
+                     .nodes = now.integers("node"),
+                     .instances = now.integers("id")});
+    found.back().gone = std::move(gone);
+  }
+  return found;
+}
+
+std::string fate_of(const GoneId& gone) {
+  return fmt::format("{} is gone: {}:{} had it until {}, and {}.", gone.value, gone.workspace, gone.address, gone.gone_at,
+                     gone.replaced_by ? "then got " + *gone.replaced_by : "nothing took its place");
+}
+
 Subject whole_workspace(Session& session, std::string_view name, std::int64_t id) {
   Subject subject{.kind = Subject::Kind::workspace, .workspace = std::string(name), .workspace_id = id};
   subject.nodes = nodes_under(session, id, "");
@@ -257,10 +278,21 @@ std::vector<Subject> find_subjects(Session& session, std::string_view text) {
 }
 
 Subject resolve_subject(Session& session, std::string_view text) {
+  Subject subject = resolve_even_if_gone(session, text);
+  if (!subject.gone || !subject.instances.empty()) return subject;
+  throw Error(ErrorCode::not_found, fate_of(*subject.gone) + " Ask with an earlier --at, or see `tfreach history`.");
+}
+
+Subject resolve_even_if_gone(Session& session, std::string_view text) {
   if (text.empty()) throw Error("the subject is empty. Give [WORKSPACE:]ADDRESS or a cloud id.");
   std::vector<Subject> found = find_subjects(session, text);
+  // A data source that last read the object, or a policy that borrows its id, does not keep it alive.
+  if (std::ranges::all_of(found, [](const Subject& one) { return one.kind == Subject::Kind::instance; })) {
+    if (std::vector<Subject> gone = find_by_gone_identifier(session, text); !gone.empty()) found = std::move(gone);
+  }
   if (found.empty()) throw unknown_subject(session, text);
   if (found.size() > 1) throw ambiguous_subject(text, found);
+  if (const auto& gone = found[0].gone) session.gone_subjects().push_back(fate_of(*gone));
   return std::move(found[0]);
 }
 

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "query/find.hpp"
 #include "query/session.hpp"
 #include "schema/error.hpp"
 
@@ -27,6 +28,7 @@ struct Subject {
   std::vector<std::int64_t> nodes;
   std::vector<std::int64_t> instances;  // none for a local, say, or where no plan or state was ingested
   std::string deposed;                  // the key of the deposed object that an identifier names
+  std::optional<GoneId> gone;           // it was named by this, and `instances` has what is at that address now
 };
 
 // `network:aws_vpc.main`
@@ -35,8 +37,13 @@ std::string to_string(const Subject& subject);
 // Everything that `[WORKSPACE:]ADDRESS`, `[WORKSPACE:]IDENTIFIER` or `WORKSPACE` can mean.
 std::vector<Subject> find_subjects(Session& session, std::string_view text);
 
-// The one thing that it means. Otherwise throws an Error that lists the candidates or the nearest matches.
+// The one thing that it means. Otherwise throws an Error that lists the candidates or the nearest matches. An
+// identifier that is gone means the object that took its place.
 Subject resolve_subject(Session& session, std::string_view text);
+
+// The same, for a question that has something to say of an identifier that is gone even where no object has taken its
+// place. The subject then has no nodes and no instances.
+Subject resolve_even_if_gone(Session& session, std::string_view text);
 
 // The Error that lists the candidates.
 Error ambiguous_subject(std::string_view text, const std::vector<Subject>& found);

@@ -1,9 +1,12 @@
 #include "schema/identifier.hpp"
 
 #include <arpa/inet.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
+#include <charconv>
+#include <functional>
 
 #include "schema/ascii.hpp"
 #include "schema/conventions.hpp"
@@ -131,10 +134,22 @@ std::string_view without_wildcard(std::string_view arn) {
   return arn.ends_with("/*") || arn.ends_with(":*") ? arn.substr(0, arn.size() - 2) : arn;
 }
 
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) c = is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c;
-  return lower;
+// The first identifier that runs from one of the usual beginnings to the end of the token.
+std::string_view labelled_path(std::string_view token) {
+  for (const std::string_view start : {"arn:", "/subscriptions/", "projects/"}) {
+    const std::size_t at = token.find(start);
+    if (at != kNone && shape_of(token.substr(at)) != Shape::none) return token.substr(at);
+  }
+  return {};
+}
+
+// Calls `take` with each piece between these marks that is not empty.
+template <typename IsMark, typename Take>
+void for_each_piece(std::string_view text, IsMark is_mark, Take take) {
+  for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
+    for (end = begin; end < text.size() && !is_mark(text[end]);) ++end;
+    if (end > begin) take(text.substr(begin, end - begin));
+  }
 }
 
 }  // namespace
@@ -161,9 +176,9 @@ std::string_view drawn_part(std::string_view id) {
 std::string canonical_identifier(std::string_view value, Shape shape) {
   switch (shape) {
     case Shape::arn: return std::string(without_wildcard(value));
-    case Shape::uuid: return lower_case(value);
+    case Shape::uuid: return in_lower_case(value);
     case Shape::resource_path:  // Azure's own APIs disagree on the case of an id
-      return google_path(value).empty() ? lower_case(value) : std::string(google_path(value));
+      return google_path(value).empty() ? in_lower_case(value) : std::string(google_path(value));
     case Shape::public_ip:
     case Shape::private_ip: return std::string(value.substr(0, value.find('/')));
     case Shape::host: return std::string(without_port(value));
@@ -196,6 +211,102 @@ std::vector<std::string_view> embedded_identifiers(std::string_view text) {
     begin = end + 1;
   }
   return found;
+}
+
+std::vector<std::string_view> tokens_of(std::string_view text) {
+  std::vector<std::string_view> tokens;
+  const auto ends_token = [](char c) { return is_separator(c) || static_cast<unsigned char>(c) >= 0x7f; };
+  for_each_piece(text, ends_token, [&](std::string_view token) {
+    token.remove_prefix(std::min(token.find_first_not_of(".:*#@-_~"), token.size()));
+    token = token.substr(0, token.find_last_not_of(".:*!?/-_~") + 1);
+    if (!token.empty()) tokens.push_back(token);
+  });
+  return tokens;
+}
+
+std::vector<std::string_view> identifiers_within(std::string_view token) {
+  if (token.size() > kLongestIdentifier) return prefixed_ids_in(token);
+  const Shape shape = shape_of(token);
+  if (shape == Shape::host) return {without_port(token)};
+  if (shape != Shape::none && shape != Shape::url) return {token};
+  if (const std::string_view path = labelled_path(token.substr(0, token.find('?'))); !path.empty()) return {path};
+  std::vector<std::string_view> found;
+  if (shape == Shape::url) found.push_back(token);
+  const auto is_mark = [](char c) { return std::string_view("/:?&#").find(c) != kNone; };
+  for_each_piece(token, is_mark, [&](std::string_view piece) {
+    if (shape_of(piece) == Shape::none) piece.remove_prefix(piece.find('@') + 1);
+    if (shape_of(in_lower_case(piece)) != Shape::none && prefixed_ids_in(piece).empty()) return found.push_back(piece);
+    if (shape_of(piece) != Shape::none || !address_in_host_name(piece).empty()) return found.push_back(piece);
+    for (const std::string_view id : prefixed_ids_in(piece)) found.push_back(id);
+  });
+  return found;
+}
+
+std::vector<std::string_view> prefixed_ids_in(std::string_view text) {
+  std::vector<std::string_view> ids;
+  std::string_view before;
+  for_each_piece(text, std::not_fn(is_alphanumeric), [&](std::string_view word) {
+    const bool is_joined = !before.empty() && before.end() + 1 == word.begin() && *before.end() == '-';
+    const std::string_view id = is_joined ? std::string_view(before.begin(), word.end()) : std::string_view();
+    // Eight digits are as often a hash that ends a name.
+    if (word.size() > 8 && is_prefixed_id(id)) ids.push_back(id);
+    before = word;
+  });
+  return ids;
+}
+
+std::string address_in_host_name(std::string_view host) {
+  if (!host.starts_with("ip-") && !host.starts_with("ec2-")) return "";
+  std::string address(field(host.substr(host.find('-') + 1), '.', 0));
+  std::replace(address.begin(), address.end(), '-', '.');
+  return shape_of_ip(address) == Shape::none ? "" : address;
+}
+
+std::string role_of_session(std::string_view arn) {
+  const std::string_view resource = field(arn, ':', 5);
+  if (!arn.starts_with("arn:") || !resource.starts_with("assumed-role/")) return "";
+  return fmt::format("arn:{}:iam::{}:role/{}", field(arn, ':', 1), field(arn, ':', 4), field(resource, '/', 1));
+}
+
+std::string_view bucket_of_object(std::string_view object) {
+  if (object.starts_with("s3://") || object.starts_with("gs://")) return field(object, '/', 2);
+  const bool is_of_bucket = object.starts_with("arn:") && field(object, ':', 2) == "s3" && field(object, ':', 4).empty();
+  return is_of_bucket && object.find('/') != kNone ? field(field(object, ':', 5), '/', 0) : std::string_view();
+}
+
+std::vector<std::string_view> enclosing_identifiers(std::string_view value) {
+  const Shape shape = shape_of(value);
+  std::vector<std::string_view> enclosing;
+  if (shape != Shape::arn && shape != Shape::resource_path) return enclosing;
+  for (std::size_t cut = value.find_last_of("/:"); cut != kNone; cut = value.find_last_of("/:")) {
+    value = value.substr(0, cut);
+    if (shape_of(value) != shape) break;
+    enclosing.push_back(value);
+  }
+  return enclosing;
+}
+
+bool range_has(std::string_view range, std::string_view address) {
+  const bool v6 = address.find(':') != kNone;
+  std::array<unsigned char, 16> first{};
+  std::array<unsigned char, 16> wanted{};
+  const auto read = [&](std::string_view text, std::array<unsigned char, 16>& bytes) {
+    return inet_pton(v6 ? AF_INET6 : AF_INET, std::string(field(text, '/', 0)).c_str(), bytes.data()) == 1;
+  };
+  const std::string_view length = field(range, '/', 1);
+  std::size_t bits = 0;
+  const bool has_length = std::from_chars(length.data(), length.data() + length.size(), bits).ec == std::errc();
+  if (!has_length || bits > (v6 ? 128U : 32U) || !read(range, first) || !read(address, wanted)) return false;
+  for (std::size_t bit = 0; bit < bits; ++bit) {
+    if (((first[bit / 8] ^ wanted[bit / 8]) & (0x80 >> bit % 8)) != 0) return false;
+  }
+  return true;
+}
+
+std::string in_lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
 }
 
 std::string_view account_of(std::string_view value, Shape shape) {

@@ -46,6 +46,35 @@ std::vector<std::string> spellings_of(const std::string& value);
 // no name beside them they cannot be told from keys. A text of under 12 characters is not searched.
 std::vector<std::string_view> embedded_identifiers(std::string_view text);
 
+// Prose or a log line, cut wherever no identifier can go on, and without the punctuation around each piece.
+std::vector<std::string_view> tokens_of(std::string_view text);
+
+// The identifiers in one such token, of any shape: itself, or else those that labels, paths and ports are joined to, as
+// in `source:10.0.1.4:443` or `HighCPU-i-0123456789abcdef0`.
+std::vector<std::string_view> identifiers_within(std::string_view token);
+
+// The ids such as `i-0123456789abcdef0` that stand anywhere in a text.
+std::vector<std::string_view> prefixed_ids_in(std::string_view text);
+
+// `ip-10-0-1-4` and `ec2-203-0-113-7.compute-1.amazonaws.com` are named after an address. Empty for any other text.
+std::string address_in_host_name(std::string_view host);
+
+// `arn:aws:sts::123456789012:assumed-role/deploy/session` is a session of `arn:aws:iam::123456789012:role/deploy`, whose
+// real ARN may have a path before the name. Empty for any other text.
+std::string role_of_session(std::string_view arn);
+
+// The bucket in an S3 object's ARN, or in an `s3://` or `gs://` URL. Empty for any other text.
+std::string_view bucket_of_object(std::string_view object);
+
+// What an ARN or a path lies under, the nearest first: a function's version is under the function, and an Azure
+// resource under its group.
+std::vector<std::string_view> enclosing_identifiers(std::string_view value);
+
+// Whether a range such as `10.0.1.0/24` has the address. False if either is not well formed.
+bool range_has(std::string_view range, std::string_view address);
+
+std::string in_lower_case(std::string_view text);
+
 // The AWS account, Google project or Azure subscription that an identifier names; empty if it names none.
 std::string_view account_of(std::string_view value, Shape shape);
 

@@ -13,6 +13,7 @@ WITH gone AS (
 best AS (
   SELECT *, min(CASE path WHEN 'id' THEN '1' WHEN 'arn' THEN '2' ELSE path END) FROM gone GROUP BY instance, valid_to
 )
-SELECT workspace, address, path AS attribute, value, last_seen_at, gone_at, replaced_by
+SELECT workspace, address, path AS attribute, value, last_seen_at, gone_at, replaced_by,
+       (SELECT owner FROM _owner WHERE _owner.id = named.id) AS owner, :term AS term, named.id, valid_to
 FROM best CROSS JOIN _named AS named ON named.id = instance
 ORDER BY valid_to DESC, 1, 2;

@@ -13,7 +13,8 @@ WITH held(instance, deposed, path, role, value) AS (
   WHERE value = :tag_value AND role <> 'value' AND +role = 'tag' AND substr(path, -length(:tag_step)) = :tag_step
 )
 SELECT workspace, address, path AS attribute, value, nullif(held.deposed, '') AS deposed, action,
-       EXISTS (SELECT 1 FROM _standing_key WHERE consumer = held.instance AND argument = path AND kind = 'pasted') AS pasted
+       EXISTS (SELECT 1 FROM _standing_key WHERE consumer = held.instance AND argument = path AND kind = 'pasted') AS pasted,
+       (SELECT owner FROM _owner WHERE _owner.id = named.id) AS owner, :term AS term, named.id
 FROM held
 CROSS JOIN _instance AS instance ON instance.id = held.instance AND instance.deposed = held.deposed
 CROSS JOIN _named AS named ON named.id = instance.id

@@ -21,7 +21,7 @@ best AS (
   FROM sign GROUP BY instance, deposed
 )
 SELECT workspace, address, path AS attribute, value, nullif(best.deposed, '') AS deposed, action,
-       in_state, instance.id, instance.node,
+       in_state, instance.id, instance.node, (SELECT owner FROM _owner WHERE _owner.id = named.id) AS owner, :term AS term,
        -- Not one of its addresses or parts, nor a tag that others may have.
        (path IN (SELECT value FROM json_each(:identity_paths)) OR path IN ('identifier', 'bucket') OR path LIKE '%name')
          AND :tag_value IS NULL AS is_identity

@@ -249,7 +249,13 @@ Gaps gaps_of(Session& session, const Explanation& explanation) {
 }
 
 Subject resolve_changeable(Session& session, const std::string& text) {
-  Subject subject = resolve_subject(session, text);
+  Subject subject = resolve_even_if_gone(session, text);
+  // What an identifier that is gone has left to explain is the changes of those that still hold it.
+  if (subject.gone) {
+    std::set<std::int64_t> instances(subject.instances.begin(), subject.instances.end());
+    for (const HolderId& holder : holders_of(session, subject.gone->identifiers)) instances.insert(holder.id);
+    subject.instances.assign(instances.begin(), instances.end());
+  }
   const std::optional<Address> address = parse_address(subject.address);
   if (subject.kind != Subject::Kind::node || !address || is_resource_kind(address->kind)) return subject;
   throw Error(

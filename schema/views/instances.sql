@@ -43,12 +43,18 @@ CREATE TEMP VIEW changes (  -- Each path that a plan changes, in an instance or 
 SELECT workspace, address, path, unknown, forces_replacement
 FROM _named AS named JOIN _change USING (id);
 
--- Whom to ask about an instance or a node: its `owner` tag, else its `team` tag, else the owner of its workspace.
+-- Whom to ask about an instance or a node: its `owner` tag or label, else its `team`, else the owner of its workspace.
+-- Letter case means nothing, the key may have a prefix (`acme:owner`, `example.com/team`), and default tags count. The
+-- tags of a part, such as a server's disk, do not, nor those that a data source reads from another's object.
 CREATE TEMP VIEW _owner AS
 SELECT id,
-       coalesce((SELECT value FROM _attribute
-                 WHERE instance = address.id AND role = 'tag'
-                   AND (path LIKE '%.owner' OR path LIKE '%.team')
-                 ORDER BY path LIKE '%.team', deposed, path LIMIT 1),
+       coalesce((SELECT value FROM _attribute AS attribute
+                 WHERE instance = address.id AND +role = 'tag' AND value <> ''
+                   AND (lower(rtrim(path, '"]')) GLOB '*[.:/]owner' OR lower(rtrim(path, '"]')) GLOB '*[.:/]team')
+                   AND (path NOT GLOB '*].*' OR path GLOB 'metadata[[]0].*' OR path GLOB 'settings[[]0].*')
+                   AND path NOT GLOB 'volume_tags*'
+                   AND EXISTS (SELECT 1 FROM _instance AS instance CROSS JOIN _node AS node ON node.id = instance.node
+                               WHERE instance.id = attribute.instance AND node.kind = 'resource')
+                 ORDER BY rtrim(path, '"]') LIKE '%team', deposed, path LIKE '%"]', length(path), path LIMIT 1),
                 (SELECT owner FROM _root WHERE _root.id = address.id >> 32 << 32)) AS owner
 FROM address;
