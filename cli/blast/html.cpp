@@ -29,7 +29,8 @@ Cell page_data(const BlastReport& report) {
                                    {"subject", effect.is_subject},
                                    {"stateful", effect.stateful},
                                    {"id", printable(effect.cloud_id)},
-                                   {"via", effect.via},
+                                   {"owner", printable(effect.owner.value_or(""))},
+{"via", effect.via},
                                    {"reason", printable(reason_of(effect))}}));
   }
   std::vector<std::string> failures;
@@ -37,8 +38,12 @@ Cell page_data(const BlastReport& report) {
   for (const query::Failure& failure : blast.failures) {
     failures.push_back(
         printable((failure.certainty == Certainty::certain ? "The plan fails: " : "The plan may fail: ") +
-                  failure.workspace + ':' + failure.address + ": " + reason_of(failure)));
+                  failure.workspace + ':' + failure.address + ": " + reason_of(failure) + note_on_owner(failure.owner)));
   }
+  for (const query::Content& content : blast.contents) failures.push_back(printable("Warning: " + warning_of(content)));
+  std::vector<std::string> holders;
+  holders.reserve(blast.holders.size());
+  for (const query::Holder& holder : blast.holders) holders.push_back(printable(holding_of(holder)));
   std::vector<std::string> actions;
   actions.reserve(blast.actions.size());
   for (const query::InvokedAction& action : blast.actions) actions.push_back(printable(invocation_of(action)));
@@ -47,7 +52,8 @@ Cell page_data(const BlastReport& report) {
                       {"workspaces", json_array(workspaces)},
                       {"effects", json_array(effects)},
                       {"failures", json_array(failures)},
-                      {"actions", json_array(actions)},
+                      {"holders", json_array(holders)},
+{"actions", json_array(actions)},
                       {"conditions", json_array(table_of(blast.conditions))},
                       {"order", json_array(blast.apply_order)},
                       {"notes", json_array(report.notes)}});

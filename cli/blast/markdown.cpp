@@ -15,14 +15,25 @@ std::string warnings_of(const query::Blast& blast) {
   for (const query::Failure& failure : blast.failures) {
     items.push_back(fmt::format("**The plan of {} {}:** {}: {}", code(failure.workspace),
                                 failure.certainty == Certainty::certain ? "fails" : "may fail", code(failure.address),
-                                code(reason_of(failure))));
+                                code(reason_of(failure) + note_on_owner(failure.owner))));
   }
   for (const query::Effect& effect : blast.effects) {
     if (effect.stateful)
       items.push_back(fmt::format("**{} data:** {}", effect.doubt ? "May lose" : "Loses",
                                   code(effect.workspace + ':' + effect.address)));
   }
-  return items.empty() ? "" : '\n' + bullets(items);
+  std::string text = items.empty() ? "" : '\n' + bullets(items);
+  items.clear();
+  for (const bool with_data : {true, false}) {
+    for (const query::Content& content : blast.contents) {
+      const char* loss = content.certainty == Certainty::certain ? "**Loses data:** " : "**May lose data:** ";
+      if (content.stateful == with_data) items.push_back((with_data ? loss : "") + code(warning_of(content)));
+    }
+  }
+  if (!items.empty()) text += "\n**Warning:** no plan shows what is deleted with a container:\n" + bullets(items);
+  items.clear();
+  for (const query::Holder& holder : blast.holders) items.push_back(code(holding_of(holder)));
+  return items.empty() ? text : text + "\nHolding a dead id now:\n" + bullets(items);
 }
 
 std::string closing_of(const BlastReport& report) {
@@ -50,8 +61,9 @@ std::string render_markdown(const BlastReport& report) {
   const std::string closing = closing_of(report);
   const std::string* workspace = nullptr;
   std::size_t left_out = 0;
+  const bool has_owners = std::ranges::any_of(blast.effects, [](const query::Effect& one) { return one.owner.has_value(); });
   for (const query::Effect& effect : blast.effects) {
-    if (effect.is_subject) continue;
+    if (!report.counts(effect)) continue;
     if (text.size() + closing.size() > kMostMarkdownBytes) {
       ++left_out;
       continue;
@@ -59,13 +71,14 @@ std::string render_markdown(const BlastReport& report) {
     if (workspace == nullptr || *workspace != effect.workspace) {
       workspace = &effect.workspace;
       text +=
-          fmt::format("\n#### {} ({})\n\n| Effect | Instance | Certainty | Why | Caused by |\n|---|---|---|---|---|\n",
-                      code(*workspace), timing_of(blast, *workspace));
+          fmt::format("\n#### {} ({})\n\n| Effect | Instance | Certainty | Why | Caused by |{}\n|---|---|---|---|---|{}\n",
+                      code(*workspace), timing_of(blast, *workspace), has_owners ? " Owner |" : "", has_owners ? "---|" : "");
     }
     const query::Effect& via = blast.effects[effect.via.value_or(0)];
-    text += fmt::format("| `{}` {} | {} | {} | {} | {} |\n", symbol_of(effect), enum_name(effect.kind),
+    text += fmt::format("| `{}` {} | {} | {} | {} | {} |{}\n", symbol_of(effect), enum_name(effect.kind),
                         code(effect.address, true), enum_name(effect.certainty()), code(reason_of(effect), true),
-                        code(via.workspace == *workspace ? via.address : via.workspace + ':' + via.address, true));
+                        effect.is_subject ? "this plan" : code(via.workspace == *workspace ? via.address : via.workspace + ':' + via.address, true),
+ has_owners ? ' ' + code(effect.owner.value_or(""), true) + " |" : "");
   }
   if (left_out > 0)
     text += fmt::format("\n**Left out to fit a comment: {}.** `--format html` has all.\n", counted(left_out, "effect"));

@@ -42,6 +42,9 @@ std::string message_of(const BlastRefusal& refusal) {
       return of_subject("has no instances that are known, since no plan or state of its workspace was ingested");
     case BlastRefusal::no_instances: return of_subject("has no instances");
     case BlastRefusal::destroys_data: return "a data source cannot be destroyed. Name the resource that it reads.";
+    case BlastRefusal::loses_no_object: return "--action lost takes a managed resource, and no output or data source.";
+    case BlastRefusal::gone_object:
+      return fmt::format("{} is gone, so it has no argument to change. For the current object, give {}.", names[0], names[1]);
     case BlastRefusal::not_managed: return "--attribute takes an argument of a managed resource.";
     case BlastRefusal::empty_argument: return "--attribute takes the name of an argument, such as ami or tags.Name.";
     case BlastRefusal::computed_argument: return of_argument("set by the provider, and is no argument of");

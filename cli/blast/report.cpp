@@ -7,6 +7,7 @@
 #include <set>
 
 #include "cli/changes.hpp"
+#include "cli/find/report.hpp"
 #include "cli/links/report.hpp"
 #include "cli/terminal.hpp"
 #include "schema/quoting.hpp"
@@ -19,6 +20,9 @@ using query::EffectKind;
 
 std::string cause_of(const Effect& effect) {
   const std::string& argument = effect.argument;
+  if (effect.is_lost) return "it is created again";
+  if (effect.is_deposed) return "a deposed object";
+  if (effect.kind == EffectKind::gone) return "it had " + effect.cloud_id;
   if (effect.kind == EffectKind::destroy) return effect.is_subject ? "" : "depends on it";
   if (effect.kind == EffectKind::dangling)
     return argument + (effect.link == LinkKind::pasted ? " holds a pasted copy" : " keeps the old value");
@@ -47,48 +51,92 @@ std::string loss_of(const query::Failure& failure) {
   }
   const std::string object = failure.via_workspace + ':' + failure.via;
   if (terms.empty()) return "the object that it looks up is gone: " + object;
-  const char* fate = failure.via_is_destroyed                  ? "is destroyed"
+  const char* fate = failure.until_repaired ? "is lost" : failure.via_is_destroyed                  ? "is destroyed"
                      : failure.certainty == Certainty::certain ? "will no longer match"
                                                                : "may no longer match";
   return fmt::format("it searches by {}, and {} {}", fmt::join(terms, ", "), object, fate);
+}
+
+// `3 replaced, 2 updated, in 3 workspaces (1 only possible)`, or nothing
+std::string tally_of_effects(const BlastReport& report) {
+  std::map<EffectKind, std::size_t> counts;
+  std::set<std::string_view> workspaces;
+  std::size_t possible = 0;
+  std::size_t own = 0;
+  std::size_t total = 0;
+  for (const Effect& effect : report.blast.effects) {
+    if (!report.counts(effect)) continue;
+    ++total;
+    ++counts[effect.kind];
+    possible += effect.doubt ? 1 : 0;
+    own += effect.is_subject ? 1 : 0;
+    workspaces.insert(effect.workspace);
+  }
+  if (total == 0) return "";
+  std::string tally;
+  for (const auto& [effect, word] : {std::pair{EffectKind::destroy, "destroyed"},
+                                     {EffectKind::replace, "replaced"},
+                                     {EffectKind::create, "created"},
+                                     {EffectKind::update, "updated"},
+                                     {EffectKind::read, "read"},
+                                     {EffectKind::dangling, "dangling"}}) {
+    if (counts[effect] > 0) tally += fmt::format("{} {}, ", counts[effect], word);
+  }
+  std::vector<std::string> asides;
+  if (own > 0) asides.push_back(own == total ? "all by this plan" : fmt::format("{} by this plan", own));
+  if (possible > 0)
+    asides.push_back(possible == total ? "possible, not certain" : fmt::format("{} only possible", possible));
+  return tally + "in " + counted(workspaces.size(), "workspace") +
+         (asides.empty() ? "" : fmt::format(" ({})", fmt::join(asides, ", ")));
+}
+
+// `2 objects inside go too (1 with data)`, or nothing
+std::string tally_of_contents(const std::vector<query::Content>& contents) {
+  if (contents.empty()) return "";
+  const bool is_sure = std::ranges::count(contents, Certainty::possible, &query::Content::certainty) == 0;
+  const auto with_data = std::ranges::count(contents, true, &query::Content::stateful);
+  return fmt::format("{} inside {} too{}", counted(contents.size(), "object"),
+                     !is_sure ? "may go" : contents.size() == 1 ? "goes" : "go",
+                     with_data > 0 ? fmt::format(" ({} with data)", with_data) : "");
+}
+
+// `1 plan fails, 2 plans may fail`, or nothing
+std::string tally_of_failures(const std::vector<query::Failure>& failures) {
+  std::map<std::string_view, Certainty> plans;
+  for (const query::Failure& failure : failures)
+    plans[failure.workspace] = std::max(plans[failure.workspace], failure.certainty);
+  std::size_t sure = 0;
+  for (const auto& [workspace, certainty] : plans) sure += certainty == Certainty::certain ? 1 : 0;
+  const std::string failing = sure == 0 ? "" : counted(sure, "plan") + (sure == 1 ? " fails" : " fail");
+  if (sure == plans.size()) return failing;
+  return failing + (sure == 0 ? "" : ", ") + counted(plans.size() - sure, "plan") + " may fail";
 }
 
 }  // namespace
 
 std::string summary_of(const BlastReport& report) {
   const query::Blast& blast = report.blast;
-  std::map<EffectKind, std::size_t> counts;
-  std::set<std::string_view> workspaces;
-  std::size_t possible = 0;
-  std::size_t total = 0;
-  for (const Effect& effect : blast.effects) {
-    if (effect.is_subject) continue;
-    ++total;
-    ++counts[effect.kind];
-    possible += effect.doubt ? 1 : 0;
-    workspaces.insert(effect.workspace);
-  }
+  std::set<std::pair<std::string_view, std::string_view>> holders;
+  for (const query::Holder& holder : blast.holders) holders.emplace(holder.workspace, holder.address);
+  const auto losses = report.is_of_plan ? std::ranges::count(blast.effects, true, &Effect::stateful) : 0;
+  std::vector<std::string> parts{
+      tally_of_effects(report),
+      losses == 0 ? "" : fmt::format("{} {} data", losses, losses == 1 ? "loses" : "lose"),
+      tally_of_contents(blast.contents),
+      holders.empty() ? "" : fmt::format("{} {} a dead id", holders.size(), holders.size() == 1 ? "holds" : "hold"),
+      tally_of_failures(blast.failures),
+      blast.actions.empty() ? "" : counted(blast.actions.size(), "action") + " invoked"};
+  std::erase(parts, "");
   const std::string gaps = counted(report.gaps.count, "gap");
-  if (total == 0 && report.gaps) return fmt::format("cannot tell what else changes, as {} could hide it", gaps);
-  if (total == 0)
-    return blast.gaps.empty() && blast.failures.empty() && blast.actions.empty() ? "nothing else changes"
-                                                                                 : "no other change was found";
-  std::string summary;
-  for (const auto& [effect, word] : {std::pair{EffectKind::destroy, "destroyed"},
-                                     {EffectKind::replace, "replaced"},
-                                     {EffectKind::update, "updated"},
-                                     {EffectKind::read, "read"},
-                                     {EffectKind::dangling, "dangling"}}) {
-    if (counts[effect] > 0) summary += fmt::format("{} {}, ", counts[effect], word);
-  }
-  summary += "in " + counted(workspaces.size(), "workspace");
-  if (possible > 0)
-    summary += possible == total ? " (possible, not certain)" : fmt::format(" ({} only possible)", possible);
-  return report.gaps ? fmt::format("{}; {} could hide more", summary, gaps) : summary;
+  if (parts.empty() && report.gaps) return fmt::format("cannot tell what else changes, as {} could hide it", gaps);
+  if (parts.empty()) return blast.gaps.empty() ? "nothing else changes" : "no other change was found";
+  if (report.gaps) parts.push_back(gaps + " could hide more");
+  return fmt::to_string(fmt::join(parts, "; "));
 }
 
 std::string symbol_of(const Effect& effect) {
   if (effect.kind == EffectKind::dangling) return "!";
+  if (effect.kind == EffectKind::gone) return "x";
   return effect.kind == EffectKind::change ? "~"
                                            : symbol_of_action(Action(enum_name(effect.kind)), effect.creates_first);
 }
@@ -107,8 +155,23 @@ std::string reason_of(const query::Failure& failure) {
     return "the condition of its action_trigger is unknown until apply";
   if (failure.reason == query::FailureReason::missing_output)
     return failure.argument + " is gone from the state that it reads";
-  return failure.via.empty() ? "the object that it looks up is gone" : loss_of(failure);
+  return (failure.via.empty() ? "the object that it looks up is gone" : loss_of(failure)) +
+         (failure.until_repaired ? ", until an apply creates it again" : "");
 }
+
+std::string warning_of(const query::Content& content) {
+  return fmt::format("{}:{} {} inside {}:{}, and {} with it{}", content.workspace, content.address,
+                     content.certainty == Certainty::certain ? "lies" : "may lie", content.container_workspace,
+                     content.container, content.stateful ? "its data goes" : "goes", note_on_owner(content.owner));
+}
+
+std::string holding_of(const query::Holder& holder) {
+  const std::string remarks = remarks_on(holder);
+  return fmt::format("{}:{} {}{}", holder.workspace, holder.address, holder.attribute,
+                     remarks.empty() ? "" : " (" + remarks + ')');
+}
+
+std::string note_on_owner(const std::optional<std::string>& owner) { return owner ? " (owner: " + *owner + ')' : ""; }
 
 std::string invocation_of(const query::InvokedAction& action) {
   return fmt::format("{}:{}, on {} of {}{}", action.workspace, action.address, action.event, action.triggered_by,
@@ -119,7 +182,9 @@ std::string timing_of(const query::Blast& blast, const std::string& workspace) {
   const auto has = [&](const std::vector<std::string>& names) {
     return std::find(names.begin(), names.end(), workspace) != names.end();
   };
-  return has(blast.subject_workspaces) ? "this apply" : has(blast.apply_order) ? "its next plan" : "no plan mends this";
+  if (has(blast.subject_workspaces)) return "this apply";
+  if (has(blast.apply_order)) return "its next plan";
+  return has(blast.gone_workspaces) ? "already applied" : "no plan mends this";
 }
 
 }  // namespace tfreach::cli

@@ -13,7 +13,8 @@ using query::Effect;
 using query::EffectKind;
 
 Style style_of(const Effect& effect) {
-  if (effect.loses_object()) return Style::red;
+  if (effect.loses_object() || effect.is_lost || effect.kind == EffectKind::gone) return Style::red;
+  if (effect.kind == EffectKind::create) return Style::green;
   if (effect.kind == EffectKind::dangling) return Style::magenta;
   return effect.kind == EffectKind::read ? Style::cyan : Style::yellow;
 }
@@ -24,8 +25,10 @@ TreeLine line_of(const Effect& effect, const Effect* elsewhere) {
   note = paint(Style::dim, printable(note));
   if (effect.doubt) note = "possible: " + note;
   if (effect.stateful) note += (reason_of(effect).empty() ? "" : "  ") + paint(Style::red, "LOSES DATA");
+  if (!effect.stateful && !effect.doubt && reason_of(effect).empty()) note.clear();
+  if (effect.owner) note += paint(Style::dim, printable(note_on_owner(effect.owner).substr(note.empty() ? 1 : 0)));
   return {.text = printable(effect.address),
-          .note = effect.stateful || effect.doubt || !reason_of(effect).empty() ? note : "",
+          .note = note,
           .margin = paint(style_of(effect), fmt::format("{:>5}", symbol_of(effect)))};
 }
 
@@ -47,9 +50,31 @@ std::string render_failures(const std::vector<query::Failure>& failures) {
   std::string text;
   for (const query::Failure& failure : failures) {
     text += paint(Style::red, failure.certainty == Certainty::certain ? "The plan fails: " : "The plan may fail: ") +
-            printable(fmt::format("{}:{}: {}", failure.workspace, failure.address, reason_of(failure))) + '\n';
+            printable(fmt::format("{}:{}: {}", failure.workspace, failure.address, reason_of(failure)) + note_on_owner(failure.owner)) + '\n';
   }
   return text.empty() ? "" : '\n' + text;
+}
+
+std::string render_contents(const std::vector<query::Content>& contents) {
+  std::string text;
+  const query::Content* last = nullptr;
+  for (const query::Content& content : contents) {
+    if (last == nullptr || last->container != content.container || last->container_workspace != content.container_workspace) {
+      text += fmt::format("\n{} what lies inside {} is deleted with it, unless the provider refuses. No plan shows this.\n",
+                          paint(Style::red, "Warning:"), printable(content.container_workspace + ':' + content.container));
+    }
+    last = &content;
+    text += fmt::format("  {}{}{}{}\n", printable(content.workspace + ':' + content.address),
+                        content.certainty == Certainty::certain ? "" : "  possible",
+                        content.stateful ? "  " + paint(Style::red, "LOSES DATA") : "", printable(note_on_owner(content.owner)));
+  }
+  return text;
+}
+
+std::string render_holders(const std::vector<query::Holder>& holders) {
+  std::string text = holders.empty() ? "" : "\nHolding a dead id now:\n";
+  for (const query::Holder& holder : holders) text += "  " + printable(holding_of(holder)) + '\n';
+  return text;
 }
 
 std::string render_actions(const std::vector<query::InvokedAction>& actions) {
@@ -85,6 +110,7 @@ std::string render_unaffected(const BlastReport& report) {
 std::string render_text(const BlastReport& report) {
   const query::Blast& blast = report.blast;
   std::string text = printable(report.question) + ": " + summary_of(report) + '\n' + render_failures(blast.failures);
+  text += render_contents(blast.contents) + render_holders(blast.holders);
   for (std::size_t first = 0, last = 0; first < blast.effects.size(); first = last) {
     while (last < blast.effects.size() && blast.effects[last].workspace == blast.effects[first].workspace) ++last;
     text += render_workspace(blast, first, last);

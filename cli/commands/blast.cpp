@@ -38,12 +38,13 @@ BlastRequest request_of(Invocation& invocation, const std::optional<Snapshot>& p
     throw Error("--workspace goes with --plan. Write a subject as WORKSPACE:ADDRESS.");
   BlastRequest request{.arguments = invocation.texts("--attribute")};
   for (const std::string& text : invocation.texts("SUBJECT"))
-    request.subjects.push_back(query::resolve_subject(invocation.session(), text));
+    request.subjects.push_back(query::resolve_even_if_gone(invocation.session(), text));
   if (!request.arguments.empty()) {
     if (invocation.flag("--action")) throw Error("--attribute decides the action itself, so it takes no --action.");
     request.kind = BlastRequest::Kind::change;
   }
   if (invocation.text("--action") == "destroy") request.kind = BlastRequest::Kind::destroy;
+  if (invocation.text("--action") == "lost") request.kind = BlastRequest::Kind::lost;
   return request;
 }
 
@@ -51,16 +52,17 @@ std::string question_of(const BlastRequest& request, const query::Blast& blast) 
   if (request.kind == BlastRequest::Kind::plan) return "Applying this plan to " + blast.subject_workspaces.front();
   const query::Subject& first = request.subjects.front();
   const std::string named =
-      (first.address.empty() ? "all of " + first.workspace : to_string(first)) +
+      (first.gone ? first.gone->value : first.address.empty() ? "all of " + first.workspace : to_string(first)) +
       (request.subjects.size() > 1 ? fmt::format(" and {} more", request.subjects.size() - 1) : "");
   if (request.kind == BlastRequest::Kind::change)
     return fmt::format("Changing {} of {}", fmt::join(request.arguments, ", "), named);
+  if (request.kind == BlastRequest::Kind::lost || first.gone) return "Repairing the loss of " + named;
   if (request.kind == BlastRequest::Kind::destroy) return "Destroying " + named;
   return (blast.replaces_first_subject ? "Replacing " : "Changing ") + named;
 }
 
 std::set<std::string> gates_of(const Invocation& invocation) {
-  const std::vector<std::string> known{"replace", "update", "read", "delete", "dangling", "stateful", "failure", "gap"};
+  const std::vector<std::string> known{"replace", "update", "read", "delete", "create", "dangling", "stateful", "failure", "gap"};
   std::set<std::string> gates;
   for (const std::string& list : invocation.texts("--fail-on")) {
     for (std::size_t from = 0, to = 0; to != std::string::npos; from = to + 1) {
@@ -74,21 +76,23 @@ std::set<std::string> gates_of(const Invocation& invocation) {
   return gates;
 }
 
-std::set<std::string> tripped(const std::set<std::string>& gates, const query::Blast& blast) {
+std::set<std::string> tripped(const std::set<std::string>& gates, const BlastReport& report) {
+  const query::Blast& blast = report.blast;
   std::set<std::string> found;
   if (!blast.failures.empty()) found.insert("failure");
   if (hide_something(blast.gaps)) found.insert("gap");
   for (const query::Effect& effect : blast.effects) {
-    if (!effect.is_subject) found.emplace(enum_name(effect.kind));
+    if (report.counts(effect)) found.emplace(enum_name(effect.kind));
     if (effect.stateful) found.insert("stateful");
   }
+  if (std::ranges::any_of(blast.contents, &query::Content::stateful)) found.insert("stateful");
   std::erase_if(found, [&](const std::string& what) { return !gates.contains(what); });
   return found;
 }
 
 Stream stream_of_effects(const std::shared_ptr<const BlastReport>& report, bool subjects) {
   return {{"workspace", "address", "effect", "certainty", "via", "argument", "via_workspace", "attribute", "through",
-           "depth", "reason", "evidence", "order", "stateful", "cloud_id", "pending"},
+           "depth", "reason", "evidence", "order", "stateful", "cloud_id", "pending", "owner"},
           [report, subjects, next = std::size_t{0}](std::vector<Cell>& row) mutable {
             const std::vector<query::Effect>& all = report->blast.effects;
             while (next < all.size() && all[next].is_subject != subjects) ++next;
@@ -110,7 +114,7 @@ Stream stream_of_effects(const std::shared_ptr<const BlastReport>& report, bool 
                    effect.kind == query::EffectKind::replace ? symbol_of(effect) : Cell(),
                    effect.stateful,
                    text_or_null(effect.cloud_id),
-                   effect.pending};
+                   effect.pending, effect.owner};
             return true;
           }};
 }
@@ -120,14 +124,16 @@ void add_parts(Answer& answer, const std::shared_ptr<const BlastReport>& report,
   answer.add("effects", stream_of_effects(report, false));
   if (only_effects) return;
   query::Table failures{
-      {"workspace", "address", "reason", "certainty", "message", "searches_by", "via", "via_workspace"}};
+      {"workspace", "address", "reason", "certainty", "message", "searches_by", "via", "via_workspace", "owner"}};
   for (const query::Failure& failure : blast.failures)
     failures.rows.push_back({failure.workspace, failure.address, failure.reason, failure.certainty, reason_of(failure),
                              query::cell_from(failure.searched), text_or_null(failure.via),
-                             text_or_null(failure.via_workspace)});
+                             text_or_null(failure.via_workspace), failure.owner});
   answer.add("failures", std::move(failures)).add("subjects", stream_of_effects(report, true));
   answer.add("conditions", table_of(blast.conditions)).add("apply_order", query::json_array(blast.apply_order));
   answer.add("actions", table_of(blast.actions));
+  answer.add("contents", table_of(blast.contents));
+  answer.add("holders", table_of(blast.holders).select({"workspace", "address", "attribute", "value", "deposed", "action", "pasted", "owner"}));
   answer.add("unaffected_count", blast.unaffected.size());
   if (!report->lists_unaffected) return;
   query::Table unaffected{{"workspace", "address"}};
@@ -145,6 +151,7 @@ Answer answer_with(query::Session& session, const BlastRequest& request, const s
   }
   const query::Blast& blast = report->blast;
   report->question = question_of(request, blast);
+  report->is_of_plan = request.kind == BlastRequest::Kind::plan;
 
   Answer answer;
   add_parts(answer, report, is_csv);
@@ -154,6 +161,7 @@ Answer answer_with(query::Session& session, const BlastRequest& request, const s
   if (is_csv) {
     for (const query::Failure& failure : blast.failures)
       answer.notes.push_back(fmt::format("Warning: {}:{}: {}", failure.workspace, failure.address, reason_of(failure)));
+    for (const query::Content& content : blast.contents) answer.notes.push_back("Warning: " + warning_of(content));
   }
   answer.renderers["text"] = [report] { return render_text(*report); };
   answer.renderers["markdown"] = [report] { return render_markdown(*report); };
@@ -171,11 +179,11 @@ Answer run_blast(Invocation& invocation) {
   Answer answer = answer_with(invocation.session(), request, report, invocation.format() == "csv");
 
   const query::Blast& blast = report->blast;
-  const std::set<std::string> stopped = tripped(gates, blast);
+  const std::set<std::string> stopped = tripped(gates, *report);
   if (!stopped.empty()) answer.notes.push_back(fmt::format("--fail-on: found {}.", fmt::join(stopped, ", ")));
   const bool has_effects =
       std::any_of(blast.effects.begin(), blast.effects.end(), [](auto& effect) { return !effect.is_subject; });
-  answer.findings = gates.empty() ? has_effects || !blast.failures.empty() : !stopped.empty();
+  answer.findings = gates.empty() ? has_effects || !blast.failures.empty() || !blast.contents.empty() : !stopped.empty();
   answer.failed = !stopped.empty() && !invocation.flag("--detailed-exitcode");
   if (plan && plan->errored && !gates.empty()) {
     answer.notes.emplace_back("--fail-on: a plan that failed cannot pass. Mend it, and plan again.");
@@ -198,10 +206,11 @@ Command blast_command() {
           "Gives what `terraform plan -replace` would print, and then what the next plan of each other workspace "
           "would. An effect is certain only where both the flow of the value and the provider's behaviour are "
           "known, and possible elsewhere.\n\n"
-          "-/+ and +/- replace, ~ updates, <= defers a read, - destroys, and ! marks a dangling id, which no "
+          "-/+ and +/- replace, ~ updates, <= defers a read, - destroys, + creates, x is gone already, and ! marks a dangling id, which no "
           "plan will mend.",
       .examples = {"tfreach blast network:aws_vpc.main",
                    "tfreach blast subnet-12cdd279303b48bac --format html > blast.html",
+                   "tfreach blast subnet-12cdd279303b48bac --action lost",
                    "tfreach blast storage:aws_db_instance.orders --attribute identifier",
                    "tfreach blast --plan plan.json --format markdown --fail-on replace,dangling"},
       .positionals = {{"SUBJECT",
@@ -210,14 +219,14 @@ Command blast_command() {
       .options =
           {{"--action",
             "ACTION",
-            "What is done to the subjects; destroy is `plan -destroy -target`",
-            {"replace", "destroy"}},
+            "What is done to the subjects; destroy is `plan -destroy -target`, and lost is a deletion outside Terraform",
+            {"replace", "destroy", "lost"}},
            {"--attribute", "NAME", "Give this argument a new value instead; may be repeated"},
            {"--plan", "FILE", "Start from the changes in this plan JSON, which is not stored"},
            {"--workspace", "WORKSPACE", "The workspace of that plan, if its objects do not tell"},
            {"--fail-on", "LIST",
             "Exit with 1 (2 under --detailed-exitcode) on any of these, certain or possible: replace, update, read, "
-            "delete, dangling, stateful, failure, gap"},
+            "delete, create, dangling, stateful, failure, gap"},
            {"--all", "", "Also list the dependents that are only ordered after it"}},
       .formats = {"markdown", "html"},
       .run = run_blast};

@@ -7,9 +7,11 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "query/blast/contents.hpp"
 #include "query/blast/effects.hpp"
 #include "query/blast/hidden.hpp"
 #include "query/blast/lifecycle.hpp"
+#include "query/blast/owners_by_name.sql.hpp"
 #include "query/blast/rechecked.sql.hpp"
 #include "query/blast/searches.hpp"
 #include "query/blast/start.hpp"
@@ -35,17 +37,25 @@ class Assembly {
 
   Blast run() && {
     describe_objects();
+    blast_.effects.insert(blast_.effects.end(), start_.unstored.begin(), start_.unstored.end());
     for (const Arrival& arrival : arrivals_) note_consequence(arrival);
     LifecycleOutcome lifecycles = follow_lifecycles(arrivals_, blast_.effects);
     blast_.actions = std::move(lifecycles.actions);
     for (const Failure& failure : lifecycles.failures) fail(failure);
+    for (const Failure& failure : start_.failures) fail(failure);
+    for (const Failure& failure : failures_until_repair(session_, start_, arrivals_)) fail(failure);
     for (auto& [key, failure] : failures_) blast_.failures.push_back(std::move(failure));
     blast_.conditions = rows_as<RecheckedCondition>(session_.ask(
         embedded::rechecked_sql, {{"nodes", json_array(changed_nodes_)}, {"reading", json_array(reading_)}}));
     order_workspaces();
     sort_effects();
     list_unaffected();
+    list_holders();
+    list_contents();
     list_gaps();
+    name_owners(blast_.effects);
+    name_owners(blast_.failures);
+    name_owners(blast_.contents);
     return std::move(blast_);
   }
 
@@ -73,7 +83,12 @@ class Assembly {
     std::unordered_map<std::int64_t, const StoredObject*> by_id;
     for (const StoredObject& object : objects) by_id[object.id] = &object;
     for (Effect& effect : blast_.effects) {
-      if (const auto object = by_id.find(effect.id); object != by_id.end()) describe(effect, *object->second);
+      if (effect.kind == EffectKind::gone) {
+        effect.cloud_id = std::ranges::find(start_.gone, effect.id, &GoneId::id)->value;
+        blast_.gone_workspaces.push_back(effect.workspace);
+      } else if (const auto object = by_id.find(effect.id); object != by_id.end()) {
+        describe(effect, *object->second);
+      }
     }
   }
 
@@ -87,7 +102,8 @@ class Assembly {
     if (effect.kind == EffectKind::dangling || effect.kind == EffectKind::change) return;
     effect.is_replaced_anyway = effect.kind == EffectKind::update && effect.pending == Action::replace;
     if (effect.is_replaced_anyway) effect.kind = EffectKind::replace;
-    effect.stateful = effect.loses_object() && follows(Convention::stateful, effect.type);
+    effect.is_lost = effect.kind == EffectKind::create;
+    effect.stateful = (effect.loses_object() || effect.is_lost) && follows(Convention::stateful, effect.type);
     if (is_proposed) return;
     if (effect.loses_object() && object.prevent_destroy)
       fail({effect.workspace, effect.address, FailureReason::prevent_destroy, effect.certainty()});
@@ -190,7 +206,8 @@ class Assembly {
       Effect& effect = sorted.emplace_back(std::move(effects[at]));
       if (effect.via) effect.via = position[*effect.via];
       const bool is_listed = !blast_.apply_order.empty() && blast_.apply_order.back() == effect.workspace;
-      if (!is_listed && effect.kind != EffectKind::dangling) blast_.apply_order.push_back(effect.workspace);
+      const bool is_planned = effect.kind != EffectKind::dangling && effect.kind != EffectKind::gone;
+      if (!is_listed && is_planned) blast_.apply_order.push_back(effect.workspace);
     }
     effects = std::move(sorted);
   }
@@ -209,6 +226,32 @@ class Assembly {
         blast_.unaffected.emplace_back(names[store::workspace_of(instance.id)], instance.address);
     }
     std::sort(blast_.unaffected.begin(), blast_.unaffected.end());
+  }
+
+  void list_holders() {
+    std::set<std::tuple<std::int64_t, std::optional<std::string>, std::string, std::string>> listed;
+    for (const HolderId& holder : start_.holders) {
+      if (!listed.emplace(holder.id, holder.deposed, holder.attribute, holder.value).second) continue;
+      blast_.holders.push_back(static_cast<const Holder&>(holder));
+      blast_.workspaces.push_back(holder.workspace);
+    }
+  }
+
+  void list_contents() {
+    Contents contents = contents_of(session_, blast_.effects);
+    blast_.contents = std::move(contents.objects);
+    append(blast_.gaps, contents.gaps);
+    for (const Content& content : blast_.contents) blast_.workspaces.push_back(content.workspace);
+  }
+
+  template <typename Object>
+  void name_owners(std::vector<Object>& objects) {
+    if (objects.empty()) return;
+    std::vector<Cell> names;
+    names.reserve(objects.size());
+    for (const Object& object : objects) names.push_back(json_array(std::vector{object.workspace, object.address}));
+    const Table owners = session_.look_up(embedded::owners_by_name_sql, {{"objects", json_array(names)}});
+    for (const Row row : owners) read_cell(row["owner"], objects[row.index].owner);
   }
 
   void list_gaps() {
@@ -232,13 +275,29 @@ class Assembly {
 Start start_of(Session& session, const BlastRequest& request) {
   if (request.kind == BlastRequest::Kind::plan) return proposing(session, request);
   if (request.kind == BlastRequest::Kind::change) return changing(session, request);
+  if (request.kind == BlastRequest::Kind::lost) return losing(session, request);
   return request.kind == BlastRequest::Kind::destroy ? destroying(session, request) : replacing(session, request);
+}
+
+// Nothing can be done to a subject that is gone, unless a refresh has only found it lost and the plan creates it again.
+BlastRequest without_gone_subjects(Session& session, BlastRequest request) {
+  std::erase_if(request.subjects, [&](const Subject& subject) {
+    if (!subject.gone) return false;
+    if (request.kind == BlastRequest::Kind::change)
+      throw BlastRefusal(BlastRefusal::gone_object, {subject.gone->value, to_string(subject)});
+    const std::vector<StoredObject> now = objects_of(session, subject.instances);
+    return request.kind != BlastRequest::Kind::lost || now.empty() || now.front().in_state;
+  });
+  return request;
 }
 
 }  // namespace
 
 Blast blast_radius(Session& session, const BlastRequest& request) {
-  const Start start = start_of(session, request);
+  Start start = start_of(session, without_gone_subjects(session, request));
+  for (const Subject& subject : request.subjects) {
+    if (subject.gone) add_gone_subject(session, *subject.gone, start);
+  }
   return Assembly(session, start).run();
 }
 

@@ -25,6 +25,7 @@ struct BlastRequest {
   enum class Kind {
     replace,  // as `terraform plan -replace`
     destroy,  // as `terraform plan -destroy -target`, which also destroys all that depends on the target
+    lost,     // it was deleted outside Terraform, so the next plan creates it again
     change,   // a new known value for each of `arguments`
     plan,     // the changes of `plan`, which is not in the store
   };
@@ -42,13 +43,15 @@ enum class EffectKind {
   destroy,
   dangling,  // it holds the old id, and no plan will mend that
   change,    // of an output or a data source that is a subject
+  create,    // of a subject that is lost, or that a proposed plan adds
+  gone,      // of a subject that is named by an identifier that it no longer has
   // These are only steps on the way, and no answer has them.
   relay,   // it passes the value on: an output, a wide value, or a reader of another workspace
   reread,  // a data source is read again during the plan
   note,    // nothing spreads, but the flow's kind may mean a failure, a limit or a condition to check
 };
 constexpr auto names_of(EffectKind) {
-  return name_list("replace", "update", "read", "delete", "dangling", "change", "relay", "reread", "note");
+  return name_list("replace", "update", "read", "delete", "dangling", "change", "create", "gone", "relay", "reread", "note");
 }
 
 // What happens to one instance, or to an output that is the subject.
@@ -72,10 +75,13 @@ struct Effect {
 
   std::string type;
   std::string cloud_id;
+  std::optional<std::string> owner;
+  bool is_deposed = false;          // it is a deposed object that a proposed plan destroys
+  bool is_lost = false;             // it was deleted outside Terraform
   Action pending;                   // what its workspace's own plan does to it already
   bool is_replaced_anyway = false;  // this change alone would only update it
   bool creates_first = false;
-  bool stateful = false;  // and it is replaced or destroyed
+  bool stateful = false;  // and it is replaced, destroyed or lost
 
   Certainty certainty() const { return certainty_given(doubt); }
   bool loses_object() const { return kind == EffectKind::replace || kind == EffectKind::destroy; }
@@ -114,6 +120,21 @@ struct Failure {
   std::string via_workspace;
   std::string via;  // the object
   bool via_is_destroyed = false;
+  bool until_repaired = false;  // the object is lost, and is found again once it is created
+  std::optional<std::string> owner;
+};
+
+// An object that lies inside one that is deleted. The cloud deletes it too, or refuses, and no plan shows either.
+struct Content {
+  std::string workspace;
+  std::string address;
+  std::string container_workspace;
+  std::string container;
+  Certainty certainty = Certainty::certain;
+  bool stateful = false;
+  std::optional<std::string> cloud_id;
+  std::optional<std::string> owner;
+  TFREACH_COLUMNS(workspace, address, container_workspace, container, certainty, stateful, cloud_id, owner)
 };
 
 // An `action` block that the apply would run.
@@ -140,11 +161,14 @@ struct RecheckedCondition {
 struct Blast {
   std::vector<Effect> effects;  // the subjects too; by workspace, in the order of applying, then by depth
   std::vector<Failure> failures;
+  std::vector<Content> contents;  // by container, those with data first
+  std::vector<Holder> holders;    // of the identifiers of a subject that is lost or gone
   std::vector<InvokedAction> actions;
   std::vector<RecheckedCondition> conditions;
   std::vector<std::pair<std::string, std::string>> unaffected;  // workspace and address
   std::vector<std::string> apply_order;
   std::vector<std::string> subject_workspaces;
+  std::vector<std::string> gone_workspaces;  // of the subjects that are gone
   std::vector<std::string> workspaces;  // all that the answer rests on
   Gaps gaps;
   bool replaces_first_subject = false;  // it is neither an output nor a data source
@@ -158,6 +182,8 @@ struct BlastRefusal : std::exception {
     no_plan_or_state,   // the subject
     no_instances,       // the subject
     destroys_data,      // nothing
+    loses_no_object,    // nothing; only a managed resource can be lost
+    gone_object,        // the identifier, and the address that had it
     not_managed,        // nothing; only a managed resource has arguments to change
     empty_argument,     // nothing
     computed_argument,  // the argument and the type

@@ -15,10 +15,11 @@ bool is_relay(const Arrival& arrival) {
 
 // 0 for what is no action of a plan.
 int gravity_of(const Arrival& arrival) {
+  if (arrival.effect == EffectKind::create) return 5;
   if (arrival.effect == EffectKind::destroy) return 4;
   if (arrival.effect == EffectKind::replace) return 3;
   if (arrival.effect == EffectKind::update || arrival.effect == EffectKind::read) return 2;
-  return is_relay(arrival) && arrival.via == 0 ? 1 : 0;
+  return (is_relay(arrival) || arrival.effect == EffectKind::gone) && arrival.via == 0 ? 1 : 0;
 }
 
 // The graver action wins, and then the better founded, which explains more. Each term outweighs all after it.

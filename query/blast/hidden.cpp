@@ -25,7 +25,8 @@ Frontier frontier_of(const std::vector<Arrival>& arrivals) {
   for (const Arrival& arrival : arrivals) {
     frontier.ids.insert(arrival.id);
     frontier.workspaces.insert(arrival.workspace);
-    const bool goes = arrival.effect == EffectKind::replace || arrival.effect == EffectKind::destroy;
+    const bool goes = arrival.effect == EffectKind::replace || arrival.effect == EffectKind::destroy ||
+ arrival.effect == EffectKind::create || arrival.effect == EffectKind::gone;
     if (goes) frontier.losing.insert(arrival.workspace);
     if (goes || arrival.effect == EffectKind::update) frontier.objects.insert(arrival.id);
     if (arrival.address.starts_with("output.") && arrival.after_apply != AfterApply::same) {

@@ -12,7 +12,7 @@ namespace {
 
 // An event is `before_` or `after_`, and then what Terraform does. A replacement both creates and destroys.
 bool fires(std::string_view event, const Effect& effect) {
-  if (event.ends_with("_create")) return effect.kind == EffectKind::replace;
+  if (event.ends_with("_create")) return effect.kind == EffectKind::replace || effect.is_lost;
   if (event.ends_with("_update")) return effect.kind == EffectKind::update;
   return event.ends_with("_destroy") && effect.loses_object();
 }
@@ -27,7 +27,7 @@ Certainty certainty_after(const Effect& effect, const Arrival& arrival) {
 LifecycleOutcome follow_lifecycles(const std::vector<Arrival>& arrivals, const std::vector<Effect>& effects) {
   std::unordered_map<std::int64_t, const Effect*> planned;
   for (const Effect& effect : effects) {
-    if (effect.kind == EffectKind::update || effect.loses_object()) planned[effect.id] = &effect;
+    if (effect.kind == EffectKind::update || effect.loses_object() || effect.is_lost) planned[effect.id] = &effect;
   }
   LifecycleOutcome outcome;
   std::map<std::tuple<std::string, std::string, std::string, std::string>, Certainty> invoked;

@@ -8,6 +8,7 @@
 #include "query/blast/plan_owners.sql.hpp"
 #include "query/blast/start.hpp"
 #include "schema/attribute_path.hpp"
+#include "schema/conventions.hpp"
 #include "schema/snapshot.hpp"
 
 namespace tfreach::query {
@@ -59,15 +60,22 @@ class PlanReader {
   void add_instance(const Instance& instance) {
     const std::optional<EffectKind> effect = effect_of_action(instance.action());
     const bool is_destroyed = effect == EffectKind::destroy;
-    if (!instance.deposed.empty() && is_destroyed) deposed_.push_back(to_string(instance.address));
+    if (!instance.deposed.empty() && is_destroyed) {
+      deposed_.push_back(to_string(instance.address));
+      add_unstored(instance, EffectKind::destroy);
+    }
     if (!instance.deposed.empty() || instance.address.kind != NodeKind::resource) return;
-    if (instance.action() == Action::create) add_change(instance, 0);
+    if (instance.action() == Action::create) {
+      add_change(instance, 0);
+      add_unstored(instance, EffectKind::create);
+    }
     if (!effect) return;
     auto id = ids_.find(stored_address(instance));
     if (id == ids_.end()) id = ids_.find(to_string(instance.address));
     add_change(instance, id == ids_.end() ? 0 : id->second);
     if (id == ids_.end()) {
       add_gap(Gap::Code::not_in_store, {to_string(instance.address)});
+      add_unstored(instance, *effect);
       return;
     }
     effects_[id->second] = *effect;
@@ -129,6 +137,13 @@ class PlanReader {
     (change.action == Action::create ? change.after : change.before) = instance.attributes;
     if (change.action == Action::update || change.action == Action::replace) change.after = instance.planned;
     start_.changes.push_back(std::move(change));
+  }
+
+  void add_unstored(const Instance& instance, EffectKind kind) {
+    Effect effect{.workspace = start_.workspaces.front(), .address = to_string(instance.address), .kind = kind, .is_subject = true,
+                  .type = instance.address.type, .cloud_id = instance.cloud_id, .is_deposed = !instance.deposed.empty()};
+    effect.stateful = effect.loses_object() && follows(Convention::stateful, effect.type);
+    start_.unstored.push_back(std::move(effect));
   }
 
   void add_gap(Gap::Code code, const std::vector<std::string>& names) {

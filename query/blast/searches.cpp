@@ -117,7 +117,8 @@ std::vector<ObjectChange> predicted_changes(Session& session, const Start& start
                                             const std::vector<Arrival>& arrivals) {
   std::map<std::int64_t, ObjectChange> by_id;
   for (const Arrival& arrival : arrivals) {
-    const bool loses = arrival.effect == EffectKind::replace || arrival.effect == EffectKind::destroy;
+    const bool loses = arrival.effect == EffectKind::replace || arrival.effect == EffectKind::destroy ||
+ arrival.effect == EffectKind::create;
     if ((!loses && arrival.effect != EffectKind::update) || start.proposed == store::workspace_of(arrival.id)) continue;
     ObjectChange& change =
         by_id.try_emplace(arrival.id, ObjectChange{arrival.id, arrival.workspace, arrival.address, "", Action::update})
@@ -342,6 +343,29 @@ class SearchJudge {
 
 BrokenSearches broken_searches(Session& session, const Start& start, const std::vector<Arrival>& arrivals) {
   return SearchJudge(session, start, arrivals).run();
+}
+
+std::vector<Failure> failures_until_repair(Session& session, const Start& start, const std::vector<Arrival>& arrivals) {
+  std::vector<Arrival> deletions;
+  std::set<std::int64_t> lost;
+  std::set<std::pair<std::string, std::string>> deferred;
+  for (const Arrival& arrival : arrivals) {
+    if (arrival.effect == EffectKind::create && lost.insert(arrival.id).second)
+      deletions.emplace_back(arrival).effect = EffectKind::destroy;
+    if (arrival.effect == EffectKind::read && std::ranges::count(start.workspaces, arrival.workspace) > 0)
+      deferred.emplace(arrival.workspace, arrival.address);
+  }
+  if (lost.empty()) return {};
+  BrokenSearches broken = broken_searches(session, start, deletions);
+  // Where the store lacks the search, it still has the link. A list of what was found only gets shorter.
+  for (const Arrival& arrival : arrivals) {
+    const bool finds_lost = arrival.link == LinkKind::lookup && lost.contains(arrival.via);
+    if (finds_lost && !broken.judged.contains(arrival.id) && !arrival.argument.ends_with(']'))
+      broken.failures.push_back({arrival.workspace, arrival.address, FailureReason::missing_object, Certainty::possible});
+  }
+  std::erase_if(broken.failures, [&](const Failure& one) { return deferred.contains({one.workspace, one.address}); });
+  for (Failure& failure : broken.failures) failure.until_repaired = true;
+  return std::move(broken.failures);
 }
 
 }  // namespace tfreach::query

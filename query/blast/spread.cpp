@@ -38,7 +38,7 @@ Cell as_json(const Arrival& arrival) {
 std::vector<Arrival> ignored_but_replaced(const std::vector<Arrival>& arrivals) {
   std::map<std::int64_t, Certainty> replaced;
   for (const Arrival& arrival : arrivals) {
-    if (arrival.effect == EffectKind::replace)
+    if (arrival.effect == EffectKind::replace || arrival.effect == EffectKind::create)
       replaced[arrival.id] = std::max(replaced[arrival.id], arrival.certainty());
   }
   std::vector<Arrival> taken;

@@ -42,6 +42,7 @@ WITH RECURSIVE
   -- The effects that renew an object. A data source that is read again during the plan may give its old values.
   renewal_rule(effect, unknown, doubt) AS (VALUES
     ('replace', 1, NULL),
+    ('create',  1, NULL),
     ('read',    1, NULL),
     ('reread',  0, 'same_value')),
 
@@ -59,6 +60,9 @@ WITH RECURSIVE
     (10, '*',     'unset',      '*',        'unknown',   1, NULL),
     (11, '*',     'empty',      '*',        'unknown',   1, NULL),
     (12, '*',     '*',          '*',        '*',         1, 'same_value')),
+
+  -- Objects that were deleted outside Terraform. Creating one fires no `replace_triggered_by`.
+  lost(id) AS MATERIALIZED (SELECT value ->> 'id' FROM json_each(:arrivals) WHERE value ->> 'effect' = 'create'),
 
   step(event, id,
        path, name, parts,  -- the path, and its pieces as in the table `path`; empty for the whole object
@@ -123,7 +127,7 @@ WITH RECURSIVE
                              iif(iif(unknown, block.on_unknown, block.on_change) IN ('update', 'may_update')
                                  OR argument.name IN ('tags', 'labels'), 'may_update', 'may_replace'))
     WHERE event IN ('changes', 'changes_inside') AND step.id >> 32 IS NOT :proposed
-      AND iif(unknown, NOT needs_known, NOT unknown_only)
+      AND iif(unknown, NOT needs_known, NOT unknown_only) AND NOT (flow.kind = 'trigger' AND step.id IN lost)
       AND (step.path IN ('', flow.attribute) OR step.path IN (
         SELECT read.name || value FROM path AS read, json_each(read.parts) WHERE read.text = flow.attribute))
 

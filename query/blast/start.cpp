@@ -54,17 +54,26 @@ struct ArgumentFact {
   throw BlastRefusal(BlastRefusal::unknown_argument, names);
 }
 
-// What a new known value of one argument does to the object.
-Arrival new_argument_value(Session& session, const StoredObject& object, const std::string& argument) {
+ArgumentFact fact_of(Session& session, const StoredObject& object, const std::string& argument) {
   const std::string path = schema_path(argument);
   const Parameters parameters{{"workspace", store::workspace_of(object.id)},
                               {"type", object.type},
                               {"requirement", object.requirement},
                               {"paths", cell_from(enclosing_paths(path))}};
   const auto facts = rows_as<ArgumentFact>(session.look_up(embedded::fact_sql, parameters));
-  const ArgumentFact fact = facts.empty() ? ArgumentFact() : facts.front();
+  return facts.empty() ? ArgumentFact() : facts.front();
+}
+
+void check_argument(Session& session, const StoredObject& object, const std::string& argument) {
+  const ArgumentFact fact = fact_of(session, object, argument);
   if (fact.role == SchemaRole::computed) throw BlastRefusal(BlastRefusal::computed_argument, {argument, object.type});
   if (fact.is_catalogued && object.catalogue_fits && !fact.path) refuse_argument(session, object, argument);
+}
+
+}  // namespace
+
+Arrival new_value_of(Session& session, const StoredObject& object, const std::string& argument) {
+  const ArgumentFact fact = fact_of(session, object, argument);
   const Response response = fact.on_change.value_or(Response::may_replace);
   const bool replaces = response == Response::replace || response == Response::may_replace;
   const bool always = response == Response::replace || response == Response::update;
@@ -76,8 +85,6 @@ Arrival new_argument_value(Session& session, const StoredObject& object, const s
           .after_apply = AfterApply::differs,
           .side_effects = fact.side_effects};
 }
-
-}  // namespace
 
 std::vector<StoredObject> objects_of(Session& session, const std::vector<std::int64_t>& instances) {
   return rows_as<StoredObject>(session.look_up(embedded::objects_sql, {{"instances", json_array(instances)}}));
@@ -118,7 +125,8 @@ Start changing(Session& session, const BlastRequest& request) {
     const std::string argument = tfreach::to_string(parse_attribute_path(written));
     if (argument.empty()) throw BlastRefusal(BlastRefusal::empty_argument);
     for (const auto& [node, objects] : by_node) {
-      const Arrival arrival = new_argument_value(session, *objects.front(), argument);
+      check_argument(session, *objects.front(), argument);
+      const Arrival arrival = new_value_of(session, *objects.front(), argument);
       may_update = may_update || !is_replaced(arrival) || arrival.doubt;
       for (const StoredObject* object : objects) start.arrivals.emplace_back(arrival).id = object->id;
     }

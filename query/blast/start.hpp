@@ -61,6 +61,10 @@ struct Start {
   std::optional<std::int64_t> proposed;  // the workspace of a proposed plan
   std::vector<ObjectChange> changes;     // all that it does there
   std::vector<ReaderTerm> terms;         // of the look-ups that it has
+  std::vector<Effect> unstored;          // its changes to objects that the store lacks, from which nothing spreads
+  std::vector<GoneId> gone;              // the subjects that are
+  std::vector<HolderId> holders;         // of their identifiers, and those of lost objects
+  std::vector<Failure> failures;         // of look-ups among the holders
   std::vector<std::string> workspaces;
   Gaps gaps;
 };
@@ -68,7 +72,14 @@ struct Start {
 // One for each kind of request.
 Start replacing(Session& session, const BlastRequest& request);
 Start destroying(Session& session, const BlastRequest& request);
+Start losing(Session& session, const BlastRequest& request);
 Start changing(Session& session, const BlastRequest& request);
 Start proposing(Session& session, const BlastRequest& request);
+
+// Adds a subject that is gone already. It starts from the objects that still hold its identifiers.
+void add_gone_subject(Session& session, const GoneId& gone, Start& start);
+
+// What a new known value of an argument that the object is known to have does to it. It has no `id` yet.
+Arrival new_value_of(Session& session, const StoredObject& object, const std::string& argument);
 
 }  // namespace tfreach::query
