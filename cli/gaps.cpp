@@ -156,8 +156,7 @@ GapWords words_for(Gap::Code code) {
     case not_created: return {"", "Not created yet, so the answer is for the time after the pending plan: {}."};
     case pasted_holders:
       return {"", "An identifier of the subject is pasted into {}. That makes no edge, but `tfreach blast` counts it."};
-    case whole_terms_only:
-      return {"", "Only identifiers, names and tags are searched, and none that is sensitive."};
+    case whole_terms_only: return {"", "Only identifiers, names and tags are searched, and none that is sensitive."};
     case unknown_ranges:
       return {"", "The store has no settings of {}, so an address cannot be placed in a subnet there."};
     case gone_subject: return {"", "{}"};

@@ -8,12 +8,12 @@
 #include "query/find/alert.hpp"
 #include "query/find/gone_with.sql.hpp"
 #include "query/find/known_names.sql.hpp"
-#include "query/find/near.hpp"
 #include "query/json.hpp"
 #include "query/links/aliases.sql.hpp"
 #include "query/links/former_owners.sql.hpp"
 #include "query/links/holders.sql.hpp"
 #include "query/links/owners_of.sql.hpp"
+#include "query/near_matches.hpp"
 #include "schema/ascii.hpp"
 #include "schema/attribute_path.hpp"
 #include "schema/conventions.hpp"
@@ -79,8 +79,9 @@ std::vector<std::string> terms_meant(Session& session, const std::string& term) 
 void check_request(const FindRequest& request) {
   const auto is_blank = [](const std::string& text) { return trimmed(text).empty(); };
   if (std::ranges::any_of(request.terms, is_blank) || (request.terms.empty() && is_blank(request.text))) {
-    throw Error(ErrorCode::usage,
-                "TERM is empty. Give an id, an ARN, a name, an IP address or TAG=VALUE, or an alert on standard input.");
+    throw Error(
+        ErrorCode::usage,
+        "TERM is empty. Give an id, an ARN, a name, an IP address or TAG=VALUE, or an alert on standard input.");
   }
   if (request.text.size() > kLongestAlert) {
     throw Error(ErrorCode::limit,

@@ -57,8 +57,8 @@ enum class NearMatch {
   network,    // the same, where no subnet's does
 };
 constexpr auto names_of(NearMatch) {
-  return name_list("case", "prefix", "part", "address", "assumed_role", "bucket_object", "host_name", "within", "subnet",
-                   "network");
+  return name_list("case", "prefix", "part", "address", "assumed_role", "bucket_object", "host_name", "within",
+                   "subnet", "network");
 }
 
 struct Near : Occurrence {

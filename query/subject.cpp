@@ -184,7 +184,8 @@ std::vector<Subject> find_by_gone_identifier(Session& session, std::string_view 
   const SubjectSplit split = splits_of(session, text).back();
   std::vector<Subject> found;
   for (GoneId& gone : last_owners_of(session, std::string(split.rest), split.workspace_id)) {
-    const Table now = session.look_up("SELECT id, node FROM _instance WHERE id = :id AND deposed = ''", {{"id", gone.id}});
+    const Table now =
+        session.look_up("SELECT id, node FROM _instance WHERE id = :id AND deposed = ''", {{"id", gone.id}});
     found.push_back({.kind = Subject::Kind::instance,
                      .workspace = gone.workspace,
                      .workspace_id = store::workspace_of(gone.id),
@@ -197,8 +198,8 @@ std::vector<Subject> find_by_gone_identifier(Session& session, std::string_view 
 }
 
 std::string fate_of(const GoneId& gone) {
-  return fmt::format("{} is gone: {}:{} had it until {}, and {}.", gone.value, gone.workspace, gone.address, gone.gone_at,
-                     gone.replaced_by ? "then got " + *gone.replaced_by : "nothing took its place");
+  return fmt::format("{} is gone: {}:{} had it until {}, and {}.", gone.value, gone.workspace, gone.address,
+                     gone.gone_at, gone.replaced_by ? "then got " + *gone.replaced_by : "nothing took its place");
 }
 
 Subject whole_workspace(Session& session, std::string_view name, std::int64_t id) {

@@ -270,7 +270,8 @@ std::string role_of_session(std::string_view arn) {
 
 std::string_view bucket_of_object(std::string_view object) {
   if (object.starts_with("s3://") || object.starts_with("gs://")) return field(object, '/', 2);
-  const bool is_of_bucket = object.starts_with("arn:") && field(object, ':', 2) == "s3" && field(object, ':', 4).empty();
+  const bool is_of_bucket =
+      object.starts_with("arn:") && field(object, ':', 2) == "s3" && field(object, ':', 4).empty();
   return is_of_bucket && object.find('/') != kNone ? field(field(object, ':', 5), '/', 0) : std::string_view();
 }
 

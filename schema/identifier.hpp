@@ -59,8 +59,8 @@ std::vector<std::string_view> prefixed_ids_in(std::string_view text);
 // `ip-10-0-1-4` and `ec2-203-0-113-7.compute-1.amazonaws.com` are named after an address. Empty for any other text.
 std::string address_in_host_name(std::string_view host);
 
-// `arn:aws:sts::123456789012:assumed-role/deploy/session` is a session of `arn:aws:iam::123456789012:role/deploy`, whose
-// real ARN may have a path before the name. Empty for any other text.
+// `arn:aws:sts::123456789012:assumed-role/deploy/session` is a session of `arn:aws:iam::123456789012:role/deploy`,
+// whose real ARN may have a path before the name. Empty for any other text.
 std::string role_of_session(std::string_view arn);
 
 // The bucket in an S3 object's ARN, or in an `s3://` or `gs://` URL. Empty for any other text.

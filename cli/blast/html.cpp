@@ -30,15 +30,15 @@ Cell page_data(const BlastReport& report) {
                                    {"stateful", effect.stateful},
                                    {"id", printable(effect.cloud_id)},
                                    {"owner", printable(effect.owner.value_or(""))},
-{"via", effect.via},
+                                   {"via", effect.via},
                                    {"reason", printable(reason_of(effect))}}));
   }
   std::vector<std::string> failures;
   failures.reserve(blast.failures.size());
   for (const query::Failure& failure : blast.failures) {
-    failures.push_back(
-        printable((failure.certainty == Certainty::certain ? "The plan fails: " : "The plan may fail: ") +
-                  failure.workspace + ':' + failure.address + ": " + reason_of(failure) + note_on_owner(failure.owner)));
+    failures.push_back(printable(
+        (failure.certainty == Certainty::certain ? "The plan fails: " : "The plan may fail: ") + failure.workspace +
+        ':' + failure.address + ": " + reason_of(failure) + note_on_owner(failure.owner)));
   }
   for (const query::Content& content : blast.contents) failures.push_back(printable("Warning: " + warning_of(content)));
   std::vector<std::string> holders;
@@ -53,7 +53,7 @@ Cell page_data(const BlastReport& report) {
                       {"effects", json_array(effects)},
                       {"failures", json_array(failures)},
                       {"holders", json_array(holders)},
-{"actions", json_array(actions)},
+                      {"actions", json_array(actions)},
                       {"conditions", json_array(table_of(blast.conditions))},
                       {"order", json_array(blast.apply_order)},
                       {"notes", json_array(report.notes)}});

@@ -61,7 +61,8 @@ std::string render_markdown(const BlastReport& report) {
   const std::string closing = closing_of(report);
   const std::string* workspace = nullptr;
   std::size_t left_out = 0;
-  const bool has_owners = std::ranges::any_of(blast.effects, [](const query::Effect& one) { return one.owner.has_value(); });
+  const bool has_owners =
+      std::ranges::any_of(blast.effects, [](const query::Effect& one) { return one.owner.has_value(); });
   for (const query::Effect& effect : blast.effects) {
     if (!report.counts(effect)) continue;
     if (text.size() + closing.size() > kMostMarkdownBytes) {
@@ -70,15 +71,17 @@ std::string render_markdown(const BlastReport& report) {
     }
     if (workspace == nullptr || *workspace != effect.workspace) {
       workspace = &effect.workspace;
-      text +=
-          fmt::format("\n#### {} ({})\n\n| Effect | Instance | Certainty | Why | Caused by |{}\n|---|---|---|---|---|{}\n",
-                      code(*workspace), timing_of(blast, *workspace), has_owners ? " Owner |" : "", has_owners ? "---|" : "");
+      text += fmt::format(
+          "\n#### {} ({})\n\n| Effect | Instance | Certainty | Why | Caused by |{}\n|---|---|---|---|---|{}\n",
+          code(*workspace), timing_of(blast, *workspace), has_owners ? " Owner |" : "", has_owners ? "---|" : "");
     }
     const query::Effect& via = blast.effects[effect.via.value_or(0)];
     text += fmt::format("| `{}` {} | {} | {} | {} | {} |{}\n", symbol_of(effect), enum_name(effect.kind),
                         code(effect.address, true), enum_name(effect.certainty()), code(reason_of(effect), true),
-                        effect.is_subject ? "this plan" : code(via.workspace == *workspace ? via.address : via.workspace + ':' + via.address, true),
- has_owners ? ' ' + code(effect.owner.value_or(""), true) + " |" : "");
+                        effect.is_subject
+                            ? "this plan"
+                            : code(via.workspace == *workspace ? via.address : via.workspace + ':' + via.address, true),
+                        has_owners ? ' ' + code(effect.owner.value_or(""), true) + " |" : "");
   }
   if (left_out > 0)
     text += fmt::format("\n**Left out to fit a comment: {}.** `--format html` has all.\n", counted(left_out, "effect"));

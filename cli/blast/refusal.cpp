@@ -44,7 +44,8 @@ std::string message_of(const BlastRefusal& refusal) {
     case BlastRefusal::destroys_data: return "a data source cannot be destroyed. Name the resource that it reads.";
     case BlastRefusal::loses_no_object: return "--action lost takes a managed resource, and no output or data source.";
     case BlastRefusal::gone_object:
-      return fmt::format("{} is gone, so it has no argument to change. For the current object, give {}.", names[0], names[1]);
+      return fmt::format("{} is gone, so it has no argument to change. For the current object, give {}.", names[0],
+                         names[1]);
     case BlastRefusal::not_managed: return "--attribute takes an argument of a managed resource.";
     case BlastRefusal::empty_argument: return "--attribute takes the name of an argument, such as ami or tags.Name.";
     case BlastRefusal::computed_argument: return of_argument("set by the provider, and is no argument of");

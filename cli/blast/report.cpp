@@ -51,7 +51,8 @@ std::string loss_of(const query::Failure& failure) {
   }
   const std::string object = failure.via_workspace + ':' + failure.via;
   if (terms.empty()) return "the object that it looks up is gone: " + object;
-  const char* fate = failure.until_repaired ? "is lost" : failure.via_is_destroyed                  ? "is destroyed"
+  const char* fate = failure.until_repaired                    ? "is lost"
+                     : failure.via_is_destroyed                ? "is destroyed"
                      : failure.certainty == Certainty::certain ? "will no longer match"
                                                                : "may no longer match";
   return fmt::format("it searches by {}, and {} {}", fmt::join(terms, ", "), object, fate);
@@ -96,7 +97,9 @@ std::string tally_of_contents(const std::vector<query::Content>& contents) {
   const bool is_sure = std::ranges::count(contents, Certainty::possible, &query::Content::certainty) == 0;
   const auto with_data = std::ranges::count(contents, true, &query::Content::stateful);
   return fmt::format("{} inside {} too{}", counted(contents.size(), "object"),
-                     !is_sure ? "may go" : contents.size() == 1 ? "goes" : "go",
+                     !is_sure               ? "may go"
+                     : contents.size() == 1 ? "goes"
+                                            : "go",
                      with_data > 0 ? fmt::format(" ({} with data)", with_data) : "");
 }
 

@@ -11,7 +11,7 @@ namespace tfreach::cli {
 // A blast radius, with the words that every format shares. None of its texts is escaped.
 struct BlastReport {
   query::Blast blast;
-  std::string question;  // `Replacing network:aws_vpc.main`
+  std::string question;     // `Replacing network:aws_vpc.main`
   bool is_of_plan = false;  // so the subjects are its own changes, which are counted too
   bool lists_unaffected = false;
   GapCount gaps;

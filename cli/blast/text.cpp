@@ -50,7 +50,9 @@ std::string render_failures(const std::vector<query::Failure>& failures) {
   std::string text;
   for (const query::Failure& failure : failures) {
     text += paint(Style::red, failure.certainty == Certainty::certain ? "The plan fails: " : "The plan may fail: ") +
-            printable(fmt::format("{}:{}: {}", failure.workspace, failure.address, reason_of(failure)) + note_on_owner(failure.owner)) + '\n';
+            printable(fmt::format("{}:{}: {}", failure.workspace, failure.address, reason_of(failure)) +
+                      note_on_owner(failure.owner)) +
+            '\n';
   }
   return text.empty() ? "" : '\n' + text;
 }
@@ -59,14 +61,17 @@ std::string render_contents(const std::vector<query::Content>& contents) {
   std::string text;
   const query::Content* last = nullptr;
   for (const query::Content& content : contents) {
-    if (last == nullptr || last->container != content.container || last->container_workspace != content.container_workspace) {
-      text += fmt::format("\n{} what lies inside {} is deleted with it, unless the provider refuses. No plan shows this.\n",
-                          paint(Style::red, "Warning:"), printable(content.container_workspace + ':' + content.container));
+    if (last == nullptr || last->container != content.container ||
+        last->container_workspace != content.container_workspace) {
+      text +=
+          fmt::format("\n{} what lies inside {} is deleted with it, unless the provider refuses. No plan shows this.\n",
+                      paint(Style::red, "Warning:"), printable(content.container_workspace + ':' + content.container));
     }
     last = &content;
     text += fmt::format("  {}{}{}{}\n", printable(content.workspace + ':' + content.address),
                         content.certainty == Certainty::certain ? "" : "  possible",
-                        content.stateful ? "  " + paint(Style::red, "LOSES DATA") : "", printable(note_on_owner(content.owner)));
+                        content.stateful ? "  " + paint(Style::red, "LOSES DATA") : "",
+                        printable(note_on_owner(content.owner)));
   }
   return text;
 }

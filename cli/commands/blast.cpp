@@ -52,7 +52,9 @@ std::string question_of(const BlastRequest& request, const query::Blast& blast) 
   if (request.kind == BlastRequest::Kind::plan) return "Applying this plan to " + blast.subject_workspaces.front();
   const query::Subject& first = request.subjects.front();
   const std::string named =
-      (first.gone ? first.gone->value : first.address.empty() ? "all of " + first.workspace : to_string(first)) +
+      (first.gone              ? first.gone->value
+       : first.address.empty() ? "all of " + first.workspace
+                               : to_string(first)) +
       (request.subjects.size() > 1 ? fmt::format(" and {} more", request.subjects.size() - 1) : "");
   if (request.kind == BlastRequest::Kind::change)
     return fmt::format("Changing {} of {}", fmt::join(request.arguments, ", "), named);
@@ -62,7 +64,8 @@ std::string question_of(const BlastRequest& request, const query::Blast& blast) 
 }
 
 std::set<std::string> gates_of(const Invocation& invocation) {
-  const std::vector<std::string> known{"replace", "update", "read", "delete", "create", "dangling", "stateful", "failure", "gap"};
+  const std::vector<std::string> known{"replace",  "update",   "read",    "delete", "create",
+                                       "dangling", "stateful", "failure", "gap"};
   std::set<std::string> gates;
   for (const std::string& list : invocation.texts("--fail-on")) {
     for (std::size_t from = 0, to = 0; to != std::string::npos; from = to + 1) {
@@ -114,7 +117,8 @@ Stream stream_of_effects(const std::shared_ptr<const BlastReport>& report, bool 
                    effect.kind == query::EffectKind::replace ? symbol_of(effect) : Cell(),
                    effect.stateful,
                    text_or_null(effect.cloud_id),
-                   effect.pending, effect.owner};
+                   effect.pending,
+                   effect.owner};
             return true;
           }};
 }
@@ -133,7 +137,9 @@ void add_parts(Answer& answer, const std::shared_ptr<const BlastReport>& report,
   answer.add("conditions", table_of(blast.conditions)).add("apply_order", query::json_array(blast.apply_order));
   answer.add("actions", table_of(blast.actions));
   answer.add("contents", table_of(blast.contents));
-  answer.add("holders", table_of(blast.holders).select({"workspace", "address", "attribute", "value", "deposed", "action", "pasted", "owner"}));
+  answer.add("holders",
+             table_of(blast.holders)
+                 .select({"workspace", "address", "attribute", "value", "deposed", "action", "pasted", "owner"}));
   answer.add("unaffected_count", blast.unaffected.size());
   if (!report->lists_unaffected) return;
   query::Table unaffected{{"workspace", "address"}};
@@ -183,7 +189,8 @@ Answer run_blast(Invocation& invocation) {
   if (!stopped.empty()) answer.notes.push_back(fmt::format("--fail-on: found {}.", fmt::join(stopped, ", ")));
   const bool has_effects =
       std::any_of(blast.effects.begin(), blast.effects.end(), [](auto& effect) { return !effect.is_subject; });
-  answer.findings = gates.empty() ? has_effects || !blast.failures.empty() || !blast.contents.empty() : !stopped.empty();
+  answer.findings =
+      gates.empty() ? has_effects || !blast.failures.empty() || !blast.contents.empty() : !stopped.empty();
   answer.failed = !stopped.empty() && !invocation.flag("--detailed-exitcode");
   if (plan && plan->errored && !gates.empty()) {
     answer.notes.emplace_back("--fail-on: a plan that failed cannot pass. Mend it, and plan again.");
@@ -206,7 +213,8 @@ Command blast_command() {
           "Gives what `terraform plan -replace` would print, and then what the next plan of each other workspace "
           "would. An effect is certain only where both the flow of the value and the provider's behaviour are "
           "known, and possible elsewhere.\n\n"
-          "-/+ and +/- replace, ~ updates, <= defers a read, - destroys, + creates, x is gone already, and ! marks a dangling id, which no "
+          "-/+ and +/- replace, ~ updates, <= defers a read, - destroys, + creates, x is gone already, and ! marks a "
+          "dangling id, which no "
           "plan will mend.",
       .examples = {"tfreach blast network:aws_vpc.main",
                    "tfreach blast subnet-12cdd279303b48bac --format html > blast.html",
@@ -219,7 +227,8 @@ Command blast_command() {
       .options =
           {{"--action",
             "ACTION",
-            "What is done to the subjects; destroy is `plan -destroy -target`, and lost is a deletion outside Terraform",
+            "What is done to the subjects; destroy is `plan -destroy -target`, and lost is a deletion outside "
+            "Terraform",
             {"replace", "destroy", "lost"}},
            {"--attribute", "NAME", "Give this argument a new value instead; may be repeated"},
            {"--plan", "FILE", "Start from the changes in this plan JSON, which is not stored"},

@@ -41,7 +41,11 @@ query::Table rows_of_all(const query::Found& found, std::vector<Row> FoundTerm::
 query::Table terms_table(const query::Found& found) {
   query::Table terms{{"term", "match", "near_left_out"}};
   for (const FoundTerm& one : found.terms)
-    terms.rows.push_back({one.term, one.is_exact() ? "exact" : one.is_unmatched() ? "none" : "near", one.near_left_out});
+    terms.rows.push_back({one.term,
+                          one.is_exact()       ? "exact"
+                          : one.is_unmatched() ? "none"
+                                               : "near",
+                          one.near_left_out});
   return terms;
 }
 
@@ -57,9 +61,9 @@ Answer answer_to(query::Session& session, const query::FindRequest& request) {
   answer.add("owners", rows_of_all(found, &FoundTerm::owners)).add("holders", rows_of_all(found, &FoundTerm::holders));
   answer.add("former_owners", rows_of_all(found, &FoundTerm::former_owners));
   answer.add("near", rows_of_all(found, &FoundTerm::near));
-  answer.csv = join_sections(answer).select({"section", "workspace", "address", "attribute", "value", "deposed", "action",
-                                             "in_state", "pasted", "last_seen_at", "gone_at", "replaced_by", "owner",
-                                             "term", "match"});
+  answer.csv = join_sections(answer).select({"section", "workspace", "address", "attribute", "value", "deposed",
+                                             "action", "in_state", "pasted", "last_seen_at", "gone_at", "replaced_by",
+                                             "owner", "term", "match"});
   answer.add("terms", terms_table(found));
 
   const GapCount gaps = add_coverage(answer, session, answer.csv->texts("workspace"), found.gaps);

@@ -49,19 +49,20 @@ Answer answer_to(query::Session& session, const query::ShowRequest& request) {
   const query::Description found = query::show(session, request);
   const query::Table former = table_of(found.former_owners);
   const query::Table holders = table_of(found.holders);
-  const Sections sections{{"nodes", table_of(found.nodes)},
-                          {"instances", table_of(found.instances)},
-                          {"changes", table_of(found.changes)},
-                          {"arguments", table_of(found.arguments)},
-                          {"attributes", table_of(found.attributes)},
-                          {"dependencies", table_of(found.dependencies)},
-                          {"dependents", table_of(found.dependents)},
-                          {"links", table_of(found.links)},
-                          {"conditions", table_of(found.conditions)},
-                          {"moves", table_of(found.moves)},
-                          {"differing_arguments", table_of(found.differing_arguments)},
-{"gone", former.select({"attribute", "value", "last_seen_at", "gone_at", "replaced_by"})},
-                          {"still_held_by", holders.select({"workspace", "address", "attribute", "value", "action", "pasted", "owner"})}};
+  const Sections sections{
+      {"nodes", table_of(found.nodes)},
+      {"instances", table_of(found.instances)},
+      {"changes", table_of(found.changes)},
+      {"arguments", table_of(found.arguments)},
+      {"attributes", table_of(found.attributes)},
+      {"dependencies", table_of(found.dependencies)},
+      {"dependents", table_of(found.dependents)},
+      {"links", table_of(found.links)},
+      {"conditions", table_of(found.conditions)},
+      {"moves", table_of(found.moves)},
+      {"differing_arguments", table_of(found.differing_arguments)},
+      {"gone", former.select({"attribute", "value", "last_seen_at", "gone_at", "replaced_by"})},
+      {"still_held_by", holders.select({"workspace", "address", "attribute", "value", "action", "pasted", "owner"})}};
   Answer answer;
   answer.add("workspace", query::Cell(found.subject.workspace)).add("address", query::Cell(found.subject.address));
   for (const auto& [name, table] : sections) answer.add(name, table);

@@ -84,8 +84,8 @@ void add_section(TermReport& report, const std::string& title, const std::vector
   Section& section = report.sections.emplace_back(Section{title});
   for (const Row& row : rows) {
     const bool is_plain = row.value == report.term || row.value == row.address;
-    section.places.push_back(
-        {row.workspace + ':' + row.address, is_plain ? row.attribute : row.attribute + " = " + row.value, remarks_on(row)});
+    section.places.push_back({row.workspace + ':' + row.address,
+                              is_plain ? row.attribute : row.attribute + " = " + row.value, remarks_on(row)});
   }
 }
 
@@ -113,8 +113,10 @@ std::vector<TermReport> reports_on(const query::Found& found, GapCount gaps) {
   for (const FoundTerm& one : found.terms) {
     if (one.is_unmatched()) continue;
     std::vector<std::string> places;
-    for (const query::Owner& owner : one.owners) places.push_back(owner.workspace + ':' + owner.address + owner.deposed.value_or(""));
-    for (const query::Holder& holder : one.holders) places.push_back(holder.workspace + ':' + holder.address + ' ' + holder.attribute);
+    for (const query::Owner& owner : one.owners)
+      places.push_back(owner.workspace + ':' + owner.address + owner.deposed.value_or(""));
+    for (const query::Holder& holder : one.holders)
+      places.push_back(holder.workspace + ':' + holder.address + ' ' + holder.attribute);
     const bool is_comparable = !one.owners.empty() && one.former_owners.empty();
     const std::string& first = is_comparable ? first_with.try_emplace(places, one.term).first->second : one.term;
     reports.push_back(first == one.term ? report_on(one, gaps) : TermReport{one.term, first});
@@ -137,7 +139,8 @@ std::string tally_of(const query::Found& found) {
 
 // The term is escaped already.
 std::string no_match(const std::string& term, GapCount gaps) {
-  return gaps.unless_any(fmt::format("Nothing in the store manages or holds {}.", term), "who manages or holds " + term);
+  return gaps.unless_any(fmt::format("Nothing in the store manages or holds {}.", term),
+                         "who manages or holds " + term);
 }
 
 std::string no_terms(GapCount gaps) {
@@ -215,7 +218,8 @@ std::string render_found_as_markdown(const query::Found& found, GapCount gaps, c
       text += part;
     }
   }
-  if (left_out > 0) text += fmt::format("\n**Left out to fit a comment: {}.** `--json` has all.\n", counted(left_out, "term"));
+  if (left_out > 0)
+    text += fmt::format("\n**Left out to fit a comment: {}.** `--json` has all.\n", counted(left_out, "term"));
   return text + closing;
 }
 

@@ -51,7 +51,8 @@ enum class EffectKind {
   note,    // nothing spreads, but the flow's kind may mean a failure, a limit or a condition to check
 };
 constexpr auto names_of(EffectKind) {
-  return name_list("replace", "update", "read", "delete", "dangling", "change", "create", "gone", "relay", "reread", "note");
+  return name_list("replace", "update", "read", "delete", "dangling", "change", "create", "gone", "relay", "reread",
+                   "note");
 }
 
 // What happens to one instance, or to an output that is the subject.
@@ -169,7 +170,7 @@ struct Blast {
   std::vector<std::string> apply_order;
   std::vector<std::string> subject_workspaces;
   std::vector<std::string> gone_workspaces;  // of the subjects that are gone
-  std::vector<std::string> workspaces;  // all that the answer rests on
+  std::vector<std::string> workspaces;       // all that the answer rests on
   Gaps gaps;
   bool replaces_first_subject = false;  // it is neither an output nor a data source
 };

@@ -30,7 +30,8 @@ struct ContainerRule {
   bool is_setting = false;
 
   bool is_for(const std::string& type) const {
-    return std::ranges::any_of(types, [&](const std::string& one) { return fnmatch(one.c_str(), type.c_str(), 0) == 0; });
+    return std::ranges::any_of(types,
+                               [&](const std::string& one) { return fnmatch(one.c_str(), type.c_str(), 0) == 0; });
   }
 };
 
@@ -168,6 +169,8 @@ class ContentSearch {
 
 }  // namespace
 
-Contents contents_of(Session& session, const std::vector<Effect>& effects) { return ContentSearch(session).run(effects); }
+Contents contents_of(Session& session, const std::vector<Effect>& effects) {
+  return ContentSearch(session).run(effects);
+}
 
 }  // namespace tfreach::query

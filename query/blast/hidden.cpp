@@ -26,7 +26,7 @@ Frontier frontier_of(const std::vector<Arrival>& arrivals) {
     frontier.ids.insert(arrival.id);
     frontier.workspaces.insert(arrival.workspace);
     const bool goes = arrival.effect == EffectKind::replace || arrival.effect == EffectKind::destroy ||
- arrival.effect == EffectKind::create || arrival.effect == EffectKind::gone;
+                      arrival.effect == EffectKind::create || arrival.effect == EffectKind::gone;
     if (goes) frontier.losing.insert(arrival.workspace);
     if (goes || arrival.effect == EffectKind::update) frontier.objects.insert(arrival.id);
     if (arrival.address.starts_with("output.") && arrival.after_apply != AfterApply::same) {

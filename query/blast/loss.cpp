@@ -56,7 +56,8 @@ Start losing(Session& session, const BlastRequest& request) {
 }
 
 void add_gone_subject(Session& session, const GoneId& gone, Start& start) {
-  if (std::ranges::any_of(start.gone, [&](const GoneId& one) { return one.id == gone.id && one.valid_to == gone.valid_to; }))
+  if (std::ranges::any_of(start.gone,
+                          [&](const GoneId& one) { return one.id == gone.id && one.valid_to == gone.valid_to; }))
     return;
   start.gone.push_back(gone);
   start.arrivals.push_back({.id = gone.id, .effect = EffectKind::gone, .after_apply = AfterApply::gone});

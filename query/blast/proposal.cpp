@@ -140,8 +140,13 @@ class PlanReader {
   }
 
   void add_unstored(const Instance& instance, EffectKind kind) {
-    Effect effect{.workspace = start_.workspaces.front(), .address = to_string(instance.address), .kind = kind, .is_subject = true,
-                  .type = instance.address.type, .cloud_id = instance.cloud_id, .is_deposed = !instance.deposed.empty()};
+    Effect effect{.workspace = start_.workspaces.front(),
+                  .address = to_string(instance.address),
+                  .kind = kind,
+                  .is_subject = true,
+                  .type = instance.address.type,
+                  .cloud_id = instance.cloud_id,
+                  .is_deposed = !instance.deposed.empty()};
     effect.stateful = effect.loses_object() && follows(Convention::stateful, effect.type);
     start_.unstored.push_back(std::move(effect));
   }

@@ -118,7 +118,7 @@ std::vector<ObjectChange> predicted_changes(Session& session, const Start& start
   std::map<std::int64_t, ObjectChange> by_id;
   for (const Arrival& arrival : arrivals) {
     const bool loses = arrival.effect == EffectKind::replace || arrival.effect == EffectKind::destroy ||
- arrival.effect == EffectKind::create;
+                       arrival.effect == EffectKind::create;
     if ((!loses && arrival.effect != EffectKind::update) || start.proposed == store::workspace_of(arrival.id)) continue;
     ObjectChange& change =
         by_id.try_emplace(arrival.id, ObjectChange{arrival.id, arrival.workspace, arrival.address, "", Action::update})
@@ -361,7 +361,8 @@ std::vector<Failure> failures_until_repair(Session& session, const Start& start,
   for (const Arrival& arrival : arrivals) {
     const bool finds_lost = arrival.link == LinkKind::lookup && lost.contains(arrival.via);
     if (finds_lost && !broken.judged.contains(arrival.id) && !arrival.argument.ends_with(']'))
-      broken.failures.push_back({arrival.workspace, arrival.address, FailureReason::missing_object, Certainty::possible});
+      broken.failures.push_back(
+          {arrival.workspace, arrival.address, FailureReason::missing_object, Certainty::possible});
   }
   std::erase_if(broken.failures, [&](const Failure& one) { return deferred.contains({one.workspace, one.address}); });
   for (Failure& failure : broken.failures) failure.until_repaired = true;

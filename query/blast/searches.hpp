@@ -18,7 +18,8 @@ struct BrokenSearches {
 // The look-ups that find nothing once the start's changes, and those that the arrivals predict, are applied.
 BrokenSearches broken_searches(Session& session, const Start& start, const std::vector<Arrival>& arrivals);
 
-// The look-ups that find nothing while an object is lost. One that the repairing plan puts off until apply does not fail.
+// The look-ups that find nothing while an object is lost. One that the repairing plan puts off until apply does not
+// fail.
 std::vector<Failure> failures_until_repair(Session& session, const Start& start, const std::vector<Arrival>& arrivals);
 
 }  // namespace tfreach::query

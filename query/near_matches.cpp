@@ -1,4 +1,4 @@
-#include "query/find/near.hpp"
+#include "query/near_matches.hpp"
 
 #include <algorithm>
 
