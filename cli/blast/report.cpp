@@ -170,7 +170,7 @@ std::string warning_of(const query::Content& content) {
 
 std::string holding_of(const query::Holder& holder) {
   const std::string remarks = remarks_on(holder);
-  return fmt::format("{}:{} {}{}", holder.workspace, holder.address, holder.attribute,
+  return fmt::format("{}:{}  {}{}", holder.workspace, holder.address, holder.attribute,
                      remarks.empty() ? "" : " (" + remarks + ')');
 }
 

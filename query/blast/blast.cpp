@@ -241,7 +241,12 @@ class Assembly {
     Contents contents = contents_of(session_, blast_.effects);
     blast_.contents = std::move(contents.objects);
     append(blast_.gaps, contents.gaps);
-    for (const Content& content : blast_.contents) blast_.workspaces.push_back(content.workspace);
+    std::set<std::pair<std::string, std::string>> inside;
+    for (const Content& content : blast_.contents) {
+      blast_.workspaces.push_back(content.workspace);
+      inside.emplace(content.workspace, content.address);
+    }
+    std::erase_if(blast_.unaffected, [&](const auto& instance) { return inside.contains(instance); });
   }
 
   template <typename Object>

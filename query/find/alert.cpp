@@ -95,7 +95,7 @@ class AlertReader {
                                (is_link && shape == Shape::host) ||
                                (shape == Shape::none && shape_of(in_lower_case(identifier)) == Shape::host);
       add(identifier, is_everyday ? Kind::name : Kind::identifier);
-      is_whole = is_whole || identifier == token;
+      is_whole = is_whole || identifier == token || shape_of(token) == Shape::host;
     }
     return is_whole || is_link;
   }

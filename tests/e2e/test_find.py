@@ -118,7 +118,7 @@ def test_the_dead_security_group_shows_on_the_next_night(tfreach, examples):
     assert found["former_owners"] == [{
         "workspace": "network", "address": "aws_security_group.bastion", "attribute": "id", "value": BASTION,
         "last_seen_at": "2026-01-01T00:00:00Z", "gone_at": "2026-01-02T00:00:00Z",
-        "replaced_by": "sg-96753fdc67daf9b9e"}]
+        "replaced_by": "sg-96753fdc67daf9b9e", "owner": None, "term": BASTION}]
     # The old subnet is held too, but by references, which the pending plans follow.
     assert findings(tfreach) == [("dangling-id", "app", SSH)]
     message = tfreach.json("lint", "--rule", "dangling-id")["findings"][0]["message"]

@@ -104,5 +104,22 @@ TEST(Identifier, IsPickedOutOfText) {
   for (const auto& [text, identifiers] : cases) EXPECT_EQ(embedded_identifiers(text), identifiers) << text;
 }
 
+TEST(Identifier, IsFoundInsideAToken) {
+  using Found = std::vector<std::string_view>;
+  EXPECT_EQ(tokens_of("(a-b), \"c.d\"."), (Found{"a-b", "c.d"}));
+  EXPECT_EQ(identifiers_within("source:10.0.1.4:443"), Found{"10.0.1.4"});
+  EXPECT_EQ(identifiers_within("HighCPU-i-0123456789abcdef0_a"), Found{"i-0123456789abcdef0"});
+  EXPECT_EQ(identifiers_within("topic:arn:aws:sns:eu-west-2:1:a"), Found{"arn:aws:sns:eu-west-2:1:a"});
+  EXPECT_EQ(identifiers_within("12:30:01"), Found{});
+}
+
+TEST(Identifier, LiesInARangeByItsLeadingBits) {
+  EXPECT_TRUE(range_has("10.0.16.0/20", "10.0.31.255"));
+  EXPECT_FALSE(range_has("10.0.16.0/20", "10.0.32.0"));
+  EXPECT_TRUE(range_has("2001:db8:0:100::/56", "2001:db8:0:1ff::1"));
+  EXPECT_FALSE(range_has("2001:db8:0:100::/56", "2001:db8:0:200::1"));
+  for (const char* range : {"10.0.0.0", "10.0.0.0/33", "::/0", ""}) EXPECT_FALSE(range_has(range, "10.0.0.0")) << range;
+}
+
 }  // namespace
 }  // namespace tfreach
