@@ -97,7 +97,8 @@ std::string GapCount::unless_any(std::string_view proven, std::string_view quest
 GapCount add_coverage(Answer& answer, query::Session& session, const std::vector<std::string>& workspaces, Gaps gaps) {
   const query::Coverage coverage = query::coverage_of(session, workspaces);
   if (coverage.workspaces_in_store == 0) gaps.push_back({Gap::Code::empty_store});
-  for (const std::string& fate : session.gone_subjects()) gaps.push_back({Gap::Code::gone_subject, "", {fate}, "", fate});
+  for (const std::string& fate : session.gone_subjects())
+    gaps.push_back({Gap::Code::gone_subject, "", {fate}, "", fate});
   drop_repeats(gaps);
   const Gaps hiding = only(gaps, [](const Gap& gap) { return !gap.is_remark(); });
   answer.context.emplace_back("coverage",

@@ -30,7 +30,8 @@ query::Table informative(const query::Table& table, const query::Subject& subjec
 
 std::string render_sections(const query::Subject& subject, Sections sections) {
   // What became of an id that is gone comes before the object that has its address now.
-  std::ranges::stable_partition(sections, [](const auto& one) { return one.first == "gone" || one.first == "still_held_by"; });
+  std::stable_partition(sections.begin(), sections.end(),
+                        [](const auto& one) { return one.first == "gone" || one.first == "still_held_by"; });
   std::string text = paint(Style::bold, printable(to_string(subject))) + '\n';
   for (const auto& [name, table] : sections) {
     if (table.empty()) continue;

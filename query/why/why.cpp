@@ -235,7 +235,12 @@ void find_roots(std::vector<ExplainedChange>& changes) {
 
 // A missing flow or link can make a change look like a root cause.
 Gaps gaps_of(Session& session, const Explanation& explanation) {
-  Gaps gaps = gaps_in(session, topic::kPending, workspaces_of(explanation.subject));
+  std::vector<std::string> asked = workspaces_of(explanation.subject);
+  if (explanation.subject && explanation.subject->gone) {
+    for (const HolderId& holder : holders_of(session, explanation.subject->gone->identifiers))
+      asked.push_back(holder.workspace);
+  }
+  Gaps gaps = gaps_in(session, topic::kPending, asked);
   std::set<std::string> explained;
   std::set<std::string> reading;
   for (const ExplainedChange& change : explanation.changes) {
