@@ -29,6 +29,12 @@ SELECT id, kind, type, module, origin, file, line, cycle, iif(kind = 'resource' 
        iif(kind = 'resource' AND file IS NULL, NULL, prevent_destroy) AS prevent_destroy, NULL AS requirement, valid_to, valid_from
 FROM main.node_history;
 
+CREATE TEMP VIEW module_call_history AS
+SELECT 0 AS id, NULL AS source, NULL AS version, NULL AS version_constraint, NULL AS file, NULL AS line,
+       0 AS valid_to, 0 AS valid_from WHERE 0;
+
+CREATE TEMP VIEW output_history AS SELECT 0 AS id, 0 AS sensitive, 0 AS valid_to, 0 AS valid_from WHERE 0;
+
 CREATE TEMP VIEW setting_history AS SELECT 0 AS instance, '' AS deposed, '' AS settings, 0 AS valid_to, 0 AS valid_from WHERE 0;
 
 CREATE TEMP VIEW drifted_path_history AS
@@ -45,7 +51,8 @@ SELECT 0 AS reader, '' AS argument, '' AS value, '' AS attribute, '' AS object, 
 
 CREATE TEMP VIEW switch_history AS SELECT 0 AS instance, '' AS argument, 0 AS is_on, 0 AS valid_to, 0 AS valid_from WHERE 0;
 
-CREATE TEMP VIEW export_history AS SELECT *, NULL AS arguments_checked, NULL AS arguments_reproduced, NULL AS kept
+CREATE TEMP VIEW export_history AS SELECT *, NULL AS arguments_checked, NULL AS arguments_reproduced, NULL AS kept,
+       NULL AS required_version
 FROM main.export_history;
 
 CREATE TEMP VIEW differing_argument_history AS SELECT 0 AS instance, '' AS path, 0 AS valid_to, 0 AS valid_from WHERE 0;

@@ -33,7 +33,7 @@ void fill_export(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   rows.add({ids.workspace, or_null(snapshot.terraform_version), json_strings(inputs), or_null(snapshot.backend),
             or_null(snapshot.lineage), snapshot.serial ? Field(*snapshot.serial) : Field(), snapshot.errored,
             snapshot.complete, checks ? Field(checks->checked) : Field(), checks ? Field(checks->reproduced) : Field(),
-            snapshot.kept});
+            snapshot.kept, or_null(snapshot.required_version)});
 }
 
 void fill_root(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
@@ -66,6 +66,19 @@ void fill_arguments(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   for (const Argument& argument : snapshot.arguments) {
     rows.add({ids.nodes.at(argument.node), argument.name, kOrdinal, or_null(argument.expression),
               or_null(argument.place.file), or_null(argument.place.line)});
+  }
+}
+
+void fill_module_calls(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  for (const ModuleCall& call : snapshot.module_calls) {
+    rows.add({call.node ? ids.nodes.at(*call.node) : ids.workspace, or_null(call.source), or_null(call.version),
+              or_null(call.constraint), or_null(call.place.file), or_null(call.place.line)});
+  }
+}
+
+void fill_outputs(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  for (NodeId id{}; id < snapshot.nodes.size(); ++id) {
+    if (const std::optional<bool>& sensitive = snapshot.nodes[id].sensitive) rows.add({ids.nodes[id], *sensitive});
   }
 }
 
@@ -273,7 +286,7 @@ const std::vector<HistoryTable>& history_tables() {
       {"export_history",
        {"id"},
        {"terraform_version", "inputs", "backend", "lineage", "serial", "errored", "complete", "arguments_checked",
-        "arguments_reproduced", "kept"},
+        "arguments_reproduced", "kept", "required_version"},
        fill_export},
       {"root_history",
        {"id"},
@@ -299,6 +312,13 @@ const std::vector<HistoryTable>& history_tables() {
        fill_arguments,
        !kDescribesState,
        {"expression", "file"}},
+      {"module_call_history",
+       {"id"},
+       {"source", "version", "version_constraint", "file", "line"},
+       fill_module_calls,
+       !kDescribesState,
+       {"source", "file"}},
+      {"output_history", {"id"}, {"sensitive"}, fill_outputs},
       {"edge_history", {"dependent", "dependency"}, {"explicit", "implicit"}, fill_edges},
       {"label_history",
        {"dependent", "dependency", "ordinal"},

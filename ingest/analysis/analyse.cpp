@@ -9,6 +9,7 @@
 #include "ingest/analysis/providers/requirements.hpp"
 #include "ingest/analysis/secrets/excerpt.hpp"
 #include "ingest/analysis/secrets/expression_texts.hpp"
+#include "ingest/analysis/secrets/module_sources.hpp"
 #include "ingest/analysis/secrets/scrub.hpp"
 
 namespace tfreach::ingest {
@@ -27,12 +28,23 @@ struct Findings {
   std::vector<Switch> switches;
 };
 
+// A checkout may be ahead of its state, and a mark in either counts.
+std::optional<bool> is_sensitive_output(const Block& output, const Workspace& workspace) {
+  const auto recorded = workspace.outputs.find(output.address.name);
+  const bool is_recorded = recorded != workspace.outputs.end();
+  if (!is_recorded && output.declaration == nullptr) return std::nullopt;
+  return (is_recorded && recorded->second.sensitive) ||
+         (output.declaration != nullptr && output.declaration->sensitive);
+}
+
 void add_blocks(Snapshot& snapshot, const Workspace& workspace, const DeclaredGraph& graph) {
   const std::vector<int> cycles = number_cycles(graph.digraph());
   for (NodeId id{}; id < workspace.blocks.size(); ++id) {
     const Block& block = workspace.blocks[id];
     Node& node = snapshot.nodes.emplace_back(Node{block.address, block.origin, {}, cycles[id]});
     if (block.address.kind != NodeKind::resource) node.create_before_destroy = node.prevent_destroy = false;
+    if (block.address.kind == NodeKind::output && block.address.module.empty())
+      node.sensitive = is_sensitive_output(block, workspace);
     if (block.declaration == nullptr) continue;
     node.place = block.declaration->place;
     if (const auto& source = block.declaration->source) {
@@ -61,6 +73,7 @@ Snapshot snapshot_of(const Workspace& workspace, const Secrets& secrets, Finding
   for (NodeId id{}; id < snapshot.nodes.size(); ++id) snapshot.nodes[id].requirement = found.requirements.of_blocks[id];
   for (const NodeId node : found.flow.protected_nodes) snapshot.nodes[node].prevent_destroy = true;
   snapshot.arguments = write_arguments(workspace, secrets);
+  snapshot.module_calls = write_module_calls(workspace);
   snapshot.edges = found.graph.edges();
   snapshot.edges.insert(snapshot.edges.end(), found.flow.edges.begin(), found.flow.edges.end());
   snapshot.instances.reserve(workspace.instances.size());

@@ -96,6 +96,7 @@ void InputDigest::add(const ModuleTree& tree) {
   for (const CalledModule& module : tree.modules) {
     add(fmt::format("module {} with {} files", module.location.key, module.source->files().size()));
     add(module.location.directory);
+    for (const auto& [call, version] : module.installed_versions) add(fmt::format("{} at {}", call, version));
     for (const SourceFile& file : module.source->files()) {
       add(file.name);
       add(file.text);

@@ -183,6 +183,7 @@ class InputReader {
     for (const RecordedInstance& instance : workspace_.instances) sources.insert(instance.provider);
     sources.erase("");
     for (const std::string_view one : sources) provider_entry(workspace_.providers, one);
+    add_implied_providers(workspace_);
   }
 
   void keep(const std::optional<Source>& read) {

@@ -14,13 +14,13 @@ UsedProvider& provider_entry(std::vector<UsedProvider>& providers, std::string_v
   return place != providers.end() && place->source == name ? *place : *providers.insert(place, {name});
 }
 
-void constrain(UsedProvider& provider, std::string_view constraint) {
+void constrain(std::string& all, std::string_view constraint) {
   while (!constraint.empty()) {
     std::string_view term = take_field(constraint, ',');
     term.remove_prefix(std::min(term.find_first_not_of(' '), term.size()));
     term = term.substr(0, term.find_last_not_of(' ') + 1);
-    const bool is_new = (", " + provider.constraint + ",").find(", " + std::string(term) + ",") == std::string::npos;
-    if (is_new && !term.empty()) provider.constraint.append(provider.constraint.empty() ? "" : ", ").append(term);
+    const bool is_new = (", " + all + ",").find(", " + std::string(term) + ",") == std::string::npos;
+    if (is_new && !term.empty()) all.append(all.empty() ? "" : ", ").append(term);
   }
 }
 

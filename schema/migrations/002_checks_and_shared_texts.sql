@@ -115,6 +115,26 @@ SELECT node, name, ordinal, (SELECT id FROM shared_text WHERE text = expression)
 FROM old;
 DROP TABLE old;
 
+-- A ModuleCall.
+CREATE TABLE module_call_history (
+  id                 INTEGER NOT NULL,  -- its node; workspace id << 32 for a Terragrunt unit's own source
+  source             INTEGER,           -- shared
+  version            TEXT,
+  version_constraint TEXT,
+  file               INTEGER,           -- shared
+  line               INTEGER,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
+  PRIMARY KEY (id, valid_to)
+) WITHOUT ROWID;
+
+-- Each root output of which an input says whether it is sensitive.
+CREATE TABLE output_history (
+  id        INTEGER NOT NULL,
+  sensitive INTEGER NOT NULL,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
+  PRIMARY KEY (id, valid_to)
+) WITHOUT ROWID;
+
 ALTER TABLE label_history RENAME TO old;
 CREATE TABLE label_history (
   dependent   INTEGER NOT NULL,
@@ -187,6 +207,7 @@ CREATE INDEX attribute_by_value ON attribute_history (value) WHERE role <> 'valu
 -- Which values the ingest kept. NULL for a capture of format 1, which did not say.
 ALTER TABLE export_history ADD COLUMN kept TEXT  -- Kept
   CHECK (kept = 'identifiers' OR kept = 'settings' OR kept = 'values');
+ALTER TABLE export_history ADD COLUMN required_version TEXT;
 
 -- An instance's settings, as one JSON object in the shape of the state. Instances that are set up alike share the text.
 CREATE TABLE setting_history (

@@ -18,7 +18,12 @@ CREATE TEMP VIEW workspaces (  -- Each workspace, as its latest export gave it.
   revision,           -- the commit that was checked out at the latest ingest
   backend_config,     -- a JSON array of the files for -backend-config, relative to the root
   var_files,          -- the same for -var-file
-  cli_workspace       -- the one that `terraform workspace select` chooses, where that is known
+  cli_workspace,      -- the one that `terraform workspace select` chooses, where that is known
+  required_version,   -- the constraints of all its modules on the version of Terraform
+  terraform_major,    -- these three are numbers, to compare
+  terraform_minor,
+  terraform_patch,
+  terraform_version_key  -- a text that sorts as versions do
 ) AS
 SELECT workspace.name,
        (SELECT replace(strftime('%Y-%m-%dT%H:%M:%fZ', max(captured_at) / 1000.0, 'unixepoch'), '.000Z', 'Z')
@@ -27,7 +32,11 @@ SELECT workspace.name,
        arguments_checked, arguments_reproduced, root, owner, repository,
        (SELECT revision FROM capture WHERE capture.workspace = workspace.id AND captured_at <= (SELECT time FROM _horizon)
         ORDER BY captured_at DESC LIMIT 1),
-       backend_config, var_files, cli_workspace
+       backend_config, var_files, cli_workspace, required_version,
+       (SELECT major FROM _version WHERE version = terraform_version),
+       (SELECT minor FROM _version WHERE version = terraform_version),
+       (SELECT patch FROM _version WHERE version = terraform_version),
+       (SELECT key FROM _version WHERE version = terraform_version)
 FROM workspace CROSS JOIN _export AS export ON export.id = workspace.id << 32
 LEFT JOIN _root ON _root.id = export.id;
 

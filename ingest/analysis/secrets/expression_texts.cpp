@@ -9,6 +9,7 @@
 #include "ingest/analysis/secrets/error_messages.hpp"
 #include "ingest/analysis/secrets/free_text.hpp"
 #include "ingest/analysis/secrets/masking.hpp"
+#include "ingest/analysis/secrets/module_sources.hpp"
 #include "ingest/language/hcl/lookup.hpp"
 #include "ingest/workspace/traversal.hpp"
 #include "schema/attribute_path.hpp"
@@ -20,18 +21,6 @@ namespace {
 
 using hcl::Expr;
 using hcl::ExprKind;
-
-// A module's source address without the user, password and query that a URL may carry.
-std::string without_credentials(std::string_view source) {
-  std::string text(source.substr(0, source.find('?')));
-  const std::size_t scheme = text.find("://");
-  const std::size_t host = scheme == std::string::npos ? 0 : scheme + 3;
-  // A password may itself hold a slash or an at sign.
-  const std::size_t user_end = text.rfind('@');
-  const bool has_user = user_end != std::string::npos && user_end >= host && !text.starts_with('.');
-  if (has_user && text.substr(host, user_end - host) != "git") text.erase(host, user_end + 1 - host);
-  return text;
-}
 
 // Whether the argument, or a nested block that it stands in, is named for a secret. A provisioner's `connection` is.
 bool has_secret_name(const BlockArgument& argument) {

@@ -61,6 +61,12 @@ bool is_key(std::string_view part, bool in_webhook) {
   return in_webhook && part.size() >= kShortestWebhookKey && (part.size() > kLongestPathWord || !is_plain(part));
 }
 
+// `ref=` and a git commit's hash, which only looks like a key.
+bool names_commit(std::string_view parameter) {
+  return parameter.starts_with("ref=") &&
+         value_of_parameter(parameter).find_first_not_of("0123456789abcdef") == kAbsent;
+}
+
 bool has_public_path(const Url& url) {
   return follows(Convention::public_path, url.host) ||
          shape_of("https://" + std::string(url.whole)) == Shape::resource_path;
@@ -98,6 +104,7 @@ std::vector<std::string_view> credentials_of(const Url& url) {
   }
   for (const std::string_view parameter : url.parameters) {
     const std::string_view value = value_of_parameter(parameter);
+    if (names_commit(parameter)) continue;
     const std::string words = words_of(parameter.substr(0, parameter.size() - value.size()));
     const bool is_named = is_listed(" key code auth hash ", last_word(words)) && value.size() >= kShortestWebhookKey;
     if (is_named || is_key(value, in_webhook)) found.push_back(value);

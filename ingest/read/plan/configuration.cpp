@@ -6,6 +6,7 @@
 #include <set>
 
 #include "ingest/read/plan/expressions.hpp"
+#include "ingest/workspace/module_versions.hpp"
 #include "ingest/workspace/providers.hpp"
 #include "schema/error.hpp"
 
@@ -101,6 +102,8 @@ class ConfigurationReader {
     for (const auto& [name, call] : body["module_calls"].members()) {
       const Address address{.kind = NodeKind::module, .name = std::string(name)};
       declare(address, call, module).add_block(call["expressions"], "", LabelKind::reference);
+      module.declarations.back().module_source =
+          written_source(call["source"].text(), call["version_constraint"].text());
       ModulePath inner = path;
       inner.push_back({address.name});
       if (call["module"].is_object())

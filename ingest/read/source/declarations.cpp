@@ -5,6 +5,7 @@
 
 #include "ingest/language/hcl/lookup.hpp"
 #include "ingest/read/source/constants.hpp"
+#include "ingest/workspace/module_versions.hpp"
 #include "ingest/workspace/traversal.hpp"
 
 namespace tfreach::ingest {
@@ -133,6 +134,9 @@ class Declarer {
     }
     for (const auto& block : definition_.lifecycle.blocks)
       read_lifecycle(*block.syntax, scope_of(block.file, "lifecycle"));
+    if (kind_ == NodeKind::module)
+      declaration_.module_source =
+          written_source(definition_.body.literal("source"), definition_.body.literal("version"));
     declaration_.source = std::make_shared<const BlockSource>(std::move(source_));
     return std::move(declaration_);
   }

@@ -10,6 +10,7 @@
 #include "ingest/read/source/constants.hpp"
 #include "ingest/read/source/module_files.hpp"
 #include "ingest/read/source/parse_file.hpp"
+#include "ingest/workspace/providers.hpp"
 #include "ingest/workspace/traversal.hpp"
 #include "schema/quoting.hpp"
 #include "schema/requirement.hpp"
@@ -112,6 +113,10 @@ Address ModuleDefinitions::provider(std::string_view local_name, std::string_vie
 }
 
 void ModuleDefinitions::read_settings(const hcl::Block& block, const SourceFile& file) {
+  if (const hcl::ExprPtr constraint = hcl::find_attribute(block.body, "required_version")) {
+    if (is_override_file(file.name)) required_version.clear();
+    constrain(required_version, hcl::literal_text(constraint.get()));
+  }
   for (const hcl::Block& setting : block.body.blocks) {
     if (setting.type == "cloud" || (setting.type == "backend" && !setting.labels.empty())) backend = {&setting, &file};
     if (setting.type != "required_providers") continue;

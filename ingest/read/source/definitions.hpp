@@ -68,6 +68,7 @@ class ModuleDefinitions {
   std::vector<WrittenRefactoring> refactorings;
   std::vector<SourceError> skipped;  // one for each block that could not be read, and was left out
   std::optional<Written<hcl::Block>> backend;
+  std::string required_version;                                         // of Terraform
   std::map<std::string, UsedProvider, std::less<>> required_providers;  // by the name that this module knows each by
 
  private:

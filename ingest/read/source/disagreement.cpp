@@ -9,6 +9,8 @@
 #include <tuple>
 #include <utility>
 
+#include "schema/requirement.hpp"
+
 namespace tfreach::ingest {
 namespace {
 
@@ -114,6 +116,15 @@ std::optional<std::string> compare_constants(const BlockSource& source, const De
   return std::nullopt;
 }
 
+// OpenTofu lets variables into a call's source and version, which only its plan then spells out.
+ModuleSource follow_plan(const ModuleSource& written, const ModuleSource& planned) {
+  const bool is_same = written.source == planned.source &&
+                       (written.version.empty() || Requirement{"", planned.constraint}.admits(written.version));
+  if (planned.source.empty()) return written;
+  if (!is_same) return planned;
+  return {written.source, written.version.empty() ? planned.version : written.version, planned.constraint};
+}
+
 }  // namespace
 
 std::vector<std::string> defer_to_plan(Module& module, const Module& planned) {
@@ -135,13 +146,15 @@ std::vector<std::string> defer_to_plan(Module& module, const Module& planned) {
       report(declaration, "it is only in the source");
       continue;
     }
+    if (const auto& call = match.mapped()->module_source; call && declaration.module_source)
+      declaration.module_source = follow_plan(*declaration.module_source, *call);
     std::optional<std::string> difference = compare_references(declaration, *match.mapped());
     if (!difference) difference = compare_constants(*declaration.source, *match.mapped());
     if (!difference) continue;
     report(declaration, *difference + ". Answers follow the plan, without this block's lifecycle and dynamic blocks");
-    const Place written_at = declaration.place;
-    declaration = *match.mapped();
-    declaration.place = written_at;
+    const Declaration written = std::exchange(declaration, *match.mapped());
+    declaration.place = written.place;
+    declaration.module_source = written.module_source;
   }
   for (const auto& [address, declaration] : unmatched) {
     report(*declaration, "it is only in the plan");

@@ -11,6 +11,8 @@
 #include "ingest/language/hcl/json_value.hpp"
 #include "ingest/language/hcl/lookup.hpp"
 #include "ingest/language/hcl/parser.hpp"
+#include "ingest/workspace/module_versions.hpp"
+#include "schema/requirement.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -77,11 +79,6 @@ Manifest parse_manifest(const std::string& name, std::string_view text) {
 
 bool is_local_source(std::string_view source) { return source.starts_with("./") || source.starts_with("../"); }
 
-std::string_view revision_of(std::string_view source) {
-  const std::size_t at = std::min(source.find("?ref="), source.find("&ref="));
-  return at == std::string_view::npos ? std::string_view() : source.substr(at + 1, source.find('&', at + 1) - at - 1);
-}
-
 // Whether the call has changed since `terraform init`. Terraform respells remote sources, so only some changes show.
 bool is_stale(const ManifestRecord& record, const WrittenCall& call) {
   const std::string source = with_slashes(call.source);
@@ -90,12 +87,20 @@ bool is_stale(const ManifestRecord& record, const WrittenCall& call) {
   if (is_local_source(source)) {
     return (fs::path(source) / "").lexically_normal() != (fs::path(record.source) / "").lexically_normal();
   }
-  const std::string_view version =
-      call.version.substr(std::min(call.version.find_first_not_of("= v"), call.version.size()));
-  const bool is_exact = version.find_first_not_of("0123456789.") == std::string_view::npos &&
-                        std::count(version.begin(), version.end(), '.') == 2;
-  const std::string_view installed = std::string_view(record.version).substr(0, record.version.find('+'));
-  return (is_exact && !installed.empty() && version != installed) || revision_of(source) != revision_of(record.source);
+  const auto without_build = [](std::string_view version) { return version.substr(0, version.find('+')); };
+  const std::string_view pinned = without_build(pinned_version(call.version));
+  return (!pinned.empty() && !record.version.empty() && pinned != without_build(record.version)) ||
+         source_parameter(source, "ref") != source_parameter(record.source, "ref");
+}
+
+// The manifest has a registry's address with its host in front.
+std::string version_in(const Manifest& manifest, const std::string& key, const WrittenCall& call) {
+  const auto found = manifest.find(key);
+  if (found == manifest.end()) return "";
+  const ManifestRecord& record = found->second;
+  const bool fits = record.source.ends_with(call.source) && !is_stale(record, call) &&
+                    Requirement{"", call.version}.admits(record.version);
+  return fits ? record.version : "";
 }
 
 class DirectoryFiles : public ModuleFiles {
@@ -123,6 +128,10 @@ class DirectoryFiles : public ModuleFiles {
     const fs::path real = fs::canonical(real_root_ / written, error);
     if (!error && fs::is_directory(real, error)) return real.lexically_relative(real_root_).generic_string();
     return is_installed ? std::optional(record->second.directory) : std::nullopt;
+  }
+
+  std::string installed_version(const std::string& key, const WrittenCall& call) override {
+    return version_in(manifest(), key, call);
   }
 
   std::vector<SourceFile> read(const ModuleLocation& module) override {
@@ -187,6 +196,10 @@ class SavedPlanFiles : public ModuleFiles {
                                     const WrittenCall& /*call*/) override {
     const auto record = manifest_.find(key);
     return record == manifest_.end() ? std::nullopt : std::optional(record->second.directory);
+  }
+
+  std::string installed_version(const std::string& key, const WrittenCall& call) override {
+    return version_in(manifest_, key, call);
   }
 
   std::vector<SourceFile> read(const ModuleLocation& module) override {

@@ -35,6 +35,9 @@ class ModuleFiles {
   virtual std::optional<std::string> locate(const std::string& key, const ModuleLocation& caller,
                                             const WrittenCall& call) = 0;
 
+  // The release of a registry's module that is installed for a call. Empty if none is, or it does not fit the call.
+  virtual std::string installed_version(const std::string& key, const WrittenCall& call) = 0;
+
   // The module's configuration files in name order, not yet parsed. Throws a SourceError.
   virtual std::vector<SourceFile> read(const ModuleLocation& module) = 0;
 };

@@ -81,8 +81,10 @@ class TreeLoader {
     if (module.path.size() > kMaxModuleDepth) {
       fail(call, fmt::format("modules are nested past the limit of {} levels", kMaxModuleDepth));
     }
-    const auto found = files_.locate(module.location.key, parent.location,
-                                     {call.body.literal("source"), call.body.literal("version")});
+    const WrittenCall written{call.body.literal("source"), call.body.literal("version")};
+    if (std::string version = files_.installed_version(module.location.key, written); !version.empty())
+      tree_.modules[caller].installed_versions.emplace(call.address.name, std::move(version));
+    const auto found = files_.locate(module.location.key, parent.location, written);
     if (found) {
       module.location.directory = *found;
       refuse_recursion(module);

@@ -16,7 +16,8 @@ struct CalledModule {
   ModuleLocation location;
   std::shared_ptr<const ModuleDefinitions> source;
   std::size_t parent = 0;
-  const Definition* call = nullptr;  // in the parent; null for the root
+  const Definition* call = nullptr;                       // in the parent; null for the root
+  std::map<std::string, std::string> installed_versions;  // of the registry's modules that it calls, by the call's name
 };
 
 struct ModuleTree {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <set>
 #include <utility>
 
 #include "ingest/language/hcl/lookup.hpp"
@@ -11,6 +12,19 @@
 #include "ingest/workspace/providers.hpp"
 
 namespace tfreach::ingest {
+
+void add_implied_providers(Workspace& workspace) {
+  std::set<std::string_view> types;
+  for (const Module& module : workspace.configuration.modules) {
+    for (const Declaration& block : module.declarations) {
+      if (block.provider) types.insert(block.provider->type);
+      if (block.address.kind == NodeKind::provider) types.insert(block.address.type);
+    }
+  }
+  for (const UsedProvider& named : workspace.providers)
+    types.erase(std::string_view(named.source).substr(named.source.rfind('/') + 1));
+  for (const std::string_view type : types) provider_entry(workspace.providers, type);
+}
 
 std::string load_lock_file(const SourceInput& input) {
   if (input.saved_plan != nullptr && !input.saved_plan->lock_file.empty()) return input.saved_plan->lock_file;
@@ -39,6 +53,7 @@ void read_lock_file(std::string text, Workspace& workspace) {
 
 void read_provider_constraints(const ModuleTree& tree, Workspace& workspace) {
   for (const CalledModule& module : tree.modules) {
+    constrain(workspace.required_version, module.source->required_version);
     const auto& required = module.source->required_providers;
     for (const auto& [name, provider] : required) {
       constrain(provider_entry(workspace.providers, provider.source), provider.constraint);

@@ -59,6 +59,9 @@ class Merger {
       if (kind == NodeKind::provider && providers_.is_passed(definition.address, index)) continue;
       Declaration& declaration = module.declarations.emplace_back(declare(definition));
       if (is_resource_kind(kind)) declaration.provider = providers_.provider_of(definition, index);
+      const auto& installed = tree_.modules[index].installed_versions;
+      if (declaration.module_source && installed.contains(definition.address.name))
+        declaration.module_source->version = installed.at(definition.address.name);
     }
     for (const auto& written : source.refactorings) module.refactorings.push_back(written.refactoring);
     if (const auto planned = planned_.find(module.path); planned != planned_.end()) {

@@ -12,6 +12,7 @@
 #include "ingest/language/operators.hpp"
 #include "ingest/language/text/paths.hpp"
 #include "ingest/read/source/constants.hpp"
+#include "ingest/workspace/module_versions.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -191,6 +192,9 @@ SourceInput UnitInput::with_module(SourceInput input) const {
 void UnitInput::fill(Workspace& workspace, const SourceInput& source) {
   if (!fault_.empty() && source.is_only_input) throw SourceError(fault_);
   if (!fault_.empty()) return workspace.warn("source-error", "the Terragrunt configuration was not used: " + fault_);
+  if (const auto& [value, place] = config_.source; !value.is(Value::Kind::null))
+    workspace.unit_source = {written_source(value.is(Value::Kind::string) ? value.text() : "", ""), std::nullopt,
+                             place};
   if (source.module_files) workspace.data_files = copy_.value().data_files(workspace.data_files);
   if (source.module_files && source.saved_plan == nullptr)
     warn_of_problems("module-not-installed", module_faults_, workspace);

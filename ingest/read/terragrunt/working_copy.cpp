@@ -42,6 +42,14 @@ class WorkingModules : public ModuleFiles {
     return std::nullopt;
   }
 
+  std::string installed_version(const std::string& key, const WrittenCall& call) override {
+    for (const std::string& directory : installed_in_) {
+      if (std::string version = by_directory_.at(directory)->installed_version(key, call); !version.empty())
+        return version;
+    }
+    return "";
+  }
+
   std::vector<SourceFile> read(const ModuleLocation& module) override {
     if (module_.empty()) return {};
     std::map<std::string, SourceFile> by_name;
