@@ -8,7 +8,8 @@
 namespace tfreach::ingest {
 
 std::string source_parameter(std::string_view source, std::string_view name) {
-  take_field(source, '?');
+  const std::size_t query = source.rfind('?');  // a password may hold one too
+  source = query == std::string_view::npos ? "" : source.substr(query + 1);
   while (!source.empty()) {
     std::string_view value = take_field(source, '&');
     if (take_field(value, '=') != name) continue;

@@ -125,6 +125,7 @@ def test_the_last_night_again_changes_nothing(tfreach, release, examples):
     tfreach.ingest(examples / "estate-next-night", "--at", "2020-03-03T02:00:00Z")
     # These gain what 1.0.0 did not have: the versions of providers, the counts of checked arguments, and search terms.
     gaining = ("provider_history", "observation_history", "node_history", "export_history", "search_term_history")
+    gaining += ("module_call_history", "output_history")
     # These lose nothing, and gain the keys and flows by which a variable or a reader without a state could be linked.
     linking = ("producer_key_history", "consumer_key_history", "state_reader_history", "flow_history")
     for view in ("nodes", "flows", "links", "unresolved_links"):

@@ -33,8 +33,8 @@ TEST(ExpressionTexts, KeepIdentifiersByDefaultAndAllButSecretsWithValues) {
       {resource, R"(depends_on = [a_b.d["k"]])", R"([a_b.d["k"]])", R"([a_b.d["k"]])"},
       {R"(provider "a")", R"(name = "ab")", R"("***")", R"("***")"},
       {R"(variable "bucket_name")", R"(default = "ab")", R"("ab")", R"("ab")"},
-      {R"(module "m")", R"(source = "git::https://me:ab@example.com/m?ref=1")", R"("git::https://example.com/m")",
-       R"("git::https://example.com/m")"},
+      {R"(module "m")", R"(source = "git::https://me:ab@example.com/m?ref=1")", R"("git::https://example.com/m?ref=1")",
+       R"("git::https://example.com/m?ref=1")"},
   };
   for (const Case& one : cases) {
     const Workspace workspace = test::TestWorkspace{one.header + " {\n" + one.body + "\n}"}.read();
