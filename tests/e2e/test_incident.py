@@ -169,7 +169,8 @@ def test_a_lost_object_is_repaired_as_terraform_plans(tfreach, applied):
     # A refresh that finds nothing takes the object out of the state, as this does.
     workspace.terraform("state", "rm", "terraform_data.lost")
     changes = json.loads((workspace.export() / "plan.json").read_text())["resource_changes"]
-    planned = {one["address"]: "+".join(one["change"]["actions"]).replace("delete+create", "replace") for one in changes}
+    planned = {one["address"]: "+".join(one["change"]["actions"]).replace("delete+create", "replace")
+               for one in changes}
     assert dict(columns(answer["subjects"] + answer["effects"], "address", "effect")) == {
         address: action for address, action in planned.items() if action != "no-op"}
     assert (len(answer["effects"]), answer["failures"]) == (3, [])
