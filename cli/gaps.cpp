@@ -58,9 +58,9 @@ GapWords words_for(Gap::Code code) {
               "The store does not show what {} searches by, so this change may leave it with nothing to find. Ingest "
               "that workspace with its source."};
     case unknown_contents:
-      return {"no-settings",
-              "The store has no settings of {}, so more may lie inside what is deleted. Ingest again, without "
-              "--no-settings."};
+      return {"unknown-contents",
+              "The store does not keep which project or namespace some objects of {} are in, so more may lie inside "
+              "what is deleted. Ingest with --values."};
     case blast_needs_source:
       return {"no-source",
               "Without the source of {}, a replace_triggered_by or a much transformed value can be missed, and "

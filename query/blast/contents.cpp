@@ -14,6 +14,7 @@
 #include "schema/catalogue/by_hand/containers.tsv.hpp"
 #include "schema/conventions.hpp"
 #include "schema/identifier.hpp"
+#include "schema/kept.hpp"
 #include "schema/tsv.hpp"
 
 namespace tfreach::query {
@@ -27,7 +28,7 @@ struct ContainerRule {
   std::string member_attribute;
   bool is_path = false;
   bool is_local = false;
-  bool is_setting = false;
+  std::optional<Kept> needs;  // for the member's attribute to be stored
 
   bool is_for(const std::string& type) const {
     return std::ranges::any_of(types,
@@ -45,7 +46,7 @@ std::vector<ContainerRule> read_container_rules() {
   for (const auto& [number, fields] : read_tsv(embedded::containers_tsv)) {
     if (fields.size() != 6) throw std::logic_error("containers.tsv: cannot read line " + std::to_string(number));
     rules.push_back({list(fields[0]), std::string(fields[1]), list(fields[2]), std::string(fields[3]),
-                     fields[4] == "under", fields[5] == "local", fields[4] == "setting"});
+                     fields[4] == "under", fields[5] == "local", parse_enum<Kept>(fields[4])});
   }
   return rules;
 }
@@ -123,7 +124,7 @@ class ContentSearch {
     // What all the names begin with keeps most other objects from being read.
     const std::string& first = containers.begin()->first;
     const std::string common(first.begin(), std::ranges::mismatch(first, containers.rbegin()->first).in1);
-    const Parameters members{{"types", json_array(rule.member_types)}, {"is_setting", rule.is_setting}};
+    const Parameters members{{"types", json_array(rule.member_types)}, {"needs", rule.needs}};
     for (const Placed& member : placed(members, rule.member_attribute, common)) {
       if (member.value.empty()) {
         unknown_.insert(member.workspace);

@@ -1,5 +1,5 @@
 -- The managed objects of the :types whose :attribute has the :text in it, in any letter case; or else the :instances.
--- An object has a row with no `value` if it may have that attribute, and the store kept no settings to tell.
+-- An object has a row with no `value` if it may have that attribute, and the store kept less than it :needs to tell.
 WITH object AS (
   SELECT instance.* FROM json_each(:instances) CROSS JOIN _instance AS instance ON instance.id = value
   UNION ALL
@@ -14,4 +14,5 @@ valued AS (
 SELECT valued.id, workspace, address, node.type, cloud_id, value
 FROM valued CROSS JOIN _named AS named ON named.id = valued.id CROSS JOIN _node AS node ON node.id = valued.node
 WHERE instr(lower(value), :text)
-   OR value IS NULL AND :is_setting AND coalesce((SELECT kept FROM _export WHERE id = valued.id >> 32 << 32), 'identifiers') = 'identifiers';
+   OR value IS NULL AND :needs NOT NULL
+      AND coalesce((SELECT kept FROM _export WHERE id = valued.id >> 32 << 32), '') NOT IN ('values', :needs);

@@ -219,6 +219,15 @@ def test_projects_and_namespaces_are_containers(tfreach, write):
         ("google_compute_disk.in",), ("google_storage_bucket.in",)]
 
 
+def test_contents_that_the_store_cannot_place_are_a_gap(tfreach, write):
+    manifest = resource("kubernetes_manifest.a", manifest={"metadata": {"namespace": "shop"}})
+    for flags, contents, gaps in ([], 0, 1), (["--values"], 1, 0):
+        ingest(tfreach, write, *flags, one=state(resource("kubernetes_namespace.shop", id="shop"), manifest))
+        answer = tfreach.json("blast", "kubernetes_namespace.shop")
+        codes = [gap["code"] for gap in answer["coverage"]["gaps"]]
+        assert (len(answer["contents"]), codes.count("unknown-contents")) == (contents, gaps)
+
+
 def test_a_headline_and_fail_on_count_the_plan_itself(tfreach, write):
     tfreach.ingest(write({"plan.json": plan("a", "b", "c")}, "one"))
     proposed = write({"plan.json": plan(change("a", ["delete", "create"]), "b", "c", change("d", ["create"]),
