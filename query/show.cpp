@@ -10,6 +10,7 @@
 #include "query/show/neighbours.sql.hpp"
 #include "query/show/objects.sql.hpp"
 #include "query/show/planned_changes.sql.hpp"
+#include "query/show/settings.sql.hpp"
 
 namespace tfreach::query {
 
@@ -32,6 +33,7 @@ Description show(Session& session, const ShowRequest& request) {
   fill(found.arguments, embedded::arguments_sql);
   fill(found.differing_arguments, embedded::differing_arguments_sql);
   fill(found.attributes, embedded::attributes_sql);
+  fill(found.settings, embedded::settings_sql);
   fill(found.dependencies, embedded::neighbours_sql, true);
   fill(found.dependents, embedded::neighbours_sql, false);
   fill(found.links, embedded::linked_sql);

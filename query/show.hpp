@@ -56,6 +56,10 @@ struct Description {
     Text address, deposed;
     TFREACH_COLUMNS(address, deposed, path, value, role)
   };
+  struct Setting {
+    Text address, deposed, path, value;
+    TFREACH_COLUMNS(address, deposed, path, value)
+  };
   struct Neighbour : Placed {
     Text workspace, address, argument, reference;
     LabelKind kind{};
@@ -86,6 +90,7 @@ struct Description {
   std::vector<Argument> arguments;
   std::vector<DifferingArgument> differing_arguments;
   std::vector<Attribute> attributes;
+  std::vector<Setting> settings;
   std::vector<Neighbour> dependencies, dependents;
   std::vector<Link> links;
   std::vector<Condition> conditions;

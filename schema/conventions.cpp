@@ -11,6 +11,7 @@
 #include "schema/catalogue/by_hand/resource_types.tsv.hpp"
 #include "schema/catalogue/by_hand/searches.tsv.hpp"
 #include "schema/catalogue/by_hand/secrets.tsv.hpp"
+#include "schema/catalogue/by_hand/settings.tsv.hpp"
 #include "schema/tsv.hpp"
 
 namespace tfreach {
@@ -35,7 +36,7 @@ struct ListedName {
 auto read_conventions() {
   std::array<std::vector<ListedName>, names_of(Convention{}).size()> listed;
   for (const auto file : {embedded::resource_types_tsv, embedded::attributes_tsv, embedded::identifiers_tsv,
-                          embedded::secrets_tsv, embedded::searches_tsv}) {
+                          embedded::secrets_tsv, embedded::searches_tsv, embedded::settings_tsv}) {
     for (const auto& [number, fields] : read_tsv(file)) {
       const auto convention = parse_enum<Convention>(fields[0]);
       if (!convention || fields.size() < 2 || fields.size() > 3) {

@@ -57,6 +57,16 @@ enum class Convention {
   takes_latest,
   usually_searched,
   always_searched,
+  // settings.tsv
+  generic_payload,
+  text_payload,
+  volatile_value,
+  own_tags,
+  account_attribute,
+  region_attribute,
+  account_argument,
+  region_argument,
+  global_type,
 };
 constexpr auto names_of(Convention) {
   return name_list("finds_no_object", "digest_id", "generated_secret", "stateful", "generator", "identity", "own",
@@ -65,7 +75,9 @@ constexpr auto names_of(Convention) {
                    "name_prefix", "usually_read", "data_result", "trigger_value", "resource_path", "top_level_domain",
                    "service_domain", "service_account", "generated_name", "placeholder", "secret_payload", "clear_kind",
                    "not_a_secret", "scope", "region", "webhook_host", "webhook_segment", "public_path", "searchable",
-                   "takes_latest", "usually_searched", "always_searched");
+                   "takes_latest", "usually_searched", "always_searched", "generic_payload", "text_payload",
+                   "volatile_value", "own_tags", "account_attribute", "region_attribute", "account_argument",
+                   "region_argument", "global_type");
 }
 
 // Whether the name is listed under the convention: for every resource type, or for this one.

@@ -316,4 +316,19 @@ std::string_view account_of(std::string_view value, Shape shape) {
   return value.starts_with("/subscriptions/") ? field(value, '/', 2) : field(google_path(value), '/', 1);
 }
 
+std::string_view location_of(std::string_view value, Shape shape) {
+  if (shape == Shape::arn) return field(value, ':', 3);
+  const std::string_view kind = field(google_path(value), '/', 2);
+  return kind == "regions" || kind == "zones" || kind == "locations" ? field(google_path(value), '/', 3) : "";
+}
+
+bool is_address_range(std::string_view value) {
+  const std::size_t slash = value.find('/');
+  if (slash >= INET6_ADDRSTRLEN || value.size() > slash + 4 || !consists_of(value.substr(slash + 1), is_digit))
+    return false;
+  std::array<unsigned char, 16> bytes{};
+  const int family = value.find(':') != kNone ? AF_INET6 : AF_INET;
+  return inet_pton(family, std::string(value.substr(0, slash)).c_str(), bytes.data()) == 1;
+}
+
 }  // namespace tfreach

@@ -78,4 +78,10 @@ std::string in_lower_case(std::string_view text);
 // The AWS account, Google project or Azure subscription that an identifier names; empty if it names none.
 std::string_view account_of(std::string_view value, Shape shape);
 
+// The region or zone that an ARN or a Google path names; empty if it names none.
+std::string_view location_of(std::string_view value, Shape shape);
+
+// `10.0.0.0/16`, `::/0`.
+bool is_address_range(std::string_view value);
+
 }  // namespace tfreach

@@ -66,6 +66,8 @@ struct Instance : RecordedInstance {
   std::vector<Attribute> attributes;
   std::vector<Attribute> planned;  // the same after an update or a replacement, as far as it is known; not stored
   std::string settings;            // a JSON object in the shape of the state; empty where settings are not kept
+  std::string naming_settings;     // the same, of the members that hold identifiers, which `settings` leaves out
+  std::string tags;                // a JSON object, with the default ones; empty where there can be none
   std::vector<DriftedPath> drifted;
 };
 

@@ -145,6 +145,15 @@ void fill_settings(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   }
 }
 
+void fill_resources(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  for (InstanceId id{}; id < snapshot.instances.size(); ++id) {
+    const Instance& one = snapshot.instances[id];
+    if (one.account.empty() && one.region.empty() && one.tags.empty() && one.naming_settings.empty()) continue;
+    rows.add({ids.instances[id], or_null(one.account), or_null(one.region), or_null(one.tags),
+              or_null(one.naming_settings)});
+  }
+}
+
 void fill_drifted_paths(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   for (InstanceId id{}; id < snapshot.instances.size(); ++id) {
     for (const DriftedPath& drift : snapshot.instances[id].drifted) {
@@ -336,6 +345,12 @@ const std::vector<HistoryTable>& history_tables() {
       {"change_history", {"id", "path"}, {"unknown", "forces_replacement"}, fill_changes},
       {"attribute_history", {"instance", "deposed", "path", "value"}, {"role"}, fill_attributes, kDescribesState},
       {"setting_history", {"instance", "deposed"}, {"settings"}, fill_settings, kDescribesState, {"settings"}},
+      {"resource_history",
+       {"instance"},
+       {"account", "region", "tags", "naming_settings"},
+       fill_resources,
+       kDescribesState,
+       {"account", "region", "tags"}},
       {"drifted_path_history", {"instance", "path"}, {"old_value", "new_value"}, fill_drifted_paths},
       {"flow_history",
        {"producer", "attribute", "consumer", "argument", "kind"},

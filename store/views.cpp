@@ -1,10 +1,11 @@
 #include "store/views.hpp"
 
 #include <SQLiteCpp/Database.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 
+#include "schema/conventions.hpp"
 #include "schema/format_1.sql.hpp"
 #include "schema/views.hpp"
 #include "store/migration.hpp"
@@ -52,6 +53,8 @@ std::string temporary_views(int format, std::optional<Timestamp> at) {
     script += fmt::format("CREATE TEMP VIEW {} AS SELECT {} FROM {} WHERE {};\n", table.view(),
                           readable_columns(table, format), table.name, is_true);
   }
+  script += fmt::format("CREATE TEMP VIEW _stateful_type AS SELECT value AS type FROM json_each('[\"{}\"]');\n",
+                        fmt::join(names_under(Convention::stateful), "\",\""));
   for (const std::string_view file : embedded::views) script += file;
   return script;
 }

@@ -9,6 +9,7 @@
 #include "cli/terminal.hpp"
 #include "ingest/driver/driver.hpp"
 #include "query/json.hpp"
+#include "schema/error.hpp"
 #include "schema/parallel.hpp"
 
 namespace tfreach::cli {
@@ -16,6 +17,12 @@ namespace {
 
 using ingest::IngestStatus;
 using ingest::WorkspaceResult;
+
+Kept kept_by(const Invocation& invocation) {
+  if (!invocation.flag("--no-settings")) return invocation.flag("--values") ? Kept::values : Kept::settings;
+  if (!invocation.flag("--values")) return Kept::identifiers;
+  throw Error(ErrorCode::usage, "--values keeps settings too, so it cannot go with --no-settings. Give one of them.");
+}
 
 ingest::IngestRequest ingest_request(const Invocation& invocation) {
   constexpr std::int64_t kMaxJobs = 256;
@@ -28,7 +35,7 @@ ingest::IngestRequest ingest_request(const Invocation& invocation) {
                         .jobs = jobs ? static_cast<std::size_t>(std::min(*jobs, kMaxJobs)) : available_processors(),
                         .checkouts = invocation.texts("--source")},
           .at = invocation.at(DayEdge::start),
-          .kept = invocation.flag("--values") ? Kept::values : Kept::settings,
+          .kept = kept_by(invocation),
           .force = invocation.flag("--force")};
 }
 
@@ -184,6 +191,7 @@ Command ingest_command() {
                   {"--workspace", "NAME", "The name of the one workspace that the paths make up"},
                   {"--at", "TIME", "The capture time, otherwise the plan's timestamp or now"},
                   {"--values", "", "Also store attribute values that are not secret"},
+                  {"--no-settings", "", "Store only identifiers and tags, and no settings such as ports and sizes"},
                   {"--force", "", "Accept a name twice, another backend or lineage, or the loss of a plan or state"},
                   {"--max-size", "SIZE", "The limit on one document after decompression (default 1G)"},
                   {"-j,--jobs", "N", "Read N workspaces at a time (default: one for each processor)"}},

@@ -58,6 +58,7 @@ Answer answer_to(query::Session& session, const query::ShowRequest& request) {
       {"changes", table_of(found.changes)},
       {"arguments", table_of(found.arguments)},
       {"attributes", table_of(found.attributes)},
+      {"settings", table_of(found.settings)},
       {"dependencies", table_of(found.dependencies)},
       {"dependents", table_of(found.dependents)},
       {"links", table_of(found.links)},
@@ -81,7 +82,7 @@ Command show_command() {
       .name = "show",
       .summary = "Print all that is known of one subject",
       .details =
-          "That is its declaration, instances, planned changes, arguments, identifiers and tags, direct "
+          "That is its declaration, instances, planned changes, arguments, identifiers, tags and settings, direct "
           "dependencies and dependents, links to other workspaces, conditions and moves, and the arguments that are "
           "recorded with another value than the source gives.",
       .examples = {"tfreach show network:aws_nat_gateway.this", "tfreach show subnet-12cdd279303b48bac"},

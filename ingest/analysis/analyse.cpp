@@ -5,12 +5,15 @@
 #include "ingest/analysis/flow/trace_flows.hpp"
 #include "ingest/analysis/links/links.hpp"
 #include "ingest/analysis/moves/audit.hpp"
+#include "ingest/analysis/providers/locations.hpp"
 #include "ingest/analysis/providers/observations.hpp"
 #include "ingest/analysis/providers/requirements.hpp"
 #include "ingest/analysis/secrets/excerpt.hpp"
 #include "ingest/analysis/secrets/expression_texts.hpp"
 #include "ingest/analysis/secrets/module_sources.hpp"
 #include "ingest/analysis/secrets/scrub.hpp"
+#include "ingest/analysis/values/settings.hpp"
+#include "ingest/analysis/values/tags.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -67,6 +70,22 @@ void spread_create_before_destroy(Snapshot& snapshot, const Workspace& workspace
   }
 }
 
+// What people query of each instance. It goes by the attributes that the snapshot has.
+void describe_instances(Snapshot& snapshot, const Workspace& workspace, const Secrets& secrets, const Findings& found) {
+  SettingReader reader(workspace, found.requirements.facts, secrets);
+  ById<InstanceId, Location> locations = find_locations(workspace, found.flow.provider_arguments);
+  for (InstanceId id{}; id < snapshot.instances.size(); ++id) {
+    Instance& instance = snapshot.instances[id];
+    const InstanceValues& values = workspace.values[id];
+    instance.settings = reader.settings(id, values.known(), instance.attributes);
+    if (instance.address.kind != NodeKind::resource || !instance.deposed.empty()) continue;
+    instance.naming_settings = reader.naming_settings(id, values.known(), instance.attributes);
+    instance.tags = merge_tags(values, instance.attributes, secrets);
+    instance.account = std::move(locations[id].account);
+    instance.region = std::move(locations[id].region);
+  }
+}
+
 Snapshot snapshot_of(const Workspace& workspace, const Secrets& secrets, Findings found) {
   Snapshot snapshot{workspace, workspace.name, std::move(found.links.backend), secrets.kept};
   add_blocks(snapshot, workspace, found.graph);
@@ -83,6 +102,7 @@ Snapshot snapshot_of(const Workspace& workspace, const Secrets& secrets, Finding
     instance.attributes = std::move(found.stored.attributes[id]);
     instance.planned = std::move(found.stored.planned[id]);
   }
+  describe_instances(snapshot, workspace, secrets, found);
   for (auto& [reader, location] : found.links.states_read) {
     snapshot.instances[reader].attributes.push_back({"config", std::move(location), AttributeRole::held});
   }

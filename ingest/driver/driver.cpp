@@ -7,6 +7,7 @@
 #include <new>
 #include <utility>
 
+#include "ingest/driver/kept_notice.hpp"
 #include "ingest/driver/stored_definitions.hpp"
 #include "ingest/pipeline.hpp"
 #include "ingest/read/discovery/pairing.hpp"
@@ -151,6 +152,8 @@ IngestResult run_ingest(const IngestRequest& request, const IngestListener& list
   }
   if (!request.force) spare_stored_states(writer, found);
   sort_by_unique_name(found.workspaces, request.force);
+  if (const auto notice = notice_of_new_settings(writer.database(), found.workspaces, request.kept))
+    listener.on_notice(*notice);
 
   // A commit gives its place the new name, so the earlier ones are looked up first.
   IngestRun run{.paths = request.paths};

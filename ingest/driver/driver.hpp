@@ -48,7 +48,7 @@ struct IngestResult {
 
 // For following a long run. Each is called on the caller's thread.
 struct IngestListener {
-  std::function<void(const std::string&)> on_notice = [](const std::string&) {};  // about a file that was passed over
+  std::function<void(const std::string&)> on_notice = [](const std::string&) {};  // about the run, or a file in it
   std::function<void(std::size_t)> on_start = [](std::size_t /*workspaces*/) {};  // once the store is locked
   std::function<void(const WorkspaceResult&)> on_workspace = [](const WorkspaceResult&) {};
   std::function<bool()> should_stop = [] { return false; };  // asked after each workspace

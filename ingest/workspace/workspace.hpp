@@ -23,6 +23,7 @@ namespace tfreach::ingest {
 struct InstanceValues : ObjectValues {
   std::vector<std::string> sensitive_paths;  // sorted
   std::vector<std::uint32_t> dependencies;   // the state's closure, as positions in Workspace::state_dependencies
+  std::string provider_configuration;        // as a raw state names it, with its module and alias
   // Where a refresh found drift, the object as the state had it and as it was found; the second is null if it is gone.
   Json before_refresh;
   Json after_refresh;

@@ -18,5 +18,9 @@ SELECT workspace, address, path AS attribute, value, nullif(held.deposed, '') AS
 FROM held
 CROSS JOIN _instance AS instance ON instance.id = held.instance AND instance.deposed = held.deposed
 CROSS JOIN _named AS named ON named.id = instance.id
-WHERE +role = 'held' OR +held.instance NOT IN (SELECT value FROM json_each(:owners))
+WHERE (+role = 'held' OR +held.instance NOT IN (SELECT value FROM json_each(:owners)))
+  -- `tags_all` repeats `tags`.
+  AND NOT (path GLOB 'tags_all[.[]*' AND EXISTS (
+        SELECT 1 FROM _attribute AS tag
+        WHERE tag.instance = held.instance AND tag.deposed = held.deposed AND tag.path = 'tags' || substr(held.path, 9)))
 ORDER BY 1, 2, 5, 3, 4;

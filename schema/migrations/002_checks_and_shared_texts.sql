@@ -218,6 +218,17 @@ CREATE TABLE setting_history (
   PRIMARY KEY (instance, valid_to, deposed)
 ) WITHOUT ROWID;
 
+-- What else the `resources` view has of a managed instance's current object. There is no row where all would be NULL.
+CREATE TABLE resource_history (
+  instance        INTEGER NOT NULL,
+  account         INTEGER,  -- shared, as are the next two
+  region          INTEGER,
+  tags            INTEGER,  -- a JSON object
+  naming_settings TEXT,     -- a JSON patch that puts the identifiers into its settings
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
+  PRIMARY KEY (instance, valid_to)
+) WITHOUT ROWID;
+
 -- A DriftedPath.
 CREATE TABLE drifted_path_history (
   instance  INTEGER NOT NULL,

@@ -4,8 +4,9 @@
 -- into the store's file, and a question with `--at`, or to a store of an older format, lays them over the file's own.
 --
 -- Beneath them, store/views.cpp makes one view of each NAME_history table, called _NAME, with the rows that are true at
--- the time asked about. It also makes _horizon, whose one `time` is the latest that the views show. Views and questions
--- read those, and a *_history table only where they are about history.
+-- the time asked about. It also makes _horizon, whose one `time` is the latest that the views show. _stateful_type lists
+-- the `stateful` types of resource_types.tsv.
+-- Views and questions read those, and a *_history table only where they are about history.
 
 -- An id with its readable names. The join is stated both ways, so that a search can start from either table. SQLite
 -- copies the whole of this view to serve a LEFT JOIN: use the two tables there.

@@ -23,7 +23,8 @@ CREATE TEMP VIEW workspaces (  -- Each workspace, as its latest export gave it.
   terraform_major,    -- these three are numbers, to compare
   terraform_minor,
   terraform_patch,
-  terraform_version_key  -- a text that sorts as versions do
+  terraform_version_key,  -- a text that sorts as versions do
+  kept                -- identifiers, settings or values, as `ingest` was told; null for a capture by release 1.0.0
 ) AS
 SELECT workspace.name,
        (SELECT replace(strftime('%Y-%m-%dT%H:%M:%fZ', max(captured_at) / 1000.0, 'unixepoch'), '.000Z', 'Z')
@@ -36,7 +37,8 @@ SELECT workspace.name,
        (SELECT major FROM _version WHERE version = terraform_version),
        (SELECT minor FROM _version WHERE version = terraform_version),
        (SELECT patch FROM _version WHERE version = terraform_version),
-       (SELECT key FROM _version WHERE version = terraform_version)
+       (SELECT key FROM _version WHERE version = terraform_version),
+       kept
 FROM workspace CROSS JOIN _export AS export ON export.id = workspace.id << 32
 LEFT JOIN _root ON _root.id = export.id;
 

@@ -169,7 +169,8 @@ class Evaluation {
     Evaluator evaluator(context_, scope);
     if (kind == NodeKind::resource || kind == NodeKind::data) return evaluate_instances(node, scope);
     if (kind == NodeKind::provider) {
-      ArgumentWalk(evaluator, sink_, node, FlowKind::provider).run(source.body);
+      const EvaluatedBlock body = ArgumentWalk(evaluator, sink_, node, FlowKind::provider).run(source.body);
+      if (scopes_[workspace_.blocks[node].module].size() == 1) done_.provider_arguments[node] = given_values(body);
     } else if (kind == NodeKind::ephemeral || kind == NodeKind::action) {
       record_expansion(node, Expansion(source, evaluator));
     } else if (kind == NodeKind::local && source.value) {

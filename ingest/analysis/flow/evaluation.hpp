@@ -23,6 +23,7 @@ struct Evaluated {
   Unaccounted unaccounted;              // within those instances
   ArgumentChecks checks;
   std::map<InstanceId, GivenValues> data_arguments;  // of the data sources that look something up
+  std::map<NodeId, GivenValues> provider_arguments;  // of the configurations that have one instance
 };
 
 // Evaluates every declaration that has source, in each instance of its module, over the values of the plan or state.

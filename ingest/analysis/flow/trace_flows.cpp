@@ -58,6 +58,7 @@ ValueFlow trace_flows(const Workspace& workspace, const ProviderFacts& facts, co
                   std::move(edges),      std::move(evaluated.warnings), std::move(evaluated.protected_nodes)};
   if (has_input(workspace, Origin::source)) found.checks = std::move(evaluated.checks);
   found.data_arguments = std::move(evaluated.data_arguments);
+  found.provider_arguments = std::move(evaluated.provider_arguments);
   found.passed = std::move(passed);
   return found;
 }

@@ -20,6 +20,7 @@ struct ValueFlow {
   std::optional<ArgumentChecks> checks;
   std::map<InstanceId, GivenValues> data_arguments;  // as evaluated
   PassedParts passed;
+  std::map<NodeId, GivenValues> provider_arguments;
 };
 
 // Works out which argument of which instance takes its value from which attribute: by evaluating the source where there

@@ -10,6 +10,14 @@
 namespace tfreach::ingest {
 namespace {
 
+// Whether the path is that of the copy in `tags_all` of one of the object's `tags`.
+bool is_repeated_tag(std::string_view path, const Json& object) {
+  if (root_of(path) != "tags_all") return false;
+  const AttributePath steps = parse_attribute_path(path);
+  const auto* key = std::get_if<std::string>(&steps.back());
+  return key != nullptr && object["tags"].find(*key) != nullptr;
+}
+
 using Identifiers = std::unordered_set<std::string_view>;
 
 void add_identifiers(Identifiers& found, std::string_view text) {
@@ -168,6 +176,7 @@ void Pasted::link(InstanceId id, LinkKeys& keys) {
   }
   for (const Attribute& attribute : changes ? planned : context_.attributes_of(id)) {
     if (attribute.role != AttributeRole::held && attribute.role != AttributeRole::tag) continue;
+    if (is_repeated_tag(attribute.path, changes ? values.after : values.known())) continue;
     std::string key = context_.key_of(attribute);
     if (const auto evidence = key.empty() ? std::nullopt : evidence_for(id, attribute, key)) {
       keys.consumer_keys.push_back({std::move(key), id, attribute.path, LinkKind::pasted, *evidence});

@@ -1,10 +1,13 @@
 #include "ingest/analysis/secrets/json_text.hpp"
 
+#include <algorithm>
 #include <vector>
 
+#include "ingest/analysis/secrets/secret_names.hpp"
 #include "ingest/language/hcl/json_value.hpp"
 #include "ingest/language/hcl/parser.hpp"
 #include "schema/ascii.hpp"
+#include "schema/json_writer.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -41,6 +44,39 @@ Json parse_json_text(std::string_view text, JsonArena& arena) {
   } catch (const hcl::SyntaxError&) {
     return {};
   }
+}
+
+void append_json_string(std::string& json, std::string_view text) {
+  const auto needs_escape = [](char c) { return c == '"' || c == '\\' || static_cast<unsigned char>(c) < ' '; };
+  if (std::any_of(text.begin(), text.end(), needs_escape)) {
+    json += JsonWriter().string(text).take();
+  } else {
+    json.append(1, '"').append(text).append(1, '"');
+  }
+}
+
+// The text is scanned and not parsed, since this runs over the settings of every instance.
+std::string without_strings(std::string_view json, const std::function<bool(std::string_view)>& hides) {
+  std::string kept;
+  for (std::size_t begin = json.find('"'); begin != std::string_view::npos; begin = json.find('"')) {
+    std::size_t end = begin + 1;
+    while (end < json.size() && json[end] != '"') end += json[end] == '\\' ? 2 : 1;
+    if (end >= json.size()) return {};
+    const std::string_view quoted = json.substr(begin, end + 1 - begin);
+    std::string text(quoted.substr(1, quoted.size() - 2));
+    if (text.find('\\') != std::string::npos) {
+      JsonArena arena;
+      const Json list = parse_json_text("[" + std::string(quoted) + "]", arena);
+      if (list.items().empty()) return {};
+      text = list.items().front().text();
+    }
+    const bool is_key = trimmed(json.substr(end + 1)).starts_with(':');
+    const bool is_hidden = !(is_key && is_schema_name(text)) && hides(text);
+    if (is_hidden && (is_key || quoted.size() == json.size())) return {};
+    kept.append(json.substr(0, begin)).append(is_hidden ? "null" : quoted);
+    json.remove_prefix(end + 1);
+  }
+  return kept.append(json);
 }
 
 }  // namespace tfreach::ingest

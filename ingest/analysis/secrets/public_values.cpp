@@ -32,7 +32,7 @@ bool has_public_shape(std::string_view text) {
     case Shape::resource_path:
     case Shape::host: return true;
     case Shape::prefixed_id: return drawn_part(text).size() > kDigitsOfOldId;
-    default: return is_region_or_zone(text);
+    default: return is_region_or_zone(text) || (text.ends_with("/0") && is_address_range(text));
   }
 }
 

@@ -2,10 +2,12 @@
 
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <unordered_set>
 #include <utility>
 #include <vector>
 
+#include "ingest/analysis/secrets/json_text.hpp"
 #include "ingest/analysis/secrets/masked_keys.hpp"
 #include "ingest/analysis/secrets/sensitive_keys.hpp"
 #include "ingest/analysis/secrets/text_classes.hpp"
@@ -31,12 +33,14 @@ class Scrubber {
   void prose(std::string& text, TextKind kind = TextKind::code);
   bool is_in_declared_name(std::string_view text, TextSpan span);
   void wide_value(std::string& name);
+  void json(std::string& text);
   bool is_declared_name(const std::string& name);
 
   const Snapshot& snapshot_;
   const Secrets& secrets_;
   std::size_t wide_values_ = 0;  // so far
   MaskedKeys keys_;
+  std::unordered_map<std::string, std::string> scrubbed_json_;  // many instances have the same
   std::optional<std::unordered_set<std::string>> declared_names_;
 };
 
@@ -127,6 +131,12 @@ void Scrubber::wide_value(std::string& name) {
   ++wide_values_;
 }
 
+void Scrubber::json(std::string& text) {
+  const auto [scrubbed, is_new] = scrubbed_json_.try_emplace(text);
+  if (is_new) scrubbed->second = without_strings(text, [&](std::string_view part) { return secrets_.hides(part); });
+  text = scrubbed->second;
+}
+
 bool Scrubber::scrub(TextClass text_class, std::string& text) {
   switch (text_class) {
     case TextClass::word:
@@ -150,9 +160,9 @@ bool Scrubber::scrub(TextClass text_class, std::string& text) {
     case TextClass::identifier:
       if (secrets_.is_secret(text)) text.clear();
       break;
-    case TextClass::json:
+    case TextClass::json: json(text); break;
     case TextClass::value:
-      if (secrets_.is_secret(text) || secrets_.copied_outputs.occur_in(text, AttributeRole::held)) text.clear();
+      if (secrets_.hides(text)) text.clear();
       break;
     case TextClass::subject: return !secrets_.is_secret(text);
   }

@@ -88,6 +88,10 @@ bool is_identifier_path(std::string_view path) {
   return memo(path);
 }
 
+bool is_schema_name(std::string_view name) {
+  return name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string_view::npos;
+}
+
 bool is_secret_option(std::string_view word) {
   if (!word.starts_with('-') || word.find_first_of("= ") != std::string_view::npos) return false;
   return is_listed(" -p -P -a -u -w --user --auth --key ", word) || is_secret_name(word);

@@ -18,6 +18,9 @@ bool is_descriptive_name(std::string_view name);
 // Whether an argument or attribute at this path holds an identifier or a tag, which a store keeps by default.
 bool is_identifier_path(std::string_view path);
 
+// Whether a provider's schema could have it: lower-case letters, digits and underscores.
+bool is_schema_name(std::string_view name);
+
 // Whether a command takes a secret after this word: `--password`, `-p`.
 bool is_secret_option(std::string_view word);
 

@@ -26,6 +26,10 @@ struct Secrets : SecretValues {
 
   // Whether the workspace has any, even if no input gives their values.
   bool exist() const;
+  // Whether the text holds a secret, or a copy of another state's output that may be one.
+  bool hides(std::string_view text) const {
+    return is_secret(text) || copied_outputs.occur_in(text, AttributeRole::held);
+  }
   // Whether any value that is no secret may be stored.
   bool keeps_values() const { return kept == Kept::values; }
 };

@@ -97,7 +97,8 @@ class TextWalker {
 
   bool walk(Instance& i) {
     return fields(i, static_cast<RecordedInstance&>(i), as(identifier, i.cloud_id), as(identifier, i.account),
-                  as(identifier, i.region), i.attributes, i.planned, as(json, i.settings), i.drifted);
+                  as(identifier, i.region), i.attributes, i.planned, as(json, i.settings), as(json, i.naming_settings),
+                  as(json, i.tags), i.drifted);
   }
   bool walk(DriftedPath& d) { return fields(d, as(path, d.path), as(json, d.old_value), as(json, d.new_value)); }
   bool walk(RecordedInstance& i) {

@@ -138,7 +138,7 @@ void CopiedOutputs::add(const Json& value, std::string_view name) {
   for (const JsonMember& member : value.members()) add(member.value, names_members ? name : member.key);
   const Shape shape = shape_of(value.text(), is_naming);
   // A URL's path can be the secret, as a webhook's is.
-  if (value.text().empty() || (shape != Shape::none && shape != Shape::url)) return;
+  if (value.text().empty() || is_address_range(value.text()) || (shape != Shape::none && shape != Shape::url)) return;
   all_.add_spellings(value.text());
   if (!is_naming) unnamed_.add_spellings(value.text());
 }

@@ -55,11 +55,10 @@ void AttributeReader::walk(const Json& value, Position position) {
     walk(item, inner);
     steps_.pop_back();
   }
-  // `tags_all` repeats `tags`, and adds the provider's default ones.
-  const Json tags = position.depth == 1 && position.name == "tags_all" ? values_["tags"] : Json();
+  const bool repeats_tags = position.depth == 1 && position.name == "tags_all";
   const bool in_tags = position.in_tags || (value.is_object() && follows(Convention::tags, position.name));
   for (const JsonMember& member : value.members()) {
-    if (member.value.is_null() || tags.find(member.key) != nullptr) continue;
+    if (member.value.is_null() || (repeats_tags && is_marked_tag(member.key))) continue;
     if (!secrets_.keeps_values() && member.value.kind() == Json::Kind::boolean) continue;
     if (position.depth == 0 && std::count(payloads_.begin(), payloads_.end(), member.key) > 0 &&
         is_secret_payload(address_->type, member.key, value["type"].text()))
@@ -70,6 +69,12 @@ void AttributeReader::walk(const Json& value, Position position) {
          {member.key, called, position.depth + 1, in_tags, position.under_secret || is_secret_name(called)});
     steps_.pop_back();
   }
+}
+
+// The provider's copy of a tag in `tags_all` has no mark.
+bool AttributeReader::is_marked_tag(std::string_view key) const {
+  return !sensitive_paths_.empty() && values_["tags"].find(key) != nullptr &&
+         (sensitive_paths_.contains("tags") || sensitive_paths_.contains(with_name("tags", key)));
 }
 
 void AttributeReader::read_scalar(const Json& value, Position position) {

@@ -44,6 +44,7 @@ class AttributeReader {
   };
 
   void walk(const Json& value, Position position);
+  bool is_marked_tag(std::string_view key) const;
   void read_scalar(const Json& value, Position position);
   bool may_be_digest_of_secret(std::string_view tag, std::string_view text) const;
   void read_embedded(std::string_view text);

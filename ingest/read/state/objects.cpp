@@ -89,6 +89,7 @@ void add_object(StateObject& object, InstanceId id, DependencyResolver& resolver
   if (values.dependencies.empty()) values.dependencies = resolver.resolve(object);
   object.dependencies = std::vector<std::uint32_t>();
   if (instance.provider.empty()) instance.provider = std::move(object.provider);
+  values.provider_configuration = std::move(object.provider_configuration);
   instance.in_state = true;
   instance.tainted = instance.tainted || object.tainted;
   instance.create_before_destroy = instance.create_before_destroy || object.create_before_destroy;

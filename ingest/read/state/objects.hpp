@@ -60,6 +60,7 @@ struct StateObject {
   bool relative_dependencies = false;       // to its module, as before Terraform 0.12.14
   bool tainted = false;
   bool create_before_destroy = false;
+  std::string provider_configuration;  // only a raw state has it
 };
 
 struct State {

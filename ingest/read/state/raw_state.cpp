@@ -85,7 +85,7 @@ class RawStateReader {
     const std::size_t first = state_.objects.size();
     resource.each_member([&](std::string_view key, JsonCursor& value) {
       if (fields.read(key, value)) return;
-      if (key == "provider") provider = provider_source(value.text());
+      if (key == "provider") provider = value.text();
       if (key == "instances") {
         state_.objects.resize(first);
         value.each_item([&](JsonCursor& instance) { state_.objects.push_back(read_instance(instance)); });
@@ -95,7 +95,8 @@ class RawStateReader {
     for (StateObject& object : std::span(state_.objects).subspan(first)) {
       address.key = std::move(object.address.key);
       object.address = address;
-      if (object.provider.empty()) object.provider = provider;
+      if (object.provider_configuration.empty()) object.provider_configuration = provider;
+      object.provider = provider_source(object.provider_configuration);
     }
   }
 
@@ -106,7 +107,7 @@ class RawStateReader {
       if (key == "index_key") object.address.key = read_instance_key(value);
       if (key == "status") object.tainted = value.text() == "tainted";
       if (key == "deposed") object.deposed = value.text();
-      if (key == "provider") object.provider = provider_source(value.text());
+      if (key == "provider") object.provider_configuration = value.text();
       if (key == "attributes") unwrap(value.read(arena_), object, arena_);
       if (key == "attributes_flat") object.values = expand_flatmap(value.read(arena_), arena_);
       if (key == "sensitive_attributes") object.sensitive = to_paths(value.read(arena_));
