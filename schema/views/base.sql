@@ -5,8 +5,8 @@
 --
 -- Beneath them, store/views.cpp makes one view of each NAME_history table, called _NAME, with the rows that are true at
 -- the time asked about. It also makes _horizon, whose one `time` is the latest that the views show. _stateful_type lists
--- the `stateful` types of resource_types.tsv.
--- Views and questions read those, and a *_history table only where they are about history.
+-- the `stateful` types of resource_types.tsv. Views and questions read those, and a *_history table only where they are
+-- about history.
 
 -- An id with its readable names. The join is stated both ways, so that a search can start from either table. SQLite
 -- copies the whole of this view to serve a LEFT JOIN: use the two tables there.

@@ -191,7 +191,11 @@ bool SettingReader::write(const Json& value, Position position) {
   if (value.is_array()) return write_items(value, position);
   if (value.is_object()) return write_members(value, position);
   if (!keeps_scalar(value, position)) return false;
-  value.is_string() ? append_json_string(text_, value.text()) : static_cast<void>(text_ += value.text());
+  if (value.is_string()) {
+    append_json_string(text_, value.text());
+  } else {
+    text_ += value.text();
+  }
   return true;
 }
 
@@ -267,12 +271,13 @@ bool SettingReader::is_public_word(std::string_view text) {
 }
 
 const Attribute* SettingReader::attribute_here(std::string_view text) const {
-  const auto [first, last] = std::ranges::equal_range(
-      attributes_, text, {}, [](const Attribute* one) { return std::string_view(one->value); });
-  if (first == last) return nullptr;
+  const auto first = std::ranges::lower_bound(attributes_, text, {},
+                                              [](const Attribute* one) { return std::string_view(one->value); });
+  if (first == attributes_.end() || (*first)->value != text) return nullptr;
   const std::string path = current_path();
-  const auto found = std::ranges::lower_bound(first, last, path, {}, &Attribute::path);
-  return found != last && (*found)->path == path ? *found : nullptr;
+  const auto found = std::partition_point(first, attributes_.end(),
+                                          [&](const Attribute* one) { return one->value == text && one->path < path; });
+  return found != attributes_.end() && (*found)->value == text && (*found)->path == path ? *found : nullptr;
 }
 
 std::string SettingReader::current_path() const {

@@ -34,7 +34,11 @@ class TagMerger {
       if (text.size() > 1) text += ',';
       append_json_string(text, key);
       text += ':';
-      value ? append_json_string(text, *value) : static_cast<void>(text += "null");
+      if (value) {
+        append_json_string(text, *value);
+      } else {
+        text += "null";
+      }
     }
     return text + '}';
   }
