@@ -293,7 +293,8 @@ Subject resolve_even_if_gone(Session& session, std::string_view text) {
   }
   if (found.empty()) throw unknown_subject(session, text);
   if (found.size() > 1) throw ambiguous_subject(text, found);
-  if (const auto& gone = found[0].gone) session.gone_subjects().push_back(fate_of(*gone));
+  if (const auto& gone = found[0].gone)
+    session.gone_subjects().push_back(fate_of(*gone) + " `tfreach find` shows who still holds it.");
   return std::move(found[0]);
 }
 

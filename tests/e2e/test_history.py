@@ -57,7 +57,9 @@ def test_an_id_that_is_gone_says_when_and_what_took_its_place(two_nights):
     for subject in (OLD_GROUP, NEW_GROUP, "network:" + REPLACED[0]):
         assert events(two_nights, subject) == [(1, "first_seen", REPLACED[0], OLD_GROUP),
                                                (2, "replaced", REPLACED[0], NEW_GROUP)]
-    assert "is gone" in two_nights.run("dependents", OLD_GROUP, code=1).stderr
+    dependents = two_nights.run("dependents", OLD_GROUP)
+    assert "network:aws_security_group.bastion" in dependents.stdout
+    assert "is gone" in dependents.stderr and "who still holds it" in dependents.stderr
 
 
 QUESTIONS = [["status"], ["show", "network:aws_security_group.bastion"], ["dependents", OLD_GROUP],
