@@ -128,7 +128,9 @@ GapWords words_for(Gap::Code code) {
               "{}: Only the source shows each hop, and the blocks that are spent, dead or blocked. Ingest it too."};
 
     case no_later_export:
-      return {"no-later-export", "{}: there is no later export to compare, so no change can show. Ingest a new one."};
+      return {"no-later-export",
+              "{}: there is no later export to compare, so no change can show. Ingest a new one, or give an earlier "
+              "--since."};
     case no_earlier_export:
       return {"no-earlier-export",
               "{}: compared with the first export, as the store holds nothing earlier. Give a later --since."};
@@ -147,6 +149,30 @@ GapWords words_for(Gap::Code code) {
       return {"inputs-differ",
               "{}: the inputs are not those of that time, so edges and conditions may differ for that alone. Ingest "
               "the same kinds each time."};
+    case stored_by_old_release:
+      return {"settings-not-kept",
+              "{}: settings, drift and added or removed tags may have changed unseen, as release 1.0.0 stored the "
+              "earlier export. Compare two later ones."};
+    case settings_not_compared:
+      return {
+          "settings-not-kept",
+          "{}: only identifiers and tags are compared, as an export has no settings. Ingest without --no-settings."};
+    case values_not_compared:
+      return {"values-not-kept",
+              "{}: only identifiers, tags and settings are compared, as one export was ingested without --values. "
+              "Ingest in the same way each time."};
+    case drift_not_compared:
+      return {"inputs-differ",
+              "{}: what has drifted is not compared, as that takes a plan at both times. The view `drift` has the "
+              "latest plan's."};
+    case links_not_compared:
+      return {"inputs-differ",
+              "{}: some links differ and are left out, as one end has other inputs than it had, or was stored by "
+              "release 1.0.0. Ingest the same kinds each time."};
+    case unseen_write:
+      return {"values-not-kept",
+              "{}: the state was written, and no object differs in a value that is kept. An output, a document or a "
+              "secret may have changed. `ingest --values` keeps more."};
 
     case later_changes:
       return {"",
@@ -160,6 +186,9 @@ GapWords words_for(Gap::Code code) {
     case unknown_ranges:
       return {"", "The store has no settings of {}, so an address cannot be placed in a subnet there."};
     case gone_subject: return {"", "{}"};
+    case kept_values_only:
+      return {"", "Only values that are kept are compared: never a secret, and a document only with --values."};
+    case filled_in: return {"", "Left out: what a refresh only copied from other resources into {}."};
     case no_earlier_capture:
       return {"", "There is no earlier capture, so dangling-id cannot tell which ids have gone."};
     case in_installed: return {"", "--installed adds {} in modules that `terraform init` installed."};

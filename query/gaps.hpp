@@ -61,6 +61,12 @@ struct Gap {
     graph_not_compared,
     results_not_compared,
     inputs_differ,
+    stored_by_old_release,
+    settings_not_compared,
+    values_not_compared,
+    drift_not_compared,
+    links_not_compared,
+    unseen_write,
     // From here on they are remarks: they say where a question ends, and no other input would change that.
     later_changes,
     workspace_cycle,
@@ -70,6 +76,8 @@ struct Gap {
     unknown_ranges,  // workspaces whose subnets have no settings
     gone_subject,    // one sentence
     no_earlier_capture,
+    kept_values_only,
+    filled_in,     // instances
     in_installed,  // the number of findings, in words
   };
 

@@ -40,6 +40,8 @@ CREATE TEMP VIEW setting_history AS SELECT 0 AS instance, '' AS deposed, '' AS s
 CREATE TEMP VIEW resource_history AS
 SELECT 0 AS instance, NULL AS account, NULL AS region, NULL AS tags, NULL AS naming_settings, 0 AS valid_to, 0 AS valid_from WHERE 0;
 
+CREATE TEMP VIEW change_history AS SELECT *, 0 AS sensitivity_only FROM main.change_history;
+
 CREATE TEMP VIEW drifted_path_history AS
 SELECT 0 AS instance, '' AS path, NULL AS old_value, NULL AS new_value, 0 AS valid_to, 0 AS valid_from WHERE 0;
 

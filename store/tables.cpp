@@ -121,11 +121,11 @@ void fill_changes(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   for (InstanceId id{}; id < snapshot.instances.size(); ++id) {
     if (!snapshot.instances[id].deposed.empty()) continue;
     for (const Change& change : snapshot.instances[id].changes) {
-      rows.add({ids.instances[id], change.path, change.unknown, change.forces_replacement});
+      rows.add({ids.instances[id], change.path, change.unknown, change.forces_replacement, change.sensitivity_only});
     }
   }
   for (const OutputChange& change : snapshot.output_changes) {
-    rows.add({ids.nodes.at(change.output), change.path, change.unknown, false});
+    rows.add({ids.nodes.at(change.output), change.path, change.unknown, false, false});
   }
 }
 
@@ -342,7 +342,7 @@ const std::vector<HistoryTable>& history_tables() {
        fill_instances,
        kDescribesState,
        {"provider"}},
-      {"change_history", {"id", "path"}, {"unknown", "forces_replacement"}, fill_changes},
+      {"change_history", {"id", "path"}, {"unknown", "forces_replacement", "sensitivity_only"}, fill_changes},
       {"attribute_history", {"instance", "deposed", "path", "value"}, {"role"}, fill_attributes, kDescribesState},
       {"setting_history", {"instance", "deposed"}, {"settings"}, fill_settings, kDescribesState, {"settings"}},
       {"resource_history",

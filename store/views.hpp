@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstdint>
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 
@@ -21,5 +24,10 @@ void install_views(SQLite::Database& database);
 // SQL that did it, which is empty if the file's own views serve. Call it in the transaction that then reads them: an
 // upgrade may come at any moment.
 std::string overlay_views(SQLite::Database& database, std::optional<Timestamp> at);
+
+// Runs `read` while the views show each of these workspaces as of its own time, and no other. One night's exports are
+// minutes apart, so no single moment need have them all. The connection's views are then as before.
+void with_views_at(SQLite::Database& database, const std::map<std::int64_t, Timestamp>& times,
+                   const std::function<void()>& read);
 
 }  // namespace tfreach::store

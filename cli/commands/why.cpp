@@ -1,8 +1,13 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <memory>
+
 #include "cli/changes.hpp"
 #include "cli/command.hpp"
 #include "cli/coverage.hpp"
+#include "cli/markdown.hpp"
+#include "cli/markdown_page.hpp"
 #include "cli/questions.hpp"
 #include "cli/terminal.hpp"
 #include "cli/tree.hpp"
@@ -46,27 +51,36 @@ std::string render_cause_chain(const ExplainedChanges& changes) {
   return text;
 }
 
+// The trees also have the changes that lead to those asked about.
+std::string why_headline(const ExplainedChanges& changes, std::size_t asked) {
+  const auto roots = std::ranges::count_if(changes, [](const ExplainedChange& change) { return !change.via; });
+  const std::size_t others = changes.size() - asked;
+  return fmt::format(
+      "{}{} with {}", counted(asked, "planned change"),
+      others > 0 ? fmt::format(", and {} behind {},", counted(others, "other"), asked == 1 ? "it" : "them") : "",
+      counted(static_cast<std::size_t>(roots), "root cause"));
+}
+
 std::string render_cause_trees(const ExplainedChanges& changes, std::size_t asked) {
   std::vector<TreeLine> lines;
-  std::size_t roots = 0;
   for (const ExplainedChange& change : changes) {
-    roots += change.via ? 0 : 1;
     lines.push_back({change.via, change.via ? title_of(change) : paint(Style::bold, title_of(change)),
                      paint(Style::dim, cause_line(change, changes)), margin_of(change)});
   }
-  return fmt::format("{} with {}\n\n{}", counted(asked, "planned change"), counted(roots, "root cause"),
-                     render_tree(lines));
+  return fmt::format("{}\n\n{}", why_headline(changes, asked), render_tree(lines));
 }
 
-std::string nothing_planned(const query::Explanation& explanation, GapCount gaps) {
+// `escape` makes a name safe to print.
+template <typename Escape>
+std::string nothing_planned(const query::Explanation& explanation, GapCount gaps, Escape escape) {
   const std::optional<query::Subject>& subject = explanation.subject;
   if (!explanation.has_plan)
-    return fmt::format("Cannot tell: no plan{} was ingested.\n", subject ? " of " + printable(subject->workspace) : "");
+    return fmt::format("Cannot tell: no plan{} was ingested.\n", subject ? " of " + escape(subject->workspace) : "");
   std::string moves;
   if (explanation.only_moved > 0)
     moves = fmt::format(", apart from {} only moved or imported", counted(explanation.only_moved, "object"));
   if (!subject) return gaps.unless_any("No ingested plan has a change" + moves + '.', "whether a change is pending");
-  const std::string name = printable(subject->address.empty() ? subject->workspace : to_string(*subject));
+  const std::string name = escape(subject->address.empty() ? subject->workspace : to_string(*subject));
   if (explanation.is_partial)
     return fmt::format("Cannot tell: the ingested plan is partial, and lists no change for {}{}.\n", name, moves);
   return gaps.unless_any(
@@ -76,9 +90,34 @@ std::string nothing_planned(const query::Explanation& explanation, GapCount gaps
 }
 
 std::string render_explanation(const query::Explanation& explanation, GapCount gaps) {
-  if (explanation.asked == 0) return nothing_planned(explanation, gaps);
+  if (explanation.asked == 0) return nothing_planned(explanation, gaps, printable);
   if (explanation.subject && explanation.asked == 1) return render_cause_chain(explanation.changes);
   return render_cause_trees(explanation.changes, explanation.asked);
+}
+
+// Each root cause, and under it what follows from it.
+std::string explanation_as_markdown(const query::Explanation& explanation, GapCount gaps,
+                                    const std::vector<std::string>& notes) {
+  const ExplainedChanges& changes = explanation.changes;
+  const auto escape = [](const std::string& name) { return code(name); };
+  MarkdownPage page(
+      explanation.asked == 0 ? nothing_planned(explanation, gaps, escape) : why_headline(changes, explanation.asked),
+      notes);
+  std::vector<std::vector<std::size_t>> followers(changes.size());
+  std::vector<std::size_t> waiting;
+  for (std::size_t at = changes.size(); at-- > 0;) {
+    const std::optional<std::size_t> via = changes[at].via;
+    (via ? followers[*via] : waiting).push_back(at);
+  }
+  for (const char* start = "\n"; !waiting.empty(); start = "") {
+    const std::size_t at = waiting.back();
+    waiting.pop_back();
+    waiting.insert(waiting.end(), followers[at].begin(), followers[at].end());
+    const ExplainedChange& change = changes[at];
+    page.add(fmt::format("{}{} {} {}: {}\n", start, change.via ? "  -" : "- **Root cause:**",
+                         code(change.action.word()), code(title_of(change)), code(cause_line(change, changes))));
+  }
+  return page.finish("change");
 }
 
 }  // namespace
@@ -106,8 +145,10 @@ Answer answer_to(query::Session& session, const query::WhyRequest& request) {
   Answer answer{.csv = all, .findings = explanation.asked > 0};
   answer.add("chain", std::move(chain)).add("changes", std::move(all)).add("root_causes", std::move(root_causes));
   const GapCount gaps = add_coverage(answer, session, workspaces, explanation.gaps);
-  answer.renderers["text"] = [explanation = std::move(explanation), gaps] {
-    return render_explanation(explanation, gaps);
+  const auto shared = std::make_shared<query::Explanation>(std::move(explanation));
+  answer.renderers["text"] = [shared, gaps] { return render_explanation(*shared, gaps); };
+  answer.renderers["markdown"] = [shared, gaps, notes = answer.notes] {
+    return explanation_as_markdown(*shared, gaps, notes);
   };
   return answer;
 }
@@ -123,6 +164,7 @@ Command why_command() {
       .examples = {"tfreach why 'app:module.service[\"web\"].aws_instance.this'", "tfreach why app", "tfreach why"},
       .positionals = {{"SUBJECT", "[WORKSPACE:]ADDRESS, a cloud id or a workspace; without one, every plan",
                        Count::optional}},
+      .formats = {"markdown"},
       .run = [](Invocation& call) { return answer_to(call.session(), query::WhyRequest{call.text("SUBJECT")}); }};
 }
 

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "cli/terminal.hpp"
 #include "query/cells.hpp"
 
@@ -19,7 +17,28 @@ std::string was_and_now(EventKind change, std::string_view was, std::string_view
   return fmt::format("{}, now {}", was, now);
 }
 
+Style style_of(EventKind change) {
+  using enum EventKind;
+  if (change == added || change == edge_added || change == condition_added || change == link_added) return Style::green;
+  const bool is_loss = change == removed || change == replaced || change == edge_removed ||
+                       change == condition_removed || change == link_removed;
+  return is_loss ? Style::red : Style::yellow;
+}
+
+query::Cell attributes_cell(const std::vector<query::AttributeChange>& attributes) {
+  const auto value = [](const std::string& json) { return json.empty() ? query::Cell() : query::Cell::json(json); };
+  query::Table table{{"path", "old", "new"}};
+  for (const query::AttributeChange& one : attributes)
+    table.rows.push_back({one.path, value(one.old_value), value(one.new_value)});
+  return query::json_array(table);
+}
+
+}  // namespace
+
 std::string detail_of(const query::Event& event) {
+  if (event.is_drift) return event.change == EventKind::removed ? "deleted outside Terraform" : "outside Terraform";
+  if (const auto* link = std::get_if<query::LinkChange>(&event.detail))
+    return fmt::format("to {}:{} ({})", link->producer_workspace, link->producer, enum_name(link->kind));
   if (const auto* action = std::get_if<Action>(&event.detail)) return std::string(action->word());
   if (const auto* edge = std::get_if<query::EdgeChange>(&event.detail)) {
     const auto word = [](auto kind) {
@@ -39,26 +58,27 @@ std::string detail_of(const query::Event& event) {
   return note == query::EventNote::workspace_is_new ? "its workspace is new to the store" : "";
 }
 
-Style style_of(EventKind change) {
-  using enum EventKind;
-  if (change == added || change == edge_added || change == condition_added) return Style::green;
-  const bool is_loss = change == removed || change == replaced || change == edge_removed || change == condition_removed;
-  return is_loss ? Style::red : Style::yellow;
+std::string words_of(EventKind change, std::size_t count) {
+  std::string words(enum_name(change));
+  const std::size_t space = words.find('_');
+  return space == std::string::npos ? words : words.replace(space, 1, count == 1 ? " " : "s ");
 }
 
-}  // namespace
+std::string describe(const query::AttributeChange& change) {
+  if (change.old_value.empty() && change.new_value.empty()) return change.path + ": its values are not kept";
+  const auto value = [](const std::string& json) { return json.empty() ? "(not kept)" : json; };
+  return fmt::format("{}: {} → {}", change.path, value(change.old_value), value(change.new_value));
+}
 
 std::string describe(const query::Event& event, std::size_t width) {
-  std::string change(enum_name(event.change));
-  std::replace(change.begin(), change.end(), '_', ' ');
   const auto with_previous = [](const std::string& previous, const std::string& present) {
     return printable(previous.empty() ? present : previous + " → " + present);
   };
-  std::string line =
-      pad(paint(style_of(event.change), change), width) + "  " + with_previous(event.previous_address, event.address);
+  std::string line = pad(paint(style_of(event.change), words_of(event.change)), width) + "  " +
+                     with_previous(event.previous_address, event.address);
   if (!event.cloud_id.empty()) line += "  " + with_previous(event.previous_id, event.cloud_id);
   const std::string detail = detail_of(event);
-  return detail.empty() ? line : line + "  " + paint(Style::dim, printable(detail));
+  return detail.empty() ? line : line + "  " + paint(event.is_drift ? Style::magenta : Style::dim, printable(detail));
 }
 
 query::Table events_table(const std::vector<query::Event>& events) {
@@ -70,6 +90,14 @@ query::Table events_table(const std::vector<query::Event>& events) {
                           text_or_null(event.cloud_id), text_or_null(event.previous_address),
                           text_or_null(event.previous_id), text_or_null(detail_of(event))});
   }
+  return table;
+}
+
+query::Table changes_table(const std::vector<query::Event>& events) {
+  query::Table table = events_table(events);
+  table.columns.insert(table.columns.end(), {"attributes", "drift"});
+  for (std::size_t at = 0; at < events.size(); ++at)
+    table.rows[at].insert(table.rows[at].end(), {attributes_cell(events[at].attributes), events[at].is_drift});
   return table;
 }
 

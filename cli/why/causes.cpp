@@ -39,6 +39,7 @@ std::string own_reason(const Action& action, const query::RootCause& cause) {
   const std::string paths = some_of(cause.paths);
   std::string text =
       paths.empty() ? "the plan does not show what differs" : "the configuration and the state differ in " + paths;
+  if (cause.changes_only_marks) text = "only the sensitive mark of " + paths + " changes, and no value";
   if (cause.paths_force_replacement) text += ", which forces replacement";
   if (!cause.previous_address.empty()) text += "; it is moved from " + cause.previous_address + ", see `tfreach moves`";
   if (cause.drift != Action::none) text += "; something in it has also changed outside Terraform";

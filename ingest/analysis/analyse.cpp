@@ -12,6 +12,7 @@
 #include "ingest/analysis/secrets/expression_texts.hpp"
 #include "ingest/analysis/secrets/module_sources.hpp"
 #include "ingest/analysis/secrets/scrub.hpp"
+#include "ingest/analysis/values/drift.hpp"
 #include "ingest/analysis/values/settings.hpp"
 #include "ingest/analysis/values/tags.hpp"
 
@@ -103,6 +104,7 @@ Snapshot snapshot_of(const Workspace& workspace, const Secrets& secrets, Finding
     instance.planned = std::move(found.stored.planned[id]);
   }
   describe_instances(snapshot, workspace, secrets, found);
+  add_drifted_paths(snapshot, workspace, found.requirements.facts, secrets);
   for (auto& [reader, location] : found.links.states_read) {
     snapshot.instances[reader].attributes.push_back({"config", std::move(location), AttributeRole::held});
   }

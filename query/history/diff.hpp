@@ -11,8 +11,9 @@ namespace tfreach::query {
 
 struct DiffRequest {
   // One moment twice, or the ends of a whole day, which stands for each workspace's first export of that day.
-  Timestamp since = 0;
-  Timestamp day_end = 0;
+  // Without them, each workspace's latest export is compared with the one before.
+  std::optional<Timestamp> since;
+  std::optional<Timestamp> day_end;
   std::optional<std::string> workspace;  // none for all
 };
 

@@ -3,9 +3,11 @@
 #include <optional>
 #include <string>
 #include <variant>
+#include <vector>
 
 #include "query/columns.hpp"
 #include "schema/condition.hpp"
+#include "schema/link.hpp"
 #include "schema/time.hpp"
 
 namespace tfreach::query {
@@ -18,16 +20,20 @@ enum class EventKind {
   planned,  // a plan would end the object
   removed,
   replaced,
+  updated,
   condition_added,
   condition_changed,
   condition_removed,
   edge_added,
   edge_changed,
   edge_removed,
+  link_added,
+  link_removed,
 };
 constexpr auto names_of(EventKind) {
-  return name_list("added", "first_seen", "moved", "planned", "removed", "replaced", "condition_added",
-                   "condition_changed", "condition_removed", "edge_added", "edge_changed", "edge_removed");
+  return name_list("added", "first_seen", "moved", "planned", "removed", "replaced", "updated", "condition_added",
+                   "condition_changed", "condition_removed", "edge_added", "edge_changed", "edge_removed", "link_added",
+                   "link_removed");
 }
 
 enum class EdgeKind { order, reference, depends_on, both };
@@ -46,6 +52,20 @@ struct ConditionChange {
   TFREACH_COLUMNS(kind, expression, was, now)
 };
 
+// What a block takes from another workspace.
+struct LinkChange {
+  std::string producer_workspace;
+  std::string producer;
+  LinkKind kind = LinkKind::remote_state;
+};
+
+// Each value is a JSON text; empty where it is not kept.
+struct AttributeChange {
+  std::string path;
+  std::string old_value;
+  std::string new_value;
+};
+
 enum class EventNote { none, move_is_pending, workspace_is_new };
 
 // Something that happened to an object, or to the graph.
@@ -57,7 +77,9 @@ struct Event {
   std::string cloud_id;
   std::string previous_address;
   std::string previous_id;
-  std::variant<EventNote, Action, EdgeChange, ConditionChange> detail;  // the Action is that of `planned`
+  std::variant<EventNote, Action, EdgeChange, ConditionChange, LinkChange> detail;  // the Action is that of `planned`
+  std::vector<AttributeChange> attributes;                                          // of `updated`
+  bool is_drift = false;  // it was done outside Terraform, and only a plan's refresh shows it
   TFREACH_COLUMNS(address, change, time)
 };
 

@@ -65,7 +65,8 @@ struct RootCause {
   std::string previous_address;
   Action drift;
   std::optional<MovedProducer> moved_producer;
-  bool reads_data = false;  // a data source flows into what changes
+  bool reads_data = false;          // a data source flows into what changes
+  bool changes_only_marks = false;  // at `paths`, the values stay and their sensitive marks come or go
 };
 
 using Cause = std::variant<RootCause, ThroughFlow, UnknownFromDependency, BlockResized, AppliedUpstream, LeftDeposed>;

@@ -25,8 +25,9 @@ void PlannedChanges::load(const std::vector<std::int64_t>& instances) {
     if (fresh.contains(flow.consumer)) known_[flow.consumer].inflows.push_back(std::move(flow));
   }
   for (const Row row : session_.look_up(embedded::changed_paths_sql, ids)) {
-    known_[row["id"].integer()].changes.push_back(
-        {row["path"].text(), row["unknown"].integer() != 0, row["forces_replacement"].integer() != 0});
+    known_[row["id"].integer()].changes.push_back({row["path"].text(), row["unknown"].integer() != 0,
+                                                   row["forces_replacement"].integer() != 0,
+                                                   row["sensitivity_only"].integer() != 0});
   }
   for (const std::int64_t id : fresh) {
     std::ranges::stable_sort(known_[id].changes, {}, [](const Change& change) { return root_of(change.path); });

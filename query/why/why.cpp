@@ -23,7 +23,7 @@ namespace {
 constexpr int kDeepestSearch = 16;
 
 bool changes_at(const PlannedInstance& producer, const std::string& attribute) {
-  if (attribute.empty() || producer.changes.empty()) return true;
+  if (attribute.empty() || std::ranges::all_of(producer.changes, &Change::sensitivity_only)) return true;
   const std::string_view root = root_of(attribute);
   auto change = std::partition_point(producer.changes.begin(), producer.changes.end(),
                                      [&](const Change& other) { return root_of(other.path) < root; });
@@ -65,7 +65,7 @@ std::optional<FlowKind> blamed_flow(const PlannedInstance& change) {
 std::vector<std::string> telling_paths(const PlannedInstance& change) {
   std::map<int, std::vector<std::string>> by_rank;
   for (const Change& path : change.changes)
-    by_rank[path.forces_replacement ? 0 : path.unknown ? 2 : 1].push_back(path.path);
+    by_rank[path.forces_replacement ? 0 : path.sensitivity_only ? 3 : path.unknown ? 2 : 1].push_back(path.path);
   return by_rank.empty() ? std::vector<std::string>() : by_rank.begin()->second;
 }
 
@@ -159,6 +159,8 @@ class Explainer {
       return fits(change, flow.kind, flow.argument) && plans_.at(flow.producer).is_data;
     });
     if (change.action != Action::update && change.action != Action::replace) return cause;
+    cause.changes_only_marks =
+        !change.changes.empty() && std::ranges::all_of(change.changes, &Change::sensitivity_only);
     // A crossed move of two objects that are configured alike plans clean, and shows only in what reads them.
     for (MovedProducer& moved :
          rows_as<MovedProducer>(session_.ask(embedded::moved_producers_sql, {{"consumer", change.id}}))) {

@@ -229,6 +229,9 @@ CREATE TABLE resource_history (
   PRIMARY KEY (instance, valid_to)
 ) WITHOUT ROWID;
 
+-- 1 where the value stays, and only gains or loses its sensitive mark. Format 1 has no row for such a path.
+ALTER TABLE change_history ADD COLUMN sensitivity_only INTEGER NOT NULL DEFAULT 0;
+
 -- A DriftedPath.
 CREATE TABLE drifted_path_history (
   instance  INTEGER NOT NULL,

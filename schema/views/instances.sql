@@ -38,9 +38,10 @@ CREATE TEMP VIEW changes (  -- Each path that a plan changes, in an instance or 
   address,
   path,
   unknown,            -- 1 if it is known only after apply
-  forces_replacement
+  forces_replacement,
+  sensitivity_only    -- 1 if the value stays, and only gains or loses its sensitive mark
 ) AS
-SELECT workspace, address, path, unknown, forces_replacement
+SELECT workspace, address, path, unknown, forces_replacement, sensitivity_only
 FROM _named AS named JOIN _change USING (id);
 
 -- Whom to ask about an instance or a node: its `owner` tag or label, else its `team`, else the owner of its workspace.

@@ -19,12 +19,24 @@ def path_text(steps):
                    for step in steps).lstrip(".")
 
 
+def essence(value):
+    """A value without what is empty, and without order."""
+    if isinstance(value, dict):
+        return sorted((key, essence(part)) for key, part in value.items()
+                      if essence(part) and key != "latest_restorable_time")
+    return sorted(repr(essence(item)) for item in value) if isinstance(value, list) else value
+
+
+def is_noise(drift):
+    return drift["after"] and drift["before"] != drift["after"] and essence(drift["before"]) == essence(drift["after"])
+
+
 def check_plan(tfreach, workspace, plan):
     columns = "actions, action_reason, previous_address, importing, drift"
     query = f"SELECT address, deposed, {columns} FROM instances WHERE workspace = ?"
     stored = {row[:2]: row[2:] for row in rows(tfreach, query, workspace)}
     drift = {(one["address"], one.get("deposed")): ",".join(one["change"]["actions"])
-             for one in plan.get("resource_drift", []) if one["change"]["actions"] != ["no-op"]}
+             for one in plan.get("resource_drift", []) if one["change"]["actions"] != ["no-op"] and not is_noise(one["change"])}
     listed, forced = {}, set()
     for one in plan.get("resource_changes") or []:
         key, change = (one["address"], one.get("deposed")), one["change"]

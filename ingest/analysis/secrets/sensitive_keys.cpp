@@ -58,6 +58,9 @@ void cut_sensitive_keys(Snapshot& snapshot, const Workspace& workspace) {
     marked[id] = marked_with_copies(workspace.values[id]);
     bool is_cut = false;
     for (Change& change : instance.changes) is_cut = cut_inside(change.path, marked[id]) || is_cut;
+    for (DriftedPath& drifted : instance.drifted) {
+      if (cut_inside(drifted.path, marked[id])) drifted = {drifted.path};
+    }
     // Of changes that now have one path, the store keeps the first.
     const auto forces = [](const Change& change) { return change.forces_replacement; };
     if (is_cut) std::stable_partition(instance.changes.begin(), instance.changes.end(), forces);

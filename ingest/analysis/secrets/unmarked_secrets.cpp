@@ -109,6 +109,7 @@ void add_unmarked_secrets(const Workspace& workspace, ValueJudge& judge) {
     const InstanceValues& values = workspace.values[i];
     unmarked.search_object(address, values.before);
     if (values.after != values.before) unmarked.search_object(address, values.after);
+    if (!values.before_refresh.is_null()) unmarked.search_object(address, values.before_refresh);
   }
   for (const auto& [name, value] : workspace.variables) unmarked.search(name, value);
   for (const auto& [name, output] : workspace.outputs) unmarked.search(name, output.value);

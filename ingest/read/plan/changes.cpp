@@ -1,6 +1,8 @@
 #include "ingest/read/plan/changes.hpp"
 
 #include <algorithm>
+#include <iterator>
+#include <set>
 #include <unordered_set>
 #include <utility>
 
@@ -140,6 +142,26 @@ void mark_replace_paths(const Json& replace_paths, std::vector<Change>& changes)
   }
 }
 
+std::set<std::string> texts_of(const std::vector<AttributePath>& some, const std::vector<AttributePath>& more = {}) {
+  std::set<std::string> texts;
+  for (const AttributePath& path : some) texts.insert(to_string(path));
+  for (const AttributePath& path : more) texts.insert(to_string(path));
+  return texts;
+}
+
+// Terraform plans an update where a value stays and only its sensitive mark comes or goes.
+void add_changed_marks(const PlannedChange& change, std::vector<Change>& changes) {
+  std::vector<std::string> paths;
+  std::ranges::set_symmetric_difference(texts_of(change.before_sensitive), texts_of(change.after_sensitive),
+                                        std::back_inserter(paths));
+  if (paths.empty()) return;
+  std::set<std::string, std::less<>> changed;
+  for (const Change& other : changes) changed.emplace(root_of(other.path));
+  for (std::string& path : paths) {
+    if (!changed.contains(root_of(path))) changes.push_back({.path = std::move(path), .sensitivity_only = true});
+  }
+}
+
 // All of a new object differs, so only what is unknown in it is worth listing.
 std::vector<Change> changed_paths(const PlannedChange& change, const std::vector<std::string>& sensitive_paths) {
   Difference difference(sensitive_paths);
@@ -147,6 +169,7 @@ std::vector<Change> changed_paths(const PlannedChange& change, const std::vector
   if (!change.after.is_null() && (!(before == change.after) || holds_true(change.after_unknown))) {
     difference.compare(before, change.after, change.after_unknown, "");
   }
+  if (is_only(change.actions, "update")) add_changed_marks(change, difference.changes);
   mark_replace_paths(change.replace_paths, difference.changes);
   return std::move(difference.changes);
 }
@@ -250,11 +273,17 @@ void add_drift(std::vector<ResourceChange> entries, Workspace& workspace) {
       if (!finder) finder.emplace(workspace);
       if (!finder->complete(entry)) continue;
     }
-    RecordedInstance& instance =
-        workspace.instances[workspace.add_instance(entry.address, entry.deposed, Origin::plan)];
+    const InstanceId id = workspace.add_instance(entry.address, entry.deposed, Origin::plan);
+    RecordedInstance& instance = workspace.instances[id];
     if (instance.provider.empty()) instance.provider = std::move(entry.provider);
     if (!instance.previous_address) instance.previous_address = std::move(entry.previous_address);
-    if (!is_only(entry.change.actions, "no-op")) instance.drift = action_word(std::move(entry.change.actions));
+    if (is_only(entry.change.actions, "no-op")) continue;
+    instance.drift = action_word(std::move(entry.change.actions));
+    InstanceValues& values = workspace.values[id];
+    values.before_refresh = entry.change.before;
+    values.after_refresh = entry.change.after;
+    const std::set<std::string> marked = texts_of(entry.change.before_sensitive, entry.change.after_sensitive);
+    values.sensitive_before_refresh.assign(marked.begin(), marked.end());
   }
 }
 
