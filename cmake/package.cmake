@@ -33,6 +33,9 @@ foreach(script export probe)
   install(FILES ${made}/tfreach-${script} TYPE BIN)
 endforeach()
 
+# Not only among the docs, which a slim system leaves out.
+install(FILES docs/datasette.json DESTINATION ${data}/tfreach)
+
 file(GLOB pages CONFIGURE_DEPENDS *.md)
 install(FILES LICENSE ${pages} TYPE DOC)
 install(DIRECTORY docs TYPE DOC)

@@ -111,6 +111,11 @@ def moto():
 
 
 @pytest.fixture(scope="session")
+def datasette():
+    return pinned("bin/datasette")
+
+
+@pytest.fixture(scope="session")
 def provider_mirror():
     return pinned("plugins")
 

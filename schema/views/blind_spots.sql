@@ -8,6 +8,7 @@ SELECT name, topic, 'unknown: ' || reason FROM (
   SELECT name, topic.column1 AS topic,
          CASE WHEN topic.column1 = 'resources' THEN CASE
                 WHEN inputs NOT LIKE '%plan%' AND inputs NOT LIKE '%state%' THEN 'no plan or state'
+                WHEN kept IS NULL THEN 'ingested by release 1.0.0'
                 ELSE (SELECT min(code) FROM _warning
                       WHERE id = export.id AND code IN ('empty-state', 'instances-carried', 'no-prior-state')) END
               WHEN topic.column1 = 'modules' THEN CASE

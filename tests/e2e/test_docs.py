@@ -5,7 +5,7 @@ first command ingests one of the examples starts with no store.
 - In a ```console block, each `$ ` line is a shell command. What follows it must be its stdout, or its stdout and then
   its stderr. A line `...` stands for any lines, and `...` within a line for any text. Where nothing follows, any output
   will do. The command may fail only where the page shows an `error:`.
-- A ```sql block goes to `tfreach sql`, a statement at a time.
+- A ```sql block goes to `tfreach sql`, a statement at a time, with a word for each parameter.
 - A ```sh block is not run.
 """
 import os
@@ -40,7 +40,9 @@ def examples_of(text):
     for language, block in FENCE.findall(text):
         block = textwrap.dedent(block)
         if language == "sql":
-            yield from (("tfreach sql", statement, "") for statement in statements(block))
+            for statement in statements(block):
+                names = sorted(set(re.findall(r"[ (]:(\w+)", statement)))
+                yield "tfreach sql" + "".join(f" -p {name}=network" for name in names), statement, ""
         elif language == "console":
             before, *parts = COMMAND.split(block)
             assert not before.strip(), f"a console block starts with `$ `:\n{block}"

@@ -62,6 +62,7 @@ def test_an_installed_copy_does_the_main_job(install, tmp_path, write):
     run("tfreach-export", "infra", "--terraform", terraform)
     assert (tmp_path / "exports/network/plan.json").read_text() == "{}\n"
     assert "--output" in run("tfreach-probe", "--help")
+    assert '"who-uses-a-module"' in (prefix / "share/tfreach/datasette.json").read_text()
     assert (prefix / "share/man/man1/tfreach.1").read_text() == run("tfreach", "manual", "--format", "man")
     for shell, path in [("bash", "bash-completion/completions/tfreach"), ("zsh", "zsh/vendor-completions/_tfreach"),
                         ("fish", "fish/vendor_completions.d/tfreach.fish")]:

@@ -193,8 +193,8 @@ void UnitInput::fill(Workspace& workspace, const SourceInput& source) {
   if (!fault_.empty() && source.is_only_input) throw SourceError(fault_);
   if (!fault_.empty()) return workspace.warn("source-error", "the Terragrunt configuration was not used: " + fault_);
   if (const auto& [value, place] = config_.source; !value.is(Value::Kind::null))
-    workspace.unit_source = {written_source(value.is(Value::Kind::string) ? value.text() : "", ""), std::nullopt,
-                             place};
+    workspace.unit_source =
+        ModuleCall{written_source(value.is(Value::Kind::string) ? value.text() : "", ""), std::nullopt, place};
   if (source.module_files) workspace.data_files = copy_.value().data_files(workspace.data_files);
   if (source.module_files && source.saved_plan == nullptr)
     warn_of_problems("module-not-installed", module_faults_, workspace);
