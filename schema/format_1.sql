@@ -35,6 +35,9 @@ SELECT 0 AS id, NULL AS source, NULL AS version, NULL AS version_constraint, NUL
 
 CREATE TEMP VIEW output_history AS SELECT 0 AS id, 0 AS sensitive, 0 AS valid_to, 0 AS valid_from WHERE 0;
 
+CREATE TEMP VIEW indirect_edge_history AS
+SELECT 0 AS dependent, 0 AS dependency, 0 AS explicit, 0 AS implicit, 0 AS valid_to, 0 AS valid_from WHERE 0;
+
 CREATE TEMP VIEW setting_history AS SELECT 0 AS instance, '' AS deposed, '' AS settings, 0 AS valid_to, 0 AS valid_from WHERE 0;
 
 CREATE TEMP VIEW drifted_path_history AS

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "schema/json_writer.hpp"
+#include "store/indirect_edges.hpp"
 
 namespace tfreach::store {
 namespace {
@@ -82,16 +83,19 @@ void fill_outputs(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   }
 }
 
+void add_ways(Rows& rows, const Ways& ways, const Ids& ids) {
+  rows.add({ids.nodes.at(ways.dependent), ids.nodes.at(ways.dependency), ways.is_explicit, ways.is_implicit});
+}
+
 void fill_edges(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
-  for (const Edge& edge : snapshot.edges) {
-    bool is_explicit = false;
-    bool is_implicit = false;
-    for (const Label& label : edge.labels) {
-      is_explicit |= label.kind == LabelKind::depends_on;
-      is_implicit |= label.kind != LabelKind::depends_on && label.kind != LabelKind::order;
-    }
-    rows.add({ids.nodes.at(edge.dependent), ids.nodes.at(edge.dependency), is_explicit, is_implicit});
-  }
+  for (const Edge& edge : snapshot.edges) add_ways(rows, way_of(edge), ids);
+}
+
+void fill_indirect_edges(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  const std::optional<std::vector<Ways>> found = indirect_edges(snapshot);
+  if (!found) return;
+  rows.add({ids.workspace, ids.workspace, false, false});
+  for (const Ways& ways : *found) add_ways(rows, ways, ids);
 }
 
 void fill_labels(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
@@ -320,6 +324,7 @@ const std::vector<HistoryTable>& history_tables() {
        {"source", "file"}},
       {"output_history", {"id"}, {"sensitive"}, fill_outputs},
       {"edge_history", {"dependent", "dependency"}, {"explicit", "implicit"}, fill_edges},
+      {"indirect_edge_history", {"dependent", "dependency"}, {"explicit", "implicit"}, fill_indirect_edges},
       {"label_history",
        {"dependent", "dependency", "ordinal"},
        {"kind", "argument", "reference", "file", "line", "origin", "approximate"},

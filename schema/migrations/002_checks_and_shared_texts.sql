@@ -24,6 +24,10 @@ DROP VIEW IF EXISTS sole_offer;    DROP VIEW IF EXISTS settled;         DROP VIE
 DROP VIEW IF EXISTS stated_want;   DROP VIEW IF EXISTS unsettled;       DROP VIEW IF EXISTS loose_reader;
 DROP VIEW IF EXISTS departure;     DROP VIEW IF EXISTS link_warning;
 
+-- Any program that opens the store gets this many pages of cache. With the usual 2 MB, a query that follows all the
+-- links of a large store spends a third of its time reading the same pages again.
+PRAGMA default_cache_size = 3072;
+
 ---- Shared texts ----
 
 -- Texts that repeat from row to row and from workspace to workspace, and by which nothing is searched or sorted. A
@@ -135,6 +139,17 @@ CREATE TABLE output_history (
   PRIMARY KEY (id, valid_to)
 ) WITHOUT ROWID;
 
+-- The ways between resources that lead through other nodes: see store/indirect_edges.hpp. A row with the workspace's own
+-- id at both ends says that they are all here. Without it none is, as in a capture of format 1.
+CREATE TABLE indirect_edge_history (
+  dependent  INTEGER NOT NULL,
+  dependency INTEGER NOT NULL,
+  explicit   INTEGER NOT NULL,
+  implicit   INTEGER NOT NULL,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
+  PRIMARY KEY (dependent, valid_to, dependency)
+) WITHOUT ROWID;
+
 ALTER TABLE label_history RENAME TO old;
 CREATE TABLE label_history (
   dependent   INTEGER NOT NULL,
@@ -202,7 +217,7 @@ CREATE TABLE attribute_history (
 ) WITHOUT ROWID;
 INSERT INTO attribute_history SELECT * FROM old;
 DROP TABLE old;
-CREATE INDEX attribute_by_value ON attribute_history (value) WHERE role <> 'value';
+CREATE INDEX attribute_by_value ON attribute_history (value);
 
 -- Which values the ingest kept. NULL for a capture of format 1, which did not say.
 ALTER TABLE export_history ADD COLUMN kept TEXT  -- Kept
@@ -564,3 +579,20 @@ DROP TRIGGER workspace_changed;
 DROP TRIGGER workspace_forgotten;
 CREATE TRIGGER workspace_changed AFTER UPDATE OF digest ON workspace BEGIN DELETE FROM unlinked_reader_memo; END;
 CREATE TRIGGER workspace_forgotten AFTER DELETE ON workspace BEGIN DELETE FROM unlinked_reader_memo; END;
+
+---- Query plans ----
+
+-- Recent releases of SQLite take `valid_to = 0` for a rare value, and build an automatic index on it in place of searching
+-- a workspace's range of ids. That reads the whole table for each workspace. They build none on a column that leads
+-- another index, so each large table has an empty one.
+CREATE INDEX node_by_time ON node_history (valid_to) WHERE 0;
+CREATE INDEX instance_by_time ON instance_history (valid_to) WHERE 0;
+CREATE INDEX edge_by_time ON edge_history (valid_to) WHERE 0;
+CREATE INDEX label_by_time ON label_history (valid_to) WHERE 0;
+CREATE INDEX attribute_by_time ON attribute_history (valid_to) WHERE 0;
+CREATE INDEX argument_by_time ON argument_history (valid_to) WHERE 0;
+CREATE INDEX flow_by_time ON flow_history (valid_to) WHERE 0;
+CREATE INDEX producer_key_by_time ON producer_key_history (valid_to) WHERE 0;
+CREATE INDEX consumer_key_by_time ON consumer_key_history (valid_to) WHERE 0;
+CREATE INDEX state_reader_by_time ON state_reader_history (valid_to) WHERE 0;
+CREATE INDEX indirect_edge_by_time ON indirect_edge_history (valid_to) WHERE 0;

@@ -10,7 +10,7 @@
 -- An id with its readable names. The join is stated both ways, so that a search can start from either table. SQLite
 -- copies the whole of this view to serve a LEFT JOIN: use the two tables there.
 CREATE TEMP VIEW _named AS
-SELECT address.id, workspace.name AS workspace, address.text AS address
+SELECT address.id, workspace.name AS workspace, address.text AS address, workspace.id << 32 AS workspace_id
 FROM address
 JOIN workspace ON workspace.id = address.id >> 32
               AND address.id BETWEEN workspace.id << 32 AND (workspace.id << 32) + 0xffffffff;

@@ -38,7 +38,7 @@ WHERE link.kind IN ('remote_state', 'dependency') AND link.consumer >> 32 <> lin
 CREATE TEMP VIEW _lookup_edge AS
 SELECT reader.node AS dependent, owner.node AS dependency, link.argument
 FROM _link AS link JOIN _instance AS reader ON reader.id = link.consumer JOIN _instance AS owner ON owner.id = link.producer
-WHERE link.kind = 'lookup' AND link.consumer >> 32 <> link.producer >> 32;
+WHERE +link.kind = 'lookup' AND link.consumer >> 32 <> link.producer >> 32;
 
 CREATE TEMP VIEW edges (  -- Each direct dependency, once, within and between workspaces.
   workspace,
@@ -68,10 +68,10 @@ JOIN _instance AS reader ON reader.id = link.consumer
 JOIN _instance AS owner ON owner.id = link.producer AND owner.deposed = ''
 JOIN _named a ON a.id = reader.node
 JOIN _named b ON b.id = owner.node
-WHERE link.kind = 'lookup' AND link.consumer >> 32 <> link.producer >> 32
+WHERE +link.kind = 'lookup' AND link.consumer >> 32 <> link.producer >> 32
   AND NOT EXISTS (SELECT 1 FROM _instance sibling CROSS JOIN _link other ON other.consumer = sibling.id
                   CROSS JOIN _instance AS other_owner ON other_owner.id = other.producer
-                  WHERE sibling.node = reader.node AND other.kind = 'lookup' AND other_owner.node = owner.node
+                  WHERE sibling.node = reader.node AND +other.kind = 'lookup' AND other_owner.node = owner.node
                     AND (other.consumer, other.argument, other.producer, other.attribute)
                         < (link.consumer, link.argument, link.producer, link.attribute));
 

@@ -17,10 +17,13 @@ CREATE TEMP VIEW instances (  -- Each instance in a plan or a state, and each de
   importing,
   provider
 ) AS
-SELECT workspace, address, nullif(deposed, ''), (SELECT text FROM address WHERE id = instance.node),
+SELECT workspace, address, nullif(deposed, ''), block.text,
        iif(kind = 'resource', 'managed', kind), type, cloud_id, action, action_reason, actions, previous_address, drift,
        in_state, tainted, importing, provider
-FROM _named AS named JOIN _instance AS instance USING (id) CROSS JOIN _node AS node ON node.id = instance.node;
+FROM _named AS named JOIN _instance AS instance USING (id)
+JOIN address AS block ON block.id = instance.node
+                     AND block.id BETWEEN named.workspace_id AND named.workspace_id + 0xffffffff
+JOIN _node AS node ON node.id = block.id;
 
 CREATE TEMP VIEW attributes (  -- The values that are kept: identifiers and tags, and with `ingest --values` all but secrets.
   workspace,

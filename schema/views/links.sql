@@ -214,7 +214,7 @@ CREATE TEMP VIEW unresolved_links (  -- Readers and identifiers for which no sin
   target,             -- the state's location, or the identifier
   candidates          -- a JSON array of the workspaces that it may be; for a missing output, the one that it is
 ) AS
-SELECT workspace.name, address.text, nullif(argument, ''), kind, reason,
+SELECT DISTINCT workspace.name, address.text, nullif(argument, ''), kind, reason,
        iif(kind IN ('remote_state', 'dependency'), (SELECT location FROM _read_location WHERE reader = consumer), key),
        (SELECT json_group_array(name) FROM (
           SELECT name FROM workspace WHERE id IN (
