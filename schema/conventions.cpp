@@ -30,6 +30,7 @@ struct NamePattern {
 struct ListedName {
   NamePattern name;
   NamePattern type;
+  bool is_exception = false;  // the name does not follow the convention in this type
 };
 
 auto read_conventions() {
@@ -42,9 +43,11 @@ auto read_conventions() {
         throw std::logic_error(fmt::format("schema/catalogue/by_hand: cannot read line {}, '{}'", number, fields[0]));
       }
       for (std::string_view types = fields.size() == 3 ? fields[2] : "*"; !types.empty();) {
-        const NamePattern type{take_field(types, ' ')};
+        const std::string_view written = take_field(types, ' ');
+        const bool is_exception = written.starts_with('!');
+        const NamePattern type{written.substr(is_exception ? 1 : 0)};
         for (std::string_view names = fields[1]; !names.empty();) {
-          listed[static_cast<std::size_t>(*convention)].push_back({{take_field(names, ' ')}, type});
+          listed[static_cast<std::size_t>(*convention)].push_back({{take_field(names, ' ')}, type, is_exception});
         }
       }
     }
@@ -61,14 +64,21 @@ const std::vector<ListedName>& listed_under(Convention convention) {
 
 bool follows(Convention convention, std::string_view name, std::string_view type) {
   const std::vector<ListedName>& all = listed_under(convention);
-  return std::any_of(all.begin(), all.end(),
-                     [&](const ListedName& listed) { return listed.name.matches(name) && listed.type.matches(type); });
+  const auto last = std::find_if(all.rbegin(), all.rend(), [&](const ListedName& listed) {
+    return listed.name.matches(name) && listed.type.matches(type);
+  });
+  return last != all.rend() && !last->is_exception;
 }
 
 std::vector<std::string_view> names_under(Convention convention, std::string_view type) {
   std::vector<std::string_view> names;
   for (const ListedName& listed : listed_under(convention)) {
-    if (listed.type.matches(type)) names.push_back(listed.name.text);
+    if (!listed.type.matches(type)) continue;
+    if (listed.is_exception) {
+      std::erase(names, listed.name.text);
+    } else {
+      names.push_back(listed.name.text);
+    }
   }
   return names;
 }

@@ -14,15 +14,25 @@ using query::Cell;
 using query::Finding;
 using query::Findings;
 
+std::vector<std::string> owners_in(const Finding& finding) {
+  const auto* object = std::get_if<query::DuplicateOwner>(&finding.problem);
+  if (object == nullptr) return {};
+  std::vector<std::string> owners{finding.workspace + ':' + finding.address};
+  for (const std::string& address : finding.also) owners.push_back(finding.workspace + ':' + address);
+  owners.insert(owners.end(), object->others.begin(), object->others.end());
+  return owners;
+}
+
 query::Table findings_table(const Findings& findings) {
-  query::Table table{
-      {"rule", "workspace", "address", "message", "file", "line", "waves_saved", "waves_sooner", "also"}};
+  query::Table table{{"rule", "workspace", "address", "message", "file", "line", "waves_saved", "waves_sooner", "also",
+                      "callers", "owners"}};
   for (const Finding& finding : findings) {
     const bool placed = !finding.file.empty();
     table.rows.push_back({finding.rule(), finding.workspace, finding.address, describe_problem(finding.problem),
                           placed ? Cell(finding.file) : Cell(), placed ? Cell(finding.line) : Cell(),
                           finding.saving ? Cell(finding.saving->overall) : Cell(),
-                          finding.saving ? Cell(finding.saving->dependent) : Cell(), query::json_array(finding.also)});
+                          finding.saving ? Cell(finding.saving->dependent) : Cell(), query::json_array(finding.also),
+                          query::json_array(finding.callers), query::json_array(owners_in(finding))});
   }
   return table;
 }
@@ -38,7 +48,9 @@ std::string render_finding(const Finding& finding) {
       "  {}{}  {}\n    {}\n", finding.file.empty() ? "" : printable(fmt::format("{}:{}  ", finding.file, finding.line)),
       paint(Style::yellow, enum_name(finding.rule())), printable(finding.address),
       printable(describe_problem(finding.problem)));
-  if (!finding.also.empty()) {
+  if (!finding.callers.empty()) {
+    text += fmt::format("    The line is shared by {}.\n", printable(some_of(finding.callers)));
+  } else if (!finding.also.empty()) {
     text += fmt::format("    Also {}.\n", printable(some_of(finding.also, 1)));
   }
   if (finding.saving && finding.saving->dependent > 0) {

@@ -30,7 +30,7 @@ std::string message_of(const query::DuplicateOwner& object) {
   return fmt::format(
       "{} is also managed by {}, so one apply can undo another. Keep one, and give up the rest with `removed` blocks "
       "that do not destroy.",
-      object.cloud_id, listed({object.other}, object.others));
+      object.cloud_id, some_of(object.others));
 }
 
 std::string message_of(const query::HiddenDependency& hidden) {

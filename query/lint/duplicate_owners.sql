@@ -1,5 +1,5 @@
 -- Objects of the :workspaces that another workspace manages too: one type, one id, and one ARN where there is any. A key
--- with a space is a name or a host, which need not be unique.
+-- with a space is a name or a host, which need not be unique. There is a row for each other owner.
 WITH twin AS (
   SELECT DISTINCT mine.id, mine.cloud_id, file, line, theirs.id AS other
   FROM json_each(:workspaces) AS chosen
@@ -17,11 +17,7 @@ WITH twin AS (
         = replace(replace(node.type, '_default_', '_'), '_alb', '_lb')
     -- A plan that forgets it is handing it over.
     AND mine.action IS NOT 'forget' AND theirs.action IS NOT 'forget'
-),
-counted AS (
-  SELECT twin.id, cloud_id, file, line, min(workspace || ':' || address) AS other, count(*) AS others
-  FROM twin CROSS JOIN _named AS named ON named.id = twin.other
-  GROUP BY twin.id
 )
-SELECT workspace, address, file, line, cloud_id, other, others
-FROM counted CROSS JOIN _named AS named USING (id);
+SELECT mine.workspace, mine.address, file, line, cloud_id, theirs.workspace || ':' || theirs.address AS other
+FROM twin CROSS JOIN _named AS mine ON mine.id = twin.id CROSS JOIN _named AS theirs ON theirs.id = twin.other
+ORDER BY 1, 2, 6;

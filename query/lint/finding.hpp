@@ -45,9 +45,7 @@ struct DanglingId {
 
 struct DuplicateOwner {
   std::string cloud_id;
-  std::string other;  // the first of the others, with its workspace
-  std::size_t others = 0;
-  TFREACH_COLUMNS(cloud_id, other, others)
+  std::vector<std::string> others;                          // the other owners, each as `workspace:address`
   auto operator<=>(const DuplicateOwner&) const = default;  // NOLINT(modernize-use-nullptr): its implicit `<=> 0`
 };
 
@@ -120,8 +118,9 @@ struct Finding {
   std::vector<Hop> edges;  // that the cure removes
   std::string workspace;   // a rule that runs within one need not set it
   // No rule sets these:
-  std::vector<std::string> also;  // the other addresses with this cause
-  std::optional<Saving> saving;   // of all their edges together
+  std::vector<std::string> also;     // the other addresses with this cause
+  std::vector<std::string> callers;  // each `workspace:address`, if several workspaces share the line
+  std::optional<Saving> saving;      // of all their edges together
   TFREACH_COLUMNS(workspace, address, file, line)
 
   LintRule rule() const { return static_cast<LintRule>(problem.index()); }

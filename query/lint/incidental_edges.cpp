@@ -26,11 +26,11 @@ const LintLabel& label_to_change(const LabeledGraph& graph, const Route& route) 
 
 Finding report_incidental(const LabeledGraph& graph, const Route& route, const std::vector<Vertex>& resources) {
   const LintLabel& label = route.front()->labels.front();
-  IncidentalEdge problem{graph.addresses(resources), label.kind, label.argument, annotation_in(label.argument),
+  const std::string& address = graph.node(route.front()->from).address;
+  IncidentalEdge problem{graph.addresses(resources), label.kind, label.argument, annotation_in(label.argument, address),
                          label.argument.find("postcondition") != std::string::npos};
   if (route.size() > 1) problem.by_way_of = label.reference;
-  Finding finding =
-      finding_at(label_to_change(graph, route), graph.node(route.front()->from).address, std::move(problem));
+  Finding finding = finding_at(label_to_change(graph, route), address, std::move(problem));
   // One reference in a local of common tags is one mistake, however many blocks take them.
   const auto last_own = std::find_if(route.begin(), route.end(), [&](const LabeledEdge* edge) {
     return graph.node(edge->to).kind != NodeKind::local && graph.node(edge->to).kind != NodeKind::variable;

@@ -1,6 +1,7 @@
 #include "query/lint/lint.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <set>
 #include <tuple>
@@ -11,6 +12,7 @@
 #include "query/lint/duplicate_owners.sql.hpp"
 #include "query/lint/labeled_graph.hpp"
 #include "query/lint/missing_outputs.sql.hpp"
+#include "query/lint/shared_findings.hpp"
 #include "query/lint/stale_workspaces.sql.hpp"
 #include "query/lint/subject_addresses.sql.hpp"
 #include "query/subject.hpp"
@@ -72,11 +74,14 @@ class Linter {
 
   LintResult run() && {
     run_sql<DanglingId>(LintRule::dangling_id, embedded::dangling_ids_sql);
-    run_sql<DuplicateOwner>(LintRule::duplicate_owner, embedded::duplicate_owners_sql);
+    find_duplicate_owners();
     run_sql<MissingOutput>(LintRule::missing_output, embedded::missing_outputs_sql);
     run_sql<StaleWorkspace>(LintRule::stale_workspace, embedded::stale_workspaces_sql);
     if (std::ranges::any_of(kGraphRules, [&](const auto& entry) { return is_chosen(entry.first); })) {
-      for (const LatestExport& latest : exports_) run_graph_rules(latest);
+      Findings in_graphs;
+      for (const LatestExport& latest : exports_)
+        std::ranges::move(run_graph_rules(latest), std::back_inserter(in_graphs));
+      add(merged_across_workspaces(session_, std::move(in_graphs)));
       append(result_.gaps, warning_gaps(session_, topic::kSource, result_.workspaces));
     }
     add_gaps();
@@ -87,31 +92,58 @@ class Linter {
  private:
   bool is_chosen(LintRule rule) const { return request_.rules.empty() || std::ranges::count(request_.rules, rule) > 0; }
 
-  // The SQL takes :workspaces, a JSON array of names, and gives the columns of a Finding and those of its problem.
+  // The SQL takes :workspaces, a JSON array of names.
+  Table ask(std::string_view sql) {
+    return session_.ask(sql, {{"identity_paths", cell_from(names_under(Convention::identity))},
+                              {"workspaces", json_array(workspaces_of(exports_))},
+                              {"stale_before", request_.stale_before}});
+  }
+
+  // The SQL gives the columns of a Finding and those of its problem.
   template <typename Kind>
   void run_sql(LintRule rule, std::string_view sql) {
     if (!is_chosen(rule)) return;
-    const Table rows = session_.ask(sql, {{"identity_paths", cell_from(names_under(Convention::identity))},
-                                          {"workspaces", json_array(workspaces_of(exports_))},
-                                          {"stale_before", request_.stale_before}});
+    const Table rows = ask(sql);
     Findings findings = rows_as<Finding>(rows);
     const std::vector<Kind> problems = rows_as<Kind>(rows);
     for (std::size_t index = 0; index < findings.size(); ++index) findings[index].problem = problems[index];
-    add(std::move(findings));
+    add(select(std::move(findings)));
   }
 
-  void run_graph_rules(const LatestExport& latest) {
+  // An object is reported at the first of its owners that was asked about.
+  void find_duplicate_owners() {
+    if (!is_chosen(LintRule::duplicate_owner)) return;
+    const Table rows = ask(embedded::duplicate_owners_sql);
+    Findings owners = rows_as<Finding>(rows);
+    Findings findings;
+    std::set<std::string> named;
+    auto owner = owners.begin();
+    for (const Row row : rows) {
+      Finding& finding = *owner++;
+      if (named.contains(finding.workspace + ':' + finding.address)) continue;
+      if (findings.empty() || findings.back().workspace != finding.workspace ||
+          findings.back().address != finding.address) {
+        finding.problem = DuplicateOwner{row["cloud_id"].text(), {}};
+        finding.cause = row["other"].text();  // for two addresses of one workspace
+        findings.push_back(std::move(finding));
+      }
+      std::get<DuplicateOwner>(findings.back().problem).others.push_back(row["other"].text());
+      named.insert(row["other"].text());
+    }
+    add(select(std::move(findings)));
+  }
+
+  Findings run_graph_rules(const LatestExport& latest) {
     if (!latest.inputs.source) result_.gaps.push_back({Gap::Code::lint_needs_source, latest.workspace});
     const LabeledGraph graph(session_, latest.workspace);
-    const std::size_t first = result_.findings.size();
+    Findings all;
     for (const auto& [rule, find] : kGraphRules) {
       Findings findings = is_chosen(rule) ? find(graph) : Findings();
       for (Finding& finding : findings) finding.workspace = latest.workspace;
-      add(std::move(findings));
+      std::ranges::move(select(std::move(findings)), std::back_inserter(all));
     }
-    for (std::size_t index = first; index < result_.findings.size(); ++index) {
-      result_.findings[index].saving = graph.saving_without(result_.findings[index].edges);
-    }
+    for (Finding& finding : all) finding.saving = graph.saving_without(finding.edges);
+    return all;
   }
 
   // Of the rules that compare one workspace with the others.
@@ -126,18 +158,22 @@ class Linter {
     }
   }
 
-  // All of one rule.
-  void add(Findings findings) {
+  // Of all the findings of one rule, those to report.
+  Findings select(Findings findings) {
+    Findings selected;
     std::erase_if(findings,
                   [&](const Finding& finding) { return addresses_ && !addresses_->contains(finding.address); });
     for (Finding& finding : merged_by_cause(std::move(findings))) {
       if (is_installed(finding) && !request_.installed) {
         ++result_.in_installed;
       } else {
-        result_.findings.push_back(std::move(finding));
+        selected.push_back(std::move(finding));
       }
     }
+    return selected;
   }
+
+  void add(Findings findings) { std::ranges::move(findings, std::back_inserter(result_.findings)); }
 
   Session& session_;
   const LintRequest& request_;

@@ -7,14 +7,25 @@
 #include "schema/conventions.hpp"
 
 namespace tfreach::query {
+namespace {
 
-Annotation annotation_in(std::string_view argument) {
+// Deeper in a block, names such as `labels` select things, as do the tags in a filter.
+bool is_tag(const AttributePath& path, std::string_view root, std::string_view type) {
+  if (follows(Convention::tags, root, type)) return true;
+  if (path.size() > 1 && follows(Convention::tag_block, root, type)) return true;
+  const auto tags = std::find(path.begin() + 1, path.end(), PathStep("tags"));
+  return tags != path.end() && std::find(path.begin(), tags, PathStep("filter")) == tags;
+}
+
+}  // namespace
+
+Annotation annotation_in(std::string_view argument, std::string_view address) {
   const AttributePath path = parse_attribute_path(argument);
   if (path.empty()) return Annotation::none;
-  // Deeper in a block, names such as `labels` select things.
-  const bool is_tag = follows(Convention::tags, root_of(argument)) ||
-                      (path.size() > 1 && follows(Convention::tag_block, root_of(argument)));
-  if (is_tag || std::count(path.begin(), path.end(), PathStep("tags")) > 0) return Annotation::tag;
+  if (is_tag(path, root_of(argument), {})) {
+    const std::optional<Address> block = parse_address(address);
+    return !block || is_tag(path, root_of(argument), block->type) ? Annotation::tag : Annotation::none;
+  }
   return path.back() == PathStep("description") || argument == "comment" ? Annotation::description : Annotation::none;
 }
 
@@ -26,7 +37,7 @@ Purposes::Purposes(Session& session, const std::string& workspace) {
     const std::string expression = row["expression"].text();
     if (name == "for_each") {
       repetition.for_each = expression;
-    } else if (annotation_in(name) == Annotation::none) {
+    } else if (annotation_in(name, row["address"].text()) == Annotation::none) {
       repetition.uses_key = repetition.uses_key || expression.find("each.key") != std::string::npos;
       repetition.uses_value = repetition.uses_value || expression.find("each.value") != std::string::npos;
     }
@@ -54,7 +65,7 @@ Purpose Purposes::of(const Label& label, const GraphNode& dependent) const {
   if (label.kind == LabelKind::for_each) return only_counts(label, dependent.id) ? Purpose::incidental : Purpose::value;
   // A data source's tags are what it searches by.
   const bool annotates = label.kind == LabelKind::reference && dependent.kind == NodeKind::resource &&
-                         annotation_in(label.argument) != Annotation::none;
+                         annotation_in(label.argument, dependent.address) != Annotation::none;
   return annotates ? Purpose::incidental : Purpose::value;
 }
 

@@ -28,6 +28,7 @@ class Purposes {
   std::unordered_map<std::int64_t, Repetition> repetitions_;
 };
 
-Annotation annotation_in(std::string_view argument);
+// Of an argument of the block at that address.
+Annotation annotation_in(std::string_view argument, std::string_view address);
 
 }  // namespace tfreach::query

@@ -184,8 +184,11 @@ def test_an_object_that_two_workspaces_manage(tfreach, night):
           two=state(resource("aws_default_security_group.b", id=OLD), role(2),
                     resource("aws_s3_bucket_policy.logs", **bucket)),
           three=state(resource("data.aws_security_group.c", id=OLD)))
-    assert findings(tfreach) == [("duplicate-owner", "one", "aws_security_group.a"),
-                                 ("duplicate-owner", "two", "aws_default_security_group.b")]
+    assert findings(tfreach) == [("duplicate-owner", "one", "aws_security_group.a")]
+    assert tfreach.json("lint")["findings"][0]["owners"] == ["one:aws_security_group.a",
+                                                             "two:aws_default_security_group.b"]
+    [finding] = tfreach.json("lint", "two")["findings"]
+    assert finding["owners"] == ["two:aws_default_security_group.b", "one:aws_security_group.a"]
 
 
 def test_an_output_that_is_read_and_no_longer_exists(tfreach, applied, tmp_path):

@@ -25,6 +25,8 @@ TEST(Conventions, MatchNamesAndTypes) {
     bool follows;
   } cases[] = {
       {Convention::tags, "labels", "", true},
+      {Convention::tags, "labels", "google_monitoring_notification_channel", false},
+      {Convention::tags, "user_labels", "google_monitoring_notification_channel", true},
       {Convention::tags, "match_labels", "", false},
       {Convention::tags, "", "", false},
       {Convention::finds_no_object, "aws_iam_policy_document", "", true},
