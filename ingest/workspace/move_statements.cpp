@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "ingest/workspace/declared_objects.hpp"
+
 namespace tfreach::ingest::moves {
 namespace {
 
@@ -27,11 +29,8 @@ bool rekeys_scope_of(const Statement& outer, const Statement& inner) {
   return outer.scope.size() < inner.scope.size() && without_keys(outer.from) == without_keys(outer.to);
 }
 
-std::vector<Statement> statements_of(const Module& module) {
+std::vector<Statement> statements_of(const Module& module, const DeclaredObjects& declared) {
   std::vector<Statement> statements;
-  if (module.refactorings.empty()) return statements;
-  std::set<Steps> declared;
-  for (const Declaration& declaration : module.declarations) declared.insert(steps_of(declaration.address));
   std::set<std::pair<Steps, Steps>> seen;  // Terraform accepts an exact duplicate
   for (const Refactoring& block : module.refactorings) {
     if (block.kind != Refactoring::Kind::moved || !block.from || !block.to) continue;
@@ -44,12 +43,40 @@ std::vector<Statement> statements_of(const Module& module) {
       statement.fault = "its two addresses are the same";
     } else if ((block.from->kind == NodeKind::module) != (block.to->kind == NodeKind::module)) {
       statement.fault = "one address is a resource and the other a module";
-    } else if (statement.whole && declared.contains(statement.from)) {
+    } else if (declared.has(statement.scope, statement.from, statement.whole)) {
       statement.fault = "what it moves is still declared";
     }
     if (seen.emplace(statement.from, statement.to).second) statements.push_back(std::move(statement));
   }
   return statements;
+}
+
+using End = Steps Statement::*;
+
+// A statement in a module stands for one in each of its instances. So one in a caller conflicts with it only where that
+// names an instance that exists, and is not the very same move.
+bool conflict_across_modules(const Statement& outer, const Statement& inner, End end, const DeclaredObjects& declared) {
+  const Steps instance = slice(outer.*end, 0, inner.scope.size() - outer.scope.size());
+  const End other_end = end == &Statement::from ? &Statement::to : &Statement::from;
+  return declared.has(outer.scope, instance, false) && outer.*other_end != joined(instance, inner.*other_end);
+}
+
+// Faults the statements that share an end with another, if `conflict(statement, other, end)`.
+template <typename Conflict>
+void mark_conflicts(std::vector<Statement>& statements, const PatternIndex& by_from, const PatternIndex& by_to,
+                    const Conflict& conflict) {
+  for (Statement& statement : statements) {
+    const auto is_shared = [&](const PatternIndex& index, End end) {
+      const auto found = index.covering(pattern(statement, statement.*end), statement.scope.size());
+      return std::any_of(found.begin(), found.end(), [&](std::size_t at) {
+        const Statement& other = statements[at];
+        return &other != &statement && is_level(statement, statement.*end, other, other.*end) &&
+               conflict(statement, other, end);
+      });
+    };
+    if (is_shared(by_from, &Statement::from)) statement.fault = "another block moves the same address elsewhere";
+    if (is_shared(by_to, &Statement::to)) statement.fault = "another block moves something else to the same address";
+  }
 }
 
 }  // namespace
@@ -62,11 +89,19 @@ std::optional<Steps> undo(const Statement& statement, const Steps& address) {
 }
 
 Statements::Statements(const Configuration& configuration) {
+  const auto has_none = [](const Module& module) { return module.refactorings.empty(); };
+  if (std::ranges::all_of(configuration.modules, has_none)) return;
+  const DeclaredObjects declared(configuration);
   for (const Module& module : configuration.modules) {
-    for (Statement& statement : statements_of(module)) statements_.push_back(std::move(statement));
+    for (Statement& statement : statements_of(module, declared)) statements_.push_back(std::move(statement));
   }
   index();
   find_conflicts();
+  mark_conflicts(statements_, by_from_, by_to_, [&](const Statement& a, const Statement& b, End end) {
+    if (a.scope.size() == b.scope.size()) return false;
+    return a.scope.size() < b.scope.size() ? conflict_across_modules(a, b, end, declared)
+                                           : conflict_across_modules(b, a, end, declared);
+  });
   order();
   index();
 }
@@ -80,18 +115,8 @@ void Statements::index() {
 }
 
 void Statements::find_conflicts() {
-  for (Statement& statement : statements_) {
-    const auto is_shared = [&](const PatternIndex& index, Steps Statement::*end) {
-      const auto found = index.covering(pattern(statement, statement.*end), statement.scope.size());
-      return std::any_of(found.begin(), found.end(), [&](std::size_t at) {
-        const Statement& other = statements_[at];
-        return &other != &statement && is_level(statement, statement.*end, other, other.*end) &&
-               without_keys(other.scope) == statement.scope;
-      });
-    };
-    if (is_shared(by_from_, &Statement::from)) statement.fault = "another block moves the same address elsewhere";
-    if (is_shared(by_to_, &Statement::to)) statement.fault = "another block moves something else to the same address";
-  }
+  mark_conflicts(statements_, by_from_, by_to_,
+                 [](const Statement& a, const Statement& b, End /*end*/) { return a.scope == b.scope; });
 }
 
 // What lies at or inside another statement's `to` moves after it; what lies inside its `from`, before it.

@@ -98,7 +98,7 @@ class Assembly {
     effect.creates_first = object.create_before_destroy;
     // A proposed plan has taken the place of the stored one, and Terraform has checked it.
     const bool is_proposed = start_.proposed == store::workspace_of(effect.id);
-    if (!is_proposed && object.action.is_pending()) effect.pending = object.action;
+    if (!is_proposed && object.action.is_pending() && object.action != Action::open) effect.pending = object.action;
     if (effect.kind == EffectKind::dangling || effect.kind == EffectKind::change) return;
     effect.is_replaced_anyway = effect.kind == EffectKind::update && effect.pending == Action::replace;
     if (effect.is_replaced_anyway) effect.kind = EffectKind::replace;

@@ -36,6 +36,9 @@ std::vector<ImportOrRemoval> list_imports_and_removals(const Workspace& workspac
       ImportOrRemoval& row = rows[at];
       const bool pending = row.kind == Kind::import ? instance.importing : instance.in_state;
       if (pending) row.status = Status::pending;
+      // The plan has the last word, since a block that does not say forgets in OpenTofu and destroys in Terraform.
+      if (row.kind == Kind::removed && instance.action() == Action::forget) row.destroy = false;
+      if (row.kind == Kind::removed && instance.action() == Action::destroy) row.destroy = true;
       if (instance.in_state && row.status == Status::unknown) row.status = Status::spent;
       explained = explained || pending;
     }

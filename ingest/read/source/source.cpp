@@ -63,11 +63,28 @@ class Merger {
       if (declaration.module_source && installed.contains(definition.address.name))
         declaration.module_source->version = installed.at(definition.address.name);
     }
-    for (const auto& written : source.refactorings) module.refactorings.push_back(written.refactoring);
+    for (const auto& [refactoring, block] : source.refactorings) {
+      Refactoring& added = module.refactorings.emplace_back(refactoring);
+      if (added.kind == Refactoring::Kind::removed && forgets_by_default(*block, added.place)) added.destroy = false;
+    }
     if (const auto planned = planned_.find(module.path); planned != planned_.end()) {
       for (std::string& one : defer_to_plan(module, *planned->second)) disagreements.push_back(std::move(one));
     }
     return module;
+  }
+
+  // A `removed` block that does not set `destroy` destroys in Terraform, and forgets in OpenTofu.
+  bool forgets_by_default(const hcl::Block& removed, const Place& place) {
+    const auto sets_destroy = [](const hcl::Block& inner) {
+      return hcl::find_attribute(inner.body, "destroy") != nullptr;
+    };
+    if (std::ranges::any_of(removed.body.blocks, sets_destroy)) return false;
+    if (!uses_opentofu_) {
+      uses_opentofu_ = std::ranges::any_of(workspace_.instances, [](const RecordedInstance& instance) {
+        return instance.provider.find("registry.opentofu.org/") != std::string::npos;
+      });
+    }
+    return *uses_opentofu_ || place.file.ends_with(".tofu") || place.file.ends_with(".tofu.json");
   }
 
   // The modules with source come first, so each has the same position in the tree and in the configuration.
@@ -99,6 +116,7 @@ class Merger {
   std::map<ModulePath, const Module*> planned_;
   std::map<ModulePath, std::size_t> positions_;
   Configuration merged_;
+  std::optional<bool> uses_opentofu_;
 };
 
 void warn_of(Workspace& workspace, const std::string& code, const std::string& opening, const std::string& text) {
