@@ -7,6 +7,15 @@ namespace {
 
 constexpr std::size_t kMostStepsPerEdge = 32;
 
+bool covers(const Ways& known, const Ways& other) {
+  return (known.is_explicit || !other.is_explicit) && (known.is_implicit || !other.is_implicit);
+}
+
+void merge(const Ways& other, Ways& known) {
+  known.is_explicit |= other.is_explicit;
+  known.is_implicit |= other.is_implicit;
+}
+
 class WayFinder {
  public:
   explicit WayFinder(const Snapshot& snapshot)
@@ -20,7 +29,9 @@ class WayFinder {
     std::vector<Ways> found;
     for (NodeId origin{}; origin < snapshot_.nodes.size(); ++origin) {
       if (!is_resource(origin)) continue;
-      for (const auto& [node, ways] : walk_from(origin)) {
+      std::map<NodeId, Ways> reached = walk_from(origin);
+      merge_direct_edges(origin, reached);
+      for (const auto& [node, ways] : reached) {
         if (is_resource(node) || kind_of(node) == NodeKind::dependency) found.push_back(ways);
       }
       if (steps_ > most_steps_ || found.size() > snapshot_.edges.size()) return std::nullopt;
@@ -48,9 +59,8 @@ class WayFinder {
       open.pop_back();
       const auto [entry, is_new] = reached.try_emplace(way.dependency, way);
       Ways& known = entry->second;
-      if (!is_new && known.is_explicit >= way.is_explicit && known.is_implicit >= way.is_implicit) continue;
-      known.is_explicit |= way.is_explicit;
-      known.is_implicit |= way.is_implicit;
+      if (!is_new && covers(known, way)) continue;
+      merge(way, known);
       if (is_resource(way.dependency)) continue;
       for (const Ways& edge : edges_from_[way.dependency]) {
         open.push_back(
@@ -58,6 +68,18 @@ class WayFinder {
       }
     }
     return reached;
+  }
+
+  void merge_direct_edges(NodeId origin, std::map<NodeId, Ways>& reached) const {
+    for (const Ways& edge : edges_from_[origin]) {
+      const auto indirect = reached.find(edge.dependency);
+      if (indirect == reached.end() || !is_resource(edge.dependency)) continue;
+      if (covers(edge, indirect->second)) {
+        reached.erase(indirect);
+      } else {
+        merge(edge, indirect->second);
+      }
+    }
   }
 
   const Snapshot& snapshot_;

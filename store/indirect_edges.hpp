@@ -23,6 +23,8 @@ Ways way_of(const Edge& edge);
 //
 //   aws_subnet.a -> local.vpc -> aws_vpc.main     gives     aws_subnet.a -> aws_vpc.main
 //
+// Where the two also have an edge, it counts among their ways, and they are left out if it says it all.
+//
 // A local that gathers 10,000 resources for 10,000 others would give 10^8 of them. So there is no result where they
 // outnumber the edges, or take much longer to find, and the view `resource_edges` then walks the graph itself.
 std::optional<std::vector<Ways>> indirect_edges(const Snapshot& snapshot);

@@ -2,47 +2,46 @@
 --
 -- SQLite takes no filter into a recursive view. So each walk is a correlated subquery that hands its rows on as JSON,
 -- and runs only for the dependents, or the workspaces, that pass the filter. A walk cannot be searched from its end, so
--- each documented view here has a GROUP BY: a join then works it out once and indexes it, and not once for each row.
+-- each documented view has a DISTINCT or a GROUP BY: a join then works it out once, and not once for each row.
 CREATE TEMP VIEW _resource_node AS
-SELECT id FROM _node WHERE kind = 'resource' OR kind = 'data' OR kind = 'ephemeral';
+SELECT id, kind FROM _node WHERE +kind = 'resource' OR +kind = 'data' OR +kind = 'ephemeral';
 
--- The starts of the ways whose ends are not stored: those into another workspace, and all in a workspace that has no
--- indirect edges stored.
-CREATE TEMP VIEW _open_way AS
-SELECT a.workspace, a.address, dependency AS id, 0 AS explicit, 1 AS implicit
-FROM _remote_edge JOIN _named a ON a.id = dependent JOIN _resource_node USING (id)
-UNION ALL
-SELECT a.workspace, a.address, dependency, +explicit, +implicit
-FROM _indirect_edge JOIN _named a ON a.id = dependent CROSS JOIN _node ON _node.id = dependency
-WHERE +kind = 'dependency'
-UNION ALL
-SELECT name, text, dependency, +explicit, +implicit
-FROM workspace
-CROSS JOIN address ON address.id BETWEEN workspace.id << 32 AND (workspace.id << 32) + 0xffffffff
-CROSS JOIN _resource_node ON _resource_node.id = address.id
-CROSS JOIN _edge ON dependent = address.id
-WHERE NOT EXISTS (SELECT 1 FROM _indirect_edge WHERE dependent = workspace.id << 32)
-  AND NOT EXISTS (SELECT 1 FROM _resource_node WHERE id = dependency);
+CREATE TEMP VIEW _way_to_dependency AS
+SELECT way.* FROM _indirect_edge AS way CROSS JOIN _node ON id = dependency WHERE +kind = 'dependency';
 
--- Each way from a resource to the next: direct, stored, by a look-up, or walked.
-CREATE TEMP VIEW _resource_way (workspace, dependent, dependency_workspace, dependency, explicit, implicit) AS
+-- Three parts, which have no pair in common: the direct edges, the indirect ones that are stored, and a walk for the rest.
+-- That is the ways into other workspaces, and everything in a workspace that has no indirect edges stored.
+CREATE TEMP VIEW resource_edges (  -- As `edges`, between resources and data sources, looking through all other nodes.
+  workspace,
+  dependent,
+  dependency_workspace,
+  dependency,
+  explicit,              -- 1 if some way between them has a depends_on
+  implicit               -- 1 if some way between them is all references
+) AS
 SELECT a.workspace, a.address, b.workspace, b.address, +explicit, +implicit
-FROM _edge
+FROM _edge AS edge
 JOIN _resource_node AS origin ON origin.id = dependent JOIN _resource_node AS target ON target.id = dependency
 JOIN _named a ON a.id = origin.id JOIN _named b ON b.id = target.id
+WHERE EXISTS (SELECT 1 FROM _indirect_edge WHERE dependent = a.workspace_id)
+  AND NOT EXISTS (SELECT 1 FROM _indirect_edge WHERE dependent = origin.id AND dependency = target.id)
 UNION ALL
 SELECT a.workspace, a.address, b.workspace, b.address, +explicit, +implicit
 FROM _indirect_edge JOIN _named a ON a.id = dependent
 CROSS JOIN _resource_node AS target ON target.id = dependency CROSS JOIN _named b ON b.id = target.id
 UNION ALL
-SELECT a.workspace, a.address, b.workspace, b.address, 0, 1
-FROM _lookup_edge JOIN _named a ON a.id = dependent JOIN _named b ON b.id = dependency
-UNION ALL
-SELECT way.workspace, way.address, b.workspace, b.address, found.value ->> 1, found.value ->> 2
-FROM _open_way AS way
+SELECT DISTINCT a.workspace, a.address, b.workspace, b.address, found.value ->> 1, found.value ->> 2
+FROM _named a JOIN _resource_node AS origin USING (id)
 CROSS JOIN json_each((
   WITH RECURSIVE reached(id, explicit, implicit) AS (
-    SELECT way.id, way.explicit, way.implicit
+    SELECT dependency, explicit, implicit FROM _edge
+    WHERE dependent = origin.id AND NOT EXISTS (SELECT 1 FROM _indirect_edge WHERE dependent = a.workspace_id)
+    UNION
+    SELECT dependency, explicit, implicit FROM _way_to_dependency WHERE dependent = origin.id
+    UNION
+    SELECT dependency, 0, 1 FROM _remote_edge WHERE dependent = origin.id
+    UNION
+    SELECT dependency, 0, 1 FROM _lookup_edge WHERE dependent = origin.id
     UNION
     SELECT dependency, reached.explicit OR edge.explicit, reached.implicit AND edge.implicit
     FROM reached CROSS JOIN _edge AS edge ON dependent = reached.id
@@ -52,20 +51,13 @@ CROSS JOIN json_each((
     FROM reached CROSS JOIN _node USING (id) CROSS JOIN _remote_edge ON dependent = reached.id
     WHERE +_node.kind = 'dependency'
   )
-  SELECT json_group_array(json_array(id, explicit, implicit)) FROM reached CROSS JOIN _resource_node USING (id)
+  SELECT json_group_array(json_array(id, explicit, implicit))
+  FROM (SELECT id, max(explicit) AS explicit, max(implicit) AS implicit
+        FROM reached CROSS JOIN _resource_node USING (id) GROUP BY id)
 )) found
-CROSS JOIN _named b ON b.id = found.value ->> 0;
-
-CREATE TEMP VIEW resource_edges (  -- As `edges`, between resources and data sources, looking through all other nodes.
-  workspace,
-  dependent,
-  dependency_workspace,
-  dependency,
-  explicit,              -- 1 if some way between them has a depends_on
-  implicit               -- 1 if some way between them is all references
-) AS
-SELECT workspace, dependent, dependency_workspace, dependency, max(explicit), max(implicit)
-FROM _resource_way GROUP BY 1, 2, 3, 4;
+CROSS JOIN _named b ON b.id = found.value ->> 0
+WHERE +origin.kind = 'data' OR NOT EXISTS (SELECT 1 FROM _indirect_edge WHERE dependent = a.workspace_id)
+   OR EXISTS (SELECT 1 FROM _way_to_dependency WHERE dependent = origin.id);
 
 -- What a node is part of, seen from its root module: a module call or a resource. Null for the root's other nodes.
 -- A node's address has no keys, so its second dot ends the name of the call.

@@ -205,6 +205,7 @@ CREATE TEMP VIEW links (  -- What a workspace takes from another, and each paste
 SELECT a.workspace, a.address, argument, b.workspace, b.address, attribute, kind, evidence
 FROM _link AS link JOIN _named a ON a.id = link.consumer JOIN _named b ON b.id = link.producer;
 
+-- The DISTINCT makes a join work this out once, and not go over a workspace's keys for each of its addresses.
 CREATE TEMP VIEW unresolved_links (  -- Readers and identifiers for which no single producer was found.
   workspace,
   address,
