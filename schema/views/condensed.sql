@@ -23,7 +23,7 @@ SELECT a.workspace, a.address, b.workspace, b.address, +explicit, +implicit
 FROM _edge AS edge
 JOIN _resource_node AS origin ON origin.id = dependent JOIN _resource_node AS target ON target.id = dependency
 JOIN _named a ON a.id = origin.id JOIN _named b ON b.id = target.id
-WHERE EXISTS (SELECT 1 FROM _indirect_edge WHERE dependent = a.workspace_id)
+WHERE EXISTS (SELECT 1 FROM _indirect_edge WHERE dependent = origin.id >> 32 << 32)
   AND NOT EXISTS (SELECT 1 FROM _indirect_edge WHERE dependent = origin.id AND dependency = target.id)
 UNION ALL
 SELECT a.workspace, a.address, b.workspace, b.address, +explicit, +implicit
@@ -35,7 +35,7 @@ FROM _named a JOIN _resource_node AS origin USING (id)
 CROSS JOIN json_each((
   WITH RECURSIVE reached(id, explicit, implicit) AS (
     SELECT dependency, explicit, implicit FROM _edge
-    WHERE dependent = origin.id AND NOT EXISTS (SELECT 1 FROM _indirect_edge WHERE dependent = a.workspace_id)
+    WHERE dependent = origin.id AND NOT EXISTS (SELECT 1 FROM _indirect_edge WHERE dependent = origin.id >> 32 << 32)
     UNION
     SELECT dependency, explicit, implicit FROM _way_to_dependency WHERE dependent = origin.id
     UNION
@@ -56,7 +56,7 @@ CROSS JOIN json_each((
         FROM reached CROSS JOIN _resource_node USING (id) GROUP BY id)
 )) found
 CROSS JOIN _named b ON b.id = found.value ->> 0
-WHERE +origin.kind = 'data' OR NOT EXISTS (SELECT 1 FROM _indirect_edge WHERE dependent = a.workspace_id)
+WHERE +origin.kind = 'data' OR NOT EXISTS (SELECT 1 FROM _indirect_edge WHERE dependent = origin.id >> 32 << 32)
    OR EXISTS (SELECT 1 FROM _way_to_dependency WHERE dependent = origin.id);
 
 -- What a node is part of, seen from its root module: a module call or a resource. Null for the root's other nodes.

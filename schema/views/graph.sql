@@ -15,7 +15,7 @@ CREATE TEMP VIEW nodes (  -- Each thing that a configuration declares.
 ) AS
 SELECT workspace, address, kind, type, (SELECT text FROM address WHERE id = node.module), file, line, cycle, origin,
        create_before_destroy, prevent_destroy
-FROM _named AS named JOIN _node AS node USING (id);
+FROM _named_by_workspace JOIN _node AS node USING (id);
 
 CREATE TEMP VIEW arguments (  -- The arguments of each block.
   workspace,
@@ -90,15 +90,11 @@ CREATE TEMP VIEW edge_labels (  -- Each reason for an edge.
 ) AS
 SELECT a.workspace, a.address, b.address, kind, argument, reference, file, line, origin, approximate, b.workspace
 FROM _label AS label JOIN _named a ON a.id = label.dependent JOIN _named b ON b.id = label.dependency
-WHERE label.dependent BETWEEN b.workspace_id AND b.workspace_id + 0xffffffff  -- no index leads from the dependency
 UNION ALL
--- SQLite only folds a union into a join if its columns have the same types.
-SELECT a.workspace, a.address, b.address, kind, argument,
-       CAST(NULL AS TEXT), CAST(NULL AS TEXT), CAST(NULL AS INTEGER), CAST('link' AS TEXT), CAST(0 AS INTEGER), b.workspace
+SELECT a.workspace, a.address, b.address, kind, argument, NULL, NULL, NULL, 'link', 0, b.workspace
 FROM _remote_edge AS remote_edge JOIN _named a ON a.id = remote_edge.dependent JOIN _named b ON b.id = remote_edge.dependency
 UNION ALL
-SELECT a.workspace, a.address, b.address, CAST('lookup' AS TEXT), argument,
-       CAST(NULL AS TEXT), CAST(NULL AS TEXT), CAST(NULL AS INTEGER), CAST('link' AS TEXT), CAST(0 AS INTEGER), b.workspace
+SELECT a.workspace, a.address, b.address, 'lookup', argument, NULL, NULL, NULL, 'link', 0, b.workspace
 FROM _lookup_edge AS lookup_edge JOIN _named a ON a.id = lookup_edge.dependent JOIN _named b ON b.id = lookup_edge.dependency;
 
 CREATE TEMP VIEW conditions (  -- Each precondition, postcondition, variable validation and check assertion.

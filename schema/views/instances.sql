@@ -20,9 +20,9 @@ CREATE TEMP VIEW instances (  -- Each instance in a plan or a state, and each de
 SELECT workspace, address, nullif(deposed, ''), block.text,
        iif(kind = 'resource', 'managed', kind), type, cloud_id, action, action_reason, actions, previous_address, drift,
        in_state, tainted, importing, provider
-FROM _named AS named JOIN _instance AS instance USING (id)
+FROM _named_by_workspace AS named JOIN _instance AS instance ON instance.id = named.id AND workspace_id = instance.id >> 32
 JOIN address AS block ON block.id = instance.node
-                     AND block.id BETWEEN named.workspace_id AND named.workspace_id + 0xffffffff
+                     AND block.id BETWEEN workspace_id << 32 AND (workspace_id << 32) + 0xffffffff
 JOIN _node AS node ON node.id = block.id;
 
 CREATE TEMP VIEW attributes (  -- The values that are kept: identifiers and tags, and with `ingest --values` all but secrets.

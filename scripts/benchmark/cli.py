@@ -16,7 +16,7 @@ from pathlib import Path
 from terraform_oracle.cli import DEFAULT_BINARY
 from terraform_oracle.recording import OracleError
 
-from . import ingest_rows, look_up_rows, shape_rows
+from . import ingest_rows, join_rows, look_up_rows, shape_rows
 from .bench import Bench
 from .measure import BenchError
 from .shapes import SHAPES
@@ -24,7 +24,8 @@ from .shapes import SHAPES
 ROWS: dict[str, Callable[[Bench], None]] = {
     "first": ingest_rows.first_ingest, "quiet": ingest_rows.quiet_night, "growth": ingest_rows.growth,
     "memory": ingest_rows.memory, "look-ups": look_up_rows.look_ups, "terraform": look_up_rows.against_terraform,
-    "year": look_up_rows.year, **{name: partial(shape_rows.shape, name) for name in SHAPES}}
+    "joins": join_rows.joins, "year": look_up_rows.year,
+    **{name: partial(shape_rows.shape, name) for name in SHAPES}}
 
 
 def describe(row: str) -> str:

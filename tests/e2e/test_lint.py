@@ -133,6 +133,29 @@ def test_a_module_called_twice_gives_one_finding(lint):
     assert (finding["address"], finding["also"]) == ("module.one.t_x.x", ["module.two.t_x.x"])
 
 
+def test_a_module_of_several_workspaces_gives_one_finding_with_its_callers(tfreach, write):
+    module = BASE + block("x", "a = t_base.a.id", "depends_on = [t_base.a]")
+    backend = 'terraform {\nbackend "local" {}\n}\n'
+    tfreach.ingest(write({"m/main.tf": module, "a/main.tf": backend + call("one", source="../m"),
+                          "b/c/main.tf": backend + call("two", source="../../m"),
+                          "copy/m/main.tf": module, "copy/main.tf": backend + call("one")}))
+    assert [(one["workspace"], one["callers"]) for one in tfreach.json("lint")["findings"]] == [
+        ("a", ["a:module.one.t_x.x", "b/c:module.two.t_x.x"]), ("copy", [])]
+    assert "shared by a:module.one.t_x.x, b/c:module.two.t_x.x" in tfreach.run("lint").stdout
+    assert addresses(tfreach.json("lint", "b/c")["findings"]) == ["module.two.t_x.x"]
+
+
+def test_tags_that_configure_a_resource_are_no_annotation(lint):
+    blocks = [("google_monitoring_notification_channel", "labels = { email_address = t_base.a.id }"),
+              ("google_monitoring_notification_channel", "user_labels = { team = t_base.a.id }"),
+              ("google_compute_instance", "tags = [t_base.a.id]"),
+              ("google_compute_instance", "labels = { team = t_base.a.id }"),
+              ("aws_s3_bucket_metric", "filter { tags = { A = t_base.a.id } }")]
+    main = "".join(block(f"n{at}", line, header=f'resource "{kind}"') for at, (kind, line) in enumerate(blocks))
+    assert addresses(lint("incidental-edge", main)) == ["google_monitoring_notification_channel.n1",
+                                                        "google_compute_instance.n3"]
+
+
 def test_findings_in_installed_modules_are_counted_and_shown_on_request(tfreach, write):
     tfreach.ingest(write({
         "main.tf": call("m", source="acme/m/aws"),

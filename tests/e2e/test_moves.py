@@ -2,8 +2,10 @@
 import json
 import shlex
 import shutil
+import subprocess
 from collections import Counter
 
+import made_up
 import pytest
 from graph_inputs import T, raw_state, resources
 from refactorings import moved
@@ -147,6 +149,45 @@ def test_blocks_that_terraform_refuses(tfreach, write, pairs, note):
     moves = tfreach.json("moves")["moves"]
     assert [move["verdict"] for move in moves] == ["rejected"] * len(pairs)
     assert all(note in move["note"] for move in moves)
+
+
+INNER = moved((T + "former", T + "x"))
+
+
+@pytest.mark.parametrize("repeats, outer, inner, rejected", [
+    ("", (f"module.m.{T}x", T + "y"), "", 1),
+    ("", ("module.m", "module.n[0]"), "", 1),
+    ("count = 2", (f"module.m[1].{T}x", T + "y"), "", 1),
+    ("count = 2", (f"module.m[2].{T}x", T + "y"), "", 0),
+    ("count = 2", ("module.m", "module.m[0]"), "", 0),
+    ('for_each = toset(["a"])', ('module.m["a"]', 'module.m["b"]'), "", 1),
+    ("for_each = { a = 1 }", ('module.m["b"]', 'module.m["a"]'), "", 0),
+    ("", (T + "y", f"module.m.{T}x"), INNER, 2),
+    ("", (f"module.m.{T}former", T + "y"), INNER, 2),
+    ("", (f"module.m.{T}former", f"module.m.{T}x"), INNER, 0),
+    ("", (T + "y", f"module.m.{T}former"), INNER, 0),
+    ("count = 1", (T + "y", f"module.m[0].{T}x"), INNER, 2),
+    ("count = 1", (T + "y", f"module.m[1].{T}x"), INNER, 0)])
+def test_blocks_that_reach_into_a_module_are_rejected_as_terraform_does(tfreach, terraform, write, repeats, outer,
+                                                                        inner, rejected):
+    folder = write({"main.tf": f'module "m" {{\nsource = "./m"\n{repeats}\n}}\n' + moved(outer),
+                    "m/main.tf": resources(x="") + inner})
+    tfreach.ingest(folder)
+    assert verdicts(tfreach.json("moves"))["rejected"] == rejected
+    subprocess.run([terraform, "get"], cwd=folder, check=True, capture_output=True)
+    plan = subprocess.run([terraform, "plan"], cwd=folder, capture_output=True, text=True)
+    assert plan.returncode == min(rejected, 1), plan.stderr
+
+
+@pytest.mark.parametrize("file, lifecycle, actions, destroy", [
+    ("main.tf", "", ["forget"], 0), ("main.tf", "", ["delete"], 1), ("main.tf", "", None, 1), ("main.tofu", "", None, 0),
+    ("main.tofu", "lifecycle { destroy = true }", None, 1)])
+def test_whether_a_removed_block_destroys(tfreach, write, file, lifecycle, actions, destroy):
+    change = {"address": "t.old", "mode": "managed", "type": "t", "name": "old",
+              "change": {"actions": actions, "before": {"id": "old"}, "after": None}}
+    plans = {"plan.json": made_up.plan(change, configuration={"root_module": {}})} if actions else {}
+    tfreach.ingest(write({file: f"removed {{\nfrom = t.old\n{lifecycle}\n}}\n", **plans}))
+    assert tfreach.sql("SELECT destroy, file FROM handovers") == [{"destroy": destroy, "file": file}]
 
 
 @pytest.mark.parametrize("subject", [SUBNET + "[0]", A, "workspace:" + C, "subnet-00eb72bea9ad01f43"])

@@ -65,7 +65,7 @@ class Merger {
     }
     for (const auto& [refactoring, block] : source.refactorings) {
       Refactoring& added = module.refactorings.emplace_back(refactoring);
-      if (added.kind == Refactoring::Kind::removed && forgets_by_default(*block, added.place)) added.destroy = false;
+      if (added.kind == Refactoring::Kind::removed && forgets_by_default(block, added.place)) added.destroy = false;
     }
     if (const auto planned = planned_.find(module.path); planned != planned_.end()) {
       for (std::string& one : defer_to_plan(module, *planned->second)) disagreements.push_back(std::move(one));
@@ -74,11 +74,11 @@ class Merger {
   }
 
   // A `removed` block that does not set `destroy` destroys in Terraform, and forgets in OpenTofu.
-  bool forgets_by_default(const hcl::Block& removed, const Place& place) {
+  bool forgets_by_default(const Written<hcl::Block>& removed, const Place& place) {
     const auto sets_destroy = [](const hcl::Block& inner) {
       return hcl::find_attribute(inner.body, "destroy") != nullptr;
     };
-    if (std::ranges::any_of(removed.body.blocks, sets_destroy)) return false;
+    if (std::ranges::any_of(removed->body.blocks, sets_destroy)) return false;
     if (!uses_opentofu_) {
       uses_opentofu_ = std::ranges::any_of(workspace_.instances, [](const RecordedInstance& instance) {
         return instance.provider.find("registry.opentofu.org/") != std::string::npos;
