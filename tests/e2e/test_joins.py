@@ -17,7 +17,8 @@ WALK = """WITH RECURSIVE n(workspace, address) AS (
   UNION SELECT e.{far[0]}, e.{far[1]} FROM n JOIN {view} e ON {on}) SELECT * FROM n"""
 BY_VALUE = ["SELECT * FROM instances JOIN attributes ON value = cloud_id",
             "SELECT * FROM instances LEFT JOIN attributes ON value = cloud_id AND role = 'held'",
-            "SELECT * FROM instances WHERE NOT EXISTS (SELECT 1 FROM attributes WHERE value = cloud_id AND role = 'held')",
+            "SELECT * FROM instances WHERE NOT EXISTS"
+            " (SELECT 1 FROM attributes WHERE value = cloud_id AND role = 'held')",
             "SELECT * FROM attributes a JOIN attributes b USING (value) WHERE a.role = 'own' AND b.role = 'held'"]
 FEW, MANY = 2, 8  # copies of the estate
 
@@ -134,7 +135,8 @@ def test_a_way_leads_through_a_terragrunt_dependency(tfreach, write, view):
     tfreach.ingest(write({
         "net/terragrunt.hcl": "",
         "net/main.tf": 'resource "t" "vpc" {}\noutput "id" { value = t.vpc.id }',
-        "app/terragrunt.hcl": 'dependency "net" { config_path = "../net" }\ninputs = { id = dependency.net.outputs.id }',
+        "app/terragrunt.hcl": 'dependency "net" { config_path = "../net" }\n'
+                              'inputs = { id = dependency.net.outputs.id }',
         "app/main.tf": 'variable "id" {}\nresource "t" "db" { vpc = var.id }'}))
     assert [list(row.values()) for row in tfreach.sql(f"SELECT * FROM {view}")] == [
         ["app", "t.db", "net", "t.vpc", 0, 1]]

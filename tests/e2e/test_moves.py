@@ -180,8 +180,8 @@ def test_blocks_that_reach_into_a_module_are_rejected_as_terraform_does(tfreach,
 
 
 @pytest.mark.parametrize("file, lifecycle, actions, destroy", [
-    ("main.tf", "", ["forget"], 0), ("main.tf", "", ["delete"], 1), ("main.tf", "", None, 1), ("main.tofu", "", None, 0),
-    ("main.tofu", "lifecycle { destroy = true }", None, 1)])
+    ("main.tf", "", ["forget"], 0), ("main.tf", "", ["delete"], 1), ("main.tf", "", None, 1),
+    ("main.tofu", "", None, 0), ("main.tofu", "lifecycle { destroy = true }", None, 1)])
 def test_whether_a_removed_block_destroys(tfreach, write, file, lifecycle, actions, destroy):
     change = {"address": "t.old", "mode": "managed", "type": "t", "name": "old",
               "change": {"actions": actions, "before": {"id": "old"}, "after": None}}
