@@ -86,6 +86,12 @@ def test_every_view_with_an_address_is_joined_in_linear_time(stores, estate):
     assert superlinear(stores, [sql for view in views for sql in joins(view, ("workspace", "address"))]) == []
 
 
+def test_every_view_with_a_workspace_is_joined_to_workspaces_in_linear_time(stores, estate):
+    views = [view["name"] for view in estate.json("schema")["views"] if view["columns"][0]["name"] == "workspace"]
+    assert "providers" in views
+    assert superlinear(stores, [f"SELECT * FROM workspaces JOIN {view} e USING (workspace)" for view in views]) == []
+
+
 def test_identifiers_are_joined_in_linear_time(stores):
     assert superlinear(stores, BY_VALUE) == []
 
