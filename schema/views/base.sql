@@ -15,3 +15,9 @@ SELECT address.id, workspace.name AS workspace, address.text AS address
 FROM address
 JOIN workspace ON workspace.id = address.id >> 32
               AND address.id BETWEEN workspace.id << 32 AND (workspace.id << 32) + 0xffffffff;
+
+-- The same for the views that users join by name. The workspace always comes first: a thousand workspaces have the same
+-- address, and SQLite would at times join all of them and compare the workspace afterwards.
+CREATE TEMP VIEW _named_by_workspace AS
+SELECT address.id, workspace.name AS workspace, address.text AS address, workspace.id AS workspace_id
+FROM workspace CROSS JOIN address ON address.id BETWEEN workspace.id << 32 AND (workspace.id << 32) + 0xffffffff;

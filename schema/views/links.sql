@@ -205,6 +205,7 @@ CREATE TEMP VIEW links (  -- What a workspace takes from another, and each paste
 SELECT a.workspace, a.address, argument, b.workspace, b.address, attribute, kind, evidence
 FROM _link AS link JOIN _named a ON a.id = link.consumer JOIN _named b ON b.id = link.producer;
 
+-- The DISTINCT makes a join work this out once, and not go over a workspace's keys for each of its addresses.
 CREATE TEMP VIEW unresolved_links (  -- Readers and identifiers for which no single producer was found.
   workspace,
   address,
@@ -214,7 +215,7 @@ CREATE TEMP VIEW unresolved_links (  -- Readers and identifiers for which no sin
   target,             -- the state's location, or the identifier
   candidates          -- a JSON array of the workspaces that it may be; for a missing output, the one that it is
 ) AS
-SELECT workspace.name, address.text, nullif(argument, ''), kind, reason,
+SELECT DISTINCT workspace.name, address.text, nullif(argument, ''), kind, reason,
        iif(kind IN ('remote_state', 'dependency'), (SELECT location FROM _read_location WHERE reader = consumer), key),
        (SELECT json_group_array(name) FROM (
           SELECT name FROM workspace WHERE id IN (
