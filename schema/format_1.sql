@@ -34,6 +34,17 @@ CREATE TEMP VIEW setting_history AS SELECT 0 AS instance, '' AS deposed, '' AS s
 CREATE TEMP VIEW drifted_path_history AS
 SELECT 0 AS instance, '' AS path, NULL AS old_value, NULL AS new_value, 0 AS valid_to, 0 AS valid_from WHERE 0;
 
+---- Cycles at apply ----
+
+CREATE TEMP VIEW apply_step_history AS
+SELECT 0 AS id, 0 AS cycle, 0 AS ordinal, '' AS address, '' AS action, '' AS reason, 0 AS is_dependency, 0 AS closes,
+       NULL AS file, NULL AS line, 0 AS valid_to, 0 AS valid_from WHERE 0;
+
+CREATE TEMP VIEW apply_target_history AS
+SELECT 0 AS id, 0 AS apply, 0 AS ordinal, '' AS address, 0 AS valid_to, 0 AS valid_from WHERE 0;
+
+CREATE TEMP VIEW apply_doubt_history AS SELECT 0 AS id, '' AS doubt, 0 AS valid_to, 0 AS valid_from WHERE 0;
+
 ---- Flows and provider facts ----
 
 CREATE TEMP VIEW flow_history AS

@@ -208,6 +208,23 @@ void fill_imports_and_removals(Rows& rows, const Snapshot& snapshot, const Ids& 
   }
 }
 
+void fill_apply_steps(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  for (const ApplyStep& step : snapshot.apply_cycles) {
+    rows.add({ids.workspace, step.cycle, kOrdinal, to_string(step.address), step.action, step.reason,
+              step.is_dependency, step.closes, or_null(step.place.file), or_null(step.place.line)});
+  }
+}
+
+void fill_apply_targets(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  for (const ApplyTarget& target : snapshot.apply_targets) {
+    rows.add({ids.workspace, target.apply, kOrdinal, to_string(target.address)});
+  }
+}
+
+void fill_apply_doubt(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
+  if (snapshot.apply_doubt) rows.add({ids.workspace, *snapshot.apply_doubt});
+}
+
 void fill_conditions(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   for (const Condition& condition : snapshot.conditions) {
     rows.add({ids.nodes.at(condition.node), kOrdinal, condition.kind, or_null(condition.expression),
@@ -345,6 +362,12 @@ const std::vector<HistoryTable>& history_tables() {
        {"id", "kind", "address", "ordinal"},
        {"destroy", "status", "file", "line"},
        fill_imports_and_removals},
+      {"apply_step_history",
+       {"id", "cycle", "ordinal"},
+       {"address", "action", "reason", "is_dependency", "closes", "file", "line"},
+       fill_apply_steps},
+      {"apply_target_history", {"id", "apply", "ordinal"}, {"address"}, fill_apply_targets},
+      {"apply_doubt_history", {"id"}, {"doubt"}, fill_apply_doubt},
       {"condition_history",
        {"node", "ordinal"},
        {"kind", "expression", "error_message", "status", "file", "line", "decided", "note"},

@@ -6,6 +6,7 @@
 
 #include "cli/command.hpp"
 #include "cli/coverage.hpp"
+#include "cli/graph/apply_loops.hpp"
 #include "cli/graph/wording.hpp"
 #include "cli/terminal.hpp"
 #include "query/json.hpp"
@@ -68,7 +69,9 @@ std::vector<Cell> row_of(const Cycle& cycle) {
           members_of(cycle),
           path_of(cycle),
           query::json_array(edges),
-          cut};
+          cut,
+          "plan",
+          Cell()};
 }
 
 std::string render_cycle(const Cycle& cycle) {
@@ -93,6 +96,7 @@ std::string render_cycle(const Cycle& cycle) {
 std::string render(const query::Cycles& cycles, GapCount gaps) {
   std::string text;
   for (const Cycle& cycle : cycles.blocks) text += render_cycle(cycle);
+  for (const query::ApplyLoops& found : cycles.at_apply) text += render_loops(found);
   for (const Cycle& cycle : cycles.workspaces) {
     text += "Workspaces wait for each other, so no order applies each just once: ";
     for (std::size_t position = 0; position <= cycle.loop.size(); ++position) {
@@ -110,8 +114,11 @@ Answer run_cycles(Invocation& invocation) {
   std::optional<query::Subject> subject;
   if (const auto text = invocation.text("SUBJECT")) subject = query::resolve_subject(session, *text);
   const auto cycles = std::make_shared<query::Cycles>(query::find_cycles(session, subject));
-  query::Table blocks{{"workspace", "workspaces", "members", "path", "edges", "cut"}};
+  query::Table blocks{{"workspace", "workspaces", "members", "path", "edges", "cut", "phase", "applies"}};
   for (const Cycle& cycle : cycles->blocks) blocks.rows.push_back(row_of(cycle));
+  for (const query::ApplyLoops& found : cycles->at_apply) {
+    for (const auto& loop : found.loops) blocks.rows.push_back(row_of_loop(found, loop));
+  }
   query::Table between{{"members", "path"}};
   for (const Cycle& cycle : cycles->workspaces) between.rows.push_back({members_of(cycle), path_of(cycle)});
 
@@ -130,7 +137,9 @@ Command cycles_command() {
           .summary = "Show each dependency cycle as a loop, and where to cut it",
           .details =
               "A configuration with a cycle has no plan: ingest its directory, or the output of `terraform graph "
-              "-type=plan -draw-cycles`. Cycles across workspaces are found too. With --detailed-exitcode, any cycle "
+              "-type=plan -draw-cycles`. A cycle at apply, which comes of the order of destroying, is found from a "
+              "plan with its state and source, or from `terraform graph -plan=FILE -draw-cycles`. Cycles across "
+              "workspaces are found too. With --detailed-exitcode, any cycle "
               "gives exit status 2.",
           .examples = {"tfreach cycles"},
           .positionals = {{"SUBJECT", "Only the cycles through this workspace, module or block", Count::optional}},

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "cli/grouping.hpp"
+#include "cli/shell_word.hpp"
 #include "cli/writer.hpp"
 
 namespace tfreach::cli {
@@ -15,12 +16,6 @@ using query::FixStep;
 using query::MoveChain;
 
 constexpr std::size_t kVerdictWidth = std::string_view("ambiguous").size();
-
-std::string quote_for_shell(std::string_view word) {
-  std::string quoted = "'";
-  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  return quoted + '\'';
-}
 
 std::string place_of(const std::string& file, std::optional<int> line) {
   return fmt::format("{}:{}", printable(file), line.value_or(0));

@@ -1,5 +1,6 @@
 #include "ingest/analysis/analyse.hpp"
 
+#include "ingest/analysis/apply/apply_cycles.hpp"
 #include "ingest/analysis/conditions/conditions.hpp"
 #include "ingest/analysis/flow/switches.hpp"
 #include "ingest/analysis/flow/trace_flows.hpp"
@@ -74,6 +75,10 @@ Snapshot snapshot_of(const Workspace& workspace, const Secrets& secrets, Finding
     snapshot.instances[reader].attributes.push_back({"config", std::move(location), AttributeRole::held});
   }
   spread_create_before_destroy(snapshot, workspace, found.graph);
+  ApplyCycles at_apply = find_apply_cycles(workspace, found.graph);
+  snapshot.apply_cycles = std::move(at_apply.steps);
+  snapshot.apply_targets = std::move(at_apply.targets);
+  snapshot.apply_doubt = at_apply.doubt;
   snapshot.output_changes = workspace.output_changes;
   snapshot.wide_values = std::move(found.flow.wide_values);
   snapshot.flows = std::move(found.flow.flows);

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "query/graph/apply_cycles.hpp"
 #include "query/graph/gaps.hpp"
 #include "query/graph/labels.hpp"
 #include "query/graph/node_graph.hpp"
@@ -31,6 +32,7 @@ struct Cycle {
 struct Cycles {
   std::vector<Cycle> blocks;      // inside one workspace, then across several
   std::vector<Cycle> workspaces;  // workspaces that wait for each other, whether or not their blocks do
+  std::vector<ApplyLoops> at_apply;
   GraphGaps gaps;
 };
 

@@ -292,6 +292,46 @@ CREATE TABLE handover_history (
 INSERT INTO handover_history SELECT * FROM old;
 DROP TABLE old;
 
+---- Cycles at apply ----
+
+-- The steps of each loop in the order of an apply. Each waits for the next, and the last for the first.
+CREATE TABLE apply_step_history (
+  id            INTEGER NOT NULL,  -- workspace id << 32
+  cycle         INTEGER NOT NULL,
+  ordinal       INTEGER NOT NULL,
+  address       TEXT NOT NULL,
+  action        TEXT NOT NULL      -- ApplyAction
+    CHECK (action = 'create' OR action = 'update' OR action = 'destroy' OR action = 'destroy_deposed'
+           OR action = 'evaluate' OR action = 'read' OR action = 'forget'),
+  reason        TEXT NOT NULL      -- WaitReason
+    CHECK (reason = 'reference' OR reason = 'old_dependency' OR reason = 'replacement'
+           OR reason = 'create_before_destroy' OR reason = 'provider' OR reason = 'graph'),
+  is_dependency INTEGER NOT NULL,  -- the next step's object is the one that depends on this one
+  closes        INTEGER NOT NULL,
+  file          TEXT,
+  line          INTEGER,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
+  PRIMARY KEY (id, valid_to, cycle, ordinal)
+) WITHOUT ROWID;
+
+-- What each of the applies that get round those loops must target. One without targets follows them.
+CREATE TABLE apply_target_history (
+  id      INTEGER NOT NULL,
+  apply   INTEGER NOT NULL,
+  ordinal INTEGER NOT NULL,
+  address TEXT NOT NULL,
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
+  PRIMARY KEY (id, valid_to, apply, ordinal)
+) WITHOUT ROWID;
+
+CREATE TABLE apply_doubt_history (
+  id    INTEGER NOT NULL,
+  doubt TEXT NOT NULL  -- ApplyDoubt
+    CHECK (doubt = 'no_dependencies' OR doubt = 'no_source' OR doubt = 'no_raw_state' OR doubt = 'other_rules'),
+  valid_to INTEGER NOT NULL, valid_from INTEGER NOT NULL,
+  PRIMARY KEY (id, valid_to)
+) WITHOUT ROWID;
+
 ---- Flows and provider facts ----
 
 -- The argument of `consumer` takes its value from the attribute of `producer`.

@@ -8,12 +8,18 @@
   precision  the share of tfreach's effects that Terraform plans
   exact      the share with address and action both right, of all that either lists
   wrong      certain effects that Terraform does not plan, and plan failures missed or invented
+
+`tfreach cycles` is tested on pairs of configurations, of which the first is applied and the second planned:
+
+  scripts/oracle record-cycles 1-100 --out pairs
+  scripts/oracle score-cycles pairs --try-way-out terraform
 """
 import argparse
 import re
 import sys
 from pathlib import Path
 
+from .apply_cycles import CYCLE_INPUTS, CYCLES, record_cycle_seed, score_pairs
 from .mock_cloud import record_module
 from .recording import ANSWERS, OracleError, Terraform, record_seed
 from .scoring import INPUTS, find_recordings, score_recordings
@@ -60,6 +66,35 @@ def run_score(options: argparse.Namespace) -> int:
     return int(score.wrong > 0 or any(got < wanted for got, wanted in zip(figures, options.at_least)))
 
 
+def run_record_cycles(options: argparse.Namespace) -> int:
+    for seed in (seed for seeds in options.seeds for seed in seeds):
+        directory = options.out / f"seed-{seed}"
+        if not (directory / CYCLES).exists():
+            print(f"{directory}: {record_cycle_seed(seed, Terraform(options.terraform, directory))} cycles", flush=True)
+    return 0
+
+
+def run_score_cycles(options: argparse.Namespace) -> int:
+    score = score_pairs(options.binary, options.trees, options.inputs, options.try_way_out)
+    print(*score.disagreements, f"{options.inputs}: {score}", sep="\n")
+    return int(bool(score.disagreements))
+
+
+def add_cycle_commands(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+    record = commands.add_parser("record-cycles", help="record random pairs of configurations in OUT/seed-N")
+    record.add_argument("seeds", nargs="+", type=seed_range, metavar="SEEDS")
+    record.add_argument("--out", type=Path, required=True)
+    record.add_argument("--terraform", default="terraform", metavar="PROGRAM")
+    record.set_defaults(run=run_record_cycles)
+
+    score = commands.add_parser("score-cycles", help=f"score the binary on each directory that holds a {CYCLES}")
+    score.add_argument("trees", nargs="+", type=Path, metavar="DIR")
+    score.add_argument("--binary", type=Path, default=DEFAULT_BINARY)
+    score.add_argument("--inputs", choices=CYCLE_INPUTS, default="plan+state", help="what tfreach may read")
+    score.add_argument("--try-way-out", metavar="PROGRAM", help="run the applies that it advises with this Terraform")
+    score.set_defaults(run=run_score_cycles)
+
+
 def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -89,6 +124,7 @@ def make_parser() -> argparse.ArgumentParser:
                        help="exit with 1 below these, as with anything wrong")
     score.add_argument("-q", "--quiet", action="store_true", help="do not print each disagreement")
     score.set_defaults(run=run_score)
+    add_cycle_commands(commands)
     return parser
 
 

@@ -48,6 +48,9 @@ void add_two_spells(TestStore& store) {
 
 TEST(Migration, EachCheckAllowsTheNamesOfItsEnum) {
   const std::map<std::string, Codes> expected = {
+      {"apply_doubt_history.doubt", codes_of<ApplyDoubt>()},
+      {"apply_step_history.action", codes_of<ApplyAction>()},
+      {"apply_step_history.reason", codes_of<WaitReason>()},
       {"attribute_history.role", codes_of<AttributeRole>()},
       {"condition_history.decided", codes_of<Phase>()},
       {"condition_history.kind", codes_of<ConditionKind>()},

@@ -4,6 +4,8 @@
 #include <initializer_list>
 #include <utility>
 
+#include "ingest/read/dot/apply_loops.hpp"
+
 namespace tfreach::ingest {
 namespace {
 
@@ -39,8 +41,18 @@ bool is_bookkeeping(const Address& address) {
          (address.type == "provisioner" || (address.type == "meta" && address.name == "count-boundary"));
 }
 
-// Red edges join the members of a cycle in no real order, but from Terraform 1.11 a real edge that coincides with one
-// is printed only in red. So those stay without which the members would not all reach each other.
+// An apply has a step for each changing instance beside the `(expand)` of its block.
+bool is_complete(const std::vector<Step>& steps) {
+  bool expands = false;
+  bool bare = false;
+  for (const Step& step : steps) {
+    if (step.role == Step::Role::object && is_resource_kind(step.address.kind)) (step.expands ? expands : bare) = true;
+  }
+  return !(expands && bare);
+}
+
+}  // namespace
+
 void add_needed_red_edges(Digraph& graph, std::vector<DotEdge> red) {
   const Components black = strong_components(graph);
   std::erase_if(red, [&](const DotEdge& edge) {
@@ -54,22 +66,13 @@ void add_needed_red_edges(Digraph& graph, std::vector<DotEdge> red) {
   }
 }
 
-// An apply has a step for each changing instance beside the `(expand)` of its block.
-bool is_complete(const std::vector<Step>& steps) {
-  bool expands = false;
-  bool bare = false;
-  for (const Step& step : steps) {
-    if (step.role == Step::Role::object && is_resource_kind(step.address.kind)) (step.expands ? expands : bare) = true;
-  }
-  return !(expands && bare);
+StepName split_step_name(std::string_view name) {
+  const std::size_t end = end_of_address(name);
+  return {parse_step_address(name.substr(0, end)), name.substr(std::min(end + 1, name.size()))};
 }
 
-}  // namespace
-
 Step read_step(std::string_view name) {
-  const std::size_t end = end_of_address(name);
-  const std::string_view suffix = name.substr(std::min(end + 1, name.size()));
-  auto address = parse_step_address(name.substr(0, end));
+  auto [address, suffix] = split_step_name(name);
   if (!address) return {name == "root" || name == "(execute checks)" ? Step::Role::ignored : Step::Role::junction};
   if (is_bookkeeping(*address)) return {};
   if (suffix == "(close)") return {address->kind == NodeKind::module ? Step::Role::junction : Step::Role::ignored};
@@ -98,7 +101,9 @@ StepGraph read_steps(const DotGraph& graph) {
       result.edges[edge.from].push_back(edge.to);
     }
   }
-  if (!red.empty()) add_needed_red_edges(result.edges, std::move(red));
+  if (std::ranges::any_of(result.steps, &Step::in_state)) result.apply_cycles = read_apply_loops(graph);
+  // The red edges of a cycle at apply would make a false one among the blocks.
+  if (!red.empty() && result.apply_cycles.empty()) add_needed_red_edges(result.edges, std::move(red));
   result.complete = is_complete(result.steps);
   return result;
 }

@@ -174,18 +174,6 @@ std::uint32_t DependencyTable::add(std::string_view text) {
   return entry->second;
 }
 
-bool is_before(std::string_view version, int major, int minor, int patch) {
-  std::array<int, 3> parts{};
-  const char* at = version.data();
-  const char* const end = at + version.size();
-  for (int& part : parts) {
-    const auto [next, error] = std::from_chars(at, end, part);
-    if (error != std::errc()) return false;
-    at = next == end ? end : next + 1;
-  }
-  return parts < std::array{major, minor, patch};
-}
-
 void add_outputs(const Json& outputs, Workspace& workspace) {
   for (const auto& [name, output] : outputs.members()) {
     const bool sensitive = output["sensitive"].is_true();

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "ingest/read/document/json_cursor.hpp"
+#include "ingest/workspace/terraform_version.hpp"
 #include "ingest/workspace/workspace.hpp"
 
 // What every form of state is read into before it joins the workspace. Keys come in any order and the last duplicate
@@ -69,9 +70,6 @@ struct State {
   Json outputs;  // name -> {value, sensitive}
   std::vector<CheckResult> checks;
 };
-
-// Whether `version` is a release before major.minor.patch. False for one that cannot be read.
-bool is_before(std::string_view version, int major, int minor, int patch);
 
 // Adds what the workspace lacks: a plan, which is read first, knows better than a state beside it.
 void add_state(State state, Origin origin, Workspace& workspace);
