@@ -78,17 +78,24 @@ std::string render_loop(const Loop& loop) {
   return text + fmt::format("  {}\n", title_of(loop.front())) + closing;
 }
 
+// `-target='t.a'`
+std::string for_shell(const std::string& argument) {
+  const std::size_t equals = argument.find('=');
+  if (equals == std::string::npos) return argument;
+  return argument.substr(0, equals + 1) + quote_for_shell(argument.substr(equals + 1));
+}
+
 std::string render_way_out(const query::ApplyLoops& found) {
   if (found.applies.empty()) {
-    return "Way out: split the change in two, so that one apply changes the dependencies and another destroys. From a "
-           "plan, its state and its source, tfreach looks for targets that do so.\n";
+    return "Way out: two applies. Change the dependencies in the first, and destroy or replace in the second. Given "
+           "the plan with its state and source, tfreach looks for targets that split it so.\n";
   }
   std::string text =
       fmt::format("Way out: {} applies. Read each plan, since what one destroys may be in use until the next.\n",
                   found.applies.size());
-  for (const std::vector<std::string>& targets : found.applies) {
+  for (const std::vector<std::string>& arguments : found.applies) {
     text += "  terraform apply";
-    for (const std::string& target : targets) text += " -target=" + printable(quote_for_shell(target));
+    for (const std::string& argument : arguments) text += ' ' + printable(for_shell(argument));
     text += '\n';
   }
   return text;
@@ -131,7 +138,7 @@ std::vector<query::Cell> row_of_loop(const query::ApplyLoops& found, const Loop&
   const std::set<std::string> members(path.begin(), path.end());
   std::vector<query::Cell> applies;
   applies.reserve(found.applies.size());
-  for (const std::vector<std::string>& targets : found.applies) applies.push_back(query::json_array(targets));
+  for (const std::vector<std::string>& arguments : found.applies) applies.push_back(query::json_array(arguments));
   return {found.workspace,
           query::json_array(std::vector{found.workspace}),
           query::json_array(std::vector(members.begin(), members.end())),

@@ -226,9 +226,30 @@ class InputReader {
       add_input(workspace_, Origin::state);
       workspace_.empty_state = false;
     }
+    if (has_plan && !workspace_.serial) read_saved_flags(file);
     if (!has_plan) {
       workspace_.warn("no-actions",
                       "only Terraform can read the changes in a saved plan; `terraform show -json` exports them");
+    }
+  }
+
+  // The order of an apply turns on whether an object to delete has create_before_destroy, which the JSON leaves out.
+  void read_saved_flags(const InputFile& file) {
+    const auto is_deleted = [](const RecordedInstance& one) { return one.action() == Action::destroy; };
+    if (std::ranges::none_of(workspace_.instances, is_deleted)) return;
+    Workspace saved;
+    try {
+      SavedPlan plan = read_saved_plan(file.path, load_bytes(file, options_.max_size), options_.max_size, true);
+      read_raw_state(find_document(std::move(plan.state), file.path + ": tfstate"), saved);
+    } catch (const WorkspaceError&) {
+      return;  // Nothing else needs this state, and `cycles` has a gap where the flags matter.
+    }
+    workspace_.has_saved_flags = true;
+    for (RecordedInstance& instance : workspace_.instances) {
+      if (!is_deleted(instance) || !instance.deposed.empty()) continue;
+      const std::optional<InstanceId> same = saved.find_instance(instance.address);
+      instance.create_before_destroy = same && saved.instances[*same].create_before_destroy;
+      workspace_.has_saved_flags = workspace_.has_saved_flags && same;
     }
   }
 

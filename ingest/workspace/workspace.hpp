@@ -104,6 +104,8 @@ class Workspace : public Provenance {
   std::vector<Address> state_dependencies;
   bool has_state_objects =
       false;  // from a state or a plan's `prior_state`, so an empty list of dependencies means none
+  // The saved plan gave create_before_destroy for what is deleted. Otherwise only a raw state, with its serial, does.
+  bool has_saved_flags = false;
   std::vector<ReadWarning> warnings;
 
   std::optional<NodeId> find_node(const Address& address) const;

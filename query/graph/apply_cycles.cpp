@@ -1,10 +1,11 @@
 #include "query/graph/apply_cycles.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "query/graph/apply_arguments.sql.hpp"
 #include "query/graph/apply_doubts.sql.hpp"
 #include "query/graph/apply_steps.sql.hpp"
-#include "query/graph/apply_targets.sql.hpp"
 #include "schema/address.hpp"
 
 namespace tfreach::query {
@@ -24,9 +25,10 @@ bool is_about(const LoopStep& step, const Subject& subject) {
 
 std::vector<std::vector<std::string>> applies_of(Session& session, const std::string& workspace) {
   std::vector<std::vector<std::string>> applies;
-  for (const Row row : session.ask(embedded::apply_targets_sql, {{"workspace", workspace}})) {
-    applies.resize(static_cast<std::size_t>(std::max<std::int64_t>(row["apply"].integer(), 1)));
-    applies.back().push_back(row["address"].text());
+  std::int64_t last = -1;
+  for (const Row row : session.ask(embedded::apply_arguments_sql, {{"workspace", workspace}})) {
+    if (std::exchange(last, row["apply"].integer()) != row["apply"].integer()) applies.emplace_back();
+    applies.back().push_back(row["argument"].text());
   }
   if (!applies.empty()) applies.emplace_back();
   return applies;
@@ -41,8 +43,9 @@ std::string_view message_for(ApplyDoubt doubt) {
       return "The plan destroys or replaces objects, and without the source the order of the apply is known only in "
              "part. Ingest the .tf files or the saved plan too.";
     case ApplyDoubt::no_raw_state:
-      return "Whether the apply has a cycle turns on whether an object to delete has create_before_destroy, which only "
-             "a raw state records. Ingest the output of `terraform state pull` too.";
+      return "An object to delete may have create_before_destroy in the state, which could add or undo a cycle at "
+             "apply. The JSON of a plan does not say. Ingest the saved plan too, or the output of `terraform state "
+             "pull`.";
     case ApplyDoubt::other_rules:
       return "From 1.16, Terraform spreads create_before_destroy further than tfreach does, which could add or undo a "
              "cycle here. Trust `terraform plan`.";

@@ -29,7 +29,7 @@ struct LoopStep {
 struct ApplyLoops {
   std::string workspace;
   std::vector<std::vector<LoopStep>> loops;  // each step waits for the next, and the last for the first
-  // The targets of each apply that together get round all of them. The last has none. Empty if no way is known.
+  // The arguments of the applies that get round all of them. The last has none. Empty if no way is known.
   std::vector<std::vector<std::string>> applies;
 };
 

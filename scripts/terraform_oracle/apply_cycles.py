@@ -14,7 +14,8 @@ from .scoring import STATE, outside_checkout, run_tfreach
 
 CYCLES = "cycles.json"
 # The exports that tfreach is given. All but the graph come with the source.
-CYCLE_INPUTS = {"plan+state": ("plan.json", STATE), "plan": ("plan.json",), "apply-graph": ("apply.dot",)}
+CYCLE_INPUTS = {"plan+state": ("plan.json", STATE), "saved-plan": ("plan.json", "tfplan"), "plan": ("plan.json",),
+                "apply-graph": ("apply.dot",)}
 
 
 def write_source(directory: Path, files: dict[str, str]) -> None:
@@ -66,16 +67,22 @@ class CycleScore:
 
 
 def lies_in(loop: dict[str, Any], members: list[str]) -> bool:
-    """Whether each step on an object is one that Terraform lists. Only a raw state tells the two ways to destroy."""
+    """Whether each step on an object is one that Terraform lists. The key of a deposed object is random."""
     listed = {re.sub(r" \((destroy|forget).*\)$", " (destroy)", member) for member in members}
     return all(edge["dependent"] + (" (destroy)" if edge["action"].startswith(("destroy", "forget")) else "") in listed
                for edge in loop["edges"] if edge["action"] != "evaluate")
 
 
+def compare(loops: list[dict[str, Any]], real: list[list[str]]) -> str:
+    if not (loops and real):
+        return "invented" if loops else "missed" if real else "clear"
+    is_real = all(loop["phase"] == "apply" and any(lies_in(loop, cycle) for cycle in real) for loop in loops)
+    return "found" if is_real else "wrong loop"
+
+
 def way_out_works(terraform: str, recording: Path, applies: list[list[str]], scratch: Path) -> bool:
     copy = Terraform(terraform, shutil.copytree(recording, scratch / "applied"))
-    return all(copy.attempt("apply", "-auto-approve", *(f"-target={target}" for target in targets)).returncode == 0
-               for targets in applies)
+    return all(copy.attempt("apply", "-auto-approve", *arguments).returncode == 0 for arguments in applies)
 
 
 def score_pair(binary: Path, recording: Path, inputs: str, terraform: str | None, score: CycleScore) -> None:
@@ -93,13 +100,9 @@ def score_pair(binary: Path, recording: Path, inputs: str, terraform: str | None
         answer = json.loads(run_tfreach(binary, "cycles", "--json", "--db", scratch / "store.db"))
         loops = answer["cycles"]
         in_doubt = any(gap["code"] == "apply-order" for gap in answer["coverage"]["gaps"])
-        if bool(loops) != bool(real):
-            outcome = "missed" if real else "invented"
-            score.add(recording.name, f"{outcome} with a gap" if in_doubt else outcome, not in_doubt)
-        elif not all(loop["phase"] == "apply" and any(lies_in(loop, cycle) for cycle in real) for loop in loops):
-            score.add(recording.name, "wrong loop", is_wrong=True)
-        else:
-            score.add(recording.name, ("found" if real else "clear") + (" with a gap" if in_doubt else ""))
+        outcome = compare(loops, real)
+        score.add(recording.name, outcome + (" with a gap" if in_doubt else ""),
+                  is_wrong=outcome not in ("found", "clear") and not in_doubt)
         if terraform and real and loops:
             applies = loops[0]["applies"]
             if not applies:

@@ -3,7 +3,7 @@ import random
 from dataclasses import dataclass, field, replace
 
 # How a resource depends on another.
-WAYS = ("trigger", "trigger", "input", "input", "depends_on", "local", "index")
+WAYS = ("trigger", "trigger", "input", "input", "depends_on", "local", "index", "replace_triggered_by", "condition")
 
 
 @dataclass(frozen=True)
@@ -13,6 +13,7 @@ class Resource:
     in_module: bool  # alone in a module of its own
     aliased: bool
     create_before_destroy: bool
+    renamed: bool = False  # with a `moved` block
     replacements: int = 0
     updates: int = 0
     uses: dict[str, str] = field(default_factory=dict)  # the way, by the name of the other
@@ -40,17 +41,22 @@ def edited(rng: random.Random, resources: list[Resource], aliases: bool) -> list
     result = [replace(resource,
                       count=resource.count and rng.choice([resource.count, resource.count, 1, 3]),
                       create_before_destroy=resource.create_before_destroy != (rng.random() < 0.25),
-                      replacements=int(rng.random() < 0.5), updates=int(rng.random() < 0.3))
+                      renamed=not resource.in_module and rng.random() < 0.08,
+                      replacements=int(rng.random() < 0.6), updates=int(rng.random() < 0.3))
               for resource in resources if rng.random() < 0.75]
     if rng.random() < 0.4 or not result:
         result.insert(rng.randint(0, len(result)), new_resource(rng, "added", aliases))
-    if rng.random() < 0.35:
+    if rng.random() < 0.5:
         result.insert(0, result.pop(rng.randrange(len(result))))
     return with_uses(rng, result, 0.35)
 
 
+def label_of(resource: Resource) -> str:
+    return resource.name + ("_renamed" if resource.renamed else "")
+
+
 def block_of(resource: Resource) -> str:
-    return f"module.{resource.name}" if resource.in_module else f"terraform_data.{resource.name}"
+    return f"module.{resource.name}" if resource.in_module else f"terraform_data.{label_of(resource)}"
 
 
 def value_of(resource: Resource, way: str) -> str:
@@ -61,36 +67,59 @@ def value_of(resource: Resource, way: str) -> str:
     return block_of(resource) + ("" if not resource.count else "[0]" if way == "index" else "[*]") + ".id"
 
 
-def resource_text(resource: Resource, triggers: str, inputs: str, depends_on: str) -> str:
-    lines = [f"triggers_replace = {triggers}", f"input = {inputs}", f"depends_on = {depends_on}"]
+def lists_of(resource: Resource, by_name: dict[str, Resource]) -> dict[str, str]:
+    """The expressions that hold its uses, each a list."""
+    lists = {"trigger": [str(resource.replacements)], "input": [str(resource.updates)], "depends_on": [],
+             "replace_triggered_by": [], "condition": []}
+    for name, way in resource.uses.items():
+        other = by_name[name]
+        in_lifecycle = way in ("replace_triggered_by", "condition")
+        if way not in lists or (in_lifecycle and (resource.in_module or other.in_module)):
+            lists["trigger"].append(value_of(other, way))
+        else:
+            lists[way].append(block_of(other) if way in ("depends_on", "replace_triggered_by") else value_of(other, way))
+    return {way: f"[{', '.join(items)}]" for way, items in lists.items() if items}
+
+
+def resource_text(resource: Resource, lists: dict[str, str]) -> str:
+    lines = [f"triggers_replace = {lists['trigger']}", f"input = {lists['input']}",
+             f"depends_on = {lists.get('depends_on', '[]')}"]
     lines += [f"count = {resource.count}"] if resource.count else []
     lines += ["provider = terraform.other"] if resource.aliased else []
-    lines += ["lifecycle { create_before_destroy = true }"] if resource.create_before_destroy else []
-    return f'resource "terraform_data" "{resource.name}" {{\n' + "".join(f"  {line}\n" for line in lines) + "}\n"
+    lines += ["lifecycle {", f"  create_before_destroy = {str(resource.create_before_destroy).lower()}",
+              f"  replace_triggered_by = {lists.get('replace_triggered_by', '[]')}"]
+    if "condition" in lists:
+        lines += ["  precondition {", f"    condition = length({lists['condition']}) > 0", '    error_message = "None."',
+                  "  }"]
+    body = "".join(f"  {line}\n" for line in [*lines, "}"])
+    return f'resource "terraform_data" "{label_of(resource)}" {{\n{body}}}\n'
 
 
 def files_of(resources: list[Resource], aliases: bool) -> dict[str, str]:
     by_name = {resource.name: resource for resource in resources}
     files, main = {}, 'provider "terraform" { alias = "other" }\n' if aliases else ""
     for resource in resources:
-        triggers, inputs, waits = [str(resource.replacements)], [str(resource.updates)], []
-        for name, way in resource.uses.items():
-            if way == "depends_on":
-                waits.append(block_of(by_name[name]))
-            else:
-                (inputs if way == "input" else triggers).append(value_of(by_name[name], way))
-        trigger_list, input_list, wait_list = (f"[{', '.join(items)}]" for items in (triggers, inputs, waits))
+        lists = lists_of(resource, by_name)
         if resource.in_module:
-            main += (f'module "{resource.name}" {{\n  source = "./{resource.name}"\n  triggers = {trigger_list}\n'
-                     f"  inputs = {input_list}\n  depends_on = {wait_list}\n}}\n")
+            main += (f'module "{resource.name}" {{\n  source = "./{resource.name}"\n  triggers = {lists["trigger"]}\n'
+                     f"  inputs = {lists['input']}\n  depends_on = {lists.get('depends_on', '[]')}\n}}\n")
             files[f"{resource.name}/main.tf"] = (
                 'variable "triggers" {}\nvariable "inputs" {}\n'
-                + resource_text(resource, "var.triggers", "var.inputs", "[]")
+                + resource_text(resource, {"trigger": "var.triggers", "input": "var.inputs"})
                 + f'output "id" {{ value = terraform_data.{resource.name}[*].id }}\n')
         else:
-            main += resource_text(resource, trigger_list, input_list, wait_list)
+            main += resource_text(resource, lists)
         main += f"locals {{ {resource.name} = {value_of(resource, 'trigger')} }}\n"
+        if resource.renamed:
+            main += f"moved {{\n  from = terraform_data.{resource.name}\n  to = {block_of(resource)}\n}}\n"
     return {**files, "main.tf": main}
+
+
+def forgetting(rng: random.Random, first: list[Resource], second: list[Resource]) -> str:
+    """`removed` blocks for a few of the resources that are gone."""
+    kept = {resource.name for resource in second}
+    return "".join(f"removed {{\n  from = {block_of(resource)}\n  lifecycle {{ destroy = false }}\n}}\n"
+                   for resource in first if resource.name not in kept and rng.random() < 0.15)
 
 
 def called(files: dict[str, str], times: int) -> dict[str, str]:
@@ -104,5 +133,7 @@ def generate_pair(seed: int) -> tuple[dict[str, str], dict[str, str]]:
     shape = rng.choices(["plain", "aliases", "repeated"], [7, 1, 2])[0]
     aliases = shape == "aliases"
     first = with_uses(rng, [new_resource(rng, f"r{n}", aliases) for n in range(rng.randint(4, 7))], 0.45)
-    before, after = files_of(first, aliases), files_of(edited(rng, first, aliases), aliases)
+    second = edited(rng, first, aliases)
+    before, after = files_of(first, aliases), files_of(second, aliases)
+    after["main.tf"] += forgetting(rng, first, second)
     return (called(before, 2), called(after, rng.choice([1, 2, 2, 3]))) if shape == "repeated" else (before, after)

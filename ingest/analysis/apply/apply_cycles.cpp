@@ -15,10 +15,6 @@ namespace {
 constexpr std::size_t kMaxCombined = 4;
 constexpr std::size_t kMaxAlone = 16;
 
-bool has_loop(const PlannedApply& plan, const ObjectChanges& changes) {
-  return count_steps_in_loops(order_apply(plan, changes)) > 0;
-}
-
 // The flag spreads to dependencies, so a state that has it on these blocks has it on all that they list.
 std::set<NodeId> with_recorded(const PlannedApply& plan, const std::set<NodeId>& blocks) {
   std::set<NodeId> all = blocks;
@@ -43,7 +39,7 @@ std::vector<std::set<NodeId>> choices_among(const std::set<NodeId>& blocks) {
   return choices;
 }
 
-bool turns_on_guesses(const PlannedApply& plan, bool found_loop) {
+bool turns_on_guesses(const PlannedApply& plan, std::size_t steps_in_loops) {
   std::set<NodeId> guessed;
   for (const ObjectChange& change : plan.changes) {
     if (change.is_guess) guessed.insert(plan.block_of(change));
@@ -57,7 +53,7 @@ bool turns_on_guesses(const PlannedApply& plan, bool found_loop) {
     for (ObjectChange& change : changes) {
       if (change.is_guess) change.create_before_destroy = flagged.contains(plan.block_of(change));
     }
-    return has_loop(plan, changes) != found_loop;
+    return count_steps_in_loops(order_apply(plan, changes)) != steps_in_loops;
   });
 }
 
@@ -72,7 +68,7 @@ bool turns_on_release(const PlannedApply& plan, bool found_loop) {
   flagged = with_recorded(plan, flagged);
   ObjectChanges changes = plan.changes;
   for (ObjectChange& change : changes) change.create_before_destroy = flagged.contains(plan.block_of(change));
-  return has_loop(plan, changes);
+  return count_steps_in_loops(order_apply(plan, changes)) > 0;
 }
 
 // Every loop at apply passes through a removal.
@@ -95,9 +91,10 @@ std::optional<ApplyDoubt> missing_input(const Workspace& workspace) {
 }  // namespace
 
 ApplyCycles find_apply_cycles(const PlannedApply& plan) {
-  ApplyCycles found{explain_loops(plan, order_apply(plan, plan.changes))};
+  const ApplyOrder order = order_apply(plan, plan.changes);
+  ApplyCycles found{explain_loops(plan, order)};
   if (!found.steps.empty()) found.targets = find_way_out(plan);
-  if (turns_on_guesses(plan, !found.steps.empty())) found.doubt = ApplyDoubt::no_raw_state;
+  if (turns_on_guesses(plan, count_steps_in_loops(order))) found.doubt = ApplyDoubt::no_raw_state;
   return found;
 }
 

@@ -48,8 +48,8 @@ ObjectChange change_of(const Workspace& workspace, const RecordedInstance& insta
     const bool deposes = !is_current || instance.actions.front() == "create";
     change.removes = deposes ? ApplyAction::destroy_deposed : ApplyAction::destroy;
     change.create_before_destroy = deposes || (!change.makes && instance.create_before_destroy);
-    // What is only deleted keeps the flag that the state has, and only a raw state, which has a serial, shows it.
-    change.is_guess = !deposes && !change.makes && !workspace.serial;
+    // What is only deleted keeps the flag that the state has.
+    change.is_guess = !deposes && !change.makes && !workspace.serial && !workspace.has_saved_flags;
   }
   return change;
 }
