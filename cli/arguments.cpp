@@ -7,6 +7,8 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 #include <cstdint>
 #include <cstdlib>
 #include <utility>
@@ -26,7 +28,7 @@ bool has(const std::vector<std::string>& words, std::string_view word) {
 }
 
 Error misuse(const Command& command, std::string_view problem) {
-  return Error(fmt::format("{}. See `tfreach {} --help`.", problem, command.name));
+  return Error(ErrorCode::usage, fmt::format("{}. See `tfreach {} --help`.", problem, command.name));
 }
 
 std::string did_you_mean(std::string_view word, const std::vector<std::string>& names) {
@@ -37,7 +39,8 @@ std::string did_you_mean(std::string_view word, const std::vector<std::string>& 
 Error no_such_command(const std::string& name) {
   std::vector<std::string> names;
   for (const Command& command : commands()) names.push_back(command.name);
-  return Error(fmt::format("{} is not a command{}. See `tfreach --help`.", name, did_you_mean(name, names)));
+  return Error(ErrorCode::usage,
+               fmt::format("{} is not a command{}. See `tfreach --help`.", name, did_you_mean(name, names)));
 }
 
 std::string help_for(const std::string& name) {
@@ -153,7 +156,7 @@ std::optional<std::int64_t> Invocation::number(const std::string& name, std::int
   const std::optional<std::string> given = text(name);
   if (!given) return std::nullopt;
   if (const auto value = validated_number(*given, CLI::Range(least, INT64_MAX))) return value;
-  throw Error(fmt::format("{} needs a whole number of {} or more, not \"{}\"", name, least, *given));
+  throw Error(ErrorCode::usage, fmt::format("{} needs a whole number of {} or more, not \"{}\"", name, least, *given));
 }
 
 std::optional<std::size_t> Invocation::size(const std::string& name) const {
@@ -161,7 +164,32 @@ std::optional<std::size_t> Invocation::size(const std::string& name) const {
   if (!given) return std::nullopt;
   const CLI::Validator is_size = CLI::AsSizeValue(/*kb_is_1000=*/false) & CLI::Range(std::int64_t{1}, INT64_MAX);
   if (const auto bytes = validated_number(*given, is_size)) return static_cast<std::size_t>(*bytes);
-  throw Error(fmt::format("{} takes a number of bytes, or one with K, M or G, such as 2G", name));
+  throw Error(ErrorCode::usage, fmt::format("{} takes a number of bytes, or one with K, M or G, such as 2G", name));
+}
+
+std::optional<Duration> Invocation::duration(const std::string& name) const {
+  const std::optional<std::string> given = text(name);
+  if (!given) return std::nullopt;
+  constexpr double kLongest = 365 * 24 * 3600e3;
+  const char* end = given->data() + given->size();
+  double number = 0;
+  const std::string_view unit(std::from_chars(given->data(), end, number, std::chars_format::fixed).ptr, end);
+  const double milliseconds = unit.empty() || unit == "s" ? number * 1000
+                              : unit == "ms"              ? number
+                                                          : static_cast<double>(parse_duration(*given).value_or(0));
+  if (milliseconds > 0) return static_cast<Duration>(std::ceil(std::min(milliseconds, kLongest)));
+  throw Error(ErrorCode::usage,
+              fmt::format("{} takes a time above zero, such as 5s, 500ms or 2m, not \"{}\"", name, *given));
+}
+
+bool asks_for_json(const std::vector<std::string>& words) {
+  bool is_last_format = false;
+  for (std::size_t i = 0; i < words.size() && words[i] != "--"; ++i) {
+    if (words[i] == "--json") return true;
+    if (words[i] == "--format" && i + 1 < words.size()) is_last_format = words[i + 1] == "json";
+    if (words[i].starts_with("--format=")) is_last_format = words[i] == "--format=json";
+  }
+  return is_last_format;
 }
 
 const Command* look_up_command(std::string_view name) {
@@ -191,7 +219,7 @@ Request parse_arguments(std::vector<std::string> words) {
   const std::size_t position = command_position(words);
   if (position >= words.size()) {
     if (wants_help) return {.text = general_help()};
-    throw Error("a command is required. `tfreach --help` lists them.");
+    throw Error(ErrorCode::usage, "a command is required. `tfreach --help` lists them.");
   }
   if (words[position] == "help") {
     return {.text = position + 1 < words.size() ? help_for(words[position + 1]) : general_help()};

@@ -45,7 +45,7 @@ std::optional<std::string> Invocation::text(const std::string& name) const {
 std::string Invocation::db() const {
   const char* variable = std::getenv("TFREACH_DB");
   std::string path = text("--db").value_or(variable != nullptr && *variable != '\0' ? variable : "tfreach.db");
-  if (path.empty()) throw Error("--db needs the name of a file");
+  if (path.empty()) throw Error(ErrorCode::usage, "--db needs the name of a file");
   return path;
 }
 

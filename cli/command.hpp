@@ -12,6 +12,8 @@
 
 namespace tfreach::cli {
 
+class Output;
+
 enum class Count { one, optional, any, at_least_one };
 
 struct Positional {
@@ -39,6 +41,8 @@ class Invocation {
   std::optional<std::int64_t> number(const std::string& name, std::int64_t least = 0) const;
   // In bytes. Throws an Error unless it is a size such as 4096, 64K or 2GiB.
   std::optional<std::size_t> size(const std::string& name) const;
+  // Throws an Error unless it is a length of time above zero, such as 5, 0.5, 500ms or 2m. A bare number is seconds.
+  std::optional<Duration> duration(const std::string& name) const;
 
   std::string db() const;
   std::string format() const;  // text, json, csv or one that the command declares
@@ -49,6 +53,7 @@ class Invocation {
 
   std::map<std::string, std::vector<std::string>> values;
   std::unique_ptr<query::Session> open_session;
+  Output* output = nullptr;  // where the answer will go
 };
 
 // cli/commands/NAME.cpp defines `Command NAME_command()`, and the build lists it. Nothing else goes in that folder.

@@ -19,7 +19,8 @@ constexpr std::string_view kConventions =
     "A SUBJECT is [WORKSPACE:]ADDRESS, a cloud id or a workspace. The workspace may be left out where only one "
     "matches. An address without keys means all its instances, and a module all that is in it.\n\n"
     "The exit status is 0 for an answer, 1 for an error, and 2 for findings under --detailed-exitcode. Answers go to "
-    "standard output and all else to standard error. NO_COLOR turns colour off.";
+    "standard output and all else to standard error. Under --json, an error is also on standard output, as "
+    "`error: {code, message}`. NO_COLOR turns colour off.";
 
 std::string replaced(std::string_view text, const Terms& replacements) {
   std::string result;
@@ -98,6 +99,7 @@ std::string commands_by_topic() {
       {"Follow dependencies", {"dependents", "dependencies", "path", "cycles", "waves", "graph", "link"}},
       {"Check", {"lint", "moves", "conditions"}},
       {"Use SQL", {"sql", "schema"}},
+      {"Serve an assistant", {"mcp"}},
       {"Maintain", {}},
   };
   std::vector<Command> left = commands();

@@ -11,6 +11,7 @@
 #include "query/schema.hpp"
 #include "query/show.hpp"
 #include "query/status.hpp"
+#include "query/user_sql.hpp"
 #include "query/why/why.hpp"
 
 // Each asks a question and words its answer, with no command line involved. It is in the file of its command.
@@ -25,7 +26,15 @@ Answer answer_to(query::Session& session, const query::LintRequest& request);
 Answer answer_to(query::Session& session, const query::MovesRequest& request, bool text_is_fix);
 Answer answer_to(query::Session& session, const query::SchemaRequest& request);
 Answer answer_to(query::Session& session, const query::ShowRequest& request);
+// Its rows are read as they are asked for, so the session must outlive the answer.
+Answer answer_to(query::Session& session, const query::SqlRequest& request);
 Answer answer_to(query::Session& session, const query::StatusRequest& request);
 Answer answer_to(query::Session& session, const query::WhyRequest& request);
+
+// Requests from a user's words. They throw an Error for words that make none.
+query::BlastRequest blast_request(query::Session& session, const std::vector<std::string>& subjects,
+                                  const std::optional<std::string>& action, const std::vector<std::string>& arguments);
+query::DiffRequest diff_request(const std::optional<std::string>& since, std::optional<Timestamp> at,
+                                const std::optional<std::string>& workspace);
 
 }  // namespace tfreach::cli

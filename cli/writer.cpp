@@ -1,5 +1,7 @@
 #include "cli/writer.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "cli/terminal.hpp"
@@ -29,7 +31,8 @@ std::optional<Stream> rows_of(const Answer::Part& part) {
   return table != nullptr ? std::optional(stream_of(*table)) : std::nullopt;
 }
 
-// Each part, and each row of a table, has a line of its own. Rows are passed on as they come.
+// Each part, and each row of a table, has a line of its own. Rows are passed on as they come, and every
+// piece but the last ends with a row, which `json_failure` relies on.
 void write_json(const Answer& answer, const Sink& sink) {
   JsonWriter json(JsonWriter::Layout::indented);
   const auto pass_on = [&] { return sink(printable_json(json.take())); };
@@ -48,8 +51,7 @@ void write_json(const Answer& answer, const Sink& sink) {
     json.end_array();
   }
   for (const auto& [name, cell] : answer.context) json.string(name).raw(query::to_json(cell));
-  json.end_object();
-  if (pass_on()) sink("\n");
+  sink(printable_json(json.end_object().take()) + '\n');
 }
 
 std::string csv_field(const Cell& cell) {
@@ -153,6 +155,13 @@ void write_answer(const Answer& answer, const std::string& format, const Sink& s
   } else {
     write_text(answer, sink);
   }
+}
+
+Cell error_cell(const Error& error) { return query::json_object({{"code", error.code()}, {"message", error.what()}}); }
+
+std::string json_failure(const Error& error, bool follows_rows) {
+  const std::string start = follows_rows ? "\n  ]" : fmt::format("{{\n  \"format_version\": \"{}\"", kFormatVersion);
+  return fmt::format("{},\n  \"error\": {}\n}}\n", start, printable_json(error_cell(error).text()));
 }
 
 std::string render_table(const Table& table) {

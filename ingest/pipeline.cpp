@@ -49,8 +49,8 @@ Snapshot read_workspace(const std::vector<std::string>& paths, const ReadOptions
                         std::vector<std::string>& notices) {
   const Discovery found = discover(paths, {.max_size = options.max_size});
   if (found.workspaces.size() != 1) {
-    throw Error(fmt::format("{}: expected the exports of one workspace, and found {}",
-                            paths.empty() ? "" : paths.front(), found.workspaces.size()));
+    throw Error(ErrorCode::input, fmt::format("{}: expected the exports of one workspace, and found {}",
+                                              paths.empty() ? "" : paths.front(), found.workspaces.size()));
   }
   return *read_unless_known(found.workspaces.front(), options, facts, "", notices).snapshot;
 }

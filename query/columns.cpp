@@ -22,7 +22,8 @@ std::vector<std::string> split_column_names(std::string_view names) {
 }
 
 void refuse_word(const std::string& word) {
-  throw Error(fmt::format("the store holds the unknown word `{}`, so it is damaged. Restore a backup.", word));
+  throw Error(ErrorCode::store,
+              fmt::format("the store holds the unknown word `{}`, so it is damaged. Restore a backup.", word));
 }
 
 }  // namespace tfreach::query

@@ -44,7 +44,8 @@ std::vector<DocumentedView> documented_views(Session& session, const SchemaReque
     if (!request.view || request.view == view.name) views.push_back(std::move(view));
   }
   if (request.view && views.empty())
-    throw Error("no documented view is called " + *request.view + ". `tfreach schema` lists them.");
+    throw Error(ErrorCode::not_found,
+                "no documented view is called " + *request.view + ". `tfreach schema` lists them.");
   return views;
 }
 

@@ -13,10 +13,11 @@ void check_captured(Session& session, Timestamp time) {
   const Table earliest = session.look_up(
       "SELECT min((SELECT min(captured_at) FROM capture WHERE workspace = workspace.id)) AS time FROM workspace");
   const Cell& first = earliest[0]["time"];
-  if (first.is_null()) throw Error("the store holds no workspace yet. Run `tfreach ingest PATH`.");
+  if (first.is_null())
+    throw Error(ErrorCode::not_found, "the store holds no workspace yet. Run `tfreach ingest PATH`.");
   if (time >= first.integer()) return;
-  throw Error(fmt::format("the store holds nothing as early as {}. Its first capture is of {}.", format_time(time),
-                          format_time(first.integer())));
+  throw Error(ErrorCode::not_found, fmt::format("the store holds nothing as early as {}. Its first capture is of {}.",
+                                                format_time(time), format_time(first.integer())));
 }
 
 // Takes `:json` or `:bool` off a column's name.

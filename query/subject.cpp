@@ -244,15 +244,18 @@ Error unknown_subject(Session& session, std::string_view text) {
   const SubjectSplit split = splits_of(session, text).back();
   const Table former = session.look_up(embedded::former_sql, {{"text", split.rest}, {"workspace", split.workspace_id}});
   if (!former.empty()) {
-    return Error(fmt::format("{} is gone: {}:{} had it until {}. Ask with an earlier --at, or see `tfreach history`.",
+    return Error(ErrorCode::not_found,
+                 fmt::format("{} is gone: {}:{} had it until {}. Ask with an earlier --at, or see `tfreach history`.",
                              text, former[0]["workspace"].text(), former[0]["address"].text(),
                              format_time(former[0]["valid_to"].integer())));
   }
   const std::string suggestions = suggestions_for(session, text, split);
-  return Error(fmt::format(
-      "nothing in the store is called {}{}. {}", text, session.at() ? " as of " + format_time(*session.at()) : "",
-      suggestions.empty() ? "Give [WORKSPACE:]ADDRESS or a cloud id; `tfreach status` lists the workspaces."
-                          : "The nearest matches are:" + suggestions));
+  return Error(
+      ErrorCode::not_found,
+      fmt::format("nothing in the store is called {}{}. {}", text,
+                  session.at() ? " as of " + format_time(*session.at()) : "",
+                  suggestions.empty() ? "Give [WORKSPACE:]ADDRESS or a cloud id; `tfreach status` lists the workspaces."
+                                      : "The nearest matches are:" + suggestions));
 }
 
 }  // namespace
@@ -285,7 +288,7 @@ Subject resolve_subject(Session& session, std::string_view text) {
 }
 
 Subject resolve_even_if_gone(Session& session, std::string_view text) {
-  if (text.empty()) throw Error("the subject is empty. Give [WORKSPACE:]ADDRESS or a cloud id.");
+  if (text.empty()) throw Error(ErrorCode::usage, "the subject is empty. Give [WORKSPACE:]ADDRESS or a cloud id.");
   std::vector<Subject> found = find_subjects(session, text);
   // A data source that last read the object, or a policy that borrows its id, does not keep it alive.
   if (std::ranges::all_of(found, [](const Subject& one) { return one.kind == Subject::Kind::instance; })) {
@@ -302,7 +305,7 @@ Error ambiguous_subject(std::string_view text, const std::vector<Subject>& found
   std::string message = fmt::format("{} is ambiguous. Give one of these {}:", text, found.size());
   for (std::size_t i = 0; i < std::min(found.size(), kMostListed); ++i) message += "\n  " + to_string(found[i]);
   if (found.size() > kMostListed) message += fmt::format("\n  and {} more", found.size() - kMostListed);
-  return Error(message);
+  return Error(ErrorCode::ambiguous, message);
 }
 
 std::optional<Subject> resolve_if_given(Session& session, const std::optional<std::string>& text) {
@@ -323,9 +326,9 @@ SubjectName read_subject_name(Session& session, std::string_view text) {
 std::int64_t resolve_workspace(Session& session, std::string_view name) {
   if (const auto id = find_workspace(session, name)) return *id;
   const std::string suggestions = nearest_workspaces(session, name);
-  throw Error(
-      fmt::format("no workspace is called {}. {}", name,
-                  suggestions.empty() ? "`tfreach status` lists them." : "The nearest matches are:" + suggestions));
+  throw Error(ErrorCode::not_found, fmt::format("no workspace is called {}. {}", name,
+                                                suggestions.empty() ? "`tfreach status` lists them."
+                                                                    : "The nearest matches are:" + suggestions));
 }
 
 }  // namespace tfreach::query

@@ -61,17 +61,20 @@ void regexp(sqlite3_context* context, int /*count*/, sqlite3_value** values) {
   sqlite3_set_auxdata(context, 0, pattern.release(), [](void* kept) { delete static_cast<RE2*>(kept); });
 }
 
-Error read_only() { return Error("`tfreach sql` is read-only: it runs a SELECT, or a PRAGMA that changes nothing."); }
+Error read_only() {
+  return Error(ErrorCode::sql, "`tfreach sql` is read-only: it runs a SELECT, or a PRAGMA that changes nothing.");
+}
 
 Error sql_error(int code, std::string_view message) {
   if (code == SQLITE_INTERRUPT) return Error("interrupted");
   if (const std::int64_t limit = sqlite3_hard_heap_limit64(-1); code == SQLITE_NOMEM && limit > 0)  // -1 only asks
-    return Error(fmt::format("the statement needs more than the limit of {} MiB", limit >> 20));
+    return Error(ErrorCode::limit, fmt::format("the statement needs more than the limit of {} MiB", limit >> 20));
+  if (code == SQLITE_NOMEM || code == SQLITE_TOOBIG) return Error(ErrorCode::limit, fmt::format("SQL: {}", message));
   if (code == SQLITE_AUTH || message.starts_with("not authorized") || message.starts_with("cannot modify"))
     return read_only();
   const bool unknown_name = message.starts_with("no such table") || message.starts_with("no such column");
-  return Error(
-      fmt::format("SQL: {}{}", message, unknown_name ? ". `tfreach schema` lists the views and columns." : ""));
+  return Error(ErrorCode::sql, fmt::format("SQL: {}{}", message,
+                                           unknown_name ? ". `tfreach schema` lists the views and columns." : ""));
 }
 
 using RawStatement = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
@@ -92,23 +95,26 @@ void check_parameters(sqlite3_stmt* statement, const Parameters& parameters) {
   for (int i = 1; i <= sqlite3_bind_parameter_count(statement); ++i) {
     const char* name = sqlite3_bind_parameter_name(statement, i);
     if (name == nullptr || name[0] == '?')
-      throw Error("parameters must have names: write :name, and pass --param name=VALUE.");
+      throw Error(ErrorCode::sql, "parameters must have names: write :name, and pass --param name=VALUE.");
     const auto is_it = [&](const auto& parameter) { return parameter.first == name + 1; };
     if (std::none_of(parameters.begin(), parameters.end(), is_it)) {
-      throw Error(fmt::format("the parameter {} has no value. Pass --param {}=VALUE.", name, name + 1));
+      throw Error(ErrorCode::sql, fmt::format("the parameter {} has no value. Pass --param {}=VALUE.", name, name + 1));
     }
     unused.erase(name + 1);
   }
-  if (!unused.empty()) throw Error(fmt::format("the statement has no parameter :{}", *unused.begin()));
+  if (!unused.empty()) throw Error(ErrorCode::sql, fmt::format("the statement has no parameter :{}", *unused.begin()));
 }
 
 // SQLite::Statement would drop a second statement silently, so this looks first through the C interface.
 void check_statement(sqlite3* database, const std::string& sql, const Parameters& parameters) {
-  if (sql.find('\0') != std::string::npos) throw Error("the SQL holds a NUL byte. It must be UTF-8 text.");
+  if (sql.find('\0') != std::string::npos)
+    throw Error(ErrorCode::sql, "the SQL holds a NUL byte. It must be UTF-8 text.");
   const char* rest = sql.c_str();
   const RawStatement statement = take_statement(database, rest);
-  if (!statement) throw Error("there is no SQL statement. Give one as an argument or on standard input.");
-  if (take_statement(database, rest)) throw Error("there is more than one SQL statement. Give one at a time.");
+  if (!statement)
+    throw Error(ErrorCode::sql, "there is no SQL statement. Give one as an argument or on standard input.");
+  if (take_statement(database, rest))
+    throw Error(ErrorCode::sql, "there is more than one SQL statement. Give one at a time.");
   const bool is_pragma = sqlite3_strlike("%pragma%", sql.c_str(), 0) == 0 && sqlite3_column_count(statement.get()) > 0;
   if (sqlite3_stmt_readonly(statement.get()) == 0 && !is_pragma) throw read_only();
   check_parameters(statement.get(), parameters);

@@ -15,6 +15,11 @@ class Statement;
 
 namespace tfreach::query {
 
+struct SqlRequest {
+  std::string sql;
+  Parameters parameters;
+};
+
 // One statement that a user wrote. It can only read, and it has REGEXP. It changes nothing outside its session, which
 // must outlive it and can only read meanwhile.
 class UserStatement {

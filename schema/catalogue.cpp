@@ -94,7 +94,7 @@ const std::vector<Fact>& Catalogue::facts(std::string_view type) const {
 }
 
 void Catalogue::fail(int line, std::string_view problem) const {
-  throw Error(fmt::format("{}:{}: {}. Write the file with scripts/probe.", name_, line, problem));
+  throw Error(ErrorCode::input, fmt::format("{}:{}: {}. Write the file with scripts/probe.", name_, line, problem));
 }
 
 }  // namespace tfreach

@@ -113,10 +113,10 @@ Timestamp parse_time(std::string_view text, Timestamp now, DayEdge edge) {
   if (const auto time = parse_timestamp(text)) return *time;
   if (const auto start = parse_day(text, now)) return edge == DayEdge::start ? *start : *start + kDay - 1;
   if (const auto duration = parse_duration(text)) return now - *duration;
-  throw Error(
-      fmt::format("\"{}\" is not a time. Give a date (2026-03-01), a timestamp (2026-03-01T14:30:00+01:00), "
-                  "an age (30m, 12h, 2d, 1w), yesterday, today or now.",
-                  text));
+  throw Error(ErrorCode::usage,
+              fmt::format("\"{}\" is not a time. Give a date (2026-03-01), a timestamp (2026-03-01T14:30:00+01:00), "
+                          "an age (30m, 12h, 2d, 1w), yesterday, today or now.",
+                          text));
 }
 
 std::string format_time(Timestamp time) {

@@ -28,21 +28,26 @@ constexpr std::size_t kUserVersionOffset = 60;
 constexpr std::size_t kApplicationIdOffset = 68;
 
 Error system_error(std::string_view action, const std::string& path) {
-  return Error(fmt::format("cannot {} {}: {}", action, path, std::strerror(errno)));
+  return Error(ErrorCode::store, fmt::format("cannot {} {}: {}", action, path, std::strerror(errno)));
 }
 
 Error not_a_store(const std::string& path) {
-  return Error(fmt::format("{} is not a tfreach store, and was left as it is. Name another file with --db.", path));
+  return Error(ErrorCode::store,
+               fmt::format("{} is not a tfreach store, and was left as it is. Name another file with --db.", path));
 }
 
 Error no_store(const std::string& path) {
-  return Error(fmt::format(
-      "there is no store at {}. Make one with `tfreach ingest PATH`, or name another with --db or TFREACH_DB.", path));
+  return Error(
+      ErrorCode::store,
+      fmt::format(
+          "there is no store at {}. Make one with `tfreach ingest PATH`, or name another with --db or TFREACH_DB.",
+          path));
 }
 
 void refuse_newer(int version, const std::string& path) {
   if (version <= latest_format()) return;
   throw Error(
+      ErrorCode::store,
       fmt::format("{} is from a newer release of tfreach (store version {}; this release knows {}), and was left "
                   "as it is. Upgrade tfreach.",
                   path, version, latest_format()));
@@ -116,7 +121,8 @@ WriterLock::WriterLock(const std::string& store)
   close(descriptor_);
   errno = reason;
   if (reason != EWOULDBLOCK) throw system_error("lock the store", store);
-  throw Error(fmt::format("{} is locked: another tfreach is writing to it. Try again when that has finished.", store));
+  throw Error(ErrorCode::store,
+              fmt::format("{} is locked: another tfreach is writing to it. Try again when that has finished.", store));
 }
 
 WriterLock::~WriterLock() { close(descriptor_); }
@@ -188,18 +194,20 @@ void Connection::open(Access access) {
 }
 
 void Connection::check_undisturbed() const {
-  if (unlocked_ && exists(file_ + "-wal")) throw Error(fmt::format("{} changed while it was read. Ask again.", path_));
+  if (unlocked_ && exists(file_ + "-wal"))
+    throw Error(ErrorCode::store, fmt::format("{} changed while it was read. Ask again.", path_));
 }
 
 Error explain(const SQLite::Exception& failure, const std::string& path) {
   const auto error = [&](std::string_view what) {
-    return Error(fmt::format("{}: {} ({})", path, what, failure.what()));
+    return Error(ErrorCode::store, fmt::format("{}: {} ({})", path, what, failure.what()));
   };
   switch (failure.getErrorCode() & 0xff) {
     case SQLITE_FULL:
       return error("the disk is full. What was committed is intact: free some space and run this again");
     case SQLITE_IOERR:
       return error("reading or writing failed; the disk may be full or over a quota. What was committed is intact");
+    case SQLITE_NOMEM: return Error(ErrorCode::limit, "out of memory");
     case SQLITE_BUSY: return error("another program holds the store locked. Close it and run this again");
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB: return error("the store is damaged. Restore a backup, or ingest into a new file");
@@ -207,7 +215,7 @@ Error explain(const SQLite::Exception& failure, const std::string& path) {
     case SQLITE_CANTOPEN:
       return error(
           "no access to the store, or to its -wal and -shm files. `tfreach backup` makes a copy that needs neither");
-    default: return Error(fmt::format("{}: {}", path, failure.what()));
+    default: return Error(ErrorCode::store, fmt::format("{}: {}", path, failure.what()));
   }
 }
 

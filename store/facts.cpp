@@ -136,7 +136,7 @@ void FactWriter::rewrite() {
 void FactWriter::import(const std::string& text, const std::string& name) {
   const Catalogue catalogue(text, name);
   for (const std::string_view type : catalogue.types()) catalogue.facts(type);  // throws for a bad line
-  if (catalogue.types().empty()) throw Error(name + ": this catalogue lists no resource type.");
+  if (catalogue.types().empty()) throw Error(ErrorCode::input, name + ": this catalogue lists no resource type.");
   execute(database_, "INSERT OR REPLACE INTO imported_catalogue (provider, version, text) VALUES (?, ?, ?)",
           std::string(catalogue.provider()), std::string(catalogue.version()), text);
   facts_ = provider_facts(database_);

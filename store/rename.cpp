@@ -20,6 +20,7 @@ void check_joinable(StateComparer& states, const StoredWorkspace& old, const Sto
                        : old.identity.lineage_differs(next.identity) ? "has another state lineage"
                                                                      : "manages other objects";
   throw Error(
+      ErrorCode::usage,
       fmt::format("the store has a workspace {0} already, which {2}. Choose another name, remove it with `tfreach "
                   "forget {0}`, or pass --force to join its history with that of {1}.",
                   next.name, old.name, reason));
@@ -39,8 +40,8 @@ void join_histories(SQLite::Database& database, const StoredWorkspace& old, cons
 
 Renaming rename_workspace(SQLite::Database& database, const std::string& old_name, const std::string& new_name,
                           bool force) {
-  if (new_name.empty()) throw Error("the new name is empty.");
-  if (new_name == old_name) throw Error(fmt::format("{} has that name already.", old_name));
+  if (new_name.empty()) throw Error(ErrorCode::usage, "the new name is empty.");
+  if (new_name == old_name) throw Error(ErrorCode::usage, fmt::format("{} has that name already.", old_name));
   SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
   StateComparer states(database);
   const StoredWorkspace& old = states.named(old_name);

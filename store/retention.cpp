@@ -65,7 +65,8 @@ Timestamp only_capture(const Captures& captures, const std::string& workspace, c
   for (std::ptrdiff_t listed = 0; end != first && listed < kMostListed; ++listed) {
     times += "\n  " + format_time((--end)->first);
   }
-  throw Error(fmt::format("{} has {} of that time, so nothing was removed. Give one exactly. The latest are:{}",
+  throw Error(ErrorCode::not_found,
+              fmt::format("{} has {} of that time, so nothing was removed. Give one exactly. The latest are:{}",
                           workspace, count == 0 ? "no capture" : "several captures", times));
 }
 

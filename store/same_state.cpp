@@ -55,7 +55,7 @@ const StoredWorkspace& StateComparer::named(const std::string& name) const {
   const auto found = std::partition_point(workspaces_.begin(), workspaces_.end(),
                                           [&](const StoredWorkspace& workspace) { return workspace.name < name; });
   if (found != workspaces_.end() && found->name == name) return *found;
-  throw Error(fmt::format("no workspace is called {}. `tfreach status` lists them.", name));
+  throw Error(ErrorCode::not_found, fmt::format("no workspace is called {}. `tfreach status` lists them.", name));
 }
 
 std::vector<const StoredWorkspace*> StateComparer::relatives_of(const StoredWorkspace& workspace) const {

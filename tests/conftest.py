@@ -121,6 +121,14 @@ def chromium():
 
 
 @pytest.fixture(scope="session")
+def mcp_clients():
+    """The folder whose node_modules has the official clients of the Model Context Protocol."""
+    if not shutil.which("node") or not (TOOLS / "mcp/node_modules/@modelcontextprotocol/client").is_dir():
+        pytest.skip(f"Node, or the MCP clients in {TOOLS}, are not installed: run scripts/setup ci")
+    return TOOLS / "mcp"
+
+
+@pytest.fixture(scope="session")
 def repository():
     return REPOSITORY
 

@@ -25,7 +25,7 @@ using query::text_or_null;
 
 Snapshot read_plan(Invocation& invocation, std::vector<std::string>& notes) {
   if (!invocation.texts("SUBJECT").empty() || invocation.flag("--action") || invocation.flag("--attribute"))
-    throw Error("--plan gives the changes itself, so it takes no subject, --action or --attribute.");
+    throw Error(ErrorCode::usage, "--plan gives the changes itself, so it takes no subject, --action or --attribute.");
   // Nothing of it is stored, and a look-up may search by a value that is no identifier.
   return ingest::read_workspace(invocation.texts("--plan"), {.kept = Kept::values},
                                 store::provider_facts(invocation.session().database()), notes);
@@ -33,19 +33,12 @@ Snapshot read_plan(Invocation& invocation, std::vector<std::string>& notes) {
 
 BlastRequest request_of(Invocation& invocation, const std::optional<Snapshot>& plan) {
   if (plan) return {.kind = BlastRequest::Kind::plan, .plan = &*plan, .workspace = invocation.text("--workspace")};
-  if (invocation.texts("SUBJECT").empty()) throw Error("name what is replaced, or give a plan with --plan FILE.");
+  if (invocation.texts("SUBJECT").empty())
+    throw Error(ErrorCode::usage, "name what is replaced, or give a plan with --plan FILE.");
   if (invocation.flag("--workspace"))
-    throw Error("--workspace goes with --plan. Write a subject as WORKSPACE:ADDRESS.");
-  BlastRequest request{.arguments = invocation.texts("--attribute")};
-  for (const std::string& text : invocation.texts("SUBJECT"))
-    request.subjects.push_back(query::resolve_even_if_gone(invocation.session(), text));
-  if (!request.arguments.empty()) {
-    if (invocation.flag("--action")) throw Error("--attribute decides the action itself, so it takes no --action.");
-    request.kind = BlastRequest::Kind::change;
-  }
-  if (invocation.text("--action") == "destroy") request.kind = BlastRequest::Kind::destroy;
-  if (invocation.text("--action") == "lost") request.kind = BlastRequest::Kind::lost;
-  return request;
+    throw Error(ErrorCode::usage, "--workspace goes with --plan. Write a subject as WORKSPACE:ADDRESS.");
+  return blast_request(invocation.session(), invocation.texts("SUBJECT"), invocation.text("--action"),
+                       invocation.texts("--attribute"));
 }
 
 std::string question_of(const BlastRequest& request, const query::Blast& blast) {
@@ -72,7 +65,8 @@ std::set<std::string> gates_of(const Invocation& invocation) {
       to = list.find(',', from);
       const std::string gate = list.substr(from, to - from);
       if (std::find(known.begin(), known.end(), gate) == known.end())
-        throw Error(fmt::format("--fail-on takes a list of {}, and not \"{}\".", fmt::join(known, ", "), gate));
+        throw Error(ErrorCode::usage,
+                    fmt::format("--fail-on takes a list of {}, and not \"{}\".", fmt::join(known, ", "), gate));
       gates.insert(gate);
     }
   }
@@ -153,7 +147,7 @@ Answer answer_with(query::Session& session, const BlastRequest& request, const s
   try {
     report->blast = query::blast_radius(session, request);
   } catch (const query::BlastRefusal& refusal) {
-    throw Error(message_of(refusal));
+    throw Error(ErrorCode::usage, message_of(refusal));
   }
   const query::Blast& blast = report->blast;
   report->question = question_of(request, blast);
@@ -200,6 +194,19 @@ Answer run_blast(Invocation& invocation) {
 }
 
 }  // namespace
+
+BlastRequest blast_request(query::Session& session, const std::vector<std::string>& subjects,
+                           const std::optional<std::string>& action, const std::vector<std::string>& arguments) {
+  BlastRequest request{.arguments = arguments};
+  for (const std::string& text : subjects) request.subjects.push_back(query::resolve_even_if_gone(session, text));
+  if (!request.arguments.empty()) {
+    if (action) throw Error(ErrorCode::usage, "--attribute decides the action itself, so it takes no --action.");
+    request.kind = BlastRequest::Kind::change;
+  }
+  if (action == "destroy") request.kind = BlastRequest::Kind::destroy;
+  if (action == "lost") request.kind = BlastRequest::Kind::lost;
+  return request;
+}
 
 Answer answer_to(query::Session& session, const BlastRequest& request) {
   return answer_with(session, request, std::make_shared<BlastReport>(), false);

@@ -54,7 +54,7 @@ Answer list_catalogues(const ProviderFacts& facts) {
   const std::vector<std::size_t> near = query::nearest(type, types);
   if (!near.empty()) message += " Nearest:";
   for (const std::size_t at : near) message += "\n  " + types[at];
-  throw Error(message);
+  throw Error(ErrorCode::not_found, message);
 }
 
 // As in the provider_facts view, a ? marks what is not certain.
@@ -118,7 +118,7 @@ Answer run_catalogue(Invocation& invocation) {
   const std::optional<std::string> type = invocation.text("TYPE");
   const std::optional<std::string> file = invocation.text("FILE");
   if ((type == "import") != file.has_value())
-    throw Error("write `tfreach catalogue import FILE`, or `tfreach catalogue [TYPE]`.");
+    throw Error(ErrorCode::usage, "write `tfreach catalogue import FILE`, or `tfreach catalogue [TYPE]`.");
   if (file) return import_catalogue(invocation, *file);
   SQLite::Database* database = store::holds_store(invocation.db()) ? &invocation.session().database() : nullptr;
   const ProviderFacts facts = database != nullptr ? store::provider_facts(*database) : ProviderFacts();

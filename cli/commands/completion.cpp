@@ -44,7 +44,8 @@ complete --command tfreach --no-files --arguments '(__tfreach_complete)'
 
 Answer run_completion(Invocation& invocation) {
   const std::string shell = invocation.texts("SHELL")[0];
-  if (shell != "bash" && shell != "zsh" && shell != "fish") throw Error("the shell must be bash, zsh or fish");
+  if (shell != "bash" && shell != "zsh" && shell != "fish")
+    throw Error(ErrorCode::usage, "the shell must be bash, zsh or fish");
   std::string text(shell == "bash" ? kBashScript : shell == "zsh" ? kZshScript : kFishScript);
   if (const auto line = invocation.text("LINE")) {
     const auto word = invocation.text("WORD");

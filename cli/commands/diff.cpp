@@ -33,23 +33,28 @@ std::string render_diff(const query::Diff& diff, Timestamp since, GapCount gaps)
   return text + counted(count, "change") + ".\n";
 }
 
-// A day that is not over at the time asked about stands for its start, or its own export would hide what it brought.
 Answer run_diff(Invocation& invocation) {
-  const auto text = invocation.text("--since");
-  if (!text) throw Error("diff needs --since TIME, such as `--since yesterday` or `--since 2d`.");
-  const Timestamp now = current_time();
-  const Timestamp start = parse_time(*text, now, DayEdge::start);
-  const Timestamp end = parse_time(*text, now, DayEdge::end);
-  const auto at = invocation.at();
-  if (at && *at < start) {
-    throw Error(fmt::format("--since {} is after --at {}. Swap them.", format_time(start), format_time(*at)));
-  }
-  const Timestamp until = at.value_or(now);
-  return answer_to(invocation.session(), query::DiffRequest{start, start <= until && until <= end ? start : end,
-                                                            invocation.text("WORKSPACE")});
+  const query::DiffRequest request =
+      diff_request(invocation.text("--since"), invocation.at(), invocation.text("WORKSPACE"));
+  return answer_to(invocation.session(), request);
 }
 
 }  // namespace
+
+// A day that is not over at the time asked about stands for its start, or its own export would hide what it brought.
+query::DiffRequest diff_request(const std::optional<std::string>& since, std::optional<Timestamp> at,
+                                const std::optional<std::string>& workspace) {
+  if (!since) throw Error(ErrorCode::usage, "diff needs --since TIME, such as `--since yesterday` or `--since 2d`.");
+  const Timestamp now = current_time();
+  const Timestamp start = parse_time(*since, now, DayEdge::start);
+  const Timestamp end = parse_time(*since, now, DayEdge::end);
+  if (at && *at < start) {
+    throw Error(ErrorCode::usage,
+                fmt::format("--since {} is after --at {}. Swap them.", format_time(start), format_time(*at)));
+  }
+  const Timestamp until = at.value_or(now);
+  return {start, start <= until && until <= end ? start : end, workspace};
+}
 
 Answer answer_to(query::Session& session, const query::DiffRequest& request) {
   query::Diff diff = query::find_changes(session, request);

@@ -15,7 +15,8 @@ Answer run_forget(Invocation& invocation) {
   const std::vector<std::string> workspaces = known_workspaces(invocation);
   const std::vector<std::string>& captures = invocation.texts("--capture");
   if (captures.empty()) return answer_of(store::forget(invocation.db(), workspaces), false);
-  if (captures.size() > 1) throw Error("--capture drops one capture. Run `tfreach forget` once for each.");
+  if (captures.size() > 1)
+    throw Error(ErrorCode::usage, "--capture drops one capture. Run `tfreach forget` once for each.");
   return answer_of(store::forget_capture(invocation.db(), workspaces, period_of(captures[0])), false);
 }
 

@@ -25,7 +25,8 @@ query::DrawingRequest drawing_request(Invocation& invocation) {
   if (const auto text = invocation.text("SUBJECT")) {
     request.subject = query::resolve_subject(invocation.session(), *text);
   } else if (request.depth || direction) {
-    throw Error("--depth and --direction count from a subject: name one, as in `tfreach graph aws_vpc.main --depth 2`");
+    throw Error(ErrorCode::usage,
+                "--depth and --direction count from a subject: name one, as in `tfreach graph aws_vpc.main --depth 2`");
   }
   return request;
 }

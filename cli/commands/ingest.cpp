@@ -7,6 +7,7 @@
 #include "cli/message.hpp"
 #include "cli/progress.hpp"
 #include "cli/terminal.hpp"
+#include "cli/writer.hpp"
 #include "ingest/driver/driver.hpp"
 #include "query/json.hpp"
 #include "schema/parallel.hpp"
@@ -120,6 +121,17 @@ query::Cell json_of(const WorkspaceResult& result) {
   return query::json_object(members);
 }
 
+// The first thing that went wrong. Each workspace has its own error too.
+Error failure_of(const ingest::IngestResult& done) {
+  for (const WorkspaceResult& result : done.workspaces) {
+    if (!result.error.empty()) return {ErrorCode::input, result.error};
+  }
+  for (const ingest::UnitGraphResult& graph : done.unit_graphs) {
+    if (!graph.error.empty()) return {ErrorCode::input, graph.error};
+  }
+  return done.workspaces.empty() ? Error(ErrorCode::input, "there is nothing to ingest") : Error("interrupted");
+}
+
 Answer to_answer(const ingest::IngestResult& done, const std::string& db) {
   Answer answer{.csv = query::Table{{"workspace", "status", "instances", "error"}},
                 .failed = done.workspaces.empty() && done.unit_graphs.empty()};
@@ -131,6 +143,7 @@ Answer to_answer(const ingest::IngestResult& done, const std::string& db) {
   }
   for (const ingest::UnitGraphResult& graph : done.unit_graphs) answer.failed = answer.failed || !graph.error.empty();
   answer.add("workspaces", query::json_array(objects));
+  if (answer.failed) answer.context.emplace_back("error", error_cell(failure_of(done)));
   std::vector<query::Cell> unstored;
   unstored.reserve(done.unstored.size());
   for (const auto& [workspace, root, reason] : done.unstored) {

@@ -20,7 +20,8 @@ Answer list(Invocation& invocation) {
   const std::optional<std::string> name = invocation.text("SUBJECT");
   const std::optional<query::Subject> subject = name ? std::optional(resolve_subject(session, *name)) : std::nullopt;
   if (subject && subject->kind != query::Subject::Kind::workspace) {
-    throw Error(fmt::format("name the workspace that {} reads after it, or list links with `tfreach link {}`.",
+    throw Error(ErrorCode::usage,
+                fmt::format("name the workspace that {} reads after it, or list links with `tfreach link {}`.",
                             to_string(*subject), subject->workspace));
   }
   const query::Links links = list_links(session, subject ? std::optional(subject->workspace_id) : std::nullopt);
@@ -51,6 +52,7 @@ store::StatedLink resolve_consumer(query::Session& session, const std::string& t
   const bool reads_state = address && (is_state_reader(*address) || address->kind == NodeKind::dependency);
   if (!reads_state && subject.kind != query::Subject::Kind::workspace) {
     throw Error(
+        ErrorCode::usage,
         fmt::format("{} is no terraform_remote_state or tfe_outputs. To state only an order, name its workspace.",
                     to_string(subject)));
   }
@@ -59,15 +61,17 @@ store::StatedLink resolve_consumer(query::Session& session, const std::string& t
 
 store::StatedLink link_of(const Invocation& invocation, bool to_remove) {
   const std::optional<std::string> consumer = invocation.text("SUBJECT");
-  if (!consumer) throw Error("--remove needs the reader or the workspace whose link is to go.");
-  if (invocation.at() || invocation.flag("--show-sql")) throw Error("--at and --show-sql only apply to listing links.");
+  if (!consumer) throw Error(ErrorCode::usage, "--remove needs the reader or the workspace whose link is to go.");
+  if (invocation.at() || invocation.flag("--show-sql"))
+    throw Error(ErrorCode::usage, "--at and --show-sql only apply to listing links.");
   query::Session session(invocation.db(), std::nullopt);
   const std::optional<store::StatedLink> stated = to_remove ? find_stated(session, *consumer) : std::nullopt;
   store::StatedLink link = stated ? *stated : resolve_consumer(session, *consumer);
   link.producer = invocation.text("WORKSPACE").value_or("");
   if (to_remove) return link;
   resolve_workspace(session, link.producer);
-  if (link.reader.empty() && link.workspace == link.producer) throw Error("a workspace cannot come after itself.");
+  if (link.reader.empty() && link.workspace == link.producer)
+    throw Error(ErrorCode::usage, "a workspace cannot come after itself.");
   return link;
 }
 
@@ -80,6 +84,7 @@ Answer change(const Invocation& invocation, bool to_remove) {
       store::state_link(connection.database(), link);
     } else if (!store::remove_stated_link(connection.database(), link)) {
       throw Error(
+          ErrorCode::usage,
           fmt::format("no such link of {} was stated by hand. `tfreach link` lists those that were.", consumer));
     }
   } catch (const SQLite::Exception& failure) {

@@ -10,11 +10,12 @@ store::Keep read_keep(const Invocation& invocation) {
   if (const auto duration = parse_duration(given)) {
     // Whoever writes 6m means months, and would lose them all.
     if (given.find('m') != std::string::npos)
-      throw Error("--keep takes no m, which means minutes. Six months is 183d.");
+      throw Error(ErrorCode::usage, "--keep takes no m, which means minutes. Six months is 183d.");
     return {.since = current_time() - *duration};
   }
   if (given.empty() || given.find_first_not_of("0123456789") != std::string::npos) {
-    throw Error("say what to keep: a duration, as in --keep 90d, or a number of captures, as in --keep 30.");
+    throw Error(ErrorCode::usage,
+                "say what to keep: a duration, as in --keep 90d, or a number of captures, as in --keep 30.");
   }
   return {.captures = invocation.number("--keep", 1).value_or(1)};
 }

@@ -5,6 +5,8 @@
 #include <cstdio>
 
 #include "cli/command.hpp"
+#include "cli/output.hpp"
+#include "cli/questions.hpp"
 #include "cli/terminal.hpp"
 #include "query/statement.hpp"
 #include "query/user_sql.hpp"
@@ -39,25 +41,36 @@ query::Parameters read_parameters(const Invocation& invocation) {
   for (const std::string& given : invocation.texts("--param")) {
     const std::size_t equals = given.find('=');
     const std::size_t start = given.starts_with(':') ? 1 : 0;
-    if (equals == std::string::npos || equals == start) throw Error("--param takes NAME=VALUE");
+    if (equals == std::string::npos || equals == start) throw Error(ErrorCode::usage, "--param takes NAME=VALUE");
     parameters.emplace_back(given.substr(start, equals - start), parameter_value(given.substr(equals + 1)));
   }
   return parameters;
 }
 
 Answer run_sql(Invocation& invocation) {
-  const std::string sql = read_statement(invocation);
-  const query::Parameters parameters = read_parameters(invocation);
+  const std::optional<Duration> timeout = invocation.duration("--timeout");
+  const query::SqlRequest request{read_statement(invocation), read_parameters(invocation)};
+  if (timeout) {
+    const std::string given = *invocation.text("--timeout");
+    invocation.output->fail_after(
+        *timeout, Error(ErrorCode::timeout, "the statement timed out: it ran longer than --timeout " + given));
+  }
   sqlite3_hard_heap_limit64(kSqlHeapLimit);
-  const auto statement = std::make_shared<query::UserStatement>(invocation.session(), sql, parameters, is_interrupted);
+  Answer answer = answer_to(invocation.session(), request);
   catch_interrupt();
-  Answer answer;
-  answer.add("rows", Stream{statement->columns(), [statement](auto& row) { return statement->next(row); }});
-  answer.renderers["sql"] = [=] { return query::inline_parameters(sql, parameters); };
   return answer;
 }
 
 }  // namespace
+
+Answer answer_to(query::Session& session, const query::SqlRequest& request) {
+  const auto statement =
+      std::make_shared<query::UserStatement>(session, request.sql, request.parameters, is_interrupted);
+  Answer answer;
+  answer.add("rows", Stream{statement->columns(), [statement](auto& row) { return statement->next(row); }});
+  answer.renderers["sql"] = [request] { return query::inline_parameters(request.sql, request.parameters); };
+  return answer;
+}
 
 Command sql_command() {
   return {
@@ -69,7 +82,8 @@ Command sql_command() {
       .examples = {"tfreach sql 'SELECT type, count(*) FROM instances GROUP BY type'",
                    "tfreach sql -p type=aws_subnet 'SELECT workspace, address FROM instances WHERE type = :type'"},
       .positionals = {{"SQL", "The statement. Without it, or with -, it is read from standard input", Count::optional}},
-      .options = {{"-p,--param", "NAME=VALUE", "The value of :NAME, an integer if it reads as one. May be repeated"}},
+      .options = {{"-p,--param", "NAME=VALUE", "The value of :NAME, an integer if it reads as one. May be repeated"},
+                  {"--timeout", "TIME", "Fail if it has not ended after this long, such as 5s, 500ms or 2m"}},
       .run = run_sql,
   };
 }

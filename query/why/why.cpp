@@ -264,6 +264,7 @@ Subject resolve_changeable(Session& session, const std::string& text) {
   const std::optional<Address> address = parse_address(subject.address);
   if (subject.kind != Subject::Kind::node || !address || is_resource_kind(address->kind)) return subject;
   throw Error(
+      ErrorCode::usage,
       fmt::format("{} is not a resource, a data source or a module. `tfreach dependencies` shows what it is made from.",
                   to_string(subject)));
 }

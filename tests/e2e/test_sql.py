@@ -58,7 +58,7 @@ def test_values(tfreach, sql, value):
     (["SELECT ?"], "parameters must have names: write :name, and pass --param name=VALUE."),
     (["SELECT 1", "-p", "a=1"], "the statement has no parameter :a"),
     (["SELECT :a", "-p", "a"], "--param takes NAME=VALUE"),
-    (["SELECT json(column1) FROM (VALUES ('1'), ('{'))", "--json"], "SQL: malformed JSON"),
+    (["SELECT json(column1) FROM (VALUES ('1'), ('{'))", "--format", "csv"], "SQL: malformed JSON"),
     (["SELECT hex(zeroblob(400000000))"],
      "the statement needs more than the limit of 1024 MiB"),
 ])
@@ -100,6 +100,27 @@ def test_ctrl_c_stops_an_endless_statement(tfreach):
         process.send_signal(signal.SIGINT)
         assert process.communicate(timeout=60)[1] == b"error: interrupted\n"
     assert process.returncode == 1
+
+
+@pytest.mark.parametrize("sql", [
+    "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n",
+    "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT printf('%.9999c', 'a') FROM n",
+    "SELECT instr(printf('%.9000000c', 'a'), printf('%.4000000c', 'a') || 'b')",
+], ids=["no row", "endless rows", "one call of a function"])
+def test_a_timeout_ends_any_statement(tfreach, sql):
+    done = tfreach.run("sql", sql, "--timeout", "200ms", "--json", code=1)
+    assert json.loads(done.stdout)["error"]["code"] == "timeout"
+    assert done.stderr == "error: the statement timed out: it ran longer than --timeout 200ms\n"
+
+
+@pytest.mark.parametrize("timeout", ["600", "600.5", "600s", "600000ms", "1h30m"])
+def test_a_statement_that_ends_in_time_is_answered_at_once(tfreach, timeout):
+    assert tfreach.sql("SELECT 1 AS a", "--timeout", timeout) == [{"a": 1}]
+
+
+@pytest.mark.parametrize("timeout", ["0", "-1", "soon", "nan", "5x", ""])
+def test_a_timeout_is_a_time_above_zero(tfreach, timeout):
+    assert "--timeout takes a time above zero" in tfreach.run("sql", "SELECT 1", "--timeout", timeout, code=1).stderr
 
 
 def pasted(tfreach, *words):

@@ -52,7 +52,8 @@ void set_aside(Folder& folder, Discovery& found) {
 std::string relative_to(const std::string& root, const Folder& folder) {
   if (folder.place == root) return "";
   const std::string prefix = root.ends_with('/') ? root : root + '/';
-  if (!folder.place.starts_with(prefix)) throw Error(fmt::format("{} is not inside --root {}", folder.path, root));
+  if (!folder.place.starts_with(prefix))
+    throw Error(ErrorCode::usage, fmt::format("{} is not inside --root {}", folder.path, root));
   return folder.place.substr(prefix.size());
 }
 
@@ -148,7 +149,7 @@ void merge_named_files(std::vector<Folder>& folders, Discovery& found) {
 }
 
 void apply_name(const std::string& name, std::vector<WorkspaceFiles>& workspaces) {
-  if (name.empty()) throw Error("--workspace needs a name");
+  if (name.empty()) throw Error(ErrorCode::usage, "--workspace needs a name");
   // The source directory and the exports may be given apart.
   if (workspaces.size() == 2 && workspaces[0].exports.empty()) std::swap(workspaces[0], workspaces[1]);
   if (workspaces.size() == 2 && workspaces[1].exports.empty() && workspaces[1].problem.empty() &&
@@ -158,6 +159,7 @@ void apply_name(const std::string& name, std::vector<WorkspaceFiles>& workspaces
   }
   if (workspaces.size() > 1) {
     throw Error(
+        ErrorCode::usage,
         fmt::format("--workspace names a single workspace, and the paths hold {}; --root sets the names of several",
                     workspaces.size()));
   }

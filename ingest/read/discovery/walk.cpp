@@ -24,7 +24,7 @@ std::string joined(const std::string& directory, const std::string& name) {
 class Walker {
  public:
   void add_path(const std::string& path) {
-    if (path.empty()) throw Error("a PATH is empty; give a file, a directory or -");
+    if (path.empty()) throw Error(ErrorCode::usage, "a PATH is empty; give a file, a directory or -");
     std::error_code error;
     const fs::file_status status = fs::status(path, error);
     if (path == "-" || fs::is_other(status)) {
@@ -126,7 +126,7 @@ std::vector<Folder> walk(const std::vector<std::string>& paths) {
 std::string place_of_directory(const std::string& path) {
   std::error_code error;
   const fs::path place = fs::canonical(path, error);
-  if (error) throw Error(fmt::format("{}: cannot be read: {}", path, error.message()));
+  if (error) throw Error(ErrorCode::input, fmt::format("{}: cannot be read: {}", path, error.message()));
   return place;
 }
 

@@ -285,9 +285,9 @@ class EstateReader {
 Estate read_estate(const std::string& checkout) {
   std::error_code error;
   const std::filesystem::path top = std::filesystem::canonical(checkout, error);
-  if (error) throw Error(fmt::format("{}: cannot be read: {}", checkout, error.message()));
+  if (error) throw Error(ErrorCode::input, fmt::format("{}: cannot be read: {}", checkout, error.message()));
   if (!std::filesystem::is_directory(top, error))
-    throw Error(checkout + " is no directory. Give the top of the checkout");
+    throw Error(ErrorCode::input, checkout + " is no directory. Give the top of the checkout");
   return EstateReader(top).run();
 }
 

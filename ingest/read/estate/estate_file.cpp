@@ -146,7 +146,7 @@ EstateFile read_estate_file(const FileTree& tree) {
   try {
     body = read_settings_body(tree, kEstateFile);
   } catch (const SourceError& error) {
-    throw Error(error.what());  // it stops the command, and not one workspace
+    throw Error(ErrorCode::input, error.what());  // it stops the command, and not one workspace
   }
   EstateFile file;
   for (const hcl::Attribute& attribute : body.attributes) {
@@ -174,7 +174,7 @@ std::string write_estate_file(const Estate& estate) {
 }
 
 void refuse_estate_file(int line, const std::string& message) {
-  throw Error(fmt::format("{}:{}: {}", kEstateFile, line, message));
+  throw Error(ErrorCode::input, fmt::format("{}:{}: {}", kEstateFile, line, message));
 }
 
 }  // namespace tfreach::ingest

@@ -41,6 +41,7 @@ class CheckoutLister {
          entry.increment(error)) {
       if (++count_ > kMaxCheckoutEntries) {
         throw Error(
+            ErrorCode::limit,
             fmt::format("{}: the checkout is past the limit of {} files. Name the part of it that has Terraform",
                         tree_.top.string(), kMaxCheckoutEntries));
       }
