@@ -97,8 +97,10 @@ class ResultBuilder {
     add(name, table);
   }
 
+  // `terms` only repeats the question.
   bool has_rows() const {
-    return std::ranges::any_of(entries_, [](const Entry& one) { return one.total > 0 && !is_side_list(one.name); });
+    return std::ranges::any_of(
+        entries_, [](const Entry& one) { return one.total > 0 && !is_side_list(one.name) && one.name != "terms"; });
   }
 
   void set_summary(std::string_view text) { summary_ = shortened_value(Cell(text), kLargestValue, is_cut_); }
@@ -204,7 +206,7 @@ class ResultBuilder {
   std::string note() const {
     std::string text = is_cut_ ? "Long values are cut at `…`." : "";
     const auto has_more = [&](const Entry& list) {
-      return offset_of(list) + list.shown < list.total && limit_of(list) > 0 &&
+      return offset_of(list) + list.shown < list.total && is_paged(list) &&
              (list.name == page_.list || !is_side_list(list.name));
     };
     const auto first = std::ranges::find_if(entries_, has_more);
