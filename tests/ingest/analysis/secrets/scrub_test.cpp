@@ -24,7 +24,8 @@ TEST(Scrub, NumbersSecretKeysSoThatInstancesStayApart) {
 TEST(Scrub, MasksEachTextByItsClass) {
   const Workspace workspace = test::TestWorkspace{.objects = {holder_of("plum-tree")}}.read();
   Snapshot snapshot;
-  snapshot.instances.push_back({{}, "plum-tree", {{"id", "plum-tree"}, {"tags.plum-tree", "kept"}}});
+  snapshot.instances.push_back(
+      {.cloud_id = "plum-tree", .attributes = {{"id", "plum-tree"}, {"tags.plum-tree", "kept"}}});
   snapshot.moves.push_back({.from = R"(a_b.c["plum-tree"])", .note = "was plum-tree"});
   snapshot = scrub(snapshot, workspace, find_secrets(workspace, Kept::settings));
 
