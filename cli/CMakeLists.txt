@@ -1,4 +1,4 @@
-tfreach_library(cli tfreach_driver tfreach_query CLI11::CLI11 simdjson::simdjson)
+tfreach_library(cli tfreach_driver tfreach_query tfreach_preview CLI11::CLI11 simdjson::simdjson)
 
 add_executable(tfreach main.cpp)
 target_link_libraries(tfreach PRIVATE tfreach_cli)

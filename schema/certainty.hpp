@@ -26,11 +26,19 @@ enum class Doubt {
   approximate_edge,   // the dependency may be on another part of a module
   guessed_link,       // the reader may be reading another state
   fallback,           // `try`, or a look-up that finds another object, may save the plan
+  // Of `preview` alone:
+  unkept_value,     // the store does not hold a value, so the new one may equal the old
+  default_value,    // an argument or a block comes or goes, and may be what the provider sets anyway
+  rewording,        // the two values differ only in what a provider may not heed: order, letter case, JSON layout
+  imported_object,  // the plan may also update or replace what it imports
+  pending_before,   // it was pending without the edit, and may have been applied since
+  no_state,         // the store has no state, so the base tree is taken to have been applied
 };
 constexpr auto names_of(Doubt) {
   return name_list("possible_cause", "inferred_flow", "contradicted_flow", "lossy_flow", "configured_value",
                    "not_created", "provider_fact", "side_effect", "same_value", "resized", "approximate_edge",
-                   "guessed_link", "fallback");
+                   "guessed_link", "fallback", "unkept_value", "default_value", "rewording", "imported_object",
+                   "pending_before", "no_state");
 }
 
 constexpr Certainty certainty_given(std::optional<Doubt> doubt) {

@@ -37,6 +37,10 @@ enum class Convention {
   data_result,
   trigger_value,
   ordered,
+  default_tags,
+  default_tags_argument,
+  rendered,
+  read_path,
   // identifiers.tsv
   resource_path,
   top_level_domain,
@@ -73,12 +77,13 @@ constexpr auto names_of(Convention) {
   return name_list("finds_no_object", "digest_id", "generated_secret", "stateful", "generator", "identity", "own",
                    "bucket_name", "role_name", "payload", "generated_value", "tags", "tag_block", "merged_tags",
                    "reference_word", "not_a_reference", "address_word", "digest_word", "public_word", "shared_setting",
-                   "name_prefix", "usually_read", "data_result", "trigger_value", "ordered", "resource_path",
-                   "top_level_domain", "service_domain", "service_account", "generated_name", "placeholder",
-                   "secret_payload", "clear_kind", "not_a_secret", "scope", "region", "webhook_host", "webhook_segment",
-                   "public_path", "searchable", "takes_latest", "usually_searched", "always_searched",
-                   "generic_payload", "text_payload", "volatile_value", "own_tags", "account_attribute",
-                   "region_attribute", "account_argument", "region_argument", "global_type");
+                   "name_prefix", "usually_read", "data_result", "trigger_value", "ordered", "default_tags",
+                   "default_tags_argument", "rendered", "read_path", "resource_path", "top_level_domain",
+                   "service_domain", "service_account", "generated_name", "placeholder", "secret_payload", "clear_kind",
+                   "not_a_secret", "scope", "region", "webhook_host", "webhook_segment", "public_path", "searchable",
+                   "takes_latest", "usually_searched", "always_searched", "generic_payload", "text_payload",
+                   "volatile_value", "own_tags", "account_attribute", "region_attribute", "account_argument",
+                   "region_argument", "global_type");
 }
 
 // Whether the name is listed under the convention: for every resource type, or for this one.

@@ -149,14 +149,14 @@ std::string reason_of(const Effect& effect) {
 }
 
 std::string reason_of(const query::Failure& failure) {
-  if (failure.reason == query::FailureReason::prevent_destroy) return "prevent_destroy forbids destroying it";
-  if (failure.reason == query::FailureReason::unknown_count) return "its count is unknown until apply";
-  if (failure.reason == query::FailureReason::unknown_for_each) return "its for_each keys are unknown until apply";
-  if (failure.reason == query::FailureReason::unknown_import)
+  if (failure.reason == FailureReason::prevent_destroy) return "prevent_destroy forbids destroying it";
+  if (failure.reason == FailureReason::unknown_count) return "its count is unknown until apply";
+  if (failure.reason == FailureReason::unknown_for_each) return "its for_each keys are unknown until apply";
+  if (failure.reason == FailureReason::unknown_import)
     return "its import block reads a value that is unknown until apply";
-  if (failure.reason == query::FailureReason::unknown_action_condition)
+  if (failure.reason == FailureReason::unknown_action_condition)
     return "the condition of its action_trigger is unknown until apply";
-  if (failure.reason == query::FailureReason::missing_output)
+  if (failure.reason == FailureReason::missing_output)
     return failure.argument + " is gone from the state that it reads";
   return (failure.via.empty() ? "the object that it looks up is gone" : loss_of(failure)) +
          (failure.until_repaired ? ", until an apply creates it again" : "");

@@ -29,6 +29,15 @@ Value mismatch_of(const Value& value) {
   return Value::error(trace);
 }
 
+// It stays the same value, and keeps its symbol, unless it becomes a set.
+Value converted_opaque(const Value& value, const Type& wanted, const Type& result) {
+  const Refinement known = converted_facts(value.known(), value.type(), wanted);
+  const Trace inside = value.bare().deep();
+  if (value.symbol() == nullptr || wanted.is(Type::Kind::set))
+    return Value::opaque(inside.loosened(kMentioned), result, known);
+  return Value::symbolic(*value.symbol(), result, known, inside);
+}
+
 std::optional<Value> converted_primitive(const Value& value, const Type& type) {
   if (type.is(Type::Kind::string)) {
     if (auto text = text_of(value)) return Value::string(std::move(*text));
@@ -130,9 +139,7 @@ Value convert(const Value& value, const Type& type) {
   if (value.is(Value::Kind::null) || value.is(Value::Kind::opaque)) {
     const auto result = converted_type(from, type);
     if (!result) return mismatch_of(value);
-    const Value empty = value.is(Value::Kind::null)
-                            ? Value::null(*result)
-                            : Value::opaque({}, *result, converted_facts(value.known(), from, type));
+    const Value empty = value.is(Value::Kind::null) ? Value::null(*result) : converted_opaque(value, type, *result);
     return empty.with(converted_causes(value.added_causes(), from, type));
   }
   if (!type.is_primitive()) return converted_compound(value, from, type);

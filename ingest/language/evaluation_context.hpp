@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <functional>
 #include <optional>
 #include <set>
 #include <string>
@@ -14,6 +16,15 @@
 
 namespace tfreach::ingest {
 
+class Symbols;
+class Value;
+
+// What a comparison of two trees knows of a file that an expression reads.
+struct WatchedFile {
+  std::uint64_t content = 0;  // a Fingerprint, which stands in where the function's result is not known
+  Trace edit;                 // set if the trees differ in it
+};
+
 // What all the expressions of a workspace share.
 struct EvaluationContext {
   Trace unresolved;  // of a name whose value nothing evaluated
@@ -26,6 +37,10 @@ struct EvaluationContext {
   std::set<std::string> unread_files;                       // the paths that a function wanted and did not get
   std::unordered_map<std::string, hcl::ExprPtr> templates;  // by their text, so that each is parsed once
   int template_nesting = 0;
+
+  // These two are set only where two trees are compared. Every opaque result then gets a symbol.
+  Symbols* symbols = nullptr;
+  std::function<WatchedFile(const Value& path)> watch_file;
 
   // Throws TooMuchWork when none are left.
   void spend(std::size_t steps) {

@@ -7,6 +7,7 @@
 
 #include "ingest/language/conversion.hpp"
 #include "ingest/language/equality.hpp"
+#include "ingest/language/symbol.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -111,11 +112,12 @@ Value no_such_element(const Value& collection, Trace key) {
   return Value::error(key);
 }
 
-Value part_of_opaque(const Value& opaque, Type type) {
+Value part_of_opaque(const Value& opaque, const Value& key, Type type) {
   std::vector<Cause> causes;
   for (const Cause& cause : opaque.added_causes())
     causes.push_back({cause.trace.loosened(kLossy), cause.left.type_only()});
-  return Value::opaque({}, type.has_any() ? Type::unsure() : std::move(type)).with(causes);
+  const Value part = Value::opaque({}, type.has_any() ? Type::unsure() : std::move(type)).with(causes);
+  return opaque.symbol() != nullptr ? opaque.symbol()->owner->part_of(opaque, key, part) : part;
 }
 
 std::optional<Value> element_at(const Value& collection, const Value& key) {
@@ -128,7 +130,7 @@ std::optional<Value> element_at(const Value& collection, const Value& key) {
   }
   const Type type = collection.type();
   if (!collection.is(Kind::opaque) || type.is_primitive() || type.is(Type::Kind::set)) return std::nullopt;
-  return part_of_opaque(collection,
+  return part_of_opaque(collection, key,
                         type.is_sequence() ? type.at(index.value_or(-1)) : type.attribute(name.value_or("")));
 }
 
@@ -172,7 +174,7 @@ Value attribute_of(const Value& object, std::string_view name) {
     const Type type = object.type();
     const bool may_have =
         type.is(Type::Kind::object) ? type.position_of(name).has_value() : !type.is_primitive() && !type.is_sequence();
-    if (may_have) return part_of_opaque(object, type.attribute(name));
+    if (may_have) return part_of_opaque(object, Value::string(std::string(name)), type.attribute(name));
   }
   return no_such_element(object, {});
 }

@@ -73,6 +73,10 @@ Value Value::opaque(Trace trace, Type type, Refinement known) {
   return value.with(trace);
 }
 
+Value Value::symbolic(const Symbol& symbol, Type type, Refinement known, Trace inside) {
+  return of_data(Kind::opaque, std::move(type), {.content = std::move(known), .deep = inside, .symbol = &symbol});
+}
+
 Value Value::error(Trace trace, Type type) {
   Value value = null(std::move(type));
   value.kind_ = Kind::error;
@@ -181,6 +185,8 @@ const Refinement& Value::known() const {
   static const Refinement kNothing;
   return is(Kind::opaque) && data_ ? std::get<Refinement>(data_->content) : kNothing;
 }
+
+const Symbol* Value::symbol() const { return data_ ? data_->symbol : nullptr; }
 
 std::size_t Value::length() const {
   if (const Backing* backed = backing()) return backed->json.items().size() + backed->json.members().size();

@@ -21,6 +21,8 @@ namespace tfreach::ingest {
 // Ends the path of a trace that stands for a collection's length and keys, and not for its elements.
 inline constexpr std::string_view kShapeStep = ".#";
 
+struct Symbol;
+
 // Terraform's own provider has no schema for what it holds.
 enum class Typing : std::uint8_t {
   schema,
@@ -70,6 +72,8 @@ class Value {
   static Value sequence_of(const Type& type, std::vector<Value> items);
   static Value mapping_of(const Type& type, Members members);
   static Value opaque(Trace trace = {}, Type type = Type::unsure(), Refinement known = {});
+  // An opaque value with a name: see symbol.hpp. `inside` is the trace of its parts.
+  static Value symbolic(const Symbol& symbol, Type type, Refinement known, Trace inside);
   static Value error(Trace trace = {}, Type type = Type::any());
   static Value of_json(Json json);  // as a literal: arrays are tuples. It is read lazily, so the JSON must outlive it
   // For a `terraform_data`, `configured` is an object that gives attributes the evaluated arguments that they copy.
@@ -94,6 +98,7 @@ class Value {
   const Number& number() const;
   const std::string& text() const;
   const Refinement& known() const;  // of an opaque value as it is now
+  const Symbol* symbol() const;     // of an opaque value that has one
 
   // A collection's elements, which depend on whatever the collection as a whole was made to depend on.
   std::size_t length() const;

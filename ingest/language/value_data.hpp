@@ -39,6 +39,7 @@ struct Value::Data {
   int depth = 0;
   bool concrete = true;
   mutable Type structure;  // of a tuple or an object, once it has been asked for
+  const Symbol* symbol = nullptr;
 };
 
 struct Value::Added {

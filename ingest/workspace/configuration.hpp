@@ -82,7 +82,8 @@ struct ActionTrigger {
 struct ImportBlock {
   std::size_t module = 0;  // in which it stands, as a position in Configuration::modules
   hcl::ExprPtr for_each;
-  std::vector<hcl::ExprPtr> must_be_known;  // the `id` or the `identity`, and the keys in `to`
+  hcl::ExprPtr id;                 // or `identity`
+  std::vector<hcl::ExprPtr> keys;  // in `to`, from the outside in
 };
 
 // What only the source tells about a block, with overrides applied.

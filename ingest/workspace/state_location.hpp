@@ -57,5 +57,6 @@ std::string stored_backend(const StateLocation& location);
 
 // The state itself: two locations that print alike are the same.
 std::string to_string(const StateLocation& location);
+using tfreach::to_string;  // which that would otherwise hide
 
 }  // namespace tfreach::ingest

@@ -40,8 +40,9 @@ struct OutputValue {
 struct VariableOrigin {
   enum class Kind { plan, var_file, default_value, input };  // `input` is from Terragrunt
   Kind kind = Kind::plan;
-  Place place;   // of the assignment in the var file, or of the variable that has the default
-  Json unknown;  // for a value that is known in part: mirrors it, with `true` over each other part
+  Place place;                    // of the assignment in the var file, or of the variable that has the default
+  Json unknown;                   // for a value that is known in part: mirrors it, with `true` over each other part
+  std::uint64_t fingerprint = 0;  // of what computes those parts, so that two trees can be compared
 };
 
 // A value that a plan or a state marks as sensitive, and what marks it.

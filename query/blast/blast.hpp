@@ -13,6 +13,7 @@
 #include "query/subject.hpp"
 #include "schema/certainty.hpp"
 #include "schema/condition.hpp"
+#include "schema/failure.hpp"
 #include "schema/link.hpp"
 
 namespace tfreach {
@@ -87,20 +88,6 @@ struct Effect {
   Certainty certainty() const { return certainty_given(doubt); }
   bool loses_object() const { return kind == EffectKind::replace || kind == EffectKind::destroy; }
 };
-
-enum class FailureReason {
-  missing_object,
-  missing_output,
-  prevent_destroy,
-  unknown_count,
-  unknown_for_each,
-  unknown_import,
-  unknown_action_condition
-};
-constexpr auto names_of(FailureReason) {
-  return name_list("missing_object", "missing_output", "prevent_destroy", "unknown_count", "unknown_for_each",
-                   "unknown_import", "unknown_action_condition");
-}
 
 // What a look-up asks of one attribute: any of these values. An empty one is not kept.
 struct SearchedValues {

@@ -101,6 +101,13 @@ std::multimap<NodeId, std::pair<NodeId, Reason>> guessed_references(const Worksp
 
 }  // namespace
 
+std::vector<NodeId> awaited_blocks(const Workspace& workspace, const DeclaredGraph& graph, NodeId data) {
+  const Awaited awaited(workspace, graph, data);
+  std::vector<NodeId> blocks;
+  for (const auto& [node, reason] : awaited.all()) blocks.push_back(node);
+  return blocks;
+}
+
 void add_deferrals(const Workspace& workspace, const DeclaredGraph& graph, FlowSink& sink) {
   // By the first instance and their number, so that all readers share one wide value.
   std::map<std::pair<const InstanceId*, std::size_t>, Trace> changes;

@@ -8,4 +8,7 @@ namespace tfreach::ingest {
 // Adds, for each data source, the managed instances whose pending change puts its read off until apply.
 void add_deferrals(const Workspace& workspace, const DeclaredGraph& graph, FlowSink& sink);
 
+// The managed resources whose pending change does that to one data source, as far as the inputs list them.
+std::vector<NodeId> awaited_blocks(const Workspace& workspace, const DeclaredGraph& graph, NodeId data);
+
 }  // namespace tfreach::ingest

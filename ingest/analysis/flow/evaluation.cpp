@@ -229,30 +229,9 @@ class Evaluation {
     scope.values[to_string(declaration.address)] = std::move(*value);
   }
 
-  Value root_value(const std::string& name, Json json) const {
-    const auto origin = workspace_.variable_origins.find(name);
-    return partly_known(json, origin != workspace_.variable_origins.end() ? origin->second.unknown : Json());
-  }
-
-  static Value partly_known(Json json, Json unknown) {
-    if (unknown.is_true()) return Value::opaque();
-    if (!holds_true(unknown)) return Value::of_json(json);
-    std::vector<Value> items;
-    Value::Members members;
-    for (const Json& item : json.items()) items.push_back(partly_known(item, unknown.items()[items.size()]));
-    for (const auto& [key, member] : json.members()) members.emplace_back(key, partly_known(member, unknown[key]));
-    return json.is_array() ? Value::tuple(std::move(items)) : Value::object(std::move(members));
-  }
-
   // Nothing where the caller leaves it to the default.
   std::optional<Value> given_value(const std::string& name, Scope& scope) {
-    if (scope.caller == nullptr) {
-      const auto given = workspace_.variables.find(name);
-      if (given != workspace_.variables.end()) return root_value(name, given->second);
-      if (workspace_.variable_origins.contains(name)) return std::nullopt;
-      // Whatever it was given, no replacement changes that.
-      return Value::opaque();
-    }
+    if (scope.caller == nullptr) return given_root_value(workspace_, name);
     const Declaration& call = *calls_.at(&scope);
     if (call.source == nullptr) return Value::opaque(context_.unresolved);
     const hcl::ExprPtr input = hcl::find_attribute(call.source->body, name);

@@ -6,14 +6,16 @@
 
 namespace tfreach::ingest {
 
+std::pair<Repetition, const hcl::Expr*> repetition_of(const BlockSource& source) {
+  if (source.for_each) return {Repetition::for_each, source.for_each.get()};
+  if (source.count) return {Repetition::count, source.count.get()};
+  return {source.enabled ? Repetition::enabled : Repetition::single, source.enabled.get()};
+}
+
 Expansion::Expansion(const BlockSource& source, Evaluator& evaluator) {
-  for (const auto& [expr, repetition] : {std::pair{source.enabled.get(), Repetition::enabled},
-                                         {source.count.get(), Repetition::count},
-                                         {source.for_each.get(), Repetition::for_each}}) {
-    if (expr == nullptr) continue;
-    repetition_ = repetition;
-    value_ = evaluator.value_of(*expr);
-  }
+  const auto [repetition, expr] = repetition_of(source);
+  repetition_ = repetition;
+  if (expr != nullptr) value_ = evaluator.value_of(*expr);
 }
 
 // The values of a map may be unknown, but the elements of a set are its keys.

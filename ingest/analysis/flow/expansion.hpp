@@ -8,10 +8,14 @@
 
 namespace tfreach::ingest {
 
+// Which of `count`, `for_each` and `enabled` a block has, and its expression; null for none.
+std::pair<Repetition, const hcl::Expr*> repetition_of(const BlockSource& source);
+
 // A block's `count`, `for_each` or `enabled`, evaluated in one module instance.
 class Expansion {
  public:
   Expansion(const BlockSource& source, Evaluator& evaluator);
+  Expansion(Repetition repetition, Value value) : repetition_(repetition), value_(std::move(value)) {}
 
   Repetition repetition() const { return repetition_; }
 

@@ -22,7 +22,26 @@ void add_given(const Value& value, const std::string& path, bool is_element, Giv
   }
 }
 
+Value partly_known(Json json, Json unknown) {
+  if (unknown.is_true()) return Value::opaque();
+  if (!holds_true(unknown)) return Value::of_json(json);
+  std::vector<Value> items;
+  Value::Members members;
+  for (const Json& item : json.items()) items.push_back(partly_known(item, unknown.items()[items.size()]));
+  for (const auto& [key, member] : json.members()) members.emplace_back(key, partly_known(member, unknown[key]));
+  return json.is_array() ? Value::tuple(std::move(items)) : Value::object(std::move(members));
+}
+
 }  // namespace
+
+std::optional<Value> given_root_value(const Workspace& workspace, const std::string& name) {
+  const auto origin = workspace.variable_origins.find(name);
+  const bool has_origin = origin != workspace.variable_origins.end();
+  const auto given = workspace.variables.find(name);
+  if (given != workspace.variables.end())
+    return partly_known(given->second, has_origin ? origin->second.unknown : Json());
+  return has_origin ? std::nullopt : std::optional(Value::opaque());
+}
 
 GivenValues given_values(const EvaluatedBlock& body) {
   GivenValues given;

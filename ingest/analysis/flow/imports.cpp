@@ -8,8 +8,8 @@ namespace tfreach::ingest {
 namespace {
 
 Trace trace_of_import(const ImportBlock& import, Evaluator& evaluator) {
-  Trace all;
-  for (const hcl::ExprPtr& expr : import.must_be_known) all |= evaluator.value_of(*expr).deep();
+  Trace all = import.id ? evaluator.value_of(*import.id).deep() : Trace();
+  for (const hcl::ExprPtr& expr : import.keys) all |= evaluator.value_of(*expr).deep();
   return all;
 }
 

@@ -178,8 +178,12 @@ class RecordComparison {
 
 Agreement compare_with_recorded(const Value& evaluated, Json recorded, Leeway leeway) {
   if (text_of(evaluated) == recorded.text() && !recorded.text().empty()) return Agreement::same;  // as most are
+  return compare_with_recorded(evaluated, Value::of_json(recorded), leeway);
+}
+
+Agreement compare_with_recorded(const Value& evaluated, const Value& recorded, Leeway leeway) {
   try {
-    return RecordComparison(leeway).of(evaluated, Value::of_json(recorded));
+    return RecordComparison(leeway).of(evaluated, recorded);
   } catch (const TooMuchWork&) {
     return Agreement::undecided;
   }

@@ -31,6 +31,7 @@ enum class Leeway {
 };
 
 Agreement compare_with_recorded(const Value& evaluated, Json recorded, Leeway leeway);
+Agreement compare_with_recorded(const Value& evaluated, const Value& recorded, Leeway leeway);
 
 // Whether it says no more than that it is not set: null, `""`, `false`, `0`, or a collection of only such.
 bool is_blank(const Value& value);

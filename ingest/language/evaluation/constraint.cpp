@@ -13,11 +13,6 @@ bool is_optional(const hcl::Expr& constraint) {
   return constraint.kind == hcl::ExprKind::call && constraint.text == "optional" && !constraint.operands.empty();
 }
 
-bool has_default(const hcl::Expr& constraint) {
-  return (is_optional(constraint) && constraint.operands.size() > 1) ||
-         std::any_of(constraint.operands.begin(), constraint.operands.end(), has_default);
-}
-
 // Fills in the defaults. The collections that it makes anew are tuples and objects, which the conversion then types.
 class Defaults {
  public:
@@ -110,6 +105,16 @@ Type constraint_type(const hcl::Expr& constraint) {
     attributes.push_back({inner->operands[index].text, constraint_type(type), is_optional(type)});
   }
   return Type::object(std::move(attributes));
+}
+
+bool has_default(const hcl::Expr& constraint) {
+  return (is_optional(constraint) && constraint.operands.size() > 1) ||
+         std::any_of(constraint.operands.begin(), constraint.operands.end(), has_default);
+}
+
+bool can_convert(const Value& value, const hcl::Expr& constraint, Evaluator& evaluator, EvaluationContext& context) {
+  const Value filled = Defaults(evaluator, context).applied(value, constraint);
+  return !convert(filled, constraint_type(constraint)).is(Value::Kind::error);
 }
 
 Value constrain(const Value& value, const hcl::Expr& constraint, Evaluator& evaluator, EvaluationContext& context) {

@@ -12,4 +12,10 @@ Type constraint_type(const hcl::Expr& constraint);
 // which the evaluator works out. Terraform accepted the value, so one that seems not to fit is kept as it is.
 Value constrain(const Value& value, const hcl::Expr& constraint, Evaluator& evaluator, EvaluationContext& context);
 
+// Whether Terraform would accept the value.
+bool can_convert(const Value& value, const hcl::Expr& constraint, Evaluator& evaluator, EvaluationContext& context);
+
+// Whether any `optional` in it has a default.
+bool has_default(const hcl::Expr& constraint);
+
 }  // namespace tfreach::ingest

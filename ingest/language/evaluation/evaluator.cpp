@@ -8,6 +8,7 @@
 #include "ingest/language/conversion.hpp"
 #include "ingest/language/evaluation/conditional.hpp"
 #include "ingest/language/evaluation/constraint.hpp"
+#include "ingest/language/evaluation/naming.hpp"
 #include "ingest/language/evaluation/templates.hpp"
 #include "ingest/language/extension.hpp"
 #include "ingest/language/functions/function.hpp"
@@ -126,7 +127,7 @@ bool is_call(const Expr& expr, std::string_view name) {
 bool only_reads(const Expr& expr, const Value& value) {
   const bool traverses =
       expr.kind == ExprKind::variable || expr.kind == ExprKind::attribute || expr.kind == ExprKind::index;
-  return traverses && !value.may_be_null();
+  return traverses && (!value.may_be_null() || (value.symbol() != nullptr && value.symbol()->exists));
 }
 
 std::optional<InstanceKey> key_for(Repetition repetition, const Value& key) {
@@ -174,13 +175,30 @@ Value Evaluator::evaluate(const Expr& expr) {
   context_.spend(1);
   const bool costly = expr.kind == ExprKind::splat || expr.kind == ExprKind::call || expr.kind == ExprKind::for_tuple ||
                       expr.kind == ExprKind::for_object || expr.kind == ExprKind::conditional;
-  return costly && !bindings_.empty() ? evaluate_once(expr) : compute(expr);
+  const bool once = costly && !bindings_.empty();
+  if (context_.symbols == nullptr) return once ? evaluate_once(expr) : compute(expr);
+  const auto first = static_cast<std::ptrdiff_t>(results_.size());
+  Value value = once ? evaluate_once(expr) : compute_named(expr);
+  const auto inner = std::find_if(faults_.begin() + first, faults_.end(), [](const Expr* at) { return at != nullptr; });
+  const bool passes_on = inner != faults_.end() && !(expr.kind == ExprKind::call && expr.text == "try");
+  const Expr* fault = !value.is(Kind::error) ? nullptr : passes_on ? *inner : &expr;
+  results_.resize(first);
+  faults_.resize(first);
+  results_.push_back(value);
+  faults_.push_back(fault);
+  return value;
+}
+
+Value Evaluator::compute_named(const Expr& expr) {
+  const std::size_t first = results_.size();
+  const Value value = compute(expr);
+  return context_.symbols != nullptr ? with_symbols(expr, value, std::span(results_).subspan(first), context_) : value;
 }
 
 Value Evaluator::evaluate_once(const Expr& expr) {
   if (const auto known = scope_.invariants.find(&expr); known != scope_.invariants.end()) return known->second;
   const std::size_t outer = std::exchange(lowest_read_, bindings_.size());
-  Value value = compute(expr);
+  Value value = compute_named(expr);
   if (lowest_read_ >= bindings_.size()) scope_.invariants.emplace(&expr, value);
   lowest_read_ = std::min(lowest_read_, outer);
   return value;
@@ -323,7 +341,8 @@ Value Evaluator::splat(const Expr& expr) {
     unbind();
     return item;
   };
-  if (source.is(Kind::opaque)) {
+  const bool is_single = source.symbol() != nullptr && type.is_mapping() && !source.may_be_null();
+  if (source.is(Kind::opaque) && !is_single) {
     const Value item =
         each(type.is_sequence() ? Value::opaque({}, type.element()).with(source.added_causes()) : source);
     return Value::opaque(item.deep(), Type::sequence(), Refinement::never_null());
@@ -372,6 +391,12 @@ Value Evaluator::conditional(const Expr& expr) {
   return first ? choose(condition, taken, other, context_) : choose(condition, other, taken, context_);
 }
 
+// Stands for any key or any value of an opaque collection.
+Value Evaluator::placeholder(std::string_view role, const Value& collection, Type type) const {
+  const Value any = Value::opaque({}, std::move(type));
+  return context_.symbols != nullptr ? context_.symbols->named(any, fingerprint_of(role), {&collection, 1}) : any;
+}
+
 Value Evaluator::comprehension(const Expr& expr) {
   const Value collection = evaluate(expr.operands[0]);
   if (!collection.is_collection() && !collection.is(Kind::opaque)) return Value::error(collection.shape());
@@ -379,10 +404,11 @@ Value Evaluator::comprehension(const Expr& expr) {
   Elements elements(expr);
   // One round with an opaque element finds all that an opaque collection's rounds could read.
   const bool opaque = collection.is(Kind::opaque);
-  const Value bare = opaque ? Value::opaque({}, collection.type().element()) : collection.bare();
+  const Value bare = opaque ? placeholder("value", collection, collection.type().element()) : collection.bare();
+  const Value any_key = opaque ? placeholder("key", collection, Type::unsure()) : Value::opaque();
   if (opaque) elements.decided_by(bare, false);
   for (std::size_t index = 0; index < (opaque ? 1 : collection.length()); ++index) {
-    bind(expr.key_variable, opaque || expr.key_variable.empty() ? Value::opaque() : key_of_round(bare, index));
+    bind(expr.key_variable, opaque || expr.key_variable.empty() ? any_key : key_of_round(bare, index));
     bind(expr.text, opaque ? bare : bare.at(index));
     std::optional<bool> wanted = true;
     if (expr.operands.size() > value_at + 1) {

@@ -20,12 +20,15 @@ class Evaluator {
   // Never an error: what cannot be evaluated is opaque, and may depend on all that it mentions.
   Value value_of(const hcl::Expr& expr);
   Value evaluate(const hcl::Expr& expr);  // which may be an error
+  // The subexpression at which the last error arose. It is only known where the context has symbols.
+  const hcl::Expr* fault() const { return faults_.empty() ? nullptr : faults_.back(); }
 
   void bind(std::string_view name, Value value) { bindings_.push_back({name, std::move(value)}); }
   void unbind() { bindings_.pop_back(); }
 
  private:
   Value evaluate_once(const hcl::Expr& expr);
+  Value compute_named(const hcl::Expr& expr);
   Value compute(const hcl::Expr& expr);
   std::vector<Value> evaluate_operands(const hcl::Expr& expr);
   const Value* bound(std::string_view name);
@@ -37,6 +40,7 @@ class Evaluator {
   Value splat(const hcl::Expr& expr);
   Value object(const hcl::Expr& expr);
   Value conditional(const hcl::Expr& expr);
+  Value placeholder(std::string_view role, const Value& collection, Type type) const;
   Value comprehension(const hcl::Expr& expr);
   Value function(const hcl::Expr& expr);
   Value attempt(const hcl::Expr& expr);
@@ -48,6 +52,10 @@ class Evaluator {
   std::vector<Binding> bindings_;
   std::size_t lowest_read_ = 0;  // of the bindings that the current subexpression has used
   int attempts_ = 0;             // how many calls of `try` and `can` are around it
+
+  // With symbols: the results so far of the subexpressions of each expression under way, and where each one failed.
+  std::vector<Value> results_;
+  std::vector<const hcl::Expr*> faults_;
 };
 
 }  // namespace tfreach::ingest

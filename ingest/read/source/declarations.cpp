@@ -293,7 +293,7 @@ void attach_import(const Written<hcl::Block>& import, std::size_t module, Declar
   for (const hcl::Attribute& attribute : import->body.attributes) {
     if (attribute.name == "provider") continue;
     if (attribute.name == "for_each") attached.for_each = attribute.expr;
-    if (attribute.name == "id" || attribute.name == "identity") attached.must_be_known.push_back(attribute.expr);
+    if (attribute.name == "id" || attribute.name == "identity") attached.id = attribute.expr;
     if (attribute.name != "to") {
       writer.add(attribute, scope);
       continue;
@@ -303,7 +303,7 @@ void attach_import(const Written<hcl::Block>& import, std::size_t module, Declar
     for (const Expr* step : Traversal(address).steps) {
       if (step->kind != ExprKind::index) continue;
       collect_references(step->operands[1], {}, argument);
-      attached.must_be_known.push_back(std::make_shared<const Expr>(step->operands[1]));
+      attached.keys.push_back(std::make_shared<const Expr>(step->operands[1]));
     }
   }
   for (BlockArgument& argument : arguments) {

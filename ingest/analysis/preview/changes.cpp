@@ -1,0 +1,294 @@
+#include "ingest/analysis/preview/changes.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "ingest/analysis/flow/rewording.hpp"
+#include "schema/attribute_path.hpp"
+#include "schema/conventions.hpp"
+
+namespace tfreach::ingest {
+namespace {
+
+bool is_null(const Value& value) { return value.is(Value::Kind::null); }
+
+// `""`, `[]` and `{}`, which providers take for an argument that is not set.
+bool is_empty(const Value& value) {
+  return is_null(value) || (value.is_collection() && value.length() == 0) ||
+         (value.is(Value::Kind::string) && value.text().empty());
+}
+
+bool says_the_same(const Value& a, const Value& b) {
+  return compare_with_recorded(a, b, Leeway::rewording) == Agreement::same &&
+         compare_with_recorded(b, a, Leeway::rewording) == Agreement::same;
+}
+
+// What is known of one argument's change: nothing for none, else its doubt.
+using Verdict = std::optional<std::optional<Doubt>>;
+const Verdict kUnchanged;
+const Verdict kSurelyChanged{std::in_place};
+
+// It recurses as deep as the values are, which is limited.
+class BodyComparison {
+ public:
+  BodyComparison(const PlannedObject& object, Symbols& symbols, InfluenceReader& influences)
+      : object_(object), base_(*object.before), symbols_(symbols), influences_(influences) {}
+
+  std::vector<PredictedChange> run() && {
+    compare("", base_.body.arguments, object_.body.arguments);
+    return std::move(changes_);
+  }
+
+ private:
+  static bool covers(const std::vector<std::string>& ignored, const std::string& path) {
+    return std::ranges::any_of(ignored, [&](const std::string& outer) { return is_within(path, outer); });
+  }
+  static bool lies_within(const std::vector<std::string>& ignored, const std::string& path) {
+    return std::ranges::any_of(ignored, [&](const std::string& inner) { return is_within(inner, path); });
+  }
+
+  // The base tree says nothing of a value that it ignores, or of an object that it does not declare.
+  bool is_base_silent(const std::string& path) const { return !base_.is_declared || covers(base_.ignored, path); }
+
+  void compare(const std::string& path, const Value& before, const Value& after) {
+    if (covers(object_.ignored, path)) return;
+    const Influenced deep = influences_.of(after.deep());
+    const bool stops_ignoring = base_.ignored != object_.ignored && lies_within(base_.ignored, path);
+    if (!deep.unknown && !deep.in_sensitivity && !stops_ignoring && !is_base_silent(path) && are_alike(before, after))
+      return;
+    const bool has_shape = !influences_.unknown(after.shape());
+    const auto both_are = [&](Value::Kind kind) {
+      return (before.is(kind) || is_null(before)) && (after.is(kind) || is_null(after)) &&
+             before.kind() != Value::Kind::opaque && !(is_null(before) && is_null(after));
+    };
+    if (is_block(path) && has_shape && both_are(Value::Kind::list)) return compare_blocks(path, before, after);
+    const bool is_one_value =
+        object_.is_untyped() && !path.empty() && !(lies_within(object_.ignored, path) && before.kind() == after.kind());
+    if (both_are(Value::Kind::map) && (has_shape || path.empty()) && !is_one_value && !is_left_to_provider(path, after))
+      return compare_members(path, before, after);
+    judge(path, before, after);
+  }
+
+  bool are_alike(const Value& before, const Value& after) const {
+    if (symbols_.fingerprint(before) != symbols_.fingerprint(after)) return false;
+    return !object_.is_untyped() || !have_other_types(before, after);
+  }
+
+  static bool have_other_types(const Value& before, const Value& after) {
+    return !is_null(after) && same_type(before.type(), after.type()) == false;
+  }
+
+  bool is_block(const std::string& path) const {
+    const std::string schema = schema_path(path);
+    return !path.ends_with(']') && (object_.body.blocks.contains(schema) || base_.body.blocks.contains(schema));
+  }
+
+  // Taking away an argument that is optional and computed leaves the old value where it is.
+  bool is_left_to_provider(const std::string& path, const Value& after) const {
+    const Fact* fact = find_fact(object_.facts, schema_path(path));
+    const bool is_computed = fact != nullptr && (fact->role == SchemaRole::both || fact->role == SchemaRole::block) &&
+                             fact->when_unset == WhenUnset::unknown;
+    return is_null(after) && is_computed && schema_path(parent_of(path)) != fact->path && !is_merged_tag(path);
+  }
+
+  bool is_merged_tag(const std::string& path) const { return follows(Convention::merged_tags, root_of(path)); }
+
+  void compare_members(const std::string& path, const Value& before, const Value& after) {
+    std::set<std::string> keys;
+    for (const Value* side : {&before, &after}) {
+      for (std::size_t index = 0; index < side->length(); ++index) keys.emplace(side->key(index));
+    }
+    for (const std::string& key : keys)
+      compare(with_name(path, key), before.find(key).value_or(Value()),
+              after.find(key).value_or(Value().with(after.added())));
+  }
+
+  // Most blocks are sets, so those that are alike are paired first, wherever they stand.
+  void compare_blocks(const std::string& path, const Value& before, const Value& after) {
+    if (after.length() == 0 && is_left_to_provider(path, Value())) return;
+    std::multimap<Fingerprint, std::size_t> unpaired;
+    for (std::size_t index = 0; index < before.length(); ++index)
+      unpaired.emplace(symbols_.fingerprint(before.at(index)), index);
+    std::vector<std::size_t> others;
+    bool is_reordered = false;
+    for (std::size_t index = 0; index < after.length(); ++index) {
+      const auto alike = unpaired.find(symbols_.fingerprint(after.at(index)));
+      if (alike == unpaired.end()) {
+        others.push_back(index);
+        continue;
+      }
+      is_reordered = is_reordered || alike->second != index;
+      compare(element(path, index), before.at(alike->second), after.at(index));
+      unpaired.erase(alike);
+    }
+    std::set<std::size_t> left;
+    for (const auto& [fingerprint, index] : unpaired) left.insert(index);
+    if (is_reordered && others.empty() && left.empty()) add(path, after, Doubt::rewording);
+    for (const std::size_t index : others) {
+      if (!left.empty()) {
+        compare(element(path, index), before.at(left.extract(left.begin()).value()), after.at(index));
+      } else {
+        add_block(path, index, before.length(), after.at(index));
+      }
+    }
+    if (!left.empty() && !covers(object_.ignored, element(path, *left.begin())))
+      add(path, after,
+          may_have_default(path) && after.length() == 0 ? std::optional(Doubt::default_value) : std::nullopt);
+  }
+
+  // The provider may have made the first block by itself, and the edit only writes it out.
+  void add_block(const std::string& path, std::size_t index, std::size_t old_count, const Value& block) {
+    const auto stored = base_.kept != nullptr ? base_.kept->length(path) : std::nullopt;
+    const bool may_exist = stored ? index<*stored&& * stored> old_count : old_count == 0 && may_have_default(path);
+    if (may_exist || (is_base_silent(path) && !stored)) return compare(element(path, index), Value::object({}), block);
+    if (!covers(object_.ignored, element(path, index))) add(element(path, index), block, std::nullopt);
+  }
+
+  static std::string element(const std::string& path, std::size_t index) {
+    return with_index(path, static_cast<std::int64_t>(index));
+  }
+
+  // Whether the provider may put a value there when the configuration has none.
+  bool may_have_default(const std::string& path) const {
+    if (is_merged_tag(path) || follows(Convention::tags, root_of(path))) return false;
+    const Fact* fact = nearest_fact(object_.facts, path);
+    if (fact == nullptr) return true;
+    if (fact->path != schema_path(path) && fact->role == SchemaRole::block) return true;
+    return fact->role != SchemaRole::required && fact->when_unset != WhenUnset::null;
+  }
+
+  void judge(const std::string& path, const Value& before, const Value& after) {
+    const Influenced influenced = influences_.of(after.deep());
+    if (influenced.unknown == Certainty::certain) return add(path, after, std::nullopt);
+    const Verdict verdict = object_.is_untyped() ? of_untyped(path, before, after) : of_typed(path, before, after);
+    if (verdict) {
+      add(path, after, *verdict);
+    } else if (influenced.unknown) {
+      add(path, after, Doubt::possible_cause);
+    } else if (influenced.in_sensitivity && !is_null(after)) {
+      changes_.push_back(
+          {{.path = path, .sensitivity_only = true}, Doubt::same_value, influences_.source_of(after.deep())});
+    }
+  }
+
+  static Verdict verdict_of(Difference difference) {
+    return difference == Difference::none      ? kUnchanged
+           : difference == Difference::certain ? kSurelyChanged
+                                               : Verdict(Doubt::unkept_value);
+  }
+
+  Verdict of_untyped(const std::string& path, const Value& before, const Value& after) const {
+    if (is_base_silent(path)) return base_.is_declared ? Verdict(Doubt::unkept_value) : kUnchanged;
+    const Difference found = difference(symbols_, before, after, false);
+    return found == Difference::none && have_other_types(before, after) ? kSurelyChanged : verdict_of(found);
+  }
+
+  Verdict of_typed(const std::string& path, const Value& before, const Value& after) const {
+    const std::optional<Value> stored = base_.kept != nullptr ? base_.kept->whole(path) : std::nullopt;
+    const bool is_silent = is_base_silent(path);
+    const Difference from_base = is_silent ? Difference::possible : difference(symbols_, before, after, true);
+    if (from_base == Difference::none || (is_empty(before) && is_empty(after) && !is_silent)) return kUnchanged;
+    if (is_null(after)) return of_removal(path, before);
+    const Difference from_store = stored ? difference(symbols_, *stored, after, true) : Difference::possible;
+    if (from_store == Difference::none) return kUnchanged;
+    if (!stored && !base_.is_declared) return kUnchanged;
+    const bool is_unset = is_null(before) || is_silent;
+    if (is_unset && stored && says_the_same(after, *stored)) return kUnchanged;
+    if (is_unset && !stored && !is_silent)
+      return may_be_default(path, after) ? Verdict(Doubt::default_value) : kSurelyChanged;
+    if (std::max(from_base, from_store) != Difference::certain) return Doubt::unkept_value;
+    if (is_unset) return verdict_of(from_store);
+    if (!follows(Convention::tags, root_of(path)) && before.is_concrete() && says_the_same(before, after))
+      return is_set(before, stored) ? kUnchanged : Verdict(Doubt::rewording);
+    if (stored && compare_with_recorded(before, *stored, Leeway::rewording) == Agreement::differs)
+      return Doubt::contradicted_flow;
+    return kSurelyChanged;
+  }
+
+  // The provider has kept a list's elements in another order than they were written in.
+  bool is_set(const Value& written, const std::optional<Value>& stored) const {
+    return stored && written.is_sequence() && written.length() == stored->length() &&
+           difference(symbols_, written, *stored, true) == Difference::certain;
+  }
+
+  Verdict of_removal(const std::string& path, const Value& before) const {
+    if (is_null(before) || is_left_to_provider(path, Value())) return kUnchanged;
+    if (before.may_be_null()) return Doubt::unkept_value;
+    return may_have_default(path) || is_blank(before) ? Verdict(Doubt::default_value) : kSurelyChanged;
+  }
+
+  // Of a new argument, where the store has no value at its path. With settings it would have any boolean or number.
+  bool may_be_default(const std::string& path, const Value& after) const {
+    if (after.may_be_null() || (is_blank(after) && !follows(Convention::tags, root_of(path)))) return true;
+    const bool has_settings = base_.stored != nullptr && !base_.stored->settings.empty();
+    const bool would_be_kept = has_settings && (after.is(Value::Kind::boolean) || after.is(Value::Kind::number));
+    return may_have_default(path) && !would_be_kept;
+  }
+
+  // As query/blast/spread.sql decides it. With no answer, guess an update where the top-level block updates or the
+  // argument is a tag, and else a replacement.
+  Response response_to(const std::string& path, bool unknown) const {
+    const auto answer = [&](const Fact* fact) {
+      return fact == nullptr ? std::nullopt : unknown ? fact->on_unknown : fact->on_change;
+    };
+    if (is_merged_tag(path)) return Response::update;
+    if (const auto response = answer(nearest_fact(object_.facts, path))) return *response;
+    const auto of_block = answer(find_fact(object_.facts, root_of(path)));
+    const bool updates =
+        of_block == Response::update || of_block == Response::may_update || follows(Convention::tags, root_of(path));
+    return updates ? Response::may_update : Response::may_replace;
+  }
+
+  void add(const std::string& path, const Value& after, std::optional<Doubt> doubt) {
+    const Influenced influenced = influences_.of(after.deep());
+    const bool unknown = influenced.unknown == Certainty::certain || (influenced.unknown && doubt);
+    const Response response = response_to(path, unknown);
+    if (response == Response::none) return;
+    if (!doubt && influenced.by_guessed_link) doubt = Doubt::guessed_link;
+    if (!doubt && (response == Response::may_replace || response == Response::may_update)) doubt = Doubt::provider_fact;
+    const bool replaces = response == Response::replace || response == Response::may_replace;
+    changes_.push_back({{path, unknown, replaces}, doubt, influences_.source_of(after.deep())});
+  }
+
+  const PlannedObject& object_;
+  const PlannedObject& base_;
+  Symbols& symbols_;
+  InfluenceReader& influences_;
+  std::vector<PredictedChange> changes_;
+};
+
+}  // namespace
+
+std::vector<PredictedChange> changes_of(const PlannedObject& object, Symbols& symbols, InfluenceReader& influences) {
+  return BodyComparison(object, symbols, influences).run();
+}
+
+std::vector<RenewedAttribute> side_effects_of(const PlannedObject& object, Trace unknown, Symbols& symbols) {
+  std::map<std::string_view, std::pair<bool, bool>> found;  // whether it is unknown at all, and surely
+  for (const PredictedChange& change : object.changes) {
+    const Fact* fact = nearest_fact(object.facts, change.path);
+    if (fact == nullptr || fact->side_effects.empty()) fact = find_fact(object.facts, root_of(change.path));
+    if (fact == nullptr || change.sensitivity_only) continue;
+    for (const SideEffect& side : fact->side_effects) {
+      if (side.derived != (object.fate == PlannedObject::Fate::renewed)) continue;
+      std::optional<bool> is_on = side.always ? std::optional(true) : std::nullopt;
+      if (!side.only_with.empty()) {
+        const Value value = object.body.arguments.find(side.only_with)
+                                .value_or(attribute_of(*object.before, {std::string(side.only_with)}, symbols));
+        is_on = value.is(Value::Kind::null) ? false : truth_of(value);
+      }
+      if (is_on == false) continue;
+      auto& [is_unknown, is_sure] = found[side.attribute];
+      is_unknown = is_unknown || !side.derived || change.unknown;
+      is_sure = is_sure || (is_on == true && !change.doubt);
+    }
+  }
+  std::vector<RenewedAttribute> renewed;
+  for (const auto& [name, how] : found) {
+    renewed.push_back({std::string(name), !how.first ? Trace() : how.second ? unknown : unknown.loosened(kMentioned)});
+  }
+  return renewed;
+}
+
+}  // namespace tfreach::ingest

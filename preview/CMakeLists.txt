@@ -1,0 +1,1 @@
+tfreach_library(preview tfreach_ingest tfreach_query)

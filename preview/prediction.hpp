@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "preview/trees.hpp"
+#include "schema/prediction.hpp"
+
+namespace tfreach::preview {
+
+struct Prediction {
+  // Of each workspace that was evaluated, even if nothing changes in it. Each comes after those that it reads.
+  std::vector<PredictedPlan> plans;
+  query::Gaps gaps;  // besides those of each plan
+};
+
+// Evaluates the workspaces that the edit touches, and then those that read what changes in them.
+Prediction predict(query::Session& session, const Request& request);
+
+}  // namespace tfreach::preview

@@ -1,0 +1,83 @@
+#include "preview/stored.hpp"
+
+#include <unordered_map>
+
+#include "preview/stored_instances.sql.hpp"
+#include "preview/stored_links.sql.hpp"
+
+namespace tfreach::preview {
+namespace {
+
+struct InstanceRow {
+  std::int64_t id = 0;
+  std::string address;
+  std::string previous_address;
+  std::string cloud_id;
+  std::string action;
+  bool tainted = false;
+  bool create_before_destroy = false;
+  std::string requirement;
+  std::string settings;
+  TFREACH_COLUMNS(id, address, previous_address, cloud_id, action, tainted, create_before_destroy, requirement,
+                  settings)
+};
+
+struct AttributeRow {
+  std::int64_t instance = 0;
+  std::string path;
+  std::string value;
+  AttributeRole role{};
+  TFREACH_COLUMNS(instance, path, value, role)
+};
+
+Instance instance_of(InstanceRow row, Address address) {
+  Instance instance{{.address = std::move(address),
+                     .previous_address = parse_address(row.previous_address),
+                     .in_state = true,
+                     .tainted = row.tainted,
+                     .create_before_destroy = row.create_before_destroy}};
+  if (row.action == "replace") {
+    instance.actions = {"delete", "create"};
+  } else if (!row.action.empty()) {
+    instance.actions = {row.action};
+  }
+  instance.cloud_id = std::move(row.cloud_id);
+  instance.settings = std::move(row.settings);
+  return instance;
+}
+
+}  // namespace
+
+std::optional<ingest::StoredWorkspace> stored_workspace(query::Session& session, const std::string& name) {
+  const query::Table found = session.look_up(
+      "SELECT export.id, terraform_version,"
+      " EXISTS (SELECT 1 FROM json_each(inputs) WHERE value IN ('plan', 'state')) AS has_state"
+      " FROM workspace CROSS JOIN _export AS export ON export.id = workspace.id << 32 WHERE name = :name",
+      {{"name", name}});
+  if (found.empty()) return std::nullopt;
+  ingest::StoredWorkspace stored{found[0]["has_state"].integer() != 0, found[0]["terraform_version"].text()};
+  const query::Parameters workspace{{"id", found[0]["id"]}};
+  std::unordered_map<std::int64_t, std::size_t> positions;
+  for (InstanceRow& row : query::rows_as<InstanceRow>(session.look_up(embedded::stored_instances_sql, workspace))) {
+    std::optional<Address> address = parse_address(row.address);
+    if (!address) continue;
+    if (!row.requirement.empty()) stored.requirements.emplace(address->type, row.requirement);
+    positions[row.id] = stored.instances.size();
+    stored.instances.push_back(instance_of(std::move(row), std::move(*address)));
+  }
+  const query::Table attributes = session.look_up(
+      "SELECT instance, path, value, role FROM _attribute WHERE instance BETWEEN :id AND :id + 0xffffffff AND deposed "
+      "= ''",
+      workspace);
+  for (AttributeRow& row : query::rows_as<AttributeRow>(attributes)) {
+    if (const auto position = positions.find(row.instance); position != positions.end())
+      stored.instances[position->second].attributes.push_back({std::move(row.path), std::move(row.value), row.role});
+  }
+  return stored;
+}
+
+std::vector<StoredLink> stored_links(query::Session& session) {
+  return query::rows_as<StoredLink>(session.look_up(embedded::stored_links_sql));
+}
+
+}  // namespace tfreach::preview
