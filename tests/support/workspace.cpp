@@ -65,10 +65,11 @@ std::string name_of(const FlowEnd& end, const Snapshot& snapshot) {
 
 }  // namespace
 
-ingest::Workspace TestWorkspace::read() const {
-  const TemporaryFolder folder;
+ingest::Workspace TestWorkspace::read() const { return read_in(TemporaryFolder().path()); }
+
+ingest::Workspace TestWorkspace::read_in(const std::filesystem::path& folder) const {
   std::vector<std::string> notices;
-  return ingest::read_inputs(write_files(*this, folder.path()), {.kept = kept}, notices).workspace;
+  return ingest::read_inputs(write_files(*this, folder), {.kept = kept}, notices).workspace;
 }
 
 Snapshot TestWorkspace::snapshot() const {

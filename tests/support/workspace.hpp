@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <string>
 #include <vector>
@@ -37,6 +38,7 @@ struct TestWorkspace {
   Kept kept = Kept::settings;
 
   ingest::Workspace read() const;
+  ingest::Workspace read_in(const std::filesystem::path& folder) const;  // where its data files stay readable
   Snapshot snapshot() const;
 };
 
