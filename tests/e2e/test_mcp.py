@@ -140,7 +140,7 @@ def test_a_message_with_any_part_replaced_is_no_fault(server, repository):
         return [mutated(item) for item in value] if isinstance(value, list) else value
 
     choice = random.Random(1)
-    for line in (repository / "tests/fuzz/seeds/messages.jsonl").read_text().splitlines() * 40:
+    for line in (repository / "tests/fuzz/seeds/mcp.lines").read_text().splitlines() * 40:
         assert "internal fault" not in str(server.send(json.dumps(mutated(json.loads(line))).encode()))
 
 

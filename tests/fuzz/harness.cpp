@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
+#include <fstream>
 #include <memory>
 
 #include "ingest/pipeline.hpp"
 #include "schema/error.hpp"
+#include "tests/support/temporary_folder.hpp"
 
 namespace tfreach::fuzz {
 namespace {
@@ -68,6 +71,27 @@ std::optional<Snapshot> read(const ingest::WorkspaceFiles& files) {
   } catch (const WorkspaceError&) {
     return std::nullopt;
   }
+}
+
+std::string write_file(const std::string& path, std::string_view text) {
+  static const test::TemporaryFolder folder;
+  std::filesystem::create_directories((folder.path() / path).parent_path());
+  std::ofstream(folder.path() / path, std::ios::binary) << text;
+  return folder.path();
+}
+
+void read_checkout(std::string_view input, const std::vector<std::string>& paths) {
+  std::vector<std::string_view> files = split_files(input);
+  files.resize(paths.size());
+  std::string checkout;
+  for (std::size_t at = 0; at < paths.size(); ++at) checkout = write_file(paths[at], files[at]);
+  std::vector<ingest::WorkspaceFiles> workspaces;
+  try {
+    workspaces = ingest::discover({checkout}, {}).workspaces;
+  } catch (const Error&) {
+    return;
+  }
+  for (const ingest::WorkspaceFiles& workspace : workspaces) read(workspace);
 }
 
 }  // namespace tfreach::fuzz

@@ -27,4 +27,10 @@ std::vector<ingest::InputFile> as_exports(const std::vector<std::string_view>& t
 // Runs all of an ingest but the store, and checks the snapshot. Nothing if the workspace is refused.
 std::optional<Snapshot> read(const ingest::WorkspaceFiles& files);
 
+// Writes a file, in a folder that goes when the fuzzer ends. Gives that folder.
+std::string write_file(const std::string& path, std::string_view text);
+
+// Writes the files of the input under these paths, and reads each workspace that the checkout then defines.
+void read_checkout(std::string_view input, const std::vector<std::string>& paths);
+
 }  // namespace tfreach::fuzz

@@ -1,29 +1,17 @@
 // A root module's file, and after it one of the module `./m`. Only instances are evaluated, so the source is read a
 // second time with a made-up state of what it declares.
 #include <fmt/core.h>
-#include <unistd.h>
-
-#include <filesystem>
-#include <fstream>
 
 #include "tests/fuzz/harness.hpp"
 
 namespace tfreach::fuzz {
 namespace {
 
-namespace fs = std::filesystem;
-
-struct Scratch {
-  Scratch() { fs::create_directories(path / "m"); }
-  ~Scratch() { fs::remove_all(path); }
-
-  const fs::path path = fs::temp_directory_path() / fmt::format("tfreach-fuzz-{}", getpid());
-};
-
-void write_module(const fs::path& directory, std::string_view text) {
+// Gives the folder that `directory` lies in.
+std::string write_module(const std::string& directory, std::string_view text) {
   const bool is_json = text.starts_with('{');
-  fs::remove(directory / (is_json ? "main.tf" : "main.tf.json"));
-  std::ofstream(directory / (is_json ? "main.tf.json" : "main.tf"), std::ios::binary) << text;
+  write_file(directory + "/main.tf", is_json ? "" : text);
+  return write_file(directory + "/main.tf.json", is_json ? text : "{}");
 }
 
 std::string made_up_state(const Snapshot& snapshot) {
@@ -48,11 +36,10 @@ std::string made_up_state(const Snapshot& snapshot) {
 }  // namespace
 
 void run(std::string_view input) {
-  static const Scratch scratch;
   const std::vector<std::string_view> files = split_files(input);
-  write_module(scratch.path, files.front());
-  write_module(scratch.path / "m", files.size() > 1 ? files[1] : "");
-  ingest::WorkspaceFiles workspace{.name = "fuzz", .source_directory = scratch.path};
+  const std::string root = write_module(".", files.front());
+  write_module("m", files.size() > 1 ? files[1] : "");
+  ingest::WorkspaceFiles workspace{.name = "fuzz", .source_directory = root};
   if (const auto declared = read(workspace)) {
     workspace.exports = as_exports({made_up_state(*declared)});
     read(workspace);
