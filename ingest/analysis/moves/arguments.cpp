@@ -1,10 +1,7 @@
-#include <re2/re2.h>
-
 #include <algorithm>
 #include <set>
 
 #include "ingest/analysis/moves/report.hpp"
-#include "ingest/analysis/secrets/free_text.hpp"
 #include "schema/conventions.hpp"
 
 namespace tfreach::ingest::moves {
@@ -13,19 +10,13 @@ namespace {
 constexpr std::size_t kMaxArguments = 4;
 constexpr std::size_t kMaxValueSize = 200;
 
-bool is_network_address(std::string_view value) {
-  static const RE2 cidr(R"((\d{1,3}(\.\d{1,3}){3}|[0-9a-f:]*::)/\d{1,3})");
-  return RE2::FullMatch(re2::StringPiece(value.data(), value.size()), cidr);
-}
-
 class ArgumentFinder {
  public:
-  ArgumentFinder(const Workspace& workspace, const Secrets& secrets, const Summaries& summaries,
+  ArgumentFinder(const Workspace& workspace, const MayShow& may_show, const Summaries& summaries,
                  const Misplacements& found)
-      : workspace_(workspace), secrets_(secrets), summaries_(summaries), placement_(found.placement) {
+      : workspace_(workspace), may_show_(may_show), summaries_(summaries), placement_(found.placement) {
     for (InstanceId id{}; id < summaries.size(); ++id) {
       const RecordedInstance& instance = workspace.instances[id];
-      if (const auto* key = std::get_if<std::string>(&instance.address.key)) keys_.insert(*key);
       for (const Dependency& dependency : summaries[id].refers) {
         const InstanceId dependent = placement_.object_at[id];
         if (dependent != kNobody && holds(dependent, dependency))
@@ -92,26 +83,6 @@ class ArgumentFinder {
     return block_sizes_[workspace_.instances[placement_.object_at[dependency.other]].node] == 1;
   }
 
-  bool may_store(InstanceId instance, const std::string& path, std::string_view value) const {
-    const auto& sensitive = workspace_.values[instance].sensitive_paths;
-    const auto is_marked = [&](const std::string& marked) { return overlaps(schema_path(marked), path); };
-    const AttributePath steps = parse_attribute_path(path);
-    const auto is_secret_step = [](const PathStep& step) {
-      return std::holds_alternative<std::string>(step) && is_secret_name(std::get<std::string>(step));
-    };
-    if (value.size() > kMaxValueSize || secrets_.is_secret(value)) return false;
-    if (std::any_of(sensitive.begin(), sensitive.end(), is_marked)) return false;
-    if (std::any_of(steps.begin(), steps.end(), is_secret_step)) return false;
-    const Json& values = workspace_.values[instance].known();
-    if (is_secret_payload(workspace_.instances[instance].address.type, root_of(path), values["type"].text()))
-      return false;
-    // A key is stored anyway.
-    if (is_identifier_path(path) || keys_.contains(value) || is_network_address(value)) return true;
-    // A path has no indexes here, so the `name` beside a `value` is not known.
-    const bool may_be_paired = path.ends_with("alue") && !is_plain(value);
-    return secrets_.keeps_values() && !may_be_paired && !may_hold_secret(path, value);
-  }
-
   std::string value_at(InstanceId instance, const std::vector<Scalar>& scalars, PathId path) const {
     std::set<std::string_view> values;
     for (const Scalar& scalar : scalars) {
@@ -119,17 +90,17 @@ class ArgumentFinder {
     }
     std::string text;
     for (const std::string_view value : values) {
-      if (text.size() > kMaxValueSize || !may_store(instance, summaries_.paths.text(path), value)) return "";
+      if (std::max(text.size(), value.size()) > kMaxValueSize) return "";
+      if (!may_show_(instance, summaries_.paths.text(path), value)) return "";
       text.append(text.empty() ? "" : ", ").append(value);
     }
     return text;
   }
 
   const Workspace& workspace_;
-  const Secrets& secrets_;
+  const MayShow& may_show_;
   const Summaries& summaries_;
   const Placement& placement_;
-  std::set<std::string_view> keys_;
   std::map<NodeId, std::size_t> block_sizes_;
   std::map<std::pair<NodeId, std::uint64_t>, std::size_t> sharers_;
   std::map<InstanceId, std::pair<InstanceId, PathId>> holders_;  // by slot
@@ -137,9 +108,9 @@ class ArgumentFinder {
 
 }  // namespace
 
-std::vector<MoveArgument> distinguishing_arguments(const Workspace& workspace, const Secrets& secrets,
+std::vector<MoveArgument> distinguishing_arguments(const Workspace& workspace, const MayShow& may_show,
                                                    const Summaries& summaries, const Misplacements& found) {
-  ArgumentFinder finder(workspace, secrets, summaries, found);
+  ArgumentFinder finder(workspace, may_show, summaries, found);
   std::vector<MoveArgument> arguments;
   for (const Misplacement& misplaced : found.objects) finder.describe(misplaced, arguments);
   return arguments;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "ingest/analysis/moves/report.hpp"
+#include "ingest/analysis/moves/storable_values.hpp"
 
 namespace tfreach::ingest::moves {
 namespace {
@@ -25,7 +26,8 @@ Hop hop_of(const Statement& statement) {
 // Numbers the chains, and writes a row for each hop.
 class ChainList {
  public:
-  ChainList(const Workspace& workspace, const StoredValues& stored) : workspace_(workspace), stored_(stored) {}
+  ChainList(const Workspace& workspace, const ById<InstanceId, std::string>& cloud_ids)
+      : workspace_(workspace), cloud_ids_(cloud_ids) {}
 
   // In the order of their addresses in the state. Tells each misplaced object its number.
   void add_objects(const Summaries& summaries, Misplacements& found) {
@@ -45,7 +47,7 @@ class ChainList {
       if (hops.empty() && verdict.status == MoveStatus::crossed) hops = chain.spent;
       // With no statement to blame, the hop is the one that is missing, or stands still.
       if (hops.empty()) hops = {{origin, verdict.status == MoveStatus::missing ? found.find(object)->target : origin}};
-      add(hops, pending, verdict, stored_.cloud_ids[object]);
+      add(hops, pending, verdict, cloud_ids_[object]);
       if (found.find(object) != nullptr) found.objects[found.positions.at(object)].chain = chains_;
     }
   }
@@ -68,7 +70,7 @@ class ChainList {
         next = by_from[hops.back().to];
       }
       const std::vector<InstanceId>& arrived = arrived_[&first];
-      add(hops, false, verdict, arrived.size() == 1 ? stored_.cloud_ids[arrived.front()] : "");
+      add(hops, false, verdict, arrived.size() == 1 ? cloud_ids_[arrived.front()] : "");
     }
   }
 
@@ -87,7 +89,7 @@ class ChainList {
   }
 
   const Workspace& workspace_;
-  const StoredValues& stored_;
+  const ById<InstanceId, std::string>& cloud_ids_;
   std::set<const Statement*> listed_;
   std::map<const Statement*, std::vector<InstanceId>> arrived_;  // the objects that are where it leads
   int chains_ = 0;
@@ -101,14 +103,19 @@ namespace tfreach::ingest {
 
 MoveAudit audit_moves(const Workspace& workspace, const Secrets& secrets, const StoredValues& stored,
                       const std::vector<Flow>& flows) {
+  return audit_moves(workspace, flows, stored.cloud_ids, moves::StorableValues(workspace, secrets));
+}
+
+MoveAudit audit_moves(const Workspace& workspace, const std::vector<Flow>& flows,
+                      const ById<InstanceId, std::string>& cloud_ids, const MayShow& may_show) {
   const auto summaries = moves::needs_comparing(workspace) ? moves::Summaries(workspace, flows) : moves::Summaries();
   moves::Misplacements found = find_misplacements(workspace, summaries);
   move_whole_modules(found, workspace, summaries);
-  moves::ChainList chains(workspace, stored);
+  moves::ChainList chains(workspace, cloud_ids);
   chains.add_objects(summaries, found);
   chains.add_idle_statements();
   if (found.objects.empty()) return {std::move(chains).rows()};
-  return {std::move(chains).rows(), distinguishing_arguments(workspace, secrets, summaries, found),
+  return {std::move(chains).rows(), distinguishing_arguments(workspace, may_show, summaries, found),
           collateral_changes(workspace, flows, summaries, found), plan_fixes(workspace, summaries, found)};
 }
 

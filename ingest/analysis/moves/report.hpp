@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "ingest/analysis/moves/audit.hpp"
 #include "ingest/analysis/moves/misplacements.hpp"
-#include "ingest/analysis/secrets/secrets.hpp"
 
 // The parts of the audit that the user reads. Each has a source file of its own.
 namespace tfreach::ingest::moves {
@@ -23,7 +23,7 @@ std::optional<Verdict> judge_object(const Workspace& workspace, const Summaries&
 Verdict judge_idle(const Workspace& workspace, const Statement& statement, const std::vector<InstanceId>& arrived);
 
 // The arguments that tell each misplaced object from its neighbours, and the dependents that hold it.
-std::vector<MoveArgument> distinguishing_arguments(const Workspace& workspace, const Secrets& secrets,
+std::vector<MoveArgument> distinguishing_arguments(const Workspace& workspace, const MayShow& may_show,
                                                    const Summaries& summaries, const Misplacements& found);
 
 // The changes to other objects that the fix would take out of the plan, each under the first chain that causes it.
