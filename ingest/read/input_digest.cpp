@@ -115,6 +115,10 @@ std::string_view InputDigest::journal_in(std::string_view text) {
   return text.substr(std::min(text.find(' '), text.size()));
 }
 
+bool InputDigest::has_parts_of(const InputDigest& other) const {
+  return XXH128_isEqual(XXH3_128bits_digest(state_.get()), XXH3_128bits_digest(other.state_.get())) != 0;
+}
+
 std::string InputDigest::text() const {
   if (spoiled_ || !has_values_) return "";
   const XXH128_hash_t hash = XXH3_128bits_digest(state_.get());

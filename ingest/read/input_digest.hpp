@@ -40,6 +40,9 @@ class InputDigest {
   std::string text() const;
   static std::string_view journal_in(std::string_view text);
 
+  // Whether the same was added to both, spoiled or not.
+  bool has_parts_of(const InputDigest& other) const;
+
   // The plan's, which the digest leaves out.
   std::optional<Timestamp> timestamp() const { return timestamp_; }
 

@@ -39,8 +39,8 @@ class InputReader {
               Workspace& workspace)
       : files_(files), options_(options), notices_(notices), workspace_(workspace) {
     if (files.defined && files.defined->is_unit) {
-      unit_.emplace(files.estate->directory, files.defined->root, files.defined->var_files, files.exports_by_root.get(),
-                    options.max_size, *options.unit_cache);
+      unit_.emplace(disk(), files.estate->directory, files.defined->root, files.defined->var_files,
+                    files.exports_by_root.get(), options.max_size, *options.unit_cache, options.is_compared);
       digest_.add(unit_->observed());
     }
     digest_.add(enum_name(options.kept));
@@ -52,8 +52,8 @@ class InputReader {
 
   Inputs inputs() { return {std::move(workspace_), digest_, data_files_}; }
 
-  // Loads what the three steps below do, in their order, only for the digest.
-  void skim() {
+  // Loads what the three steps below do, in their order, only for the digest. Returns the source.
+  std::optional<Source> skim() {
     bool has_values = false;
     for (const DocumentKind kind : {DocumentKind::plan, DocumentKind::state, DocumentKind::raw_state}) {
       const InputFile* file = only(kind);
@@ -64,10 +64,12 @@ class InputReader {
     for (const InputFile& file : files_.exports) {
       if (file.kind == DocumentKind::graph) load(file);
     }
-    keep(parse_source(source()));
+    std::optional<Source> parsed = parse_source(source());
+    keep(parsed);
     digest_.add(load_lock_file(source()));
     load_variables();
     workspace_of_state();
+    return parsed;
   }
 
   void read_plan_and_state() {
@@ -107,7 +109,7 @@ class InputReader {
     if (unit_) {
       unit_->fill(workspace_, source());
     } else {
-      assign_root_variables(load_variables(), workspace_);
+      assign_root_variables(load_variables(), workspace_, disk());
     }
     workspace_.terraform_workspace = selected_workspace(workspace_.configuration.backend, workspace_of_state());
     if (has_input(workspace_, Origin::plan) && workspace_.configuration.modules.empty()) {
@@ -143,9 +145,14 @@ class InputReader {
   }
 
  private:
+  const FileSystem& disk() const { return files_.estate ? *files_.estate->disk : whole_disk(); }
+
   SourceInput source() const {
-    const SourceInput input{saved_plan_ ? &*saved_plan_ : nullptr, files_.source_directory, by_terraform_,
-                            files_.exports.empty(), files_.searched_directory};
+    SourceInput input{saved_plan_ ? &*saved_plan_ : nullptr, files_.source_directory, by_terraform_,
+                      files_.exports.empty(), files_.searched_directory};
+    input.disk = &disk();
+    input.installed_by = options_.is_compared ? InstalledBy::source : InstalledBy::call;
+    input.left_out = options_.left_out;
     return unit_ ? unit_->with_module(input) : input;
   }
 
@@ -195,7 +202,7 @@ class InputReader {
   // A plan holds the values that it was made with, so then the files play no part. A unit finds its own.
   std::vector<VarFile> load_variables() {
     if (only(DocumentKind::plan) != nullptr || unit_) return {};
-    std::vector<VarFile> loaded = load_var_files(files_.source_directory, files_.var_files);
+    std::vector<VarFile> loaded = load_var_files(files_.source_directory, files_.var_files, disk());
     for (const auto& [file, problem] : loaded) {
       digest_.add(file.name);
       digest_.add(file.text);
@@ -319,11 +326,23 @@ Inputs read_inputs(const WorkspaceFiles& files, const ReadOptions& options, std:
   return reader.inputs();
 }
 
-Inputs read_defined(const std::shared_ptr<const Estate>& estate, const DefinedWorkspace& defined) {
+Inputs read_defined(const std::shared_ptr<const Estate>& estate, const DefinedWorkspace& defined,
+                    const ReadOptions& options) {
   WorkspaceFiles files{.name = defined.name};
   attach_root(files, estate, defined);
   std::vector<std::string> notices;  // only a plan or a state has any
-  return read_inputs(files, {}, notices);
+  return read_inputs(files, options, notices);
+}
+
+DefinedSource skim_defined(const std::shared_ptr<const Estate>& estate, const DefinedWorkspace& defined,
+                           const ReadOptions& options) {
+  WorkspaceFiles files{.name = defined.name};
+  attach_root(files, estate, defined);
+  std::vector<std::string> notices;
+  Workspace unused;
+  InputReader reader(files, options, notices, unused);
+  std::optional<Source> source = reader.skim();
+  return {reader.inputs().before_analysis, source ? std::optional(std::move(source->modules)) : std::nullopt};
 }
 
 InputDigest digest_inputs(const WorkspaceFiles& files, const ReadOptions& options, const std::string& earlier,

@@ -7,6 +7,7 @@
 
 #include "ingest/read/discovery/discovery.hpp"
 #include "ingest/read/input_digest.hpp"
+#include "ingest/read/source/module_tree.hpp"
 #include "ingest/read/terragrunt/unit_cache.hpp"
 #include "ingest/workspace/workspace.hpp"
 #include "schema/masked_instance.hpp"
@@ -19,6 +20,8 @@ struct ReadOptions {
   std::shared_ptr<UnitCache> unit_cache = std::make_shared<UnitCache>();  // one for the whole run
   std::span<const MaskedInstance> masked_earlier;                         // in the last snapshot
   bool has_unit_graph = false;                                            // Terragrunt's, in this run or in the store
+  bool is_compared = false;                                               // with the same workspace in another tree
+  std::set<ModulePath> left_out;                                          // the module calls to take as not installed
 };
 
 struct Inputs {
@@ -34,7 +37,16 @@ struct Inputs {
 Inputs read_inputs(const WorkspaceFiles& files, const ReadOptions& options, std::vector<std::string>& notices);
 
 // The same from a checkout alone: the workspace's source, var files, backend and data files, with no instances.
-Inputs read_defined(const std::shared_ptr<const Estate>& estate, const DefinedWorkspace& defined);
+Inputs read_defined(const std::shared_ptr<const Estate>& estate, const DefinedWorkspace& defined,
+                    const ReadOptions& options = {});
+
+// What `read_defined` would read, at a fraction of its cost.
+struct DefinedSource {
+  InputDigest digest;                 // without the data files
+  std::optional<ModuleTree> modules;  // nothing if the source cannot be used
+};
+DefinedSource skim_defined(const std::shared_ptr<const Estate>& estate, const DefinedWorkspace& defined,
+                           const ReadOptions& options);
 
 // The digest alone, which is far quicker. It takes in the data files that went into an earlier digest.
 InputDigest digest_inputs(const WorkspaceFiles& files, const ReadOptions& options, const std::string& earlier,

@@ -76,7 +76,7 @@ std::vector<DeclaredRun> read_atlantis_projects(const FileTree& tree, std::vecto
   if (!tree.has_file(file)) return {};
   Value document;
   try {
-    document = decode_yaml(read_small_file(tree.top / file, kMaxAtlantisBytes).value());
+    document = decode_yaml(read_small_file(*tree.disk, tree.top / file, kMaxAtlantisBytes).value());
   } catch (...) {  // it fails as a Terraform function does, in ways that share no type
     notices.push_back(fmt::format("passed over {}: it is not YAML of at most {} MiB", file, kMaxAtlantisBytes >> 20U));
   }

@@ -29,14 +29,14 @@ bool is_unit_file(const std::string& name) { return name == "terragrunt.hcl" || 
 
 class EstateReader {
  public:
-  explicit EstateReader(const std::filesystem::path& top)
-      : estate_{.directory = top},
-        tree_(list_checkout(top, estate_.notices)),
+  EstateReader(const FileSystem& disk, const std::filesystem::path& top)
+      : estate_{.directory = top, .disk = &disk},
+        tree_(list_checkout(disk, top, estate_.notices)),
         file_(read_estate_file(tree_)),
         ignored_(file_.ignored.begin(), file_.ignored.end()),
         sources_(read_source_directories(tree_)) {}
 
-  Estate run() {
+  Estate run(bool with_repository) {
     find_units();
     find_declared_runs();
     add_roots();
@@ -53,7 +53,7 @@ class EstateReader {
     }
     forget_shared_defaults();
     std::ranges::sort(estate_.workspaces, {}, &DefinedWorkspace::name);
-    add_repository_and_owners();
+    if (with_repository) add_repository_and_owners();
     report_directories();
     report_states();
     report_inputs();
@@ -79,7 +79,7 @@ class EstateReader {
       if (std::ranges::any_of(files, is_unit_file) || files.contains("terragrunt.stack.hcl"))
         directories.push_back(path);
     }
-    units_ = read_units(estate_.directory, directories);
+    units_ = read_units(estate_.directory, directories, *tree_.disk);
     for (const Unit& unit : units_) unit_at_[unit.directory] = &unit;
   }
 
@@ -181,7 +181,7 @@ class EstateReader {
     const std::filesystem::path& top = is_gits ? repository.top : tree_.top;
     const std::filesystem::path file = find_code_owners(top);
     if (file.empty()) return;
-    const std::optional<std::string> rules = read_small_file(file, kMaxCodeOwnersBytes);
+    const std::optional<std::string> rules = read_small_file(*tree_.disk, file, kMaxCodeOwnersBytes);
     if (!rules) {
       estate_.notices.push_back(fmt::format("passed over {}: it is not text of at most {} MiB",
                                             file.lexically_relative(top).string(), kMaxCodeOwnersBytes >> 20U));
@@ -288,7 +288,11 @@ Estate read_estate(const std::string& checkout) {
   if (error) throw Error(ErrorCode::input, fmt::format("{}: cannot be read: {}", checkout, error.message()));
   if (!std::filesystem::is_directory(top, error))
     throw Error(ErrorCode::input, checkout + " is no directory. Give the top of the checkout");
-  return EstateReader(top).run();
+  return EstateReader(whole_disk(), top).run(true);
+}
+
+Estate read_estate(const FileSystem& disk, const std::filesystem::path& top) {
+  return EstateReader(disk, top).run(false);
 }
 
 }  // namespace tfreach::ingest

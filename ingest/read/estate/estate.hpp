@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "ingest/read/document/file_system.hpp"
 #include "ingest/workspace/configuration.hpp"
 
 // The workspaces that a checkout defines. This is the only definition of a root module.
@@ -41,9 +42,13 @@ struct Estate {
   std::vector<DefinedWorkspace> workspaces;  // in the order of their names, which are unique
   std::vector<std::string> notices;          // about what was passed over, or could not be settled
   std::vector<std::string> ignored;          // the patterns of directories that `tfreach.hcl` leaves out
+  const FileSystem* disk = &whole_disk();    // that `directory` is on
 };
 
 // Runs nothing. Throws an Error if there is no such directory, or for a fault in its `tfreach.hcl`.
 Estate read_estate(const std::string& checkout);
+
+// The same for a real path on any file system, without the repository, the revision and CODEOWNERS.
+Estate read_estate(const FileSystem& disk, const std::filesystem::path& top);
 
 }  // namespace tfreach::ingest

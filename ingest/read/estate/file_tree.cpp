@@ -18,14 +18,15 @@ namespace fs = std::filesystem;
 constexpr std::size_t kMaxCheckoutEntries = 2'000'000;
 
 // The output of `tfreach-export` has copies of root modules, which would pass for second users of each state.
-bool holds_exports(const fs::path& directory) {
-  std::error_code ignored;
-  return fs::exists(directory / ".terraform/tfreach-export", ignored);
+bool holds_exports(const FileSystem& disk, const fs::path& directory) {
+  const FileSystem::Kind kind = disk.kind_of(directory / ".terraform/tfreach-export");
+  return kind == FileSystem::Kind::file || kind == FileSystem::Kind::directory;
 }
 
 class CheckoutLister {
  public:
-  CheckoutLister(const fs::path& top, std::vector<std::string>& notices) : tree_{.top = top}, notices_(notices) {}
+  CheckoutLister(const FileSystem& disk, const fs::path& top, std::vector<std::string>& notices)
+      : tree_{.top = top, .disk = &disk}, notices_(notices) {}
 
   FileTree run() {
     for (pending_.emplace_back("."); !pending_.empty(); pending_.pop_front()) list(pending_.front());
@@ -36,27 +37,21 @@ class CheckoutLister {
   void list(const std::string& directory) {
     std::set<std::string>& files = tree_.directories[directory];
     std::error_code error;
-    std::vector<fs::directory_entry> entries;
-    for (fs::directory_iterator entry(tree_.top / directory, error), end; !error && entry != end;
-         entry.increment(error)) {
-      if (++count_ > kMaxCheckoutEntries) {
-        throw Error(
-            ErrorCode::limit,
-            fmt::format("{}: the checkout is past the limit of {} files. Name the part of it that has Terraform",
-                        tree_.top.string(), kMaxCheckoutEntries));
-      }
-      entries.push_back(*entry);
+    const fs::path path = tree_.top / directory;
+    std::vector<FileSystem::Entry> entries = tree_.disk->list(path, error);
+    if ((count_ += entries.size()) > kMaxCheckoutEntries) {
+      throw Error(ErrorCode::limit,
+                  fmt::format("{}: the checkout is past the limit of {} files. Name the part of it that has Terraform",
+                              tree_.top.string(), kMaxCheckoutEntries));
     }
     if (error) notices_.push_back(fmt::format("{} cannot be searched: {}", directory, error.message()));
-    std::sort(entries.begin(), entries.end());
-    for (const fs::directory_entry& entry : entries) {
-      std::string name = entry.path().filename();
-      const fs::path target = entry.is_symlink(error) ? fs::canonical(entry.path(), error) : fs::path();
-      if (!entry.is_directory(error)) {
+    for (auto& [name, kind, is_link] : entries) {
+      const fs::path target = is_link ? tree_.disk->real_path(path / name) : fs::path();
+      if (kind != FileSystem::Kind::directory) {
         const std::string other = target.parent_path().lexically_relative(tree_.top);
         if (!target.empty() && other != directory) tree_.linked_to.insert(other);
         files.insert(std::move(name));
-      } else if (!is_skipped_directory(name) && name != "node_modules" && !holds_exports(entry.path()) &&
+      } else if (!is_skipped_directory(name) && name != "node_modules" && !holds_exports(*tree_.disk, path / name) &&
                  (target.empty() || is_new_place(target))) {
         pending_.push_back(text::join_paths(directory, name));
       }
@@ -89,13 +84,12 @@ bool FileTree::has_file(const std::string& path) const {
 std::string FileTree::directory_at(const std::string& path) const {
   std::string name = text::clean_path(path);
   if (directories.contains(name)) return name;
-  std::error_code error;
-  name = fs::canonical(top / name, error).lexically_relative(top);
+  name = disk->real_path(top / name).lexically_relative(top);
   return directories.contains(name) ? name : "";
 }
 
-FileTree list_checkout(const fs::path& top, std::vector<std::string>& notices) {
-  return CheckoutLister(top, notices).run();
+FileTree list_checkout(const FileSystem& disk, const fs::path& top, std::vector<std::string>& notices) {
+  return CheckoutLister(disk, top, notices).run();
 }
 
 bool lies_in(std::string_view path, std::string_view directory) {
@@ -103,10 +97,10 @@ bool lies_in(std::string_view path, std::string_view directory) {
          (path.starts_with(directory) && (path.size() == directory.size() || path[directory.size()] == '/'));
 }
 
-std::optional<std::string> read_small_file(const fs::path& file, std::size_t max_size) {
-  if (std::error_code error; !fs::is_regular_file(file, error)) return std::nullopt;
+std::optional<std::string> read_small_file(const FileSystem& disk, const fs::path& file, std::size_t max_size) {
+  if (disk.kind_of(file) != FileSystem::Kind::file) return std::nullopt;
   try {
-    return unpack_text(read_bytes(file, max_size), file, max_size);
+    return unpack_text(disk.read(file, max_size), file, max_size);
   } catch (const WorkspaceError&) {
     return std::nullopt;
   }

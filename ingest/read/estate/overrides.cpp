@@ -40,9 +40,8 @@ std::optional<std::size_t> renamed_by(const DefinedWorkspace& stated, const std:
 void check_stated_files(const FileTree& tree, const StatedWorkspace& block, const std::string& root) {
   for (const auto* files : {&block.settings.backend_config, &block.settings.var_files}) {
     for (const std::string& file : *files) {
-      std::error_code error;
       const bool is_setting = files == &block.settings.backend_config && file.find('=') != std::string::npos;
-      if (is_setting || std::filesystem::is_regular_file(tree.top / root / file, error)) continue;
+      if (is_setting || tree.disk->kind_of(tree.top / root / file) == FileSystem::Kind::file) continue;
       refuse_estate_file(block.line, fmt::format("there is no file {} in {}. Give its path from `root`", file, root));
     }
   }

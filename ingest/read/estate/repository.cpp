@@ -17,7 +17,7 @@ constexpr std::size_t kMaxGitFileBytes = std::size_t{64} << 20U;
 constexpr int kMaxSymbolicRefs = 5;
 
 std::string git_file(const fs::path& file) {
-  return std::string(trimmed(read_small_file(file, kMaxGitFileBytes).value_or("")));
+  return std::string(trimmed(read_small_file(whole_disk(), file, kMaxGitFileBytes).value_or("")));
 }
 
 std::string packed_ref(const fs::path& common, const std::string& name) {

@@ -22,7 +22,7 @@ class EarlyEvaluator {
     for (const auto& [name, value] : root.variables) {
       if (value) pending_["var." + name] = value;
     }
-    for (VarFile& input : load_var_files(tree.top / root.path, var_files)) {
+    for (VarFile& input : load_var_files(tree.top / root.path, var_files, *tree.disk)) {
       try {
         parse_file(input.file, hcl::parse_json_attributes);
       } catch (const SourceError& error) {
@@ -34,6 +34,8 @@ class EarlyEvaluator {
       for (const hcl::Attribute& line : input.file.body.attributes) pending_["var." + line.name] = line.expr;
     }
   }
+
+  std::size_t steps_taken() const { return kStepsForBackend - context_.steps_left; }
 
   std::string text(const hcl::Expr& expr) {
     try {
@@ -68,7 +70,7 @@ class EarlyEvaluator {
 
 hcl::Body read_settings_body(const FileTree& tree, const std::string& path) {
   std::size_t bytes = 0;
-  SourceFile file{.name = path, .text = read_source_text(tree.top / path, path, bytes)};
+  SourceFile file{.name = path, .text = read_source_text(*tree.disk, tree.top / path, path, bytes)};
   parse_file(file, hcl::parse_json_attributes);
   return std::move(file.body);
 }
@@ -82,7 +84,10 @@ std::optional<Backend> backend_of_root(const FileTree& tree, const SourceDirecto
   const SettingText evaluate = [&](const hcl::Expr& expr) {
     if (expr.kind == hcl::ExprKind::string || expr.kind == hcl::ExprKind::tuple) return std::string();
     if (!evaluator) evaluator.emplace(tree, root, var_files);
-    return evaluator->text(expr);
+    const std::size_t before = evaluator->steps_taken();
+    std::string text = evaluator->text(expr);
+    tree.disk->count_steps(evaluator->steps_taken() - before);
+    return text;
   };
   Backend backend = read_backend(*root.backend, evaluate);
   for (const std::string& item : backend_config) {

@@ -70,7 +70,7 @@ bool may_hold_settings(const FileTree& tree, const std::string& path) {
                          (is_named_for_backend(path) && !is_prose_or_code(name));
   if (!is_likely || is_configuration_file(name) || RE2::PartialMatch(name, unused)) return false;
   std::error_code error;
-  return is_var_file_name(name) || std::filesystem::file_size(tree.top / path, error) <= kMaxBackendFileBytes;
+  return is_var_file_name(name) || tree.disk->size_of(tree.top / path, error) <= kMaxBackendFileBytes;
 }
 
 struct ParsedSettings {

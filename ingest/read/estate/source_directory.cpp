@@ -91,7 +91,7 @@ class DirectoryReader {
 
   SourceFile parse(const std::string& name, JsonSyntax syntax) {
     SourceFile file{.name = text::join_paths(directory_.path, name)};
-    file.text = read_source_text(tree_.top / file.name, file.name, bytes_);
+    file.text = read_source_text(*tree_.disk, tree_.top / file.name, file.name, bytes_);
     parse_file(file, syntax);
     return file;
   }
@@ -128,7 +128,8 @@ class DirectoryReader {
   // Only the manifest of `terraform init` says where a source leads that is no literal.
   void add_computed_call(const hcl::Block& call) {
     if (!hcl::literal_text(hcl::find_attribute(call.body, "source").get()).empty()) return;
-    const auto found = files_in_directory(tree_.top / directory_.path, true)->locate(call.labels[0], {"", "."}, {});
+    const auto found =
+        files_in_directory(tree_.top / directory_.path, true, *tree_.disk)->locate(call.labels[0], {"", "."}, {});
     if (found) add_calls(directory_.path, "./" + *found);
   }
 

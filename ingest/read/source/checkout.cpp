@@ -8,7 +8,6 @@
 #include "ingest/language/hcl/lookup.hpp"
 #include "ingest/language/hcl/parser.hpp"
 #include "ingest/language/text/paths.hpp"
-#include "ingest/read/document/bytes.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -18,12 +17,9 @@ namespace fs = std::filesystem;
 constexpr const char* kCopyOfCheckout = ".terraform/checkout";
 constexpr const char* kManifestOfCopy = ".terraform/checkout.json";
 
-bool holds_source(const fs::path& directory) {
+bool holds_source(const FileSystem& disk, const fs::path& directory) {
   std::error_code error;
-  for (fs::directory_iterator next(directory, error), end; !error && next != end; next.increment(error)) {
-    if (is_configuration_file(next->path().filename().string())) return true;
-  }
-  return false;
+  return std::ranges::any_of(disk.list(directory, error), is_configuration_file, &FileSystem::Entry::name);
 }
 
 std::map<std::string, std::string> texts_by_key(const hcl::Expr* object) {
@@ -36,13 +32,10 @@ std::map<std::string, std::string> texts_by_key(const hcl::Expr* object) {
 
 }  // namespace
 
-fs::path top_of_checkout(const fs::path& root, const std::string& searched) {
-  std::error_code error;
-  for (fs::path above = root; above.has_relative_path(); above = above.parent_path()) {
-    if (fs::exists(above / ".git", error)) return above;
-  }
-  const fs::path top = fs::canonical(searched, error);
-  return !error && is_within(root, top) ? top : root;
+fs::path top_of_checkout(const FileSystem& disk, const fs::path& root, const std::string& searched) {
+  if (fs::path top = disk.top_above(root); !top.empty()) return top;
+  const fs::path top = disk.real_path(searched);
+  return !top.empty() && is_within(root, top) ? top : root;
 }
 
 bool is_within(const fs::path& path, const fs::path& directory) {
@@ -61,20 +54,18 @@ bool Checkout::Layout::is_complete_at(const fs::path& path) const {
   return innermost != modules.rend() ? innermost->second : modules.contains(root) && modules.at(root);
 }
 
-Checkout::Checkout(std::string directory, std::string searched, const ModuleTree& tree)
-    : directory_(std::move(directory)), searched_(std::move(searched)) {
+Checkout::Checkout(std::string directory, std::string searched, const ModuleTree& tree, const FileSystem& disk)
+    : disk_(&disk), directory_(std::move(directory)), searched_(std::move(searched)) {
   for (const CalledModule& module : tree.modules) module_directories_.push_back(module.location.directory);
-  if (std::error_code error;
-      !directory_.empty() && fs::is_regular_file(fs::path(directory_) / kManifestOfCopy, error)) {
+  if (!directory_.empty() && disk.kind_of(fs::path(directory_) / kManifestOfCopy) == DataFiles::Kind::file) {
     read_manifest();
   }
 }
 
 void Checkout::read_manifest() {
-  std::error_code error;
-  copy_ = fs::canonical(directory_, error) / kCopyOfCheckout;
+  copy_ = disk_->real_path(directory_) / kCopyOfCheckout;
   try {
-    manifest_ = read_bytes(fs::path(directory_) / kManifestOfCopy, kMaxSourceFileBytes);
+    manifest_ = disk_->read(fs::path(directory_) / kManifestOfCopy, kMaxSourceFileBytes);
     const hcl::Expr record = hcl::parse_json_value(manifest_);
     original_root_ = text::clean_path(hcl::literal_text(hcl::find_member(record, "root")));
     original_top_ = text::clean_path(hcl::literal_text(hcl::find_member(record, "top")));
@@ -93,24 +84,24 @@ void Checkout::read_manifest() {
 }
 
 Checkout::Layout Checkout::layout() const {
-  std::error_code error;
   if (!manifest_.empty()) {
     // A link in the copy's place could lead anywhere.
-    if (fs::canonical(copy_, error) != copy_) return {};
+    if (disk_->real_path(copy_) != copy_) return {};
     return {original_root_, {{original_top_, copy_}}, {{original_root_, true}}};
   }
-  Layout layout{.root = fs::canonical(directory_, error)};
-  if (error) return {};
+  Layout layout{.root = disk_->real_path(directory_)};
+  if (layout.root.empty()) return {};
   for (const std::string& directory : module_directories_) {
     const auto [module, is_new] = layout.modules.try_emplace(text::clean_path((layout.root / directory).string()));
-    if (is_new) module->second = holds_source(module->first);
+    if (is_new) module->second = holds_source(*disk_, module->first);
   }
-  const fs::path top = layout.is_complete_at(layout.root) ? top_of_checkout(layout.root, searched_) : layout.root;
+  const fs::path top =
+      layout.is_complete_at(layout.root) ? top_of_checkout(*disk_, layout.root, searched_) : layout.root;
   layout.areas.push_back({top, top});
   for (const auto& [directory, has_source] : layout.modules) {
-    const fs::path real = fs::canonical(directory, error);
+    const fs::path real = disk_->real_path(directory);
     const bool is_covered = real == directory && is_within(real, top);
-    if (has_source && !error && !is_covered) layout.areas.push_back({directory, real});
+    if (has_source && !real.empty() && !is_covered) layout.areas.push_back({directory, real});
   }
   std::stable_sort(layout.areas.begin(), layout.areas.end(),
                    [](const Area& a, const Area& b) { return a.path < b.path; });

@@ -35,7 +35,9 @@ class Checkout {
   };
 
   // `directory` is the root module's or the saved plan's. `searched` holds it, or is empty. Throws a SourceError.
-  Checkout(std::string directory, std::string searched, const ModuleTree& tree);
+  Checkout(std::string directory, std::string searched, const ModuleTree& tree, const FileSystem& disk = whole_disk());
+
+  const FileSystem& disk() const { return *disk_; }
 
   // Looks at the disk, which most workspaces never need.
   Layout layout() const;
@@ -50,6 +52,7 @@ class Checkout {
  private:
   void read_manifest();
 
+  const FileSystem* disk_;
   std::string directory_;
   std::string searched_;
   std::vector<std::string> module_directories_;
@@ -63,7 +66,8 @@ class Checkout {
 };
 
 // The Git repository that holds `root`; or else `searched`, if that does; or else `root`.
-std::filesystem::path top_of_checkout(const std::filesystem::path& root, const std::string& searched);
+std::filesystem::path top_of_checkout(const FileSystem& disk, const std::filesystem::path& root,
+                                      const std::string& searched);
 
 // Whether it is the directory or lies in it, by their names alone.
 bool is_within(const std::filesystem::path& path, const std::filesystem::path& directory);

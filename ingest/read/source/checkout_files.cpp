@@ -7,7 +7,6 @@
 #include <sstream>
 
 #include "ingest/language/text/paths.hpp"
-#include "ingest/read/document/bytes.hpp"
 #include "schema/error.hpp"
 
 namespace tfreach::ingest {
@@ -115,7 +114,7 @@ void CheckoutFiles::find_areas() {
 void CheckoutFiles::read_bytes_of(Entry& file) {
   try {
     const std::string& bytes =
-        file.bytes.emplace(read_bytes(file.real, std::min(kMaxDataFileBytes, kMaxDataBytes - bytes_read_)));
+        file.bytes.emplace(checkout_.disk().read(file.real, std::min(kMaxDataFileBytes, kMaxDataBytes - bytes_read_)));
     bytes_read_ += bytes.size();
     observe(bytes);
   } catch (const WorkspaceError&) {
@@ -127,9 +126,9 @@ void CheckoutFiles::list_children_of(Entry& directory) {
   std::map<std::string, Entry> found;
   for (const auto& [name, kind] : checkout_.omitted_from(directory.real)) found[name] = {.kind = kind};
   std::error_code error;
-  for (fs::directory_iterator next(directory.real, error), end; !error && next != end; next.increment(error)) {
+  for (const FileSystem::Entry& child : checkout_.disk().list(directory.real, error)) {
     if (entries_.size() + found.size() >= kMaxDataEntries) return;
-    found[next->path().filename()] = entry_at(*next);
+    found[child.name] = entry_in(directory.real, child);
   }
   if (error) return;
   auto& children = directory.children.emplace();
@@ -140,15 +139,10 @@ void CheckoutFiles::list_children_of(Entry& directory) {
   }
 }
 
-// A pipe or a device stays unknown, since reading one could block for ever.
-CheckoutFiles::Entry CheckoutFiles::entry_at(const fs::directory_entry& found) const {
-  std::error_code error;
-  const fs::path real = found.is_symlink(error) ? fs::canonical(found.path(), error) : found.path();
-  if (error || !layout_.may_open(real)) return {};
-  return {.real = real,
-          .kind = found.is_regular_file(error) ? Kind::file
-                  : found.is_directory(error)  ? Kind::directory
-                                               : Kind::unknown};
+CheckoutFiles::Entry CheckoutFiles::entry_in(const fs::path& directory, const FileSystem::Entry& found) const {
+  const fs::path real = found.is_link ? checkout_.disk().real_path(directory / found.name) : directory / found.name;
+  if (real.empty() || !layout_.may_open(real)) return {};
+  return {.real = real, .kind = found.kind};
 }
 
 void CheckoutFiles::observe(std::string_view fact) {

@@ -60,7 +60,7 @@ class CheckoutFiles : public DataFiles {
   void find_areas();
   void read_bytes_of(Entry& file);
   void list_children_of(Entry& directory);
-  Entry entry_at(const std::filesystem::directory_entry& found) const;
+  Entry entry_in(const std::filesystem::path& directory, const FileSystem::Entry& found) const;
   void observe(std::string_view fact);
 
   Checkout checkout_;

@@ -1,10 +1,10 @@
 #include "ingest/read/source/module_files.hpp"
 
 #include <fmt/core.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
 #include <map>
 #include <set>
 
@@ -20,6 +20,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kMaxModuleBytes = 4 * kMaxSourceFileBytes;
+constexpr std::size_t kPartsOfStep = 4;
 constexpr std::string_view kInstalledModules = ".terraform/modules/";
 
 struct ManifestRecord {
@@ -77,8 +78,6 @@ Manifest parse_manifest(const std::string& name, std::string_view text) {
   }
 }
 
-bool is_local_source(std::string_view source) { return source.starts_with("./") || source.starts_with("../"); }
-
 // Whether the call has changed since `terraform init`. Terraform respells remote sources, so only some changes show.
 bool is_stale(const ManifestRecord& record, const WrittenCall& call) {
   const std::string source = with_slashes(call.source);
@@ -103,16 +102,33 @@ std::string version_in(const Manifest& manifest, const std::string& key, const W
   return fits ? record.version : "";
 }
 
+// What is left of an address without the parts that Terraform adds or moves when it respells one. So
+// `github.com/acme/vpc` has the words of `git::https://github.com/acme/vpc.git`.
+std::multiset<std::string> words_of_source(std::string source) {
+  static const RE2 kAdded(R"(^(\w+::)?(\w+://)?(git@)?(registry\.(terraform\.io|opentofu\.org)/)?|\.git\b)");
+  static const RE2 kWord(R"(((?:\d+\.\d+(?:\.\d+)*|[^/:?&.])+))");
+  RE2::GlobalReplace(&source, kAdded, "");
+  std::multiset<std::string> words;
+  re2::StringPiece rest(source);
+  for (std::string word; RE2::FindAndConsume(&rest, kWord, &word);) words.insert(word);
+  return words;
+}
+
+bool is_copy_of(const ManifestRecord& record, const WrittenCall& call) {
+  return !is_stale(record, call) && (record.version.empty() || Requirement{"", call.version}.admits(record.version)) &&
+         (record.source == call.source || words_of_source(record.source) == words_of_source(std::string(call.source)));
+}
+
 class DirectoryFiles : public ModuleFiles {
  public:
-  DirectoryFiles(const std::string& root, bool with_tofu_files) : root_(root), with_tofu_files_(with_tofu_files) {}
+  DirectoryFiles(const std::string& root, bool with_tofu_files, const FileSystem& disk, InstalledBy installed_by)
+      : disk_(disk), root_(root), with_tofu_files_(with_tofu_files), installed_by_(installed_by) {}
 
   std::optional<std::string> locate(const std::string& key, const ModuleLocation& caller,
                                     const WrittenCall& call) override {
-    const auto record = manifest().find(key);
-    std::error_code error;
+    const auto record = manifest().find(installed_key(key, call));
     const bool is_installed = record != manifest().end() && !is_stale(record->second, call) &&
-                              fs::is_directory(root_ / record->second.directory, error);
+                              disk_.kind_of(root_ / record->second.directory) == FileSystem::Kind::directory;
     const std::string path = with_slashes(call.source);
     if (!is_local_source(path)) return is_installed ? std::optional(record->second.directory) : std::nullopt;
     const fs::path written = (fs::path(caller.directory) / path / "").lexically_normal();
@@ -124,14 +140,15 @@ class DirectoryFiles : public ModuleFiles {
       return name;
     }
     // Links are resolved, as Terraform resolves them, so a loop of them shows as a module that calls itself.
-    if (real_root_.empty()) real_root_ = fs::canonical(root_, error);
-    const fs::path real = fs::canonical(real_root_ / written, error);
-    if (!error && fs::is_directory(real, error)) return real.lexically_relative(real_root_).generic_string();
+    if (real_root_.empty()) real_root_ = disk_.real_path(root_);
+    const fs::path real = disk_.real_path(real_root_ / written);
+    if (!real.empty() && disk_.kind_of(real) == FileSystem::Kind::directory)
+      return real.lexically_relative(real_root_).generic_string();
     return is_installed ? std::optional(record->second.directory) : std::nullopt;
   }
 
   std::string installed_version(const std::string& key, const WrittenCall& call) override {
-    return version_in(manifest(), key, call);
+    return version_in(manifest(), installed_key(key, call), call);
   }
 
   std::vector<SourceFile> read(const ModuleLocation& module) override {
@@ -143,13 +160,27 @@ class DirectoryFiles : public ModuleFiles {
       const std::string tofu_name = std::string(stem_of(name)) + (name.ends_with(".json") ? ".tofu.json" : ".tofu");
       if (extension.starts_with(".tf") && names.contains(tofu_name)) continue;
       std::string path = path_in(module, name);
-      std::string text = read_source_text(place_of(module) / name, path, total);
+      std::string text = read_source_text(disk_, place_of(module) / name, path, total);
       files.push_back({.name = std::move(path), .text = std::move(text)});
     }
     return files;
   }
 
+  void count_parts(std::size_t parts) override { disk_.count_steps(parts / kPartsOfStep); }
+
  private:
+  // The key under which the manifest has the module of this call. One that it lacks, if there is none.
+  std::string installed_key(const std::string& key, const WrittenCall& call) {
+    if (installed_by_ == InstalledBy::call || call.source.empty() || is_local_source(call.source)) return key;
+    const auto fits = [&](const auto& record) {
+      disk_.count_steps(1 + (record.second.source.size() + call.source.size()) / 16);
+      return !record.first.empty() && is_copy_of(record.second, call);
+    };
+    const auto own = manifest().find(key);
+    const auto found = own != manifest().end() && fits(*own) ? own : std::ranges::find_if(manifest(), fits);
+    return found != manifest().end() ? found->first : key + '?';
+  }
+
   fs::path place_of(const ModuleLocation& module) const {
     const auto copy = copies_.find(module.directory);
     return root_ / (copy == copies_.end() ? module.directory : copy->second);
@@ -158,11 +189,9 @@ class DirectoryFiles : public ModuleFiles {
   std::set<std::string> list(const ModuleLocation& module) const {
     std::set<std::string> names;
     std::error_code error;
-    for (fs::directory_iterator entry(place_of(module), error); !error && entry != fs::directory_iterator();
-         entry.increment(error)) {
-      std::string name = entry->path().filename().string();
+    for (auto& [name, kind, is_link] : disk_.list(place_of(module), error)) {
       if (!is_configuration_file(name) || (!with_tofu_files_ && extension_of(name).starts_with(".tofu"))) continue;
-      if (std::error_code ignored; !entry->is_directory(ignored)) names.insert(std::move(name));
+      if (kind != FileSystem::Kind::directory) names.insert(std::move(name));
     }
     if (error) throw SourceError(fmt::format("{}: cannot list the directory: {}", module.directory, error.message()));
     return names;
@@ -173,14 +202,16 @@ class DirectoryFiles : public ModuleFiles {
     const std::string name = std::string(kInstalledModules) + "modules.json";
     manifest_.emplace();
     std::size_t total = 0;
-    if (std::error_code error; fs::exists(root_ / name, error))
-      manifest_ = parse_manifest(name, read_source_text(root_ / name, name, total));
+    if (disk_.kind_of(root_ / name) == FileSystem::Kind::file)
+      manifest_ = parse_manifest(name, read_source_text(disk_, root_ / name, name, total));
     return *manifest_;
   }
 
+  const FileSystem& disk_;
   fs::path root_;
   fs::path real_root_;
   bool with_tofu_files_;
+  InstalledBy installed_by_;
   std::optional<Manifest> manifest_;
   std::map<std::string, std::string> copies_;  // a local module's directory, to where an export has its files
 };
@@ -224,26 +255,29 @@ class SavedPlanFiles : public ModuleFiles {
 }  // namespace
 
 // Asking for the size first also refuses a pipe or a device, which could block for ever.
-std::string read_source_text(const fs::path& file, const std::string& name, std::size_t& module_total) {
+std::string read_source_text(const FileSystem& disk, const fs::path& file, const std::string& name,
+                             std::size_t& module_total) {
   std::error_code error;
-  const std::uintmax_t size = fs::file_size(file, error);
+  const std::uintmax_t size = disk.size_of(file, error);
   if (error) throw SourceError(fmt::format("{}: cannot read the file: {}", name, error.message()));
   check_size(name, size, module_total);
-  std::string text(size, '\0');
-  std::ifstream stream(file, std::ios::binary);
-  if (!stream.read(text.data(), static_cast<std::streamsize>(size)) || stream.peek() != EOF) {
+  try {
+    return disk.read(file, size);
+  } catch (const WorkspaceError&) {
     throw SourceError(name + ": cannot read the file, or it changed while it was read");
   }
-  return text;
 }
 
-std::unique_ptr<ModuleFiles> files_in_directory(const std::string& root, bool with_tofu_files) {
-  return std::make_unique<DirectoryFiles>(root, with_tofu_files);
+std::unique_ptr<ModuleFiles> files_in_directory(const std::string& root, bool with_tofu_files, const FileSystem& disk,
+                                                InstalledBy installed_by) {
+  return std::make_unique<DirectoryFiles>(root, with_tofu_files, disk, installed_by);
 }
 
 std::unique_ptr<ModuleFiles> files_in_saved_plan(const SavedPlan& plan) {
   return std::make_unique<SavedPlanFiles>(plan);
 }
+
+bool is_local_source(std::string_view source) { return source.starts_with("./") || source.starts_with("../"); }
 
 bool is_configuration_file(std::string_view name) { return !name.starts_with('.') && !extension_of(name).empty(); }
 

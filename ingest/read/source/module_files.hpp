@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "ingest/read/document/file_system.hpp"
 #include "ingest/read/source/saved_plan.hpp"
 #include "ingest/workspace/source_file.hpp"
 
@@ -40,13 +41,27 @@ class ModuleFiles {
 
   // The module's configuration files in name order, not yet parsed. Throws a SourceError.
   virtual std::vector<SourceFile> read(const ModuleLocation& module) = 0;
+
+  // Told of each call's size, for FileSystem::count_steps.
+  virtual void count_parts(std::size_t /*parts*/) {}
 };
 
 // The bytes of a file that messages call `name`, whose size is added to `module_total`. Throws a SourceError.
-std::string read_source_text(const std::filesystem::path& file, const std::string& name, std::size_t& module_total);
+std::string read_source_text(const FileSystem& disk, const std::filesystem::path& file, const std::string& name,
+                             std::size_t& module_total);
 
-std::unique_ptr<ModuleFiles> files_in_directory(const std::string& root, bool with_tofu_files);
+// How a call of a remote module finds its copy among those that `terraform init` installed.
+enum class InstalledBy {
+  call,    // the copy for that call, unless it is plainly out of date
+  source,  // a copy of that very source, at a version that fits, whichever call it was installed for
+};
+
+std::unique_ptr<ModuleFiles> files_in_directory(const std::string& root, bool with_tofu_files,
+                                                const FileSystem& disk = whole_disk(),
+                                                InstalledBy installed_by = InstalledBy::call);
 std::unique_ptr<ModuleFiles> files_in_saved_plan(const SavedPlan& plan);  // which must outlive the result
+
+bool is_local_source(std::string_view source);
 
 // Whether Terraform or OpenTofu loads a file of this name.
 bool is_configuration_file(std::string_view name);

@@ -30,7 +30,7 @@ std::size_t count_parts(const hcl::Body& body) {
 
 class TreeLoader {
  public:
-  explicit TreeLoader(ModuleFiles& files) : files_(files) {}
+  TreeLoader(ModuleFiles& files, const std::set<ModulePath>& left_out) : files_(files), left_out_(left_out) {}
 
   ModuleTree load() {
     const ModuleLocation root{"", "."};
@@ -85,7 +85,7 @@ class TreeLoader {
     if (std::string version = files_.installed_version(module.location.key, written); !version.empty())
       tree_.modules[caller].installed_versions.emplace(call.address.name, std::move(version));
     const auto found = files_.locate(module.location.key, parent.location, written);
-    if (found) {
+    if (found && !left_out_.contains(module.path)) {
       module.location.directory = *found;
       refuse_recursion(module);
       const Directory& directory = read(module.location);
@@ -114,6 +114,7 @@ class TreeLoader {
                                     directory.source->files().front().name, kMaxExpandedParts));
     }
     module.source = directory.source;
+    files_.count_parts(directory.parts);
     tree_.modules.push_back(std::move(module));
   }
 
@@ -122,6 +123,7 @@ class TreeLoader {
   }
 
   ModuleFiles& files_;
+  const std::set<ModulePath>& left_out_;
   std::map<std::string, Directory> directories_;
   std::size_t calls_ = 0;
   std::size_t parts_ = 0;
@@ -130,6 +132,8 @@ class TreeLoader {
 
 }  // namespace
 
-ModuleTree load_module_tree(ModuleFiles& files) { return TreeLoader(files).load(); }
+ModuleTree load_module_tree(ModuleFiles& files, const std::set<ModulePath>& left_out) {
+  return TreeLoader(files, left_out).load();
+}
 
 }  // namespace tfreach::ingest

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -27,7 +28,8 @@ struct ModuleTree {
   std::vector<SourceError> skipped;   // one for each block that could not be read, in the other modules
 };
 
-// Throws a SourceError if the root module cannot be read, or the tree is past a limit.
-ModuleTree load_module_tree(ModuleFiles& files);
+// Throws a SourceError if the root module cannot be read, or the tree is past a limit. The calls that are `left_out`
+// are taken as not installed.
+ModuleTree load_module_tree(ModuleFiles& files, const std::set<ModulePath>& left_out = {});
 
 }  // namespace tfreach::ingest

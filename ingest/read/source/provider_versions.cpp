@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "ingest/language/hcl/lookup.hpp"
-#include "ingest/read/document/bytes.hpp"
 #include "ingest/read/source/parse_file.hpp"
 #include "ingest/workspace/providers.hpp"
 
@@ -29,9 +28,8 @@ void add_implied_providers(Workspace& workspace) {
 std::string load_lock_file(const SourceInput& input) {
   if (input.saved_plan != nullptr && !input.saved_plan->lock_file.empty()) return input.saved_plan->lock_file;
   const std::filesystem::path path = std::filesystem::path(input.directory) / kLockFileName;
-  std::error_code error;
-  if (input.directory.empty() || !std::filesystem::is_regular_file(path, error)) return "";
-  return read_bytes(path.string(), kMaxSourceFileBytes);
+  if (input.directory.empty() || input.disk->kind_of(path) != FileSystem::Kind::file) return "";
+  return input.disk->read(path, kMaxSourceFileBytes);
 }
 
 void read_lock_file(std::string text, Workspace& workspace) {

@@ -142,18 +142,21 @@ void warn_of_each(Workspace& workspace, const std::string& code, const std::stri
 std::unique_ptr<ModuleFiles> files_of_source(const SourceInput& input) {
   if (input.saved_plan != nullptr && !input.saved_plan->files.empty()) return files_in_saved_plan(*input.saved_plan);
   if (input.module_files) return input.module_files(!input.by_terraform);
-  return input.directory.empty() ? nullptr : files_in_directory(input.directory, !input.by_terraform);
+  return input.directory.empty()
+             ? nullptr
+             : files_in_directory(input.directory, !input.by_terraform, *input.disk, input.installed_by);
 }
 
 Source load_source(const SourceInput& input) {
   const auto files = files_of_source(input);
   if (!files) return {};
-  Source source{load_module_tree(*files)};
+  Source source{load_module_tree(*files, input.left_out)};
   if (source.modules.modules.empty()) return source;
   const std::string directory = !input.module_directory.empty() ? input.module_directory
                                 : input.directory.empty()       ? text::directory_name(input.saved_plan->name)
                                                                 : input.directory;
-  source.data_files = std::make_shared<CheckoutFiles>(Checkout(directory, input.searched_directory, source.modules));
+  source.data_files =
+      std::make_shared<CheckoutFiles>(Checkout(directory, input.searched_directory, source.modules, *input.disk));
   return source;
 }
 

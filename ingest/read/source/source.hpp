@@ -21,6 +21,9 @@ struct SourceInput {
   // For a Terragrunt unit: the files that stand for those of `directory`, and where its module's data files are.
   std::function<std::unique_ptr<ModuleFiles>(bool with_tofu_files)> module_files;
   std::string module_directory;
+  const FileSystem* disk = &whole_disk();
+  InstalledBy installed_by = InstalledBy::call;
+  std::set<ModulePath> left_out;  // the calls to take as not installed
 };
 
 struct Source {

@@ -18,13 +18,10 @@ namespace {
 
 constexpr std::size_t kStepsForVarFiles = 5'000'000;
 
-std::vector<std::string> automatic_var_files(const std::filesystem::path& directory) {
+std::vector<std::string> automatic_var_files(const FileSystem& disk, const std::filesystem::path& directory) {
   std::vector<std::string> names;
   std::error_code error;
-  for (std::filesystem::directory_iterator entry(directory, error), end; !error && entry != end;
-       entry.increment(error)) {
-    names.push_back(entry->path().filename().string());
-  }
+  for (FileSystem::Entry& entry : disk.list(directory, error)) names.push_back(std::move(entry.name));
   return automatic_among(std::move(names));
 }
 
@@ -77,6 +74,7 @@ class VarFileReader {
   }
 
   bool has_given_up() const { return has_given_up_; }
+  std::size_t steps_taken() const { return kStepsForVarFiles - steps_left_; }
 
  private:
   // The file may have set any variable, so no earlier value and no default holds any more.
@@ -138,15 +136,17 @@ std::vector<std::string> automatic_among(std::vector<std::string> names) {
   return names;
 }
 
-std::vector<VarFile> load_var_files(const std::string& directory, const std::vector<std::string>& named) {
-  std::vector<std::string> names = directory.empty() ? std::vector<std::string>() : automatic_var_files(directory);
+std::vector<VarFile> load_var_files(const std::string& directory, const std::vector<std::string>& named,
+                                    const FileSystem& disk) {
+  std::vector<std::string> names =
+      directory.empty() ? std::vector<std::string>() : automatic_var_files(disk, directory);
   names.insert(names.end(), named.begin(), named.end());
   std::vector<VarFile> files;
   std::size_t total = 0;
   for (const std::string& name : names) {
     VarFile& loaded = files.emplace_back(VarFile{.file = {.name = name}});
     try {
-      loaded.file.text = read_source_text(std::filesystem::path(directory) / name, name, total);
+      loaded.file.text = read_source_text(disk, std::filesystem::path(directory) / name, name, total);
     } catch (const SourceError& error) {
       loaded.problem = error.what();
     }
@@ -154,7 +154,7 @@ std::vector<VarFile> load_var_files(const std::string& directory, const std::vec
   return files;
 }
 
-bool assign_root_variables(std::vector<VarFile> files, Workspace& workspace) {
+bool assign_root_variables(std::vector<VarFile> files, Workspace& workspace, const FileSystem& disk) {
   for (const VarFile& input : files) keep_for_secrets(input.file, workspace);
   if (workspace.configuration.modules.empty()) return true;
   VarFileReader reader(workspace);
@@ -164,12 +164,13 @@ bool assign_root_variables(std::vector<VarFile> files, Workspace& workspace) {
     reader.start_from_defaults();
     for (VarFile& file : files) reader.read(file);
   }
+  disk.count_steps(reader.steps_taken());
   return !reader.has_given_up();
 }
 
 void assign_variable(const Declaration& variable, const Value& value, VariableOrigin origin, Workspace& workspace) {
   const std::string& name = variable.address.name;
-  if (value.is(Value::Kind::opaque)) {
+  if (value.is(Value::Kind::opaque) && origin.fingerprint == 0) {
     workspace.variables.erase(name);
     workspace.variable_origins.erase(name);
     return;

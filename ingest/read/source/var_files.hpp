@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "ingest/language/value.hpp"
+#include "ingest/read/document/file_system.hpp"
 #include "ingest/workspace/workspace.hpp"
 
 namespace tfreach::ingest {
@@ -22,11 +23,12 @@ std::vector<std::string> automatic_among(std::vector<std::string> names);
 
 // The files that Terraform loads by itself from the root module's `directory`, and then the `named` ones, which are
 // relative to it, as for `-var-file`. Each overrides those before it.
-std::vector<VarFile> load_var_files(const std::string& directory, const std::vector<std::string>& named);
+std::vector<VarFile> load_var_files(const std::string& directory, const std::vector<std::string>& named,
+                                    const FileSystem& disk = whole_disk());
 
 // Fills `workspace.variable_origins` for the root module's variables. Without a plan, which is the better witness,
 // it takes their values from the files. False if a file was not used, so that what comes before it is not known.
-bool assign_root_variables(std::vector<VarFile> files, Workspace& workspace);
+bool assign_root_variables(std::vector<VarFile> files, Workspace& workspace, const FileSystem& disk = whole_disk());
 
 // Gives a root variable a value, which may be opaque in whole or in part.
 void assign_variable(const Declaration& variable, const Value& value, VariableOrigin origin, Workspace& workspace);

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "ingest/language/evaluation/evaluator.hpp"
+#include "ingest/language/evaluation/naming.hpp"
 #include "ingest/language/evaluation/templates.hpp"
 #include "ingest/language/functions/function.hpp"
 #include "ingest/language/hcl/lookup.hpp"
@@ -16,6 +17,8 @@
 
 namespace tfreach::ingest {
 namespace {
+
+constexpr std::size_t kHashedBytesOfStep = 1024;
 
 // They give a string that depends on who runs Terragrunt, and where.
 constexpr std::string_view kOutsideFunctions[] = {"get_env",
@@ -84,12 +87,16 @@ Value ConfigScope::value_of(const hcl::Expr& expr) {
   if (fails && expr.kind != hcl::ExprKind::object) value = evaluator.value_of(expr);
   reading_.context.files = outer;
   if (!fails) return value;
-  if (expr.kind != hcl::ExprKind::object) return unknown(expr, "cannot be evaluated").with(value.deep());
+  const auto failed = [&] {
+    const Value result = unknown(expr, "cannot be evaluated");
+    return reading_.context.symbols != nullptr ? reading_.symbols.named(result, fingerprint_of(expr)) : result;
+  };
+  if (expr.kind != hcl::ExprKind::object) return failed().with(value.deep());
   // One input that fails leaves the others known.
   Value::Members members;
   for (std::size_t i = 0; i + 1 < expr.operands.size(); i += 2) {
     const auto key = text_of(value_of(expr.operands[i]));
-    if (!key) return unknown(expr, "cannot be evaluated");
+    if (!key) return failed();
     members.emplace_back(*key, value_of(expr.operands[i + 1]));
   }
   return Value::object(std::move(members));
@@ -162,7 +169,7 @@ std::optional<Value> ConfigScope::call(const hcl::Expr& expr, std::span<const Va
   }
   const Trace given = unsure_of(arguments).deep();
   if (std::ranges::find(kOutsideFunctions, name) != std::end(kOutsideFunctions))
-    return unknown(expr, "calls " + name, Type::string()).with(given);
+    return call_outside(expr, arguments).with(given);
   const bool has_default = name == "read_terragrunt_config" && arguments.size() == 2;
   const auto texts = has_default ? arguments.first(1) : arguments;
   if (!std::ranges::all_of(texts, &Value::is_concrete)) return Value::opaque(given);
@@ -170,6 +177,21 @@ std::optional<Value> ConfigScope::call(const hcl::Expr& expr, std::span<const Va
     return Value::error();
   const auto result = call_with_texts(expr, arguments);
   return (result ? *result : unknown(expr, "calls " + name)).with(unsure_of(texts).deep());
+}
+
+// What a script prints, or what a file decrypts to, may change when that file is edited.
+Value ConfigScope::call_outside(const hcl::Expr& expr, std::span<const Value> arguments) {
+  Value result = unknown(expr, "calls " + expr.text, Type::string());
+  if (reading_.context.symbols == nullptr) return result;
+  Fingerprint operation = fingerprint_of(expr.text);
+  for (const Value& argument : arguments) {
+    if (expr.text == "get_env" || !argument.is(Value::Kind::string)) continue;
+    if (const std::string* bytes = reading_.files.read(path_from(directory_, argument.text()))) {
+      reading_.context.spend(bytes->size() / kHashedBytesOfStep);
+      operation = combined(operation, fingerprint_of(*bytes));
+    }
+  }
+  return reading_.symbols.named(result, operation, arguments);
 }
 
 std::optional<Value> ConfigScope::call_with_maps(const hcl::Expr& expr, std::span<const Value> arguments) {

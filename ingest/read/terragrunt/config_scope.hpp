@@ -36,6 +36,7 @@ class ConfigScope : public Extension {
 
  private:
   Value unknown(const hcl::Expr& expr, const std::string& what, Type type = Type::unsure());
+  Value call_outside(const hcl::Expr& expr, std::span<const Value> arguments);
   std::optional<Value> call_with_maps(const hcl::Expr& expr, std::span<const Value> arguments);
   std::optional<Value> call_with_texts(const hcl::Expr& expr, std::span<const Value> arguments);
   Value include_path(const hcl::Expr& expr, std::span<const Value> arguments);

@@ -1,7 +1,6 @@
 #include "ingest/read/terragrunt/unit.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <set>
 
 #include "ingest/language/text/paths.hpp"
@@ -31,15 +30,15 @@ void describe_unit(const std::string& top, UnitReading& reading, Unit& unit) {
 
 }  // namespace
 
-std::vector<Unit> read_units(const std::string& checkout, const std::vector<std::string>& directories) {
-  std::error_code error;
-  const std::string top = std::filesystem::weakly_canonical(std::filesystem::absolute(checkout, error), error);
+std::vector<Unit> read_units(const std::string& checkout, const std::vector<std::string>& directories,
+                             const FileSystem& disk) {
+  const std::string top = disk.real_path(checkout);
   UnitCache cache;
   std::vector<Unit> units;
   std::set<std::string> mere_parents;
   std::set<std::string> templates;
   for (const std::string& directory : directories) {
-    UnitReading reading(top, text::join_paths(top, directory), cache);
+    UnitReading reading(top, text::join_paths(top, directory), cache, disk);
     for (const std::string& source : sources_of_stack(reading)) templates.insert(path_of_source(source, reading));
     const std::string path = config_file_in(reading.directory, reading.files);
     if (reading.files.kind_of(path) == DataFiles::Kind::absent) continue;

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "ingest/read/document/file_system.hpp"
 #include "ingest/workspace/configuration.hpp"
 
 namespace tfreach::ingest {
@@ -22,6 +23,7 @@ struct Unit {
 // The units among the checkout's directories that hold a Terragrunt configuration, in the same order. Runs nothing.
 // A `terragrunt.hcl` that others include is no unit if it lies above them, or has no module beside it. Nor is one that
 // a `terragrunt.stack.hcl` in one of the directories copies.
-std::vector<Unit> read_units(const std::string& checkout, const std::vector<std::string>& directories);
+std::vector<Unit> read_units(const std::string& checkout, const std::vector<std::string>& directories,
+                             const FileSystem& disk = whole_disk());
 
 }  // namespace tfreach::ingest

@@ -6,7 +6,6 @@
 #include <filesystem>
 
 #include "ingest/language/text/paths.hpp"
-#include "ingest/read/document/bytes.hpp"
 #include "ingest/read/source/checkout_files.hpp"
 #include "schema/error.hpp"
 
@@ -14,7 +13,10 @@ namespace tfreach::ingest {
 
 namespace fs = std::filesystem;
 
-UnitFiles::UnitFiles(const std::string& directory) : top_(top_of_checkout(directory, "")) { observe(top_); }
+UnitFiles::UnitFiles(const FileSystem& disk, const std::string& directory)
+    : disk_(disk), top_(top_of_checkout(disk, directory, "")) {
+  observe(top_);
+}
 
 bool UnitFiles::holds(const std::string& path) const { return is_within(fs::path(path), fs::path(top_)); }
 
@@ -27,19 +29,14 @@ DataFiles::Kind UnitFiles::kind_of(const std::string& path) {
   return entry->second;
 }
 
-// A pipe or a device stays unknown, since reading one could block for ever.
 DataFiles::Kind UnitFiles::look_at(const std::string& path) const {
   using enum DataFiles::Kind;
   if (!holds(path) || kinds_.size() > kMaxDataEntries) return unknown;
-  std::error_code error;
-  const fs::path real = fs::weakly_canonical(path, error);
-  if (error || !Checkout::Layout{.areas = {{top_, top_}}}.may_open(real)) return unknown;
-  switch (fs::status(real, error).type()) {
-    case fs::file_type::regular: return file;
-    case fs::file_type::directory: return directory;
-    case fs::file_type::not_found: return absent;
-    default: return unknown;
-  }
+  // A missing file is judged by the nearest directory above it.
+  fs::path real;
+  for (fs::path above = path; real.empty() && above.has_relative_path(); above = above.parent_path())
+    real = disk_.real_path(above);
+  return Checkout::Layout{.areas = {{top_, top_}}}.may_open(real) ? disk_.kind_of(path) : unknown;
 }
 
 const std::string* UnitFiles::read(const std::string& path) {
@@ -48,7 +45,7 @@ const std::string* UnitFiles::read(const std::string& path) {
   std::optional<std::string>& bytes = entry->second;
   if (is_new) {
     try {
-      bytes_read_ += bytes.emplace(read_bytes(path, std::min(kMaxDataFileBytes, kMaxDataBytes - bytes_read_))).size();
+      bytes_read_ += bytes.emplace(disk_.read(path, std::min(kMaxDataFileBytes, kMaxDataBytes - bytes_read_))).size();
     } catch (const WorkspaceError&) {
       bytes.reset();
     }
@@ -61,12 +58,8 @@ std::optional<std::vector<std::string>> UnitFiles::list(const std::string& path)
   if (kind_of(path) != DataFiles::Kind::directory) return std::nullopt;
   std::vector<std::string> names;
   std::error_code error;
-  for (fs::directory_iterator next(path, error), end; !error && next != end; next.increment(error)) {
-    if (names.size() == kMaxDataEntries) return std::nullopt;
-    names.push_back(next->path().filename());
-  }
-  if (error) return std::nullopt;
-  std::sort(names.begin(), names.end());
+  for (FileSystem::Entry& entry : disk_.list(path, error)) names.push_back(std::move(entry.name));
+  if (error || names.size() > kMaxDataEntries) return std::nullopt;
   std::string all;
   for (const std::string& name : names) all.append(name).push_back('/');
   observe(all);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "ingest/language/data_files.hpp"
+#include "ingest/read/document/file_system.hpp"
 
 namespace tfreach::ingest {
 
@@ -16,8 +17,9 @@ namespace tfreach::ingest {
 class UnitFiles {
  public:
   // The checkout is the Git repository that holds the directory, or else the directory itself.
-  explicit UnitFiles(const std::string& directory);
+  UnitFiles(const FileSystem& disk, const std::string& directory);
 
+  const FileSystem& disk() const { return disk_; }
   const std::string& top() const { return top_; }
   bool holds(const std::string& path) const;  // by its name alone
 
@@ -32,6 +34,7 @@ class UnitFiles {
   DataFiles::Kind look_at(const std::string& path) const;
   void observe(std::string_view fact);
 
+  const FileSystem& disk_;
   std::string top_;
   std::map<std::string, DataFiles::Kind> kinds_;
   std::map<std::string, std::optional<std::string>> texts_;

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 #include <utility>
 
 #include "ingest/language/functions/function.hpp"
@@ -20,9 +19,21 @@ namespace {
 constexpr std::size_t kMaxUnitWarnings = 10;
 constexpr std::string_view kVariablePrefix = "TF_VAR_";
 
-std::string real_directory(const std::string& checkout, const std::string& directory) {
-  std::error_code error;
-  return text::clean_path(std::filesystem::weakly_canonical(text::join_paths(checkout, directory), error).string());
+std::string real_directory(const FileSystem& disk, const std::string& checkout, const std::string& directory) {
+  const std::string path = text::join_paths(checkout, directory);
+  const std::string real = disk.real_path(path);
+  return real.empty() ? path : real;
+}
+
+// Of the parts that are not known, so that an edit to one that is leaves it as it is. 0 if there are none.
+Fingerprint fingerprint_of_unknown(const Value& value, Symbols& symbols) {
+  if (value.is_concrete()) return 0;
+  if (!value.is_collection()) return combined(0, symbols.fingerprint(value));
+  Fingerprint all = 0;
+  for (const Value& part : value.items()) {
+    if (!part.is_concrete()) all = combined(all, fingerprint_of_unknown(part, symbols));
+  }
+  return all;
 }
 
 // An unknown list stands for itself.
@@ -86,10 +97,13 @@ void warn_of_problems(const char* code, const std::set<std::string>& problems, W
 
 }  // namespace
 
-UnitInput::UnitInput(const std::string& checkout, const std::string& root,
+UnitInput::UnitInput(const FileSystem& disk, const std::string& checkout, const std::string& root,
                      const std::vector<std::string>& named_var_files,
-                     const std::map<std::string, InputFile>* exports_by_root, std::size_t max_size, UnitCache& cache)
-    : checkout_(real_directory(checkout, ".")), reading_(checkout_, real_directory(checkout_, root), cache) {
+                     const std::map<std::string, InputFile>* exports_by_root, std::size_t max_size, UnitCache& cache,
+                     bool names_unknowns)
+    : checkout_(real_directory(disk, checkout, ".")),
+      reading_(checkout_, real_directory(disk, checkout_, root), cache, disk) {
+  if (names_unknowns) reading_.values.name_with(reading_.context.symbols = &reading_.symbols);
   reading_.outputs_of = [this, exports_by_root, max_size](const std::string& directory) {
     const std::string other = text::relative_path(directory, checkout_);
     const bool is_at_hand = exports_by_root != nullptr && exports_by_root->contains(other);
@@ -179,12 +193,12 @@ void UnitInput::add_var_file(const UnitSetting& path, bool is_required) {
 }
 
 SourceInput UnitInput::with_module(SourceInput input) const {
-  std::error_code error;
   // An export brings a copy of what was planned.
-  if (!input.directory.empty() && !std::filesystem::equivalent(input.directory, reading_.directory, error))
-    return input;
+  if (!input.directory.empty() && input.disk->real_path(input.directory) != reading_.directory) return input;
   const WorkingCopy& copy = copy_.value();
-  input.module_files = [&copy](bool with_tofu_files) { return copy.module_files(with_tofu_files); };
+  input.module_files = [&copy, disk = input.disk, by = input.installed_by](bool with_tofu_files) {
+    return copy.module_files(with_tofu_files, *disk, by);
+  };
   input.module_directory = copy.module_directory();
   return input;
 }
@@ -264,7 +278,7 @@ std::optional<UnitSetting> UnitInput::given_to(const std::string& variable, cons
 }
 
 void UnitInput::give_variables(Workspace& workspace) {
-  const bool are_files_read = assign_root_variables(var_files_, workspace);
+  const bool are_files_read = assign_root_variables(var_files_, workspace, reading_.files.disk());
   const bool has_plan = has_input(workspace, Origin::plan);
   const std::vector<Module>& modules = workspace.configuration.modules;
   // Without the module, what is passed still tells which outputs the unit reads.
@@ -286,8 +300,13 @@ void UnitInput::give_variables(Workspace& workspace) {
         declaration != nullptr ? as_terraform_reads(given->value, *declaration, reading_.context) : given->value;
     pass_outputs({.variable = name, .place = given->place}, value, workspace);
     if (has_plan || declaration == nullptr) continue;
-    assign_variable(*declaration, are_files_read ? value : Value::opaque(), {VariableOrigin::Kind::input, given->place},
-                    workspace);
+    VariableOrigin origin{VariableOrigin::Kind::input, given->place};
+    // What is not known in it may have become one text, of which the known parts are a part too.
+    if (reading_.context.symbols != nullptr && are_files_read && !value.is_concrete()) {
+      origin.fingerprint = value.is_collection() ? fingerprint_of_unknown(value, reading_.symbols)
+                                                 : combined(0, reading_.symbols.fingerprint(given->value));
+    }
+    assign_variable(*declaration, are_files_read ? value : Value::opaque(), std::move(origin), workspace);
     if (const std::string reason = value.is_concrete() ? "" : reading_.values.why_unknown(value);
         !reason.empty() && used.contains(name)) {
       unknown[reason].push_back("var." + name);

@@ -16,9 +16,10 @@ namespace tfreach::ingest {
 class UnitInput {
  public:
   // Evaluates the unit in the directory `root` of the checkout. The plans and states in `exports_by_root`, which may be
-  // null, give the outputs of its dependencies.
-  UnitInput(const std::string& checkout, const std::string& root, const std::vector<std::string>& named_var_files,
-            const std::map<std::string, InputFile>* exports_by_root, std::size_t max_size, UnitCache& cache);
+  // null, give the outputs of its dependencies. With `names_unknowns`, an input that is not known gets a fingerprint.
+  UnitInput(const FileSystem& disk, const std::string& checkout, const std::string& root,
+            const std::vector<std::string>& named_var_files, const std::map<std::string, InputFile>* exports_by_root,
+            std::size_t max_size, UnitCache& cache, bool names_unknowns);
 
   std::string observed() const;  // stands for all that was read, in the digest of the inputs
 

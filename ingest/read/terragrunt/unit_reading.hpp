@@ -63,16 +63,19 @@ struct UnitDependency {
 // All that the evaluation of one unit's files shares.
 struct UnitReading {
   // Both paths are absolute and without links.
-  UnitReading(const std::string& checkout, std::string unit_directory, UnitCache& shared)
-      : directory(std::move(unit_directory)), files(checkout), cache(shared) {
+  UnitReading(const std::string& checkout, std::string unit_directory, UnitCache& shared,
+              const FileSystem& disk = whole_disk())
+      : directory(std::move(unit_directory)), files(disk, checkout), cache(shared) {
     context.steps_left = kStepsForUnit;
   }
+  ~UnitReading() { files.disk().count_steps(kStepsForUnit - context.steps_left); }
 
   std::string directory;
   UnitFiles files;
   UnitCache& cache;
   // The outputs of the unit in a directory. Unset, or null, where they are not at hand.
   std::function<std::shared_ptr<const RecordedOutputs>(const std::string& directory)> outputs_of;
+  Symbols symbols;  // used only where two trees are compared
   UnitValues values;
   EvaluationContext context;
 

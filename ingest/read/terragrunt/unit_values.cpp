@@ -46,8 +46,13 @@ Value UnitValues::outputs(std::size_t dependency, Json recorded) {
 // Only an opaque value that is given a refinement has an identity, and this one claims nothing.
 Value UnitValues::remember(Trace trace, Remembered what) {
   what.value = Value::opaque(trace, Type::unsure(), Refinement::untyped());
+  what.value = named(what.value, (what.deep ? "deep " : "plain ") + what.path, what.layers);
   const void* identity = what.value.identity();
   return remembered_.emplace(identity, std::move(what)).first->second.value;
+}
+
+Value UnitValues::named(const Value& result, std::string_view operation, std::span<const Value> operands) {
+  return symbols_ != nullptr ? symbols_->named(result, fingerprint_of(operation), operands) : result;
 }
 
 Value UnitValues::merge(std::span<const Value> layers, bool deep, EvaluationContext& context) {
@@ -90,8 +95,9 @@ Value UnitValues::merge_deeply(const Value& under, const Value& over, Evaluation
   const auto may_be_collection = [](const Value& value) {
     return value.is_collection() || (value.is(opaque) && !value.type().is_primitive());
   };
-  return may_be_collection(under) && may_be_collection(over) ? Value::opaque(unsure_of(both).deep() | over.deep())
-                                                             : over;
+  return may_be_collection(under) && may_be_collection(over)
+             ? named(Value::opaque(unsure_of(both).deep() | over.deep()), "deep", both)
+             : over;
 }
 
 std::optional<Value> UnitValues::find(const Value& whole, const std::string& key, EvaluationContext& context) {
@@ -102,20 +108,21 @@ std::optional<Value> UnitValues::find(const Value& whole, const std::string& key
     return part && whole.is_attribute() && part->is(Value::Kind::opaque) ? std::nullopt : part;
   }
   const auto known = remembered_.find(whole.identity());
-  if (known == remembered_.end()) return unsure_of({&whole, 1});
+  if (known == remembered_.end()) return named(unsure_of({&whole, 1}), '.' + key, {&whole, 1});
   const Remembered& what = known->second;
   if (what.layers.empty()) {
     const std::string path = with_name(what.path, key);
-    return Value::opaque(traces_.attribute(InstanceId(what.dependency), path).loosened(kMentioned));
+    return named(Value::opaque(traces_.attribute(InstanceId(what.dependency), path).loosened(kMentioned)), path, {});
   }
   std::optional<Value> found;
   for (const Value& layer : what.layers) {
     const auto inner = remembered_.find(layer.identity());
     const bool is_merge = inner != remembered_.end() && !inner->second.layers.empty();
-    const auto part = is_merge ? unsure_of({&layer, 1}) : find(layer, key, context);
+    const auto part = is_merge ? named(unsure_of({&layer, 1}), '.' + key, {&layer, 1}) : find(layer, key, context);
     if (!part) continue;
     if (found && layer.is(Value::Kind::opaque)) {
-      found = unsure_of(std::vector{*found, *part});
+      const std::vector both{*found, *part};
+      found = named(unsure_of(both), "either", both);
     } else {
       found = found && what.deep ? merge_deeply(*found, *part, context) : *part;
     }

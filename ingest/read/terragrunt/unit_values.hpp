@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "ingest/language/evaluation_context.hpp"
+#include "ingest/language/symbol.hpp"
 #include "ingest/language/value.hpp"
 #include "schema/attribute_path.hpp"
 #include "schema/declared_graph.hpp"
@@ -32,6 +33,9 @@ struct OutputRead {
 // state gave still have parts, each with its own path. And `merge(secrets, {a = 1})` has `a`, whatever `secrets` is.
 class UnitValues {
  public:
+  // From now on, each opaque value that is made here has a symbol, so that two trees can be compared.
+  void name_with(Symbols* symbols) { symbols_ = symbols; }
+
   // `reason` is for a message: "root.hcl:3 calls get_env".
   Value unknown(const std::string& reason, Type type = Type::unsure());
   // `dependency.NAME.outputs`. `recorded` is null if they are not known, and must outlive this object.
@@ -59,8 +63,10 @@ class UnitValues {
   };
 
   Value remember(Trace trace, Remembered what);
+  Value named(const Value& result, std::string_view operation, std::span<const Value> operands);
   Value merge_deeply(const Value& under, const Value& over, EvaluationContext& context);
 
+  Symbols* symbols_ = nullptr;
   TraceArena traces_;
   std::deque<ObjectValues> recorded_;
   std::map<const void*, Remembered> remembered_;

@@ -23,10 +23,11 @@ SourceFile as_source_file(const GeneratedFile& generated) {
 class WorkingModules : public ModuleFiles {
  public:
   WorkingModules(const std::string& unit, const UnitLocation& location, const std::vector<GeneratedFile>& generated,
-                 bool with_tofu_files)
+                 bool with_tofu_files, const FileSystem& disk, InstalledBy installed_by)
       : unit_(unit), module_(location.module), generated_(generated) {
     for (const std::string& directory : {module_, unit, location.working}) {
-      if (!directory.empty()) by_directory_.try_emplace(directory, files_in_directory(directory, with_tofu_files));
+      if (!directory.empty())
+        by_directory_.try_emplace(directory, files_in_directory(directory, with_tofu_files, disk, installed_by));
     }
     order_ = {module_, unit};
     if (!location.working.empty()) installed_in_.push_back(location.working);
@@ -69,6 +70,8 @@ class WorkingModules : public ModuleFiles {
     for (auto& [name, file] : by_name) files.push_back(std::move(file));
     return files;
   }
+
+  void count_parts(std::size_t parts) override { by_directory_.at(unit_)->count_parts(parts); }
 
  private:
   std::string unit_;
@@ -131,8 +134,9 @@ class WorkingData : public DataFiles {
 WorkingCopy::WorkingCopy(std::string unit, UnitLocation location, std::vector<GeneratedFile> generated)
     : unit_(std::move(unit)), location_(std::move(location)), generated_(std::move(generated)) {}
 
-std::unique_ptr<ModuleFiles> WorkingCopy::module_files(bool with_tofu_files) const {
-  return std::make_unique<WorkingModules>(unit_, location_, generated_, with_tofu_files);
+std::unique_ptr<ModuleFiles> WorkingCopy::module_files(bool with_tofu_files, const FileSystem& disk,
+                                                       InstalledBy installed_by) const {
+  return std::make_unique<WorkingModules>(unit_, location_, generated_, with_tofu_files, disk, installed_by);
 }
 
 std::shared_ptr<DataFiles> WorkingCopy::data_files(std::shared_ptr<DataFiles> of_module) const {

@@ -20,7 +20,8 @@ class WorkingCopy {
 
   const std::string& module_directory() const { return location_.module; }  // empty if there is no module
 
-  std::unique_ptr<ModuleFiles> module_files(bool with_tofu_files) const;  // which this must outlive
+  std::unique_ptr<ModuleFiles> module_files(bool with_tofu_files, const FileSystem& disk,
+                                            InstalledBy installed_by) const;  // which this must outlive
   // `of_module` has paths relative to the module's directory.
   std::shared_ptr<DataFiles> data_files(std::shared_ptr<DataFiles> of_module) const;
 
