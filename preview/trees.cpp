@@ -1,47 +1,197 @@
 #include "preview/trees.hpp"
 
-#include "ingest/read/estate/estate.hpp"
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <cstdint>
+
+#include "ingest/language/text/paths.hpp"
+#include "ingest/read/estate/file_tree.hpp"
+#include "ingest/read/estate/repository.hpp"
 #include "schema/error.hpp"
+#include "schema/parallel.hpp"
 
 namespace tfreach::preview {
 namespace {
 
-void read_tree(const std::shared_ptr<const ingest::Estate>& estate,
-               const std::optional<ingest::DefinedWorkspace>& defined, std::optional<ingest::Inputs>& inputs,
-               std::string& problem) {
-  try {
-    if (defined) inputs.emplace(ingest::read_defined(estate, *defined));
-  } catch (const WorkspaceError& error) {
-    problem = error.what();
+bool mentions(const ingest::ModuleTree& tree, const RE2& pattern) {
+  std::set<const ingest::ModuleDefinitions*> seen;
+  const auto matches = [&](const ingest::SourceFile& file) { return RE2::PartialMatch(file.text, pattern); };
+  return std::ranges::any_of(tree.modules, [&](const ingest::CalledModule& module) {
+    return seen.insert(module.source.get()).second && std::ranges::any_of(module.source->files(), matches);
+  });
+}
+
+// By the text alone, so a comment can make it true. That only costs an evaluation.
+bool may_read_edit(const DefinedTwice& defined, const ingest::ModuleTree& tree) {
+  static const RE2 kReadsFile(R"((\b|template)file[a-z0-9]*\s*(\(|/\*)|(archive|local|local_sensitive)_file\b)");
+  static const RE2 kReadsState("terraform_remote_state|tfe_outputs");
+  if (mentions(tree, kReadsFile)) return true;
+  const bool has_stored_links = defined.stored != nullptr && defined.stored->has_source;
+  return !has_stored_links && (defined.last().is_unit || !defined.last().inputs.empty() || mentions(tree, kReadsState));
+}
+
+bool is_readable(const ingest::DefinedSource& source) { return source.modules && source.modules->errors.empty(); }
+
+// Adds the calls that both configurations have, and whose module only the first has. A local module that the edit
+// takes away is no such case: there the plan fails.
+void add_one_sided(const ingest::Workspace& with, const ingest::Workspace& without, bool is_edited_without,
+                   std::set<ModulePath>& calls) {
+  for (const ingest::Module& module : with.configuration.modules) {
+    const auto call = module.path.empty() ? std::nullopt : without.find_node(call_of_module(module.path));
+    const ingest::Declaration* declared = call ? without.declaration(*call) : nullptr;
+    if (declared == nullptr || !declared->module_source) continue;
+    const ingest::Module& caller = without.configuration.modules[without.blocks[*call].module];
+    if (caller.children.contains(module.path.back().name)) continue;
+    if (!is_edited_without || !ingest::is_local_source(declared->module_source->source)) calls.insert(module.path);
   }
+}
+
+// The same workspace, as far as a plan can tell, though the edit gives it another name.
+ingest::DefinedWorkspace without_owner(ingest::DefinedWorkspace defined) {
+  defined.owner.clear();
+  return defined;
 }
 
 }  // namespace
 
+bool Sources::data_differs() const {
+  return base_data && edited && edited->workspace.data_files && base_data->differs_in(*edited->workspace.data_files);
+}
+
 Trees::Trees(query::Session& session, const Request& request)
-    : base_(std::make_shared<ingest::Estate>(ingest::read_estate(request.from))),
-      edited_(std::make_shared<ingest::Estate>(ingest::read_estate(request.checkout))) {
-  for (const ingest::DefinedWorkspace& defined : base_->workspaces) workspaces_[defined.name].base = defined;
-  for (const ingest::DefinedWorkspace& defined : edited_->workspaces) workspaces_[defined.name].edited = defined;
-  for (auto& [name, defined] : workspaces_) defined.is_edited = true;
-  const query::Table stored = session.look_up("SELECT workspace, root FROM workspaces WHERE root NOT NULL");
-  for (const query::Row row : stored) {
-    if (workspaces_.contains(row["workspace"].text())) continue;
-    const auto at_root = std::ranges::find_if(
-        workspaces_, [&](const auto& one) { return one.second.base && one.second.base->root == row["root"].text(); });
-    if (at_root == workspaces_.end()) continue;
-    auto renamed = workspaces_.extract(at_root);
-    renamed.key() = row["workspace"].text();
-    workspaces_.insert(std::move(renamed));
+    : stored_(stored_definitions(session)), files_(request, stored_.size()) {
+  const std::filesystem::path top = top_of_estate(files_, stored_);
+  base_ = std::make_shared<ingest::Estate>(ingest::read_estate(files_.base(), top));
+  edited_ = std::make_shared<ingest::Estate>(ingest::read_estate(files_.edited(), top));
+  if (edited_->workspaces.size() > stored_.size() + request.limits.unstored_workspaces)
+    refuse_trees(request.limits.unstored_workspaces, "workspaces that the store does not have");
+  workspaces_ = match_definitions(*base_, *edited_, stored_, ingest::read_repository(top).url);
+  if (workspaces_.empty()) {
+    throw Error(ErrorCode::input, fmt::format("{} has no root module, before the edit or after it. Name the top of the "
+                                              "checkout; `tfreach discover` shows what is taken for a root",
+                                              request.checkout));
   }
+  std::vector<std::pair<const std::string, DefinedTwice>*> all;
+  for (auto& workspace : workspaces_) all.push_back(&workspace);
+  std::vector<query::Gaps> gaps(all.size());
+  const auto compare_one = [&](std::size_t at) {
+    gaps[at] = compare(all[at]->first, all[at]->second);
+    return std::size_t{0};
+  };
+  run_in_order(all.size(), available_processors(), SIZE_MAX, compare_one, [](std::size_t) { return true; });
+  for (const query::Gaps& some : gaps) append(gaps_, some);
+}
+
+query::Gaps Trees::compare(const std::string& name, DefinedTwice& defined) const {
+  defined.is_edited = true;
+  if (!defined.base || !defined.edited) return {};
+  query::Gaps gaps;
+  const auto add_gap = [&](const char* code, std::string message) {
+    gaps.push_back({.workspace = name, .warning = code, .message = std::move(message)});
+  };
+  try {
+    const ingest::DefinedSource before = ingest::skim_defined(base_, without_owner(*defined.base), options_);
+    const ingest::DefinedSource after = ingest::skim_defined(edited_, without_owner(*defined.edited), options_);
+    // The digest lacks the files of a module that cannot be read. Where nobody runs it, that is no loss.
+    const bool is_blind = !is_readable(before) || !is_readable(after);
+    const bool is_abandoned = defined.stored == nullptr && !is_readable(before) && !is_readable(after);
+    defined.is_edited = !before.digest.has_parts_of(after.digest) || (is_blind && !is_abandoned);
+    defined.may_read_edit = !is_blind && !defined.is_edited && may_read_edit(defined, *before.modules);
+    if (!files_.is_in_git() && calls_module_outside(*defined.edited, after)) {
+      add_gap("module-outside", "it calls a module outside the checkout, which was neither read nor compared. Name "
+                                "the directories that hold both, for CHECKOUT and --from");
+    }
+  } catch (const WorkspaceError&) {
+    return gaps;  // `read` reports it
+  }
+  if (has_edited_stack(*defined.edited)) {
+    add_gap("stack-edited", "the terragrunt.stack.hcl that generates it is edited. Unless both trees have their own "
+                            "generated units, run `terragrunt stack generate` in each and use --from");
+  }
+  return gaps;
+}
+
+bool Trees::calls_module_outside(const ingest::DefinedWorkspace& defined, const ingest::DefinedSource& source) const {
+  if (!source.modules) return false;
+  const std::string root = ingest::text::join_paths(edited_->directory, defined.root);
+  const auto is_outside = [&](const std::string& directory, std::string_view path) {
+    return ingest::is_local_source(path) &&
+           files_.edited().kind_of(ingest::text::join_paths(directory, path)) == ingest::FileSystem::Kind::unknown;
+  };
+  if (defined.is_unit) {
+    if (!source.modules->modules.empty()) return false;
+    const std::optional<ModuleCall> call = ingest::read_defined(edited_, defined, options_).workspace.unit_source;
+    return call && is_outside(root, call->source);
+  }
+  return !source.modules->missing.empty() &&
+         std::ranges::any_of(source.modules->modules, [&](const ingest::CalledModule& module) {
+           return std::ranges::any_of(module.source->definitions, [&](const ingest::Definition& block) {
+             return block.address.kind == NodeKind::module &&
+                    is_outside(ingest::text::join_paths(root, module.location.directory), block.body.literal("source"));
+           });
+         });
+}
+
+// Generated units are seldom committed, so with --base both trees have the checkout's.
+bool Trees::has_edited_stack(const ingest::DefinedWorkspace& defined) const {
+  const std::size_t generated = defined.root.find(".terragrunt-stack/");
+  if (generated == std::string::npos) return false;
+  const std::string file = edited_->directory + '/' + defined.root.substr(0, generated) + "terragrunt.stack.hcl";
+  return ingest::read_small_file(files_.base(), file, ingest::kMaxSourceFileBytes) !=
+         ingest::read_small_file(files_.edited(), file, ingest::kMaxSourceFileBytes);
+}
+
+void Trees::read_into(Sources& sources, const DefinedTwice& defined) const {
+  ingest::ReadOptions options = options_;
+  options.left_out = sources.left_out;
+  const auto read_one = [&](const auto& estate, const std::optional<ingest::DefinedWorkspace>& one,
+                            std::optional<ingest::Inputs>& inputs, std::string& problem) {
+    try {
+      if (one) inputs.emplace(ingest::read_defined(estate, *one, options));
+    } catch (const WorkspaceError& error) {
+      problem = error.what();
+    }
+  };
+  read_one(base_, defined.base, sources.base, sources.base_problem);
+  read_one(edited_, defined.edited, sources.edited, sources.edited_problem);
 }
 
 Sources Trees::read(const std::string& workspace) const {
   const DefinedTwice& defined = workspaces_.at(workspace);
   Sources sources;
-  read_tree(base_, defined.base, sources.base, sources.base_problem);
-  read_tree(edited_, defined.edited, sources.edited, sources.edited_problem);
+  read_into(sources, defined);
+  if (sources.base && sources.edited) {
+    add_one_sided(sources.base->workspace, sources.edited->workspace, true, sources.left_out);
+    add_one_sided(sources.edited->workspace, sources.base->workspace, false, sources.left_out);
+    if (!sources.left_out.empty()) read_into(sources, defined);
+  }
+  // A root that has lost its backend, and that nothing takes for a root any more, has become a module.
+  if (defined.is_guessed_root && sources.base && sources.edited && defined.base.value().backend &&
+      !defined.base.value().is_unit && !sources.edited->workspace.configuration.modules.empty()) {
+  }
+  if (sources.base && sources.base->workspace.data_files) {
+    sources.base_data = std::make_shared<AskedFiles>(sources.base->workspace.data_files);
+    sources.base->workspace.data_files = sources.base_data;
+  }
   return sources;
+}
+
+bool Trees::was_as_in_base(const DefinedTwice& defined, const Sources& sources, const std::string& revision) {
+  if (!defined.base || !sources.base) return false;
+  try {
+    const ConfinedTree* tree = files_.at_revision(revision);
+    if (tree == nullptr) return false;
+    const auto then = std::make_shared<ingest::Estate>(ingest::Estate{.directory = base_->directory, .disk = tree});
+    const ingest::DefinedSource source = ingest::skim_defined(then, *defined.base, options_);
+    if (!source.digest.has_parts_of(ingest::skim_defined(base_, *defined.base, options_).digest)) return false;
+    if (!sources.base_data || sources.base_data->is_unused()) return true;
+    const auto data = ingest::read_defined(then, *defined.base, options_).workspace.data_files;
+    return data && !sources.base_data->differs_in(*data);
+  } catch (const Error&) {
+    return false;  // there is no `git`, or the clone lacks a part of that commit
+  }
 }
 
 }  // namespace tfreach::preview

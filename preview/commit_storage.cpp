@@ -1,0 +1,67 @@
+#include "preview/commit_storage.hpp"
+
+#include "ingest/read/document/bytes.hpp"
+#include "ingest/read/estate/repository.hpp"
+#include "ingest/read/source/module_files.hpp"
+#include "schema/error.hpp"
+
+namespace tfreach::preview {
+
+std::optional<Storage::Listing> CommitStorage::list(const std::string& directory) const {
+  const auto* entries = git_.directory(commit_, directory);
+  if (entries == nullptr) return std::nullopt;
+  Listing listing;
+  for (const auto& [name, entry] : *entries) {
+    listing[name] = entry.mode == "160000"          ? submodule(path_below(directory, name), entry.id)
+                    : entry.mode == "120000"        ? Item{Type::link, this}
+                    : entry.mode.ends_with("40000") ? Item{Type::directory, this}
+                                                    : Item{Type::file, this};
+  }
+  listing.erase(".git");
+  return listing;
+}
+
+// Its files are at hand only at the commit that the checkout has it at.
+Storage::Item CommitStorage::submodule(const std::string& path, const std::string& commit) const {
+  const bool is_at_hand =
+      checkout_.list(path) && ingest::read_repository(checkout_.on_disk(path)).revision == commit;
+  return is_at_hand ? Item{Type::directory, &checkout_} : Item();
+}
+
+std::string CommitStorage::target_of(const std::string& link) const {
+  return checkout_.from_top(git_.content(git_.find(commit_, link)->id).value_or(""));
+}
+
+// Git LFS, git-crypt and `autocrlf` make a checked-out file differ from what is stored, though nobody edited it.
+bool CommitStorage::is_converted_in_checkout(const std::string& file, const std::string& stored) const {
+  using namespace std::string_view_literals;
+  const Git::Entry* in_head = git_.find(head_, file);
+  if (in_head == nullptr || in_head->id != git_.find(commit_, file)->id || !checkout_.has_file(file)) return false;
+  if (stored.starts_with("version https://git-lfs") || stored.starts_with("\0GITCRYPT"sv)) return true;
+  const std::uintmax_t size = checkout_.size_of(file);
+  if (size <= stored.size() || size > 2 * stored.size()) return false;
+  std::string text = checkout_.read(file, size);
+  std::erase(text, '\r');
+  return text == stored;
+}
+
+const std::optional<std::string>& CommitStorage::content(const std::string& file) const {
+  const std::scoped_lock lock(mutex_);
+  if (const auto known = contents_.find(file); known != contents_.end()) return known->second;
+  std::optional<std::string> bytes = git_.content(git_.find(commit_, file)->id);
+  if (bytes && is_converted_in_checkout(file, *bytes)) bytes = checkout_.read(file, ingest::kMaxSourceFileBytes);
+  return contents_[file] = std::move(bytes);
+}
+
+std::uintmax_t CommitStorage::size_of(const std::string& file) const {
+  const std::optional<std::string>& bytes = content(file);
+  return bytes ? bytes->size() : ingest::kMaxSourceFileBytes + 1;
+}
+
+std::string CommitStorage::read(const std::string& file, std::size_t max_size) const {
+  const std::optional<std::string>& bytes = content(file);
+  if (!bytes || bytes->size() > max_size) ingest::refuse_size(file, max_size);
+  return *bytes;
+}
+
+}  // namespace tfreach::preview

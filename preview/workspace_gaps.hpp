@@ -1,0 +1,20 @@
+#pragma once
+
+#include "preview/trees.hpp"
+#include "schema/prediction.hpp"
+
+// Why the prediction of one workspace may be wrong or incomplete, for reasons that its evaluation does not see.
+namespace tfreach::preview {
+
+// Whether the two trees have enough of the workspace to be evaluated.
+bool can_be_compared(const DefinedTwice& defined, const Sources& sources);
+
+// From the trees: source that cannot be read, and edits whose effect no evaluation tells, as of a provider's version.
+void add_gaps_of_trees(PredictedPlan& plan, const DefinedTwice& defined, const Sources& sources,
+                       const ingest::StoredWorkspace& stored);
+
+// From what the store lacks. None of it bears on an edit that changes nothing.
+void add_gaps_of_store(PredictedPlan& plan, const DefinedTwice& defined, const Sources& sources,
+                       const ingest::StoredWorkspace& stored);
+
+}  // namespace tfreach::preview
