@@ -23,8 +23,7 @@ std::optional<Storage::Listing> CommitStorage::list(const std::string& directory
 
 // Its files are at hand only at the commit that the checkout has it at.
 Storage::Item CommitStorage::submodule(const std::string& path, const std::string& commit) const {
-  const bool is_at_hand =
-      checkout_.list(path) && ingest::read_repository(checkout_.on_disk(path)).revision == commit;
+  const bool is_at_hand = checkout_.list(path) && ingest::read_repository(checkout_.on_disk(path)).revision == commit;
   return is_at_hand ? Item{Type::directory, &checkout_} : Item();
 }
 

@@ -9,7 +9,7 @@
 namespace tfreach::preview {
 namespace {
 
-constexpr int kMaxLinksInPath = 40;      // as in Linux
+constexpr int kMaxLinksInPath = 40;  // as in Linux
 constexpr std::size_t kMaxPathBytes = 4096;
 constexpr std::size_t kBytesOfStep = 64;  // whoever reads a file goes on to parse or hash it
 constexpr std::size_t kMaxKeptFileBytes = std::size_t{1} << 20U;
@@ -29,7 +29,9 @@ std::error_code error_for(ingest::FileSystem::Kind found) {
 }  // namespace
 
 ConfinedTree::ConfinedTree(const Path& top, const Storage& storage, ReadingBudget& budget, Amendment amend)
-    : top_(top == "/" ? "/." : top), budget_(budget), amend_(std::move(amend)),
+    : top_(top == "/" ? "/." : top),
+      budget_(budget),
+      amend_(std::move(amend)),
       root_{.item = {Storage::Type::directory, &storage}} {}
 
 bool ConfinedTree::open_directory(Node& directory) const {

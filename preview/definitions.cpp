@@ -228,11 +228,13 @@ class StoreMatcher {
 std::filesystem::path top_of_estate(const TreeFiles& files, std::span<const StoredDefinition> stored) {
   std::filesystem::path best = files.checkout();
   std::size_t best_score = 0;
-  for (std::filesystem::path above = best; above != files.top() || above != best || best_score > 0;
-       above = above.parent_path()) {
-    const auto is_there = [&](const StoredDefinition& one) { return bare_root(files.base(), above, one.root).has_value(); };
+  for (std::filesystem::path above = best;; above = above.parent_path()) {
+    const auto is_there = [&](const StoredDefinition& one) {
+      return bare_root(files.base(), above, one.root).has_value();
+    };
     const bool has_estate_file = files.base().kind_of(above / "tfreach.hcl") == ingest::FileSystem::Kind::file;
-    const std::size_t score = 2 * static_cast<std::size_t>(std::ranges::count_if(stored, is_there)) + (has_estate_file ? 1 : 0);
+    const std::size_t score =
+        2 * static_cast<std::size_t>(std::ranges::count_if(stored, is_there)) + (has_estate_file ? 1 : 0);
     if (score > best_score) std::tie(best, best_score) = std::pair(above, score);
     if (above == files.top()) break;
   }

@@ -20,7 +20,7 @@ struct DefinedTwice {
   const StoredDefinition* stored = nullptr;
   bool is_edited = false;        // its source, its var files or the way that it is run differ
   bool may_read_edit = false;    // by a data file, or by a link that the store does not have. Only evaluation tells
-  bool is_guessed_root = false;  // one tree has its directory and does not take that for a root module
+  bool is_guessed_root = false;  // the edited tree has its directory, and does not take that for a root module
 
   const ingest::DefinedWorkspace& first() const { return base ? *base : edited.value(); }
   const ingest::DefinedWorkspace& last() const { return edited ? *edited : base.value(); }

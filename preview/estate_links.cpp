@@ -13,6 +13,12 @@ std::string only(const std::multimap<std::string, std::string>& workspaces, cons
   return workspaces.count(key) == 1 ? workspaces.find(key)->second : "";
 }
 
+void add_once(std::multimap<std::string, std::string>& workspaces, const std::string& name, const std::string& before,
+              const std::string& after) {
+  workspaces.emplace(before, name);
+  if (after != before) workspaces.emplace(after, name);
+}
+
 }  // namespace
 
 EstateLinks::EstateLinks(std::vector<StoredLink> links, const Trees& trees) : trees_(trees) {
@@ -21,11 +27,10 @@ EstateLinks::EstateLinks(std::vector<StoredLink> links, const Trees& trees) : tr
     by_reader_[{link.workspace, link.reader}].push_back(std::move(link));
   }
   for (const auto& [name, twice] : trees.workspaces()) {
-    const ingest::DefinedWorkspace& defined = twice.edited ? *twice.edited : twice.base.value();
-    ingest::Backend backend = defined.backend.value_or(ingest::Backend{.type = "local"});
-    if (!defined.cli_workspace.empty()) backend.settings[ingest::kWorkspaceSetting] = defined.cli_workspace;
-    by_state_.emplace(to_string(locate_state(backend, defined.root)), name);
-    by_root_.emplace(defined.root, name);
+    // A reader that the edit leaves alone still names the producer as the base has it.
+    add_once(by_state_, name, state_of(twice.first()), state_of(twice.last()));
+    add_once(by_root_, name, twice.first().root, twice.last().root);
+    add_once(by_defined_name_, name, twice.first().name, twice.last().name);
   }
 }
 
@@ -47,6 +52,10 @@ std::string EstateLinks::with_backend(const ingest::Backend& backend, const std:
 
 std::string EstateLinks::with_root(const std::string& root) const { return only(by_root_, root); }
 
+std::string EstateLinks::with_name(const std::string& name) const {
+  return by_defined_name_.contains(name) && !trees_.workspaces().contains(name) ? only(by_defined_name_, name) : name;
+}
+
 std::vector<std::string> EstateLinks::reached_in_order() const {
   std::vector<std::string> names;
   for (const auto& [name, defined] : trees_.workspaces()) names.push_back(name);
@@ -54,7 +63,8 @@ std::vector<std::string> EstateLinks::reached_in_order() const {
   const auto edit = static_cast<Vertex>(names.size());
   Digraph reads(names.size() + 1);
   for (Vertex vertex = 0; vertex < edit; ++vertex) {
-    if (trees_.workspaces().at(names[vertex]).is_edited) reads[vertex].push_back(edit);
+    const DefinedTwice& defined = trees_.workspaces().at(names[vertex]);
+    if (defined.is_edited || defined.may_read_edit) reads[vertex].push_back(edit);
     for (const std::string& producer : producers_of(names[vertex])) {
       const auto found = std::ranges::lower_bound(names, producer);
       if (found != names.end() && *found == producer) reads[vertex].push_back(found - names.begin());

@@ -22,8 +22,10 @@ class EstateLinks {
   // Each is empty unless exactly one workspace fits. `root` is that of the workspace that names the backend.
   std::string with_backend(const ingest::Backend& backend, const std::string& root) const;
   std::string with_root(const std::string& root) const;
+  std::string with_name(const std::string& name) const;  // as the trees have it, which the store may not
 
-  // The edited workspaces and all in the trees that read them, directly or not, each after those that it reads.
+  // The workspaces that may be edited and all in the trees that read them, directly or not, each after those that it
+  // reads.
   std::vector<std::string> reached_in_order() const;
 
  private:
@@ -32,6 +34,7 @@ class EstateLinks {
   std::map<std::string, std::set<std::string>> producers_;
   std::multimap<std::string, std::string> by_state_;
   std::multimap<std::string, std::string> by_root_;
+  std::multimap<std::string, std::string> by_defined_name_;
 };
 
 }  // namespace tfreach::preview

@@ -14,10 +14,11 @@ namespace tfreach::preview {
 namespace {
 
 [[noreturn]] void fail_for_lack_of(const std::string& id) {
-  throw Error(ErrorCode::input,
-              fmt::format("the clone lacks Git's object {}, and a preview fetches nothing. Clone without `--filter`, or "
-                          "give the base as a directory with --from",
-                          id));
+  throw Error(
+      ErrorCode::input,
+      fmt::format("the clone lacks Git's object {}, and a preview fetches nothing. Clone without `--filter`, or "
+                  "give the base as a directory with --from",
+                  id));
 }
 
 }  // namespace
@@ -102,7 +103,8 @@ const Git::Entry* Git::find(const std::string& commit, const std::string& path) 
 
 std::set<std::string> Git::ignored() const {
   const auto all = ask({"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"});
-  if (!all) throw Error(ErrorCode::input, top_.string() + ": `git ls-files` fails here. Repair the clone, or use --from");
+  if (!all)
+    throw Error(ErrorCode::input, top_.string() + ": `git ls-files` fails here. Repair the clone, or use --from");
   std::set<std::string> paths;
   for (std::string_view rest = *all; !rest.empty();) {
     const std::string_view path = take_field(rest, '\0');

@@ -35,7 +35,8 @@ std::string find_git(const std::filesystem::path& top) {
     if (program == "/git" || !program.starts_with('/') || program.starts_with(top.string() + '/')) continue;
     if (access(program.c_str(), X_OK) == 0) return program;
   }
-  throw Error(ErrorCode::input, "--base needs `git` on the PATH. Install it, or give the base as a directory with --from");
+  throw Error(ErrorCode::input,
+              "--base needs `git` on the PATH. Install it, or give the base as a directory with --from");
 }
 
 // With no protocol allowed, a partial clone cannot fetch what it lacks. The home has the user's list of ignored files.
@@ -65,8 +66,16 @@ std::vector<char*> as_c_strings(std::vector<std::string>& texts) {
 
 // The repository is named outright, or Git would take a directory of the pull request that looks like one.
 GitProcess::GitProcess(const std::filesystem::path& top, const std::vector<std::string>& arguments) {
-  std::vector<std::string> words{find_git(top), "--no-pager", "-C", top, "--git-dir=.git", "--work-tree=.",
-                                 "-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"};
+  std::vector<std::string> words{find_git(top),
+                                 "--no-pager",
+                                 "-C",
+                                 top,
+                                 "--git-dir=.git",
+                                 "--work-tree=.",
+                                 "-c",
+                                 "core.fsmonitor=",
+                                 "-c",
+                                 "core.hooksPath=/dev/null"};
   words.insert(words.end(), arguments.begin(), arguments.end());
   std::vector<std::string> environment = environment_of_git();
   // Unlike a pipe, a socket can time out, and be written to without a signal once Git has ended.
@@ -109,7 +118,8 @@ bool GitProcess::receive() {
   if (size <= 0) return false;
   received_.append(chunk.data(), static_cast<std::size_t>(size));
   if (received_.size() > kMaxGitOutput)
-    throw Error(ErrorCode::limit, fmt::format("an answer of git is past the limit of {} MiB. Use --from", kMaxGitOutput >> 20U));
+    throw Error(ErrorCode::limit,
+                fmt::format("an answer of git is past the limit of {} MiB. Use --from", kMaxGitOutput >> 20U));
   return true;
 }
 

@@ -23,9 +23,9 @@ void ReadingBudget::check_files(std::size_t in_one_tree) const {
 }
 
 void refuse_trees(std::size_t limit, const char* of_what) {
-  throw Error(ErrorCode::limit,
-              fmt::format("the trees are past the limit of {} {} for one preview. Split the edit, or plan it", limit,
-                          of_what));
+  throw Error(
+      ErrorCode::limit,
+      fmt::format("the trees are past the limit of {} {} for one preview. Split the edit, or plan it", limit, of_what));
 }
 
 }  // namespace tfreach::preview

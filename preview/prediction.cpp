@@ -1,11 +1,14 @@
 #include "preview/prediction.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 #include <memory>
 
 #include "ingest/analysis/preview/workspace_plan.hpp"
 #include "preview/estate_links.hpp"
+#include "preview/workspace_gaps.hpp"
 #include "schema/parallel.hpp"
 #include "store/facts.hpp"
 
@@ -26,20 +29,22 @@ class EstatePrediction {
         trees_(session, request),
         links_(stored_links(session), trees_),
         facts_(store::provider_facts(session.database())),
-        reached_(links_.reached_in_order()) {
+        reached_(links_.reached_in_order()),
+        limits_(request.limits) {
+    limits_.evaluation_steps += limits_.steps_per_stored_workspace * trees_.stored_count();
     for (const std::string& name : reached_) workspaces_.try_emplace(name, *this, name).first->second.is_reached = true;
   }
 
   Prediction run() && {
     prediction_.gaps = trees_.gaps();
+    prediction_.notes = trees_.files().notes();
     read_edited();
-    for (const std::string& name : reached_) {
-      const auto has_changed = [&](const std::string& producer) {
-        const auto found = workspaces_.find(producer);
-        return found != workspaces_.end() && found->second.has_changes;
-      };
-      if (trees_.workspaces().at(name).is_edited || std::ranges::any_of(links_.producers_of(name), has_changed))
-        evaluated(name);
+    for (const std::string& name : reached_) evaluate_if_touched(name);
+    for (const auto& [revision, count] : same_as_base_) {
+      prediction_.notes.push_back(
+          fmt::format("The store is of revision {}, not of the base. That is no gap for {} workspace{}, whose source "
+                      "is the same in both.",
+                      revision.substr(0, kShortCommit), count, count == 1 ? "" : "s"));
     }
     return std::move(prediction_);
   }
@@ -55,7 +60,8 @@ class EstatePrediction {
     }
 
     std::string producer_of(const ingest::Dependency& dependency) override {
-      return !dependency.workspace.empty() ? dependency.workspace : estate.links_.with_root(dependency.root);
+      return !dependency.workspace.empty() ? estate.links_.with_name(dependency.workspace)
+                                           : estate.links_.with_root(dependency.root);
     }
 
     bool is_guessed(const Address& reader) override {
@@ -99,13 +105,30 @@ class EstatePrediction {
   void read_edited() {
     std::vector<Evaluation*> edited;
     for (auto& [name, workspace] : workspaces_) {
-      if (trees_.workspaces().at(name).is_edited) edited.push_back(&workspace);
+      const DefinedTwice& defined = trees_.workspaces().at(name);
+      if (defined.is_edited || defined.may_read_edit) edited.push_back(&workspace);
     }
     const auto read = [&](std::size_t at) {
       edited[at]->sources.emplace(trees_.read(edited[at]->name));
       return std::size_t{1};
     };
     run_in_order(edited.size(), available_processors(), edited.size(), read, [](std::size_t) { return true; });
+  }
+
+  bool reads_a_change(const Evaluation& workspace) const {
+    const auto has_changed = [&](const std::string& producer) {
+      const auto found = workspaces_.find(producer);
+      return found != workspaces_.end() && found->second.has_changes;
+    };
+    return std::ranges::any_of(links_.producers_of(workspace.name), has_changed) ||
+           std::ranges::any_of(workspace.producers, [&](const auto& producer) { return has_changed(producer.first); });
+  }
+
+  void evaluate_if_touched(const std::string& name) {
+    const auto workspace = workspaces_.find(name);
+    if (workspace == workspaces_.end() || !workspace->second.is_reached) return;
+    const DefinedTwice& defined = trees_.workspaces().at(name);
+    if (defined.is_edited || defined.may_read_edit || reads_a_change(workspace->second)) evaluated(name);
   }
 
   // Null for a workspace that is not in the trees, cannot be read, or is being evaluated further up.
@@ -124,24 +147,25 @@ class EstatePrediction {
 
   void evaluate(Evaluation& workspace) {
     const DefinedTwice& defined = trees_.workspaces().at(workspace.name);
+    workspace.root = defined.last().root;
+    if (steps_ > limits_.evaluation_steps || instances_ > limits_.instances) return pass_over(workspace, defined);
+    // They come earlier in the order, unless a reader that the store does not know has asked for this one.
+    for (const std::string& producer : links_.producers_of(workspace.name)) {
+      if (workspace.is_reached) evaluate_if_touched(producer);
+    }
     if (!workspace.sources) workspace.sources.emplace(trees_.read(workspace.name));
     const Sources& sources = *workspace.sources;
-    workspace.root = (defined.edited ? defined.edited : defined.base).value().root;
-    const std::optional<ingest::StoredWorkspace> stored = stored_workspace(session_, workspace.name);
-    workspace.stored = stored.value_or(ingest::StoredWorkspace());
-    PredictedPlan plan;
-    if (sources.edited && sources.base_problem.empty()) {
-      workspace.plan = std::make_unique<ingest::WorkspacePlan>(
-          ingest::PlanInputs{workspace.name, sources.base ? &sources.base->workspace : nullptr,
-                             sources.edited->workspace, workspace.stored, facts_, workspace, symbols_, influences_});
-      if (workspace.is_reached) plan = workspace.plan->predict();
-    }
-    if (!workspace.is_reached) return;
+    if (can_be_compared(defined, sources)) evaluate_base(workspace, sources);
+    // Only now is it known which data files it reads, unless the base was not evaluated to its end.
+    const bool is_edited = defined.is_edited || sources.data_differs();
+    const bool is_open = defined.may_read_edit && workspace.plan && !workspace.plan->outputs(Tree::base);
+    if (!workspace.is_reached || !(is_edited || is_open || reads_a_change(workspace))) return;
+    PredictedPlan plan = workspace.plan ? predict_edited(*workspace.plan) : PredictedPlan();
     plan.workspace = workspace.name;
     plan.root = workspace.root;
-    plan.is_edited = defined.is_edited;
+    plan.is_edited = is_edited;
     explain_missing_outputs(plan, workspace);
-    add_problems(plan, defined, sources);
+    add_gaps(plan, workspace, sources);
     workspace.has_changes = workspace.plan && (!plan.instances.empty() || !plan.outputs.empty());
     prediction_.plans.push_back(std::move(plan));
   }
@@ -160,17 +184,53 @@ class EstatePrediction {
     }
   }
 
-  static void add_problems(PredictedPlan& plan, const DefinedTwice& defined, const Sources& sources) {
-    if (!sources.base_problem.empty()) {
-      plan.gaps.push_back(
-          {"base-unread", "its base tree cannot be read, so nothing is compared: " + sources.base_problem});
-    } else if (!sources.edited_problem.empty()) {
-      plan.failures.push_back({.reason = FailureReason::invalid_source, .detail = sources.edited_problem});
-    } else if (!defined.edited) {
-      plan.gaps.push_back({"workspace-removed",
-                           "the edit takes its root module away. No plan will destroy its objects, and what reads its "
-                           "state goes on reading it. Destroy it first, if its objects are to go"});
+  void evaluate_base(Evaluation& workspace, const Sources& sources) {
+    workspace.stored = stored_workspace(session_, workspace.name).value_or(ingest::StoredWorkspace());
+    workspace.plan = std::make_unique<ingest::WorkspacePlan>(ingest::PlanInputs{
+        workspace.name, sources.base ? &sources.base->workspace : nullptr, sources.edited.value().workspace,
+        workspace.stored, facts_, workspace, symbols_, influences_});
+    limits_.evaluation_steps += limits_.steps_per_stored_instance * workspace.stored.instances.size();
+    limits_.instances += 2 * workspace.stored.instances.size();
+    count_work(*workspace.plan, Tree::base);
+  }
+
+  PredictedPlan predict_edited(ingest::WorkspacePlan& evaluation) {
+    PredictedPlan plan = evaluation.predict();
+    count_work(evaluation, Tree::edited);
+    return plan;
+  }
+
+  void count_work(const ingest::WorkspacePlan& evaluation, Tree tree) {
+    steps_ += evaluation.steps_taken(tree);
+    instances_ += evaluation.objects(tree).size();
+  }
+
+  void pass_over(const Evaluation& workspace, const DefinedTwice& defined) {
+    if (!workspace.is_reached) return;
+    prediction_.plans.push_back({.workspace = workspace.name,
+                                 .root = workspace.root,
+                                 .is_edited = defined.is_edited,
+                                 .gaps = {{"evaluation-limit",
+                                           "the workspaces before it used up the work that one preview may take, so it "
+                                           "is not predicted. Plan it"}}});
+  }
+
+  void add_gaps(PredictedPlan& plan, const Evaluation& workspace, const Sources& sources) {
+    const DefinedTwice& defined = trees_.workspaces().at(workspace.name);
+    add_gaps_of_trees(plan, defined, sources, workspace.stored);
+    add_gaps_of_store(plan, defined, sources, workspace.stored);
+    const std::string& base = trees_.files().base_revision();
+    const std::string stored = defined.stored != nullptr ? defined.stored->revision : "";
+    if (stored.empty() || base.empty() || stored == base || (plan.instances.empty() && plan.outputs.empty())) return;
+    if (trees_.was_as_in_base(defined, sources, stored)) {
+      ++same_as_base_[stored];
+      return;
     }
+    plan.gaps.push_back(
+        {"other-revision",
+         fmt::format("the store is of revision {} and the base is {}, so its plan may also show what lies between the "
+                     "two. Ingest the base, or bring the edit up to date with the branch that was ingested",
+                     stored.substr(0, kShortCommit), base.substr(0, kShortCommit))});
   }
 
   query::Session& session_;
@@ -178,6 +238,10 @@ class EstatePrediction {
   EstateLinks links_;
   ProviderFacts facts_;
   std::vector<std::string> reached_;
+  Limits limits_;  // with the allowances so far
+  std::size_t steps_ = 0;
+  std::size_t instances_ = 0;
+  std::map<std::string, int> same_as_base_;  // workspaces, by the other revision at which they were ingested
   ingest::Symbols symbols_;
   ingest::Influences influences_;
   std::map<std::string, Evaluation> workspaces_;

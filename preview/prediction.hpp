@@ -10,7 +10,8 @@ namespace tfreach::preview {
 struct Prediction {
   // Of each workspace that was evaluated, even if nothing changes in it. Each comes after those that it reads.
   std::vector<PredictedPlan> plans;
-  query::Gaps gaps;  // besides those of each plan
+  query::Gaps gaps;                // besides those of each plan
+  std::vector<std::string> notes;  // sentences on what was compared, which hide nothing
 };
 
 // Evaluates the workspaces that the edit touches, and then those that read what changes in them.

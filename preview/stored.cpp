@@ -2,6 +2,8 @@
 
 #include <unordered_map>
 
+#include "ingest/language/hcl/json_value.hpp"
+#include "preview/stored_definitions.sql.hpp"
 #include "preview/stored_instances.sql.hpp"
 #include "preview/stored_links.sql.hpp"
 
@@ -46,7 +48,25 @@ Instance instance_of(InstanceRow row, Address address) {
   return instance;
 }
 
+std::vector<std::string> texts_in(const query::Cell& array) {
+  if (array.is_null()) return {};
+  const hcl::Expr items = hcl::parse_json_value(array.text());
+  std::vector<std::string> texts;
+  for (const hcl::Expr& item : items.operands) texts.push_back(item.text);
+  return texts;
+}
+
 }  // namespace
+
+std::vector<StoredDefinition> stored_definitions(query::Session& session) {
+  const query::Table table = session.look_up(embedded::stored_definitions_sql);
+  std::vector<StoredDefinition> all = query::rows_as<StoredDefinition>(table);
+  for (std::size_t row = 0; row < all.size(); ++row) {
+    all[row].backend_config = texts_in(table[row]["backend_config"]);
+    all[row].var_files = texts_in(table[row]["var_files"]);
+  }
+  return all;
+}
 
 std::optional<ingest::StoredWorkspace> stored_workspace(query::Session& session, const std::string& name) {
   const query::Table found = session.look_up(

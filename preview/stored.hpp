@@ -11,6 +11,22 @@
 // What a preview reads from the store.
 namespace tfreach::preview {
 
+// How a stored workspace was run. Each text is empty if that is not known.
+struct StoredDefinition {
+  std::string name;
+  std::string backend;
+  std::string root;
+  std::string repository;
+  std::string cli_workspace;
+  std::string revision;
+  bool has_source = false;
+  bool has_settings = false;
+  TFREACH_COLUMNS(name, backend, root, repository, cli_workspace, revision, has_source, has_settings)
+  std::vector<std::string> backend_config;
+  std::vector<std::string> var_files;
+};
+std::vector<StoredDefinition> stored_definitions(query::Session& session);
+
 // Nothing if the store has no such workspace.
 std::optional<ingest::StoredWorkspace> stored_workspace(query::Session& session, const std::string& name);
 

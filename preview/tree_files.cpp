@@ -33,7 +33,7 @@ fs::path checkout_of(const Request& request) {
 }
 
 bool is_left_by_a_run(const std::string& path) {
-  const std::string name = ingest::text::base_name(path);
+  const std::string name = text::base_name(path);
   return name == ".terraform" || name == ".terragrunt-cache" || name == "terraform.tfstate" ||
          name == "terraform.tfstate.d" || ('/' + path).ends_with("/.terraform/modules");
 }
@@ -100,7 +100,8 @@ void TreeFiles::open_base_revision(const std::string& name) {
 void TreeFiles::open_base_directory(const std::string& given) {
   const fs::path from = real_directory(given);
   if (from == checkout_)
-    throw Error(ErrorCode::usage, "--from " + given + " is the checkout itself. Name the tree before the edit, or use --base");
+    throw Error(ErrorCode::usage,
+                "--from " + given + " is the checkout itself. Name the tree before the edit, or use --base");
   base_revision_ = ingest::read_repository(from).revision;
   const std::string place = checkout_ == top_ ? "" : checkout_.lexically_relative(top_).string();
   const fs::path whole = place.empty() ? from : top_of_copy(from, place, checked_out_);
@@ -112,7 +113,7 @@ void TreeFiles::open_base_directory(const std::string& given) {
     from_.emplace(from, place);
     from_tree_.emplace(top_, checked_out_, budget_, [this, borrow, place](const std::string& directory, auto& listing) {
       borrow(directory, listing);
-      const std::string name = ingest::text::base_name(place);
+      const std::string name = text::base_name(place);
       if (path_below(directory, name) == place) listing[name].storage = &*from_;
     });
   }

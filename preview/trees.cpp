@@ -48,7 +48,7 @@ void add_one_sided(const ingest::Workspace& with, const ingest::Workspace& witho
   }
 }
 
-// The same workspace, as far as a plan can tell, though the edit gives it another name.
+// A new owner changes no plan.
 ingest::DefinedWorkspace without_owner(ingest::DefinedWorkspace defined) {
   defined.owner.clear();
   return defined;
@@ -100,25 +100,27 @@ query::Gaps Trees::compare(const std::string& name, DefinedTwice& defined) const
     defined.is_edited = !before.digest.has_parts_of(after.digest) || (is_blind && !is_abandoned);
     defined.may_read_edit = !is_blind && !defined.is_edited && may_read_edit(defined, *before.modules);
     if (!files_.is_in_git() && calls_module_outside(*defined.edited, after)) {
-      add_gap("module-outside", "it calls a module outside the checkout, which was neither read nor compared. Name "
-                                "the directories that hold both, for CHECKOUT and --from");
+      add_gap("module-outside",
+              "it calls a module outside the checkout, which was neither read nor compared. Name "
+              "the directories that hold both, for CHECKOUT and --from");
     }
   } catch (const WorkspaceError&) {
     return gaps;  // `read` reports it
   }
   if (has_edited_stack(*defined.edited)) {
-    add_gap("stack-edited", "the terragrunt.stack.hcl that generates it is edited. Unless both trees have their own "
-                            "generated units, run `terragrunt stack generate` in each and use --from");
+    add_gap("stack-edited",
+            "the terragrunt.stack.hcl that generates it is edited. Unless both trees have their own "
+            "generated units, run `terragrunt stack generate` in each and use --from");
   }
   return gaps;
 }
 
 bool Trees::calls_module_outside(const ingest::DefinedWorkspace& defined, const ingest::DefinedSource& source) const {
   if (!source.modules) return false;
-  const std::string root = ingest::text::join_paths(edited_->directory, defined.root);
+  const std::string root = text::join_paths(edited_->directory, defined.root);
   const auto is_outside = [&](const std::string& directory, std::string_view path) {
     return ingest::is_local_source(path) &&
-           files_.edited().kind_of(ingest::text::join_paths(directory, path)) == ingest::FileSystem::Kind::unknown;
+           files_.edited().kind_of(text::join_paths(directory, path)) == ingest::FileSystem::Kind::unknown;
   };
   if (defined.is_unit) {
     if (!source.modules->modules.empty()) return false;
@@ -129,7 +131,7 @@ bool Trees::calls_module_outside(const ingest::DefinedWorkspace& defined, const 
          std::ranges::any_of(source.modules->modules, [&](const ingest::CalledModule& module) {
            return std::ranges::any_of(module.source->definitions, [&](const ingest::Definition& block) {
              return block.address.kind == NodeKind::module &&
-                    is_outside(ingest::text::join_paths(root, module.location.directory), block.body.literal("source"));
+                    is_outside(text::join_paths(root, module.location.directory), block.body.literal("source"));
            });
          });
 }
@@ -166,10 +168,6 @@ Sources Trees::read(const std::string& workspace) const {
     add_one_sided(sources.base->workspace, sources.edited->workspace, true, sources.left_out);
     add_one_sided(sources.edited->workspace, sources.base->workspace, false, sources.left_out);
     if (!sources.left_out.empty()) read_into(sources, defined);
-  }
-  // A root that has lost its backend, and that nothing takes for a root any more, has become a module.
-  if (defined.is_guessed_root && sources.base && sources.edited && defined.base.value().backend &&
-      !defined.base.value().is_unit && !sources.edited->workspace.configuration.modules.empty()) {
   }
   if (sources.base && sources.base->workspace.data_files) {
     sources.base_data = std::make_shared<AskedFiles>(sources.base->workspace.data_files);

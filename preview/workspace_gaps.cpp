@@ -21,7 +21,8 @@ constexpr std::size_t kMaxComparedVersions = 100;
 bool is_about_reading(const std::string& problem) {
   const std::array<std::string_view, 5> phrases{kOutsideTree, "cannot read the file", "the limit", "past a limit",
                                                 "inside the checkout"};
-  return std::ranges::any_of(phrases, [&](std::string_view phrase) { return problem.find(phrase) != std::string::npos; });
+  return std::ranges::any_of(phrases,
+                             [&](std::string_view phrase) { return problem.find(phrase) != std::string::npos; });
 }
 
 bool has_no_module(const std::optional<ingest::Inputs>& inputs) {
@@ -112,8 +113,9 @@ void add_module_gaps(PredictedPlan& plan, const Sources& sources) {
     const ingest::Declaration* declared = call ? edited.declaration(*call) : nullptr;
     if (declared == nullptr) continue;
     const std::string place = fmt::format("{}:{}: ", declared->place.file, declared->place.line);
-    std::erase_if(plan.gaps,
-                  [&](const Warning& gap) { return gap.code == "module-not-installed" && gap.message.starts_with(place); });
+    std::erase_if(plan.gaps, [&](const Warning& gap) {
+      return gap.code == "module-not-installed" && gap.message.starts_with(place);
+    });
     plan.gaps.push_back({"module-not-installed",
                          fmt::format("{}{} is installed for only one of the two trees, so what changes in it is not "
                                      "known. Check the base out into a directory, run `tfreach-export --modules` in "
@@ -136,7 +138,8 @@ void add_warnings_of_readers(PredictedPlan& plan, const Sources& sources) {
       const bool is_new = former.insert(without_lines(warning.message)).second;
       const bool is_brought =
           tree == &sources.edited && (warning.code == "terragrunt-unknown" || warning.code == "lock-file-error");
-      if (is_new && (is_brought || warning.code == "var-file-error")) plan.gaps.push_back({warning.code, warning.message});
+      if (is_new && (is_brought || warning.code == "var-file-error"))
+        plan.gaps.push_back({warning.code, warning.message});
     }
   }
 }
@@ -146,7 +149,8 @@ bool has_no_stored_block(const Workspace& base, const ingest::StoredWorkspace& s
   for (const Instance& instance : stored.instances) {
     if (instance.address.kind != NodeKind::resource) continue;
     const ModulePath& module = instance.address.module;
-    const auto node = base.find_node(module.empty() ? without_keys(instance.address) : call_of_module({{module.front().name}}));
+    const auto node =
+        base.find_node(module.empty() ? without_keys(instance.address) : call_of_module({{module.front().name}}));
     if (node && base.declaration(*node) != nullptr) return false;
     has_any = true;
   }
@@ -156,16 +160,19 @@ bool has_no_stored_block(const Workspace& base, const ingest::StoredWorkspace& s
 }  // namespace
 
 bool can_be_compared(const DefinedTwice& defined, const Sources& sources) {
-  const bool lacks_unit_module = defined.last().is_unit && (has_no_module(sources.base) || has_no_module(sources.edited));
+  const bool lacks_unit_module =
+      defined.last().is_unit && (has_no_module(sources.base) || has_no_module(sources.edited));
   return sources.edited && sources.base_problem.empty() && !lacks_unit_module;
 }
 
 void add_gaps_of_trees(PredictedPlan& plan, const DefinedTwice& defined, const Sources& sources,
                        const ingest::StoredWorkspace& stored) {
   if (!sources.base_problem.empty()) {
-    plan.gaps.push_back({"base-unread", "its base tree cannot be read, so nothing is compared: " + sources.base_problem + ". Plan it"});
+    plan.gaps.push_back(
+        {"base-unread", "its base tree cannot be read, so nothing is compared: " + sources.base_problem + ". Plan it"});
   } else if (is_about_reading(sources.edited_problem)) {
-    plan.gaps.push_back({"edit-unread", "its edited tree cannot be read, so nothing is compared: " + sources.edited_problem + ". Review that before you plan it"});
+    plan.gaps.push_back({"edit-unread", "its edited tree cannot be read, so nothing is compared: " +
+                                            sources.edited_problem + ". Review that before you plan it"});
   } else if (!sources.edited_problem.empty()) {
     plan.failures.push_back({.reason = FailureReason::invalid_source, .detail = sources.edited_problem});
   } else if (!defined.edited) {
@@ -200,14 +207,16 @@ void add_gaps_of_store(PredictedPlan& plan, const DefinedTwice& defined, const S
   if (defined.stored == nullptr) {
     plan.gaps.push_back({"not-in-store", std::string("the store does not have it") + kWithoutState});
   } else if (!stored.has_state) {
-    plan.gaps.push_back({"no-state", std::string("the store has no plan or state of it") + kWithoutState});
+    plan.gaps.push_back({"no-plan-or-state", std::string("the store has no plan or state of it") + kWithoutState});
   } else if (has_no_stored_block(sources.base->workspace, stored)) {
-    plan.gaps.push_back({"other-source", fmt::format("{} declares none of the objects that the store has for it, so the "
-                                                     "two may not be one workspace. Name its root in tfreach.hcl",
-                                                     defined.first().root)});
+    plan.gaps.push_back(
+        {"other-source", fmt::format("{} declares none of the objects that the store has for it, so the "
+                                     "two may not be one workspace. Name its root in tfreach.hcl",
+                                     defined.first().root)});
   } else if (!defined.stored->has_settings && std::ranges::any_of(plan.instances, is_doubted)) {
-    plan.gaps.push_back({"no-settings", "the store has none of its settings, so more is in doubt than need be. Ingest "
-                                        "it again without --no-settings"});
+    plan.gaps.push_back({"settings-not-kept",
+                         "the store has none of its settings, so more is in doubt than need be. Ingest "
+                         "it again without --no-settings"});
   }
 }
 

@@ -7,6 +7,7 @@
 
 #include "ingest/language/evaluation/naming.hpp"
 #include "ingest/language/hcl/lookup.hpp"
+#include "ingest/language/text/paths.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -97,6 +98,10 @@ void CheckedEvaluation::note_unread_files(const hcl::Expr& expr, const Site& sit
   }
 }
 
+std::size_t CheckedEvaluation::steps_taken() const {
+  return kTreeSteps + kTreeStepsPerInstance * inputs_.stored.instances.size() - context_.steps_left;
+}
+
 void CheckedEvaluation::check_conditions(Evaluator& evaluator, const Site& site) {
   for (const ConditionBlock& condition : site.declaration.source->conditions) {
     if (!condition.condition || condition.kind == ConditionKind::assertion) continue;
@@ -144,8 +149,8 @@ ChangeSource CheckedEvaluation::source_of(Trace trace, const Place& otherwise) {
 
 WatchedFile CheckedEvaluation::watch_file(const Value& path) {
   if (context_.files == nullptr) return {};
-  // With a path that is not known, it may be any file of the module.
-  const std::string text = path.is(Value::Kind::string) ? path.text() : ".";
+  // With a path that is not known, it may be any file under the directory that it starts with.
+  const std::string text = path.is(Value::Kind::string) ? path.text() : text::directory_name(path.known().prefix + '_');
   const auto [known, is_new] = watched_.try_emplace(text);
   auto& [content, edit] = known->second;
   if (is_new) {

@@ -28,6 +28,7 @@ class CheckedEvaluation {
   CheckedEvaluation(const PlanInputs& inputs, const Workspace& workspace, const CheckedEvaluation* base);
 
   EvaluationContext& context() { return context_; }
+  std::size_t steps_taken() const;
   InfluenceReader& influences() { return reader_; }
   PredictedPlan& plan() { return plan_; }
 

@@ -122,6 +122,11 @@ std::optional<Value> WorkspacePlan::new_attribute(const Address& address, const 
   return difference(inputs_.symbols, before, after, true) != Difference::none ? std::optional(after) : std::nullopt;
 }
 
+std::size_t WorkspacePlan::steps_taken(Tree tree) const {
+  const std::unique_ptr<TreeEvaluation>& evaluation = tree == Tree::base ? base_ : edited_;
+  return evaluation ? evaluation->checked().steps_taken() : 0;
+}
+
 const std::deque<PlannedObject>& WorkspacePlan::objects(Tree tree) const {
   static const std::deque<PlannedObject> kNone;
   const std::unique_ptr<TreeEvaluation>& evaluation = tree == Tree::base ? base_ : edited_;

@@ -31,6 +31,8 @@ class WorkspacePlan {
   // The instances of a tree, for what else needs their values. Those of the edited tree come with `predict`.
   const std::deque<PlannedObject>& objects(Tree tree) const;
 
+  std::size_t steps_taken(Tree tree) const;
+
  private:
   void add_output_changes(PredictedPlan& plan);
 
