@@ -20,6 +20,7 @@ class TreeEvaluation {
   bool run();
 
   const std::map<std::string, Value, std::less<>>& outputs() const { return root_.outputs; }
+  const DeclaredGraph& graph() const { return graph_; }
   CheckedEvaluation& checked() { return checked_; }
   InstancePlanning& instances() { return instances_; }
 

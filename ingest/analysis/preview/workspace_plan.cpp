@@ -4,6 +4,7 @@
 #include <set>
 
 #include "ingest/analysis/preview/predicted_moves.hpp"
+#include "ingest/analysis/preview/static_failures.hpp"
 #include "ingest/analysis/preview/tree_evaluation.hpp"
 
 namespace tfreach::ingest {
@@ -79,9 +80,10 @@ PredictedPlan WorkspacePlan::predict() {
   if (is_whole) edited_->instances().settle_left_over();
   PredictedPlan& plan = edited_->checked().plan();
   if (is_whole) add_output_changes(plan);
+  if (is_whole) audit_predicted_moves(inputs_, existing_, objects(Tree::edited), plan);
+  add_static_failures(inputs_, *base_, *edited_, is_whole, plan);
   applies_ =
       is_whole && std::ranges::all_of(plan.failures, [](const auto& failure) { return failure.doubt.has_value(); });
-  if (is_whole) audit_predicted_moves(inputs_, existing_, objects(Tree::edited), plan);
   // What was pending anyway is told only where the edit needs a plan, which will then show it too.
   if (std::ranges::all_of(plan.instances, &PredictedInstance::is_pending)) plan.instances.clear();
   for (const PlannedObject& object : edited_->instances().objects()) {

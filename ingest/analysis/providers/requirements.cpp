@@ -17,12 +17,6 @@ namespace {
 
 using Samples = std::map<std::string_view, const Json*>;  // the attributes of one object of each type
 
-// A lock that the constraints have left behind is replaced by the next `terraform init -upgrade`.
-std::string stated_constraints(const UsedProvider& provider) {
-  const bool is_locked = !provider.version.empty() && Requirement{"", provider.constraint}.admits(provider.version);
-  return is_locked ? provider.version : provider.constraint;
-}
-
 // A provider records every attribute of its schema, set or not. So objects with attributes that only the newest of
 // several major versions has, such as the `region` that AWS 6 gave all its types, were written by that version. An
 // older one could not read them. It proves nothing the other way round: the next plan may well upgrade an old state.
@@ -56,6 +50,11 @@ std::string requirement_of(UsedProvider provider, const Samples& samples, const 
 }
 
 }  // namespace
+
+std::string stated_constraints(const UsedProvider& provider) {
+  const bool is_locked = !provider.version.empty() && Requirement{"", provider.constraint}.admits(provider.version);
+  return is_locked ? provider.version : provider.constraint;
+}
 
 Requirements find_requirements(const Workspace& workspace, const ProviderFacts& facts) {
   std::map<std::string_view, Samples> samples;  // by the provider's source as it is recorded

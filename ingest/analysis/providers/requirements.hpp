@@ -16,4 +16,8 @@ struct Requirements {
 // attributes give away.
 Requirements find_requirements(const Workspace& workspace, const ProviderFacts& facts);
 
+// The locked version, or else the constraints. A lock that the constraints have left behind is replaced by the next
+// `terraform init -upgrade`.
+std::string stated_constraints(const UsedProvider& provider);
+
 }  // namespace tfreach::ingest
