@@ -13,6 +13,12 @@
 
   scripts/oracle record-cycles 1-100 --out pairs
   scripts/oracle score-cycles pairs --try-way-out terraform
+
+`tfreach preview` is tested on edits. `sure` is the share of Terraform's changes that it gives rightly as certain.
+
+  scripts/oracle record-edits 1-20 --out edits
+  scripts/oracle record-commits terraform-aws-vpc examples/simple v6.0.0 v6.1.0 v6.2.0 --out edits/vpc
+  scripts/oracle score-edits edits --at-least 0.99 0.97 0.97
 """
 import argparse
 import re
@@ -20,6 +26,7 @@ import sys
 from pathlib import Path
 
 from .apply_cycles import CYCLE_INPUTS, CYCLES, record_cycle_seed, score_pairs
+from .edit_commands import add_edit_commands
 from .mock_cloud import record_module
 from .recording import ANSWERS, OracleError, Terraform, record_seed
 from .scoring import INPUTS, find_recordings, score_recordings
@@ -125,6 +132,7 @@ def make_parser() -> argparse.ArgumentParser:
     score.add_argument("-q", "--quiet", action="store_true", help="do not print each disagreement")
     score.set_defaults(run=run_score)
     add_cycle_commands(commands)
+    add_edit_commands(commands, seed_range, DEFAULT_BINARY)
     return parser
 
 

@@ -98,6 +98,15 @@ def record(terraform: Terraform, sample: int | None = None) -> int:
     return len(lines)
 
 
+def apply_in_stages(terraform: Terraform, stages: list[str]) -> None:
+    terraform.run("init")
+    # Most configurations plan whole from nothing, and stages cost an apply each.
+    if terraform.attempt("apply", "-auto-approve").returncode:
+        for source in [*stages, (terraform.directory / "main.tf").read_text()]:
+            (terraform.directory / "main.tf").write_text(source)
+            terraform.attempt("apply", "-auto-approve")
+
+
 def record_seed(seed: int, terraform: Terraform) -> int:
     configuration = generate(seed)
     for name, text in configuration.files.items():
@@ -105,10 +114,5 @@ def record_seed(seed: int, terraform: Terraform) -> int:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)
     (terraform.directory / "terraform.tfstate").unlink(missing_ok=True)
-    terraform.run("init")
-    # Most configurations plan whole from nothing, and stages cost an apply each.
-    if terraform.attempt("apply", "-auto-approve").returncode:
-        for source in [*configuration.stages, configuration.files["main.tf"]]:
-            (terraform.directory / "main.tf").write_text(source)
-            terraform.attempt("apply", "-auto-approve")
+    apply_in_stages(terraform, configuration.stages)
     return record(terraform)
