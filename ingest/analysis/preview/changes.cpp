@@ -5,11 +5,15 @@
 #include <set>
 
 #include "ingest/analysis/flow/rewording.hpp"
+#include "ingest/analysis/preview/marks.hpp"
+#include "ingest/analysis/preview/stored_blocks.hpp"
 #include "schema/attribute_path.hpp"
 #include "schema/conventions.hpp"
 
 namespace tfreach::ingest {
 namespace {
+
+constexpr std::size_t kMaxObjectsAsked = 100;  // for a default
 
 bool is_null(const Value& value) { return value.is(Value::Kind::null); }
 
@@ -32,8 +36,13 @@ const Verdict kSurelyChanged{std::in_place};
 // It recurses as deep as the values are, which is limited.
 class BodyComparison {
  public:
-  BodyComparison(const PlannedObject& object, Symbols& symbols, InfluenceReader& influences)
-      : object_(object), base_(*object.before), symbols_(symbols), influences_(influences) {}
+  BodyComparison(const PlannedObject& object, const KnownOfType& known, Symbols& symbols, InfluenceReader& influences)
+      : object_(object),
+        base_(*object.before),
+        known_(known),
+        stored_(base_.kept),
+        symbols_(symbols),
+        influences_(influences) {}
 
   std::vector<PredictedChange> run() && {
     compare("", base_.body.arguments, object_.body.arguments);
@@ -55,8 +64,7 @@ class BodyComparison {
     if (covers(object_.ignored, path)) return;
     const Influenced deep = influences_.of(after.deep());
     const bool stops_ignoring = base_.ignored != object_.ignored && lies_within(base_.ignored, path);
-    if (!deep.unknown && !deep.in_sensitivity && !stops_ignoring && !is_base_silent(path) && are_alike(before, after))
-      return;
+    if (!deep.unknown && !stops_ignoring && !is_base_silent(path) && are_alike(before, after)) return;
     const bool has_shape = !influences_.unknown(after.shape());
     const auto both_are = [&](Value::Kind kind) {
       return (before.is(kind) || is_null(before)) && (after.is(kind) || is_null(after)) &&
@@ -72,6 +80,7 @@ class BodyComparison {
 
   bool are_alike(const Value& before, const Value& after) const {
     if (symbols_.fingerprint(before) != symbols_.fingerprint(after)) return false;
+    if (difference_in_marks(before, after, influences_) != Difference::none) return false;
     return !object_.is_untyped() || !have_other_types(before, after);
   }
 
@@ -119,15 +128,16 @@ class BodyComparison {
         continue;
       }
       is_reordered = is_reordered || alike->second != index;
-      compare(element(path, index), before.at(alike->second), after.at(index));
+      compare_block(path, before, alike->second, after, index);
       unpaired.erase(alike);
     }
     std::set<std::size_t> left;
     for (const auto& [fingerprint, index] : unpaired) left.insert(index);
-    if (is_reordered && others.empty() && left.empty()) add(path, after, Doubt::rewording);
+    if (is_reordered && others.empty() && left.empty() && !stored_.has_other_order(path, before))
+      add(path, after, Doubt::rewording);
     for (const std::size_t index : others) {
       if (!left.empty()) {
-        compare(element(path, index), before.at(left.extract(left.begin()).value()), after.at(index));
+        compare_block(path, before, left.extract(left.begin()).value(), after, index);
       } else {
         add_block(path, index, before.length(), after.at(index));
       }
@@ -137,10 +147,17 @@ class BodyComparison {
           may_have_default(path) && after.length() == 0 ? std::optional(Doubt::default_value) : std::nullopt);
   }
 
+  void compare_block(const std::string& path, const Value& before, std::size_t old_index, const Value& after,
+                     std::size_t index) {
+    stored_.enter(path, index, before, old_index);
+    compare(element(path, index), before.at(old_index), after.at(index));
+    stored_.leave();
+  }
+
   // The provider may have made the first block by itself, and the edit only writes it out.
   void add_block(const std::string& path, std::size_t index, std::size_t old_count, const Value& block) {
-    const auto stored = base_.kept != nullptr ? base_.kept->length(path) : std::nullopt;
-    const bool may_exist = stored ? index<*stored&& * stored> old_count : old_count == 0 && may_have_default(path);
+    const std::optional<std::size_t> stored = stored_.length(path);
+    const bool may_exist = stored ? std::max(index, old_count) < *stored : old_count == 0 && may_have_default(path);
     if (may_exist || (is_base_silent(path) && !stored)) return compare(element(path, index), Value::object({}), block);
     if (!covers(object_.ignored, element(path, index))) add(element(path, index), block, std::nullopt);
   }
@@ -166,10 +183,19 @@ class BodyComparison {
       add(path, after, *verdict);
     } else if (influenced.unknown) {
       add(path, after, Doubt::possible_cause);
-    } else if (influenced.in_sensitivity && !is_null(after)) {
-      changes_.push_back(
-          {{.path = path, .sensitivity_only = true}, Doubt::same_value, influences_.source_of(after.deep())});
+    } else if (!is_null(after) && !is_base_silent(path)) {
+      judge_marks(path, before, after);
     }
+  }
+
+  // A provider's schema may mark the argument anyway.
+  void judge_marks(const std::string& path, const Value& before, const Value& after) {
+    const Difference found = difference_in_marks(before, after, influences_);
+    if (found == Difference::none) return;
+    const bool is_sure = found == Difference::certain && (object_.is_untyped() || follows(Convention::tags, root_of(path)));
+    changes_.push_back({{.path = path, .sensitivity_only = true},
+                        is_sure ? std::nullopt : std::optional(Doubt::same_value),
+                        influences_.source_of(after.deep())});
   }
 
   static Verdict verdict_of(Difference difference) {
@@ -185,7 +211,7 @@ class BodyComparison {
   }
 
   Verdict of_typed(const std::string& path, const Value& before, const Value& after) const {
-    const std::optional<Value> stored = base_.kept != nullptr ? base_.kept->whole(path) : std::nullopt;
+    const std::optional<Value> stored = stored_.whole(path);
     const bool is_silent = is_base_silent(path);
     const Difference from_base = is_silent ? Difference::possible : difference(symbols_, before, after, true);
     if (from_base == Difference::none || (is_empty(before) && is_empty(after) && !is_silent)) return kUnchanged;
@@ -215,25 +241,42 @@ class BodyComparison {
   Verdict of_removal(const std::string& path, const Value& before) const {
     if (is_null(before) || is_left_to_provider(path, Value())) return kUnchanged;
     if (before.may_be_null()) return Doubt::unkept_value;
+    if (const std::optional<Value> fallback = default_of(path)) return verdict_of(difference(symbols_, before, *fallback, true));
     return may_have_default(path) || is_blank(before) ? Verdict(Doubt::default_value) : kSurelyChanged;
   }
 
-  // Of a new argument, where the store has no value at its path. With settings it would have any boolean or number.
+  // The catalogue says which arguments have a default, and an object that leaves one out shows what it is.
+  std::optional<Value> default_of(const std::string& path) const {
+    const Fact* fact = path == root_of(path) ? find_fact(object_.facts, path) : nullptr;
+    if (fact == nullptr || fact->when_unset != WhenUnset::default_value || fact->role != SchemaRole::optional)
+      return std::nullopt;
+    for (const PlannedObject* other : known_.objects.first(std::min(known_.objects.size(), kMaxObjectsAsked))) {
+      if (other->kept == nullptr || !other->ignored.empty() || other->body.arguments.find(path)) continue;
+      if (auto value = other->kept->scalar(path)) return value;
+    }
+    return std::nullopt;
+  }
+
+  // Of a new argument, where the store has no value at its path.
   bool may_be_default(const std::string& path, const Value& after) const {
     if (after.may_be_null() || (is_blank(after) && !follows(Convention::tags, root_of(path)))) return true;
-    const bool has_settings = base_.stored != nullptr && !base_.stored->settings.empty();
-    const bool would_be_kept = has_settings && (after.is(Value::Kind::boolean) || after.is(Value::Kind::number));
-    return may_have_default(path) && !would_be_kept;
+    return may_have_default(path) && !stored_.is_null(path);
   }
 
   // As query/blast/spread.sql decides it. With no answer, guess an update where the top-level block updates or the
   // argument is a tag, and else a replacement.
   Response response_to(const std::string& path, bool unknown) const {
-    const auto answer = [&](const Fact* fact) {
-      return fact == nullptr ? std::nullopt : unknown ? fact->on_unknown : fact->on_change;
+    const auto answer = [&](const Fact* of) {
+      return of == nullptr ? std::nullopt : unknown ? of->on_unknown : of->on_change;
     };
     if (is_merged_tag(path)) return Response::update;
-    if (const auto response = answer(nearest_fact(object_.facts, path))) return *response;
+    const Fact* fact = nearest_fact(object_.facts, path);
+    const std::optional<Response> response = answer(fact);
+    for (const Amendment& seen : known_.amendments) {
+      const bool is_of_path = seen.path == (fact != nullptr ? fact->path : root_of(path));
+      if (seen.type == object_.address.type && is_of_path && seen.response == response) return seen.amended;
+    }
+    if (response) return *response;
     const auto of_block = answer(find_fact(object_.facts, root_of(path)));
     const bool updates =
         of_block == Response::update || of_block == Response::may_update || follows(Convention::tags, root_of(path));
@@ -253,6 +296,8 @@ class BodyComparison {
 
   const PlannedObject& object_;
   const PlannedObject& base_;
+  const KnownOfType& known_;
+  StoredBlocks stored_;
   Symbols& symbols_;
   InfluenceReader& influences_;
   std::vector<PredictedChange> changes_;
@@ -260,8 +305,8 @@ class BodyComparison {
 
 }  // namespace
 
-std::vector<PredictedChange> changes_of(const PlannedObject& object, Symbols& symbols, InfluenceReader& influences) {
-  return BodyComparison(object, symbols, influences).run();
+std::vector<PredictedChange> changes_of(const PlannedObject& object, const KnownOfType& known, Symbols& symbols, InfluenceReader& influences) {
+  return BodyComparison(object, known, symbols, influences).run();
 }
 
 std::vector<RenewedAttribute> side_effects_of(const PlannedObject& object, Trace unknown, Symbols& symbols) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "ingest/analysis/preview/marks.hpp"
 #include "ingest/language/evaluation/naming.hpp"
 #include "ingest/language/hcl/lookup.hpp"
 #include "ingest/language/text/paths.hpp"
@@ -60,7 +61,9 @@ Value CheckedEvaluation::value_of(const hcl::Expr& expr, Evaluator& evaluator, c
   const Value value = evaluator.evaluate(expr);
   const hcl::Expr* fault = evaluator.fault();
   if (context_.unread_files.size() > unread) note_unread_files(expr, site);
-  if (!value.is(Value::Kind::error)) return value;
+  const auto [marks, is_new] = marks_.try_emplace(&expr);
+  if (is_new) marks->second = marks_of_calls(expr, inputs_.name, inputs_.influences);
+  if (!value.is(Value::Kind::error)) return value.with(marks->second);
   // With an unknown value in its way, a plan does not get as far as the error.
   const std::optional<Certainty> unknown = reader_.unknown(value.deep());
   const Value opaque = evaluator.value_of(expr).with(value.deep());
@@ -118,6 +121,21 @@ void CheckedEvaluation::check_conditions(Evaluator& evaluator, const Site& site)
       plan_.conditions.push_back({to_string(without_keys(site.address)), condition.kind, condition.place});
     }
   }
+}
+
+Value CheckedEvaluation::with_mark(const Value& value, const Site& site) {
+  const Workspace* base = base_ != nullptr ? inputs_.base : nullptr;
+  const std::optional<NodeId> node = base != nullptr ? base->find_node(without_keys(site.address)) : std::nullopt;
+  const Declaration* former = node ? base->declaration(*node) : nullptr;
+  const bool is_marked = site.declaration.sensitive;
+  const Trace edit = former != nullptr && former->sensitive != is_marked ? edit_at(site.declaration.place) : Trace();
+  return value.with(is_marked ? edit | inputs_.influences.add({Influence::Kind::mark, inputs_.name}) : edit);
+}
+
+void CheckedEvaluation::check_is_unmarked(Trace trace, const Site& site, const std::string& what) {
+  if (!reader_.of(trace).is_marked()) return;
+  fail({to_string(site.address), FailureReason::invalid_value, std::nullopt, site.declaration.place,
+        "sensitive " + what, source_of(trace, {})});
 }
 
 Trace CheckedEvaluation::edit_at(const Place& place) {

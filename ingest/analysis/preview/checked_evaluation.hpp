@@ -36,6 +36,10 @@ class CheckedEvaluation {
   Value value_of(const hcl::Expr& expr, Evaluator& evaluator, const Site& site);
   void check_conditions(Evaluator& evaluator, const Site& site);
 
+  // The value of a variable or an output, with the mark that its declaration gives it.
+  Value with_mark(const Value& value, const Site& site);
+  void check_is_unmarked(Trace trace, const Site& site, const std::string& what);
+
   Trace edit_at(const Place& place);
   Trace edit_within(const hcl::Expr& expr, const Site& site);  // empty if no line of it is new
   // The value of a variable, a local or an output, with the edit that gives it another value than `before`.
@@ -58,6 +62,7 @@ class CheckedEvaluation {
   InfluenceReader reader_;
   std::optional<EditedLines> lines_;
   std::map<const hcl::Expr*, std::optional<Place>> edits_;
+  std::map<const hcl::Expr*, Trace> marks_;
   std::map<std::string, std::pair<Fingerprint, std::optional<Place>>> watched_;  // by path
   PredictedPlan plan_;
   std::set<std::pair<FailureReason, std::string>> failed_addresses_;

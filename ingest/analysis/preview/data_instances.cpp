@@ -61,12 +61,10 @@ void InstancePlanning::plan_data(const Planned& planned) {
   if (object.before != nullptr) object.given = tree_.inputs.neighbours.found_anew(object.before->address);
   read_other_state(object);
   if (!waits || object.address.kind != NodeKind::data) return;
-  record(planned.node,
-         {.address = object.address,
+  record({.address = object.address,
           .action = Action::read,
           .doubt = waits == Certainty::certain ? std::nullopt : std::optional(Doubt::possible_cause),
-          .source = source},
-         nullptr);
+          .source = source});
 }
 
 void InstancePlanning::read_other_state(PlannedObject& object) {
@@ -108,23 +106,20 @@ void InstancePlanning::add_read_files(PlannedObject& object) {
 
 // The surest of the changes that put its read off until the apply.
 std::optional<std::pair<Certainty, ChangeSource>> InstancePlanning::awaited_change(const Planned& planned) {
-  if (recorded_.empty() || planned.object.address.kind != NodeKind::data) return std::nullopt;
+  if (changes_.empty() || planned.object.address.kind != NodeKind::data) return std::nullopt;
   const auto [blocks, is_new] = awaited_.try_emplace(planned.node);
   if (is_new) blocks->second = awaited_blocks(tree_.workspace, tree_.graph, planned.node);
   std::optional<std::pair<Certainty, ChangeSource>> surest;
   for (const NodeId block : blocks->second) {
-    const auto recorded = recorded_.find(block);
-    if (recorded == recorded_.end()) continue;
+    const auto recorded = changes_.find(block);
+    if (recorded == changes_.end()) continue;
     const bool is_same_module = tree_.workspace.address(block).module == tree_.workspace.address(planned.node).module;
-    for (const std::size_t position : recorded->second) {
+    for (const AwaitedChange& changed : recorded->second) {
       tree_.checked.context().spend(1);
-      const PredictedInstance& changed = tree_.checked.plan().instances[position];
       if (is_same_module && changed.address.module != planned.object.address.module) continue;
-      const bool is_sure =
-          !changed.doubt || std::ranges::any_of(changed.changes, [](const auto& one) { return !one.doubt; });
-      surest = {is_sure ? Certainty::certain : Certainty::possible,
+      surest = {changed.is_sure ? Certainty::certain : Certainty::possible,
                 {changed.source.edit, changed.source.edit_workspace, tree_.inputs.name, to_string(changed.address)}};
-      if (is_sure) return surest;
+      if (changed.is_sure) return surest;
     }
   }
   return surest;

@@ -10,7 +10,8 @@ PlacedObjects::PlacedObjects(std::deque<ExistingObject>& objects, const Configur
   const moves::AppliedMoves moves(configuration, in_state);
   for (InstanceId id{}; id < in_state.size(); ++id) {
     const Address address = moves.chain(id).destination.value_or(in_state[id].address);
-    by_address_.try_emplace(address, Placed{&objects[id]});
+    const auto [placed, is_new] = by_address_.try_emplace(address, Placed{&objects[id]});
+    if (is_new && address.kind == NodeKind::resource) managed_by_block_[without_keys(address)].emplace_back(placed);
 
     keys_[address_in(address.module, address)].insert(address.key);
     for (ModulePath path = address.module; !path.empty();) {
@@ -37,6 +38,16 @@ std::vector<std::pair<Address, ExistingObject*>> PlacedObjects::left_over() cons
   std::vector<std::pair<Address, ExistingObject*>> all;
   for (const auto& [address, placed] : by_address_) {
     if (!placed.is_claimed && address.kind == NodeKind::resource) all.emplace_back(address, placed.object);
+  }
+  return all;
+}
+
+std::vector<std::pair<Address, ExistingObject*>> PlacedObjects::left_over_in(const Address& block) const {
+  std::vector<std::pair<Address, ExistingObject*>> all;
+  const auto found = managed_by_block_.find(block);
+  if (found == managed_by_block_.end()) return all;
+  for (const auto& placed : found->second) {
+    if (!placed->second.is_claimed) all.emplace_back(placed->first, placed->second.object);
   }
   return all;
 }

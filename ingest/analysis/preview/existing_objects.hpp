@@ -28,6 +28,7 @@ class PlacedObjects {
   std::vector<InstanceKey> keys_of(const Address& block) const;
   // The managed objects that no instance has claimed.
   std::vector<std::pair<Address, ExistingObject*>> left_over() const;
+  std::vector<std::pair<Address, ExistingObject*>> left_over_in(const Address& block) const;  // which has no keys
 
  private:
   struct Placed {
@@ -35,6 +36,7 @@ class PlacedObjects {
     bool is_claimed = false;
   };
   std::map<Address, Placed> by_address_;
+  std::map<Address, std::vector<std::map<Address, Placed>::const_iterator>> managed_by_block_;
   std::map<Address, std::set<InstanceKey>> keys_;
 };
 

@@ -18,7 +18,8 @@ Influenced InfluenceReader::of_leaf(const TraceNode& leaf) const {
   switch (influence.kind) {
     case Influence::Kind::change: return {.nearest = position};
     case Influence::Kind::guessed_link: return {.by_guessed_link = true};
-    case Influence::Kind::sensitivity: return {.in_sensitivity = is_own, .nearest = position};
+    case Influence::Kind::mark: return is_own ? Influenced{.mark = Certainty::certain} : Influenced();
+    case Influence::Kind::unmarking: return {.is_unmarked = is_own};
     case Influence::Kind::unknown: break;
   }
   return is_own ? Influenced{.unknown = Certainty::certain} : Influenced();
@@ -41,9 +42,10 @@ Influenced InfluenceReader::of(Trace trace) {
     for (const TraceNode* part : node->parts) {
       const Influenced& one = known_.at(part);
       all = {std::max(all.unknown, one.unknown), all.by_guessed_link || one.by_guessed_link,
-             all.in_sensitivity || one.in_sensitivity, std::max(all.nearest, one.nearest)};
+             std::max(all.mark, one.mark), all.is_unmarked || one.is_unmarked, std::max(all.nearest, one.nearest)};
     }
     if (all.unknown && (node->looseness & kMentioned) != 0) all.unknown = Certainty::possible;
+    if (all.mark && (node->looseness & (kMentioned | kUnknownOnly)) != 0) all.mark = Certainty::possible;
     known_.emplace(node, all);
   }
   return known_.at(trace.node());

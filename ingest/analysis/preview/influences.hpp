@@ -23,7 +23,8 @@ struct Influence {
     change,        // of a line, or of an object
     unknown,       // in the plan of `workspace`
     guessed_link,  // the value came by one
-    sensitivity,   // it gains or loses its mark
+    mark,          // it is sensitive in `workspace`
+    unmarking,     // it may have lost that mark on the way
   };
   Kind kind = Kind::change;
   std::string workspace;
@@ -34,8 +35,11 @@ struct Influence {
 struct Influenced {
   std::optional<Certainty> unknown;  // nothing if the plan knows the value
   bool by_guessed_link = false;
-  bool in_sensitivity = false;
+  std::optional<Certainty> mark;
+  bool is_unmarked = false;
   std::optional<std::size_t> nearest;  // the latest change, since each is made after those that lead to it
+
+  bool is_marked() const { return mark == Certainty::certain && !is_unmarked; }
 };
 
 // One for all the workspaces of a preview.

@@ -55,6 +55,8 @@ PlannedObject& InstancePlanning::evaluate_instance(const Site& site, Evaluator& 
   by_address_[site.address] = &object;
   object.facts = facts_of(site.address);
   object.body = evaluate_body(site, object.facts, evaluator, tree_.checked);
+  if (object.is_untyped() && tree_.checked.influences().of(object.body.arguments.deep()).mark)
+    object.unmarking = tree_.inputs.influences.add({Influence::Kind::unmarking, tree_.inputs.name});
   for (const AttributePath& path : site.declaration.source->ignore_changes) object.ignored.push_back(to_string(path));
   const auto& provider = site.declaration.provider;
   if (const auto found = provider ? providers_.find(without_keys(*provider)) : providers_.end();
@@ -112,14 +114,27 @@ Trace InstancePlanning::unknown_in_plan(Certainty certainty) {
   return certainty == Certainty::certain ? unknown : unknown.loosened(kMentioned);
 }
 
-void InstancePlanning::record(NodeId node, PredictedInstance instance, const PlannedObject* object) {
-  std::vector<PredictedInstance>& all = tree_.checked.plan().instances;
+void InstancePlanning::record(PredictedInstance instance) {
   const bool assumes_state = !tree_.inputs.stored.has_state && tree_.inputs.base != nullptr;
   if (instance.is_pending) instance.doubt = Doubt::pending_before;
   if (!instance.doubt && assumes_state) instance.doubt = Doubt::no_state;
-  if (object != nullptr && !instance.is_pending && instance.action != Action::no_op)
-    recorded_[node].push_back(all.size());
-  all.push_back(std::move(instance));
+  tree_.checked.plan().instances.push_back(std::move(instance));
+}
+
+void InstancePlanning::record_change(NodeId node, PredictedInstance instance) {
+  const bool is_sure =
+      !instance.doubt || std::ranges::any_of(instance.changes, [](const auto& change) { return !change.doubt; });
+  if (!instance.is_pending && instance.action != Action::no_op)
+    changes_[node].push_back({instance.address, is_sure, instance.source});
+  record(std::move(instance));
+}
+
+void InstancePlanning::note_lost_instances(NodeId node) {
+  if (base_ == nullptr) return;
+  for (const auto& [address, existing] : tree_.existing.left_over_in(tree_.workspace.address(node))) {
+    const std::optional<ChangeSource> source = source_of_removal(address);
+    if (source && existing->in_base->is_declared) changes_[node].push_back({address, true, *source});
+  }
 }
 
 const PlannedObject* InstancePlanning::find(const Address& address) const {

@@ -17,6 +17,7 @@ struct TreeParts {
   CheckedEvaluation& checked;
   PlacedObjects& existing;
   InstanceKeys& keys;
+  bool spreads_pending;  // whether a replacement that is due without the edit reaches what reads the object
 };
 
 // Evaluates the instances of resources and data sources. In the edited tree it also decides what the plan does to each.
@@ -27,6 +28,8 @@ class InstancePlanning {
 
   void configure_provider(NodeId node, const Site& site, Scope& scope);
   void plan_block(NodeId node, const Site& site, Scope& scope);
+  // After a block has been planned in all the instances of its module.
+  void note_lost_instances(NodeId node);
 
   // After all the blocks, for the objects that no instance has claimed. In the base tree they become undeclared
   // objects, and in the edited one they are destroyed or forgotten.
@@ -40,6 +43,12 @@ class InstancePlanning {
     Value arguments;
     Fingerprint fingerprint = 0;  // without its default tags
     Certainty is_known = Certainty::certain;
+  };
+  // A change that puts off the read of a data source.
+  struct AwaitedChange {
+    Address address;
+    bool is_sure = true;
+    ChangeSource source;
   };
   // One instance on its way through planning.
   struct Planned {
@@ -57,10 +66,13 @@ class InstancePlanning {
   void attach(PlannedObject& object, const ExistingObject& existing) const;
   void mark_changed(PlannedObject& object, const ChangeSource& source);
   Trace unknown_in_plan(Certainty certainty);
-  void record(NodeId node, PredictedInstance instance, const PlannedObject* object);
+  void record(PredictedInstance instance);
+  void record_change(NodeId node, PredictedInstance instance);
 
   void plan_managed(const Planned& planned);
   void plan_existing(const Planned& planned, const ExistingObject& existing);
+  void renew_as_pending(PlannedObject& object);
+  bool creates_first(NodeId node);
   void plan_new(const Planned& planned);
   std::optional<Value> import_id(const Planned& planned);
   void add_triggers(const Planned& planned);
@@ -79,9 +91,10 @@ class InstancePlanning {
   std::deque<PlannedObject> objects_;
   std::map<Address, const PlannedObject*> by_address_;
   std::map<Fingerprint, const PlannedObject*> data_by_identity_;
-  std::map<std::string, const PlannedObject*> samples_;  // a stored object of each type
+  std::map<std::string, std::vector<const PlannedObject*>> by_type_;  // in the base tree, those that exist
   std::map<Address, ProviderConfiguration> providers_;
-  std::map<NodeId, std::vector<std::size_t>> recorded_;  // by block, the positions of its changes in the plan
+  std::map<NodeId, std::vector<AwaitedChange>> changes_;  // by block
+  std::optional<std::set<NodeId>> creating_first_;
   std::map<NodeId, std::vector<NodeId>> awaited_;        // by data source
 };
 

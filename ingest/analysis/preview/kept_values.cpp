@@ -30,7 +30,10 @@ void KeptValues::read() const {
   if (unread_ == nullptr) return;
   const Instance& stored = *std::exchange(unread_, nullptr);
   try {
-    if (!stored.settings.empty()) add_settings("", decode_json(stored.settings));
+    for (const std::string* settings : {&stored.naming_settings, &stored.settings}) {
+      if (!settings->empty()) add_settings("", decode_json(*settings));
+    }
+    if (!stored.tags.empty()) tags_ = decode_json(stored.tags);
   } catch (const InvalidCall&) {
     // Settings that are no JSON tell nothing, and what they would have told stays a symbol.
   }
@@ -47,6 +50,18 @@ void KeptValues::add_settings(const std::string& path, const Value& value) const
         value.at(index));
   }
   if (text_of(value)) scalars_.emplace(path, value);
+  // In a list, a null stands for an item that is not kept.
+  if (value.is(Value::Kind::null) && !path.ends_with(']')) nulls_.insert(path);
+}
+
+bool KeptValues::is_null(const std::string& path) const {
+  read();
+  return nulls_.contains(path);
+}
+
+bool KeptValues::lacks_tag(std::string_view key) const {
+  read();
+  return tags_.is(Value::Kind::map) && !tags_.find(key);
 }
 
 std::optional<Value> KeptValues::scalar(const std::string& path) const {

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "ingest/language/value.hpp"
@@ -17,6 +18,9 @@ class KeptValues {
   std::optional<Value> scalar(const std::string& path) const;
   std::optional<std::size_t> length(const std::string& path) const;  // of a list
   std::optional<Value> whole(const std::string& path) const;         // a scalar, or a list of which all are kept
+  bool is_null(const std::string& path) const;
+  // Whether it surely has no such tag, of its own or by default.
+  bool lacks_tag(std::string_view key) const;
 
  private:
   void read() const;  // on first use, as most objects are never asked about
@@ -25,6 +29,8 @@ class KeptValues {
   mutable const Instance* unread_;
   mutable std::map<std::string, Value> scalars_;
   mutable std::map<std::string, std::size_t> lengths_;
+  mutable std::set<std::string> nulls_;
+  mutable Value tags_;  // null where they are not known
 };
 
 }  // namespace tfreach::ingest

@@ -29,11 +29,22 @@ Action pending_action(const PlannedObject& object) {
   const Value defaults = names ? object.body.arguments.find(names->merged).value_or(Value()) : Value();
   const auto is_missing = [&](const auto& tag) {
     const auto kept = object.kept->scalar(with_name(names->merged, tag.first));
-    return text_of(tag.second) && text_of(kept.value_or(Value::string(""))) != text_of(tag.second);
+    const std::string wanted = text_of(tag.second).value_or("");
+    return !wanted.empty() && (kept ? text_of(*kept) != wanted : object.kept->lacks_tag(tag.first));
   };
   const bool lacks_tag =
       defaults.is(Value::Kind::map) && object.ignored.empty() && std::ranges::any_of(defaults.members(), is_missing);
   return lacks_tag ? Action::update : Action::no_op;
+}
+
+// A `terraform_data` is imported with nothing but its id. Of any other object, nothing is known.
+Action action_after_import(const PlannedObject& object) {
+  const auto sets = [&](const std::string& name) {
+    const auto ignores = [&](const std::string& path) { return is_within(name, path); };
+    return object.is_untyped() && !object.body.arguments.find(name).value_or(Value()).is(Value::Kind::null) &&
+           std::ranges::none_of(object.ignored, ignores);
+  };
+  return sets("triggers_replace") ? Action::replace : sets("input") ? Action::update : Action::no_op;
 }
 
 // The `removed` block that covers the object, if any.
@@ -76,7 +87,7 @@ void InstancePlanning::plan_managed(const Planned& planned) {
   if (base_ != nullptr) return existing != nullptr ? plan_existing(planned, *existing) : plan_new(planned);
   if (existing == nullptr) return;
   existing->in_base = &object;
-  samples_.try_emplace(object.address.type, &object);
+  by_type_[object.address.type].push_back(&object);
 }
 
 void InstancePlanning::plan_existing(const Planned& planned, const ExistingObject& existing) {
@@ -85,7 +96,10 @@ void InstancePlanning::plan_existing(const Planned& planned, const ExistingObjec
   const PlannedObject& before = *existing.in_base;
   object.before = object.sample = &before;
   object.identity = before.identity;
-  object.changes = changes_of(object, tree_.inputs.symbols, tree_.checked.influences());
+  KnownOfType known{.amendments = tree_.inputs.stored.amendments};
+  if (const auto others = base_->by_type_.find(object.address.type); others != base_->by_type_.end())
+    known.objects = others->second;
+  object.changes = changes_of(object, known, tree_.inputs.symbols, tree_.checked.influences());
   add_triggers(planned);
   if (before.is_declared && before.provider != object.provider) {
     tree_.checked.add_gap("changed-provider",
@@ -95,11 +109,13 @@ void InstancePlanning::plan_existing(const Planned& planned, const ExistingObjec
   }
   PredictedInstance instance{.address = object.address, .action = pending_action(object), .source = planned.of_keys};
   if (existing.state_address != object.address) instance.previous_address = existing.state_address;
+  const bool renews_anyway = instance.action == Action::replace && tree_.spreads_pending;
   if (object.changes.empty()) {
+    if (renews_anyway) renew_as_pending(object);
     instance.is_pending = before.address == object.address;
     if (instance.action != Action::no_op) instance.doubt = Doubt::pending_before;
     if (instance.action != Action::no_op || instance.previous_address)
-      record(planned.node, std::move(instance), nullptr);
+      record(std::move(instance));
     return;
   }
   for (PredictedChange& change : object.changes) {
@@ -111,8 +127,7 @@ void InstancePlanning::plan_existing(const Planned& planned, const ExistingObjec
   instance.doubt = is_replaced_anyway ? Doubt::pending_before : cause.doubt;
   instance.source = cause.source;
   instance.changes = object.changes;
-  instance.creates_first =
-      declaration.source->create_before_destroy || (object.stored != nullptr && object.stored->create_before_destroy);
+  instance.creates_first = creates_first(planned.node);
   object.fate = cause.forces_replacement ? PlannedObject::Fate::renewed : PlannedObject::Fate::updated;
   object.certainty = certainty_given(cause.doubt);
   mark_changed(object, cause.source);
@@ -121,8 +136,32 @@ void InstancePlanning::plan_existing(const Planned& planned, const ExistingObjec
   if (cause.forces_replacement) {
     object.unknown = unknown_in_plan(object.certainty);
     check_may_destroy(declaration, instance, &planned.evaluator);
+  } else if (renews_anyway) {
+    renew_as_pending(object);
   }
-  record(planned.node, std::move(instance), &object);
+  record_change(planned.node, std::move(instance));
+}
+
+void InstancePlanning::renew_as_pending(PlannedObject& object) {
+  object.fate = PlannedObject::Fate::renewed;
+  object.certainty = Certainty::possible;
+  object.unknown = unknown_in_plan(Certainty::possible);
+  mark_changed(object, {});
+}
+
+// Terraform passes `create_before_destroy` on to all that the resource depends on.
+bool InstancePlanning::creates_first(NodeId node) {
+  if (!creating_first_) {
+    std::vector<NodeId> asking;
+    for (NodeId block{}; block < tree_.workspace.blocks.size(); ++block) {
+      const Declaration* declaration = tree_.workspace.declaration(block);
+      if (declaration != nullptr && declaration->source && declaration->source->create_before_destroy)
+        asking.push_back(block);
+    }
+    const std::vector<NodeId> all = tree_.graph.with_dependencies(std::move(asking));
+    creating_first_.emplace(all.begin(), all.end());
+  }
+  return creating_first_->contains(node);
 }
 
 void InstancePlanning::plan_new(const Planned& planned) {
@@ -134,9 +173,9 @@ void InstancePlanning::plan_new(const Planned& planned) {
                         symbols.fingerprint(awaited->body.arguments) == symbols.fingerprint(object.body.arguments) &&
                         !tree_.checked.influences().unknown(object.body.arguments.deep());
   if (const std::optional<Value> id = import_id(planned)) {
-    instance.action = Action::no_op;
+    instance.action = action_after_import(object);
     instance.importing = true;
-    instance.doubt = Doubt::imported_object;
+    if (!object.is_untyped()) instance.doubt = Doubt::imported_object;
     instance.is_pending =
         instance.is_pending &&
         !base_->tree_.workspace.declaration(base_->tree_.workspace.find_node(without_keys(object.address)).value())
@@ -145,8 +184,8 @@ void InstancePlanning::plan_new(const Planned& planned) {
   } else if (instance.is_pending) {
     object.before = awaited;
   } else {
-    const auto sample = base_->samples_.find(object.address.type);
-    object.sample = sample != base_->samples_.end() ? sample->second : nullptr;
+    const auto others = base_->by_type_.find(object.address.type);
+    object.sample = others != base_->by_type_.end() ? others->second.front() : nullptr;
     object.identity = combined(object.identity, fingerprint_of("created"));
     object.fate = PlannedObject::Fate::renewed;
     object.unknown = unknown_in_plan(Certainty::certain);
@@ -154,7 +193,7 @@ void InstancePlanning::plan_new(const Planned& planned) {
     // The source and the state disagree on it already, perhaps only for a variable that is given another value.
     if (awaited != nullptr && awaited->stored == nullptr) instance.doubt = Doubt::pending_before;
   }
-  record(planned.node, std::move(instance), &object);
+  record_change(planned.node, std::move(instance));
 }
 
 // The id under which an `import` block brings the instance in. Nothing if none does.
@@ -271,7 +310,7 @@ void InstancePlanning::plan_removal(const Address& address, const ExistingObject
   const std::optional<NodeId> node = tree_.workspace.find_node(without_keys(address));
   const Declaration* declaration = node ? tree_.workspace.declaration(*node) : nullptr;
   if (declaration != nullptr && declaration->source) check_may_destroy(*declaration, instance, nullptr);
-  record(NodeId(), std::move(instance), nullptr);
+  record(std::move(instance));
 }
 
 // The outermost block around the object that is gone, or has lost its key. Nothing if the object lies in a module that

@@ -15,12 +15,21 @@ namespace tfreach::ingest {
 
 enum class Tree { base, edited };
 
+// The workspace's plans have shown that the catalogue's `response` to a change at this path does not always hold.
+struct Amendment {
+  std::string type;
+  std::string path;
+  std::optional<Response> response;
+  Response amended = Response::may_replace;
+};
+
 // What the store has of a workspace.
 struct StoredWorkspace {
   bool has_state = false;  // without one, the base tree is taken to have been applied
   std::string terraform_version;
   std::vector<Instance> instances;                  // the current objects that are in the state, and data sources
   std::map<std::string, std::string> requirements;  // by resource type, as Node::requirement
+  std::vector<Amendment> amendments;                // the graver first
 };
 
 // The other workspaces, as this one reads them.

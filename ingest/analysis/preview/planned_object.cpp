@@ -127,6 +127,7 @@ class AttributeValue {
     if (object_.is_untyped() && root_of(path_) != "id" && object_.is_declared && !is_ignored()) return value;
     if (auto stored = object_.kept != nullptr ? object_.kept->scalar(path_) : std::nullopt) return *stored;
     if (is_set && !is_block() && !is_ignored()) return as_provider_keeps(value);
+    if (!is_set && object_.kept != nullptr && object_.kept->is_null(path_)) return Value::null(Type::unsure());
     return is_rendered() ? rendered() : container();
   }
 
@@ -143,7 +144,8 @@ class AttributeValue {
     if (object_.fate == Fate::same && object_.before != nullptr) return former();
     AttributePath input = steps_;
     input.front() = "input";
-    const Value value = attribute_of(object_, input, symbols_);
+    const Value copied = attribute_of(object_, input, symbols_);
+    const Value value = copied.with(copied.deep() ? object_.unmarking : Trace());
     const RenewedAttribute* side = side_effect();
     const Trace unknown = object_.fate == Fate::renewed ? object_.unknown : side != nullptr ? side->unknown : Trace();
     if (!unknown || (value.is(Value::Kind::null) && object_.fate == Fate::renewed && !value.deep())) return value;

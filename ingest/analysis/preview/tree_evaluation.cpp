@@ -14,7 +14,7 @@
 namespace tfreach::ingest {
 
 TreeEvaluation::TreeEvaluation(const PlanInputs& inputs, const Workspace& workspace,
-                               std::deque<ExistingObject>& existing, const TreeEvaluation* base)
+                               std::deque<ExistingObject>& existing, const TreeEvaluation* base, bool spreads_pending)
     : inputs_(inputs),
       workspace_(workspace),
       base_(base),
@@ -22,7 +22,7 @@ TreeEvaluation::TreeEvaluation(const PlanInputs& inputs, const Workspace& worksp
       checked_(inputs, workspace, base != nullptr ? &base->checked_ : nullptr),
       existing_(existing, workspace.configuration),
       keys_(checked_, existing_, base != nullptr ? &base->keys_ : nullptr),
-      instances_({inputs, workspace, graph_, checked_, existing_, keys_},
+      instances_({inputs, workspace, graph_, checked_, existing_, keys_, spreads_pending},
                  base != nullptr ? &base->instances_ : nullptr),
       scopes_(workspace.configuration.modules.size()) {}
 
@@ -36,6 +36,7 @@ bool TreeEvaluation::run() {
     if (declaration == nullptr || declaration->source == nullptr) continue;
     try {
       for (Scope* scope : scopes_[workspace_.blocks[node].module]) evaluate_block(node, *scope);
+      instances_.note_lost_instances(node);
     } catch (const TooMuchWork&) {
       checked_.add_gap("evaluation-limit", fmt::format("{}:{}: {} is past the evaluation limit, so the rest of this "
                                                        "workspace is not predicted. Plan it",
@@ -82,6 +83,9 @@ void TreeEvaluation::evaluate_block(NodeId node, Scope& scope) {
   Value value = checked_.value_of(*source.value, evaluator, site);
   if (source.type) value = constrained(value, *source.type, site, evaluator);
   value = checked_.with_edit(value, in_base(scope, site), source.value.get(), site);
+  if (kind == NodeKind::output && scope.caller != nullptr) value = checked_.with_mark(value, site);
+  if (kind == NodeKind::output && scope.caller == nullptr && !declaration.sensitive)
+    checked_.check_is_unmarked(value.deep(), site, "value");
   (kind == NodeKind::local ? scope.values[to_string(declaration.address)] : scope.outputs[declaration.address.name]) =
       std::move(value);
 }
@@ -121,13 +125,7 @@ void TreeEvaluation::define_variable(const Site& site, Scope& scope) {
   }
   if (source.type)
     value = checked_.with_edit(constrained(*value, *source.type, site, evaluator), before, nullptr, site);
-  const auto former = base_ != nullptr ? base_->workspace_.find_node(without_keys(site.address)) : std::nullopt;
-  const Declaration* declared = former ? base_->workspace_.declaration(*former) : nullptr;
-  if (declared != nullptr && declared->sensitive != site.declaration.sensitive) {
-    value = value->with(
-        inputs_.influences.add({Influence::Kind::sensitivity, inputs_.name, {site.declaration.place, inputs_.name}}));
-  }
-  scope.values[to_string(site.declaration.address)] = std::move(*value);
+  scope.values[to_string(site.declaration.address)] = checked_.with_mark(*value, site);
   checked_.check_conditions(evaluator, site);
 }
 

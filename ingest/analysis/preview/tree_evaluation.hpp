@@ -14,7 +14,7 @@ class TreeEvaluation {
  public:
   // `base` has been run, and is null for the base tree itself.
   TreeEvaluation(const PlanInputs& inputs, const Workspace& workspace, std::deque<ExistingObject>& existing,
-                 const TreeEvaluation* base);
+                 const TreeEvaluation* base, bool spreads_pending = false);
 
   // Returns false if it went past the evaluation limit, which is then a gap.
   bool run();

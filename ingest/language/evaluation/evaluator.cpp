@@ -492,7 +492,8 @@ Value Evaluator::attempt(const Expr& expr) {
     }
     const Trace inside = value.deep().loosened(kUnknownOnly);
     if (is_can) return Value::boolean(true).with(passed | inside, left);
-    return value.bare().with(value.is_collection() ? passed | value.added() | inside : passed | value.added(), left);
+    const bool has_parts = value.is_collection() || value.symbol() != nullptr;
+    return value.bare().with(has_parts ? passed | value.added() | inside : passed | value.added(), left);
   }
   return (is_can ? Value::boolean(false) : Value::error()).with(passed, left);
 }

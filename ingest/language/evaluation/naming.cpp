@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "ingest/language/evaluation/templates.hpp"
+#include "ingest/language/operators.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -15,11 +16,51 @@ Fingerprint operation_of(const hcl::Expr& expr) {
   return binds ? kind : combined(kind, fingerprint_of(without_namespace(expr.text)));
 }
 
+bool is_call_to(const hcl::Expr& expr, std::string_view name) {
+  return expr.kind == hcl::ExprKind::call && !expr.ellipsis && without_namespace(expr.text) == name;
+}
+
+// A format may cut or round its arguments.
 bool is_injective(const hcl::Expr& expr) {
+  if (without_namespace(expr.text).starts_with("format")) return false;
   const Function* function = expr.kind == hcl::ExprKind::call ? find_any_function(expr.text) : nullptr;
   const auto embeds = [](const Parameter& parameter) { return parameter.on_unknown == OnUnknown::embeds; };
   return function != nullptr && !function->parameters.empty() && std::ranges::all_of(function->parameters, embeds) &&
          (!function->variadic || embeds(*function->variadic));
+}
+
+// `lookup(aws_vpc.main, "id", null)` is `aws_vpc.main.id`, which is surely there.
+std::optional<Value> looked_up_part(const hcl::Expr& expr, std::span<const Value> operands) {
+  const Symbol* whole = is_call_to(expr, "lookup") && operands.size() > 1 ? operands[0].symbol() : nullptr;
+  if (whole == nullptr || !whole->part || !operands[1].is(Value::Kind::string) || operands[0].may_be_null())
+    return std::nullopt;
+  return index_into(operands[0], operands[1]);
+}
+
+// Nothing if the format has any verb but `%s`, or too few or too many of them.
+std::optional<std::vector<Value>> pieces_of_format(std::string_view format, std::span<const Value> arguments) {
+  std::vector<Value> pieces;
+  for (const Value& argument : arguments) {
+    const std::size_t verb = format.find('%');
+    if (verb == std::string_view::npos || format.substr(verb, 2) != "%s") return std::nullopt;
+    pieces.insert(pieces.end(), {Value::string(std::string(format.substr(0, verb))), argument});
+    format.remove_prefix(verb + 2);
+  }
+  pieces.push_back(Value::string(std::string(format)));
+  return format.find('%') == std::string_view::npos ? std::optional(pieces) : std::nullopt;
+}
+
+// Of a call that does what a template could: `join("-", [a, b])` and `format("%s-%s", a, b)` are `"${a}-${b}"`.
+std::optional<std::vector<Value>> pieces_of_text(const hcl::Expr& expr, std::span<const Value> operands) {
+  if (operands.size() < 2 || !operands[0].is(Value::Kind::string)) return std::nullopt;
+  if (is_call_to(expr, "format")) return pieces_of_format(operands[0].text(), operands.subspan(1));
+  if (!is_call_to(expr, "join") || operands.size() > 2 || !operands[1].is(Value::Kind::list)) return std::nullopt;
+  std::vector<Value> pieces;
+  for (Value& item : operands[1].bare().items()) {
+    if (!pieces.empty()) pieces.push_back(operands[0]);
+    pieces.push_back(std::move(item));
+  }
+  return pieces;
 }
 
 bool reads_a_file(const hcl::Expr& expr) {
@@ -46,8 +87,14 @@ Value with_symbols(const hcl::Expr& expr, const Value& result, std::span<const V
     return symbols.named(result, combined(operation_of(expr), file.content), operands).with(file.edit);
   }
   if (result.is_concrete() || symbols.fingerprint(result) != 0) return result;
+  if (auto part = looked_up_part(expr, operands)) return std::move(*part);
+  if (const auto pieces = pieces_of_text(expr, operands)) return symbols.named_text(result, *pieces);
   if (expr.kind == hcl::ExprKind::template_) return symbols.named_text(result, operands);
-  if (is_injective(expr)) return symbols.named_injective(result, operation_of(expr), operands);
+  if (is_injective(expr)) {
+    // Another separator may join a list to the same text, so it is part of the operation.
+    const Fingerprint how = is_call_to(expr, "join") && !operands.empty() ? symbols.fingerprint(operands.front()) : 0;
+    return symbols.named_injective(result, combined(operation_of(expr), how), operands);
+  }
   const Value named = symbols.named(result, operation_of(expr), operands);
   return result.is(Value::Kind::opaque) ? named.with(inside_opaque(operands)) : named;
 }
