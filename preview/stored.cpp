@@ -20,8 +20,18 @@ struct InstanceRow {
   bool create_before_destroy = false;
   std::string requirement;
   std::string settings;
+  std::string naming_settings;
+  std::string tags;
   TFREACH_COLUMNS(id, address, previous_address, cloud_id, action, tainted, create_before_destroy, requirement,
-                  settings)
+                  settings, naming_settings, tags)
+};
+
+struct AmendmentRow {
+  std::string type;
+  std::string path;
+  std::optional<Response> response;
+  Response amended{};
+  TFREACH_COLUMNS(type, path, response, amended)
 };
 
 struct AttributeRow {
@@ -45,6 +55,8 @@ Instance instance_of(InstanceRow row, Address address) {
   }
   instance.cloud_id = std::move(row.cloud_id);
   instance.settings = std::move(row.settings);
+  instance.naming_settings = std::move(row.naming_settings);
+  instance.tags = std::move(row.tags);
   return instance;
 }
 
@@ -93,6 +105,10 @@ std::optional<ingest::StoredWorkspace> stored_workspace(query::Session& session,
     if (const auto position = positions.find(row.instance); position != positions.end())
       stored.instances[position->second].attributes.push_back({std::move(row.path), std::move(row.value), row.role});
   }
+  const query::Table amendments = session.look_up(
+      "SELECT DISTINCT type, path, response, amended FROM _amendment WHERE id = :id ORDER BY amended", workspace);
+  for (AmendmentRow& row : query::rows_as<AmendmentRow>(amendments))
+    stored.amendments.push_back({std::move(row.type), std::move(row.path), row.response, row.amended});
   return stored;
 }
 

@@ -192,7 +192,8 @@ class BodyComparison {
   void judge_marks(const std::string& path, const Value& before, const Value& after) {
     const Difference found = difference_in_marks(before, after, influences_);
     if (found == Difference::none) return;
-    const bool is_sure = found == Difference::certain && (object_.is_untyped() || follows(Convention::tags, root_of(path)));
+    const bool is_sure =
+        found == Difference::certain && (object_.is_untyped() || follows(Convention::tags, root_of(path)));
     changes_.push_back({{.path = path, .sensitivity_only = true},
                         is_sure ? std::nullopt : std::optional(Doubt::same_value),
                         influences_.source_of(after.deep())});
@@ -241,7 +242,8 @@ class BodyComparison {
   Verdict of_removal(const std::string& path, const Value& before) const {
     if (is_null(before) || is_left_to_provider(path, Value())) return kUnchanged;
     if (before.may_be_null()) return Doubt::unkept_value;
-    if (const std::optional<Value> fallback = default_of(path)) return verdict_of(difference(symbols_, before, *fallback, true));
+    if (const std::optional<Value> fallback = default_of(path))
+      return verdict_of(difference(symbols_, before, *fallback, true));
     return may_have_default(path) || is_blank(before) ? Verdict(Doubt::default_value) : kSurelyChanged;
   }
 
@@ -305,7 +307,8 @@ class BodyComparison {
 
 }  // namespace
 
-std::vector<PredictedChange> changes_of(const PlannedObject& object, const KnownOfType& known, Symbols& symbols, InfluenceReader& influences) {
+std::vector<PredictedChange> changes_of(const PlannedObject& object, const KnownOfType& known, Symbols& symbols,
+                                        InfluenceReader& influences) {
   return BodyComparison(object, known, symbols, influences).run();
 }
 

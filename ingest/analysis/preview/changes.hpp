@@ -23,7 +23,8 @@ struct KnownOfType {
 };
 
 // The changes of an object that has a `before`, each with whether the provider replaces the object for it.
-std::vector<PredictedChange> changes_of(const PlannedObject& object, const KnownOfType& known, Symbols& symbols, InfluenceReader& influences);
+std::vector<PredictedChange> changes_of(const PlannedObject& object, const KnownOfType& known, Symbols& symbols,
+                                        InfluenceReader& influences);
 
 // The attributes that those changes renew besides, by the catalogue.
 std::vector<RenewedAttribute> side_effects_of(const PlannedObject& object, Trace unknown, Symbols& symbols);

@@ -95,7 +95,7 @@ class InstancePlanning {
   std::map<Address, ProviderConfiguration> providers_;
   std::map<NodeId, std::vector<AwaitedChange>> changes_;  // by block
   std::optional<std::set<NodeId>> creating_first_;
-  std::map<NodeId, std::vector<NodeId>> awaited_;        // by data source
+  std::map<NodeId, std::vector<NodeId>> awaited_;  // by data source
 };
 
 }  // namespace tfreach::ingest

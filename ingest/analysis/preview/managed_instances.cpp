@@ -114,8 +114,7 @@ void InstancePlanning::plan_existing(const Planned& planned, const ExistingObjec
     if (renews_anyway) renew_as_pending(object);
     instance.is_pending = before.address == object.address;
     if (instance.action != Action::no_op) instance.doubt = Doubt::pending_before;
-    if (instance.action != Action::no_op || instance.previous_address)
-      record(std::move(instance));
+    if (instance.action != Action::no_op || instance.previous_address) record(std::move(instance));
     return;
   }
   for (PredictedChange& change : object.changes) {

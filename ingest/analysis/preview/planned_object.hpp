@@ -54,7 +54,7 @@ struct PlannedObject {
   std::vector<std::pair<std::string, Value>> given;  // by path, what a data source gets from another workspace
   std::function<Trace(const std::string& attribute)> changed;  // for each value that its fate changes
   Trace unknown;                                               // for each that the plan then leaves unknown
-  Trace unmarking;  // for what the provider copies from an argument, which loses its sensitive mark
+  Trace unmarking;       // for what the provider copies from an argument, which loses its sensitive mark
   std::string producer;  // of a reader of remote state, the workspace that it reads
 
   bool is_untyped() const { return address.type == "terraform_data"; }  // it holds any value as it is given

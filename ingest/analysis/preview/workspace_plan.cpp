@@ -75,9 +75,14 @@ WorkspacePlan::~WorkspacePlan() = default;
 
 PredictedPlan WorkspacePlan::predict() {
   if (!has_base_) return {.gaps = base_->checked().plan().gaps};
-  edited_ = std::make_unique<TreeEvaluation>(inputs_, inputs_.edited, existing_, base_.get());
-  const bool is_whole = edited_->run();
-  if (is_whole) edited_->instances().settle_left_over();
+  bool is_whole = evaluate_edited(false);
+  // The plan that an edit needs also replaces what is tainted, and shows all that follows from that.
+  const std::vector<PredictedInstance>& first = edited_->checked().plan().instances;
+  const auto is_replaced_anyway = [](const PredictedInstance& instance) {
+    return instance.action == Action::replace && instance.doubt == Doubt::pending_before;
+  };
+  if (!std::ranges::all_of(first, &PredictedInstance::is_pending) && std::ranges::any_of(first, is_replaced_anyway))
+    is_whole = evaluate_edited(true);
   PredictedPlan& plan = edited_->checked().plan();
   if (is_whole) add_output_changes(plan);
   if (is_whole) audit_predicted_moves(inputs_, existing_, objects(Tree::edited), plan);
@@ -91,6 +96,13 @@ PredictedPlan WorkspacePlan::predict() {
       changed_[object.before->address] = &object;
   }
   return std::move(plan);
+}
+
+bool WorkspacePlan::evaluate_edited(bool spreads_pending) {
+  edited_ = std::make_unique<TreeEvaluation>(inputs_, inputs_.edited, existing_, base_.get(), spreads_pending);
+  const bool is_whole = edited_->run();
+  if (is_whole) edited_->instances().settle_left_over();
+  return is_whole;
 }
 
 void WorkspacePlan::add_output_changes(PredictedPlan& plan) {

@@ -34,6 +34,7 @@ class WorkspacePlan {
   std::size_t steps_taken(Tree tree) const;
 
  private:
+  bool evaluate_edited(bool spreads_pending);  // returns false past the evaluation limit
   void add_output_changes(PredictedPlan& plan);
 
   PlanInputs inputs_;
