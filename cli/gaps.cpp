@@ -67,13 +67,14 @@ GapWords words_for(Gap::Code code) {
               "ignore_changes, create_before_destroy and what would fail the plan are not known. Ingest the .tf files "
               "or the saved plan too."};
     case plan_failed:
-      return {"partial-plan",
-              "The plan failed, so it leaves out the changes and outputs that follow the failure. Mend it, and plan "
-              "again."};
+      return {
+          "partial-plan",
+          "The plan failed for {}, so it leaves out the changes and outputs that follow the failure. Mend it, and plan "
+          "again."};
     case plan_partial:
-      return {"partial-plan", "The plan is partial, so it may leave out changes. Plan again without -target."};
+      return {"partial-plan", "The plan is partial for {}, so it may leave out changes. Plan again without -target."};
     case plan_without_actions:
-      return {"no-actions", "The plan lists no actions, as with -refresh-only. Give an ordinary plan."};
+      return {"no-actions", "The plan lists no actions for {}, as with -refresh-only. Give an ordinary plan."};
     case not_in_store:
       return {"not-in-store", "The store has no {}, so who holds its id is unknown. Ingest the workspace again."};
     case removed_elements:
@@ -99,6 +100,10 @@ GapWords words_for(Gap::Code code) {
       return {
           "second-plan",
           "The change comes back to {}. What that does in a second plan is not listed. Plan again after the others."};
+    case own_search:
+      return {"second-plan",
+              "The edit changes the object that {} finds in its own workspace, so the plan after this one may fail. "
+              "Edit the search too."};
     case unevaluated_count:
       return {"unevaluated-count",
               "The plan fails if the count or for_each of {} turns unknown, which could not be worked out. Only a real "

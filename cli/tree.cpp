@@ -12,8 +12,11 @@ namespace {
 constexpr std::size_t kDeepestIndent = 20;
 constexpr std::size_t kWidestColumn = 90;
 
-// A line's position in the list, and its text with the margin and the branches before it.
-using DrawnLine = std::pair<std::size_t, std::string>;
+struct DrawnLine {
+  std::size_t position = 0;  // in the list
+  std::string text;          // with the margin and the branches before it
+  std::string indent;        // of its details
+};
 
 std::vector<DrawnLine> draw_branches(const std::vector<TreeLine>& lines) {
   const std::size_t top = lines.size();
@@ -40,10 +43,16 @@ std::vector<DrawnLine> draw_branches(const std::vector<TreeLine>& lines) {
     const std::size_t depth = path.size() - 1;
     std::string branches;
     for (std::size_t i = 1; i < std::min(depth, kDeepestIndent); ++i) branches += has_more(path[i]) ? "│ " : "  ";
+    const std::string below = branches +
+                              (depth == 0              ? ""
+                               : has_more(path.back()) ? "│ "
+                                                       : "  ") +
+                              (children[line].empty() ? "  " : "│ ");
     if (depth > 0) branches += has_more(path.back()) ? "├ " : "└ ";
     if (depth > kDeepestIndent) branches += fmt::format("({}) ", depth);
-    drawn.emplace_back(
-        line, (margin > 0 ? pad(lines[line].margin, margin + 1) : "") + paint(Style::dim, branches) + lines[line].text);
+    const std::size_t left = margin > 0 ? margin + 1 : 0;
+    drawn.push_back({line, pad(lines[line].margin, left) + paint(Style::dim, branches) + lines[line].text,
+                     lines[line].details.empty() ? "" : pad("", left) + paint(Style::dim, below) + "  "});
     path.push_back({line});
   }
   return drawn;
@@ -54,12 +63,13 @@ std::vector<DrawnLine> draw_branches(const std::vector<TreeLine>& lines) {
 std::string render_tree(const std::vector<TreeLine>& lines) {
   const std::vector<DrawnLine> drawn = draw_branches(lines);
   std::size_t column = 0;
-  for (const auto& [line, text] : drawn) {
+  for (const auto& [line, text, indent] : drawn) {
     if (!lines[line].note.empty()) column = std::max(column, std::min(display_width(text), kWidestColumn));
   }
   std::string tree;
-  for (const auto& [line, text] : drawn) {
+  for (const auto& [line, text, indent] : drawn) {
     tree.append(lines[line].note.empty() ? text : pad(text, column) + "  " + lines[line].note) += '\n';
+    for (const std::string& detail : lines[line].details) tree.append(indent).append(detail) += '\n';
   }
   return tree;
 }

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <map>
 #include <memory>
+#include <set>
 
+#include "ingest/analysis/preview/disclosure.hpp"
 #include "ingest/analysis/preview/workspace_plan.hpp"
 #include "preview/estate_links.hpp"
 #include "preview/workspace_gaps.hpp"
@@ -166,8 +168,44 @@ class EstatePrediction {
     plan.is_edited = is_edited;
     explain_missing_outputs(plan, workspace);
     add_gaps(plan, workspace, sources);
+    add_readings(plan, workspace);
+    disclosure_.apply(plan, workspace.plan.get(), upstream_of(workspace));
     workspace.has_changes = workspace.plan && (!plan.instances.empty() || !plan.outputs.empty());
     prediction_.plans.push_back(std::move(plan));
+  }
+
+  std::set<std::string> producers_of(const Evaluation& workspace) const {
+    std::set<std::string> producers = links_.producers_of(workspace.name);
+    for (const auto& [producer, evaluation] : workspace.producers) producers.insert(producer);
+    return producers;
+  }
+
+  void add_readings(PredictedPlan& plan, const Evaluation& workspace) const {
+    const std::set<std::string> producers = producers_of(workspace);
+    plan.producers.assign(producers.begin(), producers.end());
+    if (!workspace.plan) return;
+    for (const ingest::PlannedObject& object : workspace.plan->objects(Tree::edited)) {
+      if (object.address.kind == NodeKind::data && object.before != nullptr && !is_state_reader(object.address))
+        plan.same_searches.push_back(object.before->address);
+    }
+  }
+
+  // The evaluated workspaces from which a value can have come, directly or not.
+  std::vector<const ingest::WorkspacePlan*> upstream_of(const Evaluation& workspace) const {
+    std::vector<const Evaluation*> queue{&workspace};
+    std::set<std::string> seen{workspace.name};
+    std::vector<const ingest::WorkspacePlan*> upstream;
+    for (std::size_t next = 0; next < queue.size(); ++next) {
+      for (const std::string& producer : producers_of(*queue[next])) {
+        const auto found = workspaces_.find(producer);
+        if (found == workspaces_.end() || !found->second.is_done || !found->second.plan ||
+            !seen.insert(producer).second)
+          continue;
+        queue.push_back(&found->second);
+        upstream.push_back(found->second.plan.get());
+      }
+    }
+    return upstream;
   }
 
   // An output that is gone leaves no trace in the value that lacks it.
@@ -245,6 +283,7 @@ class EstatePrediction {
   ingest::Symbols symbols_;
   ingest::Influences influences_;
   std::map<std::string, Evaluation> workspaces_;
+  ingest::Disclosure disclosure_;
   int nested_ = 0;
   Prediction prediction_;
 };

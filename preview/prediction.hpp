@@ -8,7 +8,8 @@
 namespace tfreach::preview {
 
 struct Prediction {
-  // Of each workspace that was evaluated, even if nothing changes in it. Each comes after those that it reads.
+  // Of each workspace that was evaluated, even if nothing changes in it. Each comes after those that it reads. They
+  // show no value that the store would mask.
   std::vector<PredictedPlan> plans;
   query::Gaps gaps;                // besides those of each plan
   std::vector<std::string> notes;  // sentences on what was compared, which hide nothing

@@ -82,12 +82,13 @@ std::vector<StoredDefinition> stored_definitions(query::Session& session) {
 
 std::optional<ingest::StoredWorkspace> stored_workspace(query::Session& session, const std::string& name) {
   const query::Table found = session.look_up(
-      "SELECT export.id, terraform_version,"
+      "SELECT export.id, terraform_version, kept,"
       " EXISTS (SELECT 1 FROM json_each(inputs) WHERE value IN ('plan', 'state')) AS has_state"
       " FROM workspace CROSS JOIN _export AS export ON export.id = workspace.id << 32 WHERE name = :name",
       {{"name", name}});
   if (found.empty()) return std::nullopt;
   ingest::StoredWorkspace stored{found[0]["has_state"].integer() != 0, found[0]["terraform_version"].text()};
+  stored.kept = parse_enum<Kept>(found[0]["kept"].text()).value_or(Kept::identifiers);
   const query::Parameters workspace{{"id", found[0]["id"]}};
   std::unordered_map<std::int64_t, std::size_t> positions;
   for (InstanceRow& row : query::rows_as<InstanceRow>(session.look_up(embedded::stored_instances_sql, workspace))) {

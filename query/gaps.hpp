@@ -48,6 +48,7 @@ struct Gap {
     changed_provider,   // providers whose configuration changes
     unknown_search,     // look-ups of a changed object, which may search by what changes
     unknown_contents,   // workspaces without settings, whose objects may lie in a container that goes
+    own_search,         // look-ups that lose their object to an edit of their own workspace
     // Of `lint`
     lint_needs_source,
     // Of `moves`

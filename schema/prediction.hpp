@@ -38,7 +38,8 @@ struct PredictedInstance {
   std::optional<Doubt> doubt;
   ChangeSource source;  // of the action
   std::vector<PredictedChange> changes;
-  std::vector<Attribute> planned;  // as Instance::planned, for an object that is created, updated or replaced
+  std::vector<Attribute> planned;          // as Instance::planned, for an object that is created, updated or replaced
+  std::vector<std::string> unknown_paths;  // that the edit sets, and that `planned` lacks as their values are not known
 };
 
 // A part of a root output that has another value after the apply.
@@ -72,6 +73,8 @@ struct PredictedPlan {
   bool is_edited = false;  // its own files differ; otherwise only what it reads from other workspaces does
   std::vector<PredictedInstance> instances;  // in the order of evaluation, with those that go last
   std::vector<PredictedOutput> outputs;
+  std::vector<std::string> producers;  // the workspaces that it reads
+  std::vector<Address> same_searches;  // the data sources of the base tree that the edit leaves asking for the same
   std::vector<PredictedFailure> failures;
   std::vector<OpenCondition> conditions;
   std::vector<Warning> gaps;  // each with its cure

@@ -11,7 +11,16 @@ using query::Cell;
 using query::json_array;
 using query::json_object;
 
-Cell page_data(const BlastReport& report) {
+std::vector<std::string> lines_of_changes(const query::Effect& effect) {
+  std::vector<std::string> lines;
+  for (const PredictedChange& change : effect.changes) {
+    const bool is_in_reason = change.path == effect.argument && change.new_value.empty();
+    if (!is_in_reason) lines.push_back(printable(wording_of(change)));
+  }
+  return lines;
+}
+
+Cell page_data(const BlastReport& report, const PageHead& head) {
   const query::Blast& blast = report.blast;
   std::vector<Cell> workspaces;
   std::vector<Cell> effects;
@@ -19,14 +28,16 @@ Cell page_data(const BlastReport& report) {
   for (const query::Effect& effect : blast.effects) {
     if (workspace == nullptr || *workspace != effect.workspace) {
       workspace = &effect.workspace;
-      workspaces.push_back(json_object({{"name", printable(*workspace)}, {"timing", timing_of(blast, *workspace)}}));
+      workspaces.push_back(json_object({{"name", printable(*workspace)}, {"timing", timing_of(report, *workspace)}}));
     }
     effects.push_back(json_object({{"workspace", workspaces.size() - 1},
                                    {"address", printable(effect.address)},
                                    {"effect", effect.kind},
                                    {"symbol", symbol_of(effect)},
                                    {"certain", !effect.doubt},
-                                   {"subject", effect.is_subject},
+                                   {"subject", effect.is_subject && !report.is_of_edit},
+                                   {"edit", printable(wording_of(effect.edit))},
+                                   {"changes", json_array(lines_of_changes(effect))},
                                    {"stateful", effect.stateful},
                                    {"id", printable(effect.cloud_id)},
                                    {"owner", printable(effect.owner.value_or(""))},
@@ -37,9 +48,9 @@ Cell page_data(const BlastReport& report) {
   failures.reserve(blast.failures.size());
   for (const query::Failure& failure : blast.failures) {
     failures.push_back(printable(
-        (failure.certainty == Certainty::certain ? "The plan fails: " : "The plan may fail: ") + failure.workspace +
-        ':' + failure.address + ": " + reason_of(failure) + note_on_owner(failure.owner)));
+        (failure.certainty == Certainty::certain ? "The plan fails: " : "The plan may fail: ") + sentence_of(failure)));
   }
+  for (const std::string& warning : head.warnings) failures.push_back(printable(warning));
   for (const query::Content& content : blast.contents) failures.push_back(printable("Warning: " + warning_of(content)));
   std::vector<std::string> holders;
   holders.reserve(blast.holders.size());
@@ -48,25 +59,29 @@ Cell page_data(const BlastReport& report) {
   actions.reserve(blast.actions.size());
   for (const query::InvokedAction& action : blast.actions) actions.push_back(printable(invocation_of(action)));
   return json_object({{"question", printable(report.question)},
-                      {"summary", summary_of(report)},
+                      {"summary", head.summary},
                       {"workspaces", json_array(workspaces)},
                       {"effects", json_array(effects)},
                       {"failures", json_array(failures)},
                       {"holders", json_array(holders)},
                       {"actions", json_array(actions)},
                       {"conditions", json_array(table_of(blast.conditions))},
-                      {"order", json_array(blast.apply_order)},
+                      {"order", json_array(head.order)},
                       {"notes", json_array(report.notes)}});
 }
 
 }  // namespace
 
 std::string render_html(const BlastReport& report) {
+  return render_html(report, {summary_of(report), report.blast.apply_order});
+}
+
+std::string render_html(const BlastReport& report, const PageHead& head) {
   constexpr std::string_view kPlace = "{{data}}";
   const std::string_view page = embedded::page_html;
   std::string html(page.substr(0, page.find(kPlace)));
   // Without a `<`, no text can end the element that holds it.
-  for (const char byte : printable_json(page_data(report).text())) {
+  for (const char byte : printable_json(page_data(report, head).text())) {
     if (byte == '<') {
       html += "\\u003c";
     } else {

@@ -8,14 +8,14 @@
 #include "cli/terminal.hpp"
 
 namespace tfreach::cli {
-namespace {
 
-std::string warnings_of(const query::Blast& blast) {
+std::string markdown_warnings(const query::Blast& blast) {
   std::vector<std::string> items;
   for (const query::Failure& failure : blast.failures) {
-    items.push_back(fmt::format("**The plan of {} {}:** {}: {}", code(failure.workspace),
-                                failure.certainty == Certainty::certain ? "fails" : "may fail", code(failure.address),
-                                code(reason_of(failure) + note_on_owner(failure.owner))));
+    items.push_back(fmt::format("**The plan of {} {}:** {}{}", code(failure.workspace),
+                                failure.certainty == Certainty::certain ? "fails" : "may fail",
+                                failure.address.empty() ? "" : code(failure.address) + ": ",
+                                code(reason_of(failure) + note_on_places(failure) + note_on_owner(failure.owner))));
   }
   for (const query::Effect& effect : blast.effects) {
     if (effect.stateful)
@@ -36,15 +36,21 @@ std::string warnings_of(const query::Blast& blast) {
   return items.empty() ? text : text + "\nHolding a dead id now:\n" + bullets(items);
 }
 
-std::string closing_of(const BlastReport& report) {
+std::string markdown_checks(const query::Blast& blast) {
   std::vector<std::string> items;
-  for (const query::InvokedAction& action : report.blast.actions) items.push_back(code(invocation_of(action)));
+  for (const query::InvokedAction& action : blast.actions) items.push_back(code(invocation_of(action)));
   std::string text = items.empty() ? "" : "\nActions that are invoked:\n" + bullets(items);
   items.clear();
-  for (const query::RecheckedCondition& row : report.blast.conditions)
+  for (const query::RecheckedCondition& row : blast.conditions)
     items.push_back(fmt::format("{} {}", code(row.workspace + ':' + row.address), enum_name(row.kind)));
-  if (!items.empty()) text += "\nConditions that are checked again:\n" + bullets(items);
-  items.clear();
+  return items.empty() ? text : text + "\nConditions that are checked again:\n" + bullets(items);
+}
+
+namespace {
+
+std::string closing_of(const BlastReport& report) {
+  std::string text = markdown_checks(report.blast);
+  std::vector<std::string> items;
   for (const std::string& workspace : report.blast.apply_order) items.push_back(code(workspace));
   if (items.size() > 1) text += "\nApply in this order:\n" + bullets(items);
   items.clear();
@@ -56,8 +62,8 @@ std::string closing_of(const BlastReport& report) {
 
 std::string render_markdown(const BlastReport& report) {
   const query::Blast& blast = report.blast;
-  std::string text =
-      fmt::format("### Blast radius: {}\n\n{}\n{}", summary_of(report), code(report.question), warnings_of(blast));
+  std::string text = fmt::format("### Blast radius: {}\n\n{}\n{}", summary_of(report), code(report.question),
+                                 markdown_warnings(blast));
   const std::string closing = closing_of(report);
   const std::string* workspace = nullptr;
   std::size_t left_out = 0;
@@ -73,13 +79,13 @@ std::string render_markdown(const BlastReport& report) {
       workspace = &effect.workspace;
       text += fmt::format(
           "\n#### {} ({})\n\n| Effect | Instance | Certainty | Why | Caused by |{}\n|---|---|---|---|---|{}\n",
-          code(*workspace), timing_of(blast, *workspace), has_owners ? " Owner |" : "", has_owners ? "---|" : "");
+          code(*workspace), timing_of(report, *workspace), has_owners ? " Owner |" : "", has_owners ? "---|" : "");
     }
     const query::Effect& via = blast.effects[effect.via.value_or(0)];
     text += fmt::format("| `{}` {} | {} | {} | {} | {} |{}\n", symbol_of(effect), enum_name(effect.kind),
                         code(effect.address, true), enum_name(effect.certainty()), code(reason_of(effect), true),
                         effect.is_subject
-                            ? "this plan"
+                            ? blast.subject_workspaces.size() > 1 ? "its plan" : "this plan"
                             : code(via.workspace == *workspace ? via.address : via.workspace + ':' + via.address, true),
                         has_owners ? ' ' + code(effect.owner.value_or(""), true) + " |" : "");
   }

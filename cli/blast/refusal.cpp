@@ -52,6 +52,8 @@ std::string message_of(const BlastRefusal& refusal) {
     case BlastRefusal::unknown_argument: return of_argument("no known argument of");
     case BlastRefusal::not_a_plan:
       return "--plan takes the JSON of a plan. Write it with `terraform show -json tfplan > plan.json`.";
+    case BlastRefusal::planned_twice:
+      return fmt::format("another of these plans is for {} too. Give one plan for each workspace.", names[0]);
     case BlastRefusal::unclear_workspace:
       return fmt::format("cannot tell which workspace this plan is for{}. Name it with --workspace.",
                          candidates_of(refusal));

@@ -12,13 +12,6 @@ namespace {
 using query::Effect;
 using query::EffectKind;
 
-Style style_of(const Effect& effect) {
-  if (effect.loses_object() || effect.is_lost || effect.kind == EffectKind::gone) return Style::red;
-  if (effect.kind == EffectKind::create) return Style::green;
-  if (effect.kind == EffectKind::dangling) return Style::magenta;
-  return effect.kind == EffectKind::read ? Style::cyan : Style::yellow;
-}
-
 TreeLine line_of(const Effect& effect, const Effect* elsewhere) {
   std::string note = reason_of(effect);
   if (elsewhere != nullptr && !elsewhere->is_subject) note += " ← " + elsewhere->workspace + ':' + elsewhere->address;
@@ -33,7 +26,8 @@ TreeLine line_of(const Effect& effect, const Effect* elsewhere) {
 }
 
 // The effects from `first` that are in one workspace.
-std::string render_workspace(const query::Blast& blast, std::size_t first, std::size_t last) {
+std::string render_workspace(const BlastReport& report, std::size_t first, std::size_t last) {
+  const query::Blast& blast = report.blast;
   std::vector<TreeLine> lines;
   for (const Effect& effect : std::span(blast.effects).subspan(first, last - first)) {
     const bool is_inner = effect.via && *effect.via >= first && *effect.via < last;
@@ -42,7 +36,7 @@ std::string render_workspace(const query::Blast& blast, std::size_t first, std::
     if (is_inner) line.parent = *effect.via - first;
   }
   const std::string& workspace = blast.effects[first].workspace;
-  return fmt::format("\n{} ({})\n{}", paint(Style::bold, printable(workspace)), timing_of(blast, workspace),
+  return fmt::format("\n{} ({})\n{}", paint(Style::bold, printable(workspace)), timing_of(report, workspace),
                      render_tree(lines));
 }
 
@@ -50,11 +44,36 @@ std::string render_failures(const std::vector<query::Failure>& failures) {
   std::string text;
   for (const query::Failure& failure : failures) {
     text += paint(Style::red, failure.certainty == Certainty::certain ? "The plan fails: " : "The plan may fail: ") +
-            printable(fmt::format("{}:{}: {}", failure.workspace, failure.address, reason_of(failure)) +
-                      note_on_owner(failure.owner)) +
-            '\n';
+            printable(sentence_of(failure)) + '\n';
   }
   return text.empty() ? "" : '\n' + text;
+}
+
+std::string render_holders(const std::vector<query::Holder>& holders) {
+  std::string text = holders.empty() ? "" : "\nHolding a dead id now:\n";
+  for (const query::Holder& holder : holders) text += "  " + printable(holding_of(holder)) + '\n';
+  return text;
+}
+
+std::string render_unaffected(const BlastReport& report) {
+  const auto& unaffected = report.blast.unaffected;
+  if (unaffected.empty()) return "";
+  std::string text =
+      fmt::format("\nOnly ordered after it, with no change found: {}", counted(unaffected.size(), "instance"));
+  if (!report.lists_unaffected) return text + " (--all lists them).\n";
+  text += ".\n";
+  for (const auto& [workspace, address] : unaffected)
+    text += fmt::format("  {}:{}\n", printable(workspace), printable(address));
+  return text;
+}
+
+}  // namespace
+
+Style style_of(const Effect& effect) {
+  if (effect.loses_object() || effect.is_lost || effect.kind == EffectKind::gone) return Style::red;
+  if (effect.kind == EffectKind::create || effect.kind == EffectKind::import) return Style::green;
+  if (effect.kind == EffectKind::dangling) return Style::magenta;
+  return effect.kind == EffectKind::read || effect.kind == EffectKind::move ? Style::cyan : Style::yellow;
 }
 
 std::string render_contents(const std::vector<query::Content>& contents) {
@@ -76,12 +95,6 @@ std::string render_contents(const std::vector<query::Content>& contents) {
   return text;
 }
 
-std::string render_holders(const std::vector<query::Holder>& holders) {
-  std::string text = holders.empty() ? "" : "\nHolding a dead id now:\n";
-  for (const query::Holder& holder : holders) text += "  " + printable(holding_of(holder)) + '\n';
-  return text;
-}
-
 std::string render_actions(const std::vector<query::InvokedAction>& actions) {
   std::string text = actions.empty() ? "" : "\nActions that are invoked:\n";
   for (const query::InvokedAction& action : actions) text += "  " + printable(invocation_of(action)) + '\n';
@@ -98,27 +111,13 @@ std::string render_conditions(const std::vector<query::RecheckedCondition>& cond
   return text;
 }
 
-std::string render_unaffected(const BlastReport& report) {
-  const auto& unaffected = report.blast.unaffected;
-  if (unaffected.empty()) return "";
-  std::string text =
-      fmt::format("\nOnly ordered after it, with no change found: {}", counted(unaffected.size(), "instance"));
-  if (!report.lists_unaffected) return text + " (--all lists them).\n";
-  text += ".\n";
-  for (const auto& [workspace, address] : unaffected)
-    text += fmt::format("  {}:{}\n", printable(workspace), printable(address));
-  return text;
-}
-
-}  // namespace
-
 std::string render_text(const BlastReport& report) {
   const query::Blast& blast = report.blast;
   std::string text = printable(report.question) + ": " + summary_of(report) + '\n' + render_failures(blast.failures);
   text += render_contents(blast.contents) + render_holders(blast.holders);
   for (std::size_t first = 0, last = 0; first < blast.effects.size(); first = last) {
     while (last < blast.effects.size() && blast.effects[last].workspace == blast.effects[first].workspace) ++last;
-    text += render_workspace(blast, first, last);
+    text += render_workspace(report, first, last);
   }
   text += render_actions(blast.actions) + render_conditions(blast.conditions) + render_unaffected(report);
   if (blast.apply_order.size() > 1)

@@ -21,14 +21,6 @@ std::string place_of(const std::string& file, std::optional<int> line) {
   return fmt::format("{}:{}", printable(file), line.value_or(0));
 }
 
-std::map<std::string, query::Moves> by_workspace(const query::Moves& moves) {
-  std::map<std::string, query::Moves> parts;
-  for (const MoveChain& chain : moves.chains) parts[chain.workspace].chains.push_back(chain);
-  for (const query::CollateralChange& change : moves.collateral) parts[change.workspace].collateral.push_back(change);
-  for (const FixStep& step : moves.fix) parts[step.workspace].fix.push_back(step);
-  return parts;
-}
-
 std::string render_chain(const MoveChain& chain) {
   const Style style = chain.is_fault() ? Style::red : chain.verdict == MoveStatus::ok ? Style::green : Style::dim;
   const std::string indent(kVerdictWidth + 4, ' ');
@@ -126,16 +118,27 @@ std::string render_cure(const query::Moves& part) {
 
 }  // namespace
 
+std::map<std::string, query::Moves> by_workspace(const query::Moves& moves) {
+  std::map<std::string, query::Moves> parts;
+  for (const MoveChain& chain : moves.chains) parts[chain.workspace].chains.push_back(chain);
+  for (const query::CollateralChange& change : moves.collateral) parts[change.workspace].collateral.push_back(change);
+  for (const FixStep& step : moves.fix) parts[step.workspace].fix.push_back(step);
+  return parts;
+}
+
+std::string render_audit(const query::Moves& part) {
+  std::string text;
+  for (const MoveChain& chain : part.chains) text += render_chain(chain);
+  return text + render_collateral(part, "  Changed only because of these:");
+}
+
 std::string render_moves(const query::Moves& moves, GapCount gaps) {
   if (moves.chains.empty())
     return gaps.unless_any("The inputs show no moved block, no pending move and no misplaced object.",
                            "whether there is a move");
   std::string text;
-  for (const auto& [workspace, part] : by_workspace(moves)) {
-    text += paint(Style::bold, printable(workspace)) + '\n';
-    for (const MoveChain& chain : part.chains) text += render_chain(chain);
-    text += render_collateral(part, "  Changed only because of these:") + '\n';
-  }
+  for (const auto& [workspace, part] : by_workspace(moves))
+    text += paint(Style::bold, printable(workspace)) + '\n' + render_audit(part) + '\n';
   std::map<std::string_view, std::size_t> verdicts;
   for (const MoveChain& chain : moves.chains) ++verdicts[enum_name(chain.verdict)];
   return text + render_tally(verdicts) + (moves.fix.empty() ? ".\n" : ". `tfreach moves --fix` prints the fix.\n");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -8,7 +9,15 @@
 
 namespace tfreach::cli {
 
-// Each chain hop by hop with its verdict, and the collateral changes.
+// The keys `moves`, `collateral` and `fix`.
+void add_moves(Answer& answer, const query::Moves& moves);
+
+std::map<std::string, query::Moves> by_workspace(const query::Moves& moves);
+
+// Of one workspace: each chain hop by hop with its verdict, and the collateral changes.
+std::string render_audit(const query::Moves& part);
+
+// The same of each workspace, and a tally.
 std::string render_moves(const query::Moves& moves, GapCount gaps);
 
 // The evidence, the blocks and the commands.

@@ -7,7 +7,9 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "query/blast/between_plans.hpp"
 #include "query/blast/contents.hpp"
+#include "query/blast/edit.hpp"
 #include "query/blast/effects.hpp"
 #include "query/blast/hidden.hpp"
 #include "query/blast/lifecycle.hpp"
@@ -27,10 +29,11 @@ namespace {
 class Assembly {
  public:
   Assembly(Session& session, const Start& start)
-      : session_(session), start_(start), arrivals_(spread(session, start.arrivals, start.proposed)) {
+      : session_(session), start_(start), arrivals_(spread_between_plans(session, start, start.arrivals)) {
     blast_.gaps = start.gaps;
     follow_searches();
-    blast_.effects = strongest_effects(arrivals_);
+    blast_.effects = strongest_effects(arrivals_, !start.planned.empty());
+    if (start.is_edit) adopt_predictions(start.predicted, blast_.effects);
     blast_.subject_workspaces = start.workspaces;
     blast_.replaces_first_subject = !start.arrivals.empty() && start.arrivals.front().effect == EffectKind::replace;
   }
@@ -47,6 +50,7 @@ class Assembly {
     for (auto& [key, failure] : failures_) blast_.failures.push_back(std::move(failure));
     blast_.conditions = rows_as<RecheckedCondition>(session_.ask(
         embedded::rechecked_sql, {{"nodes", json_array(changed_nodes_)}, {"reading", json_array(reading_)}}));
+    blast_.conditions.insert(blast_.conditions.end(), start_.conditions.begin(), start_.conditions.end());
     order_workspaces();
     sort_effects();
     list_unaffected();
@@ -60,19 +64,31 @@ class Assembly {
   }
 
  private:
+  // The workspace, the address and the reason; and, as an edit may break one block in several ways, where and at what.
+  using FailureKey = std::tuple<std::string, std::string, FailureReason, int, std::string>;
+
   void fail(const Failure& failure) {
-    Failure& known = failures_.try_emplace({failure.workspace, failure.address, failure.reason}, failure).first->second;
+    const std::string detail = failure.place.file.empty() ? "" : failure.place.file + '\n' + failure.argument;
+    const FailureKey key{failure.workspace, failure.address, failure.reason, failure.place.line, detail};
+    Failure& known = failures_.try_emplace(key, failure).first->second;
     if (failure.certainty > known.certainty) known = failure;
   }
 
   void follow_searches() {
     BrokenSearches broken = broken_searches(session_, start_, arrivals_);
-    for (const Failure& failure : broken.failures) fail(failure);
+    for (const Failure& failure : broken.failures) {
+      // A plan reads its look-ups before it changes anything.
+      if (start_.is_edit && failure.workspace == failure.via_workspace) {
+        named_[{Gap::Code::own_search, failure.workspace}].insert(failure.workspace + ':' + failure.address);
+      } else {
+        fail(failure);
+      }
+    }
     judged_readers_ = std::move(broken.judged);
     append(blast_.gaps, broken.gaps);
     if (broken.rereads.empty()) return;
     broken.rereads.insert(broken.rereads.begin(), start_.arrivals.begin(), start_.arrivals.end());
-    arrivals_ = spread(session_, broken.rereads, start_.proposed);
+    arrivals_ = spread_between_plans(session_, start_, broken.rereads);
   }
 
   void describe_objects() {
@@ -95,25 +111,30 @@ class Assembly {
   void describe(Effect& effect, const StoredObject& object) {
     effect.type = object.type;
     effect.cloud_id = object.cloud_id;
-    effect.creates_first = object.create_before_destroy;
-    // A proposed plan has taken the place of the stored one, and Terraform has checked it.
-    const bool is_proposed = start_.proposed == store::workspace_of(effect.id);
-    if (!is_proposed && object.action.is_pending() && object.action != Action::open) effect.pending = object.action;
+    // Another plan has taken the place of the stored one, and what is in that plan has been checked.
+    const bool has_plan = start_.has_plan(effect.id);
+    const bool is_predicted = start_.is_edit && effect.is_subject;
+    if (!is_predicted) effect.creates_first = object.create_before_destroy;
+    if (!has_plan && object.action.is_pending() && object.action != Action::open) effect.pending = object.action;
     if (effect.kind == EffectKind::dangling || effect.kind == EffectKind::change) return;
     effect.is_replaced_anyway = effect.kind == EffectKind::update && effect.pending == Action::replace;
     if (effect.is_replaced_anyway) effect.kind = EffectKind::replace;
     effect.is_lost = effect.kind == EffectKind::create;
     effect.stateful = (effect.loses_object() || effect.is_lost) && follows(Convention::stateful, effect.type);
-    if (is_proposed) return;
+    if (is_predicted && !effect.changes.empty()) note_missing_facts(effect, object);
+    if (has_plan && effect.is_subject) return;
     if (effect.loses_object() && object.prevent_destroy)
       fail({effect.workspace, effect.address, FailureReason::prevent_destroy, effect.certainty()});
     const bool stays = effect.kind != EffectKind::destroy;
     if (stays) changed_nodes_.push_back(object.node);
     if (object.kind != NodeKind::resource) return;
     if (!object.in_state) named_[{Gap::Code::not_created, effect.workspace}].insert(effect.address);
-    if (stays && !object.is_catalogued) named_[{Gap::Code::no_catalogue, effect.workspace}].insert(effect.type);
-    if (stays && !object.catalogue_fits)
-      named_[{Gap::Code::other_version, effect.workspace}].insert(object.requirement);
+    if (stays) note_missing_facts(effect, object);
+  }
+
+  void note_missing_facts(const Effect& effect, const StoredObject& object) {
+    if (!object.is_catalogued) named_[{Gap::Code::no_catalogue, effect.workspace}].insert(effect.type);
+    if (!object.catalogue_fits) named_[{Gap::Code::other_version, effect.workspace}].insert(object.requirement);
   }
 
   // What an arrival means besides an action: a failure, a gap, or a condition to check again.
@@ -122,8 +143,10 @@ class Assembly {
       named_[{code, arrival.workspace}].insert(arrival.workspace + ':' + arrival.address);
     };
     const bool reads_elsewhere = takes_output(arrival.link) || arrival.link == LinkKind::lookup;
-    if (reads_elsewhere && start_.proposed == store::workspace_of(arrival.id) &&
-        start_.proposed != store::workspace_of(arrival.via))
+    // Evaluation finds an output that is gone, and not an object.
+    if (start_.is_evaluated(arrival) && !(arrival.link == LinkKind::lookup && !start_.has_other_search(arrival.id)))
+      return;
+    if (reads_elsewhere && is_of_one_plan(start_) && start_.has_plan(arrival.id) && !start_.has_plan(arrival.via))
       add_gap(Gap::Code::comes_back);
     if (arrival.after_apply == AfterApply::gone) {
       const auto reason =
@@ -153,20 +176,31 @@ class Assembly {
     }
   }
 
-  void order_workspaces() {
-    std::map<std::string, std::int64_t> ids;
-    for (const Arrival& arrival : arrivals_) ids.try_emplace(arrival.workspace, store::workspace_of(arrival.id));
-    std::map<std::int64_t, Vertex> vertices;
-    for (const auto& [name, id] : ids) {
-      vertices[id] = static_cast<Vertex>(blast_.workspaces.size());
-      blast_.workspaces.push_back(name);
+  // Which waits for which. Its vertices are the positions in `blast_.workspaces`, which it fills.
+  Digraph graph_of_workspaces() {
+    std::map<std::int64_t, std::string_view> names;
+    std::map<std::string_view, Vertex> vertices;
+    for (const Arrival& arrival : arrivals_) names.try_emplace(store::workspace_of(arrival.id), arrival.workspace);
+    for (const auto& [id, name] : names) vertices[name];
+    for (const auto& [reader, read] : start_.reads) vertices.insert({{reader, 0}, {read, 0}});
+    for (auto& [name, vertex] : vertices) {
+      vertex = static_cast<Vertex>(blast_.workspaces.size());
+      blast_.workspaces.emplace_back(name);
     }
-    Digraph reads(ids.size());
+    Digraph reads(vertices.size());
+    for (const auto& [reader, read] : start_.reads) reads[vertices[reader]].push_back(vertices[read]);
     for (const Arrival& arrival : arrivals_) {
-      const std::int64_t consumer = store::workspace_of(arrival.id);
       const std::int64_t producer = store::workspace_of(arrival.via);
-      if (arrival.via != 0 && producer != consumer) reads[vertices[consumer]].push_back(vertices[producer]);
+      // No plan reads a pasted copy, so evaluation's order stands.
+      const bool is_ordered = start_.is_edit && start_.has_plan(arrival.id) && arrival.link == LinkKind::pasted;
+      if (arrival.via != 0 && producer != store::workspace_of(arrival.id) && !is_ordered)
+        reads[vertices[arrival.workspace]].push_back(vertices[names[producer]]);
     }
+    return reads;
+  }
+
+  void order_workspaces() {
+    const Digraph reads = graph_of_workspaces();
     const Components components = strong_components(reads);
     const Digraph condensed = condense(reads, components);
     std::vector<std::size_t> step(components.count);
@@ -269,7 +303,7 @@ class Assembly {
   const Start& start_;
   std::vector<Arrival> arrivals_;
   Blast blast_;
-  std::map<std::tuple<std::string, std::string, FailureReason>, Failure> failures_;
+  std::map<FailureKey, Failure> failures_;
   std::map<std::string, std::size_t> steps_;  // workspaces are applied in this order
   std::set<std::int64_t> judged_readers_;     // look-ups whose terms have been tried
   std::vector<std::int64_t> changed_nodes_;
@@ -279,6 +313,7 @@ class Assembly {
 
 Start start_of(Session& session, const BlastRequest& request) {
   if (request.kind == BlastRequest::Kind::plan) return proposing(session, request);
+  if (request.kind == BlastRequest::Kind::edit) return editing(session, request);
   if (request.kind == BlastRequest::Kind::change) return changing(session, request);
   if (request.kind == BlastRequest::Kind::lost) return losing(session, request);
   return request.kind == BlastRequest::Kind::destroy ? destroying(session, request) : replacing(session, request);

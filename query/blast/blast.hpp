@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <exception>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -15,12 +16,15 @@
 #include "schema/condition.hpp"
 #include "schema/failure.hpp"
 #include "schema/link.hpp"
-
-namespace tfreach {
-struct Snapshot;
-}
+#include "schema/prediction.hpp"
 
 namespace tfreach::query {
+
+// A real plan that is not in the store.
+struct ProposedPlan {
+  const Snapshot* snapshot = nullptr;
+  std::optional<std::string> workspace;  // by default, the one that has its objects
+};
 
 struct BlastRequest {
   enum class Kind {
@@ -28,13 +32,14 @@ struct BlastRequest {
     destroy,  // as `terraform plan -destroy -target`, which also destroys all that depends on the target
     lost,     // it was deleted outside Terraform, so the next plan creates it again
     change,   // a new known value for each of `arguments`
-    plan,     // the changes of `plan`, which is not in the store
+    plan,     // the changes of `plans`
+    edit,     // those of `predicted`
   };
   Kind kind = Kind::replace;
   std::vector<Subject> subjects;
   std::vector<std::string> arguments;
-  const Snapshot* plan = nullptr;
-  std::optional<std::string> workspace;  // of the plan; by default, the one that has its objects
+  std::vector<ProposedPlan> plans;
+  std::span<const PredictedPlan> predicted;  // each after those that it reads
 };
 
 enum class EffectKind {
@@ -46,14 +51,18 @@ enum class EffectKind {
   change,    // of an output or a data source that is a subject
   create,    // of a subject that is lost, or that a proposed plan adds
   gone,      // of a subject that is named by an identifier that it no longer has
+  // Only an edit brings these:
+  move,  // and nothing else changes
+  import,
+  forget,
   // These are only steps on the way, and no answer has them.
   relay,   // it passes the value on: an output, a wide value, or a reader of another workspace
   reread,  // a data source is read again during the plan
   note,    // nothing spreads, but the flow's kind may mean a failure, a limit or a condition to check
 };
 constexpr auto names_of(EffectKind) {
-  return name_list("replace", "update", "read", "delete", "dangling", "change", "create", "gone", "relay", "reread",
-                   "note");
+  return name_list("replace", "update", "read", "delete", "dangling", "change", "create", "gone", "move", "import",
+                   "forget", "relay", "reread", "note");
 }
 
 // What happens to one instance, or to an output that is the subject.
@@ -85,6 +94,12 @@ struct Effect {
   bool creates_first = false;
   bool stateful = false;  // and it is replaced, destroyed or lost
 
+  // Of an edit:
+  Place edit;                    // the line behind it
+  std::string previous_address;  // if it moves
+  std::vector<PredictedChange> changes;
+  Action of_output;  // create, update or destroy
+
   Certainty certainty() const { return certainty_given(doubt); }
   bool loses_object() const { return kind == EffectKind::replace || kind == EffectKind::destroy; }
 };
@@ -102,7 +117,7 @@ struct Failure {
   std::string address;
   FailureReason reason = FailureReason::prevent_destroy;
   Certainty certainty = Certainty::certain;
-  std::string argument;  // the missing output
+  std::string argument;  // the missing output, or the detail of a PredictedFailure
   // Of a missing object, where the store has the search:
   std::vector<SearchedValues> searched;  // what the object no longer satisfies
   std::string via_workspace;
@@ -110,6 +125,9 @@ struct Failure {
   bool via_is_destroyed = false;
   bool until_repaired = false;  // the object is lost, and is found again once it is created
   std::optional<std::string> owner;
+  // Of an edit:
+  Place place;  // at which Terraform reports it
+  Place edit;   // the line behind it
 };
 
 // An object that lies inside one that is deleted. The cloud deletes it too, or refuses, and no plan shows either.
@@ -178,12 +196,14 @@ struct BlastRefusal : std::exception {
     unknown_argument,   // the argument, the type, and the nearest arguments
     not_a_plan,         // nothing
     unclear_workspace,  // the likeliest; `counts` has the plan's objects in each, and then in all
+    planned_twice,      // the workspace
   };
   explicit BlastRefusal(Code why, std::vector<std::string> what = {}) : code(why), names(std::move(what)) {}
 
   Code code;
   std::vector<std::string> names;
   std::vector<std::size_t> counts;
+  std::optional<std::size_t> plan;  // which of the request's it is about
 };
 
 Blast blast_radius(Session& session, const BlastRequest& request);

@@ -31,7 +31,7 @@ int strength_of(const Arrival& arrival) {
 
 class Reduction {
  public:
-  explicit Reduction(const std::vector<Arrival>& arrivals) : arrivals_(arrivals) {
+  Reduction(const std::vector<Arrival>& arrivals, bool are_of_plans) : arrivals_(arrivals) {
     for (std::size_t at = 0; at < arrivals.size(); ++at) {
       const Arrival& arrival = arrivals[at];
       if (strength_of(arrival) > 0) note(actions_, at, strength_of);
@@ -47,7 +47,9 @@ class Reduction {
     }
     for (const Arrival& arrival : arrivals) {
       const auto chosen = actions_.find(arrival.id);
-      if (arrival.via == 0 && chosen != actions_.end()) choices_[chosen->second].is_subject = true;
+      if (arrival.via != 0 || chosen == actions_.end()) continue;
+      Choice& choice = choices_[chosen->second];
+      choice.is_subject = !are_of_plans || arrivals[choice.best].via == 0;
     }
   }
 
@@ -146,7 +148,9 @@ class Reduction {
         queue.insert(queue.end(), children[at].begin(), children[at].end());
       }
       if (attached[unplaced]) continue;
-      all[unplaced].via = effect_of(choices_[unplaced].first, false).via;
+      const std::size_t first = choices_[unplaced].first;
+      all[unplaced].is_subject = arrivals_[first].via == 0;
+      all[unplaced].via = effect_of(first, all[unplaced].is_subject).via;
       queue.push_back(unplaced--);  // and come back to it, so that the queue is emptied even after the last
     }
   }
@@ -160,6 +164,8 @@ class Reduction {
 
 }  // namespace
 
-std::vector<Effect> strongest_effects(const std::vector<Arrival>& arrivals) { return Reduction(arrivals).effects(); }
+std::vector<Effect> strongest_effects(const std::vector<Arrival>& arrivals, bool are_of_plans) {
+  return Reduction(arrivals, are_of_plans).effects();
+}
 
 }  // namespace tfreach::query

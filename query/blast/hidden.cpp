@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "query/blast/between_plans.hpp"
 #include "query/gaps/readers.hpp"
 
 namespace tfreach::query {
@@ -18,13 +19,15 @@ struct Frontier {
   std::set<std::string> losing;     // workspaces in which an object goes, and its identifiers with it
   std::set<std::int64_t> outputs;   // of root modules, which have a new value after the apply
   std::set<std::string> exporting;  // their workspaces
+  std::set<std::string> entered;    // workspaces that have a plan, and that a change reaches which it has not seen
 };
 
-Frontier frontier_of(const std::vector<Arrival>& arrivals) {
+Frontier frontier_of(const Start& start, const std::vector<Arrival>& arrivals) {
   Frontier frontier;
   for (const Arrival& arrival : arrivals) {
     frontier.ids.insert(arrival.id);
     frontier.workspaces.insert(arrival.workspace);
+    if (is_news_to_plan(start, arrival)) frontier.entered.insert(arrival.workspace);
     const bool goes = arrival.effect == EffectKind::replace || arrival.effect == EffectKind::destroy ||
                       arrival.effect == EffectKind::create || arrival.effect == EffectKind::gone;
     if (goes) frontier.losing.insert(arrival.workspace);
@@ -42,13 +45,15 @@ std::vector<Item> as_list(const std::set<Item>& items) {
   return {items.begin(), items.end()};
 }
 
-// In the workspaces that the change reaches, and in those that read a state which it changes. A real plan answers for
-// the proposed one.
+// In the workspaces that the change reaches, and in those that read a state which it changes. A plan answers for
+// its own, unless the stored flows have taken a change further there.
 Gaps missing_flows(Session& session, const Start& start, const Frontier& frontier) {
   const DoubtfulReaders readers = doubtful_readers(session, as_list(frontier.exporting));
   std::set<std::string> workspaces = frontier.workspaces;
   workspaces.insert(readers.workspaces.begin(), readers.workspaces.end());
-  if (start.proposed) workspaces.erase(start.workspaces.front());
+  for (const auto& [id, name] : start.planned) {
+    if (!frontier.entered.contains(name)) workspaces.erase(name);
+  }
   if (workspaces.empty()) return {};
   std::vector<std::int64_t> ids = as_list(frontier.ids);
   ids.insert(ids.end(), readers.instances.begin(), readers.instances.end());
@@ -73,7 +78,7 @@ void drop_repeated_unsearched(Gaps& gaps) {
 }  // namespace
 
 Gaps what_may_hide_effects(Session& session, const Start& start, const std::vector<Arrival>& arrivals) {
-  const Frontier frontier = frontier_of(arrivals);
+  const Frontier frontier = frontier_of(start, arrivals);
   Gaps gaps = missing_flows(session, start, frontier);
   if (!frontier.outputs.empty()) {
     const auto changes = [&](std::int64_t output) { return frontier.outputs.contains(output); };

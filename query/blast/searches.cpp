@@ -22,7 +22,6 @@
 #include "query/blast/termless_readers.sql.hpp"
 #include "schema/attribute_path.hpp"
 #include "schema/conventions.hpp"
-#include "store/ids.hpp"
 
 namespace tfreach::query {
 namespace {
@@ -112,14 +111,16 @@ Match match_after(const Criterion& criterion, const ObjectChange& change, bool i
   return match;
 }
 
-// The changes that the spread predicts, outside the workspace for which the start has them.
+// The changes that the spread predicts, besides those that the start has.
 std::vector<ObjectChange> predicted_changes(Session& session, const Start& start,
                                             const std::vector<Arrival>& arrivals) {
+  std::set<std::int64_t> given;
+  for (const ObjectChange& change : start.changes) given.insert(change.id);
   std::map<std::int64_t, ObjectChange> by_id;
   for (const Arrival& arrival : arrivals) {
     const bool loses = arrival.effect == EffectKind::replace || arrival.effect == EffectKind::destroy ||
                        arrival.effect == EffectKind::create;
-    if ((!loses && arrival.effect != EffectKind::update) || start.proposed == store::workspace_of(arrival.id)) continue;
+    if ((!loses && arrival.effect != EffectKind::update) || given.contains(arrival.id)) continue;
     ObjectChange& change =
         by_id.try_emplace(arrival.id, ObjectChange{arrival.id, arrival.workspace, arrival.address, "", Action::update})
             .first->second;
@@ -197,7 +198,7 @@ class SearchJudge {
     objects.reserve(found_by_.size());
     for (const auto& [key, found] : found_by_) objects.emplace_back(key);
     auto terms = rows_as<ReaderTerm>(session_.look_up(embedded::search_terms_sql, {{"objects", json_array(objects)}}));
-    std::erase_if(terms, [&](const ReaderTerm& term) { return start_.proposed == store::workspace_of(term.reader); });
+    std::erase_if(terms, [&](const ReaderTerm& term) { return start_.has_other_search(term.reader); });
     terms.insert(terms.end(), start_.terms.begin(), start_.terms.end());
     std::map<std::tuple<std::string, std::string, std::string>, Search> all;
     for (const ReaderTerm& term : terms) {
@@ -305,7 +306,8 @@ class SearchJudge {
       return;
     }
     const Match successor = match_of_successor(criteria, change);
-    if (successor != Match::no && change.action == Action::update && change.after && search.reader != 0)
+    if (successor != Match::no && change.action == Action::update && change.after && search.reader != 0 &&
+        search.workspace != change.workspace)
       broken_.rereads.push_back(
           {.id = search.reader, .effect = EffectKind::reread, .unknown = false, .via = change.id});
     if (successor == Match::yes && !failure.searched.empty()) return;

@@ -25,6 +25,8 @@ Cell as_json(const Arrival& arrival) {
                       {"parts", json_array(parts)},
                       {"effect", arrival.effect},
                       {"flow", arrival.flow},
+                      {"link", arrival.link},
+                      {"evidence", arrival.link ? Cell(arrival.evidence) : Cell()},
                       {"doubt", arrival.doubt},
                       {"unknown", arrival.unknown},
                       {"after_apply", arrival.after_apply},
@@ -67,13 +69,14 @@ void keep_those_read(Session& session, std::vector<Arrival>& arrivals) {
 
 }  // namespace
 
-std::vector<Arrival> spread(Session& session, const std::vector<Arrival>& first, std::optional<std::int64_t> proposed) {
+std::vector<Arrival> spread(Session& session, const std::vector<Arrival>& first,
+                            const std::vector<std::int64_t>& planned) {
   std::vector<Cell> given(first.size());
   std::transform(first.begin(), first.end(), given.begin(), as_json);
   std::set<std::tuple<std::int64_t, std::string, Certainty, bool, AfterApply>> added;
   while (true) {
-    std::vector<Arrival> arrivals =
-        rows_as<Arrival>(session.ask(embedded::spread_sql, {{"arrivals", json_array(given)}, {"proposed", proposed}}));
+    std::vector<Arrival> arrivals = rows_as<Arrival>(
+        session.ask(embedded::spread_sql, {{"arrivals", json_array(given)}, {"planned", json_array(planned)}}));
     std::vector<Arrival> more = ignored_but_replaced(arrivals);
     std::erase_if(more, [&](const Arrival& one) {
       return !added.emplace(one.id, one.argument, one.certainty(), one.unknown, one.after_apply).second;

@@ -36,8 +36,9 @@ struct Arrival {
   bool rests_on(Evidence kind) const { return flow && parse_enum<Evidence>(evidence) == kind; }
 };
 
-// The first arrivals and all that follow from them, nearest first. The flows of the `proposed` workspace are not
-// followed, since a real plan says what happens there.
-std::vector<Arrival> spread(Session& session, const std::vector<Arrival>& first, std::optional<std::int64_t> proposed);
+// The first arrivals and all that follow from them, nearest first. The flows of the `planned` workspaces are not
+// followed, since a plan says what happens there.
+std::vector<Arrival> spread(Session& session, const std::vector<Arrival>& first,
+                            const std::vector<std::int64_t>& planned);
 
 }  // namespace tfreach::query

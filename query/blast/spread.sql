@@ -64,6 +64,8 @@ WITH RECURSIVE
   -- Objects that were deleted outside Terraform. Creating one fires no `replace_triggered_by`.
   lost(id) AS MATERIALIZED (SELECT value ->> 'id' FROM json_each(:arrivals) WHERE value ->> 'effect' = 'create'),
 
+  planned(workspace) AS MATERIALIZED (SELECT value FROM json_each(:planned)),
+
   step(event, id,
        path, name, parts,  -- the path, and its pieces as in the table `path`; empty for the whole object
        doubt,              -- Doubt: why the event may not happen; NULL if it is certain
@@ -78,11 +80,11 @@ WITH RECURSIVE
        side_effects        -- of the argument, as in the table `fact`
   ) AS (
     SELECT 'arrives', value ->> 'id', value ->> 'path', value ->> 'name', value ->> 'parts', value ->> 'doubt',
-           value ->> 'unknown', value ->> 'after_apply', NULL, value ->> 'effect', value ->> 'flow', NULL, NULL,
-           value ->> 'via', value ->> 'attribute', value ->> 'side_effects'
+           value ->> 'unknown', value ->> 'after_apply', NULL, value ->> 'effect', value ->> 'flow', value ->> 'link',
+           value ->> 'evidence', value ->> 'via', value ->> 'attribute', value ->> 'side_effects'
     FROM json_each(:arrivals)
 
-    UNION  -- A change reaches what reads it. In the workspace of a proposed plan, that plan has the answer.
+    UNION  -- A change reaches what reads it. In a workspace that has a plan, the plan has the answer.
     SELECT 'arrives', flow.consumer, flow.argument, argument.name, argument.parts,
            coalesce(response.doubt, step.doubt, CASE
              WHEN flow.evidence = 'contradicted' THEN 'contradicted_flow'
@@ -126,7 +128,7 @@ WITH RECURSIVE
                              iif(unknown, fact.on_unknown, fact.on_change),
                              iif(iif(unknown, block.on_unknown, block.on_change) IN ('update', 'may_update')
                                  OR argument.name IN ('tags', 'labels'), 'may_update', 'may_replace'))
-    WHERE event IN ('changes', 'changes_inside') AND step.id >> 32 IS NOT :proposed
+    WHERE event IN ('changes', 'changes_inside') AND step.id >> 32 NOT IN planned
       AND iif(unknown, NOT needs_known, NOT unknown_only) AND NOT (flow.kind = 'trigger' AND step.id IN lost)
       AND (step.path IN ('', flow.attribute) OR step.path IN (
         SELECT read.name || value FROM path AS read, json_each(read.parts) WHERE read.text = flow.attribute))
@@ -194,7 +196,7 @@ WITH RECURSIVE
     SELECT 'in_question', id, flow.attribute, NULL, NULL, doubt, unknown, after_apply, flow.set_by,
            NULL, NULL, NULL, NULL, NULL, NULL, NULL
     FROM step CROSS JOIN _flow AS flow ON flow.producer = step.id
-    WHERE event = 'renews' AND flow.attribute <> '' AND id >> 32 IS NOT :proposed
+    WHERE event = 'renews' AND flow.attribute <> '' AND id >> 32 NOT IN planned
 
     UNION  -- and what other workspaces do.
     SELECT 'in_question', id, link.attribute, NULL, NULL, doubt, unknown, after_apply,

@@ -72,6 +72,13 @@ void check_argument(Session& session, const StoredObject& object, const std::str
 
 }  // namespace
 
+bool Start::has_plan(std::int64_t id) const { return planned.contains(store::workspace_of(id)); }
+
+bool Start::is_evaluated(const Arrival& arrival) const {
+  return is_edit && arrival.link && arrival.link != LinkKind::pasted && has_plan(arrival.id) && has_plan(arrival.via) &&
+         !unproven.contains(store::workspace_of(arrival.id));
+}
+
 Arrival new_value_of(Session& session, const StoredObject& object, const std::string& argument) {
   const ArgumentFact fact = fact_of(session, object, argument);
   const Response response = fact.on_change.value_or(Response::may_replace);

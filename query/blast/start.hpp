@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <map>
+#include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "query/blast/object_change.hpp"
@@ -42,7 +44,7 @@ struct OrderedAfter {
 
 // A SearchTerm with its reader's name; a row of search_terms.sql.
 struct ReaderTerm {
-  std::int64_t reader = 0;  // 0 in a proposed plan
+  std::int64_t reader = 0;  // 0 for one of a proposed plan that the store lacks
   std::string workspace;
   std::string address;
   std::string object;
@@ -56,17 +58,31 @@ struct ReaderTerm {
 // Where a blast starts.
 struct Start {
   std::vector<Arrival> arrivals;
-  std::vector<StoredObject> objects;     // the subjects'
-  std::vector<OrderedAfter> dependents;  // their nodes, and all that depends on those
-  std::optional<std::int64_t> proposed;  // the workspace of a proposed plan
-  std::vector<ObjectChange> changes;     // all that it does there
-  std::vector<ReaderTerm> terms;         // of the look-ups that it has
-  std::vector<Effect> unstored;          // its changes to objects that the store lacks, from which nothing spreads
-  std::vector<GoneId> gone;              // the subjects that are
-  std::vector<HolderId> holders;         // of their identifiers, and those of lost objects
-  std::vector<Failure> failures;         // of look-ups among the holders
+  std::vector<StoredObject> objects;            // the subjects'
+  std::vector<OrderedAfter> dependents;         // their nodes, and all that depends on those
+  std::map<std::int64_t, std::string> planned;  // the workspaces that have a plan, real or predicted
+  std::vector<ObjectChange> changes;            // all that those plans do
+  std::vector<ReaderTerm> terms;                // of the look-ups that they have
+  std::vector<Effect> unstored;   // their changes to objects that the store lacks, from which nothing spreads
+  std::vector<GoneId> gone;       // the subjects that are
+  std::vector<HolderId> holders;  // of their identifiers, and those of lost objects
+  std::vector<Failure> failures;  // of look-ups among the holders
   std::vector<std::string> workspaces;
   Gaps gaps;
+
+  // Of an edit:
+  bool is_edit = false;
+  std::vector<Effect> predicted;  // all that evaluation found, each after its `via`
+  std::vector<RecheckedCondition> conditions;
+  std::set<std::int64_t> unproven;       // planned workspaces in which evaluation found nothing, and met a gap
+  std::set<std::int64_t> same_searches;  // look-ups in planned workspaces whose stored terms still hold
+  std::vector<std::pair<std::string, std::string>> reads;  // a planned workspace, and one that is applied before it
+
+  // Each takes the id of an instance or a node.
+  bool has_plan(std::int64_t id) const;
+  bool has_other_search(std::int64_t reader) const { return has_plan(reader) && !same_searches.contains(reader); }
+  // Whether the change comes from one evaluated workspace to another, whose prediction has taken it in.
+  bool is_evaluated(const Arrival& arrival) const;
 };
 
 // One for each kind of request.
@@ -75,6 +91,7 @@ Start destroying(Session& session, const BlastRequest& request);
 Start losing(Session& session, const BlastRequest& request);
 Start changing(Session& session, const BlastRequest& request);
 Start proposing(Session& session, const BlastRequest& request);
+Start editing(Session& session, const BlastRequest& request);
 
 // Adds a subject that is gone already. It starts from the objects that still hold its identifiers.
 void add_gone_subject(Session& session, const GoneId& gone, Start& start);

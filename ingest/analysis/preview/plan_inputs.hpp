@@ -30,6 +30,7 @@ struct StoredWorkspace {
   std::vector<Instance> instances;                  // the current objects that are in the state, and data sources
   std::map<std::string, std::string> requirements;  // by resource type, as Node::requirement
   std::vector<Amendment> amendments;                // the graver first
+  Kept kept = Kept::settings;
 };
 
 // The other workspaces, as this one reads them.

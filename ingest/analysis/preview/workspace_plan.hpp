@@ -30,6 +30,7 @@ class WorkspacePlan {
 
   // The instances of a tree, for what else needs their values. Those of the edited tree come with `predict`.
   const std::deque<PlannedObject>& objects(Tree tree) const;
+  const PlanInputs& inputs() const { return inputs_; }
 
   std::size_t steps_taken(Tree tree) const;
 

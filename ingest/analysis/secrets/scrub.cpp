@@ -1,5 +1,6 @@
 #include "ingest/analysis/secrets/scrub.hpp"
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -170,6 +171,12 @@ bool Scrubber::scrub(TextClass text_class, std::string& text) {
 }
 
 }  // namespace
+
+TextVisitor scrubber_of(const Snapshot& names, const Secrets& secrets, std::span<const MaskedInstance> earlier) {
+  return [scrubber = std::make_shared<Scrubber>(names, secrets, earlier)](TextClass text_class, std::string& text) {
+    return scrubber->visitor(text_class, text);
+  };
+}
 
 Snapshot scrub(Snapshot snapshot, const Workspace& workspace, const Secrets& secrets,
                std::span<const MaskedInstance> earlier) {

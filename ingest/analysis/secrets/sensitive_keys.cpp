@@ -16,21 +16,6 @@ bool is_data_key(const PathStep& step) {
   return name != nullptr && name->find_first_not_of("abcdefghijklmnopqrstuvwxyz_") != std::string::npos;
 }
 
-// Returns whether it cut the path.
-bool cut_inside(std::string& path, const MarkedPaths& marked) {
-  bool is_cut = false;
-  for (const std::string& outer : marked) {
-    if (path.size() <= outer.size() || !is_within(path, outer)) continue;
-    AttributePath steps = parse_attribute_path(path);
-    const auto inside = static_cast<std::ptrdiff_t>(std::min(parse_attribute_path(outer).size(), steps.size()));
-    const auto key = std::find_if(steps.begin() + inside, steps.end(), is_data_key);
-    if (key == steps.end()) continue;
-    path = to_string(AttributePath(steps.begin(), key));
-    is_cut = true;
-  }
-  return is_cut;
-}
-
 // Markers miss copies, such as the `output` of a sensitive `input`.
 MarkedPaths marked_with_copies(const InstanceValues& values) {
   MarkedPaths marked = values.sensitive_paths;
@@ -48,6 +33,20 @@ MarkedPaths marked_with_copies(const InstanceValues& values) {
 }
 
 }  // namespace
+
+bool cut_inside(std::string& path, const MarkedPaths& marked) {
+  bool is_cut = false;
+  for (const std::string& outer : marked) {
+    if (path.size() <= outer.size() || !is_within(path, outer)) continue;
+    AttributePath steps = parse_attribute_path(path);
+    const auto inside = static_cast<std::ptrdiff_t>(std::min(parse_attribute_path(outer).size(), steps.size()));
+    const auto key = std::find_if(steps.begin() + inside, steps.end(), is_data_key);
+    if (key == steps.end()) continue;
+    path = to_string(AttributePath(steps.begin(), key));
+    is_cut = true;
+  }
+  return is_cut;
+}
 
 void cut_sensitive_keys(Snapshot& snapshot, const Workspace& workspace) {
   std::vector<MarkedPaths> marked(snapshot.instances.size());

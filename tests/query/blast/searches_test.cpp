@@ -87,7 +87,7 @@ TEST(Searches, AreTriedOnWhatAPlanLeaves) {
   };
   for (const auto& [name, reader, input, expected] : cases) {
     const Snapshot plan = input.snapshot();
-    EXPECT_EQ(outcome_of(reader, {.kind = Kind::plan, .plan = &plan, .workspace = "net"}), expected) << name;
+    EXPECT_EQ(outcome_of(reader, {.kind = Kind::plan, .plans = {{&plan, "net"}}}), expected) << name;
   }
 }
 

@@ -77,7 +77,7 @@ class Spread : public testing::TestWithParam<SpreadCase> {
                                            {"evidence", by_object ? "same object" : "identifier"}});
   }
 
-  Lines follow(const SpreadCase& given, std::optional<std::int64_t> proposed = std::nullopt) {
+  Lines follow(const SpreadCase& given, const std::vector<std::int64_t>& planned = {}) {
     Arrival first = given.first;
     first.id = object("t.a");
     for (const Read& read : given.reads) add(read);
@@ -92,7 +92,7 @@ class Spread : public testing::TestWithParam<SpreadCase> {
     }
     query::Session session(store_.path(), std::nullopt);
     Lines lines;
-    for (const Arrival& one : query::spread(session, {first}, proposed)) {
+    for (const Arrival& one : query::spread(session, {first}, planned)) {
       if (one.via == 0) continue;
       lines.push_back(fmt::format("{} {} {} {} {}{}", one.address, one.argument, enum_name(one.effect),
                                   one.unknown ? "unknown" : "known", enum_name(one.after_apply),
@@ -269,7 +269,7 @@ class SpreadQuery : public Spread {};
 
 TEST_F(SpreadQuery, LeavesTheFlowsOfAProposedPlanToThatPlan) {
   const SpreadCase both{"", kReplaced, {{"id", "forces"}, {"id", "x", {{"kind", "pasted"}}, "other:t.c"}}};
-  EXPECT_EQ(follow(both, store_.id("w") >> 32), Lines{"t.c x dangling known differs"});
+  EXPECT_EQ(follow(both, {store_.id("w") >> 32}), Lines{"t.c x dangling known differs"});
 }
 
 TEST_F(SpreadQuery, ScansNoStoredTable) {
