@@ -11,10 +11,18 @@ bool plan_omits(NodeKind kind) {
   return kind == NodeKind::local || kind == NodeKind::ephemeral || kind == NodeKind::check || kind == NodeKind::action;
 }
 
-bool calls(const Module& module, const std::string& name) {
-  return std::any_of(module.declarations.begin(), module.declarations.end(), [&](const Declaration& declaration) {
+// Null if there is none.
+const Declaration* call_named(const Module& module, const std::string& name) {
+  const auto found = std::ranges::find_if(module.declarations, [&](const Declaration& declaration) {
     return declaration.address.kind == NodeKind::module && declaration.address.name == name;
   });
+  return found != module.declarations.end() ? &*found : nullptr;
+}
+
+// With `for_each`, `module.m.a` is the instance `module.m["a"]`.
+bool names_instance(const Module& module, const Reference& reference) {
+  const Declaration* call = has_key(reference.subject.key) ? nullptr : call_named(module, reference.subject.name);
+  return call != nullptr && call->source && call->source->for_each;
 }
 
 // Whether the configuration would list this block if it existed.
@@ -23,7 +31,7 @@ bool would_be_declared(const Configuration& configuration, const Address& addres
   const Module* module = &configuration.modules.front();
   for (const ModuleStep& step : address.module) {
     const auto child = module->children.find(step.name);
-    if (child == module->children.end()) return !calls(*module, step.name);
+    if (child == module->children.end()) return call_named(*module, step.name) == nullptr;
     module = &configuration.modules[child->second];
   }
   return module->origin == Origin::source || !plan_omits(address.kind);
@@ -145,7 +153,8 @@ Address receiver_of(const Module& module, const Declaration& declaration, const 
 
 Address target_of(const Module& module, const Reference& reference) {
   Address subject = address_in(module.path, reference.subject);
-  const bool selects = subject.kind == NodeKind::module && !reference.rest.empty();
+  const bool selects =
+      subject.kind == NodeKind::module && !reference.rest.empty() && !names_instance(module, reference);
   const auto* output = selects ? std::get_if<std::string>(&reference.rest.front()) : nullptr;
   return output != nullptr ? Address{module_of_call(subject), NodeKind::output, "", *output} : subject;
 }

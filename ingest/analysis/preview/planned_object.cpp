@@ -185,7 +185,10 @@ class AttributeValue {
     const bool is_known = fact != nullptr && fact->when_unset != WhenUnset::unknown &&
                           (!is_computed || fact->when_unset == WhenUnset::default_value);
     if (is_known) return object_.before != nullptr && !is_changed() ? former() : unset().with(changed());
-    const bool is_sure = path_ == "id" || (fact != nullptr && (is_computed || fact->when_unset == WhenUnset::unknown));
+    // A provider may plan a part of what it computes, as it does the domains of a certificate's validation options.
+    const bool is_sure =
+        path_ == "id" ||
+        (fact != nullptr && (fact->when_unset == WhenUnset::unknown || (is_computed && fact->when_unset.has_value())));
     const Trace unknown = is_sure ? object_.unknown : object_.unknown.loosened(kMentioned);
     const bool is_own_id = object_.is_untyped() && path_ == "id";
     return renewed_value().with(changed() | unknown, {.not_null = is_own_id});

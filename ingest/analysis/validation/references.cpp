@@ -36,6 +36,15 @@ const Expr* first_step_of(const Expr& splat) {
   return traversal.steps.empty() ? nullptr : traversal.steps.front();
 }
 
+// The braces that list the members of a local, or of a variable's type. Null if it has none.
+const Expr* written_object(const Declaration& block) {
+  const Expr* written = block.address.kind == NodeKind::local ? block.source->value.get() : nullptr;
+  const Expr* type = block.address.kind == NodeKind::variable ? block.source->type.get() : nullptr;
+  if (type != nullptr && type->kind == ExprKind::call && type->text == "object" && !type->operands.empty())
+    written = type->operands.data();
+  return written != nullptr && written->kind == ExprKind::object ? written : nullptr;
+}
+
 // The walks recurse as deep as the syntax is, which the parser limits.
 class ReferenceCheck {
  public:
@@ -163,6 +172,7 @@ class ReferenceCheck {
     std::vector<const Expr*> steps(traversal.steps.begin() + static_cast<std::ptrdiff_t>(names), traversal.steps.end());
     if (splat != nullptr && steps.empty() && first_step_of(*splat) != nullptr) steps = {nullptr, first_step_of(*splat)};
     if (steps.empty()) return;
+    if (guard == Guard::none && steps.front() != nullptr) check_member(*target, *steps.front());
     if (target->address.kind == NodeKind::module && guard == Guard::none) check_output(*target, steps);
     if (target->address.kind == NodeKind::resource && !has_key(reference->subject.key))
       check_attribute(*target, steps, guard);
@@ -187,6 +197,17 @@ class ReferenceCheck {
     // A provisioner's own blocks are not kept, so its iterators are not known.
     return root == "terraform" || root == "tofu" || root == "caller" ||
            (argument_->kind == LabelKind::provisioner && root != "each" && root != "count");
+  }
+
+  // Evaluation does not find this where the variable comes from the environment, or the block has no instances.
+  void check_member(const Declaration& target, const Expr& step) {
+    const Expr* object = written_object(target);
+    if (object == nullptr || step.kind != ExprKind::attribute || hcl::find_member(*object, step.text) != nullptr)
+      return;
+    for (std::size_t at = 0; at < object->operands.size(); at += 2) {
+      if (object->operands[at].kind != ExprKind::string) return;
+    }
+    fail(FailureReason::bad_index, step.range.line, step.text);
   }
 
   // In a branch, evaluation finds out whether it matters.

@@ -51,6 +51,13 @@ ResourceSchema ResourceSchemas::look_up(const std::string& provider_name, const 
     if (Requirement{"", later}.admits_major(major) || admits_another(major - 1) || admits_another(major + 1))
       schema.doubt = Doubt::provider_fact;
   }
+  if (!schema.doubt) return schema;
+  // What the next major version has may well have come in a late release of this one.
+  const int next_major = major_of(found.catalogues.front()->version()) + 1;
+  for (const Catalogue& next : facts_.catalogues()) {
+    if (short_source(next.provider()) == provider.source && major_of(next.version()) == next_major && next.has(type))
+      schema.versions.push_back(&next.facts(type));
+  }
   return schema;
 }
 

@@ -317,6 +317,7 @@ std::optional<Value> Evaluator::module_output(const Expr& expr) {
   if (callee.kind != ExprKind::attribute || !is_root(callee.operands[0], "module")) return std::nullopt;
   const auto call = scope_.calls.find(callee.text);
   if (call == scope_.calls.end()) return std::nullopt;
+  if (!indexed && call->second.repetition == Repetition::for_each) return std::nullopt;  // `module.m.key`
   const Value key = indexed ? evaluate(object.operands[1]) : Value();
   const auto instance_key = indexed ? key_for(call->second.repetition, key) : InstanceKey();
   if (!instance_key) return std::nullopt;
@@ -325,7 +326,9 @@ std::optional<Value> Evaluator::module_output(const Expr& expr) {
     return call->second.unlisted ? Value::opaque(call->second.unlisted) : Value::error(key.deep());
   }
   const auto output = instance->second->outputs.find(expr.text);
-  if (output == instance->second->outputs.end()) return Value::opaque(context_.unresolved);
+  // Only a preview has the source of each module that it enters, and so knows that there is no such output.
+  if (output == instance->second->outputs.end())
+    return context_.symbols != nullptr ? Value::error(key.deep()) : Value::opaque(context_.unresolved);
   return output->second.with(key.deep().loosened(kLossy), Refinement::untyped());
 }
 
