@@ -17,6 +17,14 @@ using ingest::Workspace;
 
 constexpr std::size_t kMaxComparedVersions = 100;
 
+// The readers begin an error with `FILE:LINE:`, and perhaps a column.
+PredictedFailure failure_of_source(const std::string& problem) {
+  static const RE2 kPlaced(R"((?s)([^:\n]+):(\d+)(?::\d+)?: (.*))");
+  PredictedFailure placed;
+  if (RE2::FullMatch(problem, kPlaced, &placed.place.file, &placed.place.line, &placed.detail)) return placed;
+  return {.detail = problem};
+}
+
 // A plan would read what a preview may not, so it is no failure.
 bool is_about_reading(const std::string& problem) {
   const std::array<std::string_view, 5> phrases{kOutsideTree, "cannot read the file", "the limit", "past a limit",
@@ -174,7 +182,7 @@ void add_gaps_of_trees(PredictedPlan& plan, const DefinedTwice& defined, const S
     plan.gaps.push_back({"edit-unread", "its edited tree cannot be read, so nothing is compared: " +
                                             sources.edited_problem + ". Review that before you plan it"});
   } else if (!sources.edited_problem.empty()) {
-    plan.failures.push_back({.reason = FailureReason::invalid_source, .detail = sources.edited_problem});
+    plan.failures.push_back(failure_of_source(sources.edited_problem));
   } else if (!defined.edited) {
     plan.gaps.push_back({"workspace-removed",
                          "the edit takes its root module away. No plan will destroy its objects, and what reads its "

@@ -36,6 +36,12 @@ const Expr* first_step_of(const Expr& splat) {
   return traversal.steps.empty() ? nullptr : traversal.steps.front();
 }
 
+bool runs_on_destroy(const BlockArgument& argument) {
+  if (argument.kind != LabelKind::provisioner || argument.syntax.nested_block == nullptr) return false;
+  const hcl::ExprPtr when = hcl::find_attribute(*argument.syntax.nested_block, "when");
+  return when != nullptr && when->text == "destroy";
+}
+
 // The braces that list the members of a local, or of a variable's type. Null if it has none.
 const Expr* written_object(const Declaration& block) {
   const Expr* written = block.address.kind == NodeKind::local ? block.source->value.get() : nullptr;
@@ -94,6 +100,8 @@ class ReferenceCheck {
       fail(FailureReason::undeclared_reference, reference.line, name).cause = address;
     } else if (argument_->kind == LabelKind::trigger && address.kind != NodeKind::resource) {
       fail(FailureReason::invalid_source, reference.line, "`replace_triggered_by` takes resources, and not " + name);
+    } else if (runs_on_destroy(*argument_)) {
+      fail(FailureReason::invalid_source, reference.line, "a provisioner that runs on destroy cannot read " + name);
     } else if (is_resource_kind(address.kind)) {
       check_instance(reference, name, *target);
     }
