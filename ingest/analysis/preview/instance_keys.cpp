@@ -66,7 +66,9 @@ void InstanceKeys::check(const Expansion& expansion, const Value& value, const h
   PredictedFailure failure{
       to_string(site.address),       FailureReason::invalid_value, std::nullopt,
       checked_.place_of(expr, site), name_of(repetition),          checked_.source_of(value.deep(), {})};
-  if (repetition == Repetition::for_each) checked_.check_is_unmarked(value.shape(), site, "for_each");
+  // A set takes on the marks of its elements.
+  if (repetition == Repetition::for_each)
+    checked_.check_is_unmarked(value.is(Value::Kind::set) ? value.deep() : value.shape(), site, "for_each");
   if (influenced.unknown == Certainty::certain) {
     failure.reason =
         repetition == Repetition::for_each ? FailureReason::unknown_for_each : FailureReason::unknown_count;

@@ -54,6 +54,7 @@ struct PlannedObject {
   std::vector<std::pair<std::string, Value>> given;  // by path, what a data source gets from another workspace
   std::function<Trace(const std::string& attribute)> changed;  // for each value that its fate changes
   Trace unknown;                                               // for each that the plan then leaves unknown
+  Trace mark;                                                  // for the attributes that its provider makes sensitive
   Trace unmarking;       // for what the provider copies from an argument, which loses its sensitive mark
   std::string producer;  // of a reader of remote state, the workspace that it reads
 

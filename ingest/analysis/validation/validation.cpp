@@ -39,7 +39,6 @@ Findings check_tree(const ValidatedTree& validated, const ValidatedTree* base, c
   }
   check_refactorings(tree);
   check_cycles(tree, base != nullptr ? &base->workspace : nullptr, base != nullptr ? &base->graph : nullptr);
-  check_sensitivity(tree);
   return {std::move(tree.faults), std::move(tree.unknown_types)};
 }
 
