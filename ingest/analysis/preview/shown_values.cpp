@@ -42,8 +42,8 @@ class ValueChooser {
     const std::vector<Attribute> has = attributes_of(object);
     std::set<std::string> cut;
     for (PredictedChange& change : instance.changes) {
-      const bool is_secret = found_.reads_secret(Tree::edited, object.address, change.path) ||
-                             found_.reads_secret(Tree::base, object.before->address, change.path);
+      const bool is_secret = is_made_from_secret(Tree::edited, object, change.path) ||
+                             is_made_from_secret(Tree::base, *object.before, change.path);
       if (is_secret && cut_inside(change.path, {std::string(root_of(change.path))})) cut.insert(change.path);
       if (is_secret || change.sensitivity_only || change.path == "replace_triggered_by" ||
           was_left_out(*object.before, change.path))
@@ -61,6 +61,11 @@ class ValueChooser {
   }
 
  private:
+  // Terraform's mark also goes through the arguments of other objects, and the references go through `nonsensitive`.
+  bool is_made_from_secret(Tree tree, const PlannedObject& object, const std::string& path) {
+    return influences_.of(argument_at(object, path).deep()).mark || found_.reads_secret(tree, object.address, path);
+  }
+
   const Json& json_of(const PlannedObject& object) const { return found_.written().values[found_.id_of(object)].after; }
 
   std::vector<Attribute> attributes_of(const PlannedObject& object) {
@@ -140,6 +145,7 @@ class ValueChooser {
 
   const PlanInputs& inputs_;
   TreeSecrets& found_;
+  InfluenceReader influences_{inputs_.influences, inputs_.name};
   AttributeReader attributes_;
   SettingReader settings_;
 };
