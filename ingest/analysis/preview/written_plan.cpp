@@ -116,7 +116,7 @@ class PlanWriter {
         workspace_.declaration(instance.node) == nullptr)
       instance.action_reason = "delete_because_no_resource_config";
     for (const PredictedChange& change : predicted.changes) {
-      if (change.doubt == Doubt::unkept_value && change.path != "replace_triggered_by")
+      if (change.doubt == Doubt::unkept_value && !change.unknown && change.path != "replace_triggered_by")
         written_.unchecked.insert(to_string(predicted.address));
       if (change.path != "replace_triggered_by") {
         instance.changes.push_back(change);
