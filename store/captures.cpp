@@ -91,7 +91,7 @@ Captures captures_of(SQLite::Database& database, std::int64_t workspace) {
 void rewrite_history(SQLite::Database& database, std::int64_t workspace, const Captures& captures) {
   database.exec(R"(
       CREATE TEMP TABLE kept (time INTEGER PRIMARY KEY, revision TEXT);
-      CREATE TEMP TABLE span (source INTEGER, span_from INTEGER, span_to INTEGER);
+      CREATE TEMP TABLE span (span_source INTEGER, span_from INTEGER, span_to INTEGER);
       CREATE TEMP TABLE new_id (theirs INTEGER PRIMARY KEY, ours INTEGER))");
   list_spans(database, captures);
   std::set<std::int64_t> sources{workspace};

@@ -7,7 +7,7 @@ WITH cut AS MATERIALIZED (
          (SELECT min(time) FROM kept WHERE time >= max(valid_from, span_from)) AS since,
          coalesce((SELECT min(time) FROM kept WHERE time >= iif(valid_to = 0, span_to, min(valid_to, span_to))),
                   0x7fffffffffffffff) AS until
-  FROM span CROSS JOIN {table} ON "{id}" BETWEEN source << 32 AND (source << 32) + 0xffffffff
+  FROM span CROSS JOIN {table} ON "{id}" BETWEEN span_source << 32 AND (span_source << 32) + 0xffffffff
   WHERE valid_from < span_to AND valid_to NOT BETWEEN 1 AND span_from
 ),
 marked AS (
