@@ -19,8 +19,11 @@ FROM held
 CROSS JOIN _instance AS instance ON instance.id = held.instance AND instance.deposed = held.deposed
 CROSS JOIN _named AS named ON named.id = instance.id
 WHERE (+role = 'held' OR +held.instance NOT IN (SELECT value FROM json_each(:owners)))
-  -- `tags_all` repeats `tags`.
-  AND NOT (path GLOB 'tags_all[.[]*' AND EXISTS (
-        SELECT 1 FROM _attribute AS tag
-        WHERE tag.instance = held.instance AND tag.deposed = held.deposed AND tag.path = 'tags' || substr(held.path, 9)))
+  -- The provider's merged maps repeat the object's own tags.
+  AND NOT EXISTS (
+        SELECT 1 FROM (VALUES ('tags_all', 'tags'), ('terraform_labels', 'labels'), ('terraform_labels', 'resource_labels'),
+                              ('effective_labels', 'terraform_labels'), ('effective_labels', 'labels')) AS repeats
+        CROSS JOIN _attribute AS tag
+        WHERE held.path GLOB column1 || '[.[]*' AND tag.instance = held.instance AND tag.deposed = held.deposed
+          AND tag.path = column2 || substr(held.path, length(column1) + 1))
 ORDER BY 1, 2, 5, 3, 4;

@@ -99,3 +99,13 @@ def test_a_change_is_pending_since_the_start_of_its_unbroken_run(tfreach, write)
     assert [night(1, "update"), night(2, "no-op"), night(3, "update"), night(4, "delete", "create")] == [
         first, None, third, third]
     assert tfreach.sql("SELECT pending_since FROM resources", "--at", first) == [{"pending_since": first}]
+
+
+def test_googles_default_labels_are_tags_and_are_found_once(tfreach, write):
+    merged = {"tier": "gold", "owner": "payments"}
+    tfreach.ingest(tree_of(write, resource("google_storage_bucket.a", labels={"tier": "gold"}, terraform_labels=merged,
+                                           effective_labels=merged)))
+    [row] = tfreach.sql("SELECT owner, tags FROM resources")
+    assert (row["owner"], json.loads(row["tags"])) == ("payments", merged)
+    for term, path in ("tier=gold", "labels.tier"), ("owner=payments", "terraform_labels.owner"):
+        assert [holder["attribute"] for holder in tfreach.json("find", term)["holders"]] == [path]

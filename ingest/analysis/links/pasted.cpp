@@ -6,16 +6,20 @@
 #include "ingest/analysis/links/context.hpp"
 #include "ingest/analysis/values/attributes.hpp"
 #include "schema/attribute_path.hpp"
+#include "schema/conventions.hpp"
 
 namespace tfreach::ingest {
 namespace {
 
-// Whether the path is that of the copy in `tags_all` of one of the object's `tags`.
+// Whether the path is that of the provider's copy, as in `tags_all`, of a tag that an earlier map has.
 bool is_repeated_tag(std::string_view path, const Json& object) {
-  if (root_of(path) != "tags_all") return false;
+  static const std::vector<std::string_view> kMaps = names_under(Convention::own_tags);
+  const std::string_view root = root_of(path);
+  if (!follows(Convention::merged_tags, root)) return false;
   const AttributePath steps = parse_attribute_path(path);
   const auto* key = std::get_if<std::string>(&steps.back());
-  return key != nullptr && object["tags"].find(*key) != nullptr;
+  return key != nullptr && std::any_of(kMaps.begin(), std::ranges::find(kMaps, root),
+                                       [&](std::string_view map) { return object[map].find(*key) != nullptr; });
 }
 
 using Identifiers = std::unordered_set<std::string_view>;

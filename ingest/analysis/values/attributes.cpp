@@ -55,8 +55,9 @@ void AttributeReader::walk(const Json& value, Position position) {
     walk(item, inner);
     steps_.pop_back();
   }
-  const bool repeats_tags = position.depth == 1 && position.name == "tags_all";
-  const bool in_tags = position.in_tags || (value.is_object() && follows(Convention::tags, position.name));
+  const bool repeats_tags = position.depth == 1 && value.is_object() && follows(Convention::merged_tags, position.name);
+  const bool in_tags =
+      position.in_tags || repeats_tags || (value.is_object() && follows(Convention::tags, position.name));
   for (const JsonMember& member : value.members()) {
     if (member.value.is_null() || (repeats_tags && is_marked_tag(member.key))) continue;
     if (!secrets_.keeps_values() && member.value.kind() == Json::Kind::boolean) continue;
@@ -71,10 +72,13 @@ void AttributeReader::walk(const Json& value, Position position) {
   }
 }
 
-// The provider's copy of a tag in `tags_all` has no mark.
+// The provider's copy of a tag in `tags_all` or `effective_labels` has no mark.
 bool AttributeReader::is_marked_tag(std::string_view key) const {
-  return !sensitive_paths_.empty() && values_["tags"].find(key) != nullptr &&
-         (sensitive_paths_.contains("tags") || sensitive_paths_.contains(with_name("tags", key)));
+  static const std::vector<std::string_view> kMaps = names_under(Convention::own_tags);
+  return !sensitive_paths_.empty() && std::ranges::any_of(kMaps, [&](std::string_view map) {
+    return values_[map].find(key) != nullptr &&
+           (sensitive_paths_.contains(map) || sensitive_paths_.contains(with_name(map, key)));
+  });
 }
 
 void AttributeReader::read_scalar(const Json& value, Position position) {

@@ -22,7 +22,7 @@ TEST(Settings, AreChosenByAnAllowList) {
           {"cidr_blocks": ["0.0.0.0/0", "203.0.113.7/32"], "security_groups": ["sg-0123456789abcdef1"]}]})"},
        R"({"ingress":[{"cidr_blocks":["0.0.0.0/0","203.0.113.7/32"],"security_groups":[null]}]})"},
       {{"aws_lambda_function.a", R"({"runtime": "python3.12", "environment": [{"variables": {"mode": "plum"}}]})"},
-       R"({"environment":[{}],"runtime":"python3.12"})"},
+       R"({"environment":[null],"runtime":"python3.12"})"},
       {{"aws_instance.a", R"({"timeouts": {"create": "5m"}, "user_data": "plum", "tags": {"a": "b"}})"},
        R"({"timeouts":{"create":"5m"}})"},
       {{"aws_db_instance.a", R"({"password": "pw", "latest_restorable_time": "2026-01-01T00:00:00Z", "port": 1})"},
@@ -79,6 +79,9 @@ TEST(Tags, TellNoneFromNotKnown) {
       {{"aws_vpc.a", R"({"tags": {"a": "b"}})", R"({"tags": true})"}, ""},
       {{"aws_autoscaling_group.a", R"({"tag": [{"key": "a", "value": "b"}]})"}, R"({"a":"b"})"},
       {{"google_compute_instance.a", R"({"tags": ["web"], "effective_labels": {"a": "b"}})"}, R"({"a":"b"})"},
+      {{"google_storage_bucket.a", R"({"labels": {"a": "b"}, "effective_labels": {"a": "b", "c": "d"}})",
+        R"({"labels": {"a": true}})"},
+       R"({"a":null,"c":"d"})"},
       {{"kubernetes_namespace.a", R"({"metadata": [{"labels": {"a": "b"}}]})"}, R"({"a":"b"})"},
   };
   for (const auto& [object, tags] : cases) EXPECT_EQ(stored(object).tags, tags) << object.values;
