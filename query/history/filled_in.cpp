@@ -30,16 +30,18 @@ bool drop_filled_in(Session& session, const ObjectInterval& object, Timestamp si
   if (object.cloud_id.empty() || std::ranges::none_of(differences, was_empty)) return false;
   const Parameters parameters{{"instance", object.id}, {"cloud_id", object.cloud_id}, {"time", since}};
   const TextSet unset = set_of_texts(session.look_up(embedded::left_to_provider_sql, parameters).texts("path"));
-  TextSet attached;
   const auto may_be_filled = [&](const Difference& one) { return was_empty(one) && unset.contains(root_of(one.path)); };
-  if (std::ranges::any_of(differences, may_be_filled))
-    attached = set_of_texts(session.look_up(embedded::attached_values_sql, parameters).texts("value"));
+  if (std::ranges::none_of(differences, may_be_filled)) return false;
+  const Table of_attached = session.look_up(embedded::attached_values_sql, parameters);
+  const TextSet attached = set_of_texts(of_attached.texts("value"));
+  const TextSet unreported = set_of_texts(of_attached.texts("path"));
 
   const auto is_proof = [&](const Difference& one) {
     if (!may_be_filled(one)) return false;
     TextSet ids;
     collect_unique_ids(*one.new_value, ids);
-    return !ids.empty() && std::ranges::all_of(ids, [&](const std::string& id) { return attached.contains(id); });
+    const auto is_attached = [&](const std::string& id) { return attached.contains(id); };
+    return !ids.empty() && (unreported.contains(one.path) || std::ranges::all_of(ids, is_attached));
   };
   if (std::ranges::none_of(differences, is_proof)) return false;
   // A block needs its own proof: a rule that was added by hand comes into the state in the same way.

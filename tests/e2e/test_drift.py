@@ -65,7 +65,7 @@ APPLIED = {("prod/network", "aws_security_group.bastion", "replaced", False): []
 def test_the_companys_plans_show_what_was_applied_and_what_was_done_by_hand(tfreach, corpus):
     tfreach.ingest(corpus / "company/exports")
     drifted = tfreach.sql("SELECT DISTINCT workspace, address FROM drift ORDER BY 1, 2")
-    assert len(drifted) == 19
+    assert len(drifted) == 17  # of the plans' 46; two more differ only in `latest_restorable_time`
     assert drifted == tfreach.sql("SELECT workspace, address FROM instances WHERE drift IS NOT NULL ORDER BY 1, 2")
     tfreach.ingest(corpus / "company/exports-night2")
     for since in ([], ["--since", "2026-12-25"], ["--since", "2026-12-01"]):

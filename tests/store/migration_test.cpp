@@ -57,6 +57,7 @@ TEST(Migration, EachCheckAllowsTheNamesOfItsEnum) {
       {"condition_history.status", codes_of<ConditionStatus>()},
       {"consumer_key_history.evidence", codes_of<LinkEvidence>()},
       {"consumer_key_history.kind", codes_of<LinkKind>()},
+      {"export_history.kept", codes_of<Kept>()},
       {"fact.observed", codes_of<Observed>()},
       {"fact.on_change", codes_of<Response>()},
       {"fact.on_unknown", codes_of<Response>()},

@@ -71,8 +71,9 @@ TEST(Diff, SaysWhenThereIsNothingToCompare) {
   store.instance("app", "t.a");
   Session session(store.path(), std::nullopt);
   const std::vector<Gap> gaps = find_changes(session, {kFirstNight, kFirstNight}).gaps;
-  ASSERT_EQ(gaps.size(), 1);
+  ASSERT_EQ(gaps.size(), 2);
   EXPECT_EQ(gaps[0].code, Gap::Code::no_later_export);
+  EXPECT_EQ(gaps[1].code, Gap::Code::kept_values_only);
 }
 
 TEST(History, FindsAnObjectByAnyNameThatItHad) {
