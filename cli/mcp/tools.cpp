@@ -112,7 +112,8 @@ Tool diff_tool() {
               "List what has changed since some time: objects that were removed, replaced, updated in place, added or "
               "moved, in that order, and then changes to dependencies. It compares the ingested exports, so it misses "
               "what happened after the latest; `compared` has their times. For what a plan only proposes, use why.",
-          .arguments = {{"since", std::string("Since when: ") + kTimeForms + '.', Type::text, true},
+          .arguments = {{"since", std::string("Since when: ") + kTimeForms +
+                                      ". Without it, since each workspace's export before the latest."},
                         {"workspace", "Only this workspace."}},
           .ask = [](query::Session& session, const Arguments& given) {
             return answer_to(session, diff_request(given.text("since"), session.at(), given.text("workspace")));

@@ -166,7 +166,7 @@ def test_diff_and_why_answer_as_their_commands_do_with_the_worst_first(tfreach, 
     tfreach.ingest(corpus / "company/exports-night2")
     server = serve()
     for tool, arguments, words, column in [("diff", {"since": "2000-01-01"}, ["--since", "2000-01-01"], "change"),
-                                           ("why", {}, [], "action")]:
+                                           ("diff", {}, [], "change"), ("why", {}, [], "action")]:
         result, expected = server.call(tool, list="changes", **arguments), tfreach.json(tool, *words)["changes"]
         assert result["changes"] and all(row in expected for row in result["changes"])
         assert result["counts"]["changes"] == Counter(row[column] for row in expected)
