@@ -87,8 +87,8 @@ std::string for_shell(const std::string& argument) {
 
 std::string render_way_out(const query::ApplyLoops& found) {
   if (found.applies.empty()) {
-    return "Way out: two applies. Change the dependencies in the first, and destroy or replace in the second. Given "
-           "the plan with its state and source, tfreach looks for targets that split it so.\n";
+    return "Way out: two applies. Change the dependencies in the first, and destroy or replace in the second. No "
+           "targets were found that split it so; the search needs the plan with its state and source.\n";
   }
   std::string text =
       fmt::format("Way out: {} applies. Read each plan, since what one destroys may be in use until the next.\n",
@@ -97,6 +97,11 @@ std::string render_way_out(const query::ApplyLoops& found) {
     text += "  terraform apply";
     for (const std::string& argument : arguments) text += ' ' + printable(for_shell(argument));
     text += '\n';
+  }
+  if (found.applies.front() == std::vector<std::string>{"-refresh-only"}) {
+    text +=
+        "The first only records the pending moves. If it fails on an object that is yet to be made, "
+        "use `terraform state mv`.\n";
   }
   return text;
 }

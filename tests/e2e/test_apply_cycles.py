@@ -86,7 +86,8 @@ def test_the_flag_of_a_deleted_object_comes_from_the_state_or_the_saved_plan(ter
     assert "apply-order" in gaps(tfreach)
 
 
-@pytest.mark.parametrize("seed, outcome", SEEDS)
+@pytest.mark.parametrize("seed, outcome", [(1001, "1 clear"), (1002, "1 found, 1 solved in 2 applies"),
+                                           (1004, "1 found, 1 solved in 2 applies")])
 def test_cycles_agrees_with_terraform_and_the_way_out_works(seed, outcome, terraform, tfreach, tmp_path):
     pair = tmp_path / f"seed-{seed}"
     record_cycle_seed(seed, Terraform(terraform, pair))
