@@ -1,14 +1,10 @@
 #pragma once
 
-#include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace tfreach::cli {
-
-// GitHub refuses a comment of more than 65,536 characters.
-inline constexpr std::size_t kMostMarkdownBytes = 60'000;
 
 // Users' text as a code span, in which nothing is markup, a mention or a link. A table still needs its pipes escaped.
 std::string code(std::string_view raw, bool in_table = false);

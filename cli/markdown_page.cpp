@@ -8,6 +8,9 @@
 
 namespace tfreach::cli {
 
+// GitHub refuses a comment of more than 65,536 characters.
+constexpr std::size_t kMostMarkdownBytes = 60'000;
+
 MarkdownPage::MarkdownPage(std::string_view headline, const std::vector<std::string>& notes)
     : text_(fmt::format("### {}\n", trimmed(headline))) {
   std::vector<std::string> items;
@@ -24,10 +27,10 @@ void MarkdownPage::add(const std::string& item) {
   }
 }
 
-std::string MarkdownPage::finish(std::string_view item_noun) const {
+std::string MarkdownPage::finish(std::string_view item_noun, std::string_view has_all) const {
   if (left_out_ == 0) return text_ + closing_;
-  return fmt::format("{}\n**Left out to fit a comment: {}.** `--json` has all.\n{}", text_,
-                     counted(left_out_, item_noun), closing_);
+  return fmt::format("{}\n**Left out to fit a comment: {}.** `{}` has all.\n{}", text_, counted(left_out_, item_noun),
+                     has_all, closing_);
 }
 
 }  // namespace tfreach::cli

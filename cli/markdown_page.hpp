@@ -12,8 +12,13 @@ class MarkdownPage {
   // The headline is Markdown, and the notes are plain text.
   MarkdownPage(std::string_view headline, const std::vector<std::string>& notes);
 
+  // What follows the headline, and is never left out.
+  void open_with(const std::string& section) { text_ += section; }
+  // What follows the items, and is never left out. Give both before the items.
+  void close_with(const std::string& section) { closing_.insert(0, section); }
+
   void add(const std::string& item);
-  std::string finish(std::string_view item_noun) const;
+  std::string finish(std::string_view item_noun, std::string_view has_all = "--json") const;
 
  private:
   std::string text_;

@@ -90,6 +90,12 @@ bool is_private_ipv4(unsigned char first, unsigned char second) {
          (first == 169 && second == 254) || (first == 100 && (second & 0xc0) == 64);
 }
 
+using IpBytes = std::array<unsigned char, 16>;
+
+bool read_ip(std::string_view text, bool v6, IpBytes& bytes) {
+  return inet_pton(v6 ? AF_INET6 : AF_INET, std::string(text).c_str(), bytes.data()) == 1;
+}
+
 // A single address, also when written as a /32 or a /128.
 Shape shape_of_ip(std::string_view value) {
   const bool v6 = value.find(':') != kNone;
@@ -98,8 +104,8 @@ Shape shape_of_ip(std::string_view value) {
       !consists_of(value, [](char c) { return is_hex(c) || c == '.' || c == ':'; })) {
     return Shape::none;
   }
-  std::array<unsigned char, 16> bytes{};
-  if (inet_pton(v6 ? AF_INET6 : AF_INET, std::string(value).c_str(), bytes.data()) != 1) return Shape::none;
+  IpBytes bytes{};
+  if (!read_ip(value, v6, bytes)) return Shape::none;
   if (bytes[0] == 0 || bytes[0] == 255 || value == "127.0.0.1") return Shape::none;
   const bool is_private = v6 ? bytes[0] >= 0xfc : is_private_ipv4(bytes[0], bytes[1]);
   return is_private ? Shape::private_ip : Shape::public_ip;
@@ -289,11 +295,9 @@ std::vector<std::string_view> enclosing_identifiers(std::string_view value) {
 
 bool range_has(std::string_view range, std::string_view address) {
   const bool v6 = address.find(':') != kNone;
-  std::array<unsigned char, 16> first{};
-  std::array<unsigned char, 16> wanted{};
-  const auto read = [&](std::string_view text, std::array<unsigned char, 16>& bytes) {
-    return inet_pton(v6 ? AF_INET6 : AF_INET, std::string(field(text, '/', 0)).c_str(), bytes.data()) == 1;
-  };
+  IpBytes first{};
+  IpBytes wanted{};
+  const auto read = [&](std::string_view text, IpBytes& bytes) { return read_ip(field(text, '/', 0), v6, bytes); };
   const std::string_view length = field(range, '/', 1);
   std::size_t bits = 0;
   const bool has_length = std::from_chars(length.data(), length.data() + length.size(), bits).ec == std::errc();
@@ -326,9 +330,8 @@ bool is_address_range(std::string_view value) {
   const std::size_t slash = value.find('/');
   if (slash >= INET6_ADDRSTRLEN || value.size() > slash + 4 || !consists_of(value.substr(slash + 1), is_digit))
     return false;
-  std::array<unsigned char, 16> bytes{};
-  const int family = value.find(':') != kNone ? AF_INET6 : AF_INET;
-  return inet_pton(family, std::string(value.substr(0, slash)).c_str(), bytes.data()) == 1;
+  IpBytes bytes{};
+  return read_ip(value.substr(0, slash), value.find(':') != kNone, bytes);
 }
 
 }  // namespace tfreach

@@ -5,6 +5,7 @@
 
 #include "cli/blast/report.hpp"
 #include "cli/markdown.hpp"
+#include "cli/markdown_page.hpp"
 #include "cli/terminal.hpp"
 
 namespace tfreach::cli {
@@ -47,28 +48,22 @@ std::string closing_of(const BlastReport& report) {
   items.clear();
   for (const std::string& workspace : report.blast.apply_order) items.push_back(code(workspace));
   if (items.size() > 1) text += "\nApply in this order:\n" + bullets(items);
-  items.clear();
-  for (const std::string& note : report.notes) items.push_back(code(note));
-  return text + "\nWhat this answer rests on:\n" + bullets(items);
+  return text;
 }
 
 }  // namespace
 
 std::string render_markdown(const BlastReport& report) {
   const query::Blast& blast = report.blast;
-  std::string text =
-      fmt::format("### Blast radius: {}\n\n{}\n{}", summary_of(report), code(report.question), warnings_of(blast));
-  const std::string closing = closing_of(report);
+  MarkdownPage page("Blast radius: " + summary_of(report), report.notes);
+  page.open_with(fmt::format("\n{}\n{}", code(report.question), warnings_of(blast)));
+  page.close_with(closing_of(report));
   const std::string* workspace = nullptr;
-  std::size_t left_out = 0;
   const bool has_owners =
       std::ranges::any_of(blast.effects, [](const query::Effect& one) { return one.owner.has_value(); });
   for (const query::Effect& effect : blast.effects) {
     if (!report.counts(effect)) continue;
-    if (text.size() + closing.size() > kMostMarkdownBytes) {
-      ++left_out;
-      continue;
-    }
+    std::string text;
     if (workspace == nullptr || *workspace != effect.workspace) {
       workspace = &effect.workspace;
       text += fmt::format(
@@ -82,10 +77,9 @@ std::string render_markdown(const BlastReport& report) {
                             ? "this plan"
                             : code(via.workspace == *workspace ? via.address : via.workspace + ':' + via.address, true),
                         has_owners ? ' ' + code(effect.owner.value_or(""), true) + " |" : "");
+    page.add(text);
   }
-  if (left_out > 0)
-    text += fmt::format("\n**Left out to fit a comment: {}.** `--format html` has all.\n", counted(left_out, "effect"));
-  return text + closing;
+  return page.finish("effect", "--format html");
 }
 
 }  // namespace tfreach::cli

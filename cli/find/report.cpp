@@ -6,6 +6,7 @@
 #include <map>
 
 #include "cli/markdown.hpp"
+#include "cli/markdown_page.hpp"
 #include "cli/terminal.hpp"
 
 namespace tfreach::cli {
@@ -203,24 +204,10 @@ std::string render_found_as_markdown(const query::Found& found, GapCount gaps, c
   for (const FoundTerm& one : found.terms) {
     if (one.is_unmatched()) items.emplace_back(no_match(code(one.term), gaps)).pop_back();
   }
-  std::string closing = items.empty() ? "" : "\n#### No match\n\n" + bullets(items);
-  items.clear();
-  for (const std::string& note : notes) items.push_back(code(note));
-  closing += "\nWhat this answer rests on:\n" + bullets(items);
-
-  std::string text = "### " + (found.terms.empty() ? no_terms(gaps) : tally_of(found) + '\n');
-  std::size_t left_out = 0;
-  for (const TermReport& report : reports_on(found, gaps)) {
-    const std::string part = markdown_of(report);
-    if (text.size() + part.size() + closing.size() > kMostMarkdownBytes) {
-      ++left_out;
-    } else {
-      text += part;
-    }
-  }
-  if (left_out > 0)
-    text += fmt::format("\n**Left out to fit a comment: {}.** `--json` has all.\n", counted(left_out, "term"));
-  return text + closing;
+  MarkdownPage page(found.terms.empty() ? no_terms(gaps) : tally_of(found), notes);
+  if (!items.empty()) page.close_with("\n#### No match\n\n" + bullets(items));
+  for (const TermReport& report : reports_on(found, gaps)) page.add(markdown_of(report));
+  return page.finish("term");
 }
 
 }  // namespace tfreach::cli

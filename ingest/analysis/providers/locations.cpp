@@ -42,10 +42,8 @@ std::string account_in(Cloud cloud, std::string_view text) {
 // `eu-west-1` for an ARN or the zone `eu-west-1a`, `europe-west1` for `europe-west1-b`, `westeurope` for `West Europe`.
 std::string region_in(Cloud cloud, std::string_view text) {
   if (const Shape shape = shape_of(text); shape != Shape::none) text = location_of(text, shape);
-  std::string region;
-  for (const char c : text) {
-    if (c != ' ') region += is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c;
-  }
+  std::string region = in_lower_case(text);
+  std::erase(region, ' ');
   if (region == "global" || region.find_first_of("/:.,") != std::string::npos) return {};
   if (cloud == Cloud::azure) return region;
   const std::size_t number = region.find_first_of("0123456789");
