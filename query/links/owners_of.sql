@@ -17,7 +17,9 @@ WITH sign(instance, deposed, path, value) AS (
   WHERE value = :tag_value AND role <> 'value' AND +role = 'tag' AND substr(path, -length(:tag_step)) = :tag_step
 ),
 best AS (
-  SELECT instance, deposed, path, value, min(CASE path WHEN 'id' THEN '1' WHEN 'arn' THEN '2' ELSE path END)
+  SELECT instance, deposed, path, value,
+         min(CASE WHEN path = 'id' THEN '1' WHEN path = 'arn' THEN '2'
+                  WHEN path GLOB 'effective_labels*' THEN '~' ELSE path END)  -- which repeats `labels`
   FROM sign GROUP BY instance, deposed
 )
 SELECT workspace, address, path AS attribute, value, nullif(best.deposed, '') AS deposed, action,

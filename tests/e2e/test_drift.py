@@ -1,5 +1,6 @@
 """The view `drift`, and what `diff` says of updates, drift and links."""
 import gzip
+from datetime import datetime, timezone
 
 import pytest
 
@@ -71,6 +72,8 @@ def test_the_companys_plans_show_what_was_applied_and_what_was_done_by_hand(tfre
     for since in ([], ["--since", "2026-12-25"], ["--since", "2026-12-01"]):
         assert listed(tfreach.json("diff", *since, "--at", "2026-12-26")) == APPLIED | {
             ("prod/app", 'module.service["web"].aws_instance.this', "removed", True): [],
+            # The rule has the id of that instance pasted in.
+            ("prod/monitoring", "aws_cloudwatch_event_rule.stopped", "link_removed", False): [],
             ("prod/network", "module.vpc.aws_nat_gateway.this", "removed", True): [],
             ("prod/data", "aws_security_group.db", "updated", True):
                 [("ingress[0].cidr_blocks", ["10.10.0.0/16"], ["10.10.0.0/16", "0.0.0.0/0"])]}
@@ -80,7 +83,7 @@ def test_the_companys_plans_show_what_was_applied_and_what_was_done_by_hand(tfre
                            ('module.service["web"].aws_instance.this', "", "delete", None),
                            ("module.vpc.aws_nat_gateway.this", "", "delete", None)]
     assert tfreach.run("diff").stdout.startswith(
-        "6 changes in 3 workspaces: 2 removed, 1 replaced, 3 updated; 3 made outside Terraform.\n")
+        "7 changes in 4 workspaces: 2 removed, 1 replaced, 3 updated, 1 link removed; 3 made outside Terraform.\n")
 
 
 def test_the_companys_buckets_show_what_was_applied(tfreach, corpus):
@@ -168,8 +171,9 @@ def test_keeping_more_or_less_is_no_change(tfreach, nights, first, second, gap):
 def test_the_first_night_after_an_upgrade_has_no_change(tfreach, repository, examples):
     tfreach.db.write_bytes(gzip.decompress((repository / "tests/stores/1.0.0.db.gz").read_bytes()))
     before = tfreach.json("diff", "--since", "2000-01-01")
-    tfreach.ingest(examples / "estate", "--at", "2030-01-01", "--force")
-    tfreach.ingest(examples / "estate-next-night", "--at", "2030-01-01", "--force")
+    now = datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
+    tfreach.ingest(examples / "estate", "--at", now, "--force")
+    tfreach.ingest(examples / "estate-next-night", "--at", now, "--force")
     answer = tfreach.json("diff")
     assert "settings-not-kept" in gaps(answer) and "settings-not-kept" in gaps(before)
     assert [row for row in answer["changes"] if row["change"] == "updated" or "link" in row["change"]] == []

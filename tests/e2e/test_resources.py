@@ -108,4 +108,5 @@ def test_googles_default_labels_are_tags_and_are_found_once(tfreach, write):
     [row] = tfreach.sql("SELECT owner, tags FROM resources")
     assert (row["owner"], json.loads(row["tags"])) == ("payments", merged)
     for term, path in ("tier=gold", "labels.tier"), ("owner=payments", "terraform_labels.owner"):
-        assert [holder["attribute"] for holder in tfreach.json("find", term)["holders"]] == [path]
+        assert [owner["attribute"] for owner in tfreach.json("find", term)["owners"]] == [path]
+    assert [holder["attribute"] for holder in tfreach.json("find", "gold")["holders"]] == ["labels.tier"]
