@@ -69,15 +69,16 @@ def value_of(resource: Resource, way: str) -> str:
 
 def lists_of(resource: Resource, by_name: dict[str, Resource]) -> dict[str, str]:
     """The expressions that hold its uses, each a list."""
-    lists = {"trigger": [str(resource.replacements)], "input": [str(resource.updates)], "depends_on": [],
-             "replace_triggered_by": [], "condition": []}
+    lists: dict[str, list[str]] = {"trigger": [str(resource.replacements)], "input": [str(resource.updates)],
+                                   "depends_on": [], "replace_triggered_by": [], "condition": []}
     for name, way in resource.uses.items():
         other = by_name[name]
         in_lifecycle = way in ("replace_triggered_by", "condition")
         if way not in lists or (in_lifecycle and (resource.in_module or other.in_module)):
             lists["trigger"].append(value_of(other, way))
         else:
-            lists[way].append(block_of(other) if way in ("depends_on", "replace_triggered_by") else value_of(other, way))
+            names_block = way in ("depends_on", "replace_triggered_by")
+            lists[way].append(block_of(other) if names_block else value_of(other, way))
     return {way: f"[{', '.join(items)}]" for way, items in lists.items() if items}
 
 
@@ -89,8 +90,8 @@ def resource_text(resource: Resource, lists: dict[str, str]) -> str:
     lines += ["lifecycle {", f"  create_before_destroy = {str(resource.create_before_destroy).lower()}",
               f"  replace_triggered_by = {lists.get('replace_triggered_by', '[]')}"]
     if "condition" in lists:
-        lines += ["  precondition {", f"    condition = length({lists['condition']}) > 0", '    error_message = "None."',
-                  "  }"]
+        lines += ["  precondition {", f"    condition = length({lists['condition']}) > 0",
+                  '    error_message = "None."', "  }"]
     body = "".join(f"  {line}\n" for line in [*lines, "}"])
     return f'resource "terraform_data" "{label_of(resource)}" {{\n{body}}}\n'
 

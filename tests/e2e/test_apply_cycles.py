@@ -79,7 +79,8 @@ def test_the_flag_of_a_deleted_object_comes_from_the_state_or_the_saved_plan(ter
     before = resources(a="", b=f"input = {T}a.id\n  lifecycle {{ create_before_destroy = true }}")
     pair = tmp_path / "pair"
     pair.mkdir()
-    assert record_pair(Terraform(terraform, pair), {"main.tf": before}, {"main.tf": resources(a="triggers_replace = 1")})
+    after = resources(a="triggers_replace = 1")
+    assert record_pair(Terraform(terraform, pair), {"main.tf": before}, {"main.tf": after})
     for inputs, outcome in [("plan+state", "found"), ("saved-plan", "found"), ("plan", "missed with a gap")]:
         assert score_pairs(tfreach.binary, [pair], inputs).counts == {outcome: 1}
     tfreach.ingest(pair / "tfplan")

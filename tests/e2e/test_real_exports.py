@@ -36,7 +36,8 @@ def check_plan(tfreach, workspace, plan):
     query = f"SELECT address, deposed, {columns} FROM instances WHERE workspace = ?"
     stored = {row[:2]: row[2:] for row in rows(tfreach, query, workspace)}
     drift = {(one["address"], one.get("deposed")): ",".join(one["change"]["actions"])
-             for one in plan.get("resource_drift", []) if one["change"]["actions"] != ["no-op"] and not is_noise(one["change"])}
+             for one in plan.get("resource_drift", [])
+             if one["change"]["actions"] != ["no-op"] and not is_noise(one["change"])}
     listed, forced = {}, set()
     for one in plan.get("resource_changes") or []:
         key, change = (one["address"], one.get("deposed")), one["change"]

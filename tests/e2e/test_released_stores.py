@@ -123,21 +123,13 @@ def test_the_last_night_again_changes_nothing(tfreach, release, examples):
     with closing(sqlite3.connect(tfreach.db)) as database, database:
         database.execute("UPDATE workspace SET digest = NULL, inputs_digest = NULL")  # Every row is then compared.
     tfreach.ingest(examples / "estate-next-night", "--at", "2020-03-03T02:00:00Z")
-<<<<<<< HEAD
-    # These gain what 1.0.0 did not have: the versions of providers, the counts of checked arguments, and search terms.
-    gaining = ("provider_history", "observation_history", "node_history", "export_history", "search_term_history")
-    gaining += ("module_call_history", "output_history")
-    # These lose nothing, and gain the keys and flows by which a variable or a reader without a state could be linked.
-    linking = ("producer_key_history", "consumer_key_history", "state_reader_history", "flow_history")
-=======
     # These gain what 1.0.0 did not have: providers' versions, counts of checked arguments, search terms and settings.
     gaining = ("provider_history", "observation_history", "node_history", "export_history", "search_term_history",
-               "setting_history", "resource_history")
+               "setting_history", "resource_history", "module_call_history", "output_history")
     # These lose nothing, and gain the keys and flows by which a variable or a reader without a state could be linked,
     # and the rest of `tags_all`.
     linking = ("producer_key_history", "consumer_key_history", "state_reader_history", "flow_history",
                "attribute_history")
->>>>>>> 7758fe1 (Test and describe settings and the resources view)
     for view in ("nodes", "flows", "links", "unresolved_links"):
         now, before = (tfreach.json("sql", f"SELECT * FROM {view}", "--at", f"2020-03-0{day}T02:00:00Z")["rows"]
                        for day in (3, 2))

@@ -94,8 +94,9 @@ TEST(ApplyCycles, TheFlagOfADeletedObjectIsInDoubtOnlyWhereItMatters) {
 }
 
 TEST(ApplyCycles, ALoopFromCreateBeforeDestroyIsInDoubtForALaterRelease) {
-  TestWorkspace input{"resource \"t\" \"a\" {}\nresource \"t\" \"b\" {\nlifecycle { create_before_destroy = true }\n}\n",
-                      {changing("t.a", kDestroyFirst), changing("t.b", kCreateFirst, R"(["t.a"])")}};
+  TestWorkspace input{
+      "resource \"t\" \"a\" {}\nresource \"t\" \"b\" {\nlifecycle { create_before_destroy = true }\n}\n",
+      {changing("t.a", kDestroyFirst), changing("t.b", kCreateFirst, R"(["t.a"])")}};
   EXPECT_EQ(input.snapshot().apply_doubt, std::nullopt);
   EXPECT_FALSE(input.snapshot().apply_cycles.empty());
   input.terraform_version = "1.16.0";
