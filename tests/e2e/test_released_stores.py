@@ -15,6 +15,7 @@ STORES = Path(__file__).resolve().parents[1] / "stores"
 FIRST = "2020-03-01T02:00:00Z"
 SCHEMA = "SELECT name, sql FROM sqlite_master ORDER BY name"
 UPGRADE = ["prune", "--keep", "1000", "--dry-run"]  # As any writer, it upgrades the store.
+LATER_CHANGES = ("link_added", "link_removed")  # which the `diff` of 1.0.0 did not look for
 
 
 def unpack(release, db):
@@ -26,7 +27,7 @@ def unpack(release, db):
 def check_answers(release, ask):
     for question in json.loads(gzip.decompress((STORES / f"{release}.json.gz").read_bytes())):
         rows = ask(*question["words"])[question["key"]]
-        found = [[row[field] for field in question["fields"]] for row in rows]
+        found = [[row[field] for field in question["fields"]] for row in rows if row.get("change") not in LATER_CHANGES]
         assert sorted(found, key=str) == sorted(question["rows"], key=str), question["words"]
 
 
@@ -125,12 +126,12 @@ def test_the_last_night_again_changes_nothing(tfreach, release, examples):
     tfreach.ingest(examples / "estate-next-night", "--at", "2020-03-03T02:00:00Z")
     # These gain what 1.0.0 did not have: providers' versions, counts of checked arguments, search terms and settings.
     gaining = ("provider_history", "observation_history", "node_history", "export_history", "search_term_history",
-               "setting_history", "resource_history", "module_call_history", "output_history")
+               "setting_history", "resource_history", "module_call_history", "output_history", "indirect_edge_history")
     # These lose nothing, and gain the keys and flows by which a variable or a reader without a state could be linked,
     # and the rest of `tags_all`.
     linking = ("producer_key_history", "consumer_key_history", "state_reader_history", "flow_history",
                "attribute_history")
-    for view in ("nodes", "flows", "links", "unresolved_links"):
+    for view in ("nodes", "resource_edges", "flows", "links", "unresolved_links"):
         now, before = (tfreach.json("sql", f"SELECT * FROM {view}", "--at", f"2020-03-0{day}T02:00:00Z")["rows"]
                        for day in (3, 2))
         assert sorted(map(str, now)) == sorted(map(str, before)), view
