@@ -161,8 +161,8 @@ class InputReader {
       if (defined->backend) digest_.add(*defined->backend);
     } else if (!files_.source_directory.empty()) {
       std::error_code error;
-      workspace_.root = std::filesystem::relative(files_.source_directory, files_.searched_directory, error);
-      if (workspace_.root.empty() || files_.searched_directory.empty()) workspace_.root = ".";
+      const std::string root = std::filesystem::relative(files_.source_directory, files_.searched_directory, error);
+      workspace_.root = root.empty() || files_.searched_directory.empty() ? "." : root;
     }
     digest_.add(json_strings({workspace_.root, workspace_.owner, workspace_.repository, workspace_.cli_workspace,
                               json_strings(workspace_.backend_config), json_strings(workspace_.named_var_files)}));
