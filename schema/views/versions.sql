@@ -45,18 +45,20 @@ CREATE TEMP VIEW module_calls (  -- Each `module` block, and each Terragrunt uni
   patch,
   version_key          -- a text that sorts as versions do
 ) AS
-SELECT workspace.name,
-       iif(call.id = workspace.id << 32, 'terraform.source', (SELECT text FROM address WHERE id = call.id)),
-       source, version, version_constraint, file, line,
+SELECT workspace, address, source, version, version_constraint, file, line,
        (SELECT major FROM _version WHERE version = call.version), (SELECT minor FROM _version WHERE version = call.version),
        (SELECT patch FROM _version WHERE version = call.version), (SELECT key FROM _version WHERE version = call.version)
-FROM workspace JOIN (
-  SELECT id, source, version, version_constraint, file, line FROM _module_call
+FROM (
+  -- Each part has its own names, so that a join by name reaches into it.
+  SELECT workspace, address, source, version, version_constraint, file, line FROM _named JOIN _module_call USING (id)
+  UNION ALL
+  SELECT name, CAST('terraform.source' AS TEXT), source, version, version_constraint, file, line
+  FROM workspace JOIN _module_call AS own ON own.id = workspace.id << 32
   UNION ALL
   -- A call that only a state or a graph shows, or that release 1.0.0 stored.
-  SELECT id, NULL, NULL, NULL, file, line FROM _node AS node
-  WHERE kind = 'module' AND NOT EXISTS (SELECT 1 FROM _module_call WHERE id = node.id)
-) AS call ON workspace.id = call.id >> 32 AND call.id BETWEEN workspace.id << 32 AND (workspace.id << 32) + 0xffffffff;
+  SELECT workspace, address, NULL, NULL, NULL, file, line FROM _named JOIN _node AS node USING (id)
+  WHERE +kind = 'module' AND NOT EXISTS (SELECT 1 FROM _module_call WHERE id = node.id)
+) AS call;
 
 CREATE TEMP VIEW providers (  -- Each provider that a workspace requires or has objects of.
   workspace,

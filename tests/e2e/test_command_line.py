@@ -75,7 +75,11 @@ def test_the_store_is_named_by_flag_variable_or_default(tfreach, tmp_path):
 ])
 def test_a_wrong_line_is_explained(estate, words, message):
     done = estate.run(*words, code=1)
-    assert (done.stdout, done.stderr) == ("", f"error: {message}\n")
+    assert done.stderr == f"error: {message}\n"
+    if "--json" in words:
+        assert json.loads(done.stdout)["error"]["message"] == message
+    else:
+        assert done.stdout == ""
 
 
 @pytest.mark.parametrize("subject, nearest", [

@@ -48,8 +48,9 @@ def events(tfreach, *args):
 def test_the_next_night_has_three_replacements(two_nights):
     rows = two_nights.json("diff", "--since", "2026-01-01", "--detailed-exitcode", code=2)["changes"]
     assert [(row["workspace"], row["address"], row["change"]) for row in rows] == [
+        ("app", "aws_vpc_security_group_ingress_rule.ssh", "link_removed"),  # it has the old group's id pasted in
         ("app", "check.spread", "condition_changed"), *(("network", address, "replaced") for address in REPLACED)]
-    assert (rows[1]["previous_id"], rows[1]["cloud_id"]) == (OLD_GROUP, NEW_GROUP)
+    assert (rows[2]["previous_id"], rows[2]["cloud_id"]) == (OLD_GROUP, NEW_GROUP)
     assert changes(two_nights, "2026-01-01", "storage") == []
 
 

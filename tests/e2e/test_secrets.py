@@ -253,12 +253,13 @@ def test_fields_that_no_marker_covers_stay_out(tfreach, write, mode):
     assert leaks(tfreach, [tree, *mode], questions=[["link"], ["conditions"]]) == set()
 
 
-def test_by_default_no_other_value_is_stored(tfreach, write):
+def test_by_default_no_other_value_than_a_setting_is_stored(tfreach, write):
     tree = write({
         "main.tf": 'variable "v" { default = "CANARY-1" }\n'
                    'resource "x_thing" "a" {\nsize = "CANARY-2"\ntext = <<E\nCANARY-3 ${var.v}\nE\n}',
         "terraform.tfstate": state(resource("x_thing.a", id="a", size="CANARY-2", text="CANARY-3"), out="CANARY-4")})
-    assert leaks(tfreach, [tree]) == set()
+    assert leaks(tfreach, [tree, "--no-settings"]) == set()
+    assert leaks(tfreach, [tree]) == {b"CANARY-2"}  # a size is a setting
     tfreach.ingest(tree, "--values")
     assert tfreach.sql("SELECT value FROM attributes WHERE path = 'size'") == [{"value": "CANARY-2"}]
     assert tfreach.db.stat().st_mode & 0o777 == 0o600

@@ -22,7 +22,7 @@ RELAY = 'variable "in" {}\noutput "out" { value = var.in }\n'
 
 
 def test_each_root_gets_a_private_plan_graph_and_saved_plan(program, export, write, out):
-    tree = write({"a/main.tf": ONE, "a/nested dir/main.tf": ONE})
+    tree = write({"a/main.tf": ONE, "a/nested dir/main.tf": ONE + 'provider "terraform" {}\n'})
     export(tree, "--terraform", program)
     assert files(out) == exported("a", "a/nested dir")
     assert planned_input(out / "a") == "default"
