@@ -82,9 +82,9 @@ class ResultBuilder {
   void add(const std::string& name, query::Table& table) {
     Entry& list = entries_.emplace_back(Entry{.name = name});
     if (!is_in_order(name)) sort_worst_first(table);
-    const std::optional<std::size_t> fate = is_in_order(name) ? std::nullopt : fate_column(table.columns);
+    const std::optional<std::size_t> fate = fate_column(table.columns);
     for (const std::vector<Cell>& row : table.rows) {
-      if (fate && !row[*fate].is_null()) count(list, row[*fate].text());
+      if (fate && !is_in_order(name) && !row[*fate].is_null()) count(list, row[*fate].text());
       if (wants_next(list)) keep(list, shortened_row(table.columns, row, kLargestRow, is_cut_));
       ++list.total;
     }
