@@ -116,6 +116,11 @@ def datasette():
 
 
 @pytest.fixture(scope="session")
+def actionlint():
+    return pinned("bin/actionlint")
+
+
+@pytest.fixture(scope="session")
 def provider_mirror():
     return pinned("plugins")
 

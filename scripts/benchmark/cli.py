@@ -19,12 +19,13 @@ from terraform_oracle.recording import OracleError
 from . import ingest_rows, join_rows, look_up_rows, shape_rows
 from .bench import Bench
 from .measure import BenchError
+from .preview_rows import preview
 from .shapes import SHAPES
 
 ROWS: dict[str, Callable[[Bench], None]] = {
     "first": ingest_rows.first_ingest, "quiet": ingest_rows.quiet_night, "growth": ingest_rows.growth,
     "memory": ingest_rows.memory, "look-ups": look_up_rows.look_ups, "terraform": look_up_rows.against_terraform,
-    "joins": join_rows.joins, "year": look_up_rows.year,
+    "joins": join_rows.joins, "year": look_up_rows.year, "preview": preview,
     **{name: partial(shape_rows.shape, name) for name in SHAPES}}
 
 
