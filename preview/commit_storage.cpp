@@ -1,8 +1,9 @@
 #include "preview/commit_storage.hpp"
 
+#include <algorithm>
+
 #include "ingest/read/document/bytes.hpp"
 #include "ingest/read/estate/repository.hpp"
-#include "ingest/read/source/module_files.hpp"
 #include "schema/error.hpp"
 
 namespace tfreach::preview {
@@ -28,7 +29,7 @@ Storage::Item CommitStorage::submodule(const std::string& path, const std::strin
 }
 
 std::string CommitStorage::target_of(const std::string& link) const {
-  return checkout_.from_top(git_.content(git_.find(commit_, link)->id).value_or(""));
+  return checkout_.from_top(git_.content(git_.find(commit_, link)->id).bytes);
 }
 
 // Git LFS, git-crypt and `autocrlf` make a checked-out file differ from what is stored, though nobody edited it.
@@ -44,23 +45,24 @@ bool CommitStorage::is_converted_in_checkout(const std::string& file, const std:
   return text == stored;
 }
 
-const std::optional<std::string>& CommitStorage::content(const std::string& file) const {
+const std::optional<Git::Content>& CommitStorage::content(const std::string& file) const {
   const std::scoped_lock lock(mutex_);
   if (const auto known = contents_.find(file); known != contents_.end()) return known->second;
-  std::optional<std::string> bytes = git_.content(git_.find(commit_, file)->id);
-  if (bytes && is_converted_in_checkout(file, *bytes)) bytes = checkout_.read(file, ingest::kMaxSourceFileBytes);
-  return contents_[file] = std::move(bytes);
+  Git::Content stored = git_.content(git_.find(commit_, file)->id);
+  const bool is_converted = is_converted_in_checkout(file, stored.bytes);
+  return contents_[file] = is_converted ? std::nullopt : std::optional(std::move(stored));
 }
 
 std::uintmax_t CommitStorage::size_of(const std::string& file) const {
-  const std::optional<std::string>& bytes = content(file);
-  return bytes ? bytes->size() : ingest::kMaxSourceFileBytes + 1;
+  const std::optional<Git::Content>& stored = content(file);
+  return stored ? stored->size : checkout_.size_of(file);
 }
 
 std::string CommitStorage::read(const std::string& file, std::size_t max_size) const {
-  const std::optional<std::string>& bytes = content(file);
-  if (!bytes || bytes->size() > max_size) ingest::refuse_size(file, max_size);
-  return *bytes;
+  const std::optional<Git::Content>& stored = content(file);
+  if (!stored) return checkout_.read(file, max_size);
+  if (stored->size > std::min(max_size, stored->bytes.size())) ingest::refuse_size(file, max_size);
+  return stored->bytes;
 }
 
 }  // namespace tfreach::preview

@@ -24,7 +24,7 @@ class CommitStorage final : public Storage {
 
  private:
   Item submodule(const std::string& path, const std::string& commit) const;
-  const std::optional<std::string>& content(const std::string& file) const;
+  const std::optional<Git::Content>& content(const std::string& file) const;  // nothing if the checkout's stands for it
   bool is_converted_in_checkout(const std::string& file, const std::string& stored) const;
 
   Git& git_;
@@ -32,7 +32,7 @@ class CommitStorage final : public Storage {
   std::string head_;
   const DirectoryStorage& checkout_;
   mutable std::mutex mutex_;
-  mutable std::map<std::string, std::optional<std::string>> contents_;  // by path
+  mutable std::map<std::string, std::optional<Git::Content>> contents_;  // by path
 };
 
 }  // namespace tfreach::preview

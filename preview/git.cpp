@@ -37,7 +37,7 @@ std::string Git::merge_base(const std::string& commit, const std::string& name) 
   if (const auto found = ask({"merge-base", commit, "HEAD"})) return std::string(trimmed(*found));
   // A shallow clone hides the parents of its oldest commit, which still names them.
   if (const std::string head = commit_of("HEAD"); !head.empty()) {
-    const std::string text = content(head).value_or("");
+    const std::string text = content(head).bytes;
     if (text.find("\nparent " + commit + '\n') < text.find("\n\n")) return commit;
   }
   const bool is_shallow = ask({"rev-parse", "--is-shallow-repository"}) == "true\n";
@@ -50,7 +50,7 @@ std::string Git::merge_base(const std::string& commit, const std::string& name) 
                                        name));
 }
 
-std::optional<std::string> Git::content(const std::string& id) {
+Git::Content Git::content(const std::string& id) {
   static const RE2 kHeader(R"([0-9a-f]+ [a-z]+ (\d+))");
   const std::scoped_lock lock(mutex_);
   if (!objects_) objects_.emplace(top_, std::vector<std::string>{"cat-file", "--batch"});
@@ -59,21 +59,22 @@ std::optional<std::string> Git::content(const std::string& id) {
   if (!RE2::FullMatch(objects_->read_line().value_or(""), kHeader, &size)) fail_for_lack_of(id);
   if (size > ingest::kMaxSourceFileBytes) {
     objects_.reset();  // which is quicker than to read past it
-    return std::nullopt;
+    return {size, ""};
   }
   std::optional<std::string> bytes = objects_->read(size + 1);
   if (!bytes) fail_for_lack_of(id);
   bytes->pop_back();
-  return bytes;
+  return {size, std::move(*bytes)};
 }
 
 // An entry is its mode, a space, its name, a zero byte, and its id in binary.
 const std::map<std::string, Git::Entry>& Git::tree(const std::string& id, std::size_t id_size) {
   if (const auto known = trees_.find(id); known != trees_.end()) return known->second;
-  const std::optional<std::string> bytes = content(id);
-  if (!bytes) throw Error(ErrorCode::limit, fmt::format("Git's tree {} is too large to be read. Use --from", id));
+  const auto [size, bytes] = content(id);
+  if (size > bytes.size())
+    throw Error(ErrorCode::limit, fmt::format("Git's tree {} is too large to be read. Use --from", id));
   std::map<std::string, Entry> entries;
-  for (std::string_view rest = *bytes; !rest.empty(); rest.remove_prefix(std::min(id_size, rest.size()))) {
+  for (std::string_view rest = bytes; !rest.empty(); rest.remove_prefix(std::min(id_size, rest.size()))) {
     const std::string_view mode = take_field(rest, ' ');
     Entry& entry = entries[std::string(take_field(rest, '\0'))] = {std::string(mode), ""};
     for (const char byte : rest.substr(0, id_size)) entry.id += fmt::format("{:02x}", static_cast<unsigned char>(byte));

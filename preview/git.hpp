@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <map>
 #include <mutex>
@@ -31,8 +32,12 @@ class Git {
   const std::map<std::string, Entry>* directory(const std::string& commit, const std::string& path);
   const Entry* find(const std::string& commit, const std::string& path);
 
-  // As it is stored: no filter has been run on it. Nothing if it is too large for any reader.
-  std::optional<std::string> content(const std::string& id);
+  // As it is stored: no filter has been run on it.
+  struct Content {
+    std::uintmax_t size = 0;
+    std::string bytes;  // empty if it is too large for any reader
+  };
+  Content content(const std::string& id);
 
   // The files and whole directories of the work tree that are not tracked and that `.gitignore` covers.
   std::set<std::string> ignored() const;

@@ -159,7 +159,8 @@ class EstatePrediction {
     const Sources& sources = *workspace.sources;
     if (can_be_compared(defined, sources)) evaluate_base(workspace, sources);
     // Only now is it known which data files it reads, unless the base was not evaluated to its end.
-    const bool is_edited = defined.is_edited || sources.data_differs();
+    const std::vector<std::string> large = trees_.edited_large_files(defined, sources);
+    const bool is_edited = defined.is_edited || sources.data_differs() || !large.empty();
     const bool is_open = defined.may_read_edit && workspace.plan && !workspace.plan->outputs(Tree::base);
     if (!workspace.is_reached || !(is_edited || is_open || reads_a_change(workspace))) return;
     PredictedPlan plan = workspace.plan ? predict_edited(*workspace.plan) : PredictedPlan();
@@ -168,6 +169,7 @@ class EstatePrediction {
     plan.is_edited = is_edited;
     explain_missing_outputs(plan, workspace);
     add_gaps(plan, workspace, sources);
+    add_gap_of_large_files(plan, large);
     add_readings(plan, workspace);
     disclosure_.apply(plan, workspace.plan.get(), upstream_of(workspace));
     workspace.has_changes = workspace.plan && (!plan.instances.empty() || !plan.outputs.empty());

@@ -23,12 +23,8 @@ fs::path real_directory(const std::string& given) {
 }
 
 fs::path checkout_of(const Request& request) {
-  if (request.from.empty() == request.base.empty()) {
-    throw Error(ErrorCode::usage,
-                request.from.empty()
-                    ? "name the tree before the edit: --base GIT_REF for a revision, or --from PATH for a directory"
-                    : "--base and --from both name the tree before the edit. Give one of them");
-  }
+  if (request.from.empty() && request.base.empty())
+    throw Error(ErrorCode::usage, "the value of --base or --from is empty. Name the tree before the edit");
   return real_directory(request.checkout);
 }
 

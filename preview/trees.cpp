@@ -9,6 +9,7 @@
 #include "ingest/language/text/paths.hpp"
 #include "ingest/read/estate/file_tree.hpp"
 #include "ingest/read/estate/repository.hpp"
+#include "ingest/read/terragrunt/unit_files.hpp"
 #include "schema/error.hpp"
 #include "schema/parallel.hpp"
 
@@ -45,6 +46,17 @@ void add_one_sided(const ingest::Workspace& with, const ingest::Workspace& witho
     const ingest::Module& caller = without.configuration.modules[without.blocks[*call].module];
     if (caller.children.contains(module.path.back().name)) continue;
     if (!is_edited_without || !ingest::is_local_source(declared->module_source->source)) calls.insert(module.path);
+  }
+}
+
+bool file_differs(const ConfinedTree& a, const ConfinedTree& b, const std::string& path) {
+  std::error_code error;
+  const std::uintmax_t size = a.size_of(path, error);
+  if (size != b.size_of(path, error)) return true;
+  try {
+    return size <= ingest::kMaxSourceFileBytes && a.read(path, size) != b.read(path, size);
+  } catch (const WorkspaceError&) {
+    return false;  // neither can be read
   }
 }
 
@@ -174,6 +186,26 @@ Sources Trees::read(const std::string& workspace) const {
     sources.base->workspace.data_files = sources.base_data;
   }
   return sources;
+}
+
+std::vector<std::string> Trees::edited_large_files(const DefinedTwice& defined, const Sources& sources) {
+  std::vector<std::string> paths = sources.base_data ? sources.base_data->too_large() : std::vector<std::string>();
+  if (paths.empty()) return {};
+  // A unit's paths start from its own directory or from its module's.
+  const std::string root = text::join_paths(base_->directory, defined.first().root);
+  std::set<std::string> directories{root};
+  for (const ingest::SourceFile& file : *sources.base.value().workspace.configuration.modules.front().files) {
+    if (ingest::is_configuration_file(text::base_name(file.name)))
+      directories.insert(text::join_paths(root, text::directory_name(file.name)));
+  }
+  std::erase_if(paths, [&](const std::string& path) {
+    return std::ranges::none_of(directories, [&](const std::string& directory) {
+      const auto [known, is_new] = large_files_.try_emplace(ingest::path_from(directory, path));
+      if (is_new) known->second = file_differs(files_.base(), files_.edited(), known->first);
+      return known->second;
+    });
+  });
+  return paths;
 }
 
 bool Trees::was_as_in_base(const DefinedTwice& defined, const Sources& sources, const std::string& revision) {

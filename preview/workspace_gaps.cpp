@@ -206,6 +206,14 @@ void add_gaps_of_trees(PredictedPlan& plan, const DefinedTwice& defined, const S
     add_provider_gaps(plan, sources.base->workspace, sources.edited->workspace, stored);
 }
 
+void add_gap_of_large_files(PredictedPlan& plan, const std::vector<std::string>& paths) {
+  if (paths.empty()) return;
+  // A name may be made of a secret.
+  plan.gaps.push_back({"unread-file", fmt::format("the edit changes {} of the files that it reads and that are too "
+                                                  "large to evaluate, so what comes of that is not known. Plan it",
+                                                  paths.size())});
+}
+
 void add_gaps_of_store(PredictedPlan& plan, const DefinedTwice& defined, const Sources& sources,
                        const ingest::StoredWorkspace& stored) {
   if (!sources.base || (plan.instances.empty() && plan.outputs.empty())) return;

@@ -13,6 +13,9 @@ bool can_be_compared(const DefinedTwice& defined, const Sources& sources);
 void add_gaps_of_trees(PredictedPlan& plan, const DefinedTwice& defined, const Sources& sources,
                        const ingest::StoredWorkspace& stored);
 
+// From edited data files that no evaluation has read.
+void add_gap_of_large_files(PredictedPlan& plan, const std::vector<std::string>& paths);
+
 // From what the store lacks. None of it bears on an edit that changes nothing.
 void add_gaps_of_store(PredictedPlan& plan, const DefinedTwice& defined, const Sources& sources,
                        const ingest::StoredWorkspace& stored);

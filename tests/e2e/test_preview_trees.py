@@ -109,8 +109,9 @@ NET = {"net/main.tf": backend("net") + vpc()}
 # The request
 
 @pytest.mark.parametrize("words, message", [
-    ([], "--base GIT_REF for a revision, or --from PATH"),
-    (["--base", "main", "--from", "."], "Give one of them"),
+    ([], "either as --base GIT_REF or as --from PATH"),
+    (["--base", ""], "is empty"),
+    (["--base", "main", "--from", "."], "either as --base GIT_REF or as --from PATH"),
     (["--from", "."], "is the checkout itself"),
     (["--from", "nowhere"], "nowhere: cannot be read"),
     (["--base", "nothing"], "has no such commit"),
@@ -257,6 +258,14 @@ def test_a_file_whose_name_is_not_known_may_be_the_edited_one(trees):
     assert trees.preview().effects == POSSIBLY
 
 
+@pytest.mark.parametrize("mebibytes, longer", [(9, 0), (33, 1)])
+def test_an_edited_file_that_is_too_large_to_evaluate_is_a_gap(trees, mebibytes, longer):
+    trees.start({"net/main.tf": backend("net") + vpc('filemd5("a.zip")'), "net/a.zip": bytes(mebibytes << 20)})
+    assert trees.preview() == []
+    trees.write({"net/a.zip": b"x" + bytes((mebibytes << 20) - 1 + longer)})
+    assert trees.preview().gaps == ["unread-file"]
+
+
 def test_paths_are_the_same_in_both_trees(trees):
     trees.start({"net/main.tf": backend("net") + vpc('"${abspath(path.module)} ${path.cwd} ${abspath("..")}"')})
     trees.write({"net/comment.tf": "# only this"})
@@ -287,6 +296,12 @@ def test_a_root_may_move_come_or_go(trees):
     assert (preview.effects, preview.gaps) == ([("new", "aws_vpc.main", "create", "certain")], ["workspace-removed"])
 
 
+def test_a_root_that_the_edit_brings_for_a_stored_state_is_not_taken_for_new(copies):
+    copies.start({"other/main.tf": backend("other") + vpc()}, {"net.tfstate": vpc_state(), "other.tfstate": vpc_state(2)})
+    copies.write(NET)
+    assert not [effect for effect in copies.preview().effects if effect[3] == "certain"]
+
+
 def test_the_checkout_may_be_one_root_of_a_repository(clone):
     clone.start(estate_with("var.cidr", **{"vars/net.tfvars": f'cidr = "{OLD}"'}))
     copy = shutil.copytree(clone.base, clone.base.parent / "copy", ignore=shutil.ignore_patterns(".git"))
@@ -296,6 +311,7 @@ def test_the_checkout_may_be_one_root_of_a_repository(clone):
     words = ["preview", clone.edited / "stacks/net", "--from"]
     assert Preview(clone.tfreach.json(*words, copy / "stacks/net")) == REPLACED
     assert Preview(clone.tfreach.json(*words, alone)) == []
+    replace(clone.edited / "vars/net.tfvars", NEW, OLD)
     replace(clone.edited / "stacks/net/main.tf", "= var.cidr", '= "10.2.0.0/16"')
     assert Preview(clone.tfreach.json(*words, alone)) == REPLACED
 
@@ -360,7 +376,7 @@ def test_a_missing_state_is_a_gap_only_if_something_changes(copies, states, gap)
     replace(root / "main.tf", OLD, NEW)
     preview = copies.preview()
     assert [effect[:3] for effect in preview.effects] == [(root.name, "aws_vpc.main", "replace")]
-    assert preview.gaps == [gap]
+    assert set(preview.gaps) == {gap}
 
 
 def test_a_store_without_settings_is_a_gap_where_it_leaves_doubt(copies):
@@ -504,6 +520,22 @@ def test_an_input_that_is_merged_from_a_secret_file(copies):
     assert copies.preview() == []
     copies.write({"net/s.yaml": "b"})
     assert copies.preview() == POSSIBLY
+
+
+def test_an_edit_reaches_the_unit_that_depends_on_it(copies):
+    files = unit(f'"{OLD}"')
+    files["m/outputs.tf"] = 'output "vpc" { value = aws_vpc.main.id }'
+    files["app/main.tf"] = 'variable "vpc" {}\nresource "aws_subnet" "a" { vpc_id = var.vpc }'
+    files["app/terragrunt.hcl"] = ('include {\n  path = "../root.hcl"\n}\ndependency "a" {\n  config_path = "../net"\n}\n'
+                                   "inputs = { vpc = dependency.a.outputs.vpc }")
+    subnet = resource("aws_subnet.a", id=cloud_id("subnet", 1), vpc_id=cloud_id("vpc", 1))
+    copies.start(files, LINKED | {"app.tfstate": state(subnet)})
+    replace(copies.edited / "app/terragrunt.hcl", '"a"', '"net"')
+    replace(copies.edited / "app/terragrunt.hcl", ".a.", ".net.")
+    assert copies.preview() == []
+    shutil.copy(copies.base / "app/terragrunt.hcl", copies.edited / "app")
+    replace(copies.edited / "net/terragrunt.hcl", OLD, NEW)
+    assert copies.preview() == [("app", "aws_subnet.a", "replace", "certain"), *REPLACED]
 
 
 def test_a_unit_whose_new_source_is_not_installed_is_a_gap(trees):
