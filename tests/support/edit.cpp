@@ -46,7 +46,9 @@ PredictedPlan TestEdit::predict() const {
   const TemporaryFolder edited_folder;
   const ingest::Workspace before = TestWorkspace{.hcl = base.hcl, .files = base.files}.read_in(base_folder.path());
   const ingest::Workspace after = edited.read_in(edited_folder.path());
-  const ingest::StoredWorkspace stored = stored_of(base);
+  TestWorkspace ingested = base;
+  if (!stored_from.empty()) ingested.hcl = stored_from;
+  const ingest::StoredWorkspace stored = stored_of(ingested);
   static const ProviderFacts kFacts;
   const std::string name = "test";
   NoNeighbours neighbours;

@@ -18,6 +18,7 @@ struct TestEdit {
   TestWorkspace base;                        // without objects, the store has no state
   std::string hcl;                           // the edited main.tf
   std::map<std::string, std::string> files;  // the others that the edit writes; an empty text deletes one
+  std::string stored_from;                   // the main.tf that the store has, if that is older than the base
 
   PredictedPlan predict() const;
 };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -45,6 +46,7 @@ class PlanWriter {
     workspace_.inputs = {Origin::plan};
     list_instances(existing, declared, plan);
     workspace_.moves = moves::AppliedMoves(inputs_.edited.configuration, workspace_.instances);
+    for (InstanceId id{}; id < listed_.size(); ++id) trusts_base_ = trusts_base_ && !is_misjudged_in_base(id);
     for (InstanceId id{}; id < listed_.size(); ++id) {
       if (listed_[id].object != nullptr) learn_values(id);
     }
@@ -132,6 +134,21 @@ class PlanWriter {
     return address ? workspace_.find_instance(*address) : std::nullopt;
   }
 
+  // The base tree may have its own moves wrong, and the edit be their cure. Then what that tree gives the object, and
+  // all that reads it, is not what they have.
+  bool is_misjudged_in_base(InstanceId id) const {
+    const PlannedObject* object = listed_[id].object;
+    if (object == nullptr || object->stored == nullptr) return false;
+    const moves::Chain& chain = workspace_.moves.chain(id);
+    if (!object->is_declared) return !chain.planned.empty();
+    const Address& in_state = workspace_.state_address(id);
+    if (object->address == in_state) return false;
+    const moves::Steps in_base = moves::steps_of(object->address);
+    const moves::Chain as_in_base{.planned = {{moves::steps_of(in_state), in_base}}};
+    const auto hop = std::ranges::find(chain.planned, in_base, &moves::Hop::to);
+    return hop == chain.planned.end() || (as_in_base.is_rekeyed() && hop->statement != nullptr);
+  }
+
   // Notes the symbols that an object is given, and what the store has of it.
   void learn_values(InstanceId id) {
     const PlannedObject& object = *listed_[id].object;
@@ -139,9 +156,10 @@ class PlanWriter {
     json_with_leaves(unused, "", object.body.arguments, [&](const std::string& path, const Value& value) {
       const std::optional<Value> stored = object.kept != nullptr ? object.kept->whole(path) : std::nullopt;
       if (const auto text = stored ? text_of(*stored) : std::nullopt) written_.stored_texts.insert(*text);
+      if (const auto text = text_of(value)) given_in_base_.emplace(object.address.type, path, *text);
       if (!value.is(Value::Kind::opaque)) return Json();
       std::optional<Value>& known = of_base_[symbols_.fingerprint(value)];
-      if (!known) known = stored;
+      if (!known && trusts_base_) known = stored;
       return Json();
     });
     if (object.stored == nullptr) return;
@@ -242,9 +260,12 @@ class PlanWriter {
   void write_object(InstanceId id) {
     const PlannedObject& object = *listed_[id].object;
     InstanceValues& values = workspace_.values[id];
-    const auto write = [&](const std::string& /*path*/, const Value& leaf) { return json_of_leaf(leaf); };
-    const Json arguments =
-        object.is_declared ? json_with_leaves(arena_, "", object.body.arguments, write) : stored_arguments(id);
+    const auto write = [&](const std::string& path, const Value& leaf) {
+      return json_of_leaf(siblings_value(object, path).value_or(leaf));
+    };
+    const Json arguments = object.is_declared && trusts_base_
+                               ? json_with_leaves(arena_, "", object.body.arguments, write)
+                               : stored_arguments(id);
     std::vector<JsonMember> members(arguments.members().begin(), arguments.members().end());
     for (const std::string& name : identifiers_of(id)) {
       if (arguments.find(name) == nullptr)
@@ -254,16 +275,35 @@ class PlanWriter {
     if (object.stored != nullptr) written_.cloud_ids[id] = object.stored->cloud_id;
   }
 
-  // The base tree says nothing of an object that only the state has. The store is asked for what its like are given.
+  // The stored value, if the base tree gives that to an object of this type. Where that is another object, the state
+  // has them crossed. A stored value that the source has nowhere may be the provider's rewording, or come from `-var`.
+  std::optional<Value> siblings_value(const PlannedObject& object, const std::string& path) const {
+    const bool is_comparable = object.kept != nullptr && path == schema_path(path);
+    std::optional<Value> stored = is_comparable ? object.kept->scalar(path) : std::nullopt;
+    const std::optional<std::string> text = stored ? text_of(*stored) : std::nullopt;
+    return text && given_in_base_.contains({object.address.type, path, *text}) ? stored : std::nullopt;
+  }
+
+  // The identifiers that the store has of a text that it does not keep whole.
+  Json held_at(const Instance& stored, const std::string& path) {
+    std::vector<Json> held;
+    for (const Attribute& attribute : stored.attributes) {
+      if (attribute.role == AttributeRole::held && attribute.path == path)
+        held.push_back(arena_.string(attribute.value));
+    }
+    return held.empty() ? Json() : arena_.array(held);
+  }
+
+  // Without the base tree's word, the store is asked for what objects of this type are given.
   Json stored_arguments(InstanceId id) {
-    const auto [object, slot] = listed_[id];
-    const PlannedObject* like = slot != nullptr ? slot : samples_[object->address.type];
-    if (like == nullptr || object->kept == nullptr) return {};
-    return json_with_leaves(arena_, "", like->body.arguments, [&, kept = object->kept](const auto& path, const Value&) {
-      const std::optional<Value> stored = kept->whole(path);
-      if (!stored && workspace_.moves.chain(id).is_rekeyed())
-        written_.unchecked.insert(to_string(workspace_.instances[id].address));
-      if (!stored) return Json();
+    const PlannedObject& object = *listed_[id].object;
+    const PlannedObject* like = listed_[id].slot != nullptr ? listed_[id].slot : samples_[object.address.type];
+    if (like == nullptr || object.kept == nullptr) return {};
+    const bool may_be_mixed_up = workspace_.moves.chain(id).is_rekeyed() || object.is_declared;
+    return json_with_leaves(arena_, "", like->body.arguments, [&](const std::string& path, const Value& /*wanted*/) {
+      const std::optional<Value> stored = object.kept->whole(path);
+      if (!stored && may_be_mixed_up) written_.unchecked.insert(to_string(workspace_.instances[id].address));
+      if (!stored) return held_at(*object.stored, path);
       if (const auto text = text_of(*stored)) written_.stored_texts.insert(*text);
       return json_of_leaf(*stored);
     });
@@ -276,6 +316,8 @@ class PlanWriter {
   Workspace& workspace_ = written_.workspace;
   JsonArena& arena_ = workspace_.arena;
   ById<InstanceId, Listed> listed_;
+  bool trusts_base_ = true;                                                    // to tell what each object has
+  std::set<std::tuple<std::string, std::string, std::string>> given_in_base_;  // each a type, a path and a value
   std::map<std::string, const PlannedObject*> samples_;            // an instance of each type in the edited tree
   std::unordered_map<Fingerprint, std::optional<Value>> of_base_;  // each with its stored value, if there is one
   std::map<std::string, std::pair<InstanceId, std::string>, std::less<>> identifiers_;  // each with its attribute

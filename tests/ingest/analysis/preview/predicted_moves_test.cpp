@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "tests/support/edit.hpp"
 
@@ -93,6 +94,24 @@ TEST_P(Conversion, MissingBlocksAreWritten) {
                                              R"(missing aws_subnet.s[1] aws_subnet.s["b"])"));
   EXPECT_THAT(fixes_of(plan),
               ElementsAre(R"(add aws_subnet.s[0] aws_subnet.s["a"])", R"(add aws_subnet.s[1] aws_subnet.s["b"])"));
+}
+
+TEST_P(Conversion, BlocksThatCureTheBaseTreeAreNotCrossed) {
+  for (const std::string& in_base : {kCrossedBlocks, std::string()}) {
+    TestEdit edit = conversion(kRightBlocks, GetParam());
+    edit.stored_from = std::exchange(edit.base.hcl, conversion(in_base, GetParam()).hcl);
+    const PredictedPlan plan = edit.predict();
+    EXPECT_EQ(plan.moves.size(), 2U);
+    EXPECT_THAT(verdicts_of(plan), testing::Each(testing::Not(testing::StartsWith("crossed"))));
+    EXPECT_THAT(fixes_of(plan), IsEmpty());
+  }
+}
+
+TEST_P(Conversion, CrossedBlocksAreToldAfterTheConversionIsMerged) {
+  TestEdit edit = conversion(kCrossedBlocks, GetParam());
+  edit.stored_from = std::exchange(edit.base.hcl, conversion("", GetParam()).hcl);
+  EXPECT_THAT(verdicts_of(edit.predict()), ElementsAre(R"(crossed aws_subnet.s[0] aws_subnet.s["b"])",
+                                                       R"(crossed aws_subnet.s[1] aws_subnet.s["a"])"));
 }
 
 TEST(PredictedMoves, ShowsTheStoredValueThatTellsObjectsApart) {
