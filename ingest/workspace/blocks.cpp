@@ -11,18 +11,17 @@ bool plan_omits(NodeKind kind) {
   return kind == NodeKind::local || kind == NodeKind::ephemeral || kind == NodeKind::check || kind == NodeKind::action;
 }
 
-// Null if there is none.
-const Declaration* call_named(const Module& module, const std::string& name) {
-  const auto found = std::ranges::find_if(module.declarations, [&](const Declaration& declaration) {
+bool calls(const Module& module, const std::string& name) {
+  return std::any_of(module.declarations.begin(), module.declarations.end(), [&](const Declaration& declaration) {
     return declaration.address.kind == NodeKind::module && declaration.address.name == name;
   });
-  return found != module.declarations.end() ? &*found : nullptr;
 }
 
 // With `for_each`, `module.m.a` is the instance `module.m["a"]`.
-bool names_instance(const Module& module, const Reference& reference) {
-  const Declaration* call = has_key(reference.subject.key) ? nullptr : call_named(module, reference.subject.name);
-  return call != nullptr && call->source && call->source->for_each;
+bool names_instance(const Workspace& workspace, const Address& call, const Reference& reference) {
+  const std::optional<NodeId> node = has_key(reference.subject.key) ? std::nullopt : workspace.find_node(call);
+  const Declaration* declaration = node ? workspace.declaration(*node) : nullptr;
+  return declaration != nullptr && declaration->source && declaration->source->for_each;
 }
 
 // Whether the configuration would list this block if it existed.
@@ -31,7 +30,7 @@ bool would_be_declared(const Configuration& configuration, const Address& addres
   const Module* module = &configuration.modules.front();
   for (const ModuleStep& step : address.module) {
     const auto child = module->children.find(step.name);
-    if (child == module->children.end()) return call_named(*module, step.name) == nullptr;
+    if (child == module->children.end()) return !calls(*module, step.name);
     module = &configuration.modules[child->second];
   }
   return module->origin == Origin::source || !plan_omits(address.kind);
@@ -61,7 +60,7 @@ void add_declarations(Workspace& workspace) {
 void add_referenced(Workspace& workspace, const Module& module, Origin origin, const Reference& reference) {
   if (origin != Origin::source) declare(workspace, address_in(module.path, reference.subject), origin);
   if (reference.subject.kind != NodeKind::module) return;
-  const Address target = target_of(module, reference);
+  const Address target = target_of(workspace, module, reference);
   const auto call = workspace.find_node(address_in(module.path, reference.subject));
   if (target.kind != NodeKind::output || !call || !workspace.blocks[*call].is_declared) return;
   const auto child = module.children.find(reference.subject.name);
@@ -151,10 +150,10 @@ Address receiver_of(const Module& module, const Declaration& declaration, const 
   return is_input ? Address{module_of_call(block), NodeKind::variable, "", argument.name} : block;
 }
 
-Address target_of(const Module& module, const Reference& reference) {
+Address target_of(const Workspace& workspace, const Module& module, const Reference& reference) {
   Address subject = address_in(module.path, reference.subject);
   const bool selects =
-      subject.kind == NodeKind::module && !reference.rest.empty() && !names_instance(module, reference);
+      subject.kind == NodeKind::module && !reference.rest.empty() && !names_instance(workspace, subject, reference);
   const auto* output = selects ? std::get_if<std::string>(&reference.rest.front()) : nullptr;
   return output != nullptr ? Address{module_of_call(subject), NodeKind::output, "", *output} : subject;
 }

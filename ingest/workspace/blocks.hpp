@@ -16,6 +16,6 @@ Origin origin_of(const Module& module, const Declaration& declaration);
 Address receiver_of(const Module& module, const Declaration& declaration, const BlockArgument& argument);
 
 // The block that a reference in this module leads to: for `module.m.x` the output, and else its subject.
-Address target_of(const Module& module, const Reference& reference);
+Address target_of(const Workspace& workspace, const Module& module, const Reference& reference);
 
 }  // namespace tfreach::ingest

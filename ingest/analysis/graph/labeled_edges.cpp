@@ -74,7 +74,7 @@ class EdgeLabeler {
       Label label{argument.kind, reference.argument.empty() ? argument.name : reference.argument, reference.text,
                   argument.place, origin};
       if (reference.line != 0) label.place.line = reference.line;
-      const std::optional<NodeId> dependency = workspace_.find_node(target_of(module, reference));
+      const std::optional<NodeId> dependency = workspace_.find_node(target_of(workspace_, module, reference));
       if (!dependency || !workspace_.blocks[*dependency].is_declared) {
         report_unresolved(module, label);
       } else if (workspace_.address(*dependency).kind == NodeKind::module) {

@@ -10,6 +10,9 @@
 namespace tfreach::ingest {
 namespace {
 
+// Many instances can share one large value, which costs evaluation nothing and the audit its size for each.
+constexpr std::size_t kMaxAuditedSize = 10'000'000;
+
 using MoveEnds = std::set<std::pair<std::string, std::string>>;
 
 // The `moved` blocks that the edit writes. Those of a module that it calls anew are the module's own history.
@@ -36,6 +39,14 @@ bool may_misplace(const PredictedPlan& plan) {
     if (instance.is_pending || instance.address.kind != NodeKind::resource) return false;
     return instance.previous_address || !types.insert(instance.address.type).second;
   });
+}
+
+std::size_t size_of_arguments(const std::deque<ExistingObject>& existing, const std::deque<PlannedObject>& declared) {
+  std::size_t size = 0;
+  for (const PlannedObject& object : declared) size += object.body.arguments.size();
+  for (const ExistingObject& object : existing)
+    size += object.in_base != nullptr ? object.in_base->body.arguments.size() : 0;
+  return size;
 }
 
 void drop_idle_as_before(std::vector<Move>& moves, const MoveEnds& written) {
@@ -67,6 +78,11 @@ void audit_predicted_moves(const PlanInputs& inputs, const std::deque<ExistingOb
                            const std::deque<PlannedObject>& declared, PredictedPlan& plan) {
   const MoveEnds new_blocks = new_moved_blocks(inputs);
   if (!may_misplace(plan) && new_blocks.empty()) return;
+  if (size_of_arguments(existing, declared) > kMaxAuditedSize) {
+    plan.gaps.push_back(
+        {"evaluation-limit", "its arguments are too large to audit its moves. Run `tfreach moves` on its plan"});
+    return;
+  }
   const WrittenPlan written = write_plan(inputs, existing, declared, plan);
   const auto is_stored = [&](InstanceId /*instance*/, const std::string& /*path*/, std::string_view value) {
     return written.stored_texts.contains(value);

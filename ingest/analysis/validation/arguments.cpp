@@ -16,9 +16,11 @@ const BlockArgument* argument_named(const Declaration& block, std::string_view n
   return found != block.arguments.end() ? &*found : nullptr;
 }
 
-bool sets(const hcl::Body& body, std::string_view name) {
-  const auto is_block = [&](const hcl::Block& block) { return hcl::generated_type(block) == name; };
-  return hcl::find_attribute(body, name) != nullptr || std::ranges::any_of(body.blocks, is_block);
+std::set<std::string_view> names_set_in(const hcl::Body& body) {
+  std::set<std::string_view> names;
+  for (const hcl::Attribute& attribute : body.attributes) names.insert(attribute.name);
+  for (const hcl::Block& block : body.blocks) names.insert(hcl::generated_type(block));
+  return names;
 }
 
 // The first part of a type constraint that is no type. The default of an `optional` is a value.
@@ -61,9 +63,12 @@ class ArgumentCheck {
     return tree_.fail(to_string(address_in(module_.path, block_.address)), reason, place, detail, doubt);
   }
 
-  Place place_of(std::string_view name) const {
-    const BlockArgument* argument = argument_named(block_, name);
-    return argument != nullptr ? argument->place : block_.place;
+  Place place_of(std::string_view name) {
+    if (places_.empty()) {
+      for (const BlockArgument& argument : block_.arguments) places_.emplace(argument.name, &argument.place);
+    }
+    const auto found = places_.find(name);
+    return found != places_.end() ? *found->second : block_.place;
   }
   Place place_of(hcl::Range range) const { return {block_.place.file, range.line}; }
 
@@ -106,9 +111,10 @@ class ArgumentCheck {
     }
     for (const hcl::Block& nested : source_.body.blocks)
       fail(FailureReason::unsupported_argument, place_of(nested.range), nested.type);
+    const std::set<std::string_view> given = names_set_in(source_.body);
     for (const Declaration& variable : called.declarations) {
       const std::string& name = variable.address.name;
-      if (variable.address.kind == NodeKind::variable && !variable.source->value && !sets(source_.body, name))
+      if (variable.address.kind == NodeKind::variable && !variable.source->value && !given.contains(name))
         fail(FailureReason::missing_argument, block_.place, name).cause = address_in(called.path, variable.address);
     }
   }
@@ -137,12 +143,13 @@ class ArgumentCheck {
   // It recurses as deep as the blocks are nested, which the parser limits.
   void check_required(const ResourceSchema& schema, const hcl::Body& body, const std::string& path,
                       const Place& place) {
+    const std::set<std::string_view> given = names_set_in(body);
     const std::vector<Fact>& facts = *schema.versions.front();
     for (auto fact = std::ranges::lower_bound(facts, path, {}, &Fact::path);
          fact != facts.end() && fact->path.starts_with(path); ++fact) {
       if (fact->role != SchemaRole::required || parent_of(fact->path) != path) continue;
       const std::string_view name = fact->path.substr(path.empty() ? 0 : path.size() + 1);
-      if (!sets(body, name) && schema.has_role(fact->path, SchemaRole::required))
+      if (!given.contains(name) && schema.has_role(fact->path, SchemaRole::required))
         fail(FailureReason::missing_argument, place, std::string(fact->path), schema.doubt);
     }
     for (const hcl::Block& nested : body.blocks) {
@@ -158,6 +165,7 @@ class ArgumentCheck {
   const Module& module_;
   const Declaration& block_;
   const BlockSource& source_;
+  std::map<std::string_view, const Place*> places_;  // of its arguments, once one has a fault
 };
 
 }  // namespace

@@ -19,6 +19,9 @@ namespace {
 using hcl::Expr;
 using hcl::ExprKind;
 
+// Each reference searches them in turn. A larger object is left to evaluation.
+constexpr std::size_t kMaxSearchedMembers = 200;
+
 // What may keep an error in an expression from failing the plan.
 enum class Guard {
   none,
@@ -48,7 +51,8 @@ const Expr* written_object(const Declaration& block) {
   const Expr* type = block.address.kind == NodeKind::variable ? block.source->type.get() : nullptr;
   if (type != nullptr && type->kind == ExprKind::call && type->text == "object" && !type->operands.empty())
     written = type->operands.data();
-  return written != nullptr && written->kind == ExprKind::object ? written : nullptr;
+  const bool is_object = written != nullptr && written->kind == ExprKind::object;
+  return is_object && written->operands.size() <= 2 * kMaxSearchedMembers ? written : nullptr;
 }
 
 // The walks recurse as deep as the syntax is, which the parser limits.
@@ -66,10 +70,9 @@ class ReferenceCheck {
     module_ = argument.import_module ? &tree_.workspace.configuration.modules[*argument.import_module] : &own_module_;
     for (const Reference& reference : argument.references) check_declared(reference);
     if (!argument.syntax.holds_values || argument.name.starts_with("lifecycle.action_trigger")) return;
-    const auto is_around = [&](const std::string& path) {
-      return path != argument.name && is_within(argument.name, path);
-    };
-    walk(*argument.syntax.expr, std::ranges::any_of(dynamic_blocks_, is_around) ? Guard::branch : Guard::none);
+    const auto is_dynamic = [&](std::string_view path) { return dynamic_blocks_.contains(path); };
+    const bool is_repeated_part = std::ranges::any_of(enclosing_paths(parent_of(argument.name)), is_dynamic);
+    walk(*argument.syntax.expr, is_repeated_part ? Guard::branch : Guard::none);
   }
 
  private:
@@ -81,12 +84,12 @@ class ReferenceCheck {
   // An iterator counts as bound in all of the block. Those that are out of scope show as undeclared resources.
   void note_iterators(const hcl::Body& body, const std::string& path) {
     for (const hcl::Block& nested : body.blocks) {
-      const bool is_content = nested.type == "content" && std::ranges::count(dynamic_blocks_, path) > 0;
+      const bool is_content = nested.type == "content" && dynamic_blocks_.contains(path);
       const std::string inner = is_content ? path : with_name(path, hcl::generated_type(nested));
       if (nested.type == "dynamic") {
         const hcl::ExprPtr named = hcl::find_attribute(nested.body, "iterator");
-        bound_.push_back(named ? unquoted(*named).text : hcl::generated_type(nested));
-        dynamic_blocks_.push_back(inner);
+        iterators_.insert(named ? unquoted(*named).text : hcl::generated_type(nested));
+        dynamic_blocks_.insert(inner);
       }
       note_iterators(nested.body, inner);
     }
@@ -149,7 +152,7 @@ class ReferenceCheck {
   void check_call(const Expr& call, Guard guard) {
     const std::string_view name = without_namespace(call.text);
     const bool is_syntax = name == "try" || name == "can" || name == "convert";
-    if (guard == Guard::caught || is_syntax || name.starts_with("provider::")) return;
+    if (guard == Guard::caught || is_syntax || name.find("::") != std::string_view::npos) return;
     const Function* function = find_any_function(name);
     if (function == nullptr) {
       fail(FailureReason::undeclared_reference, call.range.line, call.text + "()",
@@ -169,7 +172,7 @@ class ReferenceCheck {
       if (step->kind == ExprKind::index) walk(step->operands[1], guard);
     }
     if (traversal.root->kind != ExprKind::variable) return walk(*traversal.root, guard);
-    if (std::ranges::count(bound_, traversal.root->text) > 0) return;
+    if (iterators_.contains(traversal.root->text) || std::ranges::count(bound_, traversal.root->text) > 0) return;
     const std::optional<Reference> reference = traversal.reference();
     if (!reference) return check_built_in(traversal);
     const Declaration* target = tree_.declaration(address_in(module_->path, reference->subject));
@@ -262,8 +265,9 @@ class ReferenceCheck {
   const Declaration& block_;
   const BlockArgument* argument_ = nullptr;
   const Module* module_ = nullptr;  // in which the argument stands, which is another for an `import` block's
-  std::vector<std::string> bound_;
-  std::vector<std::string> dynamic_blocks_;  // their paths
+  std::vector<std::string> bound_;  // by the loops around
+  std::set<std::string> iterators_;
+  std::set<std::string, std::less<>> dynamic_blocks_;  // their paths
 };
 
 }  // namespace

@@ -21,6 +21,17 @@ struct Findings {
   std::set<std::string> unknown_types;
 };
 
+// For a tree of which some file may not have been seen.
+void doubt_undeclared(std::vector<Fault>& faults) {
+  for (Fault& fault : faults) {
+    if (fault.reason == FailureReason::undeclared_reference) fault.doubt = Doubt::fallback;
+  }
+}
+
+bool is_about_generated_file(const Warning& warning) {
+  return warning.code == "terragrunt-unknown" && warning.message.find("generate") != std::string::npos;
+}
+
 Findings check_tree(const ValidatedTree& validated, const ValidatedTree* base, const ProviderFacts& facts,
                     const std::string& terraform_version) {
   const std::set<Address> instances = validated.instances();
@@ -39,6 +50,7 @@ Findings check_tree(const ValidatedTree& validated, const ValidatedTree* base, c
   }
   check_refactorings(tree);
   check_cycles(tree, base != nullptr ? &base->workspace : nullptr, base != nullptr ? &base->graph : nullptr);
+  if (std::ranges::any_of(tree.workspace.warnings, is_about_generated_file)) doubt_undeclared(tree.faults);
   return {std::move(tree.faults), std::move(tree.unknown_types)};
 }
 
@@ -48,10 +60,8 @@ void drop_as_in_base(Findings& edited, const Findings& base) {
   for (const Fault& fault : base.faults) known.emplace(fault.reason, fault.detail);
   std::erase_if(edited.faults, [&](const Fault& fault) { return known.contains({fault.reason, fault.detail}); });
   std::erase_if(edited.unknown_types, [&](const std::string& type) { return base.unknown_types.contains(type); });
-  if (std::ranges::count(base.faults, FailureReason::undeclared_reference, &Fault::reason) == 0) return;
-  for (Fault& fault : edited.faults) {
-    if (fault.reason == FailureReason::undeclared_reference) fault.doubt = Doubt::fallback;
-  }
+  if (std::ranges::count(base.faults, FailureReason::undeclared_reference, &Fault::reason) > 0)
+    doubt_undeclared(edited.faults);
 }
 
 // Where the edit adds or takes away the block.

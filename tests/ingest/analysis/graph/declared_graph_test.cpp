@@ -37,6 +37,13 @@ TEST(DeclaredGraph, LeadsThroughAModulesVariablesAndOutputs) {
                                    "module.m.var.in -> module.m module", "module.m.output.out -> module.m module"));
 }
 
+TEST(DeclaredGraph, TakesAnAttributeOfACallWithForEachForItsKey) {
+  const TestWorkspace input{
+      .hcl = "module \"m\" {\nsource = \"./m\"\nfor_each = { a = 1 }\n}\noutput \"o\" { value = module.m.a.out }",
+      .files = {{"m/main.tf", "output \"out\" { value = 1 }"}}};
+  EXPECT_THAT(labels_of(input), IsSupersetOf({"output.o -> module.m.output.out reference"}));
+}
+
 TEST(DeclaredGraph, BelievesAnOutputOfAModuleThatIsNotInstalled) {
   EXPECT_THAT(labels_of({"module \"m\" { source = \"acme/m/aws\" }\noutput \"o\" { value = module.m.out }"}),
               IsSupersetOf({"output.o -> module.m.output.out reference"}));

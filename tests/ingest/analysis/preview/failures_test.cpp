@@ -687,6 +687,10 @@ TEST(Failures, ASchemaIsSureOnlyUnderALockThatIsNoNewer) {
        {source, {}, locked("4.0.0")}});
 }
 
+TEST(Failures, AFunctionWithANamespaceIsNotChecked) {
+  expect_failures({{R"(output "o" { value = provider::aws::arn_parse("a") })", {}}});
+}
+
 TEST(Failures, AnIteratorIsNoReference) {
   expect_failures({{R"(resource "aws_security_group" "g" {
                          dynamic "ingress" {
