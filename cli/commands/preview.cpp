@@ -30,6 +30,13 @@ std::set<std::string> found_in_preview(const BlastReport& report, const query::M
   return found;
 }
 
+bool fails_where_edited(const query::Blast& blast) {
+  return std::ranges::any_of(blast.failures, [&](const query::Failure& failure) {
+    return failure.certainty == Certainty::certain &&
+           std::ranges::count(blast.subject_workspaces, failure.workspace) > 0;
+  });
+}
+
 void add_renderers(Answer& answer, const std::shared_ptr<const BlastReport>& report,
                    const std::shared_ptr<const preview::Preview>& found, bool text_is_fix) {
   const auto for_people = [report, found] { return preview_report(*report, found->moves, found->workspaces); };
@@ -79,6 +86,11 @@ Answer run_preview(Invocation& invocation) {
   answer.findings = !blast.effects.empty() || !blast.failures.empty() ||
                     std::ranges::any_of(found->moves.chains, &query::MoveChain::is_fault);
   gates.judge(answer, found_in_preview(*report, found->moves));
+  if (gates && !answer.findings && fails_where_edited(blast)) {
+    answer.notes.emplace_back(
+        "--fail-on: an edit whose own plan fails cannot pass, as the failure hides what follows it.");
+    answer.failed = true;
+  }
   return answer;
 }
 
@@ -109,7 +121,8 @@ Command preview_command() {
                   {"--fail-on", "LIST",
                    "Exit with 1 (2 under --detailed-exitcode) on any of these, certain or possible: replace, update, "
                    "read, delete, create, move, import, forget, dangling, stateful, failure, gap; a move that is "
-                   "crossed or missing; bad-move, for those and any other fault of a move"},
+                   "crossed or missing; bad-move, for those and any other fault of a move. With any of them, a plan of "
+                   "an edited workspace that surely fails gives 1"},
                   {"--fix", "", "Print the right moved blocks instead, with the evidence"}},
       .formats = {"markdown", "html", "workspaces"},
       .run = run_preview};

@@ -18,8 +18,11 @@ constexpr std::size_t kMostArgumentsInRow = 5;
 constexpr std::size_t kRowsOfComment = 300;
 constexpr std::size_t kSmallestShare = 10;
 
-std::string heading_of(const AlikeWorkspaces& group) {
-  return code(group.label) + (group.names.size() > 1 ? fmt::format(", {} alike", group.names.size()) : "");
+std::string heading_of(const PreviewReport& report, const AlikeWorkspaces& group) {
+  const std::string members = members_of(group);
+  return fmt::format("\n#### {} ({})\n{}\n| Effect | Instance | Certainty | Why | Edit |\n|---|---|---|---|---|\n",
+                     code(group.label), timing_of(report.once, group.label),
+                     members.empty() ? "" : '\n' + code(members) + '\n');
 }
 
 void add_overview(MarkdownPage& page, const PreviewReport& report, const std::vector<const AlikeWorkspaces*>& groups) {
@@ -66,9 +69,7 @@ void add_section(MarkdownPage& page, const PreviewReport& report, const AlikeWor
   std::vector<const query::Effect*> effects;
   for (const query::Effect& effect : report.effects_of(group)) effects.push_back(&effect);
   std::ranges::stable_sort(effects, {}, [](const query::Effect* effect) { return rank_of(*effect); });
-  std::string heading =
-      fmt::format("\n#### {} ({})\n\n| Effect | Instance | Certainty | Why | Edit |\n|---|---|---|---|---|\n",
-                  heading_of(group), timing_of(report.once, group.label));
+  std::string heading = heading_of(report, group);
   for (const query::Effect* effect : std::span(effects).first(std::min(effects.size(), share))) {
     page.add(fmt::format("{}| `{}` {}{} | {} | {} | {} | {} |\n", std::exchange(heading, ""), symbol_of(*effect),
                          enum_name(effect->kind), effect->stateful ? ", **loses data**" : "",

@@ -71,6 +71,11 @@ std::string warning_of(const query::MoveChain& chain) {
   return chain.note ? text + ": " + *chain.note : text;
 }
 
+std::string members_of(const AlikeWorkspaces& group) {
+  if (group.label == some_of(group.names, group.names.size())) return "";
+  return fmt::format("These {} change alike: {}", group.names.size(), fmt::join(group.names, ", "));
+}
+
 int rank_of(const query::Effect& effect) {
   using enum query::EffectKind;
   if (effect.stateful) return effect.doubt ? 1 : 0;
@@ -95,8 +100,10 @@ std::vector<const AlikeWorkspaces*> worst_first(const PreviewReport& report) {
 }
 
 std::string render_html(const PreviewReport& report) {
+  BlastReport page = report.once;
   std::vector<std::string> warnings;
   for (const AlikeWorkspaces* group : worst_first(report)) {
+    if (const std::string members = members_of(*group); !members.empty()) page.notes.push_back(printable(members));
     if (!group->losses.empty()) {
       warnings.push_back(fmt::format("{} data: {}: {}", group->is_loss_sure ? "Loses" : "May lose", group->label,
                                      some_of(group->losses)));
@@ -105,7 +112,7 @@ std::string render_html(const PreviewReport& report) {
       if (chain.is_fault()) warnings.push_back(warning_of(chain));
     }
   }
-  return render_html(report.once, {report.headline, report.to_plan, warnings});
+  return render_html(page, {report.headline, report.to_plan, warnings});
 }
 
 }  // namespace tfreach::cli

@@ -48,6 +48,8 @@ std::vector<std::string> tallies_of_edit(const query::Blast& blast, const query:
 std::string summary_of(const PreviewReport& report, const AlikeWorkspaces& group);
 // `a: the move of aws_subnet.a[0] to aws_subnet.a["b"] is crossed (main.tf:9): it belongs at aws_subnet.a["a"]`
 std::string warning_of(const query::MoveChain& chain);
+// `These 5 change alike: a, b, c, d, e`; nothing if the label names them all
+std::string members_of(const AlikeWorkspaces& group);
 // The lower, the graver: what loses data comes first.
 int rank_of(const query::Effect& effect);
 std::vector<const AlikeWorkspaces*> worst_first(const PreviewReport& report);

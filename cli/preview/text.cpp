@@ -76,9 +76,7 @@ class SectionWriter {
     const std::string heading =
         paint(Style::bold, printable(group_.label)) + " (" + timing_of(report_.once, group_.label) + ')';
     std::string text = spaced({heading, dim(shared_origin_), has_overview ? "" : dim(some_of(group_.owners))}) + '\n';
-    if (group_.label != some_of(group_.names, group_.names.size()))
-      text +=
-          dim(fmt::format("  These {} change alike: {}", group_.names.size(), fmt::join(group_.names, ", "))) + '\n';
+    if (const std::string members = members_of(group_); !members.empty()) text += "  " + dim(members) + '\n';
     return '\n' + text + changes;
   }
 

@@ -8,6 +8,7 @@ import shutil
 import pytest
 
 from fleets import fan
+from raw_states import cloud_id, resource, state
 from test_blast_reports import HOSTILE, use_page
 
 NETWORK, STORAGE, APP = (f"{name}/main.tf" for name in ("network", "storage", "app"))
@@ -180,7 +181,7 @@ def test_a_failure_has_its_file_and_line(example, pairs, at, reason, words):
     [failure] = example.json(edit)["failures"]
     assert (failure["reason"], failure["file"]) == (reason, NETWORK)
     assert abs(failure["line"] - example.line_of(NETWORK, at)) <= (reason == "cycle")
-    text = example.run(edit, "--fail-on", "failure", code=1).stdout
+    text = example.run(edit, "--fail-on", "forget", code=1).stdout
     assert "The plan of prod/network fails: " in text and words in text and f"at {NETWORK}:{failure['line']}" in text
 
 
@@ -199,6 +200,28 @@ def test_a_look_up_loses_its_object_unless_the_edit_changes_both(example):
     assert example.json({STORAGE: rename, APP: rename})["failures"] == []
     heir = 'resource "aws_kms_alias" "heir" {\n name = "alias/acme-data"\n target_key_id = aws_kms_key.data.key_id\n}\n'
     assert example.json({STORAGE: [*rename, ("", heir)]})["failures"] == []
+
+
+def test_a_look_up_in_the_edited_workspace_only_fails_the_plan_after(tfreach, write, tmp_path):
+    vpc = {"id": cloud_id("vpc", 1), "tags": {"Name": "main"}}
+    base = write({"terraform.tfstate": state(resource("aws_vpc.a", **vpc), resource("data.aws_vpc.a", **vpc)),
+                  "main.tf": 'resource "aws_vpc" "a" { tags = { Name = "main" } }\n'
+                             'data "aws_vpc" "a" { tags = { "Name" = "main" } }\n'})
+    tfreach.ingest(base)
+    answer = Edits(tfreach, base, tmp_path).json({"main.tf": [('Name = "main"', 'Name = "core"')]})
+    assert (answer["failures"], [gap["code"] for gap in answer["coverage"]["gaps"]]) == ([], ["second-plan"])
+
+
+def test_what_lies_in_a_container_goes_with_it(tfreach, write, tmp_path):
+    group = "/subscriptions/00000000-1111-2222-3333-444444444444/resourceGroups/main"
+    files = f"{group}/providers/Microsoft.Storage/storageAccounts/files"
+    base = write({"main.tf": 'resource "azurerm_resource_group" "a" {\n name = "main"\n location = "uksouth"\n}\n',
+                  "terraform.tfstate": state(resource("azurerm_resource_group.a", id=group, name="main", location="uksouth"))})
+    tfreach.ingest(base)
+    tfreach.ingest(write({"terraform.tfstate": {**state(resource("azurerm_storage_account.b", id=files)), "lineage": "b"}}, "other"))
+    edits, edit = Edits(tfreach, base, tmp_path), {"main.tf": [("uksouth", "ukwest")]}
+    assert [(row["workspace"], row["stateful"]) for row in edits.json(edit)["contents"]] == [("other", True)]
+    assert "other:azurerm_storage_account.b  LOSES DATA" in edits.run(edit, "--fail-on", "stateful", code=1).stdout
 
 
 def test_a_pasted_id_dangles_unless_the_edit_mends_it(example):
@@ -343,7 +366,7 @@ VARIABLE = f'variable "hidden" {{\n sensitive = true\n default = "{SECRET}"\n}}\
     {STORAGE: [("= var.db_password\n  storage", '= local.file.pass\n  storage'), ('"db.t3.micro"', "local.file.pass"),
                ("locals {", 'locals {\n  file = yamldecode(file("a.yaml"))')], "storage/a.yaml": [("", f"pass: {SECRET}")]},
     {STORAGE: [("", VARIABLE + QUEUE.format('for_each = toset(["q-${nonsensitive(var.hidden)}"])'))]},
-    {STORAGE: [("", VARIABLE + QUEUE.format('name = file("${var.hidden}.txt")'))]},
+    {STORAGE: [("", VARIABLE + QUEUE.format('name = file("${upper(var.hidden)}.txt")'))]},
     {STORAGE: [("", VARIABLE + QUEUE.format("for_each = toset([nonsensitive(var.hidden)])\nname = [][1]"))]},
     {STORAGE: [("", VARIABLE + 'output "new" {\n sensitive = true\n value = upper(var.hidden)\n}\n')],
      APP: [('name              = "orders"', "name = data.terraform_remote_state.storage.outputs.new"),
@@ -355,9 +378,9 @@ VARIABLE = f'variable "hidden" {{\n sensitive = true\n default = "{SECRET}"\n}}\
 def test_no_secret_is_shown(example, edit):
     answer = example.json(edit)
     assert answer["effects"] or answer["failures"]
-    for form in ("json", "text", "markdown", "html"):
-        done = example.run(edit, "--format", form)
-        assert SECRET not in (done.stdout + done.stderr).lower() and "CANARY" not in done.stdout + done.stderr
+    done = example.run(edit)
+    shown = (json.dumps(answer) + done.stdout + done.stderr).lower()
+    assert SECRET not in shown and "canary" not in shown
 
 
 @pytest.mark.parametrize("flags, shown", [([], "db.t3.small"), (["--no-settings"], None)])

@@ -101,6 +101,15 @@ void cut_output_keys(PredictedPlan& plan, const PlanInputs& inputs) {
   }
 }
 
+// The path of a missing file is the one value that a failure names. No search finds a secret in it once that is
+// changed.
+void drop_secret_paths(PredictedPlan& plan, TreeSecrets& own) {
+  for (PredictedFailure& failure : plan.failures) {
+    const auto block = failure.reason == FailureReason::missing_file ? parse_address(failure.address) : std::nullopt;
+    if (block && own.reads_secret(Tree::edited, *block, "")) failure.detail.clear();
+  }
+}
+
 Snapshot declared_names(const Workspace& tree) {
   Snapshot names;
   for (const Block& block : tree.blocks) {
@@ -167,6 +176,7 @@ void Disclosure::apply(PredictedPlan& plan, const WorkspacePlan* evaluation,
   for (const WorkspacePlan* other : upstream) adopt_secrets(plan, own, secrets_of(*other).secrets());
   add_shown_values(plan, *evaluation, own);
   cut_output_keys(plan, evaluation->inputs());
+  drop_secret_paths(plan, own);
   mask_texts(plan, evaluation->inputs(), own.secrets());
 }
 
