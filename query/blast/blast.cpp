@@ -228,10 +228,15 @@ class Assembly {
     std::vector<std::size_t> order(effects.size());
     std::iota(order.begin(), order.end(), 0);
     for (std::size_t at = 0; at < effects.size(); ++at) steps[at] = steps_[effects[at].workspace];
-    const auto key = [&](std::size_t at) {
-      return std::tie(steps[at], effects[at].workspace, effects[at].depth, effects[at].address);
-    };
-    std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return key(a) < key(b); });
+    // A preview reads like a plan, which has `[2]` before `[10]`.
+    std::vector<Address> addresses(start_.is_edit ? effects.size() : 0);
+    for (std::size_t at = 0; at < addresses.size(); ++at)
+      addresses[at] = parse_address(effects[at].address).value_or(Address());
+    const auto key = [&](std::size_t at) { return std::tie(steps[at], effects[at].workspace, effects[at].depth); };
+    std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
+      if (key(a) != key(b)) return key(a) < key(b);
+      return start_.is_edit ? addresses[a] < addresses[b] : effects[a].address < effects[b].address;
+    });
     std::vector<std::size_t> position(effects.size());
     for (std::size_t at = 0; at < order.size(); ++at) position[order[at]] = at;
     std::vector<Effect> sorted;
