@@ -17,7 +17,11 @@ SERVER = 'module.service["web"].aws_instance.this'
 NEW_RANGE = {NETWORK: [("10.20.11.0", "10.20.12.0")]}
 FLOW, FLOW_LOGS = "aws_cloudwatch_log_group.flow", "aws_cloudwatch_log_group.flow_logs"
 RENAMED = ('"aws_cloudwatch_log_group" "flow"', '"aws_cloudwatch_log_group" "flow_logs"')
-FLOW_BLOCK = 'resource "aws_cloudwatch_log_group" "flow" {\n  name = "flow-logs"\n  tags = { VpcId = aws_vpc.main.id }\n}\n'
+FLOW_BLOCK = """resource "aws_cloudwatch_log_group" "flow" {
+  name = "flow-logs"
+  tags = { VpcId = aws_vpc.main.id }
+}
+"""
 
 
 class Edits:
@@ -104,13 +108,16 @@ def test_the_answer_has_the_keys_of_blast_and_the_line_behind_each_change(exampl
     ({NETWORK: [("ssh = 22", "ssh = 2222")]}, {"network:aws_security_group.bastion": "update"}),
     ({NETWORK: [(', "eu-west-2c"]', "]")]},
      {"network:aws_subnet.public[2]": "delete", "network:aws_route_table_association.public[2]": "delete"}),
-    ({APP: [("", 'resource "aws_sqs_queue" "new" { for_each = toset(["a"]) }')]}, {'app:aws_sqs_queue.new["a"]': "create"}),
+    ({APP: [("", 'resource "aws_sqs_queue" "new" { for_each = toset(["a"]) }')]},
+     {'app:aws_sqs_queue.new["a"]': "create"}),
     ({NETWORK: [(FLOW_BLOCK, "")]}, {f"network:{FLOW}": "delete"}),
     ({NETWORK: [RENAMED]}, {f"network:{FLOW}": "delete", f"network:{FLOW_LOGS}": "create"}),
-    ({NETWORK: [RENAMED, ("", f"moved {{\n from = {FLOW}\n to = {FLOW_LOGS}\n}}\n")]}, {f"network:{FLOW_LOGS}": "move"}),
+    ({NETWORK: [RENAMED, ("", f"moved {{\n from = {FLOW}\n to = {FLOW_LOGS}\n}}\n")]},
+     {f"network:{FLOW_LOGS}": "move"}),
     ({NETWORK: [(FLOW_BLOCK, f"removed {{\n from = {FLOW}\n lifecycle {{ destroy = false }}\n}}\n")]},
      {f"network:{FLOW}": "forget"}),
-    ({APP: [("", 'resource "aws_s3_bucket" "old" { bucket = "old" }\nimport {\n to = aws_s3_bucket.old\n id = "old"\n}\n')]},
+    ({APP: [("", 'resource "aws_s3_bucket" "old" { bucket = "old" }\n'
+                 'import {\n to = aws_s3_bucket.old\n id = "old"\n}\n')]},
      {"app:aws_s3_bucket.old": "import"}),
     ({"app/modules/service/main.tf": [('"t3.micro"', '"t3.micro"\n  tags = { Team = "web" }')]},
      {f"app:{SERVER}": "update", 'app:module.service["api.v2"].aws_instance.this': "update"}),
@@ -139,7 +146,8 @@ def test_data_files_and_terragrunt_inputs(company, corpus):
     for case in chosen:
         said = {(row["workspace"] + "/terraform.tfstate", row["address"]): row["effect"]
                 for row in company.json(case["edit"])["effects"]}
-        real = {(state, address): action for state, actions in case["effects"].items() for address, action in actions.items()}
+        real = {(state, address): action
+                for state, actions in case["effects"].items() for address, action in actions.items()}
         assert real.items() <= said.items(), case["name"]
 
 
@@ -165,15 +173,16 @@ def test_a_new_output_needs_a_plan(example):
     ([("= local.network_id", "= local.nowhere")], "local.nowhere", "undeclared_reference",
      "it refers to local.nowhere, which is not declared"),
     ([('  name   = "private"\n', "")], 'module "private"', "missing_argument", "name is required"),
-    ([('name   = "private"', 'name   = "private"\n  colour = 1')], "colour", "unsupported_argument", "colour is not an"),
+    ([('name   = "private"', 'name   = "private"\n  colour = 1')], "colour", "unsupported_argument",
+     "colour is not an"),
     ([("this[1].id", "this[2].id")], "this[2]", "bad_index", "an index or a key"),
     ([("vpc_id     = aws_vpc.main.id", "vpc_id     = local.network_id")], "= local.", "cycle", "part of a cycle"),
     ([("enable_dns_hostnames = true", "enable_dns_hostnames = false")], "postcondition", "failed_condition",
      "its postcondition is false"),
     ([('name = "flow-logs"', 'name = "flows"\n  lifecycle { prevent_destroy = true }')], '"flow" {', "prevent_destroy",
      "prevent_destroy forbids"),
-    ([("", 'resource "aws_eip" "a" {}\nresource "aws_eip" "b" { count = length(aws_eip.a.id) }')], '"b"', "unknown_count",
-     "its count is unknown"),
+    ([("", 'resource "aws_eip" "a" {}\nresource "aws_eip" "b" { count = length(aws_eip.a.id) }')], '"b"',
+     "unknown_count", "its count is unknown"),
     ([('"flow-logs"', 'cidrhost("x", 1)')], "cidrhost", "invalid_value", "`cidrhost` is given a value"),
 ])
 def test_a_failure_has_its_file_and_line(example, pairs, at, reason, words):
@@ -215,10 +224,12 @@ def test_a_look_up_in_the_edited_workspace_only_fails_the_plan_after(tfreach, wr
 def test_what_lies_in_a_container_goes_with_it(tfreach, write, tmp_path):
     group = "/subscriptions/00000000-1111-2222-3333-444444444444/resourceGroups/main"
     files = f"{group}/providers/Microsoft.Storage/storageAccounts/files"
+    stored = resource("azurerm_resource_group.a", id=group, name="main", location="uksouth")
     base = write({"main.tf": 'resource "azurerm_resource_group" "a" {\n name = "main"\n location = "uksouth"\n}\n',
-                  "terraform.tfstate": state(resource("azurerm_resource_group.a", id=group, name="main", location="uksouth"))})
+                  "terraform.tfstate": state(stored)})
     tfreach.ingest(base)
-    tfreach.ingest(write({"terraform.tfstate": {**state(resource("azurerm_storage_account.b", id=files)), "lineage": "b"}}, "other"))
+    other = {**state(resource("azurerm_storage_account.b", id=files)), "lineage": "b"}
+    tfreach.ingest(write({"terraform.tfstate": other}, "other"))
     edits, edit = Edits(tfreach, base, tmp_path), {"main.tf": [("uksouth", "ukwest")]}
     assert [(row["workspace"], row["stateful"]) for row in edits.json(edit)["contents"]] == [("other", True)]
     assert "other:azurerm_storage_account.b  LOSES DATA" in edits.run(edit, "--fail-on", "stateful", code=1).stdout
@@ -318,7 +329,8 @@ def test_the_formats_for_programs(example):
     (["--fail-on", "replace"], 1), (["--fail-on", "stateful,failure,gap,bad-move"], 0), (["--detailed-exitcode"], 2),
     (["--fail-on", "update", "--detailed-exitcode"], 2), (["--fail-on", "delete", "--detailed-exitcode"], 0)])
 def test_fail_on(example, flags, code):
-    assert example.run(NEW_RANGE, "--format", "markdown", *flags, code=code).stdout.startswith("### Preview: 4 replaced")
+    done = example.run(NEW_RANGE, "--format", "markdown", *flags, code=code)
+    assert done.stdout.startswith("### Preview: 4 replaced")
 
 
 def test_it_takes_exactly_one_base(example):
@@ -359,12 +371,14 @@ VARIABLE = f'variable "hidden" {{\n sensitive = true\n default = "{SECRET}"\n}}\
     {STORAGE: [("CANARY-variable-default", SECRET)]},
     {STORAGE: [("", VARIABLE), ('"db.t3.micro"', "var.hidden")]},
     {STORAGE: [("", VARIABLE), ('"db.t3.micro"', "upper(nonsensitive(var.hidden))")]},
-    {STORAGE: [("", VARIABLE), ('"data at rest"', "upper(var.hidden)"), ('"db.t3.micro"', "aws_kms_key.data.description")]},
+    {STORAGE: [("", VARIABLE), ('"data at rest"', "upper(var.hidden)"),
+               ('"db.t3.micro"', "aws_kms_key.data.description")]},
     {STORAGE: [('"db.t3.micro"', f'sensitive("{SECRET}")')]},
     {STORAGE: [("skip_final_snapshot", f'tags = {{ DB_PASSWORD = "{SECRET}" }}\n  skip_final_snapshot')]},
     {STORAGE: [("", VARIABLE), ("skip_final_snapshot", "tags = { (upper(var.hidden)) = 1 }\n  skip_final_snapshot")]},
     {STORAGE: [("= var.db_password\n  storage", '= local.file.pass\n  storage'), ('"db.t3.micro"', "local.file.pass"),
-               ("locals {", 'locals {\n  file = yamldecode(file("a.yaml"))')], "storage/a.yaml": [("", f"pass: {SECRET}")]},
+               ("locals {", 'locals {\n  file = yamldecode(file("a.yaml"))')],
+     "storage/a.yaml": [("", f"pass: {SECRET}")]},
     {STORAGE: [("", VARIABLE + QUEUE.format('for_each = toset(["q-${nonsensitive(var.hidden)}"])'))]},
     {STORAGE: [("", VARIABLE + QUEUE.format('name = file("${upper(var.hidden)}.txt")'))]},
     {STORAGE: [("", VARIABLE + QUEUE.format("for_each = toset([nonsensitive(var.hidden)])\nname = [][1]"))]},
