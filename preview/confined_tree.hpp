@@ -33,6 +33,7 @@ class ConfinedTree final : public ingest::FileSystem {
   std::uintmax_t size_of(const Path& file, std::error_code& error) const override;
   std::string read(const Path& file, std::size_t max_size) const override;
   Path top_above(const Path& /*directory*/) const override { return top_; }
+  void spend_steps(std::size_t steps) const override { budget_.spend(steps); }
   void count_steps(std::size_t steps) const override { budget_.count_steps(steps); }
 
  private:

@@ -75,6 +75,12 @@ TEST_F(PreviewLimits, CountsTheStepsOfVarFilesAndUnitsAsReading) {
   EXPECT_THAT(outcome(), ElementsAre(HasSubstr("steps of reading")));
 }
 
+TEST_F(PreviewLimits, RefusesARootWithTooManyEnvironmentsBeforeItComparesThem) {
+  request.limits.reading_steps = 10'000;
+  for (int number = 0; number < 100; ++number) add_to_each(fmt::format("e{}.tfvars", number), "v = 1");
+  EXPECT_THAT(outcome(), ElementsAre(HasSubstr("steps of reading")));
+}
+
 TEST_F(PreviewLimits, PassesOverTheWorkspacesAfterTooManySteps) {
   request.limits.evaluation_steps = 1000;
   add_to_each("main.tf", fmt::format("output \"a\" {{ value = {} }}", kTenThousandSteps));

@@ -36,8 +36,9 @@ class FileSystem {
   // The top of the Git repository that holds the directory. Empty if none does.
   virtual Path top_above(const Path& directory) const = 0;
 
-  // Counts steps of evaluation that were taken to read these files. Where their total has a limit, the next question
-  // past it throws an Error.
+  // The total work of reading these files may have a limit, in steps of evaluation. Past it, each question throws an
+  // Error, and so does `spend_steps`, which is for work that is about to be done. `count_steps` is for work that was.
+  virtual void spend_steps(std::size_t /*steps*/) const {}
   virtual void count_steps(std::size_t /*steps*/) const {}
 };
 

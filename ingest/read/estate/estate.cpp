@@ -47,6 +47,7 @@ class EstateReader {
     for (DefinedWorkspace& workspace : estate_.workspaces) place_state(workspace);
     forget_shared_defaults();
     name_workspaces(estate_.workspaces, tree_.top.has_filename() ? tree_.top.filename().string() : "root");
+    tree_.disk->spend_steps(file_.workspaces.size() * (file_.workspaces.size() + estate_.workspaces.size()) / 16);
     apply_overrides(tree_, file_.workspaces, estate_.workspaces);
     for (DefinedWorkspace& workspace : estate_.workspaces) {
       if (!workspace.stated.empty()) place_state(workspace);
@@ -65,6 +66,7 @@ class EstateReader {
   bool is_ignored(const std::string& directory) const {
     // Patterns are about files, so this asks for one in the directory, by a name that only `*` matches.
     const std::string file = text::join_paths(directory, " ");
+    tree_.disk->spend_steps(ignored_.size());
     return std::ranges::any_of(ignored_, [&](const PathPattern& pattern) { return pattern.matches_file(file); });
   }
 
@@ -115,6 +117,7 @@ class EstateReader {
     auto settings = find_settings_files(searched, sources_, roles_, units_, estate_.notices);
     for (const auto& [path, role] : roles_) {
       if (role.kind != DirectoryRole::Kind::root) continue;
+      spend_on_environments(settings[path].backend_files.size() + settings[path].var_files.size() + runs_[path].size());
       for (DefinedWorkspace& workspace :
            workspaces_of_root(tree_, sources_.at(path), std::move(settings[path]), runs_[path], unused_files_)) {
         if (std::ranges::count(workspace.evidence, role.evidence) == 0) {
@@ -123,6 +126,14 @@ class EstateReader {
         estate_.workspaces.push_back(std::move(workspace));
       }
     }
+  }
+
+  // Each of a root's files is weighed against each pair of the others, though few get as far as the third.
+  void spend_on_environments(std::size_t files) const {
+    constexpr std::size_t kTriplesOfStep = 64;
+    constexpr std::size_t kMostFiles = 100'000;  // past any limit, and short of an overflow
+    files = std::min(files, kMostFiles);
+    tree_.disk->spend_steps(files * files * files / kTriplesOfStep);
   }
 
   // Works out the backend, and from it the state, unless `tfreach.hcl` gives that.

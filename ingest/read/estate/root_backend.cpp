@@ -86,7 +86,7 @@ std::optional<Backend> backend_of_root(const FileTree& tree, const SourceDirecto
     if (!evaluator) evaluator.emplace(tree, root, var_files);
     const std::size_t before = evaluator->steps_taken();
     std::string text = evaluator->text(expr);
-    tree.disk->count_steps(evaluator->steps_taken() - before);
+    tree.disk->spend_steps(evaluator->steps_taken() - before);
     return text;
   };
   Backend backend = read_backend(*root.backend, evaluate);

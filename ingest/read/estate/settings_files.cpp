@@ -207,6 +207,7 @@ class SettingsFinder {
 
   // Gives the file to the root if it fits, and returns whether it did.
   bool offer(const ParsedSettings& file, const std::string& rest, const Root& root, bool is_own) {
+    tree_.disk->spend_steps(1 + file.names.size());
     const SourceDirectory& source = *root.source;
     const auto declared = static_cast<std::size_t>(
         std::ranges::count_if(file.names, [&](const std::string& name) { return source.variables.contains(name); }));

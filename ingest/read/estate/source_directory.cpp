@@ -174,6 +174,7 @@ class DirectoryReader {
     const std::string pattern = text::join_paths(base, source);
     std::set<std::string> found{tree_.directory_at(pattern)};
     if (source.find('*') != std::string::npos) {
+      tree_.disk->spend_steps(tree_.directories.size());
       for (const auto& [path, files] : tree_.directories) {
         if (fnmatch(pattern.c_str(), path.c_str(), FNM_PATHNAME) == 0) found.insert(path);
       }

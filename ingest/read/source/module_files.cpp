@@ -166,14 +166,14 @@ class DirectoryFiles : public ModuleFiles {
     return files;
   }
 
-  void count_parts(std::size_t parts) override { disk_.count_steps(parts / kPartsOfStep); }
+  void count_parts(std::size_t parts) override { disk_.spend_steps(parts / kPartsOfStep); }
 
  private:
   // The key under which the manifest has the module of this call. One that it lacks, if there is none.
   std::string installed_key(const std::string& key, const WrittenCall& call) {
     if (installed_by_ == InstalledBy::call || call.source.empty() || is_local_source(call.source)) return key;
     const auto fits = [&](const auto& record) {
-      disk_.count_steps(1 + (record.second.source.size() + call.source.size()) / 16);
+      disk_.spend_steps(1 + (record.second.source.size() + call.source.size()) / 16);
       return !record.first.empty() && is_copy_of(record.second, call);
     };
     const auto own = manifest().find(key);

@@ -42,7 +42,7 @@ class ModuleFiles {
   // The module's configuration files in name order, not yet parsed. Throws a SourceError.
   virtual std::vector<SourceFile> read(const ModuleLocation& module) = 0;
 
-  // Told of each call's size, for FileSystem::count_steps.
+  // Told of each call's size, for FileSystem::spend_steps.
   virtual void count_parts(std::size_t /*parts*/) {}
 };
 

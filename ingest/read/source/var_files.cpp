@@ -164,7 +164,7 @@ bool assign_root_variables(std::vector<VarFile> files, Workspace& workspace, con
     reader.start_from_defaults();
     for (VarFile& file : files) reader.read(file);
   }
-  disk.count_steps(reader.steps_taken());
+  disk.spend_steps(reader.steps_taken());
   return !reader.has_given_up();
 }
 
