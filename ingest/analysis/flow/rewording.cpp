@@ -8,6 +8,7 @@
 
 #include "ingest/language/functions/function.hpp"
 #include "schema/ascii.hpp"
+#include "schema/conventions.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -39,11 +40,15 @@ bool is_root_of_account(std::string_view arn, std::string_view account) {
   return arn.starts_with("arn:") && arn.ends_with("::" + std::string(account) + ":root");
 }
 
+bool are_synonyms(const std::string& a, const std::string& b) {
+  return follows(Convention::synonyms, a + '=' + b) || follows(Convention::synonyms, b + '=' + a);
+}
+
 bool is_reworded(const std::string& written, const std::string& recorded) {
   const std::string ours = without_case_and_ending(written);
   const std::string theirs = without_case_and_ending(recorded);
   return ours == theirs || ends_in_name(theirs, ours) || ends_in_name(ours, theirs) || is_release_of(theirs, ours) ||
-         is_root_of_account(theirs, ours);
+         is_root_of_account(theirs, ours) || are_synonyms(ours, theirs);
 }
 
 bool looks_like_json(const Value& value) {

@@ -14,10 +14,11 @@ namespace tfreach::ingest {
 namespace {
 
 constexpr std::size_t kMaxObjectsAsked = 100;  // for a default
+constexpr std::size_t kMaxPairsOfElements = 2'500;
 
 bool is_null(const Value& value) { return value.is(Value::Kind::null); }
 
-// `""`, `[]` and `{}`, which providers take for an argument that is not set.
+// `""`, `[]` and `{}`, which most providers take for an argument that is not set.
 bool is_empty(const Value& value) {
   return is_null(value) || (value.is_collection() && value.length() == 0) ||
          (value.is(Value::Kind::string) && value.text().empty());
@@ -191,7 +192,7 @@ class BodyComparison {
   // A provider's schema may mark the argument anyway.
   void judge_marks(const std::string& path, const Value& before, const Value& after) {
     const Difference found = difference_in_marks(before, after, influences_);
-    if (found == Difference::none) return;
+    if (found == Difference::none || follows(Convention::secret_payload, path, object_.address.type)) return;
     const bool is_sure =
         found == Difference::certain && (object_.is_untyped() || follows(Convention::tags, root_of(path)));
     changes_.push_back({{.path = path, .sensitivity_only = true},
@@ -215,7 +216,10 @@ class BodyComparison {
     const std::optional<Value> stored = stored_.whole(path);
     const bool is_silent = is_base_silent(path);
     const Difference from_base = is_silent ? Difference::possible : difference(symbols_, before, after, true);
-    if (from_base == Difference::none || (is_empty(before) && is_empty(after) && !is_silent)) return kUnchanged;
+    if (from_base == Difference::certain && may_be_reordered(before, after) && !after.is_concrete())
+      return Doubt::rewording;
+    if (from_base == Difference::none) return kUnchanged;
+    if (is_empty(before) && is_empty(after) && !is_silent) return of_emptiness(path);
     if (is_null(after)) return of_removal(path, before);
     const Difference from_store = stored ? difference(symbols_, *stored, after, true) : Difference::possible;
     if (from_store == Difference::none) return kUnchanged;
@@ -231,6 +235,26 @@ class BodyComparison {
     if (stored && compare_with_recorded(before, *stored, Leeway::rewording) == Agreement::differs)
       return Doubt::contradicted_flow;
     return kSurelyChanged;
+  }
+
+  // A provider on the newer framework tells an empty value from none, unless it has a default.
+  Verdict of_emptiness(const std::string& path) const {
+    const Fact* fact = find_fact(object_.facts, schema_path(path));
+    const bool may_tell = fact != nullptr && fact->when_unset == WhenUnset::null && !is_of_older_sdk();
+    return may_tell ? Verdict(Doubt::default_value) : kUnchanged;
+  }
+
+  // Whether each element of either may be one of the other, which is all that counts if they are a set.
+  bool may_be_reordered(const Value& before, const Value& after) const {
+    if (!before.is_sequence() || !after.is_sequence() || before.length() * after.length() > kMaxPairsOfElements)
+      return false;
+    const auto may_have = [&](const Value& list, const Value& item, bool is_new) {
+      return std::ranges::any_of(list.items(), [&](const Value& other) {
+        return difference(symbols_, is_new ? other : item, is_new ? item : other, true) != Difference::certain;
+      });
+    };
+    return std::ranges::all_of(after.items(), [&](const Value& item) { return may_have(before, item, true); }) &&
+           std::ranges::all_of(before.items(), [&](const Value& item) { return may_have(after, item, false); });
   }
 
   // The provider has kept a list's elements in another order than they were written in.
@@ -265,6 +289,16 @@ class BodyComparison {
     return may_have_default(path) && !stored_.is_null(path);
   }
 
+  // That SDK makes `id` optional. It plans nothing for new timeouts.
+  bool is_of_older_sdk() const {
+    const Fact* id = find_fact(object_.facts, "id");
+    return id != nullptr && id->role == SchemaRole::both;
+  }
+
+  static bool is_set_in(const PlannedObject& object, const std::string& name) {
+    return !is_null(object.body.arguments.find(name).value_or(Value()));
+  }
+
   // As query/blast/spread.sql decides it. With no answer, guess an update where the top-level block updates or the
   // argument is a tag, and else a replacement.
   Response response_to(const std::string& path, bool unknown) const {
@@ -272,6 +306,10 @@ class BodyComparison {
       return of == nullptr ? std::nullopt : unknown ? of->on_unknown : of->on_change;
     };
     if (is_merged_tag(path)) return Response::update;
+    if (root_of(path) == "timeouts") return is_of_older_sdk() ? Response::none : Response::may_update;
+    if (follows(Convention::replaces_when_set, path, object_.address.type) &&
+        is_set_in(base_, path) != is_set_in(object_, path))
+      return Response::replace;
     const Fact* fact = nearest_fact(object_.facts, path);
     const std::optional<Response> response = answer(fact);
     for (const Amendment& seen : known_.amendments) {
@@ -285,11 +323,22 @@ class BodyComparison {
     return updates ? Response::may_update : Response::may_replace;
   }
 
+  // Where `input` is an object and not a map, Terraform takes `input["a"]` for all of it. `input.a` has the same path.
+  bool may_be_ignored_whole(const std::string& path) const {
+    return object_.is_untyped() && std::ranges::any_of(object_.ignored, [&](const std::string& ignored) {
+             const AttributePath steps = parse_attribute_path(ignored);
+             if (steps.size() < 2 || !std::holds_alternative<std::string>(steps.back())) return false;
+             const Value whole = part_at(object_.body.arguments, std::span(steps).first(steps.size() - 1));
+             return overlaps(path, parent_of(ignored)) && !whole.type().is(Type::Kind::map);
+           });
+  }
+
   void add(const std::string& path, const Value& after, std::optional<Doubt> doubt) {
     const Influenced influenced = influences_.of(after.deep());
     const bool unknown = influenced.unknown == Certainty::certain || (influenced.unknown && doubt);
     const Response response = response_to(path, unknown);
     if (response == Response::none) return;
+    if (!doubt && may_be_ignored_whole(path)) doubt = Doubt::provider_fact;
     if (!doubt && influenced.by_guessed_link) doubt = Doubt::guessed_link;
     if (!doubt && (response == Response::may_replace || response == Response::may_update)) doubt = Doubt::provider_fact;
     const bool replaces = response == Response::replace || response == Response::may_replace;

@@ -133,8 +133,10 @@ Value CheckedEvaluation::with_mark(const Value& value, const Site& site) {
 }
 
 void CheckedEvaluation::check_is_unmarked(Trace trace, const Site& site, const std::string& what) {
-  if (!reader_.of(trace).is_marked()) return;
-  fail({to_string(site.address), FailureReason::invalid_value, std::nullopt, site.declaration.place,
+  const Influenced influenced = reader_.of(trace);
+  if (!influenced.mark || influenced.is_unmarked) return;
+  fail({to_string(site.address), FailureReason::invalid_value,
+        influenced.is_marked() ? std::nullopt : std::optional(Doubt::possible_cause), site.declaration.place,
         "sensitive " + what, source_of(trace, {})});
 }
 

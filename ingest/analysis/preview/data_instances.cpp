@@ -4,6 +4,7 @@
 #include "ingest/analysis/flow/deferral.hpp"
 #include "ingest/analysis/identity/resource_types.hpp"
 #include "ingest/analysis/preview/instance_planning.hpp"
+#include "ingest/analysis/preview/rendered_documents.hpp"
 #include "ingest/workspace/state_location.hpp"
 
 namespace tfreach::ingest {
@@ -30,6 +31,47 @@ Backend backend_named_by(const PlannedObject& reader) {
   return as_read(std::move(backend));
 }
 
+// The modules that a `depends_on` names, of the data source or of a call around it.
+std::vector<ModulePath> awaited_modules(const Workspace& workspace, const DeclaredGraph& graph, NodeId data) {
+  std::vector<ModulePath> modules;
+  for (std::optional<NodeId> node = data; node;) {
+    const ModulePath& around = workspace.address(*node).module;
+    for (const Edge* edge : graph.edges(*node)) {
+      for (const Label& label : edge->labels) {
+        const auto call = label.kind == LabelKind::depends_on ? parse_address(label.reference) : std::nullopt;
+        if (!call || call->kind != NodeKind::module) continue;
+        ModulePath path = around;
+        path.push_back({call->module.empty() ? call->name : call->module.front().name, {}});
+        if (std::ranges::find(modules, path) == modules.end()) modules.push_back(std::move(path));
+      }
+    }
+    node = around.empty() ? std::nullopt : workspace.find_node(call_of_module(around));
+  }
+  return modules;
+}
+
+// Which state is read does not depend on the values of the defaults for its outputs.
+Value what_it_asks_for(const PlannedObject& data) {
+  Value::Members members = without_unset(data.body).members();
+  for (auto& [name, value] : members) {
+    if (name != "defaults" || !is_state_reader(data.address) || !value.is(Value::Kind::map)) continue;
+    Value::Members keys = value.members();
+    for (auto& key : keys) key.second = Value();
+    value = Value::object(std::move(keys));
+  }
+  return Value::object(std::move(members));
+}
+
+// Of a state that is not known, each output that has a default may be that default.
+void give_defaults(PlannedObject& reader, const Value& defaults, Symbols& symbols) {
+  for (const auto& [name, value] : defaults.members()) {
+    const std::string path = with_name(outputs_attribute(reader.address), name);
+    const Value either =
+        symbols.named(unsure_of({&value, 1}), combined(reader.identity, fingerprint_of(path)), {&value, 1});
+    reader.given.emplace_back(path, either);
+  }
+}
+
 }  // namespace
 
 // A data source is a function of its arguments: with the same ones it finds the same, whatever it is called.
@@ -37,7 +79,7 @@ void InstancePlanning::plan_data(const Planned& planned) {
   PlannedObject& object = planned.object;
   add_read_files(object);
   object.identity = combined(combined(fingerprint_of(tree_.inputs.name + '\n' + object.address.type), object.provider),
-                             tree_.inputs.symbols.fingerprint(object.body.arguments));
+                             tree_.inputs.symbols.fingerprint(what_it_asks_for(object)));
   if (base_ == nullptr) {
     if (const ExistingObject* existing = tree_.existing.claim(object.address); existing != nullptr && existing->kept)
       object.kept = &*existing->kept;
@@ -74,8 +116,10 @@ void InstancePlanning::read_other_state(PlannedObject& object) {
                                              : neighbours.producer_of(base_ == nullptr ? &object.address : nullptr,
                                                                       backend_named_by(object));
   std::optional<Value> outputs = neighbours.outputs_of(object.producer, base_ == nullptr ? Tree::base : Tree::edited);
-  if (!outputs) return;
   const Value defaults = object.body.arguments.find("defaults").value_or(Value());
+  if (defaults.is(Value::Kind::map)) object.given.emplace_back("defaults", defaults);
+  if (!outputs && defaults.is(Value::Kind::map)) give_defaults(object, defaults, tree_.inputs.symbols);
+  if (!outputs) return;
   if (defaults.is(Value::Kind::map)) {
     Value::Members members = defaults.members();
     for (auto& output : outputs->members()) members.push_back(std::move(output));
@@ -104,9 +148,28 @@ void InstancePlanning::add_read_files(PlannedObject& object) {
   }
 }
 
+// A `depends_on` that names a module also waits for the objects in it whose blocks are gone.
+std::optional<ChangeSource> InstancePlanning::awaited_removal(NodeId data) {
+  const auto [known, is_new] = awaited_removals_.try_emplace(data);
+  if (!is_new) return known->second;
+  for (const ModulePath& module : awaited_modules(tree_.workspace, tree_.graph, data)) {
+    for (const auto& [address, existing] : tree_.existing.left_over()) {
+      tree_.checked.context().spend(1);
+      const Address block = without_keys(address);
+      const bool is_inside = std::ranges::mismatch(module, block.module).in1 == module.end();
+      if (!is_inside || !existing->in_base->is_declared) continue;
+      known->second = source_of_removal(address);
+      if (known->second) return known->second;
+    }
+  }
+  return std::nullopt;
+}
+
 // The surest of the changes that put its read off until the apply.
 std::optional<std::pair<Certainty, ChangeSource>> InstancePlanning::awaited_change(const Planned& planned) {
-  if (changes_.empty() || planned.object.address.kind != NodeKind::data) return std::nullopt;
+  if (planned.object.address.kind != NodeKind::data) return std::nullopt;
+  if (auto removal = awaited_removal(planned.node)) return std::pair(Certainty::certain, std::move(*removal));
+  if (changes_.empty()) return std::nullopt;
   const auto [blocks, is_new] = awaited_.try_emplace(planned.node);
   if (is_new) blocks->second = awaited_blocks(tree_.workspace, tree_.graph, planned.node);
   std::optional<std::pair<Certainty, ChangeSource>> surest;

@@ -23,6 +23,7 @@ void InstancePlanning::plan_block(NodeId node, const Site& site, Scope& scope) {
   const BlockInstances instances = tree_.keys.of(site, scope);
   const ChangeSource* of_keys = tree_.keys.source_of(site.address);
   const ChangeSource source = of_keys != nullptr ? *of_keys : ChangeSource();
+  if (!instances.are_known) with_unknown_keys_.insert(site.address);
   std::vector<std::pair<InstanceKey, Value>> values;
   for (const auto& [key, bindings] : instances.all) {
     Site instance{site.address, site.declaration};

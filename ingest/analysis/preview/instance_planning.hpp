@@ -21,7 +21,8 @@ struct TreeParts {
 };
 
 // Evaluates the instances of resources and data sources. In the edited tree it also decides what the plan does to each.
-// instance_planning.cpp has what they share, managed_instances.cpp and data_instances.cpp the rules for each kind.
+// instance_planning.cpp has what they share, managed_instances.cpp and data_instances.cpp the rules for each kind, and
+// triggers.cpp those of `replace_triggered_by`.
 class InstancePlanning {
  public:
   InstancePlanning(const TreeParts& tree, const InstancePlanning* base) : tree_(tree), base_(base) {}
@@ -50,6 +51,13 @@ class InstancePlanning {
     bool is_sure = true;
     ChangeSource source;
   };
+  // An element of `replace_triggered_by`.
+  struct Trigger {
+    Address named;
+    bool is_keyed = false;
+    AttributePath path;
+    std::vector<bool> in_brackets;  // for each step of the path
+  };
   // One instance on its way through planning.
   struct Planned {
     NodeId node;
@@ -76,7 +84,10 @@ class InstancePlanning {
   void plan_new(const Planned& planned);
   std::optional<Value> import_id(const Planned& planned);
   void add_triggers(const Planned& planned);
-  std::optional<PredictedChange> triggered_change(const hcl::Expr& trigger, const Planned& planned);
+  std::optional<Trigger> read_trigger(const hcl::Expr& expr, const Planned& planned);
+  std::vector<const PlannedObject*> instances_of(const Trigger& trigger) const;
+  void check_is_planned(const Trigger& trigger, const hcl::Expr& expr, const Planned& planned);
+  Difference fires(const Trigger& trigger, const PlannedObject& other);
   void check_may_destroy(const Declaration& declaration, const PredictedInstance& instance, Evaluator* evaluator);
   void plan_removal(const Address& address, const ExistingObject& existing);
   std::optional<ChangeSource> source_of_removal(const Address& address) const;
@@ -84,6 +95,7 @@ class InstancePlanning {
   void plan_data(const Planned& planned);
   void read_other_state(PlannedObject& object);
   void add_read_files(PlannedObject& object);
+  std::optional<ChangeSource> awaited_removal(NodeId data);
   std::optional<std::pair<Certainty, ChangeSource>> awaited_change(const Planned& planned);
 
   TreeParts tree_;
@@ -95,7 +107,9 @@ class InstancePlanning {
   std::map<Address, ProviderConfiguration> providers_;
   std::map<NodeId, std::vector<AwaitedChange>> changes_;  // by block
   std::optional<std::set<NodeId>> creating_first_;
-  std::map<NodeId, std::vector<NodeId>> awaited_;  // by data source
+  std::map<NodeId, std::vector<NodeId>> awaited_;  // by data source, as is the next
+  std::map<NodeId, std::optional<ChangeSource>> awaited_removals_;
+  std::set<Address> with_unknown_keys_;
 };
 
 }  // namespace tfreach::ingest

@@ -84,7 +84,9 @@ void InstancePlanning::plan_managed(const Planned& planned) {
   object.identity = fingerprint_of(tree_.inputs.name + '\n' + to_string(object.address));
   ExistingObject* existing = tree_.existing.claim(object.address);
   if (existing != nullptr) attach(object, *existing);
-  if (base_ != nullptr) return existing != nullptr ? plan_existing(planned, *existing) : plan_new(planned);
+  if (base_ != nullptr && existing != nullptr) return plan_existing(planned, *existing);
+  add_triggers(planned);
+  if (base_ != nullptr) return plan_new(planned);
   if (existing == nullptr) return;
   existing->in_base = &object;
   by_type_[object.address.type].push_back(&object);
@@ -223,61 +225,6 @@ std::optional<Value> InstancePlanning::import_id(const Planned& planned) {
     }
   }
   return std::nullopt;
-}
-
-void InstancePlanning::add_triggers(const Planned& planned) {
-  for (const hcl::ExprPtr& trigger : planned.site.declaration.source->replace_triggered_by) {
-    if (auto change = triggered_change(*trigger, planned)) planned.object.changes.push_back(std::move(*change));
-  }
-}
-
-// A trigger fires if the instance that it names is updated or replaced, and any attribute that it names then differs.
-std::optional<PredictedChange> InstancePlanning::triggered_change(const hcl::Expr& trigger, const Planned& planned) {
-  std::vector<Value> steps;
-  const hcl::Expr* root = &trigger;
-  for (; !root->operands.empty(); root = root->operands.data()) {
-    if (root->kind == hcl::ExprKind::attribute) steps.push_back(Value::string(root->text));
-    if (root->kind == hcl::ExprKind::index) steps.push_back(planned.evaluator.value_of(root->operands[1]));
-  }
-  std::ranges::reverse(steps);
-  if (steps.empty()) return std::nullopt;
-  Address named{planned.scope.path, NodeKind::resource, root->text, steps.front().text()};
-  const std::optional<NodeId> node = tree_.workspace.find_node(without_keys(named));
-  const Declaration* declaration = node ? tree_.workspace.declaration(*node) : nullptr;
-  if (declaration == nullptr || declaration->source == nullptr) return std::nullopt;
-  AttributePath path;
-  for (const Value& step : std::span(steps).subspan(1)) path.push_back(step_of(step));
-  const bool is_keyed = (declaration->source->count || declaration->source->for_each) && !path.empty();
-  if (is_keyed) {
-    named.key = declaration->source->count ? InstanceKey(integer_of(steps[1]).value_or(-1))
-                                           : InstanceKey(text_of(steps[1]).value_or(""));
-    path.erase(path.begin());
-  }
-  std::optional<PredictedChange> strongest;
-  for (auto at = by_address_.lower_bound(named); at != by_address_.end(); ++at) {
-    const PlannedObject& other = *at->second;
-    if (is_keyed ? other.address != named : address_in(other.address.module, other.address) != named) break;
-    if (other.before == nullptr || other.fate == PlannedObject::Fate::same) continue;
-    Symbols& symbols = tree_.inputs.symbols;
-    const Value after = attribute_of(other, path, symbols);
-    // An update that is certain fires a trigger on the whole instance, even if a replacement is only possible.
-    const bool surely_changes = std::ranges::any_of(other.changes, [](const auto& change) { return !change.doubt; });
-    Difference differs = surely_changes ? Difference::certain : Difference::possible;
-    if (!path.empty()) {
-      const std::optional<Certainty> unknown = tree_.checked.influences().unknown(after.deep());
-      differs = std::min(
-          differs, std::max(difference(symbols, attribute_of(*other.before, path, symbols), after, !other.is_untyped()),
-                            !unknown                        ? Difference::none
-                            : unknown == Certainty::certain ? Difference::certain
-                                                            : Difference::possible));
-    }
-    if (differs == Difference::none) continue;
-    strongest = {{"replace_triggered_by", false, true},
-                 differs == Difference::certain ? std::nullopt : std::optional(Doubt::possible_cause),
-                 tree_.checked.source_of(other.changed(to_string(path)), {})};
-    if (!strongest->doubt) break;
-  }
-  return strongest;
 }
 
 // With no evaluator, an expression for `prevent_destroy` only may forbid it.
