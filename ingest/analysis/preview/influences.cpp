@@ -45,7 +45,9 @@ Influenced InfluenceReader::of(Trace trace) {
              std::max(all.mark, one.mark), all.is_unmarked || one.is_unmarked, std::max(all.nearest, one.nearest)};
     }
     if (all.unknown && (node->looseness & kMentioned) != 0) all.unknown = Certainty::possible;
-    if (all.mark && (node->looseness & (kMentioned | kUnknownOnly)) != 0) all.mark = Certainty::possible;
+    if (all.mark && (node->looseness & kMentioned) != 0) all.mark = Certainty::possible;
+    // `try` turns wholly unknown with a part, but leaves the mark on that part.
+    if ((node->looseness & kUnknownOnly) != 0) all.mark.reset();
     known_.emplace(node, all);
   }
   return known_.at(trace.node());
