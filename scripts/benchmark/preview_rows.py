@@ -65,7 +65,7 @@ def preview(bench: Bench) -> None:
         terraform = Terraform("terraform", root, mock_environment(url))
         terraform.run("init", f"-plugin-dir={os.environ['TFREACH_PROVIDER_MIRROR']}")
         terraform.run("apply", "-auto-approve")
-        write_bucket(bucket, root / "terraform.tfstate", bench.teams)
+        write_bucket(bucket, root / ".terraform/oracle.tfstate", bench.teams)
         store.ingest(bucket, "--source", base, added=bench.teams)
         edit(edited)
         edit(planned)
