@@ -104,7 +104,7 @@ std::string tally_of_failures(const std::vector<query::Failure>& failures) {
     plans[failure.workspace] = std::max(plans[failure.workspace], failure.certainty);
   std::size_t sure = 0;
   for (const auto& [workspace, certainty] : plans) sure += certainty == Certainty::certain ? 1 : 0;
-  const std::string failing = sure == 0 ? "" : counted(sure, "plan") + (sure == 1 ? " fails" : " fail");
+  std::string failing = sure == 0 ? "" : counted(sure, "plan") + (sure == 1 ? " fails" : " fail");
   if (sure == plans.size()) return failing;
   return failing + (sure == 0 ? "" : ", ") + counted(plans.size() - sure, "plan") + " may fail";
 }
