@@ -8,6 +8,7 @@
 #include <set>
 
 #include "ingest/analysis/preview/disclosure.hpp"
+#include "ingest/analysis/preview/masked_instances.hpp"
 #include "ingest/analysis/preview/workspace_plan.hpp"
 #include "preview/estate_links.hpp"
 #include "preview/workspace_gaps.hpp"
@@ -236,6 +237,7 @@ class EstatePrediction {
 
   PredictedPlan predict_edited(ingest::WorkspacePlan& evaluation) {
     PredictedPlan plan = evaluation.predict();
+    ingest::settle_masked_instances(plan, evaluation);
     count_work(evaluation, Tree::edited);
     return plan;
   }

@@ -397,6 +397,26 @@ def test_no_secret_is_shown(example, edit):
     assert SECRET not in shown and "canary" not in shown
 
 
+@pytest.mark.parametrize("pair, changed, gaps", [
+    (('"x"', '"y"'), ["terraform_data.hub"], []),
+    (("input = 1", "input = 2"), ['terraform_data.leaf["b"]'], ["masked-key"]),
+    (("nonsensitive(var.hidden), ", ""), [], ["masked-key"])])
+def test_an_instance_with_a_secret_key_is_a_gap_if_it_changes(tfreach, write, tmp_path, pair, changed, gaps):
+    stored = fan(["b", SECRET])["terraform.tfstate"]
+    stored["resources"].pop()
+    base = write({"terraform.tfstate": stored, "main.tf": VARIABLE + """
+resource "terraform_data" "hub" { input = "x" }
+resource "terraform_data" "leaf" {
+  for_each = toset([nonsensitive(var.hidden), "b"])
+  input = 1
+}
+"""})
+    tfreach.ingest(base)
+    answer = Edits(tfreach, base, tmp_path).json({"main.tf": [pair]})
+    assert [row["address"] for row in answer["effects"]] == changed
+    assert [gap["code"] for gap in answer["coverage"]["gaps"]] == gaps and SECRET not in json.dumps(answer)
+
+
 @pytest.mark.parametrize("flags, shown", [([], "db.t3.small"), (["--no-settings"], None)])
 def test_a_value_is_shown_only_if_this_store_would_keep_it(tfreach, examples, tmp_path, flags, shown):
     tfreach.ingest(examples / "bucket", "--source", examples / "checkout", *flags)
