@@ -211,16 +211,18 @@ class EstatePrediction {
     return upstream;
   }
 
-  // An output that is gone leaves no trace in the value that lacks it.
+  // An output that is gone leaves no trace in the value that lacks it, so it is known by its name. Where it is read by
+  // way of a local, as in `local.network.vpc_id`, the evaluation has only seen an attribute that is missing.
   void explain_missing_outputs(PredictedPlan& plan, const Evaluation& workspace) const {
     for (PredictedFailure& failure : plan.failures) {
-      if (failure.reason != FailureReason::missing_output) continue;
+      if (failure.reason != FailureReason::missing_output && failure.reason != FailureReason::bad_index) continue;
       for (const PredictedPlan& earlier : prediction_.plans) {
         if (!workspace.producers.contains(earlier.workspace)) continue;
         const auto gone =
             std::ranges::find(earlier.outputs, with_name("outputs", failure.detail), &PredictedOutput::path);
-        if (gone != earlier.outputs.end() && gone->action == Action::destroy)
-          failure.source = {gone->source.edit, earlier.workspace, earlier.workspace, "output." + gone->name};
+        if (gone == earlier.outputs.end() || gone->action != Action::destroy) continue;
+        failure.reason = FailureReason::missing_output;
+        failure.source = {gone->source.edit, earlier.workspace, earlier.workspace, "output." + gone->name};
       }
     }
   }

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <span>
 
 #include "cli/blast/report.hpp"
@@ -12,32 +13,36 @@ namespace {
 using query::Effect;
 using query::EffectKind;
 
-TreeLine line_of(const Effect& effect, const Effect* elsewhere) {
+TreeLine line_of(const Effect& effect, const Effect* elsewhere, bool names_owner) {
   std::string note = reason_of(effect);
   if (elsewhere != nullptr && !elsewhere->is_subject) note += " ← " + elsewhere->workspace + ':' + elsewhere->address;
   note = paint(Style::dim, printable(note));
   if (effect.doubt) note = "possible: " + note;
   if (effect.stateful) note += (reason_of(effect).empty() ? "" : "  ") + paint(Style::red, "LOSES DATA");
   if (!effect.stateful && !effect.doubt && reason_of(effect).empty()) note.clear();
-  if (effect.owner) note += paint(Style::dim, printable(note_on_owner(effect.owner).substr(note.empty() ? 1 : 0)));
+  if (effect.owner && names_owner)
+    note += paint(Style::dim, printable(note_on_owner(effect.owner).substr(note.empty() ? 1 : 0)));
   return {.text = printable(effect.address),
           .note = note,
           .margin = paint(style_of(effect), fmt::format("{:>5}", symbol_of(effect)))};
 }
 
-// The effects from `first` that are in one workspace.
+// The effects from `first` that are in one workspace. An owner that they all have stands in the heading.
 std::string render_workspace(const BlastReport& report, std::size_t first, std::size_t last) {
   const query::Blast& blast = report.blast;
+  const auto effects = std::span(blast.effects).subspan(first, last - first);
+  const std::optional<std::string>& owner = effects.front().owner;
+  const bool owners_differ = std::ranges::any_of(effects, [&](const Effect& one) { return one.owner != owner; });
   std::vector<TreeLine> lines;
-  for (const Effect& effect : std::span(blast.effects).subspan(first, last - first)) {
+  for (const Effect& effect : effects) {
     const bool is_inner = effect.via && *effect.via >= first && *effect.via < last;
-    TreeLine& line =
-        lines.emplace_back(line_of(effect, effect.via && !is_inner ? &blast.effects[*effect.via] : nullptr));
+    TreeLine& line = lines.emplace_back(
+        line_of(effect, effect.via && !is_inner ? &blast.effects[*effect.via] : nullptr, owners_differ));
     if (is_inner) line.parent = *effect.via - first;
   }
   const std::string& workspace = blast.effects[first].workspace;
-  return fmt::format("\n{} ({})\n{}", paint(Style::bold, printable(workspace)), timing_of(report, workspace),
-                     render_tree(lines));
+  return fmt::format("\n{} ({}){}\n{}", paint(Style::bold, printable(workspace)), timing_of(report, workspace),
+                     owner && !owners_differ ? "  " + paint(Style::dim, printable(*owner)) : "", render_tree(lines));
 }
 
 std::string render_failures(const std::vector<query::Failure>& failures) {

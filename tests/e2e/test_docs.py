@@ -15,6 +15,7 @@ import sqlite3
 import subprocess
 import textwrap
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
@@ -109,3 +110,11 @@ def test_generated_pages_are_fresh(page, command, tfreach, estate_store):
 ])
 def test_shown_output_must_match(shown, printed, expected):
     assert matches(shown, printed) == expected
+
+
+def test_the_picture_shows_what_preview_prints(tfreach):
+    tfreach.ingest(ROOT / "examples/bucket", "--source", ROOT / "examples/checkout")
+    printed = tfreach.run("preview", ROOT / "examples/pull-request", "--from", ROOT / "examples/checkout").stdout
+    picture = ElementTree.parse(ROOT / "docs/images/preview.svg")
+    _, *shown = ("".join(line.itertext()) for line in picture.findall("{*}text"))
+    assert shown == [line for line in printed.splitlines() if line], "the picture is stale: run scripts/docs"

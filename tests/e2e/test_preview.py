@@ -201,6 +201,12 @@ def test_a_lost_output_fails_its_reader_and_predicts_nothing_from_the_failure(ex
     assert (answer["effects"], names(answer)) == ([], ["prod/storage", "prod/app"])
 
 
+def test_an_output_that_is_read_through_a_local_is_lost_too(example):
+    answer = example.json({NETWORK: [('output "private_subnet_ids"', 'output "subnet_ids"')]})
+    assert {(row["workspace"], row["reason"], row["edit_file"]) for row in answer["failures"]} == {
+        ("prod/app", "missing_output", NETWORK), ("prod/storage", "missing_output", NETWORK)}
+
+
 def test_a_look_up_loses_its_object_unless_the_edit_changes_both(example):
     rename = [("alias/acme-data", "alias/acme")]
     [failure] = example.json({STORAGE: rename})["failures"]

@@ -3,7 +3,6 @@
 #include <SQLiteCpp/Database.h>
 #include <SQLiteCpp/VariadicBind.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <span>
@@ -46,9 +45,6 @@ Lines lines_of(const query::Table& table) {
 }
 
 TestStore::TestStore(int format) {
-  std::string folder = std::filesystem::temp_directory_path() / "tfreach-test-XXXXXX";
-  if (mkdtemp(folder.data()) == nullptr) throw std::runtime_error("cannot make " + folder);
-  folder_ = folder;
   if (format == 0) const store::Connection creator(path(), store::Access::create);
   database_ = std::make_unique<SQLite::Database>(path(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
   execute("PRAGMA synchronous = OFF");
@@ -58,11 +54,7 @@ TestStore::TestStore(int format) {
   execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", store::kApplicationId, format));
 }
 
-TestStore::~TestStore() {
-  database_.reset();
-  std::error_code ignored;
-  std::filesystem::remove_all(folder_, ignored);
-}
+TestStore::~TestStore() = default;
 
 store::Outcome TestStore::ingest(const Snapshot& snapshot, Timestamp at, bool force) {
   store::Writer writer(path());

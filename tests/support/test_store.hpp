@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
@@ -11,6 +10,7 @@
 #include "query/session.hpp"
 #include "schema/snapshot.hpp"
 #include "store/writer.hpp"
+#include "tests/support/temporary_folder.hpp"
 
 namespace tfreach::test {
 
@@ -33,7 +33,7 @@ class TestStore {
   TestStore(const TestStore&) = delete;
   TestStore& operator=(const TestStore&) = delete;
 
-  std::string path() const { return folder_ / "test.db"; }
+  std::string path() const { return folder_.path() / "test.db"; }
 
   store::Outcome ingest(const Snapshot& snapshot, Timestamp at = kFirstCapture, bool force = false);
 
@@ -58,7 +58,7 @@ class TestStore {
  private:
   bool has_row(const std::string& table, std::int64_t id);
 
-  std::filesystem::path folder_;
+  TemporaryFolder folder_;
   std::unique_ptr<SQLite::Database> database_;
 };
 

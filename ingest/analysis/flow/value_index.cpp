@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "ingest/analysis/identity/resource_types.hpp"
+#include "ingest/language/text/bytes.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -51,24 +52,14 @@ void collect_counters(Json value, const std::string& path, std::vector<Leaf>& le
 bool is_document(std::string_view text) { return text.starts_with('{') || text.starts_with("[{"); }
 
 std::optional<std::string> base64_text(std::string_view encoded) {
-  constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   constexpr std::size_t kShortestEncoding = 16;  // a shorter word may decode by chance
   if (encoded.size() < kShortestEncoding || encoded.size() % 4 != 0) return std::nullopt;
-  std::string text;
-  unsigned bits = 0;
-  unsigned count = 0;
-  for (const char digit : encoded.substr(0, encoded.find_last_not_of('=') + 1)) {
-    const std::size_t value = kDigits.find(digit);
-    if (value == std::string_view::npos) return std::nullopt;
-    bits = bits << 6U | static_cast<unsigned>(value);
-    if ((count += 6) < 8) continue;
-    const auto byte = static_cast<unsigned char>(bits >> (count -= 8));
-    if (byte < ' ' && byte != '\n' && byte != '\r' && byte != '\t') return std::nullopt;
-    text += static_cast<char>(byte);
-  }
+  std::optional<std::string> decoded = text::from_base64(encoded);
+  const auto is_control = [](unsigned char c) { return c < ' ' && c != '\n' && c != '\r' && c != '\t'; };
+  if (!decoded || std::ranges::any_of(*decoded, is_control)) return std::nullopt;
   const auto is_ascii = [](char c) { return (c & 0x80) == 0; };
-  const auto ascii = static_cast<std::size_t>(std::count_if(text.begin(), text.end(), is_ascii));
-  return ascii * 10 > text.size() * 9 ? std::optional(std::move(text)) : std::nullopt;
+  const auto ascii = static_cast<std::size_t>(std::ranges::count_if(*decoded, is_ascii));
+  return ascii * 10 > decoded->size() * 9 ? std::move(decoded) : std::nullopt;
 }
 
 void ValueIndex::build() {
