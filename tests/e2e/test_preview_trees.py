@@ -297,7 +297,8 @@ def test_a_root_may_move_come_or_go(trees):
 
 
 def test_a_root_that_the_edit_brings_for_a_stored_state_is_not_taken_for_new(copies):
-    copies.start({"other/main.tf": backend("other") + vpc()}, {"net.tfstate": vpc_state(), "other.tfstate": vpc_state(2)})
+    copies.start({"other/main.tf": backend("other") + vpc()},
+                 {"net.tfstate": vpc_state(), "other.tfstate": vpc_state(2)})
     copies.write(NET)
     assert not [effect for effect in copies.preview().effects if effect[3] == "certain"]
 
@@ -526,7 +527,8 @@ def test_an_edit_reaches_the_unit_that_depends_on_it(copies):
     files = unit(f'"{OLD}"')
     files["m/outputs.tf"] = 'output "vpc" { value = aws_vpc.main.id }'
     files["app/main.tf"] = 'variable "vpc" {}\nresource "aws_subnet" "a" { vpc_id = var.vpc }'
-    files["app/terragrunt.hcl"] = ('include {\n  path = "../root.hcl"\n}\ndependency "a" {\n  config_path = "../net"\n}\n'
+    files["app/terragrunt.hcl"] = ('include {\n  path = "../root.hcl"\n}\n'
+                                   'dependency "a" {\n  config_path = "../net"\n}\n'
                                    "inputs = { vpc = dependency.a.outputs.vpc }")
     subnet = resource("aws_subnet.a", id=cloud_id("subnet", 1), vpc_id=cloud_id("vpc", 1))
     copies.start(files, LINKED | {"app.tfstate": state(subnet)})
