@@ -17,7 +17,7 @@ struct Limits {
   std::size_t evaluation_steps = 20'000'000;
   std::size_t instances = 200'000;  // beyond the stored ones
 
-  std::size_t steps_per_stored_workspace = 200'000;  // for reading, and again for evaluation
+  std::size_t steps_per_stored_workspace = 400'000;  // for reading, and again for evaluation
   std::size_t steps_per_stored_instance = 2'000;
 };
 

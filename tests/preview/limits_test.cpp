@@ -81,6 +81,16 @@ TEST_F(PreviewLimits, RefusesARootWithTooManyEnvironmentsBeforeItComparesThem) {
   EXPECT_THAT(outcome(), ElementsAre(HasSubstr("steps of reading")));
 }
 
+TEST_F(PreviewLimits, CountsEachCallOfAModuleThatIsReadOnce) {
+  request.limits.reading_steps = 10'000;
+  std::filesystem::create_directories(request.checkout + "/m");
+  std::ofstream(request.checkout + "/m/main.tf") << "variable \"a\" { default = 1 }";
+  std::string calls;
+  for (int number = 0; number < 20; ++number) calls += fmt::format("module \"m{}\" {{ source = \"../m\" }}\n", number);
+  add_to_each("main.tf", calls);
+  EXPECT_THAT(outcome(), ElementsAre(HasSubstr("steps of reading")));
+}
+
 TEST_F(PreviewLimits, PassesOverTheWorkspacesAfterTooManySteps) {
   request.limits.evaluation_steps = 1000;
   add_to_each("main.tf", fmt::format("output \"a\" {{ value = {} }}", kTenThousandSteps));

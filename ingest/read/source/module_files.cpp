@@ -20,7 +20,9 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kMaxModuleBytes = 4 * kMaxSourceFileBytes;
-constexpr std::size_t kPartsOfStep = 4;
+// Each call keeps a copy of its module's blocks, so these go by memory more than by time.
+constexpr std::size_t kStepsOfCall = 200;
+constexpr std::size_t kPartsOfStep = 2;
 constexpr std::string_view kInstalledModules = ".terraform/modules/";
 
 struct ManifestRecord {
@@ -166,7 +168,7 @@ class DirectoryFiles : public ModuleFiles {
     return files;
   }
 
-  void count_parts(std::size_t parts) override { disk_.spend_steps(parts / kPartsOfStep); }
+  void count_parts(std::size_t parts) override { disk_.spend_steps(kStepsOfCall + parts / kPartsOfStep); }
 
  private:
   // The key under which the manifest has the module of this call. One that it lacks, if there is none.
