@@ -11,7 +11,7 @@ struct Limits {
   // Past these, the preview is refused.
   std::size_t files = 1'000'000;              // that are listed in one tree
   std::size_t bytes = std::size_t{1} << 30U;  // of the distinct files that are read
-  std::size_t reading_steps = 20'000'000;     // to find the workspaces and read their source
+  std::size_t reading_steps = 10'000'000;     // to find the workspaces and read their source
   std::size_t unstored_workspaces = 5'000;
   // Past these, each remaining workspace is a gap.
   std::size_t evaluation_steps = 20'000'000;
