@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -16,6 +17,7 @@
 
 namespace tfreach::ingest {
 
+class SharedFilter;
 class Symbols;
 class Value;
 
@@ -37,6 +39,7 @@ struct EvaluationContext {
   std::set<std::string> unread_files;                       // the paths that a function wanted and did not get
   std::unordered_map<std::string, hcl::ExprPtr> templates;  // by their text, so that each is parsed once
   int template_nesting = 0;
+  std::unordered_map<const hcl::Expr*, std::shared_ptr<SharedFilter>> filters;  // by their `for`
 
   // These two are set only where two trees are compared. Every opaque result then gets a symbol.
   Symbols* symbols = nullptr;

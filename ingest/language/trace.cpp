@@ -26,31 +26,54 @@ Trace Trace::join(std::span<const Trace> traces) {
 }
 
 Trace TraceArena::attribute(FlowEnd producer, std::string path) {
-  nodes_.push_back({.arena = this, .producer = producer, .path = std::move(path), .weight = 1});
-  return Trace(&nodes_.back());
+  return keep({.producer = producer, .path = std::move(path), .weight = 1});
 }
 
-Trace TraceArena::unresolved() {
-  nodes_.push_back({.arena = this, .unresolved = true});
-  return Trace(&nodes_.back());
+Trace TraceArena::unresolved() { return keep({.unresolved = true}); }
+
+Trace TraceArena::impure() { return keep({.impurity = Impurity::certain}); }
+
+bool TraceArena::take_back(Trace trace, std::size_t mark, std::vector<TraceStrand>& strands) {
+  constexpr unsigned kLoosenesses = 8;
+  const std::size_t earlier = strands.size();
+  // For each new node, a bit for each looseness with which it is reached. A node comes after its parts.
+  std::string reached(nodes_.size() - mark, 0);
+  const auto reach = [&](const TraceNode* node, unsigned looseness) {
+    if (node->position < mark) return strands.push_back({Trace(node), static_cast<Looseness>(looseness)});
+    reached[node->position - mark] = static_cast<char>(reached[node->position - mark] | 1U << looseness);
+  };
+  if (trace) reach(trace.node(), kExact);
+  for (std::size_t at = reached.size(); at-- > 0;) {
+    const TraceNode& node = nodes_[mark + at];
+    if (reached[at] != 0 && node.parts.empty()) {
+      strands.resize(earlier);
+      return false;
+    }
+    for (unsigned looseness = 0; looseness < kLoosenesses; ++looseness) {
+      if ((reached[at] & 1U << looseness) == 0) continue;
+      for (const TraceNode* part : node.parts) reach(part, looseness | node.looseness);
+    }
+  }
+  nodes_.resize(mark);
+  return true;
 }
 
-Trace TraceArena::impure() {
-  nodes_.push_back({.arena = this, .impurity = Impurity::certain});
-  return Trace(&nodes_.back());
+Trace TraceArena::keep(TraceNode node) {
+  node.arena = this;
+  node.position = static_cast<std::uint32_t>(nodes_.size());
+  return Trace(&nodes_.emplace_back(std::move(node)));
 }
 
 Trace TraceArena::add(std::vector<const TraceNode*> parts, std::uint8_t looseness) {
   constexpr std::uint32_t kMaxWeight = 1U << 30U;
-  TraceNode node{.arena = this, .parts = std::move(parts), .looseness = looseness};
+  TraceNode node{.parts = std::move(parts), .looseness = looseness};
   for (const TraceNode* part : node.parts) {
     node.weight = std::min(node.weight + part->weight, kMaxWeight);
     node.unresolved |= part->unresolved;
     node.impurity = std::max(node.impurity, part->impurity);
   }
   if ((looseness & kMentioned) != 0) node.impurity = std::min(node.impurity, Impurity::possible);
-  nodes_.push_back(std::move(node));
-  return Trace(&nodes_.back());
+  return keep(std::move(node));
 }
 
 }  // namespace tfreach::ingest

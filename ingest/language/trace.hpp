@@ -38,7 +38,8 @@ struct TraceNode {
   std::vector<const TraceNode*> parts;  // none in a leaf
   FlowEnd producer;                     // a leaf's attribute
   std::string path;
-  std::uint32_t weight = 0;  // at least the number of leaves
+  std::uint32_t weight = 0;    // at least the number of leaves
+  std::uint32_t position = 0;  // in its arena
   std::uint8_t looseness = kExact;
   bool unresolved = false;
   Impurity impurity = Impurity::none;
@@ -68,6 +69,17 @@ class Trace {
   const TraceNode* node_ = nullptr;
 };
 
+// One of the traces that another was joined from, and how it was loosened on the way.
+struct TraceStrand {
+  Trace trace;
+  Looseness looseness = kExact;
+
+  // The same order in every run.
+  std::uint64_t rank() const { return std::uint64_t{trace.node()->position} << 8U | looseness; }
+  bool operator==(const TraceStrand& other) const { return rank() == other.rank(); }
+  bool operator<(const TraceStrand& other) const { return rank() < other.rank(); }
+};
+
 class TraceArena {
  public:
   Trace attribute(FlowEnd producer, std::string path);
@@ -75,9 +87,15 @@ class TraceArena {
   Trace unresolved();
   Trace impure();
 
+  std::size_t size() const { return nodes_.size(); }
+  // Frees the nodes made since the size was `mark`, and adds to `strands` the older ones that `trace` leads to. Nothing
+  // may use the freed ones afterwards. It does neither, and returns false, if `trace` has a leaf among them.
+  bool take_back(Trace trace, std::size_t mark, std::vector<TraceStrand>& strands);
+
  private:
   friend class Trace;
   Trace add(std::vector<const TraceNode*> parts, std::uint8_t looseness);
+  Trace keep(TraceNode node);
 
   std::deque<TraceNode> nodes_;
 };

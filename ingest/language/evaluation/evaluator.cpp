@@ -9,6 +9,7 @@
 #include "ingest/language/evaluation/conditional.hpp"
 #include "ingest/language/evaluation/constraint.hpp"
 #include "ingest/language/evaluation/naming.hpp"
+#include "ingest/language/evaluation/shared_filter.hpp"
 #include "ingest/language/evaluation/templates.hpp"
 #include "ingest/language/extension.hpp"
 #include "ingest/language/functions/function.hpp"
@@ -85,12 +86,6 @@ struct SetDoubt {
   Trace order;
   Trace length;
 };
-
-// The key of a recorded array is its index if it is a list, but its element if it is a set.
-Value key_of_round(const Value& collection, std::size_t index) {
-  const bool may_be_set = collection.is_attribute() && collection.type().is(Type::Kind::sequence);
-  return may_be_set ? collection.key_value(index).with_unsure_type() : collection.key_value(index);
-}
 
 // What `jsondecode(jsonencode(value))` gives.
 Value without_types(const Value& value, EvaluationContext& context) {
@@ -401,21 +396,33 @@ Value Evaluator::placeholder(std::string_view role, const Value& collection, Typ
 }
 
 Value Evaluator::comprehension(const Expr& expr) {
-  const Value collection = evaluate(expr.operands[0]);
-  if (!collection.is_collection() && !collection.is(Kind::opaque)) return Value::error(collection.shape());
   const std::size_t value_at = expr.kind == ExprKind::for_object ? 2 : 1;
+  const bool has_filter = expr.operands.size() > value_at + 1;
+  // A filter is shared by those who have the very same collection. A symbol stands for the whole of an expression.
+  const bool may_share = has_filter && scope_.extension == nullptr && context_.symbols == nullptr;
+  const Value collection =
+      may_share && !bindings_.empty() ? evaluate_once(expr.operands[0]) : evaluate(expr.operands[0]);
+  if (!collection.is_collection() && !collection.is(Kind::opaque)) return Value::error(collection.shape());
   Elements elements(expr);
   // One round with an opaque element finds all that an opaque collection's rounds could read.
   const bool opaque = collection.is(Kind::opaque);
   const Value bare = opaque ? placeholder("value", collection, collection.type().element()) : collection.bare();
   const Value any_key = opaque ? placeholder("key", collection, Type::unsure()) : Value::opaque();
   if (opaque) elements.decided_by(bare, false);
+  const auto shared = may_share ? SharedFilter::of(expr, bare, context_) : nullptr;
+  const SharedFilter::Verdicts verdicts = shared ? shared->judge(*this, context_) : SharedFilter::Verdicts();
+  elements.decided_by(Value::opaque(verdicts.trace), true);
   for (std::size_t index = 0; index < (opaque ? 1 : collection.length()); ++index) {
-    bind(expr.key_variable, opaque || expr.key_variable.empty() ? any_key : key_of_round(bare, index));
-    bind(expr.text, opaque ? bare : bare.at(index));
+    if (shared && !verdicts.values[index].deep() && truth_of(verdicts.values[index]) == false) continue;
+    if (opaque) {
+      bind(expr.key_variable, any_key);
+      bind(expr.text, bare);
+    } else {
+      bind_element(*this, expr, bare, index);
+    }
     std::optional<bool> wanted = true;
-    if (expr.operands.size() > value_at + 1) {
-      const Value filter = evaluate(expr.operands.back());
+    if (has_filter) {
+      const Value filter = shared ? verdicts.values[index] : evaluate(expr.operands.back());
       wanted = truth_of(filter);
       elements.decided_by(opaque ? unsure_of({&filter, 1}) : filter, wanted.has_value());
     }
