@@ -26,6 +26,12 @@ struct NamePattern {
     if (star == std::string_view::npos) return name == text;
     return name.starts_with(text.substr(0, star)) && name.substr(star).ends_with(text.substr(star + 1));
   }
+
+  // A look at the two ends, which rules out most names without a call of memcmp.
+  bool may_match(std::string_view name) const {
+    return name.empty() || text.empty() ||
+           ((star == 0 || name.front() == text.front()) && (star == text.size() - 1 || name.back() == text.back()));
+  }
 };
 
 struct ListedName {
@@ -66,7 +72,7 @@ const std::vector<ListedName>& listed_under(Convention convention) {
 bool follows(Convention convention, std::string_view name, std::string_view type) {
   const std::vector<ListedName>& all = listed_under(convention);
   const auto last = std::find_if(all.rbegin(), all.rend(), [&](const ListedName& listed) {
-    return listed.name.matches(name) && listed.type.matches(type);
+    return listed.name.may_match(name) && listed.name.matches(name) && listed.type.matches(type);
   });
   return last != all.rend() && !last->is_exception;
 }

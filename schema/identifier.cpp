@@ -120,12 +120,12 @@ std::string_view without_port(std::string_view host) {
 
 bool is_host(std::string_view value) {
   value = without_port(value);
+  if (std::count(value.begin(), value.end(), '.') < 2) return false;
   const bool is_account = follows(Convention::service_account, value);
-  const auto dots = std::count(value.begin(), value.end(), '.');
   const auto is_allowed = [&](char c) {
     return is_lower(c) || is_digit(c) || c == '.' || c == '-' || (is_account && c == '@');
   };
-  if (dots < 2 || !consists_of(value, is_allowed) || value.front() == '.') return false;
+  if (!consists_of(value, is_allowed) || value.front() == '.') return false;
   if (follows(Convention::service_domain, value.substr(value.find('.') + 1))) return false;
   const std::string_view top = value.substr(value.rfind('.') + 1);
   return top.size() == 2 ? consists_of(top, is_lower) : follows(Convention::top_level_domain, top);
@@ -207,10 +207,13 @@ std::vector<std::string_view> embedded_identifiers(std::string_view text) {
   if (text.size() < kShortestSearchedText) return found;
   for (std::size_t begin = 0; begin < text.size();) {
     std::size_t end = begin;
-    while (end < text.size() && !is_separator(text[end])) ++end;
-    std::string_view token = text.substr(begin, end - begin);
+    // Each shape that counts has one of these before its end, and most words of a document have none.
+    bool is_joined = false;
+    for (char last = 0; end < text.size() && !is_separator(text[end]); last = text[end++])
+      is_joined = is_joined || last == '-' || last == '.' || last == '/' || last == ':';
+    std::string_view token = text.substr(begin, is_joined ? end - begin : 0);
     if (token.starts_with("serviceAccount:")) token.remove_prefix(token.find(':') + 1);
-    const Shape shape = shape_of(token);
+    const Shape shape = token.empty() ? Shape::none : shape_of(token);
     if (shape != Shape::none && shape != Shape::uuid && shape != Shape::serial && shape != Shape::url) {
       found.push_back(shape == Shape::arn ? without_wildcard(token) : token);
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <numeric>
 #include <set>
 #include <utility>
 
@@ -15,12 +16,11 @@ constexpr std::size_t kShortest = 4;
 
 // The same for two documents that differ only in order and spacing.
 std::size_t fingerprint(std::string_view document) {
-  std::vector<std::string_view> words = words_in(document);
-  std::sort(words.begin(), words.end());
-  words.erase(std::unique(words.begin(), words.end()), words.end());
-  std::size_t sum = 0;
-  for (const std::string_view word : words) sum += std::hash<std::string_view>()(word);
-  return sum;
+  const std::vector<std::string_view> words = words_in(document);
+  std::vector<std::size_t> hashes(words.size());
+  std::ranges::transform(words, hashes.begin(), std::hash<std::string_view>());
+  std::sort(hashes.begin(), hashes.end());
+  return std::accumulate(hashes.begin(), std::unique(hashes.begin(), hashes.end()), std::size_t{0});
 }
 
 }  // namespace
@@ -106,7 +106,7 @@ std::vector<ValueIndex::Match> ValueIndex::find_in(std::string_view text, std::o
       continue;
     matches.push_back({found.begin, found.end, judged(found.value), found.in_longer_name});
   }
-  const auto alike = is_document(text) ? documents_.find(fingerprint(text)) : documents_.end();
+  const auto alike = is_document(text) && !documents_.empty() ? documents_.find(fingerprint(text)) : documents_.end();
   if (alike == documents_.end()) return matches;
   for (const std::string_view value : alike->second) {
     if (value != text) matches.push_back({0, text.size(), judged(value)});

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <bitset>
 #include <cstddef>
 #include <set>
 #include <string_view>
-#include <tuple>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 #include <vector>
 
 namespace tfreach::ingest {
@@ -17,11 +18,14 @@ std::vector<std::string_view> words_in(std::string_view text);
 // their shape.) A value is found only where it cuts no word in two: `logs` is in `arn:aws:s3:::logs/*` and in
 // `logs-old`, but not in `catalogs`.
 //
-// A search takes time by the length of the text, and not by the number of values. Each value is filed under its last
-// few words, with its length: `10.0.1.4/32` under `0.1.4/32`, with 11. Where a text has those words, the 11 characters
-// that end there are looked up.
+// A search takes time by the length of the text, and not by the number of values. Each value is filed under its
+// *ending*, with its length: `10.0.1.4/32` under `0.1.4/32`, with 11. Where a text has that ending, the 11 characters
+// that end there are looked up. An ending is the last 1, 2, 3, 4, 8, 16, 32 or 64 words, as many as the value has, so
+// that documents which end in the same line are still told apart.
 class TextIndex {
  public:
+  static constexpr std::size_t kOutlines = 8'192;
+
   // Bytes [begin, end) of the searched text.
   struct Occurrence {
     std::size_t begin = 0;
@@ -37,11 +41,19 @@ class TextIndex {
   std::vector<Occurrence> find_in(std::string_view text) const;
 
  private:
-  // A value's length, how much of that follows its last word, and its first character, which saves most look-ups.
-  using Extent = std::tuple<std::size_t, std::size_t, char>;
+  struct Ending {
+    // Of the values filed here: the bytes up to the end of the last word, and those after it.
+    std::set<std::pair<std::size_t, std::size_t>> extents;
+    // The least of the former among the values whose longer ending ends in this one. At most words a search stops here.
+    std::size_t least_further = std::string_view::npos;
+  };
+
+  void add_found(std::string_view text, std::size_t begin, std::size_t end, std::vector<Occurrence>& found) const;
 
   std::unordered_set<std::string_view> values_;
-  std::unordered_map<std::string_view, std::set<Extent>> by_last_words_;
+  std::unordered_set<std::size_t> heads_;  // hashes of long values' starts and lengths, which spare hashing the whole
+  std::bitset<kOutlines> last_words_;      // spares most words of a document the look-up
+  std::unordered_map<std::string_view, Ending> endings_;
 };
 
 }  // namespace tfreach::ingest

@@ -63,6 +63,7 @@ class Pasted {
   bool has_flow(InstanceId id, const Attribute& attribute, bool is_known_here);
   bool comes_from_a_dependency(InstanceId id, const std::string& value);
   const Identifiers& values_of(InstanceId id);
+  const Identifiers& values_of(NodeId node);
 
   const Workspace& workspace_;
   const LinkContext& context_;
@@ -102,10 +103,15 @@ Pasted::Pasted(const Workspace& workspace, const ValueFlow& found, const LinkCon
 
     if (!finds_no_object(instance.address)) read_.insert(values_of(id).begin(), values_of(id).end());
   }
-  if (!workspace.configuration.modules.empty()) return;
-  for (InstanceId id{}; id < workspace.instances.size(); ++id) {
-    values_by_node_[workspace.instances[id].node].insert(values_of(id).begin(), values_of(id).end());
+}
+
+const Identifiers& Pasted::values_of(NodeId node) {
+  const auto [values, is_new] = values_by_node_.try_emplace(node);
+  if (is_new) {
+    for (const InstanceId id : workspace_.blocks[node].instances)
+      add_identifiers(values->second, workspace_.values[id].known());
   }
+  return values->second;
 }
 
 const Identifiers& Pasted::values_of(InstanceId id) {
@@ -136,7 +142,7 @@ bool Pasted::comes_from_a_dependency(InstanceId id, const std::string& value) {
   const std::vector<std::uint32_t>& dependencies = workspace_.values[id].dependencies;
   return std::any_of(dependencies.begin(), dependencies.end(), [&](std::uint32_t dependency) {
     const std::optional<NodeId> node = workspace_.find_node(workspace_.state_dependencies[dependency]);
-    return node && values_by_node_[*node].contains(value);
+    return node && values_of(*node).contains(value);
   });
 }
 

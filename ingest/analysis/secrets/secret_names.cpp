@@ -6,6 +6,7 @@
 
 #include "ingest/analysis/identity/name_memo.hpp"
 #include "ingest/analysis/identity/words.hpp"
+#include "schema/ascii.hpp"
 #include "schema/attribute_path.hpp"
 #include "schema/conventions.hpp"
 #include "schema/identifier.hpp"
@@ -89,7 +90,7 @@ bool is_identifier_path(std::string_view path) {
 }
 
 bool is_schema_name(std::string_view name) {
-  return name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string_view::npos;
+  return std::ranges::all_of(name, [](char c) { return is_lower(c) || is_digit(c) || c == '_'; });
 }
 
 bool is_secret_option(std::string_view word) {

@@ -43,5 +43,16 @@ TEST(TextIndex, FindsValuesThatCutNoWord) {
   }
 }
 
+TEST(TextIndex, FindsValuesOfAnyLengthThatEndAlike) {
+  std::vector<std::string> values{"end"};
+  while (values.size() < 150) values.push_back(fmt::format("w{} {}", values.size() % 3, values.back()));
+  TextIndex index;
+  for (const std::string& value : values) index.add(value);
+  for (std::size_t at = 0; at < values.size(); ++at) {
+    EXPECT_EQ(index.find_in("other " + values[at] + " more").size(), at + 1);
+    EXPECT_EQ(index.find_in("x" + values[at]).size(), at);
+  }
+}
+
 }  // namespace
 }  // namespace tfreach::ingest
