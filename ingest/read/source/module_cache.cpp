@@ -23,23 +23,25 @@ class ModuleCache {
   // A thread that needs a module waits for the one that is parsing it.
   struct Slot {
     std::mutex parsing;
-    std::shared_ptr<const ModuleDefinitions> module;  // null until then, and if it has an error
+    std::weak_ptr<const ModuleDefinitions> in_use;
+    std::shared_ptr<const ModuleDefinitions> kept;
   };
 
-  std::shared_ptr<Slot> slot_for(Key key, std::size_t bytes) {
-    auto slot = std::make_shared<Slot>();
-    if (bytes > kMaxCachedBytes) return slot;
+  // With whether to keep the module, which is from the second time that it is asked for. Most roots are read once, and
+  // keeping those took 45 MB on 900 workspaces.
+  std::pair<std::shared_ptr<Slot>, bool> slot_for(Key key, std::size_t bytes) {
     const std::scoped_lock lock(mutex_);
-    if (const auto found = by_key_.find(key); found != by_key_.end()) {
-      by_use_.splice(by_use_.end(), by_use_, found->second);
-      return found->second->slot;
-    }
-    for (bytes_ += bytes; bytes_ > kMaxCachedBytes; by_use_.pop_front()) {
+    const auto [found, is_new] = by_key_.try_emplace(key);
+    if (is_new) found->second = by_use_.insert(by_use_.end(), Entry{key, 0, std::make_shared<Slot>()});
+    by_use_.splice(by_use_.end(), by_use_, found->second);
+    Entry& entry = by_use_.back();
+    const bool keeps = !is_new && bytes <= kMaxCachedBytes;
+    bytes_ -= std::exchange(entry.bytes, keeps ? bytes : kBytesOfCachedFile);
+    for (bytes_ += entry.bytes; bytes_ > kMaxCachedBytes; by_use_.pop_front()) {
       bytes_ -= by_use_.front().bytes;
       by_key_.erase(by_use_.front().key);
     }
-    by_key_.emplace(key, by_use_.insert(by_use_.end(), Entry{key, bytes, slot}));
-    return slot;
+    return {entry.slot, keeps};
   }
 
  private:
@@ -67,10 +69,12 @@ std::shared_ptr<const ModuleDefinitions> parse_module(std::vector<SourceFile> fi
     bytes += file.text.size() + kBytesOfCachedFile;
   }
   const XXH128_hash_t hash = XXH3_128bits(hashes.data(), hashes.size() * sizeof(XXH128_hash_t));
-  const auto slot = cache.slot_for({hash.high64, hash.low64}, bytes);
+  const auto [slot, keeps] = cache.slot_for({hash.high64, hash.low64}, bytes);
   const std::scoped_lock lock(slot->parsing);
-  if (!slot->module) slot->module = std::make_shared<const ModuleDefinitions>(std::move(files));
-  return slot->module;
+  std::shared_ptr<const ModuleDefinitions> module = slot->in_use.lock();
+  if (!module) slot->in_use = module = std::make_shared<const ModuleDefinitions>(std::move(files));
+  if (keeps) slot->kept = module;
+  return module;
 }
 
 }  // namespace tfreach::ingest

@@ -8,7 +8,7 @@
 namespace tfreach::ingest {
 
 // Parses a module's files, unless files with the same names and texts were parsed a short while ago, on any thread. So
-// a module that many roots share is parsed once. Throws a SourceError.
+// a module that many roots share is parsed twice at most. Throws a SourceError.
 std::shared_ptr<const ModuleDefinitions> parse_module(std::vector<SourceFile> files);
 
 }  // namespace tfreach::ingest

@@ -23,10 +23,17 @@ TEST(ModuleCache, GivesEachCallerTheError) {
   EXPECT_THROW(cached_module("main.tf", "locals {"), SourceError);
 }
 
+TEST(ModuleCache, DoesNotKeepWhatIsReadOnce) {
+  const std::weak_ptr<const ModuleDefinitions> only = cached_module("main.tf", "locals { c = 1 }");
+  EXPECT_TRUE(only.expired());
+}
+
 TEST(ModuleCache, LetsGoOfWhatIsLongUnused) {
+  cached_module("main.tf", "locals { b = 1 }");
   const std::weak_ptr<const ModuleDefinitions> first = cached_module("main.tf", "locals { b = 1 }");
   EXPECT_FALSE(first.expired());
-  for (const char* name : {"a.tf", "b.tf", "c.tf", "d.tf"}) cached_module(name, "#" + std::string(1 << 20, 'x'));
+  for (const char* name : {"a.tf", "a.tf", "b.tf", "b.tf", "c.tf", "c.tf", "d.tf", "d.tf"})
+    cached_module(name, "#" + std::string(1 << 20, 'x'));
   EXPECT_TRUE(first.expired());
 }
 
