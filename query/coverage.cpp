@@ -4,8 +4,35 @@
 
 #include "query/coverage.sql.hpp"
 #include "query/gaps/inputs.sql.hpp"
+#include "query/gaps/warnings.sql.hpp"
+#include "query/warned_of_links.sql.hpp"
 
 namespace tfreach::query {
+namespace {
+
+// The rows of the view `warnings`, which is only asked where it may add to the stored ones.
+std::vector<WorkspaceWarning> warnings_of(Session& session, const std::vector<std::string>& workspaces) {
+  if (workspaces.empty()) return {};
+  auto all =
+      rows_as<WorkspaceWarning>(session.look_up(embedded::warnings_sql, {{"workspaces", json_array(workspaces)}}));
+  if (const std::vector<std::string> warned = maybe_warned_of_links(session, workspaces); !warned.empty()) {
+    const auto more = rows_as<WorkspaceWarning>(session.look_up(
+        "SELECT workspace, code, message FROM json_each(:names) CROSS JOIN warnings ON workspace = value",
+        {{"names", json_array(warned)}}));
+    all.insert(all.end(), more.begin(), more.end());
+  }
+  const auto columns = [](const WorkspaceWarning& warning) { return warning.columns(); };
+  std::ranges::sort(all, {}, columns);
+  all.erase(std::ranges::unique(all, {}, columns).begin(), all.end());
+  return all;
+}
+
+}  // namespace
+
+std::vector<std::string> maybe_warned_of_links(Session& session, const std::vector<std::string>& workspaces) {
+  const Parameters parameters{{"workspaces", json_array(workspaces)}, {"is_past", session.at().has_value()}};
+  return session.look_up(embedded::warned_of_links_sql, parameters).texts("workspace");
+}
 
 Duration LatestExport::age_in(const Session& session) const {
   const Timestamp now = std::min(session.at().value_or(current_time()), current_time());
@@ -39,14 +66,7 @@ Gaps missing_inputs(const std::vector<WorkspaceInputs>& workspaces) {
 
 Coverage coverage_of(Session& session, const std::vector<std::string>& workspaces) {
   Coverage coverage{latest_exports(session, workspaces)};
-  coverage.warnings = rows_as<WorkspaceWarning>(
-      session.look_up("SELECT workspace, code, message FROM json_each(:names) CROSS JOIN warnings ON workspace = value"
-                      " ORDER BY 1, 2, 3",
-                      {{"names", json_array(workspaces_of(coverage.exports))}}));
-  // Not by DISTINCT, with which SQLite works out the warnings of every workspace in the store.
-  const auto same = [](const WorkspaceWarning& a, const WorkspaceWarning& b) { return a.columns() == b.columns(); };
-  coverage.warnings.erase(std::unique(coverage.warnings.begin(), coverage.warnings.end(), same),
-                          coverage.warnings.end());
+  coverage.warnings = warnings_of(session, workspaces_of(coverage.exports));
   // The view costs a look-up for each workspace, and differs from the table only as of an earlier time.
   const char* count =
       session.at() ? "SELECT count(*) AS count FROM workspaces" : "SELECT count(*) AS count FROM workspace";

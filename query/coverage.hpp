@@ -38,6 +38,9 @@ struct WorkspaceWarning {
   TFREACH_COLUMNS(workspace, code, message)
 };
 
+// Of those named, the ones that may have a reader with no single producer, or one that lacks an output.
+std::vector<std::string> maybe_warned_of_links(Session& session, const std::vector<std::string>& workspaces);
+
 struct WorkspaceInputs {
   std::string workspace;
   Inputs inputs;

@@ -1,6 +1,9 @@
 #include "query/session.hpp"
 
+#include <SQLiteCpp/Statement.h>
 #include <fmt/core.h>
+
+#include <map>
 
 #include "query/statement.hpp"
 #include "store/connection.hpp"
@@ -39,7 +42,18 @@ Cell as_kind(Cell cell, Cell::Kind kind) {
 struct Session::State {
   State(const std::string& path, std::optional<Timestamp> time) : connection(path, store::Access::read), at(time) {}
 
+  // Preparing takes longer than running for most statements: for `lint`, which asks about each workspace, ten times.
+  SQLite::Statement& prepared(std::string_view sql) {
+    auto known = statements.find(sql);
+    if (known == statements.end())
+      known = statements.try_emplace(std::string(sql), connection.database(), std::string(sql)).first;
+    known->second.tryReset();
+    known->second.clearBindings();
+    return known->second;
+  }
+
   store::Connection connection;
+  std::map<std::string, SQLite::Statement, std::less<>> statements;
   std::optional<Timestamp> at;
   std::string views;
   std::vector<std::pair<std::string, Parameters>> asked;
@@ -60,7 +74,7 @@ Table Session::ask(std::string_view sql, const Parameters& parameters) {
 }
 
 Table Session::look_up(std::string_view sql, const Parameters& parameters) {
-  SQLite::Statement statement(database(), std::string(sql));
+  SQLite::Statement& statement = state_->prepared(sql);
   bind_parameters(statement, parameters);
   Table table;
   std::vector<Cell::Kind> kinds;

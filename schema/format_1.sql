@@ -142,4 +142,4 @@ CREATE TEMP VIEW state_reader_history AS
 SELECT id, node, NULL AS unread, valid_to, valid_from FROM main.instance_history
 WHERE deposed = '' AND EXISTS (SELECT 1 FROM want_history WHERE consumer = id AND kind IN ('state', 'remote_state'));
 
-CREATE TEMP VIEW unlinked_reader_memo AS SELECT * FROM loose_reader_memo;
+CREATE TEMP VIEW unlinked_reader_memo AS SELECT *, NULL AS warned FROM loose_reader_memo;

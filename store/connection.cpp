@@ -128,6 +128,9 @@ WriterLock::WriterLock(const std::string& store)
 WriterLock::~WriterLock() { close(descriptor_); }
 
 Connection::Connection(const std::string& path, Access access) : path_(path) {
+  // Counting memory takes a lock for each allocation: 2 ms of a `blast`. Only `sql` needs it, for the limit that it has
+  // set by now, and once SQLite is in use this has no effect.
+  sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   if (!holds_store(path)) {
     if (access != Access::create) throw no_store(path);
     create_empty(path);

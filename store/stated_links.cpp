@@ -96,7 +96,9 @@ void set_unit_order(SQLite::Database& database, const std::vector<std::string>& 
 
 void remember_unlinked_readers(SQLite::Database& database) {
   if (database.execAndGet("SELECT count(*) FROM unlinked_reader_memo").getInt() > 0) return;
-  database.exec("INSERT INTO unlinked_reader_memo SELECT json_group_array(consumer) FROM _unlinked_reader");
+  database.exec(
+      "INSERT INTO unlinked_reader_memo VALUES ((SELECT json_group_array(consumer) FROM _unlinked_reader), "
+      "(SELECT json_group_array(DISTINCT consumer >> 32) FROM _link_warning))");
 }
 
 StatedKeys::StatedKeys(SQLite::Database& database)

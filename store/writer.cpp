@@ -220,9 +220,6 @@ Commit Writer::State::commit(Record& record, const Receipt& receipt, const Commi
 }
 
 Writer::Writer(const std::string& path) {
-  // Counting memory takes a lock for each allocation, and only `sql` needs it. Once SQLite is in use this has no
-  // effect.
-  sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   try {
     state_ = std::make_unique<State>(path);
   } catch (const SQLite::Exception& failure) {

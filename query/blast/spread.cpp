@@ -1,16 +1,22 @@
 #include "query/blast/spread.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <set>
+#include <span>
 #include <tuple>
+#include <utility>
 
+#include "query/blast/large_outputs.hpp"
 #include "query/blast/read_attributes.sql.hpp"
 #include "query/blast/spread.sql.hpp"
 #include "schema/attribute_path.hpp"
 
 namespace tfreach::query {
 namespace {
+
+constexpr std::int64_t kFewParts = 32;  // of an output; those of a larger one are held back
 
 // The store may not have the path, so its pieces go with it.
 Cell as_json(const Arrival& arrival) {
@@ -20,6 +26,7 @@ Cell as_json(const Arrival& arrival) {
   parts.reserve(enclosing.size());
   for (const std::string_view outer : enclosing) parts.emplace_back(outer.substr(name.size()));
   return json_object({{"id", arrival.id},
+                      {"reader", arrival.reader},
                       {"path", arrival.argument},
                       {"name", name},
                       {"parts", json_array(parts)},
@@ -37,23 +44,38 @@ Cell as_json(const Arrival& arrival) {
 
 // An object that is replaced for another reason takes the new value of an ignored argument too. That needs two arrivals
 // at once, which a recursive query cannot see.
-std::vector<Arrival> ignored_but_replaced(const std::vector<Arrival>& arrivals) {
-  std::map<std::int64_t, Certainty> replaced;
-  for (const Arrival& arrival : arrivals) {
-    if (arrival.effect == EffectKind::replace || arrival.effect == EffectKind::create)
-      replaced[arrival.id] = std::max(replaced[arrival.id], arrival.certainty());
+class IgnoredArguments {
+ public:
+  // Those that these further arrivals let through.
+  std::vector<Arrival> taken_after(std::span<const Arrival> arrivals) {
+    std::set<std::int64_t> concerned;
+    for (const Arrival& arrival : arrivals) {
+      if (arrival.effect == EffectKind::replace || arrival.effect == EffectKind::create) {
+        replaced_[arrival.id] = std::max(replaced_[arrival.id], arrival.certainty());
+      } else if (arrival.flow == FlowKind::ignored && arrival.effect == EffectKind::note) {
+        ignored_[arrival.id].push_back(arrival);
+      }
+      if (ignored_.contains(arrival.id) && replaced_.contains(arrival.id)) concerned.insert(arrival.id);
+    }
+    std::vector<Arrival> taken;
+    for (const std::int64_t id : concerned) {
+      for (Arrival one : ignored_[id]) {
+        one.effect = EffectKind::relay;
+        if (replaced_[id] == Certainty::possible) one.doubt = Doubt::possible_cause;
+        if (taken_.emplace(id, one.argument, one.certainty(), one.unknown, one.after_apply).second)
+          taken.push_back(std::move(one));
+      }
+    }
+    return taken;
   }
-  std::vector<Arrival> taken;
-  for (const Arrival& arrival : arrivals) {
-    const bool is_ignored = arrival.flow == FlowKind::ignored && arrival.effect == EffectKind::note;
-    if (!is_ignored || !replaced.contains(arrival.id)) continue;
-    taken.emplace_back(arrival).effect = EffectKind::relay;
-    if (replaced[arrival.id] == Certainty::possible) taken.back().doubt = Doubt::possible_cause;
-  }
-  return taken;
-}
 
-// Most ignored arguments are read by nothing, and are not worth running the whole query again.
+ private:
+  std::map<std::int64_t, Certainty> replaced_;
+  std::map<std::int64_t, std::vector<Arrival>> ignored_;
+  std::set<std::tuple<std::int64_t, std::string, Certainty, bool, AfterApply>> taken_;
+};
+
+// Most ignored arguments are read by nothing, and are not worth another round.
 void keep_those_read(Session& session, std::vector<Arrival>& arrivals) {
   if (arrivals.empty()) return;
   std::set<std::int64_t> ids;
@@ -67,23 +89,58 @@ void keep_those_read(Session& session, std::vector<Arrival>& arrivals) {
   });
 }
 
+// A plan may change many parts of an output at once.
+void hold_back_large_outputs(std::vector<Arrival>& arrivals) {
+  std::map<std::int64_t, std::int64_t> parts;
+  const auto is_part = [](const Arrival& one) {
+    return one.effect == EffectKind::relay && one.argument.starts_with("outputs.");
+  };
+  for (const Arrival& arrival : arrivals) {
+    if (is_part(arrival)) ++parts[arrival.id];
+  }
+  for (Arrival& arrival : arrivals) {
+    if (is_part(arrival) && parts[arrival.id] > kFewParts) arrival.reader = Arrival::kHeldBack;
+  }
+}
+
+auto identity_of(const Arrival& one) {
+  return std::tuple(one.id, one.argument, one.effect, one.flow, one.link, one.doubt, one.unknown, one.after_apply,
+                    one.via, one.attribute, one.evidence);
+}
+
 }  // namespace
 
+// Each round starts only from what the last one led to, so a long chain of them takes linear time.
 std::vector<Arrival> spread(Session& session, const std::vector<Arrival>& first,
                             const std::vector<std::int64_t>& planned) {
-  std::vector<Cell> given(first.size());
-  std::transform(first.begin(), first.end(), given.begin(), as_json);
-  std::set<std::tuple<std::int64_t, std::string, Certainty, bool, AfterApply>> added;
-  while (true) {
-    std::vector<Arrival> arrivals = rows_as<Arrival>(
-        session.ask(embedded::spread_sql, {{"arrivals", json_array(given)}, {"planned", json_array(planned)}}));
-    std::vector<Arrival> more = ignored_but_replaced(arrivals);
-    std::erase_if(more, [&](const Arrival& one) {
-      return !added.emplace(one.id, one.argument, one.certainty(), one.unknown, one.after_apply).second;
-    });
-    keep_those_read(session, more);
-    if (more.empty()) return arrivals;
-    for (const Arrival& arrival : more) given.push_back(as_json(arrival));
+  std::vector<std::int64_t> lost;
+  for (const Arrival& arrival : first) {
+    if (arrival.effect == EffectKind::create) lost.push_back(arrival.id);
+  }
+  const auto round_from = [&](const std::vector<Arrival>& start) {
+    std::vector<Cell> given(start.size());
+    std::transform(start.begin(), start.end(), given.begin(), as_json);
+    return rows_as<Arrival>(session.ask(embedded::spread_sql, {{"arrivals", json_array(given)},
+                                                               {"lost", json_array(lost)},
+                                                               {"planned", json_array(planned)},
+                                                               {"few_parts", kFewParts}}));
+  };
+  std::vector<Arrival> all = first;
+  hold_back_large_outputs(all);
+  all = round_from(all);
+  IgnoredArguments ignored;
+  std::set<decltype(identity_of(Arrival()))> seen;
+  for (std::size_t done = 0;;) {
+    const std::span<const Arrival> latest = std::span(all).subspan(std::exchange(done, all.size()));
+    std::vector<Arrival> start = ignored.taken_after(latest);
+    keep_those_read(session, start);
+    std::ranges::move(addressed_to_readers(session, latest), std::back_inserter(start));
+    if (start.empty()) return all;
+    if (seen.empty()) std::ranges::transform(all, std::inserter(seen, seen.end()), identity_of);
+    for (Arrival& arrival : round_from(start)) {
+      const bool is_repeat = arrival.reader && arrival.reader != Arrival::kHeldBack;
+      if (!is_repeat && seen.insert(identity_of(arrival)).second) all.push_back(std::move(arrival));
+    }
   }
 }
 

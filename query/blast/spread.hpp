@@ -15,6 +15,8 @@ constexpr auto names_of(AfterApply) { return name_list("same", "may_differ", "di
 
 // A change that has reached an argument, or an object as a whole. spread.sql explains the members.
 struct Arrival {
+  static constexpr std::int64_t kHeldBack = 0;  // as a `reader`
+
   std::int64_t id = 0;
   std::string argument;
   EffectKind effect = EffectKind::relay;
@@ -28,9 +30,10 @@ struct Arrival {
   std::string evidence;
   std::string workspace;
   std::string address;
+  std::optional<std::int64_t> reader;
   Cell side_effects;  // only on the way in
   TFREACH_COLUMNS(id, argument, effect, flow, link, doubt, unknown, after_apply, via, attribute, evidence, workspace,
-                  address)
+                  address, reader)
 
   Certainty certainty() const { return certainty_given(doubt); }
   bool rests_on(Evidence kind) const { return flow && parse_enum<Evidence>(evidence) == kind; }

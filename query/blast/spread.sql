@@ -62,11 +62,12 @@ WITH RECURSIVE
     (12, '*',     '*',          '*',        '*',         1, 'same_value')),
 
   -- Objects that were deleted outside Terraform. Creating one fires no `replace_triggered_by`.
-  lost(id) AS MATERIALIZED (SELECT value ->> 'id' FROM json_each(:arrivals) WHERE value ->> 'effect' = 'create'),
+  lost(id) AS MATERIALIZED (SELECT value FROM json_each(:lost)),
 
   planned(workspace) AS MATERIALIZED (SELECT value FROM json_each(:planned)),
 
   step(event, id,
+       reader,             -- at an output of many parts, the one reader that this goes on to: see large_outputs.hpp
        path, name, parts,  -- the path, and its pieces as in the table `path`; empty for the whole object
        doubt,              -- Doubt: why the event may not happen; NULL if it is certain
        unknown,            -- the plan does not know the new value
@@ -79,13 +80,15 @@ WITH RECURSIVE
        via, attribute,     -- the id and the path that it came from
        side_effects        -- of the argument, as in the table `fact`
   ) AS (
-    SELECT 'arrives', value ->> 'id', value ->> 'path', value ->> 'name', value ->> 'parts', value ->> 'doubt',
-           value ->> 'unknown', value ->> 'after_apply', NULL, value ->> 'effect', value ->> 'flow', value ->> 'link',
-           value ->> 'evidence', value ->> 'via', value ->> 'attribute', value ->> 'side_effects'
+    SELECT 'arrives', value ->> 'id', value ->> 'reader', value ->> 'path', value ->> 'name', value ->> 'parts',
+           value ->> 'doubt', value ->> 'unknown', value ->> 'after_apply', NULL, value ->> 'effect', value ->> 'flow',
+           value ->> 'link', value ->> 'evidence', value ->> 'via', value ->> 'attribute', value ->> 'side_effects'
     FROM json_each(:arrivals)
 
     UNION  -- A change reaches what reads it. In a workspace that has a plan, the plan has the answer.
-    SELECT 'arrives', flow.consumer, flow.argument, argument.name, argument.parts,
+    SELECT 'arrives', flow.consumer,
+           iif(flow.kind = 'output', (SELECT 0 FROM _flow WHERE consumer = flow.consumer LIMIT 1 OFFSET :few_parts), NULL),
+           flow.argument, argument.name, argument.parts,
            coalesce(response.doubt, step.doubt, CASE
              WHEN flow.evidence = 'contradicted' THEN 'contradicted_flow'
              WHEN flow.evidence <> 'evaluated' AND NOT (flow.evidence = 'reference' AND flow.kind = 'defer')
@@ -134,7 +137,7 @@ WITH RECURSIVE
         SELECT read.name || value FROM path AS read, json_each(read.parts) WHERE read.text = flow.attribute))
 
     UNION  -- Another workspace plans after the apply, on the real value. A pasted copy follows nothing.
-    SELECT 'arrives', link.consumer,
+    SELECT 'arrives', link.consumer, NULL,
            -- A remote state shows the same part of the output, under the reader's own name for the outputs.
            iif(link.whole_output, argument.name || (step.parts ->> '$[#-1]'), link.argument), argument.name,
            iif(link.whole_output, step.parts, argument.parts),
@@ -145,15 +148,16 @@ WITH RECURSIVE
            step.id, iif(link.whole_output, step.path, link.attribute), NULL
     FROM step
     CROSS JOIN _link AS link ON link.producer = step.id
+      AND link.consumer BETWEEN coalesce(reader, 0) AND coalesce(reader, 0x7fffffffffffffff)
     CROSS JOIN path AS argument ON argument.text = link.argument
-    WHERE (event = 'changes' OR event = 'changes_inside' AND step.path <> '') AND after_apply <> 'same'
+    WHERE (event = 'changes' OR event = 'changes_inside' AND step.path <> '') AND after_apply <> 'same' AND reader IS NOT 0
       AND CASE WHEN link.whole_output THEN event = 'changes'
                WHEN event = 'changes_inside' THEN link.attribute = step.path
                ELSE step.path = '' OR step.path IN (
                  SELECT read.name || value FROM path AS read, json_each(read.parts) WHERE read.text = link.attribute) END
 
     UNION  -- The argument takes its new value.
-    SELECT 'changes', id, path, name, parts,
+    SELECT 'changes', id, reader, path, name, parts,
            CASE WHEN doubt NOT NULL THEN 'possible_cause'
                 WHEN NOT unknown AND coalesce(link, '') NOT IN ('remote_state', 'dependency')
                   AND (SELECT is_shape FROM path WHERE text = attribute)
@@ -163,12 +167,12 @@ WITH RECURSIVE
     WHERE event = 'arrives' AND (effect IN ('relay', 'delete') OR flow = 'value' AND effect <> 'dangling')
 
     UNION  -- So something changes inside the value around it, and so on up to the object.
-    SELECT 'changes_inside', id, coalesce(name || (parts ->> '$[#-2]'), ''), iif(path = name, '', name),
+    SELECT 'changes_inside', id, reader, coalesce(name || (parts ->> '$[#-2]'), ''), iif(path = name, '', name),
            json_remove(parts, '$[#-1]'), doubt, unknown, after_apply, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL
     FROM step WHERE event IN ('changes', 'changes_inside') AND path <> ''
 
     UNION  -- An update may leave other attributes unknown, unless they are configured or their switch is off.
-    SELECT 'changes', step.id, side.key, side.key, '[""]',
+    SELECT 'changes', step.id, NULL, side.key, side.key, '[""]',
            CASE WHEN doubt NOT NULL THEN 'possible_cause'
                 WHEN NOT (unknown AND coalesce(is_on, side.value ->> 'always')) THEN 'side_effect' END,
            1, 'may_differ', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL
@@ -178,7 +182,7 @@ WITH RECURSIVE
       SELECT 1 FROM _flow AS flow WHERE producer = step.id AND flow.attribute = side.key AND flow.set_by = 'configured')
 
     UNION  -- In a replacement, what the provider derives from the argument follows it, unless that is configured.
-    SELECT 'changes', step.id, side.key, side.key, '[""]',
+    SELECT 'changes', step.id, NULL, side.key, side.key, '[""]',
            CASE WHEN doubt NOT NULL THEN 'possible_cause' WHEN NOT side.value ->> 'always' THEN 'side_effect' END,
            unknown, after_apply, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL
     FROM step CROSS JOIN json_each(side_effects) AS side
@@ -186,20 +190,20 @@ WITH RECURSIVE
       SELECT 1 FROM _flow AS flow WHERE producer = step.id AND flow.attribute = side.key AND flow.set_by = 'configured')
 
     UNION  -- The object renews, which is also a change inside it. A bare dependency is too weak a reason to go on from.
-    SELECT column1, id, '', '', '[]', iif(step.doubt NOT NULL, 'possible_cause', rule.doubt), rule.unknown,
+    SELECT column1, id, NULL, '', '', '[]', iif(step.doubt NOT NULL, 'possible_cause', rule.doubt), rule.unknown,
            iif(after_apply = 'gone', 'gone', 'may_differ'), NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL
     FROM step CROSS JOIN renewal_rule AS rule ON rule.effect = step.effect
     CROSS JOIN (VALUES ('renews'), ('changes_inside'))
     WHERE event = 'arrives' AND evidence IS NOT 'order'
 
     UNION  -- That puts in question what its own workspace reads of it,
-    SELECT 'in_question', id, flow.attribute, NULL, NULL, doubt, unknown, after_apply, flow.set_by,
+    SELECT 'in_question', id, NULL, flow.attribute, NULL, NULL, doubt, unknown, after_apply, flow.set_by,
            NULL, NULL, NULL, NULL, NULL, NULL, NULL
     FROM step CROSS JOIN _flow AS flow ON flow.producer = step.id
     WHERE event = 'renews' AND flow.attribute <> '' AND id >> 32 NOT IN planned
 
     UNION  -- and what other workspaces do.
-    SELECT 'in_question', id, link.attribute, NULL, NULL, doubt, unknown, after_apply,
+    SELECT 'in_question', id, NULL, link.attribute, NULL, NULL, doubt, unknown, after_apply,
            coalesce((SELECT setting FROM _producer_key AS own WHERE producer = step.id AND own.attribute = link.attribute),
                     'not stored'),
            NULL, NULL, NULL, NULL, NULL, NULL, NULL
@@ -207,7 +211,7 @@ WITH RECURSIVE
     WHERE event = 'renews'
 
     UNION  -- Such an attribute turns unknown if the provider computes it. Else it can still go from "" to null.
-    SELECT 'changes_inside', step.id, step.path, read.name, read.parts, coalesce(step.doubt, rule.doubt),
+    SELECT 'changes_inside', step.id, NULL, step.path, read.name, read.parts, coalesce(step.doubt, rule.doubt),
            unknown AND (fact.when_unset IS NOT 'null' OR fact.role IN ('computed', 'both')),
            iif(after_apply <> 'gone' AND step.set_by = 'generated' AND node.kind = 'resource', 'differs', after_apply),
            NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL
@@ -226,6 +230,6 @@ WITH RECURSIVE
         AND role IN ('*', fact.role) AND when_unset IN ('*', coalesce(fact.when_unset, 'no answer')))
     WHERE event = 'in_question' AND rule.changes)
 SELECT workspace.name AS workspace, address.text AS address, step.path AS argument, effect, doubt IS NULL AS certain,
-       doubt, flow, link, evidence, attribute, unknown, after_apply, step.id, via
+       doubt, flow, link, evidence, attribute, unknown, after_apply, step.id, via, reader
 FROM step CROSS JOIN address ON address.id = step.id CROSS JOIN workspace ON workspace.id = step.id >> 32
 WHERE effect NOT NULL;

@@ -1,7 +1,7 @@
--- The edges that leave the given nodes.
+-- The edges that leave the given nodes. Links are left out unless the nodes are of :several workspaces.
 WITH given(id) AS MATERIALIZED (SELECT value FROM json_each(:nodes))
 SELECT dependent, dependency FROM given CROSS JOIN _edge ON dependent = given.id
 UNION ALL
-SELECT DISTINCT dependent, dependency FROM given CROSS JOIN _remote_edge ON dependent = given.id
+SELECT DISTINCT dependent, dependency FROM given CROSS JOIN _remote_edge ON dependent = given.id WHERE :several
 UNION ALL
-SELECT DISTINCT dependent, dependency FROM given CROSS JOIN _lookup_edge ON dependent = given.id;
+SELECT DISTINCT dependent, dependency FROM given CROSS JOIN _lookup_edge ON dependent = given.id WHERE :several;

@@ -10,6 +10,7 @@
 #include "query/graph/workspace_graph.sql.hpp"
 #include "query/graph/workspace_nodes.sql.hpp"
 #include "query/json.hpp"
+#include "store/ids.hpp"
 
 namespace tfreach::query {
 namespace {
@@ -50,7 +51,8 @@ std::string name_of(const GraphNode& node, bool qualified) {
 }
 
 NodeGraph load_graph(Session& session, const std::vector<std::int64_t>& nodes) {
-  const Parameters parameters{{"nodes", json_array(nodes)}};
+  const auto is_elsewhere = [&](std::int64_t id) { return store::workspace_of(id) != store::workspace_of(nodes[0]); };
+  const Parameters parameters{{"nodes", json_array(nodes)}, {"several", std::ranges::any_of(nodes, is_elsewhere)}};
   NodeGraph graph;
   for (GraphNode& node : rows_as<GraphNode>(session.ask(embedded::graph_nodes_sql, parameters))) {
     add_node(graph, std::move(node));

@@ -9,6 +9,7 @@
 #include "query/coverage.hpp"
 #include "query/graph/gaps.hpp"
 #include "query/lint/dangling_ids.sql.hpp"
+#include "query/lint/duplicate_owners.hpp"
 #include "query/lint/duplicate_owners.sql.hpp"
 #include "query/lint/labeled_graph.hpp"
 #include "query/lint/missing_outputs.sql.hpp"
@@ -74,7 +75,7 @@ class Linter {
 
   LintResult run() && {
     run_sql<DanglingId>(LintRule::dangling_id, embedded::dangling_ids_sql);
-    find_duplicate_owners();
+    if (is_chosen(LintRule::duplicate_owner)) add(select(duplicate_owners(ask(embedded::duplicate_owners_sql))));
     run_sql<MissingOutput>(LintRule::missing_output, embedded::missing_outputs_sql);
     run_sql<StaleWorkspace>(LintRule::stale_workspace, embedded::stale_workspaces_sql);
     if (std::ranges::any_of(kGraphRules, [&](const auto& entry) { return is_chosen(entry.first); })) {
@@ -92,10 +93,11 @@ class Linter {
  private:
   bool is_chosen(LintRule rule) const { return request_.rules.empty() || std::ranges::count(request_.rules, rule) > 0; }
 
-  // The SQL takes :workspaces, a JSON array of names.
+  // The SQL takes :workspaces, a JSON array of names, and those of them that may be :warned of a link.
   Table ask(std::string_view sql) {
     return session_.ask(sql, {{"identity_paths", cell_from(names_under(Convention::identity))},
                               {"workspaces", json_array(workspaces_of(exports_))},
+                              {"warned", json_array(maybe_warned_of_links(session_, workspaces_of(exports_)))},
                               {"stale_before", request_.stale_before}});
   }
 
@@ -107,29 +109,6 @@ class Linter {
     Findings findings = rows_as<Finding>(rows);
     const std::vector<Kind> problems = rows_as<Kind>(rows);
     for (std::size_t index = 0; index < findings.size(); ++index) findings[index].problem = problems[index];
-    add(select(std::move(findings)));
-  }
-
-  // An object is reported at the first of its owners that was asked about.
-  void find_duplicate_owners() {
-    if (!is_chosen(LintRule::duplicate_owner)) return;
-    const Table rows = ask(embedded::duplicate_owners_sql);
-    Findings owners = rows_as<Finding>(rows);
-    Findings findings;
-    std::set<std::string> named;
-    auto owner = owners.begin();
-    for (const Row row : rows) {
-      Finding& finding = *owner++;
-      if (named.contains(finding.workspace + ':' + finding.address)) continue;
-      if (findings.empty() || findings.back().workspace != finding.workspace ||
-          findings.back().address != finding.address) {
-        finding.problem = DuplicateOwner{row["cloud_id"].text(), {}};
-        finding.cause = row["other"].text();  // for two addresses of one workspace
-        findings.push_back(std::move(finding));
-      }
-      std::get<DuplicateOwner>(findings.back().problem).others.push_back(row["other"].text());
-      named.insert(row["other"].text());
-    }
     add(select(std::move(findings)));
   }
 

@@ -1,7 +1,13 @@
 -- Outputs that a reader in the :workspaces uses, and that the workspace which it reads does not have, or plans to drop.
 WITH span(low, high) AS MATERIALIZED (
   SELECT workspace.id << 32, (workspace.id << 32) + 0xffffffff
-  FROM json_each(:workspaces) CROSS JOIN workspace ON name = value
+  FROM json_each(:warned) CROSS JOIN workspace ON name = value
+),
+dropped(id) AS MATERIALIZED (
+  SELECT DISTINCT id FROM _change
+  WHERE EXISTS (SELECT 1 FROM _node WHERE id = _change.id AND kind = 'output')
+    AND NOT EXISTS (SELECT 1 FROM _argument WHERE node = id)
+    AND EXISTS (SELECT 1 FROM _argument WHERE node BETWEEN id >> 32 << 32 AND id | 0xffffffff)
 ),
 missing(consumer, argument, producer, is_pending) AS (
   SELECT unresolved.consumer, unresolved.argument, state.producer, 0
@@ -11,12 +17,9 @@ missing(consumer, argument, producer, is_pending) AS (
   WHERE reason = 'missing-output'
   UNION ALL
   SELECT consumer, argument, producer, 1
-  FROM span CROSS JOIN _match ON consumer BETWEEN low AND high
-  WHERE kind IN ('remote_state', 'dependency')
-    AND EXISTS (SELECT 1 FROM _change WHERE id = producer)
-    AND NOT EXISTS (SELECT 1 FROM _argument WHERE node = producer)
-    AND EXISTS (SELECT 1 FROM _argument WHERE node BETWEEN producer >> 32 << 32 AND producer | 0xffffffff)
-    AND argument <> '' AND NOT optional
+  FROM dropped CROSS JOIN _match ON producer = dropped.id
+  WHERE kind IN ('remote_state', 'dependency') AND argument <> '' AND NOT optional
+    AND (SELECT name FROM workspace WHERE id = consumer >> 32) IN (SELECT value FROM json_each(:workspaces))
 )
 SELECT workspace, address, file, line, argument, is_pending,
        (SELECT name FROM workspace WHERE id = producer >> 32) AS producer_workspace

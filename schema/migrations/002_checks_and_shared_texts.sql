@@ -628,7 +628,11 @@ DROP TABLE old;
 
 -- Every answer tells of the remote-state readers that have no producer, and finding them takes a pass over all readers.
 -- So the result is kept, in one row, until a workspace changes. Without the row, questions work it out.
+-- `warned` is a JSON array of the ids of the workspaces that have a row in _link_warning, which takes a question 4 ms to
+-- find out for one workspace, and 0.3 s for 900.
 ALTER TABLE loose_reader_memo RENAME TO unlinked_reader_memo;
+ALTER TABLE unlinked_reader_memo ADD COLUMN warned TEXT;
+DELETE FROM unlinked_reader_memo;
 DROP TRIGGER workspace_changed;
 DROP TRIGGER workspace_forgotten;
 CREATE TRIGGER workspace_changed AFTER UPDATE OF digest ON workspace BEGIN DELETE FROM unlinked_reader_memo; END;

@@ -58,9 +58,11 @@ JOIN _named a ON a.id = reader.node
 JOIN _named b ON b.id = link.producer
 WHERE link.kind IN ('remote_state', 'dependency')
   -- One row for all the instances of a reader, without the DISTINCT that would keep filters out of this view.
-  AND NOT EXISTS (SELECT 1 FROM _state_reader sibling CROSS JOIN _link other ON other.consumer = sibling.id
-                  WHERE sibling.node = reader.node AND other.kind = link.kind AND other.producer = link.producer
-                    AND (other.consumer, other.argument) < (link.consumer, link.argument))
+  -- The search starts at the output, since the instances may read a thousand others.
+  AND NOT EXISTS (SELECT 1 FROM _link other CROSS JOIN _state_reader sibling ON sibling.id = other.consumer
+                  WHERE other.producer = link.producer AND other.kind = link.kind AND sibling.node = reader.node
+                    AND other.consumer BETWEEN (SELECT min(id) FROM _state_reader WHERE node = reader.node) AND link.consumer
+                    AND (other.consumer < link.consumer OR other.argument < link.argument))
 UNION ALL
 SELECT a.workspace, a.address, b.workspace, b.address, 0, 1
 FROM _link AS link

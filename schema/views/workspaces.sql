@@ -1,3 +1,10 @@
+-- The part of `workspaces` that every answer needs. SQLite takes 1 ms longer to prepare a query of the whole.
+CREATE TEMP VIEW _latest_export AS
+SELECT workspace.name AS workspace, export.*,
+       (SELECT replace(strftime('%Y-%m-%dT%H:%M:%fZ', max(captured_at) / 1000.0, 'unixepoch'), '.000Z', 'Z')
+        FROM capture WHERE capture.workspace = workspace.id AND captured_at <= (SELECT time FROM _horizon)) AS captured_at
+FROM workspace CROSS JOIN _export AS export ON export.id = workspace.id << 32;
+
 -- A view is documented, and `tfreach schema` lists it, when its definition has this form: a comment on the first line,
 -- and a column on each line after it.
 CREATE TEMP VIEW workspaces (  -- Each workspace, as its latest export gave it.
@@ -26,12 +33,9 @@ CREATE TEMP VIEW workspaces (  -- Each workspace, as its latest export gave it.
   terraform_version_key,  -- a text that sorts as versions do
   kept                -- identifiers, settings or values, as `ingest` was told; null for a capture by release 1.0.0
 ) AS
-SELECT workspace.name,
-       (SELECT replace(strftime('%Y-%m-%dT%H:%M:%fZ', max(captured_at) / 1000.0, 'unixepoch'), '.000Z', 'Z')
-        FROM capture WHERE capture.workspace = workspace.id AND captured_at <= (SELECT time FROM _horizon)),
-       terraform_version, inputs, errored, complete, export.backend, export.lineage, serial,
+SELECT workspace, captured_at, terraform_version, inputs, errored, complete, export.backend, export.lineage, serial,
        arguments_checked, arguments_reproduced, root, owner, repository,
-       (SELECT revision FROM capture WHERE capture.workspace = workspace.id AND captured_at <= (SELECT time FROM _horizon)
+       (SELECT revision FROM capture WHERE capture.workspace = export.id >> 32 AND captured_at <= (SELECT time FROM _horizon)
         ORDER BY captured_at DESC LIMIT 1),
        backend_config, var_files, cli_workspace, required_version,
        (SELECT major FROM _version WHERE version = terraform_version),
@@ -39,8 +43,7 @@ SELECT workspace.name,
        (SELECT patch FROM _version WHERE version = terraform_version),
        (SELECT key FROM _version WHERE version = terraform_version),
        kept
-FROM workspace CROSS JOIN _export AS export ON export.id = workspace.id << 32
-LEFT JOIN _root ON _root.id = export.id;
+FROM _latest_export AS export LEFT JOIN _root ON _root.id = export.id;
 
 CREATE TEMP VIEW captures (  -- Each export that was ingested, whether or not it changed anything.
   workspace,
