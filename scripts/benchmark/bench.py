@@ -18,6 +18,7 @@ class Bench:
     directory: Path
     scale: float
     rounds: int
+    release: Path | None = None  # the binary of release 1.0.0
     report: Report = field(default_factory=Report)
 
     def scaled(self, size: int, least: int = 1) -> int:

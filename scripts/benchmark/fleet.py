@@ -54,6 +54,18 @@ def write_fleet(root: Path, teams: Iterable[int], night: Path = FIRST_NIGHT, wit
     return root
 
 
+def write_bucket_and_checkout(root: Path, teams: Iterable[int]) -> tuple[Path, Path]:
+    """The fleet as raw states, and as one checkout."""
+    states, source = EXAMPLES / "bucket/prod", EXAMPLES / "checkout"
+    for team in teams:
+        for example, folder, pattern in ((states, "bucket", "*.tfstate"), (source, "checkout", "*.tf*")):
+            for file in example.rglob(pattern):
+                copy = root / folder / f"team-{team}" / file.relative_to(example)
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                copy.write_text(copy_of(file, team))
+    return root / "bucket", root / "checkout"
+
+
 def plans_in(root: Path) -> list[Path]:
     return sorted(root.glob("*/*/plan.json"))
 

@@ -21,7 +21,7 @@ def first_ingest(bench: Bench) -> None:
                                   lambda: run(["jq", "-r", ".resource_changes[].address", *plans_in(exports)])[0],
                                   partial(store.ingest_anew, exports), partial(store.ingest_anew, bench.fleet))
     bench.report.time("plan JSON and DOT", bare, jq, 1)
-    bench.report.time("with the source", full, jq, 2)
+    bench.report.time("with the source", full, jq, 1)
 
 
 def quiet_night(bench: Bench) -> None:

@@ -69,19 +69,27 @@ def look_ups(bench: Bench) -> None:
     compare_questions(bench, large, add_next_night(bench, small), 2)
 
 
+def provider_mirror() -> str | None:
+    """None, with a word on why, where Terraform cannot be run."""
+    mirror = os.environ.get("TFREACH_PROVIDER_MIRROR")
+    if mirror and shutil.which("terraform") and shutil.which("moto_server"):
+        return mirror
+    print("  skipped: this needs Terraform, moto and a local copy of the AWS provider. "
+          "Run `scripts/setup ci` and `source scripts/offline-tools.sh`.")
+    return None
+
+
 def against_terraform(bench: Bench) -> None:
     """the same questions, against `terraform plan -replace` on a loopback moto"""
     bench.report.heading("Questions to the large store / `terraform plan -replace=aws_vpc.main` in `network`")
-    if not (shutil.which("terraform") and shutil.which("moto_server") and os.environ.get("TFREACH_PROVIDER_MIRROR")):
-        print("  skipped: this needs Terraform, moto and a local copy of the AWS provider. "
-              "Run `scripts/setup ci` and `source scripts/offline-tools.sh`.")
+    if not (mirror := provider_mirror()):
         return
     store, network = large_store(bench), bench.directory / "network"
     shutil.copytree(FIRST_NIGHT / "network", network)
     (network / "backend_override.tf").write_text(LOCAL_BACKEND)
     with moto_server("moto_server") as url:
         terraform = Terraform("terraform", network, {**mock_environment(url), "CHECKPOINT_DISABLE": "1"})
-        terraform.run("init", f"-plugin-dir={os.environ['TFREACH_PROVIDER_MIRROR']}")
+        terraform.run("init", f"-plugin-dir={mirror}")
         terraform.run("apply", "-auto-approve")
         command = ["terraform", f"-chdir={network}", "plan", "-input=false", "-replace=aws_vpc.main"]
         plan, *costs = side_by_side(bench.rounds, lambda: run(command, terraform.environment)[0],

@@ -32,6 +32,9 @@ class Store:
     def ask(self, *arguments: Word) -> Cost:
         return run(self.command(*arguments))[0]
 
+    def ask_with_peak(self, *arguments: Word) -> Cost:
+        return run_with_peak(self.command(*arguments))[0]
+
     def answer(self, *arguments: Word) -> Any:
         return json.loads(run(self.command(*arguments, "--json"))[1])
 
