@@ -134,7 +134,10 @@ std::optional<InstanceKey> key_for(Repetition repetition, const Value& key) {
 }  // namespace
 
 Value Evaluator::value_of(const Expr& expr) {
-  const Value value = evaluate(expr);
+  // All instances of a module then get the very same collection from a remote state, and it is converted once.
+  const bool once = expr.kind == ExprKind::attribute && !bindings_.empty() && context_.symbols == nullptr &&
+                    scope_.extension == nullptr;
+  const Value value = once ? evaluate_once(expr) : evaluate(expr);
   return value.is(Kind::error) ? Value::opaque(mentions(expr).loosened(kMentioned)) : value;
 }
 
