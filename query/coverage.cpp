@@ -21,9 +21,9 @@ std::vector<WorkspaceWarning> warnings_of(Session& session, const std::vector<st
         {{"names", json_array(warned)}}));
     all.insert(all.end(), more.begin(), more.end());
   }
-  const auto columns = [](const WorkspaceWarning& warning) { return warning.columns(); };
-  std::ranges::sort(all, {}, columns);
-  all.erase(std::ranges::unique(all, {}, columns).begin(), all.end());
+  std::ranges::sort(all, {}, [](const WorkspaceWarning& warning) { return warning.columns(); });
+  const auto same = [](const WorkspaceWarning& a, const WorkspaceWarning& b) { return a.columns() == b.columns(); };
+  all.erase(std::unique(all.begin(), all.end(), same), all.end());
   return all;
 }
 

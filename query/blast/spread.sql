@@ -151,10 +151,10 @@ WITH RECURSIVE
       AND link.consumer BETWEEN coalesce(reader, 0) AND coalesce(reader, 0x7fffffffffffffff)
     CROSS JOIN path AS argument ON argument.text = link.argument
     WHERE (event = 'changes' OR event = 'changes_inside' AND step.path <> '') AND after_apply <> 'same' AND reader IS NOT 0
-      AND CASE WHEN link.whole_output THEN event = 'changes'
-               WHEN event = 'changes_inside' THEN link.attribute = step.path
-               ELSE step.path = '' OR step.path IN (
-                 SELECT read.name || value FROM path AS read, json_each(read.parts) WHERE read.text = link.attribute) END
+      -- Two conditions, since SQLite tests one that has a subquery only after it has ranked the link's keys.
+      AND (event = 'changes' OR NOT link.whole_output AND link.attribute = step.path)
+      AND (event = 'changes_inside' OR link.whole_output OR step.path = '' OR step.path IN (
+        SELECT read.name || value FROM path AS read, json_each(read.parts) WHERE read.text = link.attribute))
 
     UNION  -- The argument takes its new value.
     SELECT 'changes', id, reader, path, name, parts,

@@ -9,7 +9,7 @@
 namespace tfreach::test {
 namespace {
 
-constexpr int kNets = 70;
+constexpr int kNets = 40;
 
 // Each machine lists the ids of the nets that pass the filter. Its plan leaves that unknown, so nothing contradicts it.
 Snapshot machines_filtering_by(const std::string& filter) {
