@@ -266,7 +266,8 @@ Value coalescelist(Arguments args) {
   Trace passed;
   for (std::size_t index = 0; index < args.size(); ++index) {
     const Value& list = args[index];
-    if (list.length() > 0) return list.bare().with(passed | list.added(), Refinement::untyped());
+    const bool has_items = list.is(Kind::opaque) ? list.known().least >= 1 : list.length() > 0;
+    if (has_items) return list.bare().with(passed | list.added(), Refinement::untyped());
     if (list.is(Kind::opaque)) {
       return Value::opaque({}, Type::sequence(), Refinement::never_null())
           .with(unsure_of(args.subspan(index)).deep() | passed | list.shape(), Refinement::untyped());

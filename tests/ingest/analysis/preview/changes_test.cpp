@@ -133,6 +133,12 @@ TEST(PredictedChanges, JoinAndFormatAreTemplates) {
               ElementsAre("update terraform_data.a (unkept_value)"));
 }
 
+TEST(PredictedChanges, AListThatHasItemsNeedsNoFallback) {
+  const std::string hcl = R"(variable "x" { type = string }
+                             resource "terraform_data" "a" { input = coalescelist(sort([var.x, "a"]), [@]) })";
+  EXPECT_THAT(actions_with(hcl, "1", "2", named({"a"})), IsEmpty());
+}
+
 TEST(PredictedChanges, LookupReadsOneAttributeAndTryTheWholeObject) {
   const std::string hcl = R"(resource "terraform_data" "a" { input = @ }
                              resource "terraform_data" "b" { input = lookup(terraform_data.a, "id", null) }
