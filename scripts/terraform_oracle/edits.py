@@ -225,7 +225,8 @@ class Editor:
         text = target.text.replace(f"count = {size}", f"for_each = {json.dumps(keys)}")
         self.rewrite(target, text.replace("count.index", "each.value"))
         self.redirect(target, f"values({target.address})")
-        for index, key in enumerate(self.pick([list(keys), list(keys), list(reversed(keys)), []])):
+        right_crossed_or_none: list[list[str]] = [list(keys), list(keys), list(reversed(keys)), []]
+        for index, key in enumerate(self.pick(right_crossed_or_none)):
             self.append(target.file, "moved", [f"from = {target.address}[{index}]", f'to = {target.address}["{key}"]'])
 
     def add_block(self) -> None:
@@ -266,7 +267,7 @@ class Editor:
     def import_block(self) -> None:
         file = f"{self.pick(list(self.estate.roots))}/main.tf"
         name = f"adopted{self.rng.randrange(1000)}"
-        lines = self.pick([[], [], ['input = "amber"'], ['triggers_replace = "amber"']])
+        lines = self.pick(["", "", 'input = "amber"', 'triggers_replace = "amber"']).splitlines()
         if self.rng.random() < 0.5:
             self.append(file, "import", [f"to = terraform_data.{name}", 'id = "existing"'])
         else:
