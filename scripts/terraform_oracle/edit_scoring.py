@@ -34,7 +34,8 @@ class EditScore(Score):
             self.failed_plans += bool(errors)
             own = {key: [row for row in answer[key] if row["workspace"] == workspaces[state]]
                    for key in ("effects", "failures")}
-            self.add(f"{title}: {workspaces[state]}", {"effects": case["effects"].get(state, {}), "errors": errors}, own)
+            recorded = {"effects": case["effects"].get(state, {}), "errors": errors}
+            self.add(f"{title}: {workspaces[state]}", recorded, own)
 
 
 def workspaces_by_state(binary: Path, bucket: Path, store: Path) -> dict[str, str]:

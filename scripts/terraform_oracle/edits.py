@@ -187,7 +187,8 @@ class Editor:
         if file.endswith(".json"):
             self.files[file] = var_file(file, {**json.loads(self.files.get(file, "{}")), name: value})
         else:
-            self.files[file] = re.sub(rf"(?m)^{name} = .*\n", "", self.files.get(file, "")) + var_file(file, {name: value})
+            others = re.sub(rf"(?m)^{name} = .*\n", "", self.files.get(file, ""))
+            self.files[file] = others + var_file(file, {name: value})
 
     def data_file(self) -> None:
         file, name = self.pick([(file, name) for file, text in self.files.items() for name in DATA_EDITS
@@ -219,7 +220,8 @@ class Editor:
             self.append(target.file, "moved", [f"from = {target.address}", f"to = {target.address}[0]"])
 
     def count_to_for_each(self) -> None:
-        target = self.pick([one for one in self.blocks("resource", "module") if (one.argument("count") or "").isdigit()])
+        target = self.pick([one for one in self.blocks("resource", "module")
+                            if (one.argument("count") or "").isdigit()])
         size = int(target.argument("count") or "")
         keys = {f"k{index}": index for index in range(size)}
         text = target.text.replace(f"count = {size}", f"for_each = {json.dumps(keys)}")
@@ -308,7 +310,8 @@ class Editor:
             self.change_argument(target)
         name = f"late{self.rng.randrange(1000)}"
         self.append(target.file, f'data "terraform_remote_state" "{name}"', [
-            'backend = "local"', 'config = { path = "upstream/terraform.tfstate" }', f"depends_on = [{target.address}]"])
+            'backend = "local"', 'config = { path = "upstream/terraform.tfstate" }',
+            f"depends_on = [{target.address}]"])
 
     def output(self) -> None:
         target = self.pick(self.pick([self.root_blocks("output"), self.blocks("output")]))
@@ -337,7 +340,8 @@ class Editor:
         self.files.update({f"{old}_v2{path.removeprefix(old)}": text for path, text in self.files.items()
                            if path.startswith(old + "/")})
         if self.rng.random() < 0.8:
-            self.change_argument(self.pick([one for one in self.blocks("resource") if one.file.startswith(old + "_v2")]))
+            self.change_argument(self.pick([one for one in self.blocks("resource")
+                                            if one.file.startswith(old + "_v2")]))
 
     def refactor(self) -> None:
         roll = self.rng.random()

@@ -21,7 +21,8 @@ def test_preview_finds_all_that_terraform_plans(seed, terraform, tfreach, tmp_pa
 def test_two_commits_make_an_edit(tmp_path):
     repository = tmp_path / "repository"
     git = ["git", "-C", repository, "-c", "user.name=Test", "-c", "user.email=test@example.com"]
-    for files in ({"main.tf": "# One\n", "old.tf": "# Old\n", ".hidden": "x"}, {"main.tf": "# Two\n", "a/new.tf": "#\n"}):
+    for files in ({"main.tf": "# One\n", "old.tf": "# Old\n", ".hidden": "x"},
+                  {"main.tf": "# Two\n", "a/new.tf": "#\n"}):
         write_files(repository, files)
         if "old.tf" not in files:
             (repository / "old.tf").unlink()
