@@ -94,6 +94,7 @@ void CheckedEvaluation::note_unread_files(const hcl::Expr& expr, const Site& sit
                                          to_string(without_keys(site.address))));
       continue;
     }
+    if (has_call_of(expr, "try") || has_call_of(expr, "can")) continue;
     const bool was_there = base_files != nullptr && base_files->kind_of(path) == DataFiles::Kind::file;
     if (!gap_messages_.insert("missing " + path).second) continue;
     fail({to_string(site.address), FailureReason::missing_file,

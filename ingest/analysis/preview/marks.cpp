@@ -29,13 +29,13 @@ bool is_call_of(const hcl::Expr& expr, std::string_view function) {
   return expr.kind == hcl::ExprKind::call && without_namespace(expr.text) == function;
 }
 
+}  // namespace
+
 // It recurses as deep as the expression is, which the parser limits.
 bool has_call_of(const hcl::Expr& expr, std::string_view function) {
   return is_call_of(expr, function) ||
          std::ranges::any_of(expr.operands, [&](const hcl::Expr& operand) { return has_call_of(operand, function); });
 }
-
-}  // namespace
 
 Trace marks_of_calls(const hcl::Expr& expr, const std::string& workspace, Influences& influences) {
   if (is_call_of(expr, "sensitive")) return influences.add({Influence::Kind::mark, workspace});

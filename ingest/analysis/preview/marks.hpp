@@ -8,6 +8,8 @@
 // mark, and fails where a root output or a `for_each` has it. Here the mark is an influence, in both trees.
 namespace tfreach::ingest {
 
+bool has_call_of(const hcl::Expr& expr, std::string_view function);  // anywhere in it
+
 // What the calls of `sensitive` and `nonsensitive` in an expression do to its value.
 Trace marks_of_calls(const hcl::Expr& expr, const std::string& workspace, Influences& influences);
 

@@ -20,10 +20,22 @@ bool can_follow(const PlannedObject& object, const AttributePath& path, const st
   return true;
 }
 
+// It recurses as deep as the expression is, which the parser limits.
+bool reads_each_value(const hcl::Expr& expr) {
+  const bool is_value = expr.kind == hcl::ExprKind::attribute && expr.text == "value";
+  return (is_value && expr.operands[0].kind == hcl::ExprKind::variable && expr.operands[0].text == "each") ||
+         std::ranges::any_of(expr.operands, reads_each_value);
+}
+
 }  // namespace
 
 void InstancePlanning::add_triggers(const Planned& planned) {
   for (const hcl::ExprPtr& expr : planned.site.declaration.source->replace_triggered_by) {
+    if (reads_each_value(*expr)) {
+      tree_.checked.fail({to_string(planned.object.address), FailureReason::invalid_source, std::nullopt,
+                          tree_.checked.place_of(*expr, planned.site),
+                          "`replace_triggered_by` takes `each.key`, and not `each.value`"});
+    }
     const std::optional<Trigger> trigger = read_trigger(*expr, planned);
     if (!trigger) continue;
     const std::vector<const PlannedObject*> others = instances_of(*trigger);

@@ -405,7 +405,8 @@ Value Evaluator::comprehension(const Expr& expr) {
   const bool may_share = has_filter && scope_.extension == nullptr && context_.symbols == nullptr;
   const Value collection =
       may_share && !bindings_.empty() ? evaluate_once(expr.operands[0]) : evaluate(expr.operands[0]);
-  if (!collection.is_collection() && !collection.is(Kind::opaque)) return Value::error(collection.shape());
+  if (!collection.is_collection() && (!collection.is(Kind::opaque) || collection.type().is_primitive()))
+    return Value::error(collection.shape());
   Elements elements(expr);
   // One round with an opaque element finds all that an opaque collection's rounds could read.
   const bool opaque = collection.is(Kind::opaque);

@@ -213,6 +213,20 @@ TEST(PredictedChanges, ATriggerNeedsItsInstanceAndTheRightKindOfStep) {
               ElementsAre("main.tf:4 bad_index replace_triggered_by"));
 }
 
+TEST(PredictedChanges, WhatFailsAndWhatTryCatches) {
+  const std::string hcl = R"(variable "x" { type = string }
+    resource "terraform_data" "a" { for_each = { k = "k" } }
+    resource "terraform_data" "b" {
+      for_each = { k = "k" }
+      @
+    })";
+  const auto failures = [&](const std::string& line) { return failures_of(plan_with(hcl, "", line, {})); };
+  EXPECT_THAT(failures(R"(input = try(file("absent.txt"), ""))"), IsEmpty());
+  EXPECT_THAT(failures("input = [for item in var.x : item]"), ElementsAre("main.tf:5 invalid_value"));
+  EXPECT_THAT(failures("lifecycle { replace_triggered_by = [terraform_data.a[each.value]] }"),
+              ElementsAre(testing::StartsWith("main.tf:5 invalid_source")));
+}
+
 TEST(PredictedChanges, CreateBeforeDestroyPassesToDependencies) {
   const std::string hcl = R"(resource "terraform_data" "a" { triggers_replace = @ }
     resource "terraform_data" "b" {
