@@ -259,7 +259,7 @@ std::map<std::string, RootSettings> find_settings_files(const FileTree& tree,
   SettingsFinder finder(tree, directories, with_units, notices);
   for (const auto& [directory, files] : tree.directories) {
     for (const std::string& name : files) {
-      const std::string path = directory == "." ? name : directory + '/' + name;
+      const std::string path = directory == "." ? name : fmt::format("{}/{}", directory, name);
       if (may_hold_settings(tree, path) && !included.contains(path)) finder.add(path);
     }
   }

@@ -198,7 +198,7 @@ std::optional<Value> ConfigScope::call_with_maps(const hcl::Expr& expr, std::spa
   if (expr.text == "merge" || expr.text == "deep_merge")
     return reading_.values.merge(arguments, expr.text == "deep_merge", reading_.context);
   if (expr.text != "lookup" || arguments.size() < 2 || !arguments[0].is(Value::Kind::opaque)) return std::nullopt;
-  const auto part = part_of(arguments[0], arguments[1]);
+  auto part = part_of(arguments[0], arguments[1]);
   if (!part || !part->is(Value::Kind::opaque)) return part;
   return Value::opaque(part->deep() | unsure_of(arguments.subspan(2)).deep());
 }
@@ -228,7 +228,7 @@ Value ConfigScope::include_path(const hcl::Expr& expr, std::span<const Value> ar
     return includes.size() == 1 || (arguments.size() == 1 && arguments[0].text() == include.first);
   });
   if (chosen == includes.end() && !includes.empty()) return Value::error();
-  const Value parent = includes.empty() ? Value::string(directory_) : chosen->second;
+  Value parent = includes.empty() ? Value::string(directory_) : chosen->second;
   if (expr.text == "get_parent_terragrunt_dir" || !parent.is_concrete()) return parent;
   return Value::string(expr.text == "path_relative_to_include" ? text::relative_path(directory_, parent.text())
                                                                : text::relative_path(parent.text(), directory_));
@@ -261,7 +261,7 @@ Value ConfigScope::read_terragrunt_config(const hcl::Expr& expr, std::span<const
 
 // It gives the variables as JSON text.
 Value ConfigScope::read_tfvars_file(const hcl::Expr& expr, const std::string& path) {
-  const Value unread = unknown(expr, "reads a var file that is missing or not valid", Type::string());
+  Value unread = unknown(expr, "reads a var file that is missing or not valid", Type::string());
   const std::string* bytes = reading_.files.read(path);
   if (bytes == nullptr) return unread;
   SourceFile file{.name = reading_.name_of(path), .text = *bytes};

@@ -74,7 +74,7 @@ std::string cached_copy(const UnitSource& source, const UnitConfig& config, Unit
     const std::string copies = text::join_paths(cache, unit);
     for (const std::string& name : files.list(copies).value_or(std::vector<std::string>())) {
       const std::string copy = text::join_paths(copies, name);
-      const std::string module = text::join_paths(copy, source.subdirectory);
+      std::string module = text::join_paths(copy, source.subdirectory);
       if (files.kind_of(module) != DataFiles::Kind::directory) continue;
       const std::string* version = source.is_local ? nullptr : files.read(copy + "/.terragrunt-source-version");
       if (!source.is_local && (version == nullptr || *version != cache_hash(canonical_query(source.query)))) continue;

@@ -56,7 +56,7 @@ Value UnitValues::named(const Value& result, std::string_view operation, std::sp
 }
 
 Value UnitValues::merge(std::span<const Value> layers, bool deep, EvaluationContext& context) {
-  const Value plain = call(find_function("merge"), layers, context);
+  Value plain = call(find_function("merge"), layers, context);
   if (plain.is(Value::Kind::opaque)) {
     Remembered merged{.deep = deep};
     for (const Value& layer : layers) {
