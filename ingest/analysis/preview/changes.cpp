@@ -382,6 +382,7 @@ std::vector<RenewedAttribute> side_effects_of(const PlannedObject& object, Trace
     }
   }
   std::vector<RenewedAttribute> renewed;
+  renewed.reserve(found.size());
   for (const auto& [name, how] : found) {
     renewed.push_back({std::string(name), !how.first ? Trace() : how.second ? unknown : unknown.loosened(kMentioned)});
   }

@@ -158,7 +158,7 @@
       AttributePath input = steps_;
       input.front() = "input";
       const Value copied = attribute_of(object_, input, symbols_);
-      const Value value = copied.with(copied.deep() ? object_.unmarking : Trace());
+      Value value = copied.with(copied.deep() ? object_.unmarking : Trace());
       const RenewedAttribute* side = side_effect();
       const Trace unknown = object_.fate == Fate::renewed ? object_.unknown : side != nullptr ? side->unknown : Trace();
       if (!unknown || (value.is(Value::Kind::null) && object_.fate == Fate::renewed && !value.deep())) return value;
