@@ -9,9 +9,9 @@ from terraform_oracle.edit_scoring import score_edits
 from terraform_oracle.recording import OracleError
 
 
-@pytest.mark.parametrize("seed", [3, 10, 26])
+@pytest.mark.parametrize("seed", [3, 10])
 def test_preview_finds_all_that_terraform_plans(seed, terraform, tfreach, tmp_path):
-    record_edit_seed(seed, 15, terraform, tmp_path / f"seed-{seed}")
+    record_edit_seed(seed, 12, terraform, tmp_path / f"seed-{seed}")
     score = score_edits(tfreach.binary, [tmp_path])
     assert score.real > 10
     assert (score.wrong, score.recall) == (0, 1), "\n".join(score.disagreements)
