@@ -38,20 +38,24 @@ std::vector<Arrival> addressed_to_readers(Session& session, std::span<const Arri
       add_if_new_kind(inside[{arrival.id, outer}], arrival);
   }
   if (outputs.empty()) return {};
-  std::set<std::pair<const Arrival*, std::int64_t>> pairs;  // in the order of the arrivals
+  std::set<std::tuple<const Arrival*, std::int64_t, std::string>> sent;  // in the order of the arrivals
   for (const Row row : session.look_up(embedded::read_parts_sql, {{"outputs", cell_from(outputs)}})) {
     const auto send = [&](const HeldArrivals& held, std::string_view path) {
       const auto found = held.find({row["producer"].integer(), path});
       if (found == held.end()) return;
-      for (const Arrival* arrival : found->second) pairs.emplace(arrival, row["consumer"].integer());
+      for (const Arrival* arrival : found->second)
+        sent.emplace(arrival, row["consumer"].integer(), row["key_attribute"].text());
     };
     const std::string read = row["attribute"].text();
     for (const std::string_view outer : enclosing_paths(read)) send(at, outer);
     send(inside, read);
   }
   std::vector<Arrival> addressed;
-  addressed.reserve(pairs.size());
-  for (const auto& [arrival, reader] : pairs) addressed.emplace_back(*arrival).reader = reader;
+  addressed.reserve(sent.size());
+  for (const auto& [arrival, reader, linked] : sent) {
+    addressed.emplace_back(*arrival).reader = reader;
+    addressed.back().linked = linked;
+  }
   return addressed;
 }
 

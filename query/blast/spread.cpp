@@ -27,6 +27,7 @@ Cell as_json(const Arrival& arrival) {
   for (const std::string_view outer : enclosing) parts.emplace_back(outer.substr(name.size()));
   return json_object({{"id", arrival.id},
                       {"reader", arrival.reader},
+                      {"linked", arrival.linked},
                       {"path", arrival.argument},
                       {"name", name},
                       {"parts", json_array(parts)},

@@ -31,7 +31,8 @@ struct Arrival {
   std::string workspace;
   std::string address;
   std::optional<std::int64_t> reader;
-  Cell side_effects;  // only on the way in
+  Cell linked;  // only on the way in, as is the next
+  Cell side_effects;
   TFREACH_COLUMNS(id, argument, effect, flow, link, doubt, unknown, after_apply, via, attribute, evidence, workspace,
                   address, reader)
 

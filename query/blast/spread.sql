@@ -67,7 +67,7 @@ WITH RECURSIVE
   planned(workspace) AS MATERIALIZED (SELECT value FROM json_each(:planned)),
 
   step(event, id,
-       reader,             -- at an output of many parts, the one reader that this goes on to: see large_outputs.hpp
+       reader, linked,     -- at an output of many parts, the one link that this goes on by: see large_outputs.hpp
        path, name, parts,  -- the path, and its pieces as in the table `path`; empty for the whole object
        doubt,              -- Doubt: why the event may not happen; NULL if it is certain
        unknown,            -- the plan does not know the new value
@@ -80,7 +80,8 @@ WITH RECURSIVE
        via, attribute,     -- the id and the path that it came from
        side_effects        -- of the argument, as in the table `fact`
   ) AS (
-    SELECT 'arrives', value ->> 'id', value ->> 'reader', value ->> 'path', value ->> 'name', value ->> 'parts',
+    SELECT 'arrives', value ->> 'id', value ->> 'reader', value ->> 'linked',
+           value ->> 'path', value ->> 'name', value ->> 'parts',
            value ->> 'doubt', value ->> 'unknown', value ->> 'after_apply', NULL, value ->> 'effect', value ->> 'flow',
            value ->> 'link', value ->> 'evidence', value ->> 'via', value ->> 'attribute', value ->> 'side_effects'
     FROM json_each(:arrivals)
@@ -88,7 +89,7 @@ WITH RECURSIVE
     UNION  -- A change reaches what reads it. In a workspace that has a plan, the plan has the answer.
     SELECT 'arrives', flow.consumer,
            iif(flow.kind = 'output', (SELECT 0 FROM _flow WHERE consumer = flow.consumer LIMIT 1 OFFSET :few_parts), NULL),
-           flow.argument, argument.name, argument.parts,
+           NULL, flow.argument, argument.name, argument.parts,
            coalesce(response.doubt, step.doubt, CASE
              WHEN flow.evidence = 'contradicted' THEN 'contradicted_flow'
              WHEN flow.evidence <> 'evaluated' AND NOT (flow.evidence = 'reference' AND flow.kind = 'defer')
@@ -137,7 +138,7 @@ WITH RECURSIVE
         SELECT read.name || value FROM path AS read, json_each(read.parts) WHERE read.text = flow.attribute))
 
     UNION  -- Another workspace plans after the apply, on the real value. A pasted copy follows nothing.
-    SELECT 'arrives', link.consumer, NULL,
+    SELECT 'arrives', link.consumer, NULL, NULL,
            -- A remote state shows the same part of the output, under the reader's own name for the outputs.
            iif(link.whole_output, argument.name || (step.parts ->> '$[#-1]'), link.argument), argument.name,
            iif(link.whole_output, step.parts, argument.parts),
@@ -149,6 +150,7 @@ WITH RECURSIVE
     FROM step
     CROSS JOIN _link AS link ON link.producer = step.id
       AND link.consumer BETWEEN coalesce(reader, 0) AND coalesce(reader, 0x7fffffffffffffff)
+      AND link.key_attribute BETWEEN coalesce(linked, '') AND coalesce(linked, char(0x10ffff))
     CROSS JOIN path AS argument ON argument.text = link.argument
     WHERE (event = 'changes' OR event = 'changes_inside' AND step.path <> '') AND after_apply <> 'same' AND reader IS NOT 0
       -- Two conditions, since SQLite tests one that has a subquery only after it has ranked the link's keys.
@@ -157,7 +159,7 @@ WITH RECURSIVE
         SELECT read.name || value FROM path AS read, json_each(read.parts) WHERE read.text = link.attribute))
 
     UNION  -- The argument takes its new value.
-    SELECT 'changes', id, reader, path, name, parts,
+    SELECT 'changes', id, reader, linked, path, name, parts,
            CASE WHEN doubt NOT NULL THEN 'possible_cause'
                 WHEN NOT unknown AND coalesce(link, '') NOT IN ('remote_state', 'dependency')
                   AND (SELECT is_shape FROM path WHERE text = attribute)
@@ -167,12 +169,12 @@ WITH RECURSIVE
     WHERE event = 'arrives' AND (effect IN ('relay', 'delete') OR flow = 'value' AND effect <> 'dangling')
 
     UNION  -- So something changes inside the value around it, and so on up to the object.
-    SELECT 'changes_inside', id, reader, coalesce(name || (parts ->> '$[#-2]'), ''), iif(path = name, '', name),
+    SELECT 'changes_inside', id, reader, linked, coalesce(name || (parts ->> '$[#-2]'), ''), iif(path = name, '', name),
            json_remove(parts, '$[#-1]'), doubt, unknown, after_apply, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL
     FROM step WHERE event IN ('changes', 'changes_inside') AND path <> ''
 
     UNION  -- An update may leave other attributes unknown, unless they are configured or their switch is off.
-    SELECT 'changes', step.id, NULL, side.key, side.key, '[""]',
+    SELECT 'changes', step.id, NULL, NULL, side.key, side.key, '[""]',
            CASE WHEN doubt NOT NULL THEN 'possible_cause'
                 WHEN NOT (unknown AND coalesce(is_on, side.value ->> 'always')) THEN 'side_effect' END,
            1, 'may_differ', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL
@@ -182,7 +184,7 @@ WITH RECURSIVE
       SELECT 1 FROM _flow AS flow WHERE producer = step.id AND flow.attribute = side.key AND flow.set_by = 'configured')
 
     UNION  -- In a replacement, what the provider derives from the argument follows it, unless that is configured.
-    SELECT 'changes', step.id, NULL, side.key, side.key, '[""]',
+    SELECT 'changes', step.id, NULL, NULL, side.key, side.key, '[""]',
            CASE WHEN doubt NOT NULL THEN 'possible_cause' WHEN NOT side.value ->> 'always' THEN 'side_effect' END,
            unknown, after_apply, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL
     FROM step CROSS JOIN json_each(side_effects) AS side
@@ -190,20 +192,20 @@ WITH RECURSIVE
       SELECT 1 FROM _flow AS flow WHERE producer = step.id AND flow.attribute = side.key AND flow.set_by = 'configured')
 
     UNION  -- The object renews, which is also a change inside it. A bare dependency is too weak a reason to go on from.
-    SELECT column1, id, NULL, '', '', '[]', iif(step.doubt NOT NULL, 'possible_cause', rule.doubt), rule.unknown,
+    SELECT column1, id, NULL, NULL, '', '', '[]', iif(step.doubt NOT NULL, 'possible_cause', rule.doubt), rule.unknown,
            iif(after_apply = 'gone', 'gone', 'may_differ'), NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL
     FROM step CROSS JOIN renewal_rule AS rule ON rule.effect = step.effect
     CROSS JOIN (VALUES ('renews'), ('changes_inside'))
     WHERE event = 'arrives' AND evidence IS NOT 'order'
 
     UNION  -- That puts in question what its own workspace reads of it,
-    SELECT 'in_question', id, NULL, flow.attribute, NULL, NULL, doubt, unknown, after_apply, flow.set_by,
+    SELECT 'in_question', id, NULL, NULL, flow.attribute, NULL, NULL, doubt, unknown, after_apply, flow.set_by,
            NULL, NULL, NULL, NULL, NULL, NULL, NULL
     FROM step CROSS JOIN _flow AS flow ON flow.producer = step.id
     WHERE event = 'renews' AND flow.attribute <> '' AND id >> 32 NOT IN planned
 
     UNION  -- and what other workspaces do.
-    SELECT 'in_question', id, NULL, link.attribute, NULL, NULL, doubt, unknown, after_apply,
+    SELECT 'in_question', id, NULL, NULL, link.attribute, NULL, NULL, doubt, unknown, after_apply,
            coalesce((SELECT setting FROM _producer_key AS own WHERE producer = step.id AND own.attribute = link.attribute),
                     'not stored'),
            NULL, NULL, NULL, NULL, NULL, NULL, NULL
@@ -211,7 +213,7 @@ WITH RECURSIVE
     WHERE event = 'renews'
 
     UNION  -- Such an attribute turns unknown if the provider computes it. Else it can still go from "" to null.
-    SELECT 'changes_inside', step.id, NULL, step.path, read.name, read.parts, coalesce(step.doubt, rule.doubt),
+    SELECT 'changes_inside', step.id, NULL, NULL, step.path, read.name, read.parts, coalesce(step.doubt, rule.doubt),
            unknown AND (fact.when_unset IS NOT 'null' OR fact.role IN ('computed', 'both')),
            iif(after_apply <> 'gone' AND step.set_by = 'generated' AND node.kind = 'resource', 'differs', after_apply),
            NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL

@@ -111,10 +111,11 @@ SELECT consumer, producer FROM _match WHERE argument = '';
 --   lookup        an attribute that a data source has read     <- the attribute of the managed instance behind it
 --   pasted        an argument that holds a copy of an id       <- the instance that owns the id, in any workspace
 -- `whole_output` says that the reader has all of the output, so that a change of any part reaches the same part there.
+-- `key_attribute` is the attribute of the producer's key, which unlike `attribute` is in an index.
 CREATE TEMP VIEW _link AS
 SELECT consumer, argument, producer,
        iif(evidence IN (SELECT evidence FROM _link_evidence WHERE same_attribute), argument, attribute) AS attribute,
-       kind, evidence, output NOT IN ('', '=') AS whole_output
+       kind, evidence, output NOT IN ('', '=') AS whole_output, attribute AS key_attribute
 FROM _match WHERE argument <> '';
 
 -- What each remote-state reader reads: its state as a whole, and each output that it uses.

@@ -24,7 +24,7 @@ def estate_shape(name: str, bench: Bench) -> None:
     compare("ingest", *side_by_side(bench.rounds, *(
         partial(store.ingest_anew, write_workspaces(store.file.with_suffix(""), shape.make(keys_of(size))))
         for size, store in stores.items())))
-    bench.report.ratio("  size of the store", *(store.size() for store in stores.values()), GROWTH, megabytes)
+    bench.report.ratio("  size of the store", stores[10 * tenth].size(), stores[tenth].size(), GROWTH, megabytes)
     for size, store in stores.items():
         if (found := shape.count(store.answer(*shape.question))) != size:
             raise BenchError(f"{name}: `{' '.join(shape.question)}` accounts for {found} of {size}")

@@ -1,5 +1,6 @@
 """The row about a night that runs no Terraform, against one that plans every workspace."""
 import http.client
+import json
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +16,7 @@ from .measure import BenchError, Cost, run, side_by_side
 
 EXPORT = Path(__file__).resolve().parents[1] / "export"
 APPLY_ORDER = ("network", "storage", "app")
+BASTION = ("aws_security_group", "bastion")
 
 
 def make_state_bucket(url: str) -> None:
@@ -22,6 +24,13 @@ def make_state_bucket(url: str) -> None:
     connection.request("PUT", "/acme-state")
     if (status := connection.getresponse().status) != http.client.OK:
         raise BenchError(f"moto answered {status} when asked for a bucket")
+
+
+def paste_bastion_id(network: Terraform, var_file: Path) -> None:
+    """The example has that of the day on which it was recorded."""
+    resources = json.loads(network.run("state", "pull"))["resources"]
+    [bastion] = (one["instances"][0] for one in resources if (one["type"], one["name"]) == BASTION)
+    var_file.write_text(f'bastion_security_group_id = "{bastion["attributes"]["id"]}"\n')
 
 
 def cost_of_export(bench: Bench, mirror: str) -> Cost:
@@ -34,6 +43,8 @@ def cost_of_export(bench: Bench, mirror: str) -> Cost:
             terraform = Terraform("terraform", tree / workspace, environment)
             terraform.run("init", f"-plugin-dir={mirror}")
             terraform.run("apply", "-auto-approve")
+            if workspace == "network":
+                paste_bastion_id(terraform, tree / "app/terraform.tfvars")
         return run([EXPORT, tree, "--no-init", "--no-graph", "--out", bench.directory / "exported"], environment)[0]
 
 
