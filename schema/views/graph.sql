@@ -61,6 +61,8 @@ WHERE link.kind IN ('remote_state', 'dependency')
   -- The search starts at the output, since the instances may read a thousand others.
   AND NOT EXISTS (SELECT 1 FROM _link other CROSS JOIN _state_reader sibling ON sibling.id = other.consumer
                   WHERE other.producer = link.producer AND other.kind = link.kind AND sibling.node = reader.node
+                    AND other.key_attribute BETWEEN iif(link.whole_output, link.key_attribute, '')
+                                                AND iif(link.whole_output, link.key_attribute, char(0x10ffff))
                     AND other.consumer BETWEEN (SELECT min(id) FROM _state_reader WHERE node = reader.node) AND link.consumer
                     AND (other.consumer < link.consumer OR other.argument < link.argument))
 UNION ALL
