@@ -1,6 +1,5 @@
 """The row about `preview`: an edit to a module that every team's workspace calls."""
 import json
-import os
 import shutil
 import uuid
 from collections import Counter
@@ -11,6 +10,7 @@ from terraform_oracle.recording import Terraform
 
 from .bench import Bench
 from .fleet import FIRST_NIGHT, copy_of
+from .look_up_rows import provider_mirror
 from .measure import BenchError, run, side_by_side
 
 CALL = """module "network" {
@@ -51,9 +51,7 @@ def write_bucket(bucket: Path, state: Path, teams: int) -> None:
 def preview(bench: Bench) -> None:
     """a preview of an edit to a module that 300 workspaces call, against `terraform plan` in one on a loopback moto"""
     bench.report.heading(f"Preview of {bench.teams} workspaces / `terraform plan` in one of them")
-    if not (shutil.which("terraform") and shutil.which("moto_server") and os.environ.get("TFREACH_PROVIDER_MIRROR")):
-        print("  skipped: this needs Terraform, moto and a local copy of the AWS provider. "
-              "Run `scripts/setup ci` and `source scripts/offline-tools.sh`.")
+    if not (mirror := provider_mirror()):
         return
     base, edited, planned, bucket = (bench.directory / "preview" / name for name in ("base", "edited", "one", "bucket"))
     for checkout, teams in ((base, bench.teams), (edited, bench.teams), (planned, 1)):
@@ -63,7 +61,7 @@ def preview(bench: Bench) -> None:
     question = ("preview", edited, "--from", base)
     with moto_server("moto_server") as url:
         terraform = Terraform("terraform", root, mock_environment(url))
-        terraform.run("init", f"-plugin-dir={os.environ['TFREACH_PROVIDER_MIRROR']}")
+        terraform.run("init", f"-plugin-dir={mirror}")
         terraform.run("apply", "-auto-approve")
         write_bucket(bucket, root / ".terraform/oracle.tfstate", bench.teams)
         store.ingest(bucket, "--source", base, added=bench.teams)

@@ -14,7 +14,7 @@ def test_every_row_runs(repository, tfreach):
     assert (done.returncode, done.stderr) == (2 if "MISSED" in done.stdout else 0, "")
     sections = done.stdout.strip().split("\n\n")
     assert [len(re.findall(r" target \S+ +(met|MISSED)", section)) for section in sections] == [
-        2, 2, 4, 3, 4, 0, 6, 5, 6, 6, 6, 3, 3, 5, 5, 5, 5, 2, 0, 0]
+        2, 2, 4, 3, 4, 0, 6, 5, 0, 6, 6, 6, 3, 3, 5, 5, 5, 5, 2, 0, 0]
     assert "skipped: this needs Terraform" in sections[5]
 
 
