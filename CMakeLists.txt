@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(tfreach VERSION 1.0.0 DESCRIPTION "Dependencies and blast radius for a Terraform estate" LANGUAGES CXX)
+project(tfreach VERSION 1.1.0 DESCRIPTION "Dependencies and blast radius for a Terraform estate" LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -45,7 +45,9 @@ std::deque<DefinedTwice> pair_trees(const Estate& base, const Estate& edited) {
   using Defined = const DefinedWorkspace;
   std::vector<Defined*> before;
   std::vector<Defined*> after;
+  before.reserve(base.workspaces.size());
   for (Defined& one : base.workspaces) before.push_back(&one);
+  after.reserve(edited.workspaces.size());
   for (Defined& one : edited.workspaces) after.push_back(&one);
   std::deque<DefinedTwice> all;
   const auto take = [&](const auto& fits) {

@@ -64,6 +64,7 @@ std::vector<std::string> texts_in(const query::Cell& array) {
   if (array.is_null()) return {};
   const hcl::Expr items = hcl::parse_json_value(array.text());
   std::vector<std::string> texts;
+  texts.reserve(items.operands.size());
   for (const hcl::Expr& item : items.operands) texts.push_back(item.text);
   return texts;
 }

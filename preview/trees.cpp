@@ -86,6 +86,7 @@ Trees::Trees(query::Session& session, const Request& request)
                                               request.checkout));
   }
   std::vector<std::pair<const std::string, DefinedTwice>*> all;
+  all.reserve(workspaces_.size());
   for (auto& workspace : workspaces_) all.push_back(&workspace);
   std::vector<query::Gaps> gaps(all.size());
   const auto compare_one = [&](std::size_t at) {

@@ -5,6 +5,7 @@
 #include "query/find/ranges.sql.hpp"
 #include "query/find/roles.sql.hpp"
 #include "query/find/spelled_alike.sql.hpp"
+#include "schema/ascii.hpp"
 #include "schema/attribute_path.hpp"
 #include "schema/catalogue/by_hand/address_ranges.tsv.hpp"
 #include "schema/identifier.hpp"

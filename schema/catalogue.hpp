@@ -10,7 +10,7 @@
 
 #include "schema/enum_names.hpp"
 
-// What providers have been found to do with each argument. docs/catalogue.md describes the files.
+// What providers have been found to do with each argument. schema/catalogue/README.md describes the files.
 namespace tfreach {
 
 // What the provider's schema makes of a path. `both` is optional and computed.

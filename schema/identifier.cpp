@@ -311,12 +311,6 @@ bool range_has(std::string_view range, std::string_view address) {
   return true;
 }
 
-std::string in_lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) c = is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c;
-  return lower;
-}
-
 std::string_view account_of(std::string_view value, Shape shape) {
   if (shape == Shape::arn) return field(value, ':', 4);
   if (shape != Shape::resource_path) return {};

@@ -73,8 +73,6 @@ std::vector<std::string_view> enclosing_identifiers(std::string_view value);
 // Whether a range such as `10.0.1.0/24` has the address. False if either is not well formed.
 bool range_has(std::string_view range, std::string_view address);
 
-std::string in_lower_case(std::string_view text);
-
 // The AWS account, Google project or Azure subscription that an identifier names; empty if it names none.
 std::string_view account_of(std::string_view value, Shape shape);
 

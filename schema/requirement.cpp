@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "schema/ascii.hpp"
 #include "schema/tsv.hpp"
 
 namespace tfreach {
@@ -79,8 +80,7 @@ bool Requirement::admits_major(int major) const {
 int major_of(std::string_view version) { return static_cast<int>(read_release(version).release[0]); }
 
 std::string short_source(std::string_view source) {
-  std::string name(source);
-  for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  std::string name = in_lower_case(source);
   // `-` is the namespace that Terraform 0.13 gave the providers of older states.
   for (const std::string_view prefix : {"registry.terraform.io/", "registry.opentofu.org/", "terraform.io/", "-/"}) {
     if (name.starts_with(prefix)) name.erase(0, prefix.size());

@@ -29,6 +29,7 @@ std::vector<const Item*> ordered_by(const std::vector<Item>& items, Rank Item::*
 
 void fill_export(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   std::vector<std::string> inputs;
+  inputs.reserve(snapshot.inputs.size());
   for (const Origin input : snapshot.inputs) inputs.emplace_back(enum_name(input));
   const std::optional<ArgumentChecks>& checks = snapshot.argument_checks;
   rows.add({ids.workspace, or_null(snapshot.terraform_version), json_strings(inputs), or_null(snapshot.backend),

@@ -155,6 +155,7 @@ bool Writer::State::write_rows(Record& record, std::int64_t workspace, const std
   for (Rows& rows : record.tables) rows.renumber(ids);
   if (known && record.omits_state) {
     std::vector<Rows> present;
+    present.reserve(tables.size());
     for (Intervals& table : tables) present.push_back(table.read(workspace));
     carry_omitted_instances(present, record.tables, workspace);
   }

@@ -12,6 +12,7 @@ namespace tfreach::cli {
 
 std::string markdown_warnings(const query::Blast& blast) {
   std::vector<std::string> items;
+  items.reserve(blast.failures.size());
   for (const query::Failure& failure : blast.failures) {
     items.push_back(fmt::format("**The plan of {} {}:** {}{}", code(failure.workspace),
                                 failure.certainty == Certainty::certain ? "fails" : "may fail",
@@ -39,6 +40,7 @@ std::string markdown_warnings(const query::Blast& blast) {
 
 std::string markdown_checks(const query::Blast& blast) {
   std::vector<std::string> items;
+  items.reserve(blast.actions.size());
   for (const query::InvokedAction& action : blast.actions) items.push_back(code(invocation_of(action)));
   std::string text = items.empty() ? "" : "\nActions that are invoked:\n" + bullets(items);
   items.clear();
@@ -52,6 +54,7 @@ namespace {
 std::string closing_of(const BlastReport& report) {
   std::string text = markdown_checks(report.blast);
   std::vector<std::string> items;
+  items.reserve(report.blast.apply_order.size());
   for (const std::string& workspace : report.blast.apply_order) items.push_back(code(workspace));
   if (items.size() > 1) text += "\nApply in this order:\n" + bullets(items);
   return text;

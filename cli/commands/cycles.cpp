@@ -38,6 +38,7 @@ std::string name_at(const Cycle& cycle, std::size_t position) {
 
 Cell members_of(const Cycle& cycle) {
   std::vector<std::string> names;
+  names.reserve(cycle.members.nodes.size());
   for (const query::GraphNode& node : cycle.members.nodes)
     names.push_back(name_of(node, cycle.members.spans_workspaces()));
   return query::json_array(names);
@@ -45,6 +46,7 @@ Cell members_of(const Cycle& cycle) {
 
 Cell path_of(const Cycle& cycle) {
   std::vector<std::string> names;
+  names.reserve(cycle.loop.size());
   for (std::size_t position = 0; position < cycle.loop.size(); ++position) names.push_back(name_at(cycle, position));
   return query::json_array(names);
 }
@@ -57,6 +59,7 @@ std::vector<std::pair<std::string, Cell>> edge_of(const Cycle& cycle, std::size_
 
 std::vector<Cell> row_of(const Cycle& cycle) {
   std::vector<Cell> edges;
+  edges.reserve(cycle.loop.size());
   for (std::size_t hop = 0; hop < cycle.loop.size(); ++hop) edges.push_back(query::json_object(edge_of(cycle, hop)));
   Cell cut;
   if (cycle.cut) {

@@ -114,6 +114,7 @@ std::vector<TermReport> reports_on(const query::Found& found, GapCount gaps) {
   for (const FoundTerm& one : found.terms) {
     if (one.is_unmatched()) continue;
     std::vector<std::string> places;
+    places.reserve(one.owners.size());
     for (const query::Owner& owner : one.owners)
       places.push_back(owner.workspace + ':' + owner.address + owner.deposed.value_or(""));
     for (const query::Holder& holder : one.holders)

@@ -18,9 +18,6 @@
 
 namespace tfreach::ingest {
 
-// Ends the path of a trace that stands for a collection's length and keys, and not for its elements.
-inline constexpr std::string_view kShapeStep = ".#";
-
 struct Symbol;
 
 // Terraform's own provider has no schema for what it holds.

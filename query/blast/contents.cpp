@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "query/blast/placed.sql.hpp"
+#include "schema/ascii.hpp"
 #include "schema/catalogue/by_hand/containers.tsv.hpp"
 #include "schema/conventions.hpp"
 #include "schema/identifier.hpp"

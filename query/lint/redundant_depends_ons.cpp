@@ -23,6 +23,7 @@ bool carries_value(const LabeledGraph& graph, const LabeledEdge& edge, const std
 std::vector<Vertex> awaited_by(const LabeledGraph& graph, const DependsOn& item) {
   if (item.edges.size() == 1) return {item.edges.front()->to};
   std::vector<Vertex> inside;
+  inside.reserve(item.edges.size());
   for (const LabeledEdge* edge : item.edges) inside.push_back(edge->to);
   std::vector<Vertex> awaited;
   for (const Vertex vertex : inside) {

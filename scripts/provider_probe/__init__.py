@@ -1,1 +1,1 @@
-"""Builds the catalogue of provider facts by planning made-up changes. See docs/catalogue.md."""
+"""Builds the catalogue of provider facts by planning made-up changes. See schema/catalogue/README.md."""

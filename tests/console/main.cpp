@@ -45,5 +45,5 @@ int main(int count, char** words) {
   using namespace tfreach::ingest;
   const Dialect dialect = count > 1 ? Dialect::of_version(words[1]) : Dialect();
   CheckoutFiles files(Checkout(".", "", {.modules = {{.location = {"", "."}}}}));
-  for (std::string line; std::getline(std::cin, line);) std::cout << answer(line, dialect, files) << std::endl;
+  for (std::string line; std::getline(std::cin, line);) std::cout << answer(line, dialect, files) << '\n' << std::flush;
 }

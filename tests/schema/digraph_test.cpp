@@ -33,6 +33,7 @@ Digraph random_graph(std::mt19937& random, Vertex size, int edges, bool acyclic)
 
 std::vector<Proposal> proposals_of(const Digraph& graph) {
   std::vector<Proposal> proposals;
+  proposals.reserve(graph.size());
   for (Vertex vertex = 0; vertex < graph.size(); ++vertex) proposals.push_back({vertex, graph[vertex]});
   return proposals;
 }

@@ -17,6 +17,7 @@ std::string printed_value(const ingest::Value& value) {
   if (value.is(Kind::string)) return '"' + value.text() + '"';
   if (!value.is_collection()) return text_of(value).value_or(value.is(Kind::null) ? "null" : "?");
   std::vector<std::string> parts;
+  parts.reserve(value.length());
   for (std::size_t index = 0; index < value.length(); ++index)
     parts.push_back((value.is_sequence() ? "" : std::string(value.key(index)) + '=') + printed_value(value.at(index)));
   return value.is_sequence() ? fmt::format("[{}]", fmt::join(parts, ","))

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "schema/attribute_path.hpp"
 #include "schema/identifier.hpp"
 
 namespace tfreach::ingest {

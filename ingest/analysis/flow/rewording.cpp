@@ -19,9 +19,7 @@ constexpr std::size_t kMaxComparedPairs = 100'000;
 std::string without_case_and_ending(std::string_view text) {
   text = trimmed(text);
   if (text.ends_with('.') || text.ends_with('/')) text.remove_suffix(1);
-  std::string plain(text);
-  for (char& c : plain) c = is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c;
-  return plain;
+  return in_lower_case(text);
 }
 
 bool ends_in_name(std::string_view identifier, std::string_view name) {

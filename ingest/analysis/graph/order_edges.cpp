@@ -64,6 +64,7 @@ class OrderFinder {
       if (!described_[instances[id].node]) by_node[instances[id].node].push_back(id);
     }
     std::vector<std::optional<NodeId>> named;
+    named.reserve(workspace_.state_dependencies.size());
     for (const Address& address : workspace_.state_dependencies) named.push_back(workspace_.find_node(address));
     std::vector<std::optional<NodeId>> listed_by(described_.size());
     std::vector<bool> changing(described_.size());

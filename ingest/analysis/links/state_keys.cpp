@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cctype>
 #include <set>
+#include "schema/ascii.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -27,9 +28,7 @@ SplitLocation split_location(const Backend& backend, std::string_view directory)
   const StateLocation location = locate_state(backend, directory);
   std::string whole = to_string(location);
   // A reader may spell a name in HCP Terraform in another case.
-  if (is_remote(location)) {
-    for (char& letter : whole) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  }
+  if (is_remote(location)) whole = in_lower_case(whole);
   const std::size_t colon = whole.find(':') + 1;
   const std::size_t path = std::max(location.bucket_end, colon);
   return {whole.substr(0, colon), whole.substr(colon, path - colon), whole.substr(path)};

@@ -34,7 +34,7 @@ void KeptValues::read() const {
       if (!settings->empty()) add_settings("", decode_json(*settings));
     }
     if (!stored.tags.empty()) tags_ = decode_json(stored.tags);
-  } catch (const InvalidCall&) {
+  } catch (const InvalidCall&) {  // NOLINT(bugprone-empty-catch)
     // Settings that are no JSON tell nothing, and what they would have told stays a symbol.
   }
   for (const Attribute& attribute : stored.attributes) {

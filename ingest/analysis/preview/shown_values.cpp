@@ -116,6 +116,7 @@ class ValueChooser {
     instance.planned = attributes_of(object);
     found_.secrets().kept = kept;
     std::vector<std::string> edited;
+    edited.reserve(instance.changes.size());
     for (const Change& change : instance.changes) edited.push_back(change.path);
     if (instance.action == Action::create) edited = arguments_and_tags(object);
     for (const std::string& path : edited) {

@@ -95,6 +95,7 @@ Type constraint_type(const hcl::Expr& constraint) {
   if (inner == nullptr) return Type::unsure();
   if (name == "tuple") {
     std::vector<Type> elements;
+    elements.reserve(inner->operands.size());
     for (const hcl::Expr& operand : inner->operands) elements.push_back(constraint_type(operand));
     return Type::tuple(std::move(elements));
   }

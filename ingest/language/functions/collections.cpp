@@ -207,6 +207,7 @@ Value chunklist(Arguments args) {
 Value keys(Arguments args) {
   const Value& map = as_map(args[0]);
   std::vector<Value> items;
+  items.reserve(map.length());
   for (std::size_t index = 0; index < map.length(); ++index) items.push_back(map.key_value(index));
   std::vector<Cause> causes;
   for (const Cause& cause : map.causes()) {

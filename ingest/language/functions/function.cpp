@@ -26,6 +26,7 @@ class Invocation {
 
   Value result() && {
     std::vector<Value> seen;
+    seen.reserve(arguments_.size());
     for (std::size_t index = 0; index < arguments_.size(); ++index) seen.push_back(pass(index));
     if (function_.impure) causes_.push_back({arguments_.context().impure, known_of_result()});
     try {

@@ -67,6 +67,7 @@ Trace compared_up_to(std::size_t count, const Value& list, const Value& wanted, 
   if (!list.deep() && !wanted.deep()) return {};
   if (count > kMostCompared) return (list.deep() | wanted.deep()).loosened(count < list.length() ? kMentioned : kExact);
   std::vector<Trace> traces;
+  traces.reserve(count);
   for (std::size_t index = 0; index < count; ++index) traces.push_back(equality_trace(list.at(index), wanted, dialect));
   return Trace::join(traces);
 }

@@ -36,8 +36,7 @@ CodeOwners::CodeOwners(const std::string& text) : sections_(1) {
     std::string name;
     std::string rest;
     if (RE2::FullMatch(line, heading, &name, &rest)) {
-      for (char& c : name) c = is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c;
-      section = positions.try_emplace(name, sections_.size()).first->second;
+      section = positions.try_emplace(in_lower_case(name), sections_.size()).first->second;
       if (section == sections_.size()) sections_.emplace_back();
       default_owners = owners_in(rest);
     } else if (std::string mark; !line.starts_with('#') && RE2::FullMatch(line, rule, &mark, &name, &rest)) {

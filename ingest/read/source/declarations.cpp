@@ -26,6 +26,7 @@ struct BodyScope {
 std::vector<Expr> unquoted_elements(const Expr& list) {
   if (list.kind != ExprKind::tuple) return {unquoted(list)};
   std::vector<Expr> elements;
+  elements.reserve(list.operands.size());
   for (const Expr& element : list.operands) elements.push_back(unquoted(element));
   return elements;
 }

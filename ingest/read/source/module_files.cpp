@@ -137,7 +137,7 @@ class DirectoryFiles : public ModuleFiles {
     // An export keeps each module under its key. Its files are still named by where the user has them.
     if (is_installed && record->second.directory == std::string(kInstalledModules) + key) {
       if (caller.directory.starts_with(kInstalledModules)) return record->second.directory;
-      const std::string name = (written.has_filename() ? written : written.parent_path()).generic_string();
+      std::string name = (written.has_filename() ? written : written.parent_path()).generic_string();
       if (name != ".") copies_.emplace(name, record->second.directory);
       return name;
     }

@@ -87,6 +87,7 @@ Value config_as_value(const UnitConfig& config) {
                                                    {"extra_arguments", object_by_label(config.extra_arguments)}}));
   if (config.remote_state) members.emplace_back("remote_state", config.remote_state->as_object());
   std::vector<Value> paths;
+  paths.reserve(config.paths.size());
   for (const UnitSetting& path : config.paths) paths.push_back(path.value);
   members.emplace_back("dependencies", Value::object({{"paths", Value::tuple(std::move(paths))}}));
   return Value::object(std::move(members));

@@ -7,6 +7,7 @@
 
 #include "ingest/language/functions/function.hpp"
 #include "ingest/language/operators.hpp"
+#include "schema/attribute_path.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -161,8 +162,8 @@ std::vector<OutputRead> UnitValues::outputs_in(Trace trace) const {
   std::vector<OutputRead> reads;
   for (const auto& [where, looseness] : tightest) {
     auto [dependency, path] = where;
-    const bool is_shape = path.ends_with(tfreach::kShapeStep);
-    if (is_shape) path.remove_suffix(tfreach::kShapeStep.size());
+    const bool is_shape = path.ends_with(kShapeStep);
+    if (is_shape) path.remove_suffix(kShapeStep.size());
     reads.push_back({dependency, parse_attribute_path(path), looseness, is_shape});
   }
   return reads;

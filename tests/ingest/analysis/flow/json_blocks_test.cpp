@@ -10,6 +10,7 @@ namespace {
 // Each flow with whether its attribute is configured.
 std::vector<std::string> flows_with_set_by(const Snapshot& snapshot) {
   std::vector<std::string> lines;
+  lines.reserve(snapshot.flows.size());
   for (const Flow& flow : snapshot.flows) {
     lines.push_back(
         fmt::format("{} <- {} {} {}", flow.argument, flow.attribute, enum_name(flow.set_by), enum_name(flow.evidence)));

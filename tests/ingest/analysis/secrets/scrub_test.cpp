@@ -17,6 +17,7 @@ TEST(Scrub, NumbersSecretKeysSoThatInstancesStayApart) {
       test::TestWorkspace{.objects = {holder_of("plum-tree"), {R"(a_b.c["plum-tree"])"}, {R"(a_b.c["plum-tree-2"])"}}}
           .snapshot();
   std::vector<std::string> addresses;
+  addresses.reserve(snapshot.instances.size());
   for (const Instance& instance : snapshot.instances) addresses.push_back(to_string(instance.address));
   EXPECT_THAT(addresses, testing::ElementsAre("a_b.holder", R"(a_b.c["***1"])", R"(a_b.c["***-22"])"));
 }

@@ -174,6 +174,7 @@ TEST(MarkedValues, KeepTheirOrigin) {
                     .outputs = R"({"o": {"value": "two", "sensitive": true}})"}
           .read();
   std::vector<std::string> marks;
+  marks.reserve(workspace.marked_values.size());
   for (const MarkedValue& marked : workspace.marked_values) {
     marks.push_back(to_string(marked.origin) + '|' + to_string(marked.path) + '|' + std::string(marked.value.text()));
   }
