@@ -42,7 +42,7 @@ Cell as_kind(Cell cell, Cell::Kind kind) {
 struct Session::State {
   State(const std::string& path, std::optional<Timestamp> time) : connection(path, store::Access::read), at(time) {}
 
-  // Preparing takes longer than running for most statements: for `lint`, which asks about each workspace, ten times.
+  // `lint` asks about each workspace in turn, and would take 2.3 ms to prepare what takes 0.6 ms to run.
   SQLite::Statement& prepared(std::string_view sql) {
     auto known = statements.find(sql);
     if (known == statements.end())

@@ -28,7 +28,7 @@ class ModuleCache {
   };
 
   // With whether to keep the module, which is from the second time that it is asked for. Most roots are read once, and
-  // keeping those took 45 MB on 900 workspaces.
+  // keeping those took 39 MB on 900 workspaces.
   std::pair<std::shared_ptr<Slot>, bool> slot_for(Key key, std::size_t bytes) {
     const std::scoped_lock lock(mutex_);
     const auto [found, is_new] = by_key_.try_emplace(key);
