@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <string_view>
 #include <vector>
 
@@ -12,9 +13,10 @@ TEST(Conventions, EachIsInAFile) {
   for (const std::string_view name : names_of(Convention{})) {
     const Convention convention = parse_enum<Convention>(name).value();
     // Some hold only for certain types.
-    EXPECT_FALSE(names_under(convention, "aws_ssm_parameter").empty() &&
-                 names_under(convention, "terraform_data").empty())
-        << name;
+    const std::vector<std::string_view> types = {"aws_ssm_parameter", "terraform_data", "aws_iam_policy_document",
+                                                 "archive_file", "aws_vpc_security_group_ingress_rule"};
+    const auto has_names = [&](std::string_view type) { return !names_under(convention, type).empty(); };
+    EXPECT_TRUE(std::ranges::any_of(types, has_names)) << name;
   }
 }
 
