@@ -32,22 +32,22 @@ def test_only_what_the_group_lacks_is_installed(run_setup):
 
 
 def test_an_existing_tools_prefix_is_added_to(run_setup, write):
-    call, _ = run_setup("ci", lacking="")
+    call, _, _ = run_setup("ci", lacking="")
     verb, *words = call.split()[1:]
     packages = [word for word in words if "=" in word]
     assert verb == "create" and packages[0].startswith("terraform=")
 
     write({f"conda-meta/{package.replace('=', '-')}-0.json": {} for package in packages[1:]}, root="tools")
-    call, _ = run_setup("ci", lacking="")
+    call, _, _ = run_setup("ci", lacking="")
     assert call.startswith("micromamba install ") and call.endswith(f" conda-forge {packages[0]}")
 
 
 def test_only_the_clients_that_are_not_at_their_pins_are_installed(run_setup, write, tmp_path):
-    _, call = run_setup("ci", lacking="")
+    _, _, call = run_setup("ci", lacking="")
     assert call.startswith(f"npm install --prefix {tmp_path}/tools/mcp ") and "--no-package-lock" in call
     first, second = (word.rsplit("@", 1) for word in call.split() if word.startswith("@"))
 
     write({f"{first[0]}/package.json": {"version": first[1]}, f"{second[0]}/package.json": {"version": "0.1.0"}},
           root="tools/mcp/node_modules")
-    _, call = run_setup("ci", lacking="")
+    _, _, call = run_setup("ci", lacking="")
     assert [word for word in call.split() if word.startswith("@")] == ["@".join(second)]
