@@ -9,6 +9,7 @@ from .report import Report
 from .store import Store
 
 TEAMS = 300
+ALL_TEAMS = 1_000
 MONOLITH_TEAMS = 200
 
 
@@ -34,6 +35,11 @@ class Bench:
     @cached_property
     def fleet(self) -> Path:
         return write_fleet(self.directory / "fleet", range(self.teams))
+
+    @cached_property
+    def further_teams(self) -> Path:
+        """With the fleet, they make 3,000 workspaces."""
+        return write_fleet(self.directory / "further-teams", range(self.teams, self.scaled(ALL_TEAMS, least=2)))
 
     @cached_property
     def tenfold_fleet(self) -> Path:

@@ -27,9 +27,10 @@ JOINS = {
 
 
 def joins(bench: Bench) -> None:
-    """joins of the views on the tenfold fleet in a stock shell, against two seconds"""
+    """joins of the views on 3,000 workspaces in a stock shell, against two seconds"""
     store = bench.store("joins")
-    store.ingest(bench.tenfold_fleet)
+    store.ingest(bench.fleet)
+    store.ingest(bench.further_teams)
     bench.report.heading(f"Joins on {store.count('workspaces'):,} workspaces in a stock shell / {seconds(LIMIT)}")
     for name, sql in JOINS.items():
         command = ["sqlite3", "-readonly", "-init", os.devnull, str(store.file), sql]

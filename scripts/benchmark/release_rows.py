@@ -2,13 +2,10 @@
 from functools import partial
 
 from .bench import Bench
-from .fleet import write_fleet
 from .look_up_rows import QUESTIONS, ROUNDS_PER_ROUND
 from .measure import BenchError, side_by_side
 from .report import megabytes
 from .store import Store
-
-LINT_TEAMS = 1_000
 
 
 def against_release(bench: Bench) -> None:
@@ -29,7 +26,6 @@ def against_release(bench: Bench) -> None:
         bench.report.time(work, cost, base, target)
 
     compare("blast on it", QUESTIONS["effects"], "effects", ROUNDS_PER_ROUND * bench.rounds, 0.5)
-    more = write_fleet(bench.directory / "more-teams", range(bench.teams, bench.scaled(LINT_TEAMS, least=2)))
     for store in stores:
-        store.ingest(more)
+        store.ingest(bench.further_teams)
     compare(f"lint on {ours.count('workspaces'):,} workspaces", ("lint",), "findings", bench.rounds, 0.2)
