@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "ingest/language/text/bytes.hpp"
 #include "ingest/read/source/module_files.hpp"
 #include "schema/ascii.hpp"
 #include "schema/error.hpp"
@@ -76,8 +77,8 @@ const std::map<std::string, Git::Entry>& Git::tree(const std::string& id, std::s
   std::map<std::string, Entry> entries;
   for (std::string_view rest = bytes; !rest.empty(); rest.remove_prefix(std::min(id_size, rest.size()))) {
     const std::string_view mode = take_field(rest, ' ');
-    Entry& entry = entries[std::string(take_field(rest, '\0'))] = {std::string(mode), ""};
-    for (const char byte : rest.substr(0, id_size)) entry.id += fmt::format("{:02x}", static_cast<unsigned char>(byte));
+    const std::string name(take_field(rest, '\0'));
+    entries[name] = {std::string(mode), text::to_hex(rest.substr(0, id_size))};
   }
   return trees_[id] = std::move(entries);
 }
