@@ -24,7 +24,8 @@ std::vector<std::string> owners_in(const std::string& text) {
 
 }  // namespace
 
-CodeOwners::CodeOwners(const std::string& text) : sections_(1) {
+CodeOwners::CodeOwners(std::string text) : sections_(1) {
+  std::ranges::replace(text, '\r', '\n');
   const RE2 heading(R"(\^?\[([^\]]+)\](?:\[\d+\])?(\s.*)?)", RE2::Latin1);
   const RE2 rule(R"((!?)((?:\\.|\S)+)(.*))", RE2::Latin1);
   std::map<std::string, std::size_t> positions;

@@ -13,7 +13,7 @@ namespace tfreach::ingest {
 // each section adds the owners of its own last match.
 class CodeOwners {
  public:
-  explicit CodeOwners(const std::string& text);
+  explicit CodeOwners(std::string text);
 
   // Separated by spaces. The path is relative to the repository.
   std::string of_file(std::string_view path) const;

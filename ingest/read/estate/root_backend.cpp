@@ -23,11 +23,7 @@ class EarlyEvaluator {
       if (value) pending_["var." + name] = value;
     }
     for (VarFile& input : load_var_files(tree.top / root.path, var_files, *tree.disk)) {
-      try {
-        parse_file(input.file, hcl::parse_json_attributes);
-      } catch (const SourceError& error) {
-        input.problem = error.what();
-      }
+      input.parse();
       // A file that cannot be read may have set any variable.
       if (!input.problem.empty())
         std::erase_if(pending_, [](const auto& one) { return one.first.starts_with("var."); });
@@ -71,7 +67,7 @@ class EarlyEvaluator {
 hcl::Body read_settings_body(const FileTree& tree, const std::string& path) {
   std::size_t bytes = 0;
   SourceFile file{.name = path, .text = read_source_text(*tree.disk, tree.top / path, path, bytes)};
-  parse_file(file, hcl::parse_json_attributes);
+  parse_settings_file(file);
   return std::move(file.body);
 }
 

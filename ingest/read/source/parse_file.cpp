@@ -37,6 +37,21 @@ FaultyLine line_at(std::string_view text, std::size_t offset) {
   return {std::string(line), number, offset - earlier.size(), ends_in_heredoc(earlier)};
 }
 
+// HCL ends a comment only at a line feed. So Terraform reads "# sizes\rsize = 1\r" as one comment, and says nothing.
+bool has_text_after_carriage_return(std::string_view comments) {
+  for (std::size_t at = comments.find('\r'); at != std::string_view::npos; at = comments.find('\r', at + 1)) {
+    const std::size_t end = comments.find_first_of("\r\n", at + 1);
+    const std::string_view line = trimmed(comments.substr(at + 1, end - (at + 1)));
+    if (!line.empty() && !line.starts_with('#') && !line.starts_with("//")) return true;
+  }
+  return false;
+}
+
+SourceError carriage_return_error(const SourceFile& file) {
+  return SourceError(
+      file.name + ": its lines end in a bare carriage return, which is no line break in HCL; save it with LF or CRLF");
+}
+
 }  // namespace
 
 void parse_file(SourceFile& file, JsonSyntax parse_json) {
@@ -46,9 +61,17 @@ void parse_file(SourceFile& file, JsonSyntax parse_json) {
   try {
     file.body = file.name.ends_with(".json") ? parse_json(file.text) : hcl::parse_body(file.text);
   } catch (const hcl::SyntaxError& error) {
+    const std::string_view rest = std::string_view(file.text).substr(std::min(error.offset(), file.text.size()));
+    if (rest.starts_with('\r') && !rest.starts_with("\r\n")) throw carriage_return_error(file);
     const auto line = std::make_shared<const FaultyLine>(line_at(file.text, error.offset()));
     throw SourceError(fmt::format("{}:{}:{}: {}", file.name, line->number, line->column + 1, error.what()), line);
   }
+}
+
+void parse_settings_file(SourceFile& file) {
+  parse_file(file, hcl::parse_json_attributes);
+  const bool is_all_comment = file.body.attributes.empty() && file.body.blocks.empty() && !file.name.ends_with(".json");
+  if (is_all_comment && has_text_after_carriage_return(file.text)) throw carriage_return_error(file);
 }
 
 }  // namespace tfreach::ingest

@@ -8,7 +8,6 @@
 #include <optional>
 #include <utility>
 
-#include "ingest/language/hcl/parser.hpp"
 #include "ingest/read/source/constants.hpp"
 #include "ingest/read/source/module_files.hpp"
 #include "ingest/read/source/parse_file.hpp"
@@ -59,16 +58,12 @@ class VarFileReader {
     }
   }
 
-  void read(VarFile& input) {
+  void read(const VarFile& input) {
     if (!input.problem.empty()) return give_up(input.problem);
-    SourceFile& file = input.file;
-    try {
-      parse_file(file, hcl::parse_json_attributes);
-      if (!file.body.blocks.empty()) {
-        file.fail(file.body.blocks.front().range, "a var file holds only lines of the form `NAME = VALUE`");
-      }
-    } catch (const SourceError& error) {
-      return give_up(error.what());  // without the line's text, which is a value
+    const SourceFile& file = input.file;
+    if (!file.body.blocks.empty()) {
+      return give_up(
+          file.error(file.body.blocks.front().range, "a var file holds only lines of the form `NAME = VALUE`").what());
     }
     for (const hcl::Attribute& attribute : file.body.attributes) assign(attribute, file);
   }
@@ -109,16 +104,15 @@ class VarFileReader {
   std::map<std::string, const Declaration*> declared_;
 };
 
-void keep_for_secrets(SourceFile file, Workspace& workspace) {
-  try {
-    parse_file(file, hcl::parse_json_attributes);
-  } catch (const SourceError&) {
-    return;
-  }
-  workspace.var_files.push_back(std::move(file));
-}
-
 }  // namespace
+
+void VarFile::parse() {
+  try {
+    parse_settings_file(file);
+  } catch (const SourceError& error) {
+    if (problem.empty()) problem = error.what();
+  }
+}
 
 bool is_automatic_var_file(std::string_view name) {
   if (name.ends_with(".json")) name.remove_suffix(std::string_view(".json").size());
@@ -155,14 +149,17 @@ std::vector<VarFile> load_var_files(const std::string& directory, const std::vec
 }
 
 bool assign_root_variables(std::vector<VarFile> files, Workspace& workspace, const FileSystem& disk) {
-  for (const VarFile& input : files) keep_for_secrets(input.file, workspace);
+  for (VarFile& input : files) {
+    input.parse();
+    workspace.var_files.push_back(input.file);  // it may name a secret, even if it is not used
+  }
   if (workspace.configuration.modules.empty()) return true;
   VarFileReader reader(workspace);
   if (has_input(workspace, Origin::plan)) {
     reader.start_from_plan();
   } else {
     reader.start_from_defaults();
-    for (VarFile& file : files) reader.read(file);
+    for (const VarFile& file : files) reader.read(file);
   }
   disk.spend_steps(reader.steps_taken());
   return !reader.has_given_up();

@@ -10,10 +10,13 @@
 
 namespace tfreach::ingest {
 
-// A file of values for root variables, not yet parsed.
+// A file of values for root variables.
 struct VarFile {
   SourceFile file;
-  std::string problem;  // why its text could not be read; empty if it could
+  std::string problem;  // why it cannot be used; empty if it can
+
+  // Fills in the body, or else the problem. The problem never quotes the file, whose lines are values.
+  void parse();
 };
 
 // Whether Terraform loads a file of this name from the root module's directory by itself.
@@ -22,7 +25,7 @@ bool is_automatic_var_file(std::string_view name);
 std::vector<std::string> automatic_among(std::vector<std::string> names);
 
 // The files that Terraform loads by itself from the root module's `directory`, and then the `named` ones, which are
-// relative to it, as for `-var-file`. Each overrides those before it.
+// relative to it, as for `-var-file`. Each overrides those before it. They are not yet parsed.
 std::vector<VarFile> load_var_files(const std::string& directory, const std::vector<std::string>& named,
                                     const FileSystem& disk = whole_disk());
 

@@ -267,7 +267,7 @@ Value ConfigScope::read_tfvars_file(const hcl::Expr& expr, const std::string& pa
   SourceFile file{.name = reading_.name_of(path), .text = *bytes};
   reading_.context.spend(bytes->size() / 16);
   try {
-    parse_file(file, hcl::parse_json_attributes);
+    parse_settings_file(file);
   } catch (const SourceError&) {
     return unread;
   }

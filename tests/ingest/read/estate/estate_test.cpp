@@ -311,6 +311,8 @@ TEST(Estate, KeepsStatedInputsAndOwners) {
 TEST(Estate, SaysWhatIsWrongInTfreachHcl) {
   const std::map<std::string, std::string> faults{
       {"\nroots = []", "2: `roots` is not known here. Write `ignore = [...]` or a `workspace` block"},
+      {"# a\rignore = []\r",
+       " its lines end in a bare carriage return, which is no line break in HCL; save it with LF or CRLF"},
       {"workspace {}", "1: the block needs one label: workspace \"NAME\" {"},
       {"workspace \"a\" { var_files = \"x\" }", "1: `var_files` must be a list of paths, as in var_files = [\"...\"]"},
       {"workspace \"a\" { owner = var.x }", "1: `owner` must be a string, as in owner = \"...\""},
@@ -350,6 +352,7 @@ TEST(CodeOwners, FollowsTheRulesOfGitHubAndGitLab) {
   const std::map<std::string, std::string> owners_of_file{
       {"* @a\n*.tf @b @c # why", "@b @c"},
       {"*.tf @b\r\n* @a\r\n", "@a"},
+      {"# owners\r*.tf @b\r* @a\r", "@a"},
       {"* @a\n/live/", ""},
       {"prod/ @a", "@a"},
       {"/prod/ @a", ""},

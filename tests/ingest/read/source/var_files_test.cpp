@@ -45,6 +45,7 @@ TEST(VarFiles, OverrideEachOtherInTerraformsOrder) {
   } cases[] = {
       {{}, "a", "main.tf"},
       {{{"prod.tfvars", R"(pick = "b")"}}, "a", "main.tf"},
+      {{{"terraform.tfvars", "# a\r# b\r\n/*\r\npick = 1\r\n*/\r\n"}}, "a", "main.tf"},
       {{{"terraform.tfvars", "other = 1\npick = \"b\""}}, "b", "terraform.tfvars"},
       {{{"terraform.tfvars", R"(pick = 1 > 2 ? "c" : "${"b"}")"}}, "b", "terraform.tfvars"},
       {{{"terraform.tfvars", R"(pick = "b")"}, {"terraform.tfvars.json", R"({"pick": "c"})"}},
@@ -86,6 +87,8 @@ TEST(VarFiles, ABrokenOneLeavesTheVariableUnknownAndShowsNoValue) {
       {"terraform.tfvars", "pick { a = \"hunter2\" }", "terraform.tfvars:1: a var file holds only lines"},
       {"terraform.tfvars", "pick = hunter2", "terraform.tfvars:1: the value of var.pick is not known"},
       {"terraform.tfvars", "pick = upper(\"hunter2\")", "terraform.tfvars:1: the value of var.pick is not known"},
+      {"terraform.tfvars", "# a\rpick = \"hunter2\"\r", "terraform.tfvars: its lines end in a bare carriage return"},
+      {"terraform.tfvars", "pick = \"hunter2\"\r", "terraform.tfvars: its lines end in a bare carriage return"},
       {"a.auto.tfvars.json", "[\"hunter2\"]", "a.auto.tfvars.json:1:1: expected an object"},
   };
   for (const auto& [name, text, warning] : cases) {
