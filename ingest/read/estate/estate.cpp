@@ -82,6 +82,10 @@ class EstateReader {
         directories.push_back(path);
     }
     units_ = read_units(estate_.directory, directories, *tree_.disk);
+    // Behind a link that leads out of the checkout, `read_units` cannot see that a stack has no unit file beside it.
+    std::erase_if(units_, [&](const Unit& unit) {
+      return std::ranges::none_of(tree_.directories.at(unit.directory), is_unit_file);
+    });
     for (const Unit& unit : units_) unit_at_[unit.directory] = &unit;
   }
 

@@ -159,7 +159,7 @@ class SettingsFinder {
       file.is_for_backend =
           known > 0 && (known == file.names.size() || (is_named_for_backend(path) && 2 * known > file.names.size()));
     } catch (const SourceError& error) {
-      static const RE2 certain(R"((backend[^/]*\.(hcl|tfvars)|\.(tf)?backend)$)");
+      static const RE2 certain(R"((backend[^/]*(\.tfvars|(/[^/]*)?\.hcl)|\.(tf)?backend)$)");
       if (RE2::PartialMatch(path, certain)) {
         notices_.push_back(
             fmt::format("passed over {}. A workspace may be missing until that is mended", error.what()));

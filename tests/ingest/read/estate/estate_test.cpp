@@ -308,6 +308,23 @@ TEST(Estate, KeepsStatedInputsAndOwners) {
   EXPECT_THAT(estate.workspaces.at(1).inputs, testing::ElementsAre(testing::FieldsAre("size", "a", "o", testing::_)));
 }
 
+TEST(Estate, NamesABackendFileThatDoesNotParse) {
+  const Estate estate = TestCheckout({{"app/main.tf", kPartial},
+                                      {"app/backends/dev.hcl", at("dev/app")},
+                                      {"app/backends/prod.hcl", "key = \"prod/app"},
+                                      {"app/qa.tfbackend", "# qa\rkey = \"qa/app\"\r"}})
+                            .read();
+  EXPECT_THAT(estate.notices,
+              testing::UnorderedElementsAre(
+                  testing::StartsWith("passed over app/backends/prod.hcl:1:7: "),
+                  testing::StartsWith("passed over app/qa.tfbackend: its lines end in a bare carriage return")));
+}
+
+TEST(Estate, TakesNoLinkedStackForAUnit) {
+  const TestCheckout checkout({{"../out/terragrunt.stack.hcl", ""}, {"stack", "->../out"}, {"CODEOWNERS", "* @a"}});
+  EXPECT_EQ(described(checkout.read()), Lines());
+}
+
 TEST(Estate, SaysWhatIsWrongInTfreachHcl) {
   const std::map<std::string, std::string> faults{
       {"\nroots = []", "2: `roots` is not known here. Write `ignore = [...]` or a `workspace` block"},
