@@ -9,6 +9,7 @@
 
 #include "ingest/language/hcl/lookup.hpp"
 #include "ingest/language/text/paths.hpp"
+#include "ingest/read/source/backend_block.hpp"
 #include "ingest/read/source/module_files.hpp"
 #include "ingest/read/source/parse_file.hpp"
 #include "schema/parallel.hpp"
@@ -120,8 +121,7 @@ class DirectoryReader {
       directory_.locals.insert(directory_.locals.end(), block.body.attributes.begin(), block.body.attributes.end());
     }
     for (const hcl::Block& inner : block.body.blocks) {
-      const bool is_backend = inner.type == "cloud" || (inner.type == "backend" && !inner.labels.empty());
-      if (type == "terraform" && is_backend) directory_.backend = inner;
+      if (type == "terraform" && is_backend_block(inner)) directory_.backend = inner;
     }
   }
 

@@ -14,10 +14,7 @@ void add_setting(const std::string& name, const hcl::Expr& value, const SettingT
   }
   std::string text(hcl::literal_text(&value));
   if (text.empty() && evaluate) text = evaluate(value);
-  // An empty prefix replaces the default one. Any other empty setting is left for `terraform init` to give.
-  const bool is_empty_prefix =
-      value.kind == hcl::ExprKind::string && (name == "workspace_key_prefix" || name == "prefix");
-  if (!text.empty() || is_empty_prefix) backend.settings[name] = text;
+  if (!text.empty() || (value.kind == hcl::ExprKind::string && may_be_empty(name))) backend.settings[name] = text;
 }
 
 void add_settings(const std::string& prefix, const hcl::Body& body, const SettingText& evaluate, Backend& backend) {
@@ -28,6 +25,12 @@ void add_settings(const std::string& prefix, const hcl::Body& body, const Settin
 }
 
 }  // namespace
+
+bool is_backend_block(const hcl::Block& block) {
+  return block.type == "cloud" || (block.type == "backend" && !block.labels.empty());
+}
+
+bool may_be_empty(std::string_view setting) { return setting == "workspace_key_prefix" || setting == "prefix"; }
 
 Backend read_backend(const hcl::Block& block, const SettingText& evaluate) {
   Backend backend{.type = block.labels.empty() ? block.type : block.labels.front()};

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "ingest/language/hcl/lookup.hpp"
+#include "ingest/read/source/backend_block.hpp"
 #include "ingest/read/source/constants.hpp"
 #include "ingest/read/source/module_files.hpp"
 #include "ingest/read/source/parse_file.hpp"
@@ -118,7 +119,7 @@ void ModuleDefinitions::read_settings(const hcl::Block& block, const SourceFile&
     constrain(required_version, hcl::literal_text(constraint.get()));
   }
   for (const hcl::Block& setting : block.body.blocks) {
-    if (setting.type == "cloud" || (setting.type == "backend" && !setting.labels.empty())) backend = {&setting, &file};
+    if (is_backend_block(setting)) backend = {&setting, &file};
     if (setting.type != "required_providers") continue;
     for (const hcl::Attribute& requirement : setting.body.attributes) {
       const std::string_view source = hcl::literal_text(hcl::find_member(*requirement.expr, "source"));

@@ -56,7 +56,8 @@ std::optional<hcl::Body> parse_generated(const GeneratedFile& generated) {
 
 void add_backend_setting(const std::string& name, const UnitSetting& setting, Backend& backend, UnitReading& reading) {
   const Value& value = setting.value;
-  if (const auto written = text_of(value); written && !written->empty()) backend.settings[name] = *written;
+  if (const auto written = text_of(value); written && (!written->empty() || may_be_empty(name)))
+    backend.settings[name] = *written;
   if (value.is(Value::Kind::opaque) && is_placing_setting(name))
     reading.report_unknown(setting, fmt::format("the backend's `{}`", name));
   for (std::size_t i = 0; value.is(Value::Kind::map) && i < value.length(); ++i)
@@ -117,7 +118,7 @@ std::optional<Backend> backend_of_unit(const UnitConfig& config, const std::vect
     const hcl::Body body = parse_generated(file).value_or(hcl::Body());
     for (const hcl::Block& outer : body.blocks) {
       for (const hcl::Block& block : outer.body.blocks) {
-        if (outer.type != "terraform" || (block.type != "backend" && block.type != "cloud")) continue;
+        if (outer.type != "terraform" || !is_backend_block(block)) continue;
         Backend backend = read_backend(block);
         for (const hcl::Attribute& setting : block.body.attributes) {
           const hcl::Range range = setting.expr->range;

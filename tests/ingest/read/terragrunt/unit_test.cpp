@@ -142,6 +142,15 @@ TEST(Units, TakeARemoteSourceOnlyAtTheInstalledVersion) {
   }
 }
 
+TEST(Units, KeepAnEmptyPrefixOfTheirBackend) {
+  const TestCheckout checkout(Files{{kUnit, R"(
+      remote_state {
+        backend = "oss"
+        config = { bucket = "", prefix = "" }
+      })"}});
+  EXPECT_THAT(checkout.units().at(0).backend.value_or(Backend()).settings, ElementsAre(Pair("prefix", "")));
+}
+
 TEST(UnitInputs, AreKnownAsFarAsTheFilesTell) {
   const std::string var_file = "terraform {\nextra_arguments \"x\" {\ncommands = [\"plan\"]\n";
   const struct {
