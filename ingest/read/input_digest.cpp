@@ -4,27 +4,29 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <fstream>
 
-#include "ingest/read/document/bytes.hpp"
 #include "ingest/read/document/document.hpp"
 #include "ingest/read/source/checkout_files.hpp"
 #include "ingest/read/source/module_tree.hpp"
 #include "ingest/read/source/recorded_backend.hpp"
-#include "schema/error.hpp"
 
 namespace tfreach::ingest {
 namespace {
 
-// A version would not tell two builds apart. Empty where the program cannot read itself.
+// A version number would not tell two builds apart. Empty where the program cannot read itself.
+std::string hash_own_executable() {
+  constexpr std::size_t kChunk = std::size_t{64} << 10U;
+  std::ifstream file("/proc/self/exe", std::ios::binary);
+  std::string chunk(kChunk, '\0');
+  XXH64_hash_t hash = 0;
+  while (file.read(chunk.data(), std::ssize(chunk)).gcount() > 0)
+    hash = XXH3_64bits_withSeed(chunk.data(), static_cast<std::size_t>(file.gcount()), hash);
+  return file.eof() && !file.bad() ? std::to_string(hash) : "";
+}
+
 const std::string& digest_of_program() {
-  static const std::string digest = [] {
-    try {
-      const std::string bytes = read_bytes("/proc/self/exe", kDefaultMaxDocumentSize);
-      return std::to_string(XXH3_64bits(bytes.data(), bytes.size()));
-    } catch (const WorkspaceError&) {
-      return std::string();
-    }
-  }();
+  static const std::string digest = hash_own_executable();
   return digest;
 }
 

@@ -12,16 +12,16 @@ bool is_one_of(std::string_view text, Words words) {
   return std::find(words.begin(), words.end(), text) != words.end();
 }
 
-bool ends_with_any(std::string_view text, Words endings) {
-  return std::any_of(endings.begin(), endings.end(), [&](std::string_view ending) { return text.ends_with(ending); });
-}
-
 std::string_view without_extension(std::string_view name) {
   const std::size_t dot = name.rfind('.');
   return dot == 0 ? name : name.substr(0, dot);
 }
 
 }  // namespace
+
+bool ends_with_any(std::string_view name, std::initializer_list<std::string_view> endings) {
+  return std::ranges::any_of(endings, [&](std::string_view ending) { return name.ends_with(ending); });
+}
 
 std::string_view uncompressed(std::string_view name) {
   return ends_with_any(name, {".gz", ".zst", ".zstd"}) ? without_extension(name) : name;

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <initializer_list>
 #include <string_view>
 
 #include "ingest/read/document/kind.hpp"
 
 // What a file's name suggests. Each function takes a name without its directory.
 namespace tfreach::ingest {
+
+bool ends_with_any(std::string_view name, std::initializer_list<std::string_view> endings);
 
 std::string_view uncompressed(std::string_view name);  // without `.gz` or `.zst`
 

@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 #include <fnmatch.h>
-#include <re2/re2.h>
 
 #include <algorithm>
 #include <cstdint>
 
 #include "ingest/language/hcl/lookup.hpp"
 #include "ingest/language/text/paths.hpp"
+#include "ingest/read/document/file_names.hpp"
 #include "ingest/read/source/backend_block.hpp"
 #include "ingest/read/source/module_files.hpp"
 #include "ingest/read/source/parse_file.hpp"
@@ -18,13 +18,11 @@ namespace tfreach::ingest {
 namespace {
 
 bool is_test_file(const std::string& name) {
-  static const RE2 pattern(R"(.*\.(tf|tofu)test\.(hcl|json))");
-  return RE2::FullMatch(name, pattern);
+  return ends_with_any(name, {".tftest.hcl", ".tftest.json", ".tofutest.hcl", ".tofutest.json"});
 }
 
 bool is_stack_file(const std::string& name) {
-  static const RE2 pattern(R"(.*\.tf(component|stack)\.(hcl|json))");
-  return RE2::FullMatch(name, pattern);
+  return ends_with_any(name, {".tfcomponent.hcl", ".tfcomponent.json", ".tfstack.hcl", ".tfstack.json"});
 }
 
 bool names_cli_workspace(const hcl::Expr& expr) {
@@ -84,12 +82,6 @@ class DirectoryReader {
   }
 
  private:
-  // OpenTofu reads `x.tofu` in the place of `x.tf`.
-  static bool is_shadowed(std::string name, const std::set<std::string>& present) {
-    static const RE2 extension(R"(\.tf(\.json)?$)");
-    return RE2::Replace(&name, extension, ".tofu\\1") && present.contains(name);
-  }
-
   SourceFile parse(const std::string& name, JsonSyntax syntax) {
     SourceFile file{.name = text::join_paths(directory_.path, name)};
     file.text = read_source_text(*tree_.disk, tree_.top / file.name, file.name, bytes_);

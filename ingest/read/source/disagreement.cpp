@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <map>
 #include <optional>
@@ -56,32 +57,31 @@ bool has_dynamic_block(const hcl::Body& body) {
 }
 
 // Whether a plan lists the references of this argument. It may leave out any nested block.
-bool is_listed_in_plan(const BlockArgument& argument, const Declaration& declaration,
-                       const std::set<std::string_view>& planned) {
+bool is_listed_in_plan(const BlockArgument& argument, const Declaration& declaration, const Declaration& planned) {
   if (argument.kind == LabelKind::provider || argument.kind == LabelKind::provisioner) return false;
+  const bool is_named = std::ranges::count(planned.arguments, argument.name, &BlockArgument::name) > 0;
   if (argument.name.find('.') != std::string::npos) {
-    return planned.contains(argument.name) && !has_dynamic_block(declaration.source->body);
+    return is_named && !has_dynamic_block(declaration.source->body);
   }
   // The JSON syntax writes nested blocks as attributes.
-  if (argument.place.file.ends_with(".json") && !planned.contains(argument.name)) return false;
+  if (argument.place.file.ends_with(".json") && !is_named) return false;
   return declaration.address.kind != NodeKind::module || argument.name != "source";
 }
 
 std::optional<std::string> compare_references(const Declaration& source, const Declaration& planned) {
   const std::set<Use> in_source = uses_of(source);
-  std::set<std::string_view> planned_names;
+  std::set<Use> in_plan;
   for (const BlockArgument& argument : planned.arguments) {
-    planned_names.insert(argument.name);
     for (const Reference& reference : argument.references) {
+      in_plan.insert(use_of(argument, reference, false));
       if (in_source.contains(use_of(argument, reference, !reference.rest.empty()))) continue;
       return fmt::format("`{}` refers to {} only in the plan", argument.name, reference.text);
     }
   }
-  const std::set<Use> in_plan = uses_of(planned);
   for (const BlockArgument& argument : source.arguments) {
-    if (argument.references.empty() || !is_listed_in_plan(argument, source, planned_names)) continue;
     for (const Reference& reference : argument.references) {
       if (in_plan.contains(use_of(argument, reference, false))) continue;
+      if (!is_listed_in_plan(argument, source, planned)) break;
       return fmt::format("`{}` refers to {} only in the source", argument.name, reference.text);
     }
   }

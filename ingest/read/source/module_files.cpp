@@ -40,7 +40,9 @@ std::string_view extension_of(std::string_view name) {
   return {};
 }
 
-std::string_view stem_of(std::string_view name) { return name.substr(0, name.size() - extension_of(name).size()); }
+std::string_view configuration_stem(std::string_view name) {
+  return name.substr(0, name.size() - extension_of(name).size());
+}
 
 std::string with_slashes(std::string_view path) {
   std::string text(path);
@@ -158,9 +160,7 @@ class DirectoryFiles : public ModuleFiles {
     std::vector<SourceFile> files;
     std::size_t total = 0;
     for (const std::string& name : names) {
-      const std::string_view extension = extension_of(name);
-      const std::string tofu_name = std::string(stem_of(name)) + (name.ends_with(".json") ? ".tofu.json" : ".tofu");
-      if (extension.starts_with(".tf") && names.contains(tofu_name)) continue;
+      if (is_shadowed(name, names)) continue;
       std::string path = path_in(module, name);
       std::string text = read_source_text(disk_, place_of(module) / name, path, total);
       files.push_back({.name = std::move(path), .text = std::move(text)});
@@ -284,8 +284,13 @@ bool is_local_source(std::string_view source) { return source.starts_with("./") 
 bool is_configuration_file(std::string_view name) { return !name.starts_with('.') && !extension_of(name).empty(); }
 
 bool is_override_file(std::string_view name) {
-  const std::string_view stem = stem_of(name.substr(name.rfind('/') + 1));
+  const std::string_view stem = configuration_stem(name.substr(name.rfind('/') + 1));
   return stem == "override" || stem.ends_with("_override");
+}
+
+bool is_shadowed(std::string_view name, const std::set<std::string>& directory) {
+  return extension_of(name).starts_with(".tf") &&
+         directory.contains(std::string(configuration_stem(name)) + (name.ends_with(".json") ? ".tofu.json" : ".tofu"));
 }
 
 }  // namespace tfreach::ingest

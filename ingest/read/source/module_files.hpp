@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -66,5 +67,8 @@ bool is_local_source(std::string_view source);
 // Whether Terraform or OpenTofu loads a file of this name.
 bool is_configuration_file(std::string_view name);
 bool is_override_file(std::string_view name);
+
+// Whether OpenTofu passes over this configuration file, as it does `x.tf` where the directory also has `x.tofu`.
+bool is_shadowed(std::string_view name, const std::set<std::string>& directory);
 
 }  // namespace tfreach::ingest
