@@ -7,6 +7,7 @@
 #include <deque>
 #include <set>
 
+#include "ingest/read/document/file_names.hpp"
 #include "ingest/read/source/module_files.hpp"
 #include "ingest/workspace/state_location.hpp"
 #include "preview/unique_pairs.hpp"
@@ -17,14 +18,12 @@ namespace {
 using ingest::DefinedWorkspace;
 using ingest::Estate;
 
-bool is_terragrunt_file(const std::string& name) { return name == "terragrunt.hcl" || name == "terragrunt.hcl.json"; }
-
 // A definition with nothing but a root, if Terraform or Terragrunt can be run there.
 std::optional<DefinedWorkspace> bare_root(const ingest::FileSystem& tree, const std::filesystem::path& top,
                                           const std::string& root) {
   std::error_code error;
   const auto entries = root.empty() ? std::vector<ingest::FileSystem::Entry>() : tree.list(top / root, error);
-  const bool is_unit = std::ranges::any_of(entries, is_terragrunt_file, &ingest::FileSystem::Entry::name);
+  const bool is_unit = std::ranges::any_of(entries, ingest::is_unit_file, &ingest::FileSystem::Entry::name);
   if (!is_unit && std::ranges::none_of(entries, ingest::is_configuration_file, &ingest::FileSystem::Entry::name))
     return std::nullopt;
   return DefinedWorkspace{.name = root, .root = root, .is_unit = is_unit};

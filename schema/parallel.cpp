@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <condition_variable>
+#include <cstdint>
 #include <exception>
 #include <mutex>
 #include <thread>
@@ -87,6 +88,14 @@ void run_in_order(std::size_t count, std::size_t jobs, std::size_t max_ahead,
     pool.wait_for(index);
     if (!consume(index)) return;
   }
+}
+
+void run_in_parallel(std::size_t count, std::size_t jobs, const std::function<void(std::size_t)>& work) {
+  const auto produce = [&](std::size_t index) {
+    work(index);
+    return std::size_t{0};
+  };
+  run_in_order(count, jobs, SIZE_MAX, produce, [](std::size_t) { return true; });
 }
 
 std::size_t available_processors() {

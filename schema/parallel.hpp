@@ -13,6 +13,9 @@ void run_in_order(std::size_t count, std::size_t jobs, std::size_t max_ahead,
                   const std::function<std::size_t(std::size_t)>& produce,
                   const std::function<bool(std::size_t)>& consume);
 
+// Calls work(i) for each i below `count` on up to `jobs` threads. The exception of the first that fails is thrown here.
+void run_in_parallel(std::size_t count, std::size_t jobs, const std::function<void(std::size_t)>& work);
+
 // The processors that this process may use.
 std::size_t available_processors();
 

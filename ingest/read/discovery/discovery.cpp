@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdint>
 #include <set>
 #include <utility>
 
@@ -21,13 +20,7 @@ void classify_all(std::vector<Folder>& folders, const DiscoveryOptions& options)
   for (Folder& folder : folders) {
     for (FoundFile& file : folder.files) files.push_back(&file);
   }
-  run_in_order(
-      files.size(), options.jobs, SIZE_MAX,
-      [&](std::size_t index) {
-        classify(*files[index], options.max_size);
-        return 0;
-      },
-      [](std::size_t) { return true; });
+  run_in_parallel(files.size(), options.jobs, [&](std::size_t index) { classify(*files[index], options.max_size); });
 }
 
 // Leaves the folder only the exports of its workspaces.

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdint>
 #include <deque>
 #include <filesystem>
 #include <map>
@@ -118,42 +117,41 @@ class Pairing {
     return files.source_directory.empty() && files.problem.empty() &&
            std::any_of(checkouts_.begin(), checkouts_.end(), [&](const auto& checkout) {
              return checkout.second.is_source ||
-                    (!checkout.second.estate->workspaces.empty() && !is_within(files.place, checkout.first));
+                    (!checkout.second.estate->workspaces.empty() && !is_in_directory(files.place, checkout.first));
            });
   }
 
   void match_exports() {
     const Matcher matcher(roots_);
     std::vector<std::vector<Match>> all(found_.workspaces.size());
-    const auto match_one = [&](std::size_t index) {
-      if (found_.workspaces[index].problem.empty())
-        all[index] = matcher.match(found_.workspaces[index], options_.max_size);
-      return 0;
-    };
-    run_in_order(all.size(), options_.jobs, SIZE_MAX, match_one, [](std::size_t) { return true; });
+    run_in_parallel(all.size(), options_.jobs, [&](std::size_t index) {
+      const WorkspaceFiles& files = found_.workspaces[index];
+      if (files.problem.empty()) all[index] = matcher.match(files, options_.max_size);
+    });
     for (std::size_t index = 0; index < all.size(); ++index) {
       WorkspaceFiles& files = found_.workspaces[index];
       const bool is_match =
           all[index].size() == 1 && (!is_bare_source(files) || all[index][0].ground == Ground::in_root);
       matches_.push_back(is_match ? all[index].front() : Match());
-      if (is_match || !expects_root(files)) continue;
-      if (options_.checkouts.empty() && all[index].empty()) {
-        files.warnings.emplace_back(
-            "no root module has a state at this path, so it is read without source. Give the checkout with --source, "
-            "which also pairs by addresses");
-        continue;
-      }
-      std::vector<std::string> paths;
-      for (const Match& match : all[index])
-        paths.push_back(checkouts_.size() > 1 ? match.root->directory : match.root->path());
-      files.warnings.push_back(
-          paths.empty()
-              ? fmt::format(
-                    "no root module of the checkout fits it, so it is read without source. If one is its own, {}",
-                    kPairingCure)
-              : fmt::format("several root modules fit it ({}), so it is read without source. To choose, {}",
-                            fmt::join(paths, ", "), kPairingCure));
+      if (!is_match && expects_root(files)) files.warnings.push_back(why_unpaired(all[index]));
     }
+  }
+
+  std::string why_unpaired(const std::vector<Match>& matches) const {
+    if (matches.empty() && options_.checkouts.empty()) {
+      return "no root module has a state at this path, so it is read without source. "
+             "Give the checkout with --source, which also pairs by addresses";
+    }
+    if (matches.empty()) {
+      return fmt::format("no root module of the checkout fits it, so it is read without source. If one is its own, {}",
+                         kPairingCure);
+    }
+    std::vector<std::string> paths;
+    paths.reserve(matches.size());
+    for (const Match& match : matches)
+      paths.push_back(checkouts_.size() > 1 ? match.root->directory : match.root->path());
+    return fmt::format("several root modules fit it ({}), so it is read without source. To choose, {}",
+                       fmt::join(paths, ", "), kPairingCure);
   }
 
   // Leaves each workspace of a checkout to the surest state, and to the surest plan, which is merged with it.
@@ -193,7 +191,7 @@ class Pairing {
     if (match.root == nullptr) return;
     const RootModule& root = *match.root;
     files.has_root_alone = match.defined == nullptr;
-    if (!is_within(files.place, root.estate->directory)) paired_from_outside_.insert(root.directory);
+    if (!is_in_directory(files.place, root.estate->directory)) paired_from_outside_.insert(root.directory);
     if (match.defined == nullptr && files.source_directory.empty()) {
       files.warnings.push_back(
           fmt::format("its root module is {}, but it cannot be told which of that root's workspaces it is, so it has "

@@ -24,7 +24,7 @@ void add_top_of(const Address& address, TopAddresses& addresses) {
 }
 
 std::shared_ptr<const ModuleDefinitions> module_at(const std::string& directory) {
-  return parse_module(files_in_directory(directory, true)->read({"", "."}));
+  return parse_module(files_in_directory(directory, /*with_tofu_files=*/true)->read(ModuleLocation::root()));
 }
 
 std::size_t count_shared(const TopAddresses& recorded, const TopAddresses& declared) {

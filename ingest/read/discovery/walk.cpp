@@ -96,7 +96,7 @@ class Walker {
         if (!is_skipped_directory(name)) directories.emplace(name, entry->is_symlink(broken_link));
       } else if (is_configuration_file(name)) {
         folder.has_source = true;
-      } else if (name == "terragrunt.hcl" || name == "terragrunt.hcl.json") {
+      } else if (is_unit_file(name)) {
         folder.has_unit = true;
       } else if (!is_passed_over(name) &&
                  (entry->is_regular_file(broken_link) || (broken_link && hint_of(name).strong))) {

@@ -60,6 +60,8 @@ bool is_json_name(std::string_view name) {
   return name.ends_with(".json") || without_extension(name).ends_with(".json");
 }
 
+bool is_unit_file(std::string_view name) { return name == "terragrunt.hcl" || name == "terragrunt.hcl.json"; }
+
 bool is_passed_over(std::string_view name) {
   // A hidden file is an editor's copy, a lock, or an export that is still being written.
   return name.starts_with('.') ||

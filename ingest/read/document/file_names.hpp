@@ -29,6 +29,9 @@ NameHint hint_of(std::string_view name);
 bool is_prose_or_code(std::string_view name);
 
 bool is_json_name(std::string_view name);
+bool is_unit_file(std::string_view name);  // the configuration of a Terragrunt unit
+
+// Whether a search for exports leaves out a file, or a directory, of this name.
 bool is_passed_over(std::string_view name);
 bool is_skipped_directory(std::string_view name);
 

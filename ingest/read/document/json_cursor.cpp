@@ -6,6 +6,7 @@
 #include <new>
 
 #include "ingest/read/document/json_parser.hpp"
+#include "schema/ascii.hpp"
 #include "schema/error.hpp"
 
 namespace tfreach::ingest {
@@ -29,7 +30,7 @@ bool is_number(std::string_view token) {
   };
   const auto take_digits = [&] {
     const char* const start = at;
-    while (at < end && *at >= '0' && *at <= '9') ++at;
+    while (at < end && is_digit(*at)) ++at;
     return at > start;
   };
   take('-', '-');

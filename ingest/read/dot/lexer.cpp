@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "schema/ascii.hpp"
 #include "schema/error.hpp"
 
 namespace tfreach::ingest {
@@ -14,8 +15,7 @@ constexpr std::size_t kNowhere = std::string_view::npos;
 bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; }
 
 bool is_word_character(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '.' ||
-         static_cast<unsigned char>(c) >= 0x80;
+  return is_lower(c) || is_upper(c) || is_digit(c) || c == '_' || c == '.' || static_cast<unsigned char>(c) >= 0x80;
 }
 
 }  // namespace

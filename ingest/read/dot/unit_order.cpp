@@ -4,7 +4,6 @@
 #include <filesystem>
 
 #include "ingest/read/dot/parser.hpp"
-#include "schema/error.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -38,7 +37,6 @@ std::vector<UnitNames> possible_namings(const UnitNames& units, const std::strin
 }  // namespace
 
 UnitOrder read_unit_order(const UnitGraph& graph, std::size_t max_size, const KnownWorkspaces& known) {
-  if (!graph.file.problem.empty()) throw WorkspaceError(graph.file.problem);
   const Document document = load_document(graph.file, max_size);
   const DotGraph dot = parse_dot(document.text, document.name);
   UnitOrder order;

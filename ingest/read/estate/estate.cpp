@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "ingest/language/text/paths.hpp"
+#include "ingest/read/document/file_names.hpp"
 #include "ingest/read/estate/atlantis.hpp"
 #include "ingest/read/estate/code_owners.hpp"
 #include "ingest/read/estate/environments.hpp"
@@ -24,8 +25,6 @@ namespace {
 
 constexpr std::size_t kMaxCodeOwnersBytes = std::size_t{3} << 20U;  // GitHub's own limit
 constexpr std::size_t kNamesInNotice = 10;
-
-bool is_unit_file(const std::string& name) { return name == "terragrunt.hcl" || name == "terragrunt.hcl.json"; }
 
 class EstateReader {
  public:

@@ -4,7 +4,6 @@
 #include <fnmatch.h>
 
 #include <algorithm>
-#include <cstdint>
 
 #include "ingest/language/hcl/lookup.hpp"
 #include "ingest/language/text/paths.hpp"
@@ -120,9 +119,9 @@ class DirectoryReader {
   // Only the manifest of `terraform init` says where a source leads that is no literal.
   void add_computed_call(const hcl::Block& call) {
     if (!hcl::literal_text(hcl::find_attribute(call.body, "source").get()).empty()) return;
-    const auto found =
-        files_in_directory(tree_.top / directory_.path, true, *tree_.disk)->locate(call.labels[0], {"", "."}, {});
-    if (found) add_calls(directory_.path, "./" + *found);
+    const auto files = files_in_directory(tree_.top / directory_.path, /*with_tofu_files=*/true, *tree_.disk);
+    if (const auto found = files->locate(call.labels[0], ModuleLocation::root(), {}))
+      add_calls(directory_.path, "./" + *found);
   }
 
   // A `tfe_workspace`, or a module that wraps one.
@@ -194,13 +193,8 @@ std::map<std::string, SourceDirectory> read_source_directories(const FileTree& t
   for (const auto& [path, files] : tree.directories) {
     if (std::ranges::any_of(files, is_terraforms)) pending.push_back(&(directories[path] = {.path = path}));
   }
-  run_in_order(
-      pending.size(), available_processors(), SIZE_MAX,
-      [&](std::size_t index) {
-        DirectoryReader(tree, *pending[index]).read();
-        return 0;
-      },
-      [](std::size_t) { return true; });
+  run_in_parallel(pending.size(), available_processors(),
+                  [&](std::size_t index) { DirectoryReader(tree, *pending[index]).read(); });
   return directories;
 }
 

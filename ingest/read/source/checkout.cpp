@@ -35,22 +35,22 @@ std::map<std::string, std::string> texts_by_key(const hcl::Expr* object) {
 fs::path top_of_checkout(const FileSystem& disk, const fs::path& root, const std::string& searched) {
   if (fs::path top = disk.top_above(root); !top.empty()) return top;
   const fs::path top = disk.real_path(searched);
-  return !top.empty() && is_within(root, top) ? top : root;
+  return !top.empty() && is_in_directory(root, top) ? top : root;
 }
 
-bool is_within(const fs::path& path, const fs::path& directory) {
+bool is_in_directory(const fs::path& path, const fs::path& directory) {
   return std::mismatch(directory.begin(), directory.end(), path.begin(), path.end()).first == directory.end();
 }
 
 // Git's own directory may hold the token with which the checkout was made.
 bool Checkout::Layout::may_open(const fs::path& real) const {
   return std::find(real.begin(), real.end(), ".git") == real.end() &&
-         std::any_of(areas.begin(), areas.end(), [&](const Area& area) { return is_within(real, area.real); });
+         std::any_of(areas.begin(), areas.end(), [&](const Area& area) { return is_in_directory(real, area.real); });
 }
 
 bool Checkout::Layout::is_complete_at(const fs::path& path) const {
-  const auto innermost =
-      std::find_if(modules.rbegin(), modules.rend(), [&](const auto& module) { return is_within(path, module.first); });
+  const auto innermost = std::find_if(modules.rbegin(), modules.rend(),
+                                      [&](const auto& module) { return is_in_directory(path, module.first); });
   return innermost != modules.rend() ? innermost->second : modules.contains(root) && modules.at(root);
 }
 
@@ -100,7 +100,7 @@ Checkout::Layout Checkout::layout() const {
   layout.areas.push_back({top, top});
   for (const auto& [directory, has_source] : layout.modules) {
     const fs::path real = disk_->real_path(directory);
-    const bool is_covered = real == directory && is_within(real, top);
+    const bool is_covered = real == directory && is_in_directory(real, top);
     if (has_source && !real.empty() && !is_covered) layout.areas.push_back({directory, real});
   }
   std::stable_sort(layout.areas.begin(), layout.areas.end(),

@@ -70,6 +70,6 @@ std::filesystem::path top_of_checkout(const FileSystem& disk, const std::filesys
                                       const std::string& searched);
 
 // Whether it is the directory or lies in it, by their names alone.
-bool is_within(const std::filesystem::path& path, const std::filesystem::path& directory);
+bool is_in_directory(const std::filesystem::path& path, const std::filesystem::path& directory);
 
 }  // namespace tfreach::ingest

@@ -68,7 +68,7 @@ const CheckoutFiles::Entry& CheckoutFiles::find(const fs::path& path) {
   static const Entry kAbsent{.kind = Kind::absent};
   // The innermost area, whose own path may pass through a link that leads out of an outer one.
   const auto area = std::find_if(layout_.areas.rbegin(), layout_.areas.rend(),
-                                 [&](const Checkout::Area& each) { return is_within(path, each.path); });
+                                 [&](const Checkout::Area& each) { return is_in_directory(path, each.path); });
   if (area == layout_.areas.rend()) return kUnknown;
   const std::vector<std::string> steps = text::path_steps(path.string().substr(area->path.string().size()));
   if (steps.size() > kMaxDataDepth) return kUnknown;
@@ -91,13 +91,13 @@ const CheckoutFiles::Entry& CheckoutFiles::open(std::size_t number) {
   if (number == kAreasStep) {
     find_areas();
   } else if (number == kWorkingDirectoryStep) {
-    observe(layout_.root.string());
+    observed_.add(layout_.root.string());
   } else if (entry.kind == Kind::file && !entry.real.empty()) {
     read_bytes_of(entry);
   } else if (entry.kind == Kind::directory && !entry.real.empty()) {
     list_children_of(entry);
   }
-  observe(entry.bytes || entry.children ? "opened" : "not opened");
+  observed_.add(entry.bytes || entry.children ? "opened" : "not opened");
   return entry;
 }
 
@@ -105,10 +105,11 @@ void CheckoutFiles::find_areas() {
   layout_ = checkout_.layout();
   for (const Checkout::Area& area : layout_.areas) {
     entries_.push_back({entries_.size(), area.real, Kind::directory});
-    observe(area.path.lexically_relative(layout_.root).string());
-    observe(layout_.root.lexically_relative(area.path).string());
+    observed_.add(area.path.lexically_relative(layout_.root).string());
+    observed_.add(layout_.root.lexically_relative(area.path).string());
   }
-  for (const auto& [directory, has_source] : layout_.modules) observe(has_source ? "with source" : "without source");
+  for (const auto& [directory, has_source] : layout_.modules)
+    observed_.add(has_source ? "with source" : "without source");
 }
 
 void CheckoutFiles::read_bytes_of(Entry& file) {
@@ -116,7 +117,7 @@ void CheckoutFiles::read_bytes_of(Entry& file) {
     const std::string& bytes =
         file.bytes.emplace(checkout_.disk().read(file.real, std::min(kMaxDataFileBytes, kMaxDataBytes - bytes_read_)));
     bytes_read_ += bytes.size();
-    observe(bytes);
+    observed_.add(bytes);
   } catch (const WorkspaceError&) {
     file.bytes.reset();
   }
@@ -133,7 +134,7 @@ void CheckoutFiles::list_children_of(Entry& directory) {
   if (error) return;
   auto& children = directory.children.emplace();
   for (auto& [name, entry] : found) {
-    observe(fmt::format("{} {}", static_cast<int>(entry.kind), name));
+    observed_.add(fmt::format("{} {}", static_cast<int>(entry.kind), name));
     children[name] = entry.number = entries_.size();
     entries_.push_back(std::move(entry));
   }
@@ -145,9 +146,9 @@ CheckoutFiles::Entry CheckoutFiles::entry_in(const fs::path& directory, const Fi
   return {.real = real, .kind = found.kind};
 }
 
-void CheckoutFiles::observe(std::string_view fact) {
+void Observations::add(std::string_view fact) {
   const XXH128_hash_t hash = XXH3_128bits(fact.data(), fact.size());
-  observed_.append(reinterpret_cast<const char*>(&hash), sizeof hash);
+  hashes_.append(reinterpret_cast<const char*>(&hash), sizeof hash);
 }
 
 }  // namespace tfreach::ingest

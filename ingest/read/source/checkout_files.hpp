@@ -19,6 +19,16 @@ inline constexpr std::size_t kMaxDataBytes = std::size_t{64} << 20;  // of one w
 inline constexpr std::size_t kMaxDataEntries = 200'000;              // in all the directories that are listed for it
 inline constexpr std::size_t kMaxDataDepth = 64;
 
+// What a reader has found on the disk, as one hash for each fact, in order. It goes into the digest of the inputs.
+class Observations {
+ public:
+  void add(std::string_view fact);
+  const std::string& hashes() const { return hashes_; }
+
+ private:
+  std::string hashes_;
+};
+
 // The data files of one workspace, read when they are first asked for, and only inside the areas of its Checkout.
 //
 // Which files matter is known only after evaluation, yet the next ingest must see without evaluating whether one has
@@ -42,7 +52,7 @@ class CheckoutFiles : public DataFiles {
 
   const std::string& journal() const { return journal_; }  // empty if nothing was asked
   void replay(std::string_view journal);
-  const std::string& observed() const { return observed_; }  // a hash of each fact that the steps found
+  const std::string& observed() const { return observed_.hashes(); }  // a hash of each fact that the steps found
 
  private:
   struct Entry {
@@ -61,14 +71,13 @@ class CheckoutFiles : public DataFiles {
   void read_bytes_of(Entry& file);
   void list_children_of(Entry& directory);
   Entry entry_in(const std::filesystem::path& directory, const FileSystem::Entry& found) const;
-  void observe(std::string_view fact);
 
   Checkout checkout_;
   Checkout::Layout layout_;
   std::deque<Entry> entries_;
   std::size_t bytes_read_ = 0;
   std::string journal_;
-  std::string observed_;
+  Observations observed_;
 };
 
 }  // namespace tfreach::ingest

@@ -20,6 +20,9 @@ inline constexpr std::size_t kMaxSourceFileBytes = std::size_t{32} << 20;
 struct ModuleLocation {
   std::string key;        // the names of its calls, joined by dots; empty for the root
   std::string directory;  // relative to the root module, which is `.`
+
+  static ModuleLocation root() { return {"", "."}; }
+  std::string key_of_call(const std::string& name) const { return key.empty() ? name : key + '.' + name; }
 };
 
 // What a `module` block asks for. Each is empty unless it is a literal.

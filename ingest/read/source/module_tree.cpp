@@ -33,7 +33,7 @@ class TreeLoader {
   TreeLoader(ModuleFiles& files, const std::set<ModulePath>& left_out) : files_(files), left_out_(left_out) {}
 
   ModuleTree load() {
-    const ModuleLocation root{"", "."};
+    const ModuleLocation root = ModuleLocation::root();
     const Directory& directory = read(root);
     if (directory.has_error) throw SourceError(tree_.errors.front());
     if (directory.source) add({.location = root}, directory);
@@ -75,7 +75,7 @@ class TreeLoader {
     const CalledModule& parent = tree_.modules[caller];
     CalledModule module{.path = parent.path, .parent = caller, .call = &call};
     module.path.push_back({call.address.name});
-    module.location.key = (caller == 0 ? "" : parent.location.key + ".") + call.address.name;
+    module.location.key = parent.location.key_of_call(call.address.name);
     if (++calls_ > kMaxModules)
       fail(call, fmt::format("the configuration is past the limit of {} module calls", kMaxModules));
     if (module.path.size() > kMaxModuleDepth) {

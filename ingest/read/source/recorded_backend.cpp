@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "schema/ascii.hpp"
+
 namespace tfreach::ingest {
 namespace {
 
@@ -104,7 +106,7 @@ std::optional<Backend> recorded_backend(std::string_view tfplan) {
   Backend backend{.type = std::string(message_field(message, kTypeOfBackend))};
   WireBytes config{message_field(message_field(message, kConfigOfBackend), kPackedValue)};
   unpack_settings(config, "", 0, backend);
-  const auto is_name = [](char c) { return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9'); };
+  const auto is_name = [](char c) { return is_lower(c) || is_digit(c); };
   if (config.failed || backend.type.empty() || !std::all_of(backend.type.begin(), backend.type.end(), is_name)) {
     return std::nullopt;
   }

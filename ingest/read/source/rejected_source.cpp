@@ -34,7 +34,7 @@ std::vector<SourceFile> files_that_parse(ModuleFiles& files, const ModuleLocatio
 
 std::optional<ModuleLocation> locate_call(ModuleFiles& files, const ModuleLocation& caller, const hcl::Block& call) {
   const auto literal = [&](const char* name) { return hcl::literal_text(hcl::find_attribute(call.body, name).get()); };
-  const std::string key = (caller.key.empty() ? "" : caller.key + ".") + call.labels.front();
+  const std::string key = caller.key_of_call(call.labels.front());
   try {
     const std::optional<std::string> directory = files.locate(key, caller, {literal("source"), literal("version")});
     return directory ? std::optional(ModuleLocation{key, *directory}) : std::nullopt;
@@ -61,7 +61,7 @@ std::vector<ParsedModule> parse_what_parses(ModuleFiles& files) {
     modules.push_back({std::move(path), folder.files});
     locations.push_back(location);
   };
-  add({}, {"", "."});
+  add({}, ModuleLocation::root());
   for (std::size_t caller = 0; caller < modules.size(); ++caller) {
     for (const SourceFile& file : *modules[caller].files) {
       for (const hcl::Block& block : file.body.blocks) {

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <set>
 
@@ -132,16 +131,19 @@ Address AddressFields::resolve(const JsonCursor& entry) const {
   return std::move(*result);
 }
 
+std::optional<std::int64_t> to_integer(std::string_view text) {
+  std::int64_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
 InstanceKey read_instance_key(JsonCursor& value) {
   const Json::Kind kind = value.kind();
   const std::string_view text = value.text();
   if (kind == Json::Kind::null) return {};
   if (kind == Json::Kind::string) return normalize(std::string(text));
-  std::int64_t index = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), index);
-  if (error != std::errc() || end != text.data() + text.size() || index < 0) {
-    value.fail("an instance key is a string or a whole number; export it again");
-  }
+  const std::int64_t index = to_integer(text).value_or(-1);
+  if (index < 0) value.fail("an instance key is a string or a whole number; export it again");
   return index;
 }
 

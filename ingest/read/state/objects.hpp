@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -30,6 +31,7 @@ struct AddressFields {
   Address resolve(const JsonCursor& entry) const;
 };
 
+std::optional<std::int64_t> to_integer(std::string_view text);  // nothing unless all of the text is one
 InstanceKey read_instance_key(JsonCursor& value);
 ModulePath resolve_module(std::string_view text, const JsonCursor& entry);
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "ingest/read/state/checks.hpp"
 #include "ingest/read/state/flatmap.hpp"
@@ -12,12 +11,6 @@
 
 namespace tfreach::ingest {
 namespace {
-
-std::optional<std::int64_t> to_integer(std::string_view text) {
-  std::int64_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
-}
 
 // A dynamically typed attribute is stored as {value, type}.
 bool is_wrapped(const JsonMember& attribute) {

@@ -1,12 +1,9 @@
 #include "ingest/read/terragrunt/unit_files.hpp"
 
-#include <xxhash.h>
-
 #include <algorithm>
 #include <filesystem>
 
 #include "ingest/language/text/paths.hpp"
-#include "ingest/read/source/checkout_files.hpp"
 #include "schema/error.hpp"
 
 namespace tfreach::ingest {
@@ -15,16 +12,16 @@ namespace fs = std::filesystem;
 
 UnitFiles::UnitFiles(const FileSystem& disk, const std::string& directory)
     : disk_(disk), top_(top_of_checkout(disk, directory, "")) {
-  observe(top_);
+  observed_.add(top_);
 }
 
-bool UnitFiles::holds(const std::string& path) const { return is_within(fs::path(path), fs::path(top_)); }
+bool UnitFiles::holds(const std::string& path) const { return is_in_directory(path, top_); }
 
 DataFiles::Kind UnitFiles::kind_of(const std::string& path) {
   const auto [entry, is_new] = kinds_.try_emplace(path);
   if (is_new) {
     entry->second = look_at(path);
-    observe(std::to_string(static_cast<int>(entry->second)) + path);
+    observed_.add(std::to_string(static_cast<int>(entry->second)) + path);
   }
   return entry->second;
 }
@@ -49,7 +46,7 @@ const std::string* UnitFiles::read(const std::string& path) {
     } catch (const WorkspaceError&) {
       bytes.reset();
     }
-    observe(bytes ? "read " + *bytes : "not read");
+    observed_.add(bytes ? "read " + *bytes : "not read");
   }
   return bytes ? &*bytes : nullptr;
 }
@@ -62,13 +59,8 @@ std::optional<std::vector<std::string>> UnitFiles::list(const std::string& path)
   if (error || names.size() > kMaxDataEntries) return std::nullopt;
   std::string all;
   for (const std::string& name : names) all.append(name).push_back('/');
-  observe(all);
+  observed_.add(all);
   return names;
-}
-
-void UnitFiles::observe(std::string_view fact) {
-  const XXH128_hash_t hash = XXH3_128bits(fact.data(), fact.size());
-  observed_.append(reinterpret_cast<const char*>(&hash), sizeof hash);
 }
 
 std::string FilesFrom::absolute(const std::string& path) const { return path_from(directory_, path); }

@@ -4,11 +4,11 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "ingest/language/data_files.hpp"
 #include "ingest/read/document/file_system.hpp"
+#include "ingest/read/source/checkout_files.hpp"
 
 namespace tfreach::ingest {
 
@@ -28,18 +28,17 @@ class UnitFiles {
   std::optional<std::vector<std::string>> list(const std::string& path);  // sorted
 
   // A hash of each answer so far. While these stay the same, so does all that was made of them.
-  const std::string& observed() const { return observed_; }
+  const std::string& observed() const { return observed_.hashes(); }
 
  private:
   DataFiles::Kind look_at(const std::string& path) const;
-  void observe(std::string_view fact);
 
   const FileSystem& disk_;
   std::string top_;
   std::map<std::string, DataFiles::Kind> kinds_;
   std::map<std::string, std::optional<std::string>> texts_;
   std::size_t bytes_read_ = 0;
-  std::string observed_;
+  Observations observed_;
 };
 
 // The same files for `file` and its kin, whose paths are relative to one directory.
