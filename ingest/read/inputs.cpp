@@ -39,8 +39,14 @@ class InputReader {
               Workspace& workspace)
       : files_(files), options_(options), notices_(notices), workspace_(workspace) {
     if (files.defined && files.defined->is_unit) {
-      unit_.emplace(disk(), files.estate->directory, files.defined->root, files.defined->var_files,
-                    files.exports_by_root.get(), options.max_size, *options.unit_cache, options.is_compared);
+      const UnitRequest request{.disk = disk(),
+                                .checkout = files.estate->directory,
+                                .root = files.defined->root,
+                                .named_var_files = files.defined->var_files,
+                                .exports_by_root = files.exports_by_root.get(),
+                                .max_size = options.max_size,
+                                .names_unknowns = options.is_compared};
+      unit_.emplace(request, *options.unit_cache);
       digest_.add(unit_->observed());
     }
     digest_.add(enum_name(options.kept));
@@ -65,7 +71,7 @@ class InputReader {
       if (file.kind == DocumentKind::graph) load(file);
     }
     std::optional<Source> parsed = parse_source(source());
-    keep(parsed);
+    note_source(parsed);
     digest_.add(load_lock_file(source()));
     load_variables();
     workspace_of_state();
@@ -100,7 +106,7 @@ class InputReader {
 
   void read_configuration() {
     const std::optional<Source> read = read_source(source(), workspace_);
-    keep(read);
+    note_source(read);
     read_providers(read);
     if (files_.defined) apply_backend(*files_.defined);
     if (auto backend = saved_plan_ ? recorded_backend(saved_plan_->plan) : std::nullopt) {
@@ -148,11 +154,14 @@ class InputReader {
   const FileSystem& disk() const { return files_.estate ? *files_.estate->disk : whole_disk(); }
 
   SourceInput source() const {
-    SourceInput input{saved_plan_ ? &*saved_plan_ : nullptr, files_.source_directory, by_terraform_,
-                      files_.exports.empty(), files_.searched_directory};
-    input.disk = &disk();
-    input.installed_by = options_.is_compared ? InstalledBy::source : InstalledBy::call;
-    input.left_out = options_.left_out;
+    const SourceInput input{.saved_plan = saved_plan_ ? &*saved_plan_ : nullptr,
+                            .directory = files_.source_directory,
+                            .by_terraform = by_terraform_,
+                            .is_only_input = files_.exports.empty(),
+                            .searched_directory = files_.searched_directory,
+                            .disk = &disk(),
+                            .installed_by = options_.is_compared ? InstalledBy::source : InstalledBy::call,
+                            .left_out = options_.left_out};
     return unit_ ? unit_->with_module(input) : input;
   }
 
@@ -193,7 +202,7 @@ class InputReader {
     add_implied_providers(workspace_);
   }
 
-  void keep(const std::optional<Source>& read) {
+  void note_source(const std::optional<Source>& read) {
     if (!read) return digest_.spoil();
     digest_.add(read->modules);
     data_files_ = read->data_files;

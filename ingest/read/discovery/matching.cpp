@@ -140,6 +140,18 @@ Match choose_workspace(std::vector<Match> matches, const std::string& name, cons
   return chosen;
 }
 
+std::vector<Match> one_for_each_root(std::vector<Match> matches, const std::string& name,
+                                     const std::optional<Backend>& recorded) {
+  std::vector<Match> chosen;
+  for (auto first = matches.begin(); first != matches.end();) {
+    const RootModule* root = first->root;
+    const auto others = std::stable_partition(first, matches.end(), [&](const Match& one) { return one.root == root; });
+    chosen.push_back(choose_workspace({first, others}, name, recorded));
+    first = others;
+  }
+  return chosen;
+}
+
 void keep_surest(std::vector<Match>& matches) {
   const auto is_surer = [](const Match& a, const Match& b) { return a.is_surer_than(b); };
   if (matches.empty()) return;
@@ -287,6 +299,18 @@ std::vector<Match> Matcher::match_addresses(const TopAddresses& recorded) const 
   return matches;
 }
 
+// The surest of the matches that the export's addresses bear out. If there are none, the addresses alone decide.
+std::vector<Match> Matcher::check_by_addresses(std::vector<Match> matches, const TopAddresses& recorded) const {
+  std::erase_if(matches, [&](const Match& match) {
+    // An empty state, or a root that cannot be read, gives a guess nothing to stand on.
+    if (match.ground == Ground::root_name) return fit_of(recorded, match.root->addresses()) == 0;
+    return !may_belong(recorded, match.root->addresses());
+  });
+  if (matches.empty()) matches = match_addresses(recorded);
+  keep_surest(matches);
+  return matches;
+}
+
 std::vector<Match> Matcher::match(const WorkspaceFiles& files, std::size_t max_size) const {
   std::vector<Match> matches;
   const std::optional<Backend> backend = backend_of_saved_plan(files, max_size);
@@ -313,27 +337,10 @@ std::vector<Match> Matcher::match(const WorkspaceFiles& files, std::size_t max_s
            match.defined->state.find('/') != kNowhere;
   };
   if (home == roots_.end() && (surest.empty() || spans_roots(surest) || !is_beyond_doubt(surest.front()))) {
-    const TopAddresses recorded = addresses_recorded(files, max_size);
-    surest = std::move(matches);
-    std::erase_if(surest, [&](const Match& match) {
-      // An empty state, or a root that cannot be read, gives a guess nothing to stand on.
-      if (match.ground == Ground::root_name) return fit_of(recorded, match.root->addresses()) == 0;
-      return !may_belong(recorded, match.root->addresses());
-    });
-    if (surest.empty()) surest = match_addresses(recorded);
-    keep_surest(surest);
+    surest = check_by_addresses(std::move(matches), addresses_recorded(files, max_size));
   }
-
-  std::vector<Match> chosen;
   const std::string words = files.name + (backend ? ' ' + setting_of(*backend, kWorkspaceSetting) : "");
-  while (!surest.empty()) {
-    const RootModule* root = surest.front().root;
-    const auto others =
-        std::stable_partition(surest.begin(), surest.end(), [&](const Match& one) { return one.root == root; });
-    chosen.push_back(choose_workspace({surest.begin(), others}, words, backend));
-    surest.erase(surest.begin(), others);
-  }
-  return chosen;
+  return one_for_each_root(std::move(surest), words, backend);
 }
 
 }  // namespace tfreach::ingest

@@ -76,6 +76,7 @@ class Matcher {
   void match_backend(const Backend& backend, std::vector<Match>& matches) const;
   void match_name(const WorkspaceFiles& files, std::vector<Match>& matches) const;
   std::vector<Match> match_addresses(const TopAddresses& recorded) const;
+  std::vector<Match> check_by_addresses(std::vector<Match> matches, const TopAddresses& recorded) const;
 
   const std::deque<RootModule>& roots_;
   std::vector<StatePath> paths_;

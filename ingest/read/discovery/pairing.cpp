@@ -27,6 +27,18 @@ struct RunCheckout {
   bool is_searched = false;  // given as a PATH
 };
 
+// What an export is matched with. A workspace of a checkout can take one export of each kind.
+struct Claim {
+  const DefinedWorkspace* defined = nullptr;
+  std::string cli_workspace;
+  bool joins_state = false;  // it is a plan that may be merged with the workspace's state
+
+  bool operator<(const Claim& other) const {
+    return std::tie(defined, cli_workspace, joins_state) <
+           std::tie(other.defined, other.cli_workspace, other.joins_state);
+  }
+};
+
 std::string directory_of_root(const Estate& estate, const std::string& root) {
   return root == "." ? estate.directory : estate.directory + '/' + root;
 }
@@ -156,7 +168,7 @@ class Pairing {
 
   // Leaves each workspace of a checkout to the surest state, and to the surest plan, which is merged with it.
   void settle_rivals() {
-    std::map<std::tuple<const DefinedWorkspace*, std::string, bool>, std::vector<std::size_t>> claims;
+    std::map<Claim, std::vector<std::size_t>> claims;
     for (std::size_t index = 0; index < matches_.size(); ++index) {
       const WorkspaceFiles& files = found_.workspaces[index];
       const Match& match = matches_[index];
@@ -168,12 +180,12 @@ class Pairing {
     for (auto& [claim, rivals] : claims) {
       const auto is_surer = [&](std::size_t a, std::size_t b) { return matches_[a].is_surer_than(matches_[b]); };
       std::stable_sort(rivals.begin(), rivals.end(), is_surer);
-      const bool is_settled = rivals.size() == 1 || is_surer(rivals[0], rivals[1]);
-      for (std::size_t rank = is_settled ? 1 : 0; rank < rivals.size(); ++rank)
+      const bool has_winner = rivals.size() == 1 || is_surer(rivals[0], rivals[1]);
+      for (std::size_t rank = has_winner ? 1 : 0; rank < rivals.size(); ++rank)
         matches_[rivals[rank]].defined = nullptr;
-      // States sort before plans.
-      const auto states = claims.find({std::get<0>(claim), std::get<1>(claim), false});
-      if (!is_settled || !std::get<2>(claim) || states == claims.end()) continue;
+      // The claims of states sort before those of plans, so their rivals are in order by now.
+      const auto states = claims.find({.defined = claim.defined, .cli_workspace = claim.cli_workspace});
+      if (!has_winner || !claim.joins_state || states == claims.end()) continue;
       Match& of_state = matches_[states->second.front()];
       if (of_state.is_guess()) of_state.defined = nullptr;
       if (of_state.defined != nullptr) merge(rivals.front(), found_.workspaces[states->second.front()]);
@@ -184,7 +196,7 @@ class Pairing {
     const WorkspaceFiles& files = found_.workspaces[plan];
     state.exports.insert(state.exports.end(), files.exports.begin(), files.exports.end());
     if (state.source_directory.empty()) state.source_directory = files.source_directory;
-    needless_.insert(plan);
+    merged_plans_.insert(plan);
   }
 
   void attach(WorkspaceFiles& files, const Match& match) {
@@ -222,9 +234,9 @@ class Pairing {
     for (std::size_t index = 0; index < matches_.size(); ++index) {
       WorkspaceFiles& files = found_.workspaces[index];
       const Match& match = matches_[index];
-      if (needless_.contains(index) || makes_way(files, match)) continue;
+      if (merged_plans_.contains(index) || makes_way(files, match)) continue;
       if (match.defined != nullptr && match.cli_workspace.empty()) taken_.insert(match.defined);
-      if (match.root != nullptr && match.defined == nullptr) unsettled_.emplace(match.root, files.name);
+      if (match.root != nullptr && match.defined == nullptr) root_only_.emplace(match.root, files.name);
       kept.push_back(std::move(files));
     }
     found_.workspaces = std::move(kept);
@@ -258,7 +270,7 @@ class Pairing {
   }
 
   std::string reason_not_to_store(const RootModule& root, const DefinedWorkspace& defined, bool is_name_taken) const {
-    if (const auto other = unsettled_.find(&root); other != unsettled_.end()) {
+    if (const auto other = root_only_.find(&root); other != root_only_.end()) {
       return fmt::format(
           "not ingested, as {} has the same root module, {}, and may be this workspace. To tell them apart, {}",
           other->second, root.path(), kPairingCure);
@@ -300,10 +312,10 @@ class Pairing {
   std::map<std::string, RunCheckout> checkouts_;  // by their places
   std::deque<RootModule> roots_;
   std::vector<Match> matches_;                 // for each workspace that was found; without a root for none
-  std::set<std::size_t> needless_;             // the plans among them that were merged with a state
+  std::set<std::size_t> merged_plans_;         // those of them that joined a state
   std::set<std::string> paired_from_outside_;  // the directories of roots with an export outside their checkout
   std::set<const DefinedWorkspace*> taken_;
-  std::map<const RootModule*, std::string> unsettled_;  // with the name of an export that has only this root
+  std::map<const RootModule*, std::string> root_only_;  // with the name of an export that has only this root
 };
 
 }  // namespace

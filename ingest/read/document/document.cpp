@@ -264,9 +264,10 @@ KindGuess guess_kind(std::string text) {
   const std::size_t first = text.find_first_not_of(kSpace);
   Finder finder(text);
   if (const std::optional<Candidate> found = finder.next()) {
-    return {found->kind, found->begin != first, found->kind == DocumentKind::fragment};
+    return {
+        .kind = found->kind, .surrounded = found->begin != first, .undecided = found->kind == DocumentKind::fragment};
   }
-  return {finder.other_kind(), false, finder.undecided};
+  return {.kind = finder.other_kind(), .undecided = finder.undecided};
 }
 
 }  // namespace tfreach::ingest

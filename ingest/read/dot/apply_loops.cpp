@@ -31,6 +31,10 @@ bool removes_object(const ApplyStep& step) {
   return step.action == destroy || step.action == destroy_deposed || step.action == forget;
 }
 
+// One removal waits for another because the state records a dependency between them. This says what the source has of
+// that dependency. The later the case, the surer it is that the dependency is an old one.
+enum class Staleness { still_there, dependent_is_gone, dropped_from_dependent };
+
 class ApplyGraphReader {
  public:
   ApplyGraphReader(const DotGraph& dot, std::vector<std::optional<ApplyStep>> steps)
@@ -111,27 +115,27 @@ class ApplyGraphReader {
     return short_loops_through(graph, removals_);
   }
 
-  // How surely the wait of one removal for another is from a dependency that the source no longer has: 0 if it has it
-  // still, 1 if the dependent's block is gone, and 2 if that block is there without it.
-  int staleness(Vertex dependency, Vertex dependent) const {
-    if (!removals_[dependency] || !removals_[dependent]) return 0;
+  Staleness staleness(Vertex dependency, Vertex dependent) const {
+    using enum Staleness;
+    if (!removals_[dependency] || !removals_[dependent]) return still_there;
     const std::optional<Vertex> from = block_of(dependent);
     const std::optional<Vertex> to = block_of(dependency);
-    if (!from) return 1;
-    return to && !shortest_path(references_, *from, *to).empty() ? 0 : 2;
+    if (!from) return dependent_is_gone;
+    return to && !shortest_path(references_, *from, *to).empty() ? still_there : dropped_from_dependent;
   }
 
+  // The loop's steps, turned so that the stalest dependency closes it.
   std::vector<ApplyStep> explain(const std::vector<Vertex>& loop) const {
     std::vector<ApplyStep> steps;
-    std::vector<int> ranks;
+    std::vector<Staleness> ranks;
     for (std::size_t at = 0; at < loop.size(); ++at) {
       ApplyStep& one = steps.emplace_back(step(loop[at]));
       ranks.push_back(staleness(loop[at], loop[(at + 1) % loop.size()]));
-      if (ranks.back() == 0) continue;
+      if (ranks.back() == Staleness::still_there) continue;
       one.reason = WaitReason::old_dependency;
       one.is_dependency = true;
     }
-    if (const auto stalest = std::ranges::max_element(ranks); *stalest > 0) {
+    if (const auto stalest = std::ranges::max_element(ranks); *stalest != Staleness::still_there) {
       std::rotate(steps.begin(), steps.begin() + (stalest - ranks.begin()) + 1, steps.end());
       steps.back().closes = true;
     }

@@ -35,9 +35,12 @@ class EstateReader {
         ignored_(file_.ignored.begin(), file_.ignored.end()),
         sources_(read_source_directories(tree_)) {}
 
-  Estate run(bool with_repository) {
+  enum class WithRepository { no, yes };
+
+  Estate run(WithRepository with_repository) {
     find_units();
     find_declared_runs();
+    check_stated_roots();
     add_roots();
     for (const Unit& unit : units_) {
       if (!is_ignored(unit.directory))
@@ -46,15 +49,15 @@ class EstateReader {
     for (DefinedWorkspace& workspace : estate_.workspaces) place_state(workspace);
     forget_shared_defaults();
     name_workspaces(estate_.workspaces, tree_.top.has_filename() ? tree_.top.filename().string() : "root");
-    tree_.disk->spend_steps(file_.workspaces.size() * (file_.workspaces.size() + estate_.workspaces.size()) / 16);
     apply_overrides(tree_, file_.workspaces, estate_.workspaces);
     for (DefinedWorkspace& workspace : estate_.workspaces) {
       if (!workspace.stated.empty()) place_state(workspace);
     }
     forget_shared_defaults();
     std::ranges::sort(estate_.workspaces, {}, &DefinedWorkspace::name);
-    if (with_repository) add_repository_and_owners();
+    if (with_repository == WithRepository::yes) add_repository_and_owners();
     report_directories();
+    report_unread_source();
     report_states();
     report_inputs();
     estate_.ignored = file_.ignored;
@@ -101,9 +104,7 @@ class EstateReader {
     }
   }
 
-  void add_roots() {
-    std::map<std::string, std::string> declared;
-    for (const auto& [root, runs] : runs_) declared[root] = runs.front().evidence;
+  void check_stated_roots() const {
     for (const StatedWorkspace& block : file_.workspaces) {
       const std::string& root = block.settings.root;
       if (!root.empty() && !unit_at_.contains(root) && !(sources_.contains(root) && sources_.at(root).has_source)) {
@@ -113,6 +114,11 @@ class EstateReader {
                                        root));
       }
     }
+  }
+
+  void add_roots() {
+    std::map<std::string, std::string> declared;
+    for (const auto& [root, runs] : runs_) declared[root] = runs.front().evidence;
     roles_ = find_root_modules(tree_, sources_, units_, declared);
     FileTree searched = tree_;
     std::erase_if(searched.directories, [&](const auto& entry) { return is_ignored(entry.first); });
@@ -230,6 +236,9 @@ class EstateReader {
     notice(passed_over[DirectoryRole::Kind::root], "tfreach.hcl leaves these root modules without a workspace",
            "Give each one, or list it in `ignore`");
     notice(unused_files_, "no workspace was found for these var files", "Name them in tfreach.hcl if one uses them");
+  }
+
+  void report_unread_source() {
     std::vector<std::string> stacks;
     std::vector<std::string> problems;
     for (const auto& [path, directory] : sources_) {
@@ -302,11 +311,11 @@ Estate read_estate(const std::string& checkout) {
   if (error) throw Error(ErrorCode::input, fmt::format("{}: cannot be read: {}", checkout, error.message()));
   if (!std::filesystem::is_directory(top, error))
     throw Error(ErrorCode::input, checkout + " is no directory. Give the top of the checkout");
-  return EstateReader(whole_disk(), top).run(true);
+  return EstateReader(whole_disk(), top).run(EstateReader::WithRepository::yes);
 }
 
 Estate read_estate(const FileSystem& disk, const std::filesystem::path& top) {
-  return EstateReader(disk, top).run(false);
+  return EstateReader(disk, top).run(EstateReader::WithRepository::no);
 }
 
 }  // namespace tfreach::ingest

@@ -66,6 +66,8 @@ void override_with(const StatedWorkspace& block, DefinedWorkspace& workspace) {
 
 void apply_overrides(const FileTree& tree, const std::vector<StatedWorkspace>& blocks,
                      std::vector<DefinedWorkspace>& workspaces) {
+  constexpr std::size_t kComparisonsOfStep = 16;
+  tree.disk->spend_steps(blocks.size() * (blocks.size() + workspaces.size()) / kComparisonsOfStep);
   std::map<std::string, std::size_t> positions;
   for (std::size_t index = 0; index < workspaces.size(); ++index) positions[workspaces[index].name] = index;
   std::vector<bool> is_taken(workspaces.size());

@@ -108,15 +108,15 @@ class SettingsFinder {
     if (!file || (file->names.empty() && !is_var_file_name(path))) return;
     const std::vector<const Root*> named = named_roots(*file, rest, directory);
     bool is_used = false;
-    for (const Root* root : named) is_used |= offer(*file, rest, *root, true);
-    if (!is_used && around != roots_.end()) is_used = offer(*file, rest, around->second, true);
+    for (const Root* root : named) is_used |= give_to_root(*file, rest, *root, /*is_own=*/true);
+    if (!is_used && around != roots_.end()) is_used = give_to_root(*file, rest, around->second, /*is_own=*/true);
     if (!is_used && named.empty() && below_.contains(directory)) {
       const std::vector<const Root*>& roots = below_.at(directory);
       // A file with a state's whole key cannot serve several roots.
       const bool is_for_one = file->names.contains("key") && file->is_for_backend;
       const auto takes_it = [&](const Root* root) { return completes(*file, *root); };
       if (!is_for_one || std::ranges::count_if(roots, takes_it) == 1) {
-        for (const Root* root : roots) is_used |= offer(*file, rest, *root, roots.size() == 1);
+        for (const Root* root : roots) is_used |= give_to_root(*file, rest, *root, roots.size() == 1);
       }
     }
     if (!is_used && (is_var_file_name(path) || (file->is_for_backend && is_named_for_backend(path)))) {
@@ -206,7 +206,7 @@ class SettingsFinder {
   }
 
   // Gives the file to the root if it fits, and returns whether it did.
-  bool offer(const ParsedSettings& file, const std::string& rest, const Root& root, bool is_own) {
+  bool give_to_root(const ParsedSettings& file, const std::string& rest, const Root& root, bool is_own) {
     tree_.disk->spend_steps(1 + file.names.size());
     const SourceDirectory& source = *root.source;
     const auto declared = static_cast<std::size_t>(

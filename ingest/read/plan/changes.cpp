@@ -129,7 +129,7 @@ void mark_replace_paths(const Json& replace_paths, std::vector<Change>& changes)
   for (const Json& steps : replace_paths.items()) {
     AttributePath path;
     for (const Json& step : steps.items()) path.push_back(to_step(step));
-    Change forced{to_string(path), false, true};
+    Change forced{.path = to_string(path), .forces_replacement = true};
     const auto place = std::lower_bound(changes.begin(), changes.end(), forced, by_path);
     if (place != changes.end() && place->path == forced.path) {
       place->forces_replacement = true;

@@ -24,7 +24,7 @@ struct PlannedChange {
 // An entry of `resource_changes` or `resource_drift`.
 struct ResourceChange {
   Address address;
-  std::string_view address_text;  // only its size is valid once the document has been read
+  std::string_view address_text;  // as written; once the document has been read, ask only whether it is empty
   std::string deposed;
   std::string provider;
   std::string reason;

@@ -23,6 +23,7 @@ constexpr std::size_t kMaxModuleBytes = 4 * kMaxSourceFileBytes;
 // Each call keeps a copy of its module's blocks, so these go by memory more than by time.
 constexpr std::size_t kStepsOfCall = 200;
 constexpr std::size_t kPartsOfStep = 2;
+constexpr std::size_t kSourceBytesOfStep = 16;  // in comparing the `source` of two calls
 constexpr std::string_view kInstalledModules = ".terraform/modules/";
 
 struct ManifestRecord {
@@ -175,7 +176,7 @@ class DirectoryFiles : public ModuleFiles {
   std::string installed_key(const std::string& key, const WrittenCall& call) {
     if (installed_by_ == InstalledBy::call || call.source.empty() || is_local_source(call.source)) return key;
     const auto fits = [&](const auto& record) {
-      disk_.spend_steps(1 + (record.second.source.size() + call.source.size()) / 16);
+      disk_.spend_steps(1 + (record.second.source.size() + call.source.size()) / kSourceBytesOfStep);
       return !record.first.empty() && is_copy_of(record.second, call);
     };
     const auto own = manifest().find(key);

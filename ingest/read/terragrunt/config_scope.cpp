@@ -19,6 +19,7 @@ namespace tfreach::ingest {
 namespace {
 
 constexpr std::size_t kHashedBytesOfStep = 1024;
+constexpr std::size_t kParsedBytesOfStep = 16;
 
 // They give a string that depends on who runs Terragrunt, and where.
 constexpr std::string_view kOutsideFunctions[] = {"get_env",
@@ -265,7 +266,7 @@ Value ConfigScope::read_tfvars_file(const hcl::Expr& expr, const std::string& pa
   const std::string* bytes = reading_.files.read(path);
   if (bytes == nullptr) return unread;
   SourceFile file{.name = reading_.name_of(path), .text = *bytes};
-  reading_.context.spend(bytes->size() / 16);
+  reading_.context.spend(bytes->size() / kParsedBytesOfStep);
   try {
     parse_settings_file(file);
   } catch (const SourceError&) {

@@ -12,11 +12,13 @@
 #include "ingest/language/text/paths.hpp"
 #include "ingest/read/source/constants.hpp"
 #include "ingest/workspace/module_versions.hpp"
+#include "schema/listing.hpp"
 
 namespace tfreach::ingest {
 namespace {
 
 constexpr std::size_t kMaxUnitWarnings = 10;
+constexpr std::size_t kMostNamesInWarning = 5;
 constexpr std::string_view kVariablePrefix = "TF_VAR_";
 
 std::string real_directory(const FileSystem& disk, const std::string& checkout, const std::string& directory) {
@@ -97,20 +99,21 @@ void warn_of_problems(const char* code, const std::set<std::string>& problems, W
 
 }  // namespace
 
-UnitInput::UnitInput(const FileSystem& disk, const std::string& checkout, const std::string& root,
-                     const std::vector<std::string>& named_var_files,
-                     const std::map<std::string, InputFile>* exports_by_root, std::size_t max_size, UnitCache& cache,
-                     bool names_unknowns)
-    : checkout_(real_directory(disk, checkout, ".")),
-      reading_(checkout_, real_directory(disk, checkout_, root), cache, disk) {
-  if (names_unknowns) reading_.values.name_with(reading_.context.symbols = &reading_.symbols);
-  reading_.outputs_of = [this, exports_by_root, max_size](const std::string& directory) {
+UnitInput::UnitInput(const UnitRequest& request, UnitCache& cache)
+    : checkout_(real_directory(request.disk, request.checkout, ".")),
+      reading_(checkout_, real_directory(request.disk, checkout_, request.root), cache, request.disk) {
+  if (request.names_unknowns) {
+    reading_.context.symbols = &reading_.symbols;
+    reading_.values.name_with(&reading_.symbols);
+  }
+  reading_.outputs_of = [this, exports = request.exports_by_root,
+                         max_size = request.max_size](const std::string& directory) {
     const std::string other = text::relative_path(directory, checkout_);
-    const bool is_at_hand = exports_by_root != nullptr && exports_by_root->contains(other);
-    return is_at_hand ? reading_.cache.outputs_of(exports_by_root->at(other), max_size) : nullptr;
+    const bool is_at_hand = exports != nullptr && exports->contains(other);
+    return is_at_hand ? reading_.cache.outputs_of(exports->at(other), max_size) : nullptr;
   };
   try {
-    evaluate(named_var_files);
+    evaluate(request.named_var_files);
   } catch (const SourceError& error) {
     fault_ = error.what();
     copy_.emplace(reading_.directory, UnitLocation(), std::vector<GeneratedFile>());
@@ -130,16 +133,18 @@ void UnitInput::evaluate(const std::vector<std::string>& named_var_files) {
   dependencies_ = dependencies_in_order(config_, reading_);
   std::vector<GeneratedFile> generated = generate_files(config_, reading_);
   backend_of_unit(config_, generated, reading_);  // for its problems
+  // Problems in finding the module are kept apart, since they do not matter if a saved plan has the source.
   std::swap(reading_.problems, module_faults_);
   const WorkingCopy& copy = copy_.emplace(reading_.directory, locate_module(config_, reading_), std::move(generated));
   std::swap(reading_.problems, module_faults_);
-  for (const std::string& name : copy.automatic_var_files(reading_.files)) add_var_file({Value::string(name)}, false);
+  for (const std::string& name : copy.automatic_var_files(reading_.files))
+    add_var_file({Value::string(name)}, IfMissing::skip);
   try {
     for (const UnitBlock& block : config_.extra_arguments) add_extra_arguments(block);
   } catch (const TooMuchWork&) {
     throw SourceError("terragrunt.hcl: its `extra_arguments` are past the limit on evaluation");
   }
-  for (const std::string& name : named_var_files) add_var_file({Value::string(name)}, true);
+  for (const std::string& name : named_var_files) add_var_file({Value::string(name)}, IfMissing::report);
 }
 
 void UnitInput::add_extra_arguments(const UnitBlock& block) {
@@ -147,18 +152,32 @@ void UnitInput::add_extra_arguments(const UnitBlock& block) {
     return !command.is_concrete() || command.text() == "plan" || command.text() == "apply";
   };
   if (std::ranges::none_of(items_of(block["commands"]), is_planning)) return;
+  add_environment(block.setting("env_vars"));
+  add_command_line(block.setting("arguments"));
+  const auto add_files = [&](const UnitSetting& paths, IfMissing if_missing) {
+    for (const Value& path : items_of(paths.value)) add_var_file({path, paths.place}, if_missing);
+  };
+  add_files(block.setting("required_var_files"), IfMissing::report);
+  add_files(block.setting("optional_var_files"), IfMissing::skip);
+}
+
+// A `TF_VAR_name` there overrides the input of that name.
+void UnitInput::add_environment(const UnitSetting& env_vars) {
   Value::Members environment;
-  for (const auto& [name, value] :
-       block["env_vars"].is(Value::Kind::map) ? block["env_vars"].members() : Value::Members()) {
+  for (const auto& [name, value] : env_vars.value.is(Value::Kind::map) ? env_vars.value.members() : Value::Members()) {
     if (name.starts_with(kVariablePrefix)) environment.emplace_back(name.substr(kVariablePrefix.size()), value);
   }
-  for (const auto& [name, value] : environment) config_.input_places[name] = block.setting("env_vars").place;
-  const Value more = block["env_vars"].is(Value::Kind::opaque) ? block["env_vars"] : Value::object(environment);
-  config_.inputs = reading_.values.merge(std::vector{config_.inputs, more}, false, reading_.context);
+  for (const auto& [name, value] : environment) config_.input_places[name] = env_vars.place;
+  const Value more = env_vars.value.is(Value::Kind::opaque) ? env_vars.value : Value::object(environment);
+  config_.inputs = reading_.values.merge(std::vector{config_.inputs, more}, /*deep=*/false, reading_.context);
+}
 
-  const Place& place = block.setting("arguments").place;
+// Finds each `-var` and `-var-file`. An argument that is not known, and may be one of them, counts as a var file that
+// cannot be read, since it may set any variable.
+void UnitInput::add_command_line(const UnitSetting& arguments) {
+  const Place& place = arguments.place;
   std::string option;  // that the last argument left without its value
-  for (const Value& argument : items_of(block["arguments"])) {
+  for (const Value& argument : items_of(arguments.value)) {
     const bool is_known = argument.is_concrete();
     std::string word = std::exchange(option, "") + (is_known ? argument.text() : argument.known().prefix);
     if (word.starts_with("--")) word.erase(0, 1);
@@ -171,15 +190,12 @@ void UnitInput::add_extra_arguments(const UnitBlock& block) {
     } else if (word.starts_with("-var=") && rest.find('=') != std::string::npos) {
       command_line_[rest.substr(0, rest.find('='))] = {with_text(rest.substr(rest.find('=') + 1)), var_files_.size()};
     } else if (word.starts_with("-var") || (!is_known && std::string_view("-var").starts_with(word))) {
-      add_var_file(with_text(rest), true);
+      add_var_file(with_text(rest), IfMissing::report);
     }
-  }
-  for (const char* name : {"required_var_files", "optional_var_files"}) {
-    for (const Value& path : items_of(block[name])) add_var_file({path, block.setting(name).place}, name[0] == 'r');
   }
 }
 
-void UnitInput::add_var_file(const UnitSetting& path, bool is_required) {
+void UnitInput::add_var_file(const UnitSetting& path, IfMissing if_missing) {
   const std::string where = path.place.file.empty() ? "" : fmt::format("{}:{}: ", path.place.file, path.place.line);
   if (!path.value.is(Value::Kind::string)) {
     const std::string reason = reading_.values.why_unknown(path.value);
@@ -187,7 +203,7 @@ void UnitInput::add_var_file(const UnitSetting& path, bool is_required) {
         {{}, where + "the name of a var file is not known" + (reason.empty() ? "" : ", since " + reason)});
   } else if (auto file = copy_.value().var_file(path.value.text(), reading_.files)) {
     var_files_.push_back(std::move(*file));
-  } else if (is_required) {
+  } else if (if_missing == IfMissing::report) {
     var_files_.push_back({{}, where + "there is no var file " + text::base_name(path.value.text())});
   }
 }
@@ -277,23 +293,30 @@ std::optional<UnitSetting> UnitInput::given_to(const std::string& variable, cons
   return UnitSetting{*input, place != config_.input_places.end() ? place->second : config_.input_places[""]};
 }
 
+// The root module's variables. Without the module, they are the names of the inputs, with no declarations: what is
+// passed to them still tells which outputs the unit reads.
+std::map<std::string, const Declaration*> UnitInput::variables_of(const Workspace& workspace) const {
+  std::map<std::string, const Declaration*> variables;
+  if (workspace.configuration.modules.empty()) {
+    for (const Value& layer : reading_.values.layers_of(config_.inputs)) {
+      for (std::size_t i = 0; layer.is(Value::Kind::map) && i < layer.length(); ++i)
+        variables.emplace(layer.key(i), nullptr);
+    }
+    return variables;
+  }
+  for (const Declaration& declaration : workspace.configuration.modules.front().declarations) {
+    if (declaration.address.kind == NodeKind::variable) variables[declaration.address.name] = &declaration;
+  }
+  return variables;
+}
+
 void UnitInput::give_variables(Workspace& workspace) {
   const bool are_files_read = assign_root_variables(var_files_, workspace, reading_.files.disk());
   const bool has_plan = has_input(workspace, Origin::plan);
   const std::vector<Module>& modules = workspace.configuration.modules;
-  // Without the module, what is passed still tells which outputs the unit reads.
-  std::map<std::string, const Declaration*> variables;
-  for (const Value& layer : modules.empty() ? reading_.values.layers_of(config_.inputs) : std::vector<Value>()) {
-    for (std::size_t i = 0; layer.is(Value::Kind::map) && i < layer.length(); ++i)
-      variables.emplace(layer.key(i), nullptr);
-  }
-  for (std::size_t i = 0; !modules.empty() && i < modules.front().declarations.size(); ++i) {
-    const Declaration& declaration = modules.front().declarations[i];
-    if (declaration.address.kind == NodeKind::variable) variables[declaration.address.name] = &declaration;
-  }
   const std::set<std::string> used = modules.empty() ? std::set<std::string>() : used_variables(modules.front());
   std::map<std::string, std::vector<std::string>> unknown;  // by the reason
-  for (const auto& [name, declaration] : variables) {
+  for (const auto& [name, declaration] : variables_of(workspace)) {
     const std::optional<UnitSetting> given = given_to(name, workspace);
     if (!given) continue;
     const Value value =
@@ -313,12 +336,9 @@ void UnitInput::give_variables(Workspace& workspace) {
     }
   }
   std::set<std::string> messages;
-  for (auto& [reason, names] : unknown) {
-    constexpr std::size_t kMostNames = 5;
-    const std::string more = names.size() > kMostNames ? fmt::format(" and {} more", names.size() - kMostNames) : "";
-    names.resize(std::min(names.size(), kMostNames));
-    messages.insert(fmt::format("{}, so the value of {}{} is not known, nor whether it comes from another workspace",
-                                reason, fmt::join(names, ", "), more));
+  for (const auto& [reason, names] : unknown) {
+    messages.insert(fmt::format("{}, so the value of {} is not known, nor whether it comes from another workspace",
+                                reason, some_of(names, kMostNamesInWarning)));
   }
   warn_of_problems("unknown-input", messages, workspace);
 }

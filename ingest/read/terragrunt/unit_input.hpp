@@ -12,14 +12,21 @@
 
 namespace tfreach::ingest {
 
+// Which unit to evaluate, and with what.
+struct UnitRequest {
+  const FileSystem& disk;
+  std::string checkout;
+  std::string root;  // the unit's directory, relative to the checkout
+  std::vector<std::string> named_var_files;
+  const std::map<std::string, InputFile>* exports_by_root = nullptr;  // they give the outputs of its dependencies
+  std::size_t max_size = 0;                                           // of one of those exports
+  bool names_unknowns = false;  // an input that is not known gets a fingerprint, so that two trees can be compared
+};
+
 // What a Terragrunt unit adds to the inputs of its workspace: the module, its variables, and its dependencies.
 class UnitInput {
  public:
-  // Evaluates the unit in the directory `root` of the checkout. The plans and states in `exports_by_root`, which may be
-  // null, give the outputs of its dependencies. With `names_unknowns`, an input that is not known gets a fingerprint.
-  UnitInput(const FileSystem& disk, const std::string& checkout, const std::string& root,
-            const std::vector<std::string>& named_var_files, const std::map<std::string, InputFile>* exports_by_root,
-            std::size_t max_size, UnitCache& cache, bool names_unknowns);
+  UnitInput(const UnitRequest& request, UnitCache& cache);
 
   std::string observed() const;  // stands for all that was read, in the digest of the inputs
 
@@ -36,10 +43,15 @@ class UnitInput {
     std::size_t files_before = 0;
   };
 
+  enum class IfMissing { skip, report };
+
   void evaluate(const std::vector<std::string>& named_var_files);
   void add_extra_arguments(const UnitBlock& block);
-  void add_var_file(const UnitSetting& path, bool is_required);
+  void add_environment(const UnitSetting& env_vars);
+  void add_command_line(const UnitSetting& arguments);
+  void add_var_file(const UnitSetting& path, IfMissing if_missing);
   std::optional<UnitSetting> given_to(const std::string& variable, const Workspace& workspace);
+  std::map<std::string, const Declaration*> variables_of(const Workspace& workspace) const;
   void give_variables(Workspace& workspace);
   void pass_outputs(const PassedOutput& part, const Value& value, Workspace& workspace);
   Dependency& dependency_for(std::size_t number, Workspace& workspace);
