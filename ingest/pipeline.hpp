@@ -24,7 +24,8 @@ struct Reading {
 Reading read_unless_known(const WorkspaceFiles& files, const ReadOptions& options, const ProviderFacts& facts,
                           const std::string& known_digest, std::vector<std::string>& notices);
 
-// The same for the one workspace that these files or this directory make up, as for a pull request's plan.
+// Reads the one workspace that these files or this directory make up, such as a pull request's plan. Throws an Error
+// if they make up none, or several.
 Snapshot read_workspace(const std::vector<std::string>& paths, const ReadOptions& options, const ProviderFacts& facts,
                         std::vector<std::string>& notices);
 

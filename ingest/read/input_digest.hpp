@@ -35,8 +35,8 @@ class InputDigest {
   // Says that something played a part which could not be added.
   void spoil() { spoiled_ = true; }
 
-  // Empty if it is spoiled, and without a plan or state: a digest of a little text could confirm a guess at a secret.
-  // The journal of the data files follows it, if any were read.
+  // The digest in hex, followed by the journal of the data files if any were read. It is empty if it is spoiled. It is
+  // also empty without a plan or state, since a digest of only a little text could confirm a guess at a secret.
   std::string text() const;
   static std::string_view journal_in(std::string_view text);
 

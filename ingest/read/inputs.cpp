@@ -58,7 +58,8 @@ class InputReader {
 
   Inputs inputs() { return {std::move(workspace_), digest_, data_files_}; }
 
-  // Loads what the three steps below do, in their order, only for the digest. Returns the source.
+  // Gives the digest what `read_plan_and_state`, `read_graphs` and `read_configuration` would, in the same order, but
+  // fills in no workspace. Whatever is added to those must be added here, or no input will ever count as unchanged.
   std::optional<Source> skim() {
     bool has_values = false;
     for (const DocumentKind kind : {DocumentKind::plan, DocumentKind::state, DocumentKind::raw_state}) {
@@ -123,10 +124,9 @@ class InputReader {
                       "the plan has no `configuration`, so references between resources may be missing");
     }
     if (workspace_.inputs == std::vector{Origin::state} && is_before(workspace_.terraform_version, 0, 13, 0)) {
-      workspace_.warn(
-          "old-state",
-          "a state from before Terraform 0.13 omits some dependencies, so answers may be incomplete; add the "
-          "output of `terraform graph`");
+      workspace_.warn("old-state",
+                      "a state from before Terraform 0.13 omits some dependencies, so answers may be incomplete; "
+                      "add the output of `terraform graph`");
     }
   }
 
@@ -234,7 +234,7 @@ class InputReader {
     digest_.add(*saved_plan_);
   }
 
-  // Its state is the fallback, since the plan JSON has the same one with the changes.
+  // The state in a saved plan is read only if there is no other, since the plan JSON has the same one.
   void read_saved(const InputFile& file) {
     const bool has_plan = has_input(workspace_, Origin::plan);
     load_saved(file, workspace_.inputs.empty() || workspace_.empty_state);
@@ -250,7 +250,8 @@ class InputReader {
     }
   }
 
-  // The order of an apply turns on whether an object to delete has create_before_destroy, which the JSON leaves out.
+  // The order of an apply depends on whether an object to delete has create_before_destroy. The plan JSON leaves that
+  // out, but the state in the saved plan has it.
   void read_saved_flags(const InputFile& file) {
     const auto is_deleted = [](const RecordedInstance& one) { return one.action() == Action::destroy; };
     if (std::ranges::none_of(workspace_.instances, is_deleted)) return;

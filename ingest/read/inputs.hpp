@@ -18,10 +18,10 @@ struct ReadOptions {
   Kept kept = Kept::settings;
   std::size_t max_size = kDefaultMaxDocumentSize;
   std::shared_ptr<UnitCache> unit_cache = std::make_shared<UnitCache>();  // one for the whole run
-  std::span<const MaskedInstance> masked_earlier;                         // in the last snapshot
-  bool has_unit_graph = false;                                            // Terragrunt's, in this run or in the store
-  bool is_compared = false;                                               // with the same workspace in another tree
-  std::set<ModulePath> left_out;                                          // the module calls to take as not installed
+  std::span<const MaskedInstance> masked_earlier;                         // what the last snapshot masked
+  bool has_unit_graph = false;    // this run or the store has Terragrunt's graph
+  bool is_compared = false;       // a preview compares it with another tree
+  std::set<ModulePath> left_out;  // the module calls to take as not installed
 };
 
 struct Inputs {

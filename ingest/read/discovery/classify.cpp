@@ -12,7 +12,8 @@
 namespace tfreach::ingest {
 namespace {
 
-// The first is enough for what Terraform itself writes. The second allows for long variables, or a log ahead of it.
+// How much of a file is read to tell its kind. The short head is enough for what Terraform itself writes. The long one
+// allows for long variables, or for a log ahead of the document.
 constexpr std::size_t kShortHead = std::size_t{4} << 10U;
 constexpr std::size_t kLongHead = std::size_t{256} << 10U;
 
@@ -21,7 +22,7 @@ bool is_pipe(const std::string& path) {
   return path == "-" || (stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode));
 }
 
-// Terraform puts the plan itself first. Another zip is large too often to be worth searching.
+// Goes by the name of the first entry alone, since an unrelated zip may be too large to search.
 DocumentKind kind_of_zip(std::string_view head) {
   constexpr std::size_t kFirstName = 30;  // the size of an entry's header
   const std::string_view name = head.substr(std::min(kFirstName, head.size()));
@@ -34,7 +35,7 @@ bool is_terraform_graph(std::string_view head) {
   return head.find("\"[root] ") != std::string_view::npos || head.find("rankdir = \"RL\";") != std::string_view::npos;
 }
 
-// The inside of a plan or a state, in a text that does not start as JSON does.
+// Whether the text has the keys of a plan or a state, but does not start as JSON does.
 bool lacks_its_start(std::string_view head) {
   const std::size_t first = head.find_first_not_of(" \t\r\n");
   return first != std::string_view::npos && head[first] != '{' && head[first] != '[' &&
@@ -67,7 +68,7 @@ DocumentKind kind_of_file(const FoundFile& file, std::size_t max_size) {
   return expected || guess.undecided ? kind_of_whole(read_bytes(path, max_size), path, max_size) : guess.kind;
 }
 
-// Loading it gives the exact error.
+// A wanted file that does not look like a whole export is loaded, which throws the exact error.
 void find_problem(FoundFile& file, std::size_t max_size) {
   if (!file.wanted) {
     file.input.problem = fmt::format("{}: {}", file.input.path, explain(file.input.kind));
@@ -90,9 +91,10 @@ void examine(FoundFile& file, NameHint hint, std::size_t max_size) {
   const bool is_known = input.kind != DocumentKind::unknown;
   file.wanted =
       file.wanted || is_export(input.kind) || input.sealed || (is_known && hint.kind != DocumentKind::unknown);
-  // An export that failed, or one that is packed, should not go without a word.
-  const bool is_anyones = input.kind == DocumentKind::empty || input.kind == DocumentKind::archive;
-  if (file.wanted || (is_anyones ? is_json_name(file.name) : is_known)) find_problem(file, max_size);
+  // An empty file or an archive could be anything, so it gets a notice only under the name of a JSON file. Then it is
+  // probably an export that failed, or one that was packed.
+  const bool could_be_anything = input.kind == DocumentKind::empty || input.kind == DocumentKind::archive;
+  if (file.wanted || (could_be_anything ? is_json_name(file.name) : is_known)) find_problem(file, max_size);
 }
 
 }  // namespace

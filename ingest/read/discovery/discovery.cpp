@@ -23,7 +23,7 @@ void classify_all(std::vector<Folder>& folders, const DiscoveryOptions& options)
   run_in_parallel(files.size(), options.jobs, [&](std::size_t index) { classify(*files[index], options.max_size); });
 }
 
-// Leaves the folder only the exports of its workspaces.
+// Moves Terragrunt's graphs and the notices about unwanted files to `found`, so that the folder keeps only exports.
 void set_aside(Folder& folder, Discovery& found) {
   const auto is_wanted = [](const FoundFile& file) { return file.wanted; };
   const bool has_exports = std::any_of(folder.files.begin(), folder.files.end(), is_wanted);
@@ -101,7 +101,8 @@ void note_source(const Folder& folder, bool has_workspace, Discovery& found) {
 
 void add_workspaces(const Folder& folder, const std::optional<std::string>& root, Discovery& found) {
   auto groups = group_by_workspace(folder.files);
-  if (!folder.problem.empty() || (groups.empty() && folder.has_source && folder.named)) groups[""];
+  // A directory is a workspace without any export if it must report a problem, or its source was asked for.
+  if (!folder.problem.empty() || (groups.empty() && folder.has_source && folder.named)) groups.try_emplace("");
   const bool has_own = groups.contains("");
   if (folder.was_searched) note_source(folder, !groups.empty(), found);
   for (const auto& [stem, exports] : groups) {
@@ -128,16 +129,17 @@ void add_workspaces(const Folder& folder, const std::optional<std::string>& root
 void merge_named_files(std::vector<Folder>& folders, Discovery& found) {
   WorkspaceFiles merged;
   std::set<std::string> places;
+  bool has_pipe = false;
   for (Folder& folder : folders) {
     if (folder.files.empty() || !folder.files.front().named) continue;
     for (FoundFile& file : folder.files) merged.exports.push_back(file.input);
     const auto groups = group_by_workspace(folder.files);
     for (const auto& [stem, exports] : groups) places.insert(stem.empty() ? folder.place : folder.place + '/' + stem);
-    if (folder.place.empty()) places.insert({"", "/"});
+    has_pipe = has_pipe || folder.place.empty();
     if (folder.has_source) merged.source_directory = folder.path;
     folder = {};
   }
-  if (places.size() == 1) merged.place = *places.begin();
+  if (places.size() == 1 && !has_pipe) merged.place = *places.begin();
   if (!merged.exports.empty()) found.workspaces.push_back(std::move(merged));
 }
 

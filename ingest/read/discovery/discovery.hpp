@@ -15,20 +15,24 @@
 namespace tfreach::ingest {
 
 // The inputs that are merged into one snapshot.
+//
+// A workspace's *place* says where its exports lie. The store remembers the name that it gave to each place, so that a
+// later ingest from another directory updates the same workspace. A lone `/exports/prod/net.json` has the place
+// `/exports/prod`. Once `app.json` lies beside it, its place is `/exports/prod/net`.
 struct WorkspaceFiles {
   std::string name;
   std::string place;  // its absolute directory, and its stem if it has one; empty for a pipe
   std::vector<InputFile> exports;
   std::string source_directory;  // empty for none
   std::string problem;           // why it cannot be ingested, where that is known already
-  std::string other_place;       // the place that it had, if neighbours have come or gone since
+  std::string other_place;       // the place that it would have with, or without, such neighbours
   // Those that Terraform is given with `-var-file`, in that order, relative to the source directory.
   std::vector<std::string> var_files;
   std::string searched_directory;           // the path on the command line under which the source was found
   std::shared_ptr<const Estate> estate;     // of the checkout that defines it; null if none does
-  std::optional<DefinedWorkspace> defined;  // what that says of it
-  // For each root of that checkout with one workspace, the plan or state that this run has of it. Its outputs are the
-  // values of a Terragrunt `dependency`.
+  std::optional<DefinedWorkspace> defined;  // what that checkout says of it
+  // The plan or state that this run has of each workspace of that checkout, whose outputs a dependency may pass to this
+  // one. The key is `export_key_of` its name, and also its root if that has no other workspace.
   std::shared_ptr<const std::map<std::string, InputFile>> exports_by_root;
   std::vector<std::string> notices;   // about how it was paired with a root module
   std::vector<std::string> warnings;  // about why it was not
@@ -56,7 +60,7 @@ struct UnitGraph {
 struct UnstoredRoot {
   std::string workspace;
   std::string root;
-  std::string reason;  // with its cure
+  std::string reason;  // and what to do about it
 };
 
 // A directory on the command line that has source under it.

@@ -10,7 +10,8 @@ namespace {
 
 using Stems = std::set<std::string_view>;
 
-// The stems that name a workspace of their own.
+// The stems that name a workspace of their own: that of a raw state such as `prod.tfstate`, and those of two or more
+// exports of one kind, which cannot both belong to the directory.
 Stems own_stems(const std::vector<FoundFile>& files) {
   Stems stems;
   for (const FoundFile& file : files) {

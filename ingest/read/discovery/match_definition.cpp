@@ -31,7 +31,7 @@ std::string var_file_named(const std::string& name, const RootModule& root) {
   return found.size() == 1 ? *found.begin() : "";
 }
 
-// Those that every workspace of the root is given, and that are not one's own by their name.
+// The var files that every workspace of the root is given, except any that is named after a CLI workspace.
 std::vector<std::string> common_var_files(const RootModule& root) {
   std::vector<std::string> files = root.workspaces.front()->var_files;
   for (const DefinedWorkspace* other : root.workspaces) {
@@ -61,7 +61,7 @@ DefinedWorkspace definition_for(const Match& match, const WorkspaceFiles& files)
   if (match.defined == nullptr) return root_alone(match, files);
   DefinedWorkspace defined = *match.defined;
   if (match.cli_workspace.empty()) {
-    // The path of a state shows that it is of no other CLI workspace.
+    // A state that lies where the backend puts that of `default` belongs to that CLI workspace.
     const bool is_at_path =
         match.ground <= Ground::state_path && defined.backend && !is_remote(locate_state(*defined.backend, ""));
     if (is_at_path && defined.cli_workspace.empty() && defined.state == state_in_bucket(*defined.backend, "default"))

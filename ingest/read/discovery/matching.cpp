@@ -46,7 +46,8 @@ std::string_view step_before(std::string_view path, std::size_t size) {
   return size < path.size() ? last_step(path.substr(0, path.size() - size - 1)) : std::string_view();
 }
 
-// What the `*` must stand for, if `path` is to end in the pattern. It is empty if nothing will do.
+// What the `*` must stand for, if `path` is to end in the pattern: `prod` for `/b/env:/prod/net` and `env:/*/net`. It
+// is empty if nothing will do.
 std::string_view fill_star(std::string_view path, std::string_view pattern, std::size_t star) {
   const std::string_view before = pattern.substr(0, star);
   const std::string_view after = pattern.substr(star + 1);
@@ -115,7 +116,8 @@ bool contradicts(const Backend& recorded, const DefinedWorkspace& defined) {
   return ours.certain && to_string(ours) != to_string(location_in(recorded, selected));
 }
 
-// Makes one match of those with the workspaces of one root, which are all as good.
+// Chooses among equally sure matches with the workspaces of one root, by the backend that a saved plan records and then
+// by the words in the export's name. If neither tells, the result has only the root.
 Match choose_workspace(std::vector<Match> matches, const std::string& name, const std::optional<Backend>& recorded) {
   Match root_only{.root = matches.front().root, .ground = matches.front().ground, .extent = matches.front().extent};
   if (root_only.ground != Ground::backend && recorded)

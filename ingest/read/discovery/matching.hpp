@@ -46,7 +46,7 @@ struct Match {
   const DefinedWorkspace* defined = nullptr;  // null if only the root is known
   Ground ground = Ground::addresses;
   std::size_t extent = 0;     // of the agreement: the length of the path, or the number of addresses
-  std::string cli_workspace;  // one that only the export names, which is otherwise run as `defined` is
+  std::string cli_workspace;  // set if the export is of a CLI workspace that the checkout does not define
 
   bool is_guess() const { return ground > Ground::root_path; }
   bool is_surer_than(const Match& other) const;

@@ -55,7 +55,8 @@ bool has_export(const WorkspaceFiles& files, DocumentKind kind) {
 
 bool is_bare_source(const WorkspaceFiles& files) { return files.exports.empty() && !files.source_directory.empty(); }
 
-// Reading an estate parses all its source, which is no use for a tree of exports that each have theirs.
+// Whether a searched directory is worth reading as a checkout. That parses all its source, which is wasted on a tree of
+// exports that each have their source beside them.
 bool may_be_checkout(const SearchedSource& source, const std::vector<WorkspaceFiles>& workspaces) {
   const auto is_there = [&](const char* name) { return holds_file(source.place, name); };
   const auto marks = {"tfreach.hcl", "atlantis.yaml", ".git", ".github", "CODEOWNERS"};
@@ -124,7 +125,7 @@ class Pairing {
     }
   }
 
-  // Whether the run has a checkout that could have been meant for it.
+  // Whether these exports lack source although the run has a checkout that could have been meant for them.
   bool expects_root(const WorkspaceFiles& files) const {
     return files.source_directory.empty() && files.problem.empty() &&
            std::any_of(checkouts_.begin(), checkouts_.end(), [&](const auto& checkout) {
@@ -166,7 +167,8 @@ class Pairing {
                        fmt::join(paths, ", "), kPairingCure);
   }
 
-  // Leaves each workspace of a checkout to the surest state, and to the surest plan, which is merged with it.
+  // Where several exports match one workspace of a checkout, the surest state and the surest plan get it, and are
+  // merged. The others keep only the root, as do all of them in a tie.
   void settle_rivals() {
     std::map<Claim, std::vector<std::size_t>> claims;
     for (std::size_t index = 0; index < matches_.size(); ++index) {
@@ -206,9 +208,8 @@ class Pairing {
     if (!is_in_directory(files.place, root.estate->directory)) paired_from_outside_.insert(root.directory);
     if (match.defined == nullptr && files.source_directory.empty()) {
       files.warnings.push_back(
-          fmt::format("its root module is {}, but it cannot be told which of that root's workspaces it is, so it has "
-                      "no backend settings and no var "
-                      "files. To settle that, {}",
+          fmt::format("its root module is {}, but it cannot be told which of that root's workspaces it is, "
+                      "so it has no backend settings and no var files. To settle that, {}",
                       root.path(), kPairingCure));
     } else if (match.defined != nullptr && (match.is_guess() || is_out_of_place(files, match))) {
       files.notices.push_back(

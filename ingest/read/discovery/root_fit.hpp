@@ -19,7 +19,7 @@ TopAddresses addresses_declared(const Estate& estate, const DefinedWorkspace& de
 // Whether the module there has only settings, such as `required_version`, and no block that makes or gives anything.
 bool declares_nothing(const std::string& directory);
 
-// Whether the export can be that root's, as something else suggests.
+// Whether they share enough addresses to confirm a match that rests on something else, such as a name.
 bool may_belong(const TopAddresses& recorded, const TopAddresses& declared);
 
 // How many addresses they share, if that is enough to pair them on no other ground; otherwise 0.

@@ -16,10 +16,11 @@ namespace {
 constexpr std::size_t kNone = std::string_view::npos;
 constexpr std::size_t kMaxPrefix = 1024;
 
-// Each false start may be followed to the end of the text, so together they get only this many passes over it.
+// A brace in a log may look like the start of a document, and be followed to the end of the text. So that the search
+// stays linear, all such false starts together get only this many passes over the text.
 constexpr std::size_t kMaxPasses = 16;
 
-// With its line break.
+// The line that starts at `begin`, with its line break.
 std::string_view line_at(std::string_view text, std::size_t begin) {
   const std::size_t end = text.find('\n', begin);
   return text.substr(begin, end == kNone ? kNone : end + 1 - begin);
@@ -27,7 +28,7 @@ std::string_view line_at(std::string_view text, std::size_t begin) {
 
 bool contains(std::string_view text, std::string_view part) { return text.find(part) != kNone; }
 
-// JSON and Terraform's DOT both escape this control character, so it is never part of a document.
+// Returns whether there were any. JSON and Terraform's DOT both escape ESC, so a bare one is never part of a document.
 bool remove_colour_codes(std::string& text) {
   std::size_t kept = text.find('\x1b');
   if (kept == kNone) return false;
@@ -71,7 +72,8 @@ std::size_t start_in(std::string_view line) {
   return repeats || inside_json ? kNone : start;
 }
 
-// By lines, because the quotes in some versions' graphs do not pair. The end of the text if it does not close so.
+// Where the graph closes, or else the end of the text. It goes by the braces at the ends of lines, because the quotes
+// in some versions' graphs do not pair.
 std::size_t end_of_graph(std::string_view text, std::size_t begin) {
   int depth = 0;
   for (std::size_t at = begin; at < text.size();) {

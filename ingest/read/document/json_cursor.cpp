@@ -43,7 +43,7 @@ bool is_number(std::string_view token) {
   return at == end;
 }
 
-// simdjson's first pass reports a fault without its place.
+// simdjson's first pass reports a fault without its position, so this searches the text for it.
 [[noreturn]] void fail_first_pass(const Document& document, simdjson::error_code error) {
   const std::string& text = document.text;
   if (error == simdjson::MEMALLOC) throw std::bad_alloc();
@@ -203,7 +203,7 @@ std::vector<std::string> JsonCursor::texts() {
   return all;
 }
 
-// simdjson passes over an unread object or array by itself. A stray word in place of a value it would pass over too.
+// simdjson skips an unread value without checking it. Reading a scalar here refuses a stray word in its place.
 void JsonCursor::finish() {
   if (!consumed_ && !is_nested()) text();
 }

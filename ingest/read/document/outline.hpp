@@ -8,7 +8,7 @@
 
 namespace tfreach::ingest {
 
-// No document of Terraform's has nearly so many, and a huge unrelated object should not be kept.
+// No document of Terraform's has nearly so many keys, and those of a huge unrelated object should not be kept.
 inline constexpr std::size_t kMaxOutlinedKeys = 256;
 
 // Where a JSON object ends and which keys it has: enough to tell a plan from a state before either is read.

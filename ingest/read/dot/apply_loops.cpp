@@ -12,7 +12,7 @@
 namespace tfreach::ingest {
 namespace {
 
-// Empty for shutdown and bookkeeping, which lie on no loop.
+// Nothing for a step that closes a provider or has no address, since those lie on no loop.
 std::optional<ApplyStep> read_apply_step(std::string_view name) {
   auto [address, suffix] = split_step_name(name);
   if (!address || (suffix == "(close)" && address->kind != NodeKind::module)) return std::nullopt;

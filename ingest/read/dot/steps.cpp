@@ -41,7 +41,8 @@ bool is_bookkeeping(const Address& address) {
          (address.type == "provisioner" || (address.type == "meta" && address.name == "count-boundary"));
 }
 
-// An apply has a step for each changing instance beside the `(expand)` of its block.
+// The graph of an apply is not complete, as it leaves out what does not change. It is told by having steps for
+// instances beside the `(expand)` steps of their blocks.
 bool is_complete(const std::vector<Step>& steps) {
   bool expands = false;
   bool bare = false;

@@ -17,8 +17,9 @@ struct StepName {
 
 StepName split_step_name(std::string_view name);
 
-// Red edges join the members of a cycle in no real order, but from Terraform 1.11 a real edge that coincides with one
-// is printed only in red. So those stay without which the members would not all reach each other.
+// `-draw-cycles` joins the members of a cycle with red edges, in an order that means nothing. But from Terraform 1.11,
+// a real edge that coincides with a red one is printed only in red. So this adds to the graph just the red edges that
+// the members need in order to reach each other.
 void add_needed_red_edges(Digraph& graph, std::vector<DotEdge> red);
 
 Step read_step(std::string_view name);

@@ -33,7 +33,8 @@ bool set_the_same_name(const SettingsFile& a, const SettingsFile& b) {
   return std::ranges::any_of(a.names, [&](const std::string& name) { return b.names.contains(name); });
 }
 
-// A directory that holds all of a root's files of one kind, as `deploy` may, tells none from another.
+// Drops the words of a directory that holds all the files, since `deploy` does not tell `deploy/dev.tfvars` from
+// `deploy/prod.tfvars`.
 void drop_common_directories(SettingsFiles& files, const std::string& root) {
   std::map<std::string, std::size_t> counts;
   std::size_t total = 0;
@@ -163,6 +164,7 @@ class EnvironmentFinder {
     return unnamed_;
   }
 
+  // A run that Atlantis or HCP Terraform declares completes the environment that was found for it, or else adds one.
   void add_declared(const DeclaredRun& run) {
     const bool names_files = !run.backend_config.empty() || !run.var_files.empty();
     const bool is_fixed = is_hcp(backend_) && backend_->settings.contains("workspaces.name");
@@ -209,7 +211,8 @@ class EnvironmentFinder {
     }
   }
 
-  // A block with `key = "dev/app"` beside `dev.tfvars` is that environment's, whatever overrides it for the others.
+  // A `backend` block with `key = "dev/app"`, beside a `dev.tfvars`, makes the workspace `dev` by itself. Backend files
+  // may override the key for the other environments.
   void add_default_of_block() {
     if (!backend_ || expects_cli_workspaces(root_, backend_) || !locate_state(*backend_, "").complete) return;
     const std::string state = state_with({});
@@ -226,7 +229,8 @@ class EnvironmentFinder {
     has_named_runs_ = true;
   }
 
-  // The var files of which a run takes one.
+  // The var files that stand in each other's place, so that a run takes one of them: `dev.tfvars` and `prod.tfvars`.
+  // Two files are *rivals* if their names have different words and they set the same variable.
   std::vector<const SettingsFile*> alternatives() const {
     const bool has_own = std::ranges::any_of(
         settings_.var_files, [](const SettingsFile& file) { return file.is_own && !file.words.empty(); });
@@ -258,6 +262,8 @@ class EnvironmentFinder {
     return chosen;
   }
 
+  // Makes a workspace of each alternative, unless the root plainly has only one state. They are CLI workspaces where
+  // the var files do not themselves place the state.
   void add_var_files() {
     if (found_.size() > 1) return;
     const std::vector<const SettingsFile*> files = alternatives();

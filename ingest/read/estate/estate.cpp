@@ -137,7 +137,7 @@ class EstateReader {
     }
   }
 
-  // Each of a root's files is weighed against each pair of the others, though few get as far as the third.
+  // `workspaces_of_root` compares each of a root's files with each pair of the others, so its work is cubic at worst.
   void spend_on_environments(std::size_t files) const {
     constexpr std::size_t kTriplesOfStep = 64;
     constexpr std::size_t kMostFiles = 100'000;  // past any limit, and short of an overflow
@@ -183,7 +183,7 @@ class EstateReader {
     }
   }
 
-  // The checkout stands for the bucket. Without a backend, only a file that is there shows that the state is local.
+  // The path of a local state in the checkout. A root without a backend has one only if the file is there.
   std::string local_state(const DefinedWorkspace& workspace) const {
     Backend backend = workspace.backend.value_or(Backend{.type = "local"});
     backend.settings[kWorkspaceSetting] = workspace.cli_workspace;
@@ -197,8 +197,8 @@ class EstateReader {
     const Repository repository = read_repository(tree_.top);
     estate_.repository = repository.url;
     estate_.revision = repository.revision;
-    const bool is_gits = !repository.top.empty() && !find_code_owners(repository.top).empty();
-    const std::filesystem::path& top = is_gits ? repository.top : tree_.top;
+    const bool is_in_repository = !repository.top.empty() && !find_code_owners(repository.top).empty();
+    const std::filesystem::path& top = is_in_repository ? repository.top : tree_.top;
     const std::filesystem::path file = find_code_owners(top);
     if (file.empty()) return;
     const std::optional<std::string> rules = read_small_file(*tree_.disk, file, kMaxCodeOwnersBytes);
@@ -275,7 +275,7 @@ class EstateReader {
     }
   }
 
-  // The other workspace may be in another checkout, so neither is an error.
+  // An `input` that names no known workspace or variable is only a notice, as the workspace may be in another checkout.
   void report_inputs() {
     for (const DefinedWorkspace& workspace : estate_.workspaces) {
       for (const StatedInput& input : workspace.inputs) {

@@ -21,7 +21,7 @@ struct StatedInput {
 
 // One way in which a root module is run: with these backend settings, var files and CLI workspace.
 struct DefinedWorkspace {
-  std::string name;   // the one that 1.0.0 gives to `state` in a copy of the bucket; without a state, after `root`
+  std::string name;   // after `state`, as an ingest of a copy of the bucket names it; or else after `root`
   std::string root;   // where Terraform or Terragrunt is run, relative to the checkout, whose top is `.`
   std::string state;  // its path in a copy of the bucket; empty if the files do not say
   std::vector<std::string> backend_config;  // the files for `-backend-config`, relative to `root`

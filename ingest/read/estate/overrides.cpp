@@ -9,7 +9,7 @@
 namespace tfreach::ingest {
 namespace {
 
-// How many of the settings that tell a root's workspaces apart are stated and equal. None if the two cannot be one.
+// How many of the settings that tell a root's workspaces apart are stated and equal. 0 if the two cannot be one.
 int likeness(const DefinedWorkspace& stated, const DefinedWorkspace& found) {
   const auto same = [](const auto& a, const auto& b) { return !a.empty() && a == b ? 1 : 0; };
   const auto differ = [](const auto& a, const auto& b) { return !a.empty() && !b.empty() && a != b; };
@@ -21,6 +21,7 @@ int likeness(const DefinedWorkspace& stated, const DefinedWorkspace& found) {
          same(stated.var_files, found.var_files) + same(stated.cli_workspace, found.cli_workspace);
 }
 
+// The position of the one found workspace that is most like the block. Nothing in a tie.
 std::optional<std::size_t> renamed_by(const DefinedWorkspace& stated, const std::vector<DefinedWorkspace>& workspaces) {
   std::optional<std::size_t> best;
   int most = -1;

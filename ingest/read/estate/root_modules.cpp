@@ -21,8 +21,8 @@ std::string subdirectory_of(const std::string& source) {
   return RE2::PartialMatch(source, pattern, &directory) ? text::clean_path(directory) : "";
 }
 
-// Where a unit's source cannot be worked out, it may be any that is written. Where it can, the other side of a
-// conditional is still a module, which the unit runs in another environment.
+// The directories that a unit may run as its module. If its source cannot be worked out, any path in its `source` or
+// its locals may be the one. If it can, both sides of a conditional count, as another environment may take the other.
 std::set<std::string> possible_sources(const FileTree& tree, const Unit& unit) {
   const bool is_known = !unit.module_directory.empty();
   std::set<std::string> sources{is_known ? unit.module_directory : subdirectory_of(unit.source)};

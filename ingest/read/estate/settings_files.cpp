@@ -30,7 +30,7 @@ bool is_backend_setting(const std::string& name) {
   return RE2::FullMatch(name, pattern);
 }
 
-// The words that tell what kind of file it is, or that it is for all.
+// Whether a word in a path only tells what kind of file it is, and so names no environment.
 bool is_kind_word(const std::string& word) {
   static const RE2 pattern(
       "(tf)?(var|backend|state)s?|variables|values|inputs|param(eter)?s|settings|env(ironment)?s?|workspaces?|stages|"
@@ -94,6 +94,8 @@ class SettingsFinder {
     }
   }
 
+  // Gives the file to the roots that it fits, under the nearest directory above it that is a module or has roots below.
+  // It tries the roots that the file names, then the root in that directory, and then all the roots below.
   void add(const std::string& path) {
     std::string directory = text::directory_name(path);
     while (directory != "." && !below_.contains(directory) && !holds_module(directory)) {
@@ -205,7 +207,7 @@ class SettingsFinder {
            (root.backend->settings.empty() || !locate_state(*root.backend, "").complete) && moves_state(file, root);
   }
 
-  // Gives the file to the root if it fits, and returns whether it did.
+  // Gives the file to the root if it fits, and returns whether it did. `rest` is its path from the directory in `add`.
   bool give_to_root(const ParsedSettings& file, const std::string& rest, const Root& root, bool is_own) {
     tree_.disk->spend_steps(1 + file.names.size());
     const SourceDirectory& source = *root.source;

@@ -174,8 +174,8 @@ std::vector<Change> changed_paths(const PlannedChange& change, const std::vector
   return std::move(difference.changes);
 }
 
-// Terraform 0.15.4 to 1.0.0 give drift neither address nor key. The refreshed id tells the instance, and an object that
-// was deleted has none, as its planned successor has none.
+// Terraform 0.15.4 to 1.0.0 give drift neither address nor key, so the instance is found by its id after the refresh.
+// An object that was deleted has no id then, and so matches the instance that the plan creates in its place.
 class KeyFinder {
  public:
   explicit KeyFinder(const Workspace& workspace) {

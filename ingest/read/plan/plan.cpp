@@ -12,8 +12,8 @@
 namespace tfreach::ingest {
 namespace {
 
-// Whether a block that shows neither `count` nor `for_each` has no instance. It may still have keys, because a plan
-// leaves out an expression like `toset(["a"])`. So far only blocks with instances have nodes.
+// Whether some block that shows neither `count` nor `for_each` has no instance. Any key will do, because a plan leaves
+// out a `for_each` like `toset(["a"])`. At this point the workspace has a node only for each block with an instance.
 bool lacks_an_instance(const Module& module, const Workspace& workspace) {
   const auto repeats = [](const BlockArgument& a) {
     return a.kind == LabelKind::count || a.kind == LabelKind::for_each;
@@ -99,7 +99,8 @@ class PlanReader {
     });
   }
 
-  // The changes repeat all of `planned_values` but, in old plans, which outputs are sensitive.
+  // `resource_changes` repeats the objects of `planned_values`. Only the outputs are then read, because an old plan
+  // says nowhere else which of them are sensitive.
   void read_planned(JsonCursor& values) {
     if (!document_.has("resource_changes")) {
       planned_ = read_planned_values(values, workspace_.arena);

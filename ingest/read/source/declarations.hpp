@@ -7,7 +7,7 @@
 
 namespace tfreach::ingest {
 
-// A definition as the rest of the ingest wants it, but for its provider.
+// Turns a definition into the Declaration that the analysis reads. The caller sets its provider.
 Declaration declare(const Definition& definition);
 
 // Gives the target of an `import` block that block, and what it reads as arguments, since Terraform makes the target

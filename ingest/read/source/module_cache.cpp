@@ -12,7 +12,7 @@
 namespace tfreach::ingest {
 namespace {
 
-// Of text, whose syntax trees are many times as large. The module that has gone unused for longest makes room.
+// This counts bytes of text, whose syntax trees are many times as large. The least recently used module makes room.
 constexpr std::size_t kMaxCachedBytes = std::size_t{4} << 20;
 constexpr std::size_t kBytesOfCachedFile = 256;  // so that the limit also bounds the number of empty files
 
@@ -27,8 +27,8 @@ class ModuleCache {
     std::shared_ptr<const ModuleDefinitions> kept;
   };
 
-  // With whether to keep the module, which is from the second time that it is asked for. Most roots are read once, and
-  // keeping those took 39 MB on 900 workspaces.
+  // Returns the module's slot, and whether to keep the module in it. A module is kept only once it is asked for a
+  // second time, because most roots are read once, and keeping those took 39 MB on 900 workspaces.
   std::pair<std::shared_ptr<Slot>, bool> slot_for(Key key, std::size_t bytes) {
     const std::scoped_lock lock(mutex_);
     const auto [found, is_new] = by_key_.try_emplace(key);

@@ -20,7 +20,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kMaxModuleBytes = 4 * kMaxSourceFileBytes;
-// Each call keeps a copy of its module's blocks, so these go by memory more than by time.
+// What a call costs, in the steps of FileSystem::spend_steps. Each call keeps a copy of its module's blocks, so the
+// cost stands for memory more than for time.
 constexpr std::size_t kStepsOfCall = 200;
 constexpr std::size_t kPartsOfStep = 2;
 constexpr std::size_t kSourceBytesOfStep = 16;  // in comparing the `source` of two calls
@@ -64,7 +65,7 @@ void check_size(const std::string& name, std::size_t size, std::size_t& module_t
   }
 }
 
-// A saved plan's is a bare array; that of `terraform init` wraps it in an object.
+// A saved plan's manifest is a bare array of records. `terraform init` wraps the array in an object.
 Manifest parse_manifest(const std::string& name, std::string_view text) {
   try {
     const hcl::Expr root = hcl::parse_json_value(text);
@@ -172,7 +173,7 @@ class DirectoryFiles : public ModuleFiles {
   void count_parts(std::size_t parts) override { disk_.spend_steps(kStepsOfCall + parts / kPartsOfStep); }
 
  private:
-  // The key under which the manifest has the module of this call. One that it lacks, if there is none.
+  // The key under which the manifest has the module of this call. If there is none, a key that no record can have.
   std::string installed_key(const std::string& key, const WrittenCall& call) {
     if (installed_by_ == InstalledBy::call || call.source.empty() || is_local_source(call.source)) return key;
     const auto fits = [&](const auto& record) {

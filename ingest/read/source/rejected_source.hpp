@@ -7,7 +7,8 @@
 
 namespace tfreach::ingest {
 
-// Every file that parses, of every module that can be found, whatever else is wrong with them. Parents come first.
+// Source that cannot be used may still name secrets. So this gives every file that parses, of every module that can be
+// found, whatever else is wrong with them. Parents come first.
 std::vector<ParsedModule> parse_what_parses(ModuleFiles& files);
 
 }  // namespace tfreach::ingest

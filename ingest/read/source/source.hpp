@@ -34,7 +34,7 @@ struct Source {
 // The parsed modules. Nothing if the source cannot be used.
 std::optional<Source> parse_source(const SourceInput& input);
 
-// The same, and puts the modules in the place of the plan's in `workspace.configuration`.
+// The same, but it also puts the modules in `workspace.configuration`, in the place of the plan's, and warns of faults.
 std::optional<Source> read_source(const SourceInput& input, Workspace& workspace);
 
 }  // namespace tfreach::ingest

@@ -29,14 +29,14 @@ std::vector<std::string> automatic_among(std::vector<std::string> names);
 std::vector<VarFile> load_var_files(const std::string& directory, const std::vector<std::string>& named,
                                     const FileSystem& disk = whole_disk());
 
-// Fills `workspace.variable_origins` for the root module's variables. Without a plan, which is the better witness,
-// it takes their values from the files. False if a file was not used, so that what comes before it is not known.
+// Fills `workspace.variable_origins` for the root module's variables. Their values come from the plan if there is one,
+// and else from the files. Returns false if a file could not be used, since it may have overridden any earlier value.
 bool assign_root_variables(std::vector<VarFile> files, Workspace& workspace, const FileSystem& disk = whole_disk());
 
 // Gives a root variable a value, which may be opaque in whole or in part.
 void assign_variable(const Declaration& variable, const Value& value, VariableOrigin origin, Workspace& workspace);
 
-// With null for each opaque part.
+// The value as JSON, with null for each opaque part.
 Json known_part(const Value& value, JsonArena& arena);
 
 }  // namespace tfreach::ingest

@@ -51,7 +51,7 @@ class DependencyResolver {
   }
 
  private:
-  // An old list names a module for any of its outputs, which may rest on anything inside it.
+  // An old state lists a module where one of its outputs is used. That is taken as a dependency on all its blocks.
   void add_meaning(Address address, const ModulePath& module) {
     address.module.insert(address.module.begin(), module.begin(), module.end());
     if (address.kind != NodeKind::module) return addresses_.push_back(std::move(address));

@@ -103,7 +103,7 @@ Value ConfigScope::value_of(const hcl::Expr& expr) {
   return Value::object(std::move(members));
 }
 
-// Each comes after those that it names. In a cycle, the one that closes it fails.
+// Each local is evaluated after those that it names. In a cycle, the local that closes it fails.
 void ConfigScope::evaluate_locals() {
   std::map<std::string_view, const hcl::Expr*> unvisited;
   for (const hcl::Block& block : file_.body.blocks) {

@@ -16,7 +16,7 @@ namespace {
 // The evaluator takes the result of a function that it does not know as opaque.
 constexpr std::string_view kUnknownPart = "terragrunt::unknown()";
 
-// Those that tell one state from another. Nothing is lost with a role or a profile.
+// The settings that tell one state from another. It does not matter if another one, such as a role, is not known.
 constexpr std::string_view kPlacingSettings[] = {
     "bucket",      "key",          "prefix",         "path",
     "address",     "name",         "organization",   "storage_account_name",
@@ -34,7 +34,8 @@ bool ends_in_quotes(std::string_view text) {
   return quoted;
 }
 
-// The known text, and a stand-in for each other part. An output gets one too: its value may be a secret.
+// The file's text, with a stand-in for each part that is not known. A dependency's output gets a stand-in too, since
+// its value may be a secret.
 std::string text_with_gaps(const UnitBlock& block, UnitReading& reading) {
   std::string all;
   for (const Value& part : block.text_parts.empty() ? std::vector{block["contents"]} : block.text_parts) {

@@ -44,7 +44,7 @@ std::string cache_hash(std::string_view name) {
   return hash;
 }
 
-// As Go spells it: sorted and escaped.
+// The query as Terragrunt spells it before hashing it: sorted by name, and escaped.
 std::string canonical_query(std::string_view query) {
   const auto respelled = [](std::string_view part) { return text::to_query(text::from_query(part).value_or("")); };
   std::multimap<std::string, std::string> pairs;
@@ -59,7 +59,7 @@ std::string canonical_query(std::string_view query) {
   return all;
 }
 
-// Empty if the cache has none, or several that may be meant.
+// The directory of the module in Terragrunt's cache. Empty if the cache has no copy, or several that may be meant.
 std::string cached_copy(const UnitSource& source, const UnitConfig& config, UnitReading& reading) {
   UnitFiles& files = reading.files;
   const std::string& chosen = config.others["download_dir"].text();
@@ -96,7 +96,7 @@ std::string path_of_source(const std::string& source, const UnitReading& reading
 UnitLocation locate_module(const UnitConfig& config, UnitReading& reading) {
   auto [value, place] = config.source;
   if (!value.is(Value::Kind::null) && !value.is(Value::Kind::string)) {
-    // Teams switch so between a release of their module and its directory in the checkout.
+    // A conditional often chooses between a release of a module and its directory in the checkout. The latter is read.
     std::vector<Value> local = config.possible_sources;
     std::erase_if(local, [](const Value& arm) { return arm.text().empty() || !UnitSource(arm.text()).is_local; });
     reading.report_unknown(config.source, local.size() == 1 ? "the local source was read as a guess: which one is used"

@@ -27,7 +27,8 @@ std::string real_directory(const FileSystem& disk, const std::string& checkout, 
   return real.empty() ? path : real;
 }
 
-// Of the parts that are not known, so that an edit to one that is leaves it as it is. 0 if there are none.
+// A fingerprint of only the parts that are not known, so that editing a known part does not change it. It is 0 if all
+// of the value is known.
 Fingerprint fingerprint_of_unknown(const Value& value, Symbols& symbols) {
   if (value.is_concrete()) return 0;
   if (!value.is_collection()) return combined(0, symbols.fingerprint(value));
@@ -38,15 +39,14 @@ Fingerprint fingerprint_of_unknown(const Value& value, Symbols& symbols) {
   return all;
 }
 
-// An unknown list stands for itself.
+// A list that is not known counts as one item that is not known.
 std::vector<Value> items_of(const Value& list) {
   return list.is_sequence() ? list.items() : list.is(Value::Kind::opaque) ? std::vector{list} : std::vector<Value>();
 }
 
 // Terragrunt puts each input in the environment: a string as it is, and anything else as JSON. Terraform takes that
 // text as a string, unless the variable has a type that is not primitive: then it parses it. So without a `type`, the
-// input
-// `[1]` is the string "[1]"; and with `list(number)`, the input "[1]" is a list. Null stays null.
+// input `[1]` is the string "[1]"; and with `list(number)`, the input "[1]" is a list. Null stays null.
 Value as_terraform_reads(const Value& input, const Declaration& variable, EvaluationContext& context) {
   if (variable.source == nullptr || input.is(Value::Kind::opaque) || input.is(Value::Kind::null)) return input;
   const hcl::Expr* type = variable.source->type.get();
@@ -278,7 +278,7 @@ Dependency& UnitInput::dependency_for(std::size_t number, Workspace& workspace) 
   return workspace.dependencies[position->second];
 }
 
-// Nothing where a var file has the last word, or nothing sets it.
+// The `-var` or the input that sets the variable. Nothing if there is none, or a var file overrides it.
 std::optional<UnitSetting> UnitInput::given_to(const std::string& variable, const Workspace& workspace) {
   const auto argument = command_line_.find(variable);
   for (std::size_t at = argument == command_line_.end() ? 0 : argument->second.files_before; at < var_files_.size();
@@ -324,7 +324,7 @@ void UnitInput::give_variables(Workspace& workspace) {
     pass_outputs({.variable = name, .place = given->place}, value, workspace);
     if (has_plan || declaration == nullptr) continue;
     VariableOrigin origin{VariableOrigin::Kind::input, given->place};
-    // What is not known in it may have become one text, of which the known parts are a part too.
+    // A collection that was turned into one JSON text is unknown as a whole, so its known parts count too.
     if (reading_.context.symbols != nullptr && are_files_read && !value.is_concrete()) {
       origin.fingerprint = value.is_collection() ? fingerprint_of_unknown(value, reading_.symbols)
                                                  : combined(0, reading_.symbols.fingerprint(given->value));

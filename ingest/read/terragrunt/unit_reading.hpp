@@ -49,7 +49,7 @@ struct UnitConfig {
   std::vector<UnitBlock> generates;
   std::vector<std::size_t> dependencies;  // positions in UnitReading::dependencies
   std::vector<UnitSetting> paths;         // of `dependencies` blocks
-  Value dependency = Value::object({});   // what that name gives
+  Value dependency = Value::object({});   // what `dependency` gives in an expression
 };
 
 // A `dependency` block, in the unit or in a file that it reads.
@@ -96,13 +96,13 @@ struct UnitReading {
 // The path of a directory's `terragrunt.hcl.json` or `terragrunt.hcl`.
 std::string config_file_in(const std::string& directory, UnitFiles& files);
 
-// That of the unit which a dependency's absolute path names, by its directory or by its file.
+// The directory of the unit that a dependency's absolute path names. The path may also be that of the unit's file.
 std::string unit_directory(const std::string& path, UnitFiles& files);
 
 // Evaluates the unit's own file. Throws a SourceError if it cannot be read, or is past a limit.
 UnitConfig evaluate_unit(UnitReading& reading);
 
-// Those of the `dependency` blocks, and then those of the `dependencies` blocks. Reports a path that is not known.
+// The unit's dependencies: from `dependency` blocks, and then from `dependencies` blocks. Reports each unknown path.
 std::vector<UnitDependency> dependencies_in_order(const UnitConfig& config, UnitReading& reading);
 
 // The `source` of each `unit` block of a `terragrunt.stack.hcl` in the directory, as far as it can be read.

@@ -12,7 +12,8 @@
 namespace tfreach::ingest {
 namespace {
 
-// The instance of the leaves whose path is a reason. That of any other leaf is the number of a dependency.
+// A leaf of a trace has an instance and a path. Here the instance is the number of a dependency, and the path leads
+// into its outputs. A leaf with this instance has, in the place of a path, the reason why a value is not known.
 constexpr InstanceId kReasonLeaf(UINT32_MAX);
 
 std::vector<std::pair<const TraceNode*, std::uint8_t>> leaves_of(Trace trace) {
@@ -44,7 +45,8 @@ Value UnitValues::outputs(std::size_t dependency, Json recorded) {
   return Value::of_instance(traces_, id, values, Typing::schema, {});
 }
 
-// Only an opaque value that is given a refinement has an identity, and this one claims nothing.
+// Values are remembered by their identity, which an opaque value has only if it has a refinement. So it is given a
+// refinement that claims nothing.
 Value UnitValues::remember(Trace trace, Remembered what) {
   what.value = Value::opaque(trace, Type::unsure(), Refinement::untyped());
   what.value = named(what.value, (what.deep ? "deep " : "plain ") + what.path, what.layers);

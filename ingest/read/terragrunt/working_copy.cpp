@@ -10,8 +10,8 @@
 namespace tfreach::ingest {
 namespace {
 
-// Blank lines come first, so that its lines are those of the block that generates it. Where the name of a file says how
-// to read it, it has to keep that name.
+// So that messages point at the `generate` block, the file takes the name of Terragrunt's file, and blank lines bring
+// its text to the block's line. It keeps its own name where a name decides how to read it, as for JSON or an override.
 SourceFile as_source_file(const GeneratedFile& generated) {
   if (generated.path.ends_with(".json") || is_override_file(generated.path) || generated.place.file.ends_with(".json"))
     return {.name = generated.path, .text = generated.text};
