@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ingest/language/hcl/lookup.hpp"
 #include "ingest/language/number.hpp"
 
 namespace tfreach::ingest::moves {
@@ -18,15 +19,11 @@ bool count_gives(const hcl::Expr& count, const InstanceKey& key) {
 bool for_each_gives(const hcl::Expr& for_each, const InstanceKey& key) {
   const auto* name = std::get_if<std::string>(&key);
   if (name == nullptr) return false;
+  if (find_member(for_each, *name) != nullptr) return true;
   const auto is_name = [&](const hcl::Expr& item) { return item.kind == hcl::ExprKind::string && item.text == *name; };
   const std::vector<hcl::Expr>& operands = for_each.operands;
-  if (for_each.kind == hcl::ExprKind::object) {
-    for (std::size_t at = 0; at < operands.size(); at += 2) {
-      if (is_name(operands[at])) return true;
-    }
-  }
-  return for_each.kind == hcl::ExprKind::call && for_each.text == "toset" && operands.size() == 1 &&
-         operands[0].kind == hcl::ExprKind::tuple && std::ranges::any_of(operands[0].operands, is_name);
+  return is_call_to(for_each, "toset") && operands.size() == 1 && operands[0].kind == hcl::ExprKind::tuple &&
+         std::ranges::any_of(operands[0].operands, is_name);
 }
 
 bool surely_has_instance(const Declaration& block, const InstanceKey& key) {

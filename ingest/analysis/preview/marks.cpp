@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ingest/language/functions/function.hpp"
+#include "ingest/language/hcl/lookup.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -25,20 +25,16 @@ constexpr std::pair<std::string_view, std::string_view> kMarkedByProvider[] = {
     {"tls_private_key", "private_key_pem"},
     {"tls_private_key", "private_key_pem_pkcs8"}};
 
-bool is_call_of(const hcl::Expr& expr, std::string_view function) {
-  return expr.kind == hcl::ExprKind::call && without_namespace(expr.text) == function;
-}
-
 }  // namespace
 
 // It recurses as deep as the expression is, which the parser limits.
 bool has_call_of(const hcl::Expr& expr, std::string_view function) {
-  return is_call_of(expr, function) ||
+  return hcl::is_call_to(expr, function) ||
          std::ranges::any_of(expr.operands, [&](const hcl::Expr& operand) { return has_call_of(operand, function); });
 }
 
 Trace marks_of_calls(const hcl::Expr& expr, const std::string& workspace, Influences& influences) {
-  if (is_call_of(expr, "sensitive")) return influences.add({Influence::Kind::mark, workspace});
+  if (hcl::is_call_to(expr, "sensitive")) return influences.add({Influence::Kind::mark, workspace});
   if (has_call_of(expr, "sensitive")) return influences.add({Influence::Kind::mark, workspace}).loosened(kMentioned);
   const bool unmarks = has_call_of(expr, "nonsensitive") || has_call_of(expr, "issensitive");
   return unmarks ? influences.add({Influence::Kind::unmarking, workspace}) : Trace();

@@ -150,7 +150,7 @@ class ReferenceCheck {
   }
 
   void check_call(const Expr& call, Guard guard) {
-    const std::string_view name = without_namespace(call.text);
+    const std::string_view name = call.text;
     const bool is_syntax = name == "try" || name == "can" || name == "convert";
     if (guard == Guard::caught || is_syntax || name.find("::") != std::string_view::npos) return;
     const Function* function = find_any_function(name);

@@ -13,6 +13,7 @@
 #include "ingest/language/evaluation/templates.hpp"
 #include "ingest/language/extension.hpp"
 #include "ingest/language/functions/function.hpp"
+#include "ingest/language/hcl/lookup.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -113,8 +114,8 @@ bool is_static_traversal(const Expr& expr) {
   return (expr.kind == ExprKind::attribute || literal_key) && is_static_traversal(expr.operands[0]);
 }
 
-bool is_call(const Expr& expr, std::string_view name) {
-  return expr.kind == ExprKind::call && expr.text == name && expr.operands.size() == 1 && !expr.ellipsis;
+bool is_call_with_one_argument(const Expr& expr, std::string_view name) {
+  return is_call_to(expr, name) && expr.operands.size() == 1 && !expr.ellipsis;
 }
 
 // Whether it only fetches a value that was worked out earlier, which cannot fail. An attribute of an opaque value could
@@ -171,14 +172,14 @@ Trace Evaluator::references(const Expr& expr) {
 
 Value Evaluator::evaluate(const Expr& expr) {
   context_.spend(1);
-  const bool costly = expr.kind == ExprKind::splat || expr.kind == ExprKind::call || expr.kind == ExprKind::for_tuple ||
-                      expr.kind == ExprKind::for_object || expr.kind == ExprKind::conditional;
+  const bool costly =
+      expr.kind == ExprKind::splat || expr.kind == ExprKind::call || is_for(expr) || expr.kind == ExprKind::conditional;
   const bool once = costly && !bindings_.empty();
   if (context_.symbols == nullptr) return once ? evaluate_once(expr) : compute(expr);
   const auto first = static_cast<std::ptrdiff_t>(results_.size());
   Value value = once ? evaluate_once(expr) : compute_named(expr);
   const auto inner = std::find_if(faults_.begin() + first, faults_.end(), [](const Expr* at) { return at != nullptr; });
-  const bool passes_on = inner != faults_.end() && !(expr.kind == ExprKind::call && expr.text == "try");
+  const bool passes_on = inner != faults_.end() && !is_call_to(expr, "try");
   const Expr* fault = !value.is(Kind::error) ? nullptr : passes_on ? *inner : &expr;
   results_.resize(first);
   faults_.resize(first);
@@ -444,7 +445,7 @@ Value Evaluator::comprehension(const Expr& expr) {
 
 Value Evaluator::function(const Expr& expr) {
   // Modules pass a value through its JSON to be rid of its type. Its parts stay, but turn unknown together.
-  if (is_call(expr, "jsondecode") && is_call(expr.operands[0], "jsonencode")) {
+  if (is_call_with_one_argument(expr, "jsondecode") && is_call_with_one_argument(expr.operands[0], "jsonencode")) {
     const Value value = evaluate(expr.operands[0].operands[0]);
     return without_types(value, context_).with(value.deep().loosened(kUnknownOnly), Refinement::untyped());
   }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "ingest/language/evaluation/templates.hpp"
+#include "ingest/language/hcl/lookup.hpp"
 #include "ingest/language/operators.hpp"
 
 namespace tfreach::ingest {
@@ -11,18 +12,18 @@ namespace {
 
 // The names that a `for` binds are no part of what it does.
 Fingerprint operation_of(const hcl::Expr& expr) {
-  const bool binds = expr.kind == hcl::ExprKind::for_tuple || expr.kind == hcl::ExprKind::for_object;
   const Fingerprint kind = combined(static_cast<Fingerprint>(expr.kind), expr.ellipsis ? 1 : 0);
-  return binds ? kind : combined(kind, fingerprint_of(without_namespace(expr.text)));
+  return is_for(expr) ? kind : combined(kind, fingerprint_of(expr.text));
 }
 
-bool is_call_to(const hcl::Expr& expr, std::string_view name) {
-  return expr.kind == hcl::ExprKind::call && !expr.ellipsis && without_namespace(expr.text) == name;
+// `f(list...)` has other arguments than its operands.
+bool is_unexpanded_call(const hcl::Expr& expr, std::string_view name) {
+  return hcl::is_call_to(expr, name) && !expr.ellipsis;
 }
 
 // A format may cut or round its arguments.
 bool is_injective(const hcl::Expr& expr) {
-  if (without_namespace(expr.text).starts_with("format")) return false;
+  if (expr.text.starts_with("format")) return false;
   const Function* function = expr.kind == hcl::ExprKind::call ? find_any_function(expr.text) : nullptr;
   const auto embeds = [](const Parameter& parameter) { return parameter.on_unknown == OnUnknown::embeds; };
   return function != nullptr && !function->parameters.empty() && std::ranges::all_of(function->parameters, embeds) &&
@@ -31,7 +32,7 @@ bool is_injective(const hcl::Expr& expr) {
 
 // `lookup(aws_vpc.main, "id", null)` is `aws_vpc.main.id`, which is surely there.
 std::optional<Value> looked_up_part(const hcl::Expr& expr, std::span<const Value> operands) {
-  const Symbol* whole = is_call_to(expr, "lookup") && operands.size() > 1 ? operands[0].symbol() : nullptr;
+  const Symbol* whole = is_unexpanded_call(expr, "lookup") && operands.size() > 1 ? operands[0].symbol() : nullptr;
   if (whole == nullptr || !whole->part || !operands[1].is(Value::Kind::string) || operands[0].may_be_null())
     return std::nullopt;
   return index_into(operands[0], operands[1]);
@@ -53,8 +54,9 @@ std::optional<std::vector<Value>> pieces_of_format(std::string_view format, std:
 // Of a call that does what a template could: `join("-", [a, b])` and `format("%s-%s", a, b)` are `"${a}-${b}"`.
 std::optional<std::vector<Value>> pieces_of_text(const hcl::Expr& expr, std::span<const Value> operands) {
   if (operands.size() < 2 || !operands[0].is(Value::Kind::string)) return std::nullopt;
-  if (is_call_to(expr, "format")) return pieces_of_format(operands[0].text(), operands.subspan(1));
-  if (!is_call_to(expr, "join") || operands.size() > 2 || !operands[1].is(Value::Kind::list)) return std::nullopt;
+  if (is_unexpanded_call(expr, "format")) return pieces_of_format(operands[0].text(), operands.subspan(1));
+  if (!is_unexpanded_call(expr, "join") || operands.size() > 2 || !operands[1].is(Value::Kind::list))
+    return std::nullopt;
   std::vector<Value> pieces;
   for (Value& item : operands[1].bare().items()) {
     if (!pieces.empty()) pieces.push_back(operands[0]);
@@ -64,8 +66,7 @@ std::optional<std::vector<Value>> pieces_of_text(const hcl::Expr& expr, std::spa
 }
 
 bool reads_a_file(const hcl::Expr& expr) {
-  const std::string_view name = without_namespace(expr.text);
-  return expr.kind == hcl::ExprKind::call && (name.starts_with("file") || name == "templatefile");
+  return expr.kind == hcl::ExprKind::call && (expr.text.starts_with("file") || expr.text == "templatefile");
 }
 
 // What is computed from an opaque object as a whole may depend on any part of it.
@@ -92,7 +93,8 @@ Value with_symbols(const hcl::Expr& expr, const Value& result, std::span<const V
   if (expr.kind == hcl::ExprKind::template_) return symbols.named_text(result, operands);
   if (is_injective(expr)) {
     // Another separator may join a list to the same text, so it is part of the operation.
-    const Fingerprint how = is_call_to(expr, "join") && !operands.empty() ? symbols.fingerprint(operands.front()) : 0;
+    const Fingerprint how =
+        is_unexpanded_call(expr, "join") && !operands.empty() ? symbols.fingerprint(operands.front()) : 0;
     return symbols.named_injective(result, combined(operation_of(expr), how), operands);
   }
   const Value named = symbols.named(result, operation_of(expr), operands);

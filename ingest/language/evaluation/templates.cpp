@@ -10,6 +10,7 @@
 #include "ingest/language/evaluation/evaluator.hpp"
 #include "ingest/language/functions/files.hpp"
 #include "ingest/language/functions/text_values.hpp"
+#include "ingest/language/hcl/lookup.hpp"
 #include "ingest/language/hcl/parser.hpp"
 #include "schema/quoting.hpp"
 
@@ -22,7 +23,7 @@ constexpr int kMaxTemplateNesting = 4;
 // Terraform refuses a template that names a missing variable, even in an arm that is not taken.
 bool names_only(const hcl::Expr& expr, std::vector<std::string_view>& names) {
   if (expr.kind == hcl::ExprKind::variable) return std::find(names.begin(), names.end(), expr.text) != names.end();
-  const bool binds = expr.kind == hcl::ExprKind::for_tuple || expr.kind == hcl::ExprKind::for_object;
+  const bool binds = is_for(expr);
   for (const hcl::Expr& operand : expr.operands) {
     if (!names_only(operand, names)) return false;
     if (binds && &operand == expr.operands.data()) names.insert(names.end(), {expr.key_variable, expr.text});
@@ -32,8 +33,8 @@ bool names_only(const hcl::Expr& expr, std::vector<std::string_view>& names) {
 }
 
 bool reads_files(const hcl::Expr& expr) {
-  const std::string_view name = without_namespace(expr.text);
-  if (expr.kind == hcl::ExprKind::call && (name.starts_with("file") || name.starts_with("template"))) return true;
+  if (expr.kind == hcl::ExprKind::call && (expr.text.starts_with("file") || expr.text.starts_with("template")))
+    return true;
   return std::any_of(expr.operands.begin(), expr.operands.end(), reads_files);
 }
 
@@ -105,7 +106,7 @@ const Function* find_any_function(std::string_view name) {
        .compute = templatestring},
   };
   for (const Function& function : kTable) {
-    if (without_namespace(name) == function.name) return &function;
+    if (function.name == name) return &function;
   }
   return find_function(name);
 }

@@ -103,11 +103,6 @@ class Invocation {
 
 }  // namespace
 
-std::string_view without_namespace(std::string_view name) {
-  constexpr std::string_view kNamespace = "core::";
-  return name.starts_with(kNamespace) ? name.substr(kNamespace.size()) : name;
-}
-
 const Function* find_function(std::string_view name) {
   static const auto kByName = [] {
     std::unordered_map<std::string_view, const Function*> by_name;
@@ -119,7 +114,7 @@ const Function* find_function(std::string_view name) {
     }
     return by_name;
   }();
-  const auto found = kByName.find(without_namespace(name));
+  const auto found = kByName.find(name);
   return found == kByName.end() ? nullptr : found->second;
 }
 

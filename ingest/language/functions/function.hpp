@@ -81,8 +81,7 @@ std::span<const Function> time_functions();
 std::span<const Function> network_functions();
 std::span<const Function> file_functions();
 
-std::string_view without_namespace(std::string_view name);  // `core::upper` is `upper`
-const Function* find_function(std::string_view name);
+const Function* find_function(std::string_view name);  // null if no table has it
 
 // The result of a function that is not in the tables may depend on anything that it is given.
 Value call(const Function* function, std::span<const Value> arguments, EvaluationContext& context);

@@ -110,6 +110,8 @@ Tree read_object(Scanner& scanner, Range start) {
 }
 
 Tree read_call(Scanner& scanner, std::string_view name, Range start) {
+  // `core::upper` is another spelling of `upper`. Dropping it here spares all who look for a function by its name.
+  if (name == "core" && scanner.take("::")) name = scanner.expect_name("a function's name after `::`");
   Tree call(ExprKind::call, start, name);
   while (scanner.take("::")) call.expr.text.append("::").append(scanner.expect_name("a function's name after `::`"));
   scanner.expect("(", "after a function's name");

@@ -6,7 +6,13 @@
 
 namespace tfreach::hcl {
 
-// Each gives null where there is none.
+inline bool is_for(const Expr& expr) { return expr.kind == ExprKind::for_tuple || expr.kind == ExprKind::for_object; }
+
+inline bool is_call_to(const Expr& expr, std::string_view function) {
+  return expr.kind == ExprKind::call && expr.text == function;
+}
+
+// Each of these two gives null where there is none.
 inline ExprPtr find_attribute(const Body& body, std::string_view name) {
   for (const Attribute& attribute : body.attributes) {
     if (attribute.name == name) return attribute.expr;

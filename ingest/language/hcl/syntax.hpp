@@ -30,7 +30,8 @@ enum class ExprKind {
   parentheses,  // (operands[0])
   tuple,        // [operands...]
   object,       // operands: key, value, key, value, ...
-  call,         // text(operands...), with `ellipsis` if the last is expanded. text may be `provider::p::f`
+  call,         // text(operands...), with `ellipsis` if the last is expanded. text may be `provider::p::f`,
+                // but never starts with `core::`
   unary,        // text: `!` or `-`
   binary,       // text: the operator
   conditional,  // operands: condition, then, else. Also `%{ if }`, whose arms are strings or templates

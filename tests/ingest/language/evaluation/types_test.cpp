@@ -95,6 +95,14 @@ TEST(Types, CollectionsHaveOneTypeOfElement) {
   });
 }
 
+TEST(Types, TheCoreNamespaceChangesNoFunction) {
+  expect_values({
+      {R"(core::try({}.a, "y"))", R"(string "y")"},
+      {R"(core::can([][0]))", "bool false"},
+      {R"(core::upper("a"))", R"(string "A")"},
+  });
+}
+
 TEST(Types, WhatIsNotKnownIsNotGuessed) {
   expect_values({
       {R"(true ? 1 : var.x)", "unsure 1"},

@@ -76,6 +76,7 @@ TEST(Parser, CollectionsAndCalls) {
       {"{ format = 1 }", "(object \"format\" 1)"},
       {"f(a, b...)", "(call f a b ...)"},
       {"provider::p::f(\n1,\n)", "(call provider::p::f 1)"},
+      {"core::f(core(1))", "(call f (call core 1))"},
       {"[for v in l : v if v]", "(for v l v v)"},
       {"{\nfor k, v in m :\nk => 1...\nif v\n}", "(for-object k,v m k 1 v ...)"},
   });
