@@ -106,6 +106,10 @@ Value without_types(const Value& value, EvaluationContext& context) {
   return Value::object(std::move(members)).with(value.shape());
 }
 
+bool is_traversal(const Expr& expr) {
+  return expr.kind == ExprKind::variable || expr.kind == ExprKind::attribute || expr.kind == ExprKind::index;
+}
+
 // `a.b[0]`, but not `a[key]`.
 bool is_static_traversal(const Expr& expr) {
   if (expr.kind == ExprKind::variable) return true;
@@ -121,9 +125,7 @@ bool is_call_with_one_argument(const Expr& expr, std::string_view name) {
 // Whether it only fetches a value that was worked out earlier, which cannot fail. An attribute of an opaque value could
 // be missing, but that is never known not to be null.
 bool only_reads(const Expr& expr, const Value& value) {
-  const bool traverses =
-      expr.kind == ExprKind::variable || expr.kind == ExprKind::attribute || expr.kind == ExprKind::index;
-  return traverses && (!value.may_be_null() || (value.symbol() != nullptr && value.symbol()->exists));
+  return is_traversal(expr) && (!value.may_be_null() || (value.symbol() != nullptr && value.symbol()->exists));
 }
 
 std::optional<InstanceKey> key_for(Repetition repetition, const Value& key) {
@@ -142,32 +144,34 @@ Value Evaluator::value_of(const Expr& expr) {
   return value.is(Kind::error) ? Value::opaque(mentions(expr).loosened(kMentioned)) : value;
 }
 
-Trace Evaluator::mentions(const Expr& expr) {
-  if (expr.kind == ExprKind::variable || expr.kind == ExprKind::attribute || expr.kind == ExprKind::index) {
-    if (const Value value = evaluate(expr); !value.is(Kind::error)) return value.deep();
-  }
-  const bool binds = expr.kind == ExprKind::for_tuple || expr.kind == ExprKind::for_object;
+// Joins what `trace_of` gives for each operand. The variables of a `for` are bound, or `s.id` would name a resource.
+Trace Evaluator::join_operands(const Expr& expr, Trace (Evaluator::*trace_of)(const Expr&)) {
+  const std::size_t outer = bindings_.size();
   Trace all;
   for (const Expr& operand : expr.operands) {
-    all |= mentions(operand);
-    if (binds && &operand == expr.operands.data()) {
+    all |= (this->*trace_of)(operand);
+    if (is_for(expr) && bindings_.size() == outer) {
       bind(expr.key_variable, Value::opaque());
       bind(expr.text, Value::opaque());
     }
   }
-  if (binds) bindings_.resize(bindings_.size() - 2);
+  bindings_.resize(outer);
   return all;
 }
 
-// All of every value that the expression names.
-Trace Evaluator::references(const Expr& expr) {
-  if (is_static_traversal(expr)) {
-    const Value value = evaluate(expr);
-    return value.is(Kind::error) ? Trace() : value.deep();
+// The traces of the longest traversals in an expression that evaluate, for one that fails as a whole.
+Trace Evaluator::mentions(const Expr& expr) {
+  if (is_traversal(expr)) {
+    if (const Value value = evaluate(expr); !value.is(Kind::error)) return value.deep();
   }
-  Trace all;
-  for (const Expr& operand : expr.operands) all |= references(operand);
-  return all;
+  return join_operands(expr, &Evaluator::mentions);
+}
+
+// The traces of all that an expression refers to, which is what `try` and `can` look at before Terraform 1.6.
+Trace Evaluator::references(const Expr& expr) {
+  if (!is_static_traversal(expr)) return join_operands(expr, &Evaluator::references);
+  const Value value = evaluate(expr);
+  return value.is(Kind::error) ? Trace() : value.deep();
 }
 
 Value Evaluator::evaluate(const Expr& expr) {

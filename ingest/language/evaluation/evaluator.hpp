@@ -44,6 +44,7 @@ class Evaluator {
   Value comprehension(const hcl::Expr& expr);
   Value function(const hcl::Expr& expr);
   Value attempt(const hcl::Expr& expr);
+  Trace join_operands(const hcl::Expr& expr, Trace (Evaluator::*trace_of)(const hcl::Expr&));
   Trace mentions(const hcl::Expr& expr);
   Trace references(const hcl::Expr& expr);
 

@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "ingest/language/evaluation/evaluator.hpp"
+#include "ingest/language/hcl/parser.hpp"
 #include "tests/support/expressions.hpp"
 #include "tests/support/workspace.hpp"
 
@@ -78,6 +80,17 @@ TEST(Unknowns, FollowTheVersion) {
   };
   for (const auto& [expression, version, attributes] : cases)
     EXPECT_EQ(unknown_with(expression, version), attributes) << expression << " in " << version;
+}
+
+TEST(Unknowns, AnOldTryTakesNoLoopVariableForAResource) {
+  const hcl::Expr expr = hcl::parse_expression(R"(try([for s in [{ id = "p" }] : s.id], []))");
+  ingest::TraceArena traces;
+  ingest::EvaluationContext context{
+      .unresolved = traces.unresolved(), .dialect = ingest::Dialect::of_version("1.5.7"), .steps_left = 100};
+  ingest::Scope scope;
+  const ingest::Value value = ingest::Evaluator(context, scope).evaluate(expr);
+  EXPECT_EQ(value.length(), 1U);
+  EXPECT_FALSE(value.deep().unresolved());
 }
 
 TEST(Unknowns, AnOutputHasItsDeclaredType) {
