@@ -78,9 +78,7 @@ class BodyEvaluation {
     blocks.is_opaque = blocks.is_opaque || is_opaque;
     if (is_opaque) blocks.items.push_back(rounds);
     const Value bare = rounds.bare();
-    const auto any = [&](const char* role) {
-      return symbols_.named(Value::opaque(), fingerprint_of(role), {&bare, 1});
-    };
+    const auto any = [&](const char* role) { return evaluator_.placeholder(role, bare); };
     for (std::size_t index = 0; index < (is_opaque ? 1 : bare.length()); ++index) {
       evaluator_.bind(
           iterator != nullptr ? iterator->text : hcl::generated_type(block),

@@ -2,14 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 #include <utility>
 
 #include "ingest/language/conversion.hpp"
 #include "ingest/language/evaluation/conditional.hpp"
 #include "ingest/language/evaluation/constraint.hpp"
 #include "ingest/language/evaluation/naming.hpp"
-#include "ingest/language/evaluation/shared_filter.hpp"
 #include "ingest/language/evaluation/templates.hpp"
 #include "ingest/language/extension.hpp"
 #include "ingest/language/functions/function.hpp"
@@ -21,72 +19,6 @@ namespace {
 using hcl::Expr;
 using hcl::ExprKind;
 using Kind = Value::Kind;
-
-constexpr std::string_view kSplatItem = "*";
-
-// Gathers the elements of a `for` expression.
-class Elements {
- public:
-  explicit Elements(const Expr& expr) : expr_(expr) {}
-
-  // What decides which elements there are leaves all of them unknown with it.
-  void decided_by(const Value& value, bool understood) {
-    deciders_.push_back(value.deep().loosened(kLossy));
-    if (!understood && !value.is(Kind::opaque)) invalid_ = true;
-    exact_ = exact_ && understood;
-  }
-
-  void add(const Value& key, Value value) {
-    if (expr_.kind == ExprKind::for_object) {
-      const auto text = text_of(key);
-      decided_by(key, text.has_value());
-      std::vector<Value>& group = groups_[text.value_or("")];
-      group.push_back(value);
-      if (text && exact_ && group.size() > 1 && !expr_.ellipsis) invalid_ = true;
-    }
-    items_.push_back(std::move(value));
-  }
-
-  // `order` is what may bring the elements in another order.
-  Value result(Trace shape, Trace order) && {
-    return collected(order).with(shape | Trace::join(deciders_), Refinement::untyped());
-  }
-
- private:
-  Value collected(Trace order) {
-    if (invalid_) return Value::error();
-    if (!exact_) return unsure_of(items_, expr_.kind == ExprKind::for_tuple ? Type::sequence() : Type::mapping());
-    const auto in_order = [&](std::vector<Value> items) {
-      for (Value& item : items) item = item.with(items.size() > 1 ? order : Trace());
-      return Value::tuple(std::move(items));
-    };
-    if (expr_.kind == ExprKind::for_tuple) return in_order(std::move(items_));
-    Value::Members members;
-    for (auto& [key, group] : groups_)
-      members.emplace_back(key, expr_.ellipsis ? in_order(std::move(group)) : group.back());
-    return Value::object(std::move(members));
-  }
-
-  const Expr& expr_;
-  std::vector<Value> items_;
-  std::map<std::string, std::vector<Value>> groups_;
-  std::vector<Trace> deciders_;
-  bool invalid_ = false;
-  bool exact_ = true;
-};
-
-// A `for` or a splat goes through a set that has unknown elements, and takes those last. Where equal elements had
-// become one, there are then more.
-struct SetDoubt {
-  explicit SetDoubt(const Value& collection) {
-    const Cause cause = collection.length_cause();
-    order = cause.trace.loosened(kMentioned);
-    if (cause.left.most > static_cast<double>(collection.length())) length = order;
-  }
-
-  Trace order;
-  Trace length;
-};
 
 // What `jsondecode(jsonencode(value))` gives.
 Value without_types(const Value& value, EvaluationContext& context) {
@@ -251,7 +183,7 @@ Value Evaluator::compute(const Expr& expr) {
     }
     case ExprKind::conditional: return conditional(expr);
     case ExprKind::for_tuple:
-    case ExprKind::for_object: return comprehension(expr);
+    case ExprKind::for_object: return for_expression(expr);
     case ExprKind::template_:
     case ExprKind::template_for: break;
   }
@@ -335,43 +267,6 @@ std::optional<Value> Evaluator::module_output(const Expr& expr) {
   return output->second.with(key.deep().loosened(kLossy), Refinement::untyped());
 }
 
-Value Evaluator::splat(const Expr& expr) {
-  const Value source = evaluate(expr.operands[0]);
-  if (source.is(Kind::error)) return Value::error(source.deep());
-  const Type type = source.is_tuple() ? Type::any() : source.is(Kind::map) ? Type::mapping() : source.type();
-  if (source.is(Kind::null))
-    return (type.is_sequence() ? Value::error() : Value::tuple({})).with(source.shape(), Refinement::untyped());
-  const auto each = [&](Value item) {
-    bind(kSplatItem, std::move(item));
-    item = evaluate(expr.operands[1]);
-    unbind();
-    return item;
-  };
-  const bool is_single = source.symbol() != nullptr && type.is_mapping() && !source.may_be_null();
-  if (source.is(Kind::opaque) && !is_single) {
-    const Value item =
-        each(type.is_sequence() ? Value::opaque({}, type.element()).with(source.added_causes()) : source);
-    return Value::opaque(item.deep(), Type::sequence(), Refinement::never_null());
-  }
-  std::vector<Cause> causes = source.causes();
-  if (!source.is_sequence()) {
-    // It is wrapped in a tuple, which would be empty if it were null.
-    for (Cause& cause : causes) {
-      const Trace trace = cause.left.not_null ? context_.dialect.refinements.unless_present(cause.trace) : cause.trace;
-      cause = {trace, Refinement::untyped()};
-    }
-    return Value::tuple({each(source)}).with(causes);
-  }
-  const SetDoubt doubt(source);
-  std::vector<Value> items = source.bare().items();
-  for (Value& item : items) item = each(std::move(item)).with(doubt.order);
-  for (Cause& cause : causes) cause.left.not_null = cause.left.typed;
-  causes.push_back({doubt.length});
-  if (!type.is_collection()) return Value::sequence_of(type, std::move(items)).with(causes);
-  const Type element = (items.empty() ? each(Value::opaque({}, type.element())) : items.front()).type();
-  return Value::list(element, std::move(items)).with(causes);
-}
-
 Value Evaluator::object(const Expr& expr) {
   const std::vector<Value> parts = evaluate_operands(expr);
   Value::Members members;
@@ -395,56 +290,6 @@ Value Evaluator::conditional(const Expr& expr) {
   if (taken.is(Kind::string) && condition.is(Kind::boolean) && !condition.deep() && attempts_ == 0) return taken;
   const Value other = evaluate(expr.operands[first ? 2 : 1]);
   return first ? choose(condition, taken, other, context_) : choose(condition, other, taken, context_);
-}
-
-// Stands for any key or any value of an opaque collection.
-Value Evaluator::placeholder(std::string_view role, const Value& collection, Type type) const {
-  const Value any = Value::opaque({}, std::move(type));
-  return context_.symbols != nullptr ? context_.symbols->named(any, fingerprint_of(role), {&collection, 1}) : any;
-}
-
-Value Evaluator::comprehension(const Expr& expr) {
-  const std::size_t value_at = expr.kind == ExprKind::for_object ? 2 : 1;
-  const bool has_filter = expr.operands.size() > value_at + 1;
-  // A filter is shared by those who have the very same collection. A symbol stands for the whole of an expression.
-  const bool may_share = has_filter && scope_.extension == nullptr && context_.symbols == nullptr;
-  const Value collection =
-      may_share && !bindings_.empty() ? evaluate_once(expr.operands[0]) : evaluate(expr.operands[0]);
-  if (!collection.is_collection() && (!collection.is(Kind::opaque) || collection.type().is_primitive()))
-    return Value::error(collection.shape());
-  Elements elements(expr);
-  // One round with an opaque element finds all that an opaque collection's rounds could read.
-  const bool opaque = collection.is(Kind::opaque);
-  const Value bare = opaque ? placeholder("value", collection, collection.type().element()) : collection.bare();
-  const Value any_key = opaque ? placeholder("key", collection, Type::unsure()) : Value::opaque();
-  if (opaque) elements.decided_by(bare, false);
-  const auto shared = may_share ? SharedFilter::of(expr, bare, context_) : nullptr;
-  const SharedFilter::Verdicts verdicts = shared ? shared->judge(*this, context_) : SharedFilter::Verdicts();
-  elements.decided_by(Value::opaque(verdicts.trace), true);
-  for (std::size_t index = 0; index < (opaque ? 1 : collection.length()); ++index) {
-    if (shared && !verdicts.values[index].deep() && truth_of(verdicts.values[index]) == false) continue;
-    if (opaque) {
-      bind(expr.key_variable, any_key);
-      bind(expr.text, bare);
-    } else {
-      bind_element(*this, expr, bare, index);
-    }
-    std::optional<bool> wanted = true;
-    if (has_filter) {
-      const Value filter = shared ? verdicts.values[index] : evaluate(expr.operands.back());
-      wanted = truth_of(filter);
-      elements.decided_by(opaque ? unsure_of({&filter, 1}) : filter, wanted.has_value());
-    }
-    if (wanted.value_or(true)) {
-      const Value key = value_at == 2 ? evaluate(expr.operands[1]) : Value();
-      elements.add(opaque || !wanted ? unsure_of({&key, 1}) : key, evaluate(expr.operands[value_at]));
-    }
-    bindings_.resize(bindings_.size() - 2);
-  }
-  const SetDoubt doubt(collection);
-  Trace shape = doubt.length;
-  for (const Cause& cause : collection.causes()) shape |= cause.trace;
-  return std::move(elements).result(shape.loosened(kLossy), doubt.order);
 }
 
 Value Evaluator::function(const Expr& expr) {

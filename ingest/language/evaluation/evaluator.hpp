@@ -26,7 +26,13 @@ class Evaluator {
   void bind(std::string_view name, Value value) { bindings_.push_back({name, std::move(value)}); }
   void unbind() { bindings_.pop_back(); }
 
+  // Stands for any one element of an opaque collection, in a loop that is about to bind it. The role is `key` or
+  // `value`.
+  Value placeholder(std::string_view role, const Value& collection, Type type = Type::unsure()) const;
+
  private:
+  static constexpr std::string_view kSplatItem = "*";  // the name under which a splat binds its element
+
   Value evaluate_once(const hcl::Expr& expr);
   Value compute_named(const hcl::Expr& expr);
   Value compute(const hcl::Expr& expr);
@@ -40,8 +46,7 @@ class Evaluator {
   Value splat(const hcl::Expr& expr);
   Value object(const hcl::Expr& expr);
   Value conditional(const hcl::Expr& expr);
-  Value placeholder(std::string_view role, const Value& collection, Type type) const;
-  Value comprehension(const hcl::Expr& expr);
+  Value for_expression(const hcl::Expr& expr);
   Value function(const hcl::Expr& expr);
   Value attempt(const hcl::Expr& expr);
   Trace join_operands(const hcl::Expr& expr, Trace (Evaluator::*trace_of)(const hcl::Expr&));

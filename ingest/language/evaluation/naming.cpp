@@ -103,6 +103,8 @@ Value with_symbols(const hcl::Expr& expr, const Value& result, std::span<const V
 
 Fingerprint fingerprint_of(const hcl::Expr& expr) {
   Fingerprint all = combined(operation_of(expr), expr.operands.size());
+  // The operands refer to the variables by name, so `for k, v` is not `for v, k`.
+  if (is_for(expr)) all = combined(combined(all, fingerprint_of(expr.key_variable)), fingerprint_of(expr.text));
   for (const hcl::Expr& operand : expr.operands) all = combined(all, fingerprint_of(operand));
   return all;
 }

@@ -139,6 +139,24 @@ TEST(PredictedChanges, AListThatHasItemsNeedsNoFallback) {
   EXPECT_THAT(actions_with(hcl, "1", "2", named({"a"})), IsEmpty());
 }
 
+TEST(PredictedChanges, NestedLoopsOverOneOpaqueListHaveElementsOfTheirOwn) {
+  const std::string loops = R"(variable "x" { type = list(string) }
+                               resource "terraform_data" "a" { input = [for a in var.x : @] })";
+  EXPECT_THAT(actions_with(loops, "[for b in var.x : [a, b]]", "[for b in var.x : [b, a]]", named({"a"})),
+              ElementsAre(testing::StartsWith("update terraform_data.a (")));
+  EXPECT_THAT(actions_with(loops, "[for b in var.x : [a, b]]", "[for c in var.x : [a, c]]", named({"a"})), IsEmpty());
+
+  const std::string blocks = R"(variable "x" { type = list(string) }
+                                resource "aws_security_group" "a" {
+                                  dynamic "ingress" {
+                                    for_each = var.x
+                                    content { cidr_blocks = [for b in var.x : @] }
+                                  }
+                                })";
+  EXPECT_THAT(actions_with(blocks, "b", "ingress.value", {{"aws_security_group.a", R"({"id": "sg-1"})"}}),
+              ElementsAre(testing::StartsWith("update aws_security_group.a (")));
+}
+
 TEST(PredictedChanges, LookupReadsOneAttributeAndTryTheWholeObject) {
   const std::string hcl = R"(resource "terraform_data" "a" { input = @ }
                              resource "terraform_data" "b" { input = lookup(terraform_data.a, "id", null) }

@@ -3,6 +3,8 @@
 #include <utility>
 #include <vector>
 
+#include "ingest/language/evaluation/naming.hpp"
+#include "ingest/language/hcl/parser.hpp"
 #include "tests/support/expressions.hpp"
 
 // Each result without a `?` or a vague type is what `terraform console` gives.
@@ -101,6 +103,12 @@ TEST(Types, TheCoreNamespaceChangesNoFunction) {
       {R"(core::can([][0]))", "bool false"},
       {R"(core::upper("a"))", R"(string "A")"},
   });
+}
+
+TEST(Fingerprints, TellTheVariablesOfALoopApartButNotItsLayout) {
+  const auto of = [](const char* source) { return ingest::fingerprint_of(hcl::parse_expression(source)); };
+  EXPECT_NE(of("[for k, v in m : k]"), of("[for v, k in m : k]"));
+  EXPECT_EQ(of("[for k, v in m : k]"), of("[ for k,v in m:\nk ]"));
 }
 
 TEST(Types, WhatIsNotKnownIsNotGuessed) {
