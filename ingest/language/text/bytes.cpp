@@ -4,6 +4,7 @@
 #include <nettle/base16.h>
 #include <nettle/base64.h>
 
+#include <algorithm>
 #include <cstdint>
 
 #include "schema/ascii.hpp"
@@ -11,7 +12,9 @@
 namespace tfreach::text {
 namespace {
 
-constexpr std::string_view kBase64Digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+bool is_base64_digit(char c) { return is_digit(c) || is_lower(c) || is_upper(c) || c == '+' || c == '/'; }
+
+bool is_line_end(char c) { return c == '\r' || c == '\n'; }
 
 const std::uint8_t* octets(std::string_view bytes) { return reinterpret_cast<const std::uint8_t*>(bytes.data()); }
 
@@ -42,11 +45,14 @@ std::string to_base64(std::string_view bytes) {
 // Go passes over line ends but no other space, and over stray bits before the padding. Nettle does the opposite, so
 // it is given whole groups of digits only.
 std::optional<std::string> from_base64(std::string_view text) {
+  // Every long string of a state is tried, and few are base64, so those are refused before anything is copied.
+  if (!std::ranges::all_of(text, [](char c) { return is_base64_digit(c) || c == '=' || is_line_end(c); }))
+    return std::nullopt;
   std::string digits(text);
-  std::erase_if(digits, [](char c) { return c == '\r' || c == '\n'; });
+  std::erase_if(digits, is_line_end);
   const std::size_t padding = digits.ends_with("==") ? 2 : digits.ends_with('=') ? 1 : 0;
   digits.replace(digits.size() - padding, padding, padding, 'A');
-  if (digits.size() % 4 != 0 || digits.find_first_not_of(kBase64Digits) != std::string::npos) return std::nullopt;
+  if (digits.size() % 4 != 0 || digits.find('=') != std::string::npos) return std::nullopt;
   std::string bytes(BASE64_DECODE_LENGTH(digits.size()), '\0');
   std::size_t size = 0;
   base64_decode_ctx decoder{};

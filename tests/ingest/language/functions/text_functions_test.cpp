@@ -42,6 +42,16 @@ TEST(TextFunctions, TextIsCountedInGraphemes) {
   });
 }
 
+TEST(TextFunctions, Base64MayHaveLineEndsAndPaddingAtItsEnd) {
+  expect_results({
+      {R"(base64decode("Pz8/\r\nfn5+YQ=\n=\n"))", R"("???~~~a")"},
+      {R"(base64decode("YQ==YQ=="))", "error"},
+      {R"(base64decode("Y==="))", "error"},
+      {R"(base64decode("YWJj YWJ"))", "error"},
+      {R"(base64decode("YQ"))", "error"},
+  });
+}
+
 TEST(TextFunctions, FormatHasEveryVerb) {
   expect_results({
       {R"(format("%05.1f|%-4d|%#x|%e", 2.25, 7, 255, 1234.5))", R"("002.2|7   |0xff|1.234500e+03")"},
