@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ingest/language/hcl/template_text.hpp"
+#include "ingest/language/text/unicode.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 using hcl::ExprKind;
 
 // Terraform trims a message that it reports.
-std::string_view as_reported(std::string_view text) { return hcl::trim_end(hcl::trim_start(text)); }
+std::string_view as_reported(std::string_view text) { return text::trim_space(text); }
 
 bool fits_template(std::string_view message, const hcl::Expr& written) {
   if (written.kind != ExprKind::template_) return true;

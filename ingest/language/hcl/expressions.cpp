@@ -6,6 +6,7 @@
 
 #include "ingest/language/hcl/parser.hpp"
 #include "ingest/language/hcl/templates.hpp"
+#include "schema/ascii.hpp"
 #include "schema/quoting.hpp"
 
 namespace tfreach::hcl {

@@ -220,6 +220,11 @@ class BodyReader {
   std::string_view text_;
 };
 
+Body read_root(std::string_view text, const Expr& root, Context context) {
+  if (root.kind != ExprKind::object) throw SyntaxError("expected an object", root.range.begin);
+  return BodyReader(text).read(root, context);
+}
+
 }  // namespace
 
 Body parse_json_body(std::string_view text) {
@@ -232,8 +237,7 @@ Body parse_json_body(std::string_view text) {
     }
     root = std::move(merged);
   }
-  if (root.kind != ExprKind::object) throw SyntaxError("expected an object", root.range.begin);
-  return BodyReader(text).read(root, Context::file);
+  return read_root(text, root, Context::file);
 }
 
 std::vector<Block> json_blocks_of(const Attribute& attribute) {
@@ -250,16 +254,10 @@ std::vector<Block> json_blocks_of(const Attribute& attribute) {
   return blocks;
 }
 
-Body parse_json_attributes(std::string_view text) {
-  const Expr root = parse_json_value(text);
-  if (root.kind != ExprKind::object) throw SyntaxError("expected an object", root.range.begin);
-  return BodyReader(text).read(root, Context::values);
-}
+Body parse_json_attributes(std::string_view text) { return read_root(text, parse_json_value(text), Context::values); }
 
 Body parse_json_terragrunt(std::string_view text) {
-  const Expr root = parse_json_value(text);
-  if (root.kind != ExprKind::object) throw SyntaxError("expected an object", root.range.begin);
-  return BodyReader(text).read(root, Context::terragrunt);
+  return read_root(text, parse_json_value(text), Context::terragrunt);
 }
 
 }  // namespace tfreach::hcl

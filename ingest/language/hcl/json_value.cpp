@@ -6,7 +6,8 @@
 
 #include "ingest/language/hcl/expressions.hpp"
 #include "ingest/language/hcl/parser.hpp"
-#include "ingest/language/hcl/template_text.hpp"
+#include "ingest/language/text/unicode.hpp"
+#include "schema/ascii.hpp"
 #include "schema/quoting.hpp"
 
 namespace tfreach::hcl {
@@ -16,7 +17,7 @@ constexpr char32_t kReplacementCharacter = 0xFFFD;
 
 // The scanner's own skipping would also pass over HCL's comments.
 char next_character(Scanner& scanner) {
-  scanner.advance(std::min(scanner.rest().find_first_not_of(" \t\r\n"), scanner.rest().size()));
+  scanner.advance(std::min(scanner.rest().find_first_not_of(kSpace), scanner.rest().size()));
   return scanner.rest().empty() ? '\0' : scanner.rest().front();
 }
 
@@ -45,7 +46,7 @@ void take_character(Scanner& scanner, std::string& text) {
     if (code_point >= 0xD800 && code_point < 0xDC00 && scanner.rest().starts_with("\\u")) {
       code_point = 0x10000 + ((code_point - 0xD800) << 10) + (take_code_unit(scanner) & 0x3FF);
     }
-    if (!append_code_point(text, code_point)) append_code_point(text, kReplacementCharacter);
+    if (!text::append_code_point(text, code_point)) text::append_code_point(text, kReplacementCharacter);
   } else if (rest.front() == '\\') {
     const std::size_t escape = rest.size() > 1 ? kEscapes.find(rest[1]) : std::string_view::npos;
     if (escape == std::string_view::npos) scanner.fail("this is not a valid escape: write a backslash twice");

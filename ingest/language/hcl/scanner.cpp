@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "ingest/language/hcl/parser.hpp"
+#include "schema/ascii.hpp"
 
 namespace tfreach::hcl {
 namespace {
@@ -13,7 +14,7 @@ namespace {
 // A part takes some sixty times the memory of its shortest text, so the size of a file is no bound.
 constexpr int kMaxParts = 2'000'000;
 
-bool is_ascii_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
+bool starts_ascii_name(char c) { return is_lower(c) || is_upper(c) || c == '_'; }
 
 // The size of the first character; not positive if it is invalid.
 utf8proc_ssize_t decode(std::string_view text, utf8proc_int32_t& code_point) {
@@ -106,7 +107,7 @@ std::size_t Scanner::name_size() const {
   while (end < text_.size()) {
     const char c = text_[end];
     const bool first = end == offset_;
-    if (is_ascii_letter(c) || (!first && (is_digit(c) || c == '-'))) {
+    if (starts_ascii_name(c) || (!first && (is_digit(c) || c == '-'))) {
       ++end;
       continue;
     }

@@ -10,8 +10,6 @@ namespace tfreach::hcl {
 
 inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
-inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
 [[noreturn]] void throw_too_deep(std::size_t offset);
 
 // A position in HCL text. What a character means depends on the grammar around it, so the parsers ask for tokens one

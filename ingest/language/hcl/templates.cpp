@@ -8,6 +8,7 @@
 
 #include "ingest/language/hcl/parser.hpp"
 #include "ingest/language/hcl/template_text.hpp"
+#include "ingest/language/text/unicode.hpp"
 #include "schema/quoting.hpp"
 
 namespace tfreach::hcl {
@@ -48,7 +49,7 @@ bool read_sequence(Scanner& scanner, Pieces& pieces) {
     scanner.advance(1);
     if (!pieces.empty() && pieces.back().kind == Piece::Kind::literal) {
       std::string& text = pieces.back().tree.expr.text;
-      text.resize(trim_end(text).size());
+      text.resize(text::trim_end(text).size());
     }
   }
   const Scanner::LineBreaks inside(scanner, Scanner::LineBreaks::ignored);
@@ -78,7 +79,7 @@ Pieces read_pieces(Scanner& scanner, TemplateSyntax syntax, const TakeEnd& take_
     text = take_literal(scanner, syntax);
     literal.expr.range = scanner.since(literal.expr.range);
     line_starts = text.ends_with('\n');
-    if (std::exchange(trim_next, false)) text.erase(0, text.size() - trim_start(text).size());
+    if (std::exchange(trim_next, false)) text.erase(0, text.size() - text::trim_start(text).size());
     pieces.push_back({Piece::Kind::literal, std::move(literal)});
   }
   return pieces;
@@ -86,7 +87,7 @@ Pieces read_pieces(Scanner& scanner, TemplateSyntax syntax, const TakeEnd& take_
 
 std::size_t count_indent(std::string_view text) {
   std::size_t characters = 0;
-  for (; space_size(text) > 0; ++characters) text.remove_prefix(space_size(text));
+  for (; text::space_size(text) > 0; ++characters) text.remove_prefix(text::space_size(text));
   return characters;
 }
 
@@ -100,7 +101,7 @@ void flush_left(Pieces& pieces) {
     std::string& text = piece.tree.expr.text;
     const bool line_ends = literal && text.ends_with('\n');
     if (line_starts && !literal) return;
-    if (line_starts && !(line_ends && trim_start(text).empty())) {
+    if (line_starts && !(line_ends && text::trim_start(text).empty())) {
       shared = std::min(shared, count_indent(text));
       lines.push_back(&text);
     }
@@ -108,7 +109,7 @@ void flush_left(Pieces& pieces) {
   }
   for (std::string* line : lines) {
     std::string_view rest = *line;
-    for (std::size_t i = 0; i < shared; ++i) rest.remove_prefix(space_size(rest));
+    for (std::size_t i = 0; i < shared; ++i) rest.remove_prefix(text::space_size(rest));
     line->erase(0, line->size() - rest.size());
   }
 }
@@ -245,8 +246,8 @@ Tree read_heredoc(Scanner& scanner) {
     if (scanner.rest().empty()) throw SyntaxError("this heredoc is never closed", start.begin);
     if (!line_starts) return false;
     const std::string_view line = scanner.rest().substr(0, scanner.rest().find('\n'));
-    if (trim_end(trim_start(line)) != marker) return false;
-    scanner.advance(trim_end(line).size());
+    if (text::trim_space(line) != marker) return false;
+    scanner.advance(text::trim_end(line).size());
     return true;
   });
   if (flush) flush_left(pieces);

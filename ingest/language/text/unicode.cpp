@@ -11,9 +11,10 @@
 namespace tfreach::text {
 namespace {
 
-constexpr std::string_view kWhiteSpace =
-    " \t\n\v\f\r\u0085\u00A0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200A\u2028\u2029\u202F"
-    "\u205F\u3000";
+// Unicode's white space beyond ASCII.
+constexpr auto kWideSpaces = std::to_array<std::string_view>(
+    {"\xC2\x85", "\u00A0", "\u1680", "\u2000", "\u2001", "\u2002", "\u2003", "\u2004", "\u2005", "\u2006", "\u2007",
+     "\u2008", "\u2009", "\u200A", "\u2028", "\u2029", "\u202F", "\u205F", "\u3000"});
 constexpr utf8proc_int32_t kSharpS = 0xDF;  // utf8proc gives it a capital, and Go does not
 
 // Takes the first code point off `rest`. A byte that starts none gives -1.
@@ -39,7 +40,7 @@ std::string map_code_points(std::string_view text, Map map) {
 }
 
 bool separates_words(utf8proc_int32_t code) {
-  if (code >= 0x80) return kWhiteSpace.find(encoded(code)) != std::string_view::npos;
+  if (code >= 0x80) return space_size(encoded(code)) > 0;
   const auto c = static_cast<char>(code);
   return !is_digit(c) && !is_lower(c) && !is_upper(c) && c != '_';
 }
@@ -50,6 +51,13 @@ bool is_utf8(std::string_view bytes) {
   while (!bytes.empty()) {
     if (take_code_point(bytes) < 0) return false;
   }
+  return true;
+}
+
+bool append_code_point(std::string& text, char32_t code_point) {
+  const auto code = static_cast<utf8proc_int32_t>(code_point);
+  if (!utf8proc_codepoint_valid(code)) return false;
+  text += encoded(code);
   return true;
 }
 
@@ -112,6 +120,31 @@ std::string_view trim(std::string_view text, std::string_view cutset) {
   return {first->data(), last->data() + last->size()};
 }
 
-std::string_view trim_space(std::string_view text) { return trim(text, kWhiteSpace); }
+std::size_t space_size(std::string_view text) {
+  if (text.empty()) return 0;
+  const char c = text.front();
+  if (static_cast<unsigned char>(c) < 0x80) return c == ' ' || (c >= '\t' && c <= '\r') ? 1 : 0;
+  for (const std::string_view space : kWideSpaces) {
+    if (text.starts_with(space)) return space.size();
+  }
+  return 0;
+}
+
+std::string_view trim_start(std::string_view text) {
+  while (const std::size_t size = space_size(text)) text.remove_prefix(size);
+  return text;
+}
+
+// Tries each size that a space can have in UTF-8, and starts again after each one that it takes off.
+std::string_view trim_end(std::string_view text) {
+  for (std::size_t size = 1; size <= 3 && size <= text.size(); ++size) {
+    if (space_size(text.substr(text.size() - size)) != size) continue;
+    text.remove_suffix(size);
+    size = 0;
+  }
+  return text;
+}
+
+std::string_view trim_space(std::string_view text) { return trim_end(trim_start(text)); }
 
 }  // namespace tfreach::text
