@@ -53,30 +53,16 @@ std::vector<Statement> statements_of(const Module& module, const DeclaredObjects
 
 using End = Steps Statement::*;
 
-// A statement in a module stands for one in each of its instances. So one in a caller conflicts with it only where that
-// names an instance that exists, and is not the very same move.
-bool conflict_across_modules(const Statement& outer, const Statement& inner, End end, const DeclaredObjects& declared) {
+// Whether Terraform refuses two statements whose `end` names the same thing. A statement in a module stands for one in
+// each instance of that module. So one in a caller conflicts with it only where that names an instance that exists, and
+// is not the very same move.
+bool conflict(const Statement& a, const Statement& b, End end, const DeclaredObjects& declared) {
+  if (a.scope.size() == b.scope.size()) return a.scope == b.scope;
+  const Statement& outer = a.scope.size() < b.scope.size() ? a : b;
+  const Statement& inner = a.scope.size() < b.scope.size() ? b : a;
   const Steps instance = slice(outer.*end, 0, inner.scope.size() - outer.scope.size());
   const End other_end = end == &Statement::from ? &Statement::to : &Statement::from;
-  return declared.has(outer.scope, instance, false) && outer.*other_end != joined(instance, inner.*other_end);
-}
-
-// Faults the statements that share an end with another, if `conflict(statement, other, end)`.
-template <typename Conflict>
-void mark_conflicts(std::vector<Statement>& statements, const PatternIndex& by_from, const PatternIndex& by_to,
-                    const Conflict& conflict) {
-  for (Statement& statement : statements) {
-    const auto is_shared = [&](const PatternIndex& index, End end) {
-      const auto found = index.covering(pattern(statement, statement.*end), statement.scope.size());
-      return std::any_of(found.begin(), found.end(), [&](std::size_t at) {
-        const Statement& other = statements[at];
-        return &other != &statement && is_level(statement, statement.*end, other, other.*end) &&
-               conflict(statement, other, end);
-      });
-    };
-    if (is_shared(by_from, &Statement::from)) statement.fault = "another block moves the same address elsewhere";
-    if (is_shared(by_to, &Statement::to)) statement.fault = "another block moves something else to the same address";
-  }
+  return declared.has(outer.scope, instance, /*whole=*/false) && outer.*other_end != joined(instance, inner.*other_end);
 }
 
 }  // namespace
@@ -96,14 +82,9 @@ Statements::Statements(const Configuration& configuration) {
     for (Statement& statement : statements_of(module, declared)) statements_.push_back(std::move(statement));
   }
   index();
-  find_conflicts();
-  mark_conflicts(statements_, by_from_, by_to_, [&](const Statement& a, const Statement& b, End end) {
-    if (a.scope.size() == b.scope.size()) return false;
-    return a.scope.size() < b.scope.size() ? conflict_across_modules(a, b, end, declared)
-                                           : conflict_across_modules(b, a, end, declared);
-  });
+  mark_conflicts(declared);
   order();
-  index();
+  index();  // again, since the positions have changed
 }
 
 void Statements::index() {
@@ -114,9 +95,20 @@ void Statements::index() {
   }
 }
 
-void Statements::find_conflicts() {
-  mark_conflicts(statements_, by_from_, by_to_,
-                 [](const Statement& a, const Statement& b, End /*end*/) { return a.scope == b.scope; });
+void Statements::mark_conflicts(const DeclaredObjects& declared) {
+  for (Statement& statement : statements_) {
+    const auto conflicts_at = [&](const PatternIndex& by_end, End end) {
+      const auto found = by_end.covering(pattern(statement, statement.*end), statement.scope.size());
+      return std::any_of(found.begin(), found.end(), [&](std::size_t at) {
+        const Statement& other = statements_[at];
+        return &other != &statement && is_level(statement, statement.*end, other, other.*end) &&
+               conflict(statement, other, end, declared);
+      });
+    };
+    if (conflicts_at(by_from_, &Statement::from)) statement.fault = "another block moves the same address elsewhere";
+    if (conflicts_at(by_to_, &Statement::to))
+      statement.fault = "another block moves something else to the same address";
+  }
 }
 
 // What lies at or inside another statement's `to` moves after it; what lies inside its `from`, before it.

@@ -11,6 +11,8 @@
 
 namespace tfreach::ingest::moves {
 
+class DeclaredObjects;
+
 // One `moved` block, in one call of its module.
 struct Statement {
   Steps scope;  // the module that declares it; it applies in each of that module's instances
@@ -52,7 +54,7 @@ class Statements {
   void index();
   Digraph predecessors() const;
   void order();
-  void find_conflicts();
+  void mark_conflicts(const DeclaredObjects& declared);
 
   std::vector<Statement> statements_;
   PatternIndex by_from_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "schema/ascii.hpp"
 #include "schema/requirement.hpp"
 #include "schema/tsv.hpp"
 
@@ -16,9 +17,7 @@ UsedProvider& provider_entry(std::vector<UsedProvider>& providers, std::string_v
 
 void constrain(std::string& all, std::string_view constraint) {
   while (!constraint.empty()) {
-    std::string_view term = take_field(constraint, ',');
-    term.remove_prefix(std::min(term.find_first_not_of(' '), term.size()));
-    term = term.substr(0, term.find_last_not_of(' ') + 1);
+    const std::string_view term = trimmed(take_field(constraint, ','));
     const bool is_new = (", " + all + ",").find(", " + std::string(term) + ",") == std::string::npos;
     if (is_new && !term.empty()) all.append(all.empty() ? "" : ", ").append(term);
   }

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <utility>
 #include <vector>
 
+#include "schema/ascii.hpp"
 #include "schema/conventions.hpp"
+#include "schema/tsv.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -28,9 +29,10 @@ enum class Naming {
   prefixed  // by `workspace_key_prefix`, whose default is `mark`, and then that folder
 };
 
+// How the settings of one type of backend spell the location of a state: `SCHEME://PART/PART/PART`.
 struct Layout {
   std::string_view type;
-  std::string_view scheme;
+  std::string_view scheme = type;
   std::array<Part, 3> parts;  // outermost first
   Naming naming = Naming::apart;
   const char* mark = "";
@@ -39,18 +41,32 @@ struct Layout {
 
 constexpr const char* kStateFile = "terraform.tfstate";
 
-constexpr std::array<Layout, 10> kLayouts{{
-    {"s3", "s3", {{{"bucket"}, {"key"}}}, Naming::prefixed, "env:", 1},
-    {"gcs", "gs", {{{"bucket"}, {"prefix", ""}}}, Naming::apart, "", 1},
-    {"azurerm", "azurerm", {{{"storage_account_name"}, {"container_name"}, {"key"}}}, Naming::suffix, "env:", 2},
-    {"consul", "consul", {{{"path"}}}, Naming::suffix, "-env:"},
-    {"http", "http", {{{"address"}}}, Naming::none},
-    {"pg", "pg", {{{"conn_str"}, {"schema_name", "terraform_remote_state"}}}},
-    {"kubernetes", "kubernetes", {{{"namespace", "default"}, {"secret_suffix"}}}},
-    {"oss", "oss", {{{"bucket"}, {"prefix", "env:"}, {"key", kStateFile}}}, Naming::folder, "", 1},
-    {"cos", "cos", {{{"bucket"}, {"prefix", ""}, {"key", kStateFile}}}, Naming::folder, "", 1},
-    {"oci", "oci", {{{"namespace"}, {"bucket"}, {"key", kStateFile}}}, Naming::prefixed, "tf-state-env", 2},
-}};
+constexpr auto kLayouts = std::to_array<Layout>({
+    {.type = "s3", .parts = {{{"bucket"}, {"key"}}}, .naming = Naming::prefixed, .mark = "env:", .bucket_parts = 1},
+    {.type = "gcs", .scheme = "gs", .parts = {{{"bucket"}, {"prefix", ""}}}, .bucket_parts = 1},
+    {.type = "azurerm",
+     .parts = {{{"storage_account_name"}, {"container_name"}, {"key"}}},
+     .naming = Naming::suffix,
+     .mark = "env:",
+     .bucket_parts = 2},
+    {.type = "consul", .parts = {{{"path"}}}, .naming = Naming::suffix, .mark = "-env:"},
+    {.type = "http", .parts = {{{"address"}}}, .naming = Naming::none},
+    {.type = "pg", .parts = {{{"conn_str"}, {"schema_name", "terraform_remote_state"}}}},
+    {.type = "kubernetes", .parts = {{{"namespace", "default"}, {"secret_suffix"}}}},
+    {.type = "oss",
+     .parts = {{{"bucket"}, {"prefix", "env:"}, {"key", kStateFile}}},
+     .naming = Naming::folder,
+     .bucket_parts = 1},
+    {.type = "cos",
+     .parts = {{{"bucket"}, {"prefix", ""}, {"key", kStateFile}}},
+     .naming = Naming::folder,
+     .bucket_parts = 1},
+    {.type = "oci",
+     .parts = {{{"namespace"}, {"bucket"}, {"key", kStateFile}}},
+     .naming = Naming::prefixed,
+     .mark = "tf-state-env",
+     .bucket_parts = 2},
+});
 
 const Layout* layout_of(const Backend& backend) {
   for (const Layout& layout : kLayouts) {
@@ -64,22 +80,14 @@ std::string setting(const Backend& backend, std::string_view name, const char* f
   return found == backend.settings.end() ? fallback : found->second;
 }
 
-std::vector<std::string_view> split(std::string_view text, char separator) {
-  std::vector<std::string_view> parts;
-  for (std::size_t begin = 0; begin < text.size();) {
-    const std::size_t end = std::min(text.find(separator, begin), text.size());
-    if (end > begin) parts.push_back(text.substr(begin, end - begin));
-    begin = end + 1;
-  }
-  return parts;
-}
-
+// Unlike `text::clean_path`, it gives no slash at the start, and no `.` for an empty path.
 std::string normal_path(std::string_view path) {
   std::vector<std::string_view> kept;
-  for (const std::string_view part : split(path, '/')) {
+  while (!path.empty()) {
+    const std::string_view part = take_field(path, '/');
     if (part == ".." && !kept.empty() && kept.back() != "..") {
       kept.pop_back();
-    } else if (part != ".") {
+    } else if (!part.empty() && part != ".") {
       kept.push_back(part);
     }
   }
@@ -92,11 +100,10 @@ std::string normal_path(std::string_view path) {
 bool names_state(std::string_view parameter) {
   std::string words;
   for (std::size_t at = 0; at < parameter.size(); ++at) {
-    const auto letter = static_cast<unsigned char>(parameter[at]);
-    if (at > 0 && std::isupper(letter) != 0 && std::islower(static_cast<unsigned char>(parameter[at - 1])) != 0)
-      words += '_';
-    words += static_cast<char>(std::tolower(letter));
+    if (at > 0 && is_upper(parameter[at]) && is_lower(parameter[at - 1])) words += '_';
+    words += parameter[at];
   }
+  words = in_lower_case(words);
   for (const char* secret :
        {"key", "secret", "token", "pass", "pwd", "auth", "cred", "sig", "session", "access", "private", "cookie"}) {
     if (words.find(secret) != kNotFound) return false;
@@ -105,16 +112,22 @@ bool names_state(std::string_view parameter) {
          follows(Convention::public_word, words.substr(words.find_last_of("_-") + 1));
 }
 
-// Host and path. Of the query, only what may name the state is kept.
-std::string without_credentials(std::string_view url, bool keep_query) {
+// The host, path and query of a URL.
+std::string_view without_scheme_and_user(std::string_view url) {
   if (const std::size_t scheme = url.find("://"); scheme != kNotFound) url.remove_prefix(scheme + 3);
   // An at sign after the path is in a value of the query; before it, a question mark is in the password.
   const std::size_t path_end = url.find('?', std::min(url.find('/'), url.size()));
   if (const std::size_t at = url.rfind('@', path_end); at != kNotFound) url.remove_prefix(at + 1);
-  const std::size_t query = std::min(url.find('?'), url.size());
-  std::string kept(url.substr(0, query));
-  for (const std::string_view pair : split(url.substr(std::min(query + 1, url.size())), '&')) {
-    if (keep_query && names_state(pair.substr(0, pair.find('=')))) kept.append("?").append(pair);
+  return url;
+}
+
+// The `address` of the http backend: its host and path, and of its query only what may name the state.
+std::string without_credentials(std::string_view url) {
+  std::string_view rest = without_scheme_and_user(url);
+  std::string kept(take_field(rest, '?'));
+  while (!rest.empty()) {
+    const std::string_view pair = take_field(rest, '&');
+    if (!pair.empty() && names_state(pair.substr(0, pair.find('=')))) kept.append("?").append(pair);
   }
   return kept;
 }
@@ -122,14 +135,17 @@ std::string without_credentials(std::string_view url, bool keep_query) {
 // A PostgreSQL connection string is a URL, or pairs such as `host=db dbname=states`.
 std::string database_of(std::string_view connection) {
   if (connection.find("://") != kNotFound) {
-    std::string place = without_credentials(connection, false);
-    if (const std::size_t port = place.find(":5432/"); port != kNotFound) place.erase(port, 5);
+    std::string_view rest = without_scheme_and_user(connection);
+    std::string place(take_field(rest, '?'));
+    if (const std::size_t port = place.find(":5432/"); port != kNotFound)
+      place.erase(port, place.find('/', port) - port);
     return place;
   }
   std::string host;
   std::string port;
   std::string database;
-  for (const std::string_view pair : split(connection, ' ')) {
+  while (!connection.empty()) {
+    const std::string_view pair = take_field(connection, ' ');
     std::string value(pair.substr(pair.find('=') + 1));
     std::erase(value, '\'');
     if (pair.starts_with("host=")) host = value;
@@ -175,7 +191,7 @@ StateLocation locate_by_layout(const Backend& backend, const Layout& layout) {
     // The question mark of a URL starts its query.
     const bool is_url = part.name == "address" || part.name == "conn_str";
     const bool is_known = is_url ? value != kUnknownSetting : !is_unknown(value);
-    if (part.name == "address" && is_known) value = without_credentials(value, true);
+    if (part.name == "address" && is_known) value = without_credentials(value);
     if (part.name == "conn_str" && is_known) value = database_of(value);
     if (layout.naming == Naming::suffix && (part.name == "key" || part.name == "path"))
       take_workspace_from_suffix(layout.mark, value, location);

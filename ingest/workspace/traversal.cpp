@@ -42,7 +42,6 @@ std::optional<PathStep> literal_step(const Expr& step) {
 std::string spell(const Expr& expr) {
   switch (expr.kind) {
     case ExprKind::variable:
-
     case ExprKind::number: return expr.text;
     case ExprKind::string: return quote_hcl(expr.text);
     case ExprKind::splat_item: return "";
@@ -84,7 +83,7 @@ class Collector {
       const Expr& key = object.operands[i];
       const Expr& value = object.operands[i + 1];
       walk(key, path, false);
-      if (value.operands.empty()) continue;
+      if (value.operands.empty()) continue;  // a literal, for which no path need be made
       const bool named = is_part && key.kind == ExprKind::string;
       walk(value, named ? with_name(path, key.text) : path, named);
     }
@@ -128,6 +127,7 @@ class Collector {
   BlockArgument& argument_;
 };
 
+// Gives all of a tree the place of the string that it was parsed from.
 void move_to(Expr& expr, hcl::Range range) {
   expr.range = range;
   for (Expr& operand : expr.operands) move_to(operand, range);
