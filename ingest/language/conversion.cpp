@@ -7,7 +7,8 @@
 namespace tfreach::ingest {
 namespace {
 
-// What is known of `value` when it is unknown, or of an opaque value, carried through a conversion.
+// What is still known of an unknown or opaque value after it is converted. A set may merge its elements, so of its
+// least length only "not empty" stays.
 Refinement converted_facts(const Refinement& facts, const Type& from, const Type& to) {
   if (!facts.typed) return {};
   if (from.kind() == to.kind() && !to.is(Type::Kind::set)) return facts;
@@ -20,7 +21,8 @@ Refinement converted_facts(const Refinement& facts, const Type& from, const Type
   return left;
 }
 
-// A value of the wrong type is still of the wrong type when it is unknown, unless it has lost its type.
+// The error for a value that does not convert. Its trace holds what might make the error go away: a value of the wrong
+// type is still of the wrong type when it is unknown, unless it has lost its type.
 Value mismatch_of(const Value& value) {
   Trace trace = value.is_collection() ? value.bare().deep().loosened(kMentioned) : Trace();
   for (const Cause& cause : value.causes()) {
@@ -29,7 +31,7 @@ Value mismatch_of(const Value& value) {
   return Value::error(trace);
 }
 
-// It stays the same value, and keeps its symbol, unless it becomes a set.
+// An opaque value stays the same value, and so keeps its symbol, unless it becomes a set.
 Value converted_opaque(const Value& value, const Type& wanted, const Type& result) {
   const Refinement known = converted_facts(value.known(), value.type(), wanted);
   const Trace inside = value.bare().deep();

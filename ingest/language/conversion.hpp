@@ -12,7 +12,7 @@ namespace tfreach::ingest {
 // `[1, "a"]` becomes the list of strings `["1", "a"]`.
 Value convert(const Value& value, const Type& type);
 
-// What that makes of the value's causes. An unknown tuple that becomes a list, say, is known to keep its length.
+// A value's causes after such a conversion. An unknown tuple that becomes a list, say, is known to keep its length.
 std::vector<Cause> converted_causes(std::span<const Cause> causes, const Type& from, const Type& to);
 
 }  // namespace tfreach::ingest

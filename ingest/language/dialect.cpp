@@ -23,7 +23,8 @@ Trace Feature::unless_present(Trace trace) const {
 
 Dialect Dialect::of_version(std::string_view version) {
   const std::optional<int> minor = minor_of(version);
-  // From the first 1.x in which either program has it, and the first in which both do.
+  // `either` is the first minor version in which Terraform or OpenTofu has the feature, and `both` the first in which
+  // both do.
   const auto since = [&](int either, int both) {
     using enum Feature::Support;
     return Feature(!minor ? unsure : *minor < either ? no : *minor < both ? unsure : yes);

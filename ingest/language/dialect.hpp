@@ -16,14 +16,15 @@ class Feature {
   bool is_present() const { return support_ == Support::yes; }
   bool is_absent() const { return support_ == Support::no; }
 
-  // For a trace that leaves a value unknown only without the feature: nothing, all of it, or all of it in doubt.
+  // For a trace that leaves a value unknown only in releases without the feature. It gives an empty trace if this
+  // release has the feature, the same trace if it does not, and the trace as `kMentioned` if we cannot tell.
   Trace unless_present(Trace trace) const;
 
  private:
   Support support_;
 };
 
-// Where releases of Terraform and OpenTofu evaluate differently. The default is the newest.
+// The ways in which releases of Terraform and OpenTofu evaluate differently. The default is the newest.
 struct Dialect {
   // An export gives a version but not its maker, so a feature is unsure where the two differ at that version.
   static Dialect of_version(std::string_view version);

@@ -68,6 +68,8 @@ class ValueDifference {
     return types_tell && equals(before.bare(), after.bare()) == false ? Difference::certain : Difference::possible;
   }
 
+  // Two templates surely differ if their known starts or ends do, or if other known text stands around the same opaque
+  // pieces.
   Difference of_texts(const std::vector<Value>& before, const std::vector<Value>& after, int depth) {
     const auto [old_known, old_opaque] = split(before);
     const auto [new_known, new_opaque] = split(after);

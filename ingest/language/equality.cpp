@@ -41,7 +41,9 @@ std::optional<bool> primitives_equal(const Value& a, const Value& b) {
   return std::nullopt;
 }
 
-// Comparing stops at the first pair of elements that is unknown or differs. A mapping's are taken in no fixed order.
+// What leaves the comparison of two collections unknown by turning an element unknown. Terraform stops at the first
+// pair that is unknown or differs, so later pairs do not count. It goes through a mapping in no fixed order, so there
+// any pair may count.
 Trace trace_of_parts(const Value& a, const Value& b, const Dialect& dialect) {
   if (!have_same_keys(a, b) || (!a.deep() && !b.deep())) return {};
   if (a.is(Value::Kind::set) || b.is(Value::Kind::set) || (a.is_attribute() && b.is_attribute()))

@@ -29,8 +29,8 @@ struct WatchedFile {
 
 // What all the expressions of a workspace share.
 struct EvaluationContext {
-  Trace unresolved;  // of a name whose value nothing evaluated
-  Trace impure;      // of what no plan knows, such as `timestamp()`
+  Trace unresolved;  // given to a name whose value was not evaluated, as when its source is missing
+  Trace impure;      // given to what no plan knows, such as `timestamp()`
   Dialect dialect;
   std::size_t steps_left = 0;
   std::optional<std::string> workspace;  // `terraform.workspace`, if it is known
@@ -45,7 +45,7 @@ struct EvaluationContext {
   Symbols* symbols = nullptr;
   std::function<WatchedFile(const Value& path)> watch_file;
 
-  // Throws TooMuchWork when none are left.
+  // Takes from `steps_left`, and throws TooMuchWork if there are too few.
   void spend(std::size_t steps) {
     if (steps > steps_left) {
       steps_left = 0;

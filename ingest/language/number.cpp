@@ -91,6 +91,7 @@ class Number::Big {
     return rounded_to_digits(get(), enough);
   }
 
+  // The number without its sign, as Go writes it for this verb.
   std::string magnitude(char verb, int precision) const {
     if (verb == 'f' && precision >= 0) {
       char* written = nullptr;
@@ -220,8 +221,8 @@ std::string Number::integer_text(int base) const {
 }
 
 template <typename Operation>
-std::optional<Number> Number::combined(const Number& other, std::int32_t precision, Operation operation) const {
-  auto result = std::make_shared<Big>(std::max({precision, precision_, other.precision_}));
+std::optional<Number> Number::combined(const Number& other, Operation operation) const {
+  auto result = std::make_shared<Big>(std::max(precision_, other.precision_));
   operation(result->get(), big()->get(), other.big()->get(), MPFR_RNDN);
   return of_big(std::move(result));
 }
@@ -250,7 +251,7 @@ Number Number::ceil() const {
 std::optional<Number> Number::plus(const Number& other) const {
   if (std::int64_t sum = 0; !big_ && !other.big_ && !__builtin_add_overflow(small_, other.small_, &sum))
     return of_small(sum, std::max(precision_, other.precision_));
-  return combined(other, 0, mpfr_add);
+  return combined(other, mpfr_add);
 }
 
 std::optional<Number> Number::minus(const Number& other) const { return plus(-other); }
@@ -267,9 +268,9 @@ std::optional<Number> Number::times(const Number& other) const {
   return of_big(std::move(product));
 }
 
-std::optional<Number> Number::divided_by(const Number& other) const { return combined(other, 0, mpfr_div); }
+std::optional<Number> Number::divided_by(const Number& other) const { return combined(other, mpfr_div); }
 
-// What is left of the quotient's whole part. Terraform lets a division by zero leave the number as it is.
+// The remainder after dividing and rounding towards zero. In Terraform, `x % 0` is `x`.
 std::optional<Number> Number::modulo(const Number& other) const {
   if (other.sign() == 0) return *this;
   if (!big_ && !other.big_ && other.small_ > 0) return of_small(small_ % other.small_, precision_);

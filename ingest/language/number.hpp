@@ -59,7 +59,7 @@ class Number {
   static std::optional<Number> of_big(std::shared_ptr<const Big> big);
   std::shared_ptr<const Big> big() const;
   template <typename Operation>
-  std::optional<Number> combined(const Number& other, std::int32_t precision, Operation operation) const;
+  std::optional<Number> combined(const Number& other, Operation operation) const;
 
   // Nearly every number is a small integer, which is held and computed without the library.
   std::int64_t small_ = 0;

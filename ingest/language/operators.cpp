@@ -25,6 +25,7 @@ std::optional<Value> as_value(std::optional<bool> truth) {
   return truth ? std::optional(Value::boolean(*truth)) : std::nullopt;
 }
 
+// `&&` and `||`. `decider` is the value with which one operand alone decides the result: false for `&&`, true for `||`.
 Value logic(bool decider, const Value& given_left, const Value& given_right, Feature short_circuit) {
   const Value left = convert(given_left, Type::boolean());
   const Value right = convert(given_right, Type::boolean());
@@ -50,6 +51,7 @@ Value logic(bool decider, const Value& given_left, const Value& given_right, Fea
   return result_of(Value::boolean(decider), Type::boolean(), trace | short_circuit.unless_present(both));
 }
 
+// `==` if `wanted` is true, and else `!=`.
 Value equality(bool wanted, const Value& left, const Value& right, const Dialect& dialect) {
   if (left.is(Kind::error) || right.is(Kind::error))
     return Value::error((left.is(Kind::error) ? left : right).deep(), Type::boolean());
@@ -58,15 +60,15 @@ Value equality(bool wanted, const Value& left, const Value& right, const Dialect
                    equality_trace(left, right, dialect).loosened(kLossy));
 }
 
-// Whether a number within these bounds is surely greater than `other`, or surely less.
+// True if every number within these bounds is greater than `other`, false if every one is less, and else nothing.
 std::optional<bool> is_above(const Refinement& bounds, const Value& other) {
   if (!other.is(Kind::number)) return std::nullopt;
   const double number = other.number().to_double();
   return bounds.least > number || bounds.most < number ? std::optional(bounds.least > number) : std::nullopt;
 }
 
-// Bounds settle a comparison only where the other number lies outside them: a length of at least 1 is known to be `>
-// 0`, but not to be `>= 1`.
+// What leaves a comparison unknown by turning `value` unknown. Bounds settle it only where the other number lies
+// outside them: a length of at least 1 is known to be `> 0`, but not to be `>= 1`.
 Trace comparison_trace(const Value& value, const Value& other, const Dialect& dialect) {
   Trace all;
   for (const Cause& cause : value.added_causes()) {
@@ -101,7 +103,8 @@ std::optional<Number> arithmetic(char op, const Number& a, const Number& b) {
   }
 }
 
-// The error for an element that is not there. It passes if the collection turns unknown, and might then have it.
+// The error for an element that is not there. Its trace holds what would make the error go away: a collection that
+// turns unknown might have the element, unless its type rules that out.
 Value no_such_element(const Value& collection, Trace key) {
   const Type type = collection.is_tuple() || collection.is_object() ? Type::any() : collection.type();
   for (const Cause& cause : collection.causes()) {

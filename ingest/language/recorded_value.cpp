@@ -37,8 +37,9 @@ std::vector<Cause> Value::Backing::causes_of(Trace trace, const Type& type) cons
   if (typing == Typing::remote_state && root == "outputs") return {{trace, Refinement::untyped()}};
   if (typing != Typing::terraform_data) return {{trace}};
   if (root == "id") return {{trace, Refinement::never_null()}};
-  // The attribute's trace does not tell by which of the argument's causes it turned unknown. So what the best of them
-  // leaves known may hold, and only what all of them leave surely does.
+  // The attributes of a `terraform_data` copy its arguments, with whatever is known of them. But the attribute's trace
+  // does not tell by which of the argument's causes it turned unknown. So what the most informative cause leaves known
+  // may hold, and only what all of them leave surely does.
   std::vector<Refinement> possible;
   if (configured) {
     for (const Cause& cause : configured->causes())
@@ -56,6 +57,10 @@ std::vector<Cause> Value::Backing::causes_of(Trace trace, const Type& type) cons
   for (const Refinement& left : possible) common = common.in_common(left);
   if (common == best) return {{trace, best}};
   return {{trace, best}, {trace.loosened(kMentioned), common}};
+}
+
+Value::Backing Value::Backing::part(Json value, std::string its_path) const {
+  return {.json = value, .traces = traces, .producer = producer, .path = std::move(its_path), .typing = typing};
 }
 
 Value Value::of_json(Json json) { return of_backing({.json = json}, Type::any()); }
@@ -102,7 +107,7 @@ Value Value::of_backing(Backing backing, const Type& expected) {
 Value Value::member(std::string_view key, Json json) const {
   const Backing& outer = *backing();
   if (outer.traces == nullptr) return of_backing({.json = json}, type_.is_collection() ? type_.element() : Type::any());
-  Backing inner{json, outer.traces, outer.producer, with_name(outer.path, key), nullptr, outer.typing};
+  Backing inner = outer.part(json, with_name(outer.path, key));
   if (outer.configured) inner.configured = outer.configured->find(key);
   const ObjectValues* values = outer.values;
   if (values == nullptr) return of_backing(std::move(inner), (is_object() ? data_->structure : type_).attribute(key));
@@ -120,8 +125,7 @@ Value Value::item(std::size_t index) const {
   const Backing& outer = *backing();
   const Json json = outer.json.items()[index];
   if (outer.traces == nullptr) return of_backing({.json = json}, type_.is_collection() ? type_.element() : Type::any());
-  std::string path = with_index(outer.path, static_cast<std::int64_t>(index));
-  Backing inner{json, outer.traces, outer.producer, std::move(path), nullptr, outer.typing};
+  Backing inner = outer.part(json, with_index(outer.path, static_cast<std::int64_t>(index)));
   if (outer.configured && outer.configured->is_sequence() && outer.configured->length() == length())
     inner.configured = outer.configured->at(index);
   return of_backing(std::move(inner), (is_tuple() ? data_->structure : type_).at(index));

@@ -17,7 +17,7 @@ Value collect_instances(Repetition repetition, const std::vector<std::pair<Insta
       items[*index] = value;
     } else if (repetition == Repetition::for_each && name != nullptr) {
       members.emplace_back(*name, value);
-    } else if (repetition <= Repetition::enabled) {
+    } else if (repetition == Repetition::single || repetition == Repetition::enabled) {
       return value;
     }
   }

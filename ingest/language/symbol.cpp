@@ -107,14 +107,19 @@ Value Symbols::named(const Value& result, Fingerprint operation, std::span<const
 Value Symbols::named_injective(const Value& result, Fingerprint operation, std::span<const Value> operands) {
   if (!result.is(Value::Kind::opaque) || result.symbol() != nullptr) return named(result, operation, operands);
   const auto [name, fresh] = summary_of(operation, operands);
-  return with_symbol(result, {name, Symbol::Form::injective, operation, {operands.begin(), operands.end()}, fresh});
+  return with_symbol(result, {.fingerprint = name,
+                              .form = Symbol::Form::injective,
+                              .operation = operation,
+                              .operands = {operands.begin(), operands.end()},
+                              .is_fresh = fresh});
 }
 
 Value Symbols::named_text(const Value& result, std::span<const Value> pieces) {
   if (!result.is(Value::Kind::opaque)) return result;
   std::vector<Value> flat = flat_pieces(pieces);
   const auto [name, fresh] = summary_of(fingerprint_of("template"), flat);
-  return with_symbol(result, {name, Symbol::Form::text, 0, std::move(flat), fresh});
+  return with_symbol(result,
+                     {.fingerprint = name, .form = Symbol::Form::text, .operands = std::move(flat), .is_fresh = fresh});
 }
 
 Value Symbols::part_of(const Value& whole, const Value& key, const Value& part) {

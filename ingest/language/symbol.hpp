@@ -21,7 +21,8 @@
 //   upper(var.password)             lower(var.password)            perhaps different
 namespace tfreach::ingest {
 
-// Equal for equal values, whatever their types of collection. 0 is for a value with an opaque part that has no symbol.
+// A hash of a value or an operation. Equal values have the same one, even if one is a list and the other a tuple. A
+// value with an opaque part that has no symbol has the fingerprint 0, which says nothing.
 using Fingerprint = std::uint64_t;
 
 Fingerprint fingerprint_of(std::string_view text);
@@ -33,7 +34,7 @@ struct Symbol {
   enum class Form : std::uint8_t {
     plain,
     text,       // a template, whose `operands` are its known and opaque pieces
-    injective,  // the result of an `operation` that gives another whenever one of its `operands` differs
+    injective,  // the result of an `operation` that differs whenever one of its `operands` does
   };
 
   Fingerprint fingerprint = 0;
@@ -80,7 +81,8 @@ class Symbols {
 
 enum class Difference : std::uint8_t { none, possible, certain };
 
-// With `converts`, a schema will give both one type, so that `80` is `"80"` and a null member is none.
+// Whether two values differ. Set `converts` if a schema will convert both to one type: `80` is then the same as `"80"`,
+// and a null member the same as a missing one.
 Difference difference(Symbols& symbols, const Value& before, const Value& after, bool converts);
 
 }  // namespace tfreach::ingest

@@ -74,7 +74,7 @@ struct TraceStrand {
   Trace trace;
   Looseness looseness = kExact;
 
-  // The same order in every run.
+  // Orders strands by when their nodes were made, which unlike their addresses is the same in every run.
   std::uint64_t rank() const { return std::uint64_t{trace.node()->position} << 8U | looseness; }
   bool operator==(const TraceStrand& other) const { return rank() == other.rank(); }
   bool operator<(const TraceStrand& other) const { return rank() < other.rank(); }
@@ -83,7 +83,7 @@ struct TraceStrand {
 class TraceArena {
  public:
   Trace attribute(FlowEnd producer, std::string path);
-  // Two leaves that are no attribute.
+  // Leaves that stand for no attribute, and only make Trace::unresolved or Trace::impurity say so.
   Trace unresolved();
   Trace impure();
 

@@ -116,7 +116,8 @@ std::optional<Type> unified_compound(Types types, bool sequences) {
   if (one_kind || !some_are(types, TypeKind::set)) {
     if (auto common = unified_collection(one_kind ? types.front().kind() : collection, types)) return common;
   }
-  // Failing that, one of the types themselves, a list or a map for choice.
+  // Failing that, the first of the types themselves to which all convert. Lists and maps are tried before other kinds,
+  // and among them elements of `string` first and elements of `any` last.
   std::vector<Type> candidates(types.begin(), types.end());
   const auto rank = [&](const Type& type) {
     return std::pair(!type.is(collection), type.element().has_any() ? 2 : type.element().is(TypeKind::string) ? 0 : 1);

@@ -20,7 +20,8 @@ namespace tfreach::ingest {
 
 struct Symbol;
 
-// Terraform's own provider has no schema for what it holds.
+// Where the attributes of an instance get their types. The two types of Terraform's own provider have no schema for
+// what they hold.
 enum class Typing : std::uint8_t {
   schema,
   terraform_data,  // its values have the types that they were given, and its id is known not to be null
@@ -108,7 +109,7 @@ class Value {
 
   std::size_t size() const;  // roughly the work of visiting all of it
   const void* identity() const { return data_.get(); }
-  // Whether the last operation made it, and did not pick it from its operands.
+  // Whether no other value shares its contents, which tells a result that a function made from one that it only picked.
   bool is_new() const { return data_.use_count() == 1; }
 
   // The same parts under another type that they already fit, as when a tuple of strings becomes a list.
@@ -119,18 +120,20 @@ class Value {
   std::vector<Cause> causes() const;  // the ways in which it turns wholly unknown
   // An unknown element of a set might equal another, so it leaves the length and the order unknown, though not the set.
   Cause length_cause() const;
-  Trace shape() const;  // the traces of both
+  Trace shape() const;  // the traces of causes() and length_cause()
   Trace deep() const;   // what turns any part of it unknown
-  // Whether it keeps its length and keys when it is unknown with this left of it, as a tuple or an object does.
+  // Whether its length and keys stay known when it turns unknown and `left` holds of it, as those of a tuple do.
   bool keeps_shape(const Refinement& left) const;
 
   // The same value, also wholly unknown when `trace` is. `left` is what holds of it then.
   Value with(Trace trace, Refinement left = {}) const;
   Value with(std::span<const Cause> causes) const;
-  // The same value without what `with` added, and what that was. An attribute keeps the causes of its own shape.
+  // The same value without the causes that `with` added. Its parts keep their traces, and a recorded collection keeps
+  // the causes of its own shape.
   Value bare() const;
-  Trace added() const;
+  // The causes that `bare` takes off, and the union of their traces.
   std::span<const Cause> added_causes() const;
+  Trace added() const;
 
  private:
   struct Data;

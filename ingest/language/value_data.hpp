@@ -28,6 +28,7 @@ struct Value::Backing {
   std::vector<Cause> causes;        // of its shape
   Trace shape;
 
+  Backing part(Json value, std::string its_path) const;
   std::vector<Cause> causes_of(Trace trace, const Type& type) const;
 };
 

@@ -22,11 +22,12 @@ bool starts_with(const Steps& steps, const Steps& head);
 // An address whose first `scope` steps stand for any instance, as does the last if `whole`: `module.m[*].t.a[*]`.
 Steps pattern_of(Steps address, std::size_t scope, bool whole);
 
-// Finds the patterns that match an address, or a module that contains it. Each goes by the position that it was given.
+// A tree of patterns, which finds those that match an address or a module that contains it.
 class PatternIndex {
  public:
   void add(const Steps& pattern, std::size_t position);
-  // Sorted. In the first `scope` steps, a pattern with any key matches.
+  // The positions with which those patterns were added, sorted. In the first `scope` steps, a pattern with any key
+  // matches.
   std::vector<std::size_t> covering(const Steps& address, std::size_t scope = 0) const;
 
  private:

@@ -17,13 +17,15 @@ std::vector<InstanceKey> keys_of(const Steps& steps) {
   return keys;
 }
 
+// Whether Terraform makes this move without a block: from `a` to `a[0]`, or back.
 bool is_implied(Steps from, const Steps& to) {
   const InstanceKey first = std::int64_t{0};
   const InstanceKey old_key = std::exchange(from.back().key, to.back().key);
   return from == to && (has_key(old_key) ? old_key == first && !has_key(to.back().key) : to.back().key == first);
 }
 
-// The plan knows both ends and the source the hops. What the source does not explain is one hop without a statement.
+// A plan gives only the first and the last address of a move, and the `moved` blocks give the hops between them. What
+// those do not explain becomes one hop without a statement.
 void add_planned_hops(Chain& chain, const Steps& previous, const Steps& address, const Statements& statements) {
   std::vector<Hop>& hops = chain.planned = statements.onward(previous);
   const auto last = std::find_if(hops.begin(), hops.end(), [&](const Hop& hop) { return hop.to == address; });

@@ -40,7 +40,7 @@ class AppliedMoves {
   std::map<InstanceId, Chain> chains_;
 };
 
-// The address that a plan lists each moved object at, by the one that a state beside the plan still has.
+// Maps the address of each moved object in the state to the address at which the plan lists it.
 std::map<Address, Address> planned_moves(const std::vector<RecordedInstance>& instances);
 
 }  // namespace tfreach::ingest::moves

@@ -71,6 +71,7 @@ void add_referenced(Workspace& workspace, const Module& module, Origin origin, c
   }
 }
 
+// Adds the blocks that must exist for this declaration to be valid: what it refers to, its provider, and so on.
 void add_implied(Workspace& workspace, const Module& module, const Declaration& declaration) {
   for (const BlockArgument& argument : declaration.arguments) {
     if (argument.references.empty()) continue;

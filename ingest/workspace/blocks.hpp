@@ -9,7 +9,8 @@ namespace tfreach::ingest {
 // joins each to its declaration and its instances.
 void index_blocks(Workspace& workspace);
 
-// The plan's version of a block stands in a module of the source where the two disagree.
+// The input that a declaration comes from. In a module that was read from source it may still be the plan, whose
+// version of a block is taken where the two disagree.
 Origin origin_of(const Module& module, const Declaration& declaration);
 
 // The block that takes the value of this argument: for a module's input its variable, and else the declared block.

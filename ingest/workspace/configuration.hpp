@@ -22,9 +22,9 @@ inline constexpr std::size_t kMaxModuleDepth = 64;
 // A traversal that names another object of the same module.
 struct Reference {
   Address subject;  // relative, with its key if a literal one is written
-  AttributePath
-      rest;          // the literal steps after it; for a module call the first is the output, and none means all of it
-  std::string text;  // as written
+  // The literal steps after the subject. For a module call the first is the output, and none means all outputs.
+  AttributePath rest;
+  std::string text;      // as written
   std::string argument;  // where it stands, if the source tells more than the argument's name: `tags.VpcId`
   int line = 0;
 };
@@ -59,7 +59,7 @@ struct BlockArgument {
   Json constant;                 // from a plan: its `constant_value`
   bool uses_each_value = false;  // `each.value`, or a part of it
   bool uses_key = false;         // `each.key` or `count.index`
-  // For an `import` block's: the module that its references are to, as a position in Configuration::modules.
+  // For an argument of an `import` block: the module in which that stands, as a position in Configuration::modules.
   std::optional<std::size_t> import_module;
 };
 
@@ -78,7 +78,7 @@ struct ActionTrigger {
   hcl::ExprPtr condition;           // null for none
 };
 
-// An `import` block, as its target has it.
+// An `import` block, which is kept with the declaration that its `to` names.
 struct ImportBlock {
   std::size_t module = 0;  // in which it stands, as a position in Configuration::modules
   hcl::ExprPtr for_each;

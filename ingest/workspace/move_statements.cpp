@@ -19,7 +19,7 @@ Steps rewrite(const Steps& address, const Statement& statement, const Steps& fro
   return joined(std::move(moved), slice(address, end, address.size()));
 }
 
-// Whether two endpoints that overlap name the same thing, and not one a part of the other.
+// Whether two endpoints that overlap name the same thing, rather than one naming a part of the other.
 bool is_level(const Statement& a, const Steps& of_a, const Statement& b, const Steps& of_b) {
   return a.whole == b.whole && a.scope.size() + of_a.size() == b.scope.size() + of_b.size();
 }

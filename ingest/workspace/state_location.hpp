@@ -17,7 +17,7 @@ struct StateLocation {
   std::string prefix;          // of the names of `remote` workspaces, or of the keys of `s3` ones
   std::string file;            // the part of `store` that a partial configuration usually keeps: `s3:key`
   bool complete = false;       // no setting that `store` needs is missing
-  bool certain = false;        // nor is one that `terraform init` may have been given
+  bool certain = false;        // nor is one that has a default, but may have been given to `terraform init`
   std::size_t bucket_end = 0;  // where in `store` the path within the bucket starts
   std::size_t folder_at = 0;   // where a Terraform workspace's folder goes in `store`; 0 if the backend makes none
   std::string former_store;    // how release 1.0.0 spelt `store`, for the backends whose defaults it left out
@@ -49,13 +49,13 @@ void add_backend_settings(Backend& backend, const Json& value, const std::string
 // Whether it is in HCP Terraform or Terraform Enterprise.
 bool is_remote(const StateLocation& location);
 
-// What a CLI workspace is called there: it gets the prefix, unless it has that already.
+// What a CLI workspace is called in such a location: it gets the prefix, unless it has that already.
 std::string remote_name(const StateLocation& location, std::string_view cli_workspace);
 
 // What the store keeps as the backend of a workspace. Empty unless the location is certain.
 std::string stored_backend(const StateLocation& location);
 
-// The state itself: two locations that print alike are the same.
+// Names one state, with its Terraform workspace. Two locations that print alike are the same state.
 std::string to_string(const StateLocation& location);
 using tfreach::to_string;  // which that would otherwise hide
 

@@ -102,10 +102,12 @@ class Workspace : public Provenance {
   std::vector<OutputChange> output_changes;
   std::vector<CheckResult> checks;
   std::vector<StepGraph> graphs;  // from `terraform graph`
-  // Configuration addresses, which may name no block. They are held once, as a chain of n lists n²/2 of them.
+  // What the state's objects depend on: addresses without keys, which may name no block. Each is held once, since a
+  // state lists indirect dependencies too, so that a chain of n objects has n²/2 entries.
   std::vector<Address> state_dependencies;
-  bool has_state_objects =
-      false;  // from a state or a plan's `prior_state`, so an empty list of dependencies means none
+  // The objects come from a state or a plan's `prior_state`, so an empty list of dependencies means that there are
+  // none.
+  bool has_state_objects = false;
   // The saved plan gave create_before_destroy for what is deleted. Otherwise only a raw state, with its serial, does.
   bool has_saved_flags = false;
   std::vector<ReadWarning> warnings;

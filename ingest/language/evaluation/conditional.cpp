@@ -18,7 +18,8 @@ struct Arm {
   bool is_literal_null() const { return value.is(Value::Kind::null) && type.is(Type::Kind::any); }
 };
 
-// `any` where an arm is an error with no type, and nothing is converted.
+// The type to which both arms convert, if there is one. It is `any` where an arm is an error with no type, and then
+// nothing is converted.
 std::optional<Type> result_type(const Arm& a, const Arm& b, EvaluationContext& context) {
   if (a.is_literal_null() || a.type == b.type) return b.type;
   if (b.is_literal_null()) return a.type;
@@ -58,6 +59,7 @@ std::vector<Cause> causes_by_condition(Trace decider, const Arm& taken, const Ar
   return causes;
 }
 
+// The result where the condition is opaque: an opaque value, of which is known what holds of both arms.
 Value either(const Arm& a, const Arm& b, const Type& type) {
   // An arm that fails cannot be the one that Terraform took, unless something catches the failure.
   const bool a_fails = a.value.is(Value::Kind::error);

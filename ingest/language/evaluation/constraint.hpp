@@ -15,7 +15,7 @@ Value constrain(const Value& value, const hcl::Expr& constraint, Evaluator& eval
 // Whether Terraform would accept the value.
 bool can_convert(const Value& value, const hcl::Expr& constraint, Evaluator& evaluator, EvaluationContext& context);
 
-// Whether any `optional` in it has a default.
+// Whether any `optional` in the constraint has a default.
 bool has_default(const hcl::Expr& constraint);
 
 }  // namespace tfreach::ingest

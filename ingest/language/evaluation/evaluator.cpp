@@ -69,7 +69,8 @@ std::optional<InstanceKey> key_for(Repetition repetition, const Value& key) {
 }  // namespace
 
 Value Evaluator::value_of(const Expr& expr) {
-  // All instances of a module then get the very same collection from a remote state, and it is converted once.
+  // An attribute is cheap to read, but is kept too. All instances of a module then get the very same collection from a
+  // remote state, so that it is converted to the variable's type only once.
   const bool once = expr.kind == ExprKind::attribute && !bindings_.empty() && context_.symbols == nullptr &&
                     scope_.extension == nullptr;
   const Value value = once ? evaluate_once(expr) : evaluate(expr);
@@ -115,6 +116,7 @@ Value Evaluator::evaluate(const Expr& expr) {
   const auto first = static_cast<std::ptrdiff_t>(results_.size());
   Value value = once ? evaluate_once(expr) : compute_named(expr);
   const auto inner = std::find_if(faults_.begin() + first, faults_.end(), [](const Expr* at) { return at != nullptr; });
+  // An error arose here unless an operand failed. Where `try` fails, all of its operands did, so the fault is its own.
   const bool passes_on = inner != faults_.end() && !is_call_to(expr, "try");
   const Expr* fault = !value.is(Kind::error) ? nullptr : passes_on ? *inner : &expr;
   results_.resize(first);
@@ -342,7 +344,7 @@ Value Evaluator::attempt(const Expr& expr) {
       continue;
     }
     if (value.is(Kind::opaque) && !only_reads(expr.operands[index], value)) {
-      // It may have failed, too.
+      // Terraform may have failed on this argument, so the result may be any of the later ones.
       bool may_be_null = value.may_be_null();
       Type type = value.type();
       for (++index; index < expr.operands.size(); ++index) {

@@ -12,6 +12,13 @@
 namespace tfreach::ingest {
 
 // Evaluates expressions in one module instance, under a stack of bindings.
+//
+// A costly subexpression that reads no binding has the same value in every round of a loop and in every instance. In
+// `aws_subnet.all[*].id[count.index]` that is the splat. The evaluator notes the lowest binding that each such
+// subexpression reads, and keeps the value in Scope::invariants if it read none from outside itself.
+//
+// Where the context has symbols, each opaque result is named after its operation and the values of its operands: see
+// naming.hpp. Those values wait in `results_` until the expression around them is done.
 class Evaluator {
  public:
   Evaluator(EvaluationContext& context, Scope& scope, std::vector<Binding> bindings = {})
@@ -33,9 +40,11 @@ class Evaluator {
  private:
   static constexpr std::string_view kSplatItem = "*";  // the name under which a splat binds its element
 
-  Value evaluate_once(const hcl::Expr& expr);
-  Value compute_named(const hcl::Expr& expr);
-  Value compute(const hcl::Expr& expr);
+  // `evaluate` goes through these layers, and skips those that it does not need.
+  Value evaluate_once(const hcl::Expr& expr);  // looks in Scope::invariants
+  Value compute_named(const hcl::Expr& expr);  // adds symbols
+  Value compute(const hcl::Expr& expr);        // goes by the kind of expression
+
   std::vector<Value> evaluate_operands(const hcl::Expr& expr);
   const Value* bound(std::string_view name);
   bool is_root(const hcl::Expr& expr, std::string_view name);
@@ -56,8 +65,8 @@ class Evaluator {
   EvaluationContext& context_;
   Scope& scope_;
   std::vector<Binding> bindings_;
-  std::size_t lowest_read_ = 0;  // of the bindings that the current subexpression has used
-  int attempts_ = 0;             // how many calls of `try` and `can` are around it
+  std::size_t lowest_read_ = 0;  // the lowest position in `bindings_` that the current subexpression has read
+  int attempts_ = 0;             // how many calls of `try` and `can` are around the current subexpression
 
   // With symbols: the results so far of the subexpressions of each expression under way, and where each one failed.
   std::vector<Value> results_;

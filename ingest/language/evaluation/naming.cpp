@@ -10,7 +10,7 @@
 namespace tfreach::ingest {
 namespace {
 
-// The names that a `for` binds are no part of what it does.
+// What an expression does with its operands. The names that a `for` binds are no part of that.
 Fingerprint operation_of(const hcl::Expr& expr) {
   const Fingerprint kind = combined(static_cast<Fingerprint>(expr.kind), expr.ellipsis ? 1 : 0);
   return is_for(expr) ? kind : combined(kind, fingerprint_of(expr.text));
@@ -21,7 +21,8 @@ bool is_unexpanded_call(const hcl::Expr& expr, std::string_view name) {
   return hcl::is_call_to(expr, name) && !expr.ellipsis;
 }
 
-// A format may cut or round its arguments.
+// Whether it is a call whose result differs whenever an argument does. A format may cut or round its arguments, so it
+// is not.
 bool is_injective(const hcl::Expr& expr) {
   if (expr.text.starts_with("format")) return false;
   const Function* function = expr.kind == hcl::ExprKind::call ? find_any_function(expr.text) : nullptr;
@@ -51,7 +52,7 @@ std::optional<std::vector<Value>> pieces_of_format(std::string_view format, std:
   return format.find('%') == std::string_view::npos ? std::optional(pieces) : std::nullopt;
 }
 
-// Of a call that does what a template could: `join("-", [a, b])` and `format("%s-%s", a, b)` are `"${a}-${b}"`.
+// The pieces of a call that is like a template: `join("-", [a, b])` and `format("%s-%s", a, b)` are `"${a}-${b}"`.
 std::optional<std::vector<Value>> pieces_of_text(const hcl::Expr& expr, std::span<const Value> operands) {
   if (operands.size() < 2 || !operands[0].is(Value::Kind::string)) return std::nullopt;
   if (is_unexpanded_call(expr, "format")) return pieces_of_format(operands[0].text(), operands.subspan(1));

@@ -130,6 +130,7 @@ SharedFilter::Verdicts SharedFilter::judge(Evaluator& evaluator, EvaluationConte
   return {std::move(values), shared_trace(std::move(strands))};
 }
 
+// Joins the strands of one instance. Those that every instance so far has had go into one node that they all share.
 Trace SharedFilter::shared_trace(std::vector<TraceStrand> strands) {
   std::sort(strands.begin(), strands.end());
   strands.erase(std::unique(strands.begin(), strands.end()), strands.end());

@@ -1,6 +1,5 @@
 // `templatefile` and `templatestring`. A template is evaluated as any expression is, so its result has the traces of
-// just those variables that it reads: `templatestring(local.t, {a = x.id, b = y.id})` follows only `x` if `t` is
-// "${a}".
+// just those variables that it reads. With the template "${a}", `{a = x.id, b = y.id}` gives only the trace of `x.id`.
 #include "ingest/language/evaluation/templates.hpp"
 
 #include <algorithm>
@@ -20,7 +19,8 @@ namespace {
 // OpenTofu lets a template render another. Each level may be a deep expression, so few fit on the stack.
 constexpr int kMaxTemplateNesting = 4;
 
-// Terraform refuses a template that names a missing variable, even in an arm that is not taken.
+// Whether the expression uses no variable but those in `names`. Terraform refuses a template that names a missing one,
+// even in an arm that is not taken.
 bool names_only(const hcl::Expr& expr, std::vector<std::string_view>& names) {
   if (expr.kind == hcl::ExprKind::variable) return std::find(names.begin(), names.end(), expr.text) != names.end();
   const bool binds = is_for(expr);

@@ -37,13 +37,15 @@ const Value& as_list(const Value& value) {
   return value;
 }
 
-// For a result as long as its argument, which may be a tuple or an object without our knowing.
+// Function::refine for a result that is as long as its argument. An argument of a vague type may be a tuple or an
+// object, whose length stays known.
 Refinement as_long(Arguments args, std::size_t unknown, const Refinement& left) {
   const bool vague = args[unknown].type().is_vague();
   return vague ? Refinement::between(left.least, left.most) : Refinement::never_null();
 }
 
-// For a result whose shape an argument other than the sequence at `kSequence` decides.
+// Function::refine for a result that is made of the elements of the argument at `kSequence`, as the other arguments
+// say. If that is a tuple, the type of the result depends on those others, and is lost when one of them turns unknown.
 template <std::size_t kSequence>
 Refinement shaped_by_others(Arguments args, std::size_t unknown, const Refinement& /*left*/) {
   return unknown != kSequence && args[kSequence].is_tuple() ? Refinement::untyped() : Refinement::never_null();
@@ -77,7 +79,7 @@ Value one(Arguments args) {
   return Value::null(list.is_tuple() ? Type::any() : list.type().element()).with(following(list, {}));
 }
 
-// The result of joining these collections, if one is opaque.
+// The result of `concat` or `merge` if an argument is opaque, and else nothing.
 std::optional<Value> opaque_join(Arguments args, const Type& type) {
   if (std::none_of(args.begin(), args.end(), [](const Value& part) { return part.is(Kind::opaque); }))
     return std::nullopt;
@@ -86,8 +88,8 @@ std::optional<Value> opaque_join(Arguments args, const Type& type) {
   return Value::opaque({}, type, Refinement::never_null()).with(unsure_of(args).added_causes()).with(causes);
 }
 
-// A list or a map of the joined keeps its type when one of them turns unknown. A tuple or an object does only if that
-// one keeps its shape.
+// How the result of `concat` or `merge` turns unknown with an argument. A list or a map keeps its type. A `structure`,
+// a tuple or an object, has its length in its type, so it does only if the argument keeps its shape.
 std::vector<Cause> causes_of_join(Arguments args, bool structure) {
   std::vector<Cause> causes;
   for (const Value& part : args) {
@@ -230,7 +232,8 @@ Value zipmap(Arguments args) {
   return Value::mapping_of(type, std::move(members));
 }
 
-// The first argument that is not null or an empty string. Those before it decide only by being so.
+// The first argument that is not null or an empty string. Those before it count only by being empty, so their
+// traces are lossy.
 Value coalesce(Arguments args) {
   std::vector<Type> types;
   for (const Value& value : args) types.push_back(value.type());

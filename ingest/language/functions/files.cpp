@@ -19,13 +19,13 @@ using FileKind = DataFiles::Kind;
 
 constexpr std::size_t kFileBytesOfStep = 256;
 
-// The home directory is that of whoever ran Terraform.
+// `~` is the home directory of whoever ran Terraform, which we cannot see. Terraform refuses `~user`.
 bool is_in_home(const std::string& path) {
   if (path.starts_with('~') && path != "~" && !path.starts_with("~/") && !path.starts_with("~\\")) throw InvalidCall();
   return path.starts_with('~');
 }
 
-// Null where the path leads out of sight.
+// Null where we cannot see the files at this path.
 DataFiles* files_for(const std::string& path, const EvaluationContext& context) {
   return is_in_home(path) ? nullptr : context.files;
 }

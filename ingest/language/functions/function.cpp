@@ -15,6 +15,12 @@ namespace {
   throw InvalidCall();
 }
 
+// Whether the implementation only picks from the argument or traces it itself, so that `call` does not go through its
+// parts.
+bool leaves_parts_to_implementation(const Parameter& parameter) {
+  return parameter.on_unknown == OnUnknown::rearranges || parameter.on_unknown == OnUnknown::handled;
+}
+
 // One call whose arguments have been converted.
 class Invocation {
  public:
@@ -71,11 +77,11 @@ class Invocation {
     return function_.refine != nullptr ? function_.refine(arguments_, index, left) : known_of_result();
   }
 
-  // Of the parts that the implementation would have traced.
+  // The traces of the arguments that the implementation would have traced, had it run to its end.
   Trace handled_trace() const {
     std::vector<Trace> traces;
     for (std::size_t index = 0; index < arguments_.size(); ++index) {
-      if (parameter(function_, index).on_unknown >= OnUnknown::rearranges) traces.push_back(arguments_[index].deep());
+      if (leaves_parts_to_implementation(parameter(function_, index))) traces.push_back(arguments_[index].deep());
     }
     return Trace::join(traces);
   }
@@ -131,13 +137,13 @@ Value call(const Function* function, std::span<const Value> arguments, Evaluatio
     const Parameter& parameter = Invocation::parameter(*function, converted.size());
     const Value& value = converted.emplace_back(convert(argument, parameter.type));
     // An implementation that only picks from an argument pays for what it makes.
-    const bool visits = parameter.on_unknown < OnUnknown::rearranges || value.identity() != argument.identity();
+    const bool visits = !leaves_parts_to_implementation(parameter) || value.identity() != argument.identity();
     context.spend(visits ? argument.size() : 1);
     if (value.is(Value::Kind::error) || (value.is(Value::Kind::null) && !parameter.allow_null))
       return Value::error(value.deep().loosened(kLossy));
   }
   Value result = Invocation(*function, {converted, context}).result();
-  converted.clear();
+  converted.clear();  // so that `is_new` does not see our own copies
   context.spend(result.is_new() ? result.length() : 0);
   return result;
 }

@@ -61,9 +61,9 @@ struct Function {
   Value (*compute)(Arguments) = nullptr;
   bool never_null = true;  // Terraform knows that of an unknown result, if the result has a type
   bool impure = false;     // no plan knows the result, as for `timestamp` and `uuid`
-  // What is still known of the result when the argument at `unknown` has turned unknown, with `left` known of it, or
-  // when a part of it has, with `left` being never_null(). Null where `result` and `never_null` say it all. `format`
-  // gives the text before the first verb.
+  // Gives what is still known of the result when the argument at position `unknown` turns unknown. `left` is what is
+  // known of that argument then, or never_null() if only a part of it is unknown. `format`, for example, is known to
+  // start with the text before the first verb. Null where `result` and `never_null` say it all.
   Refinement (*refine)(Arguments, std::size_t unknown, const Refinement& left) = nullptr;
 };
 

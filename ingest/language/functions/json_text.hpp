@@ -4,7 +4,7 @@
 
 #include "ingest/language/value.hpp"
 
-// Both throw what the implementation of a function may.
+// `jsonencode` and `jsondecode`. Both may throw InvalidCall, Unevaluable or TooMuchWork.
 namespace tfreach::ingest {
 
 // Byte for byte as Go writes it, since a hash of the text may follow. JsonWriter escapes other characters.

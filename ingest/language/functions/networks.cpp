@@ -11,7 +11,7 @@ namespace {
 using text::Bits128;
 using text::Network;
 
-// Go takes an IPv4 address that is written as IPv6 now for the one and now for the other.
+// Go treats an address such as `::ffff:10.0.0.1` as IPv4 in some steps and as IPv6 in others, which we do not imitate.
 Network as_network(std::optional<Network> parsed) {
   const Network network = required(parsed);
   if (network.is_mapped_ipv4()) throw Unevaluable();
@@ -20,7 +20,7 @@ Network as_network(std::optional<Network> parsed) {
 
 Network as_network(const Value& value) { return as_network(text::parse_cidr(value.text())); }
 
-// Of a whole number that is not negative.
+// The number must not be negative.
 Bits128 as_bits(const Number& number) {
   if (number.is_infinite() || !number.is_integer()) throw InvalidCall();
   const std::string digits = number.integer_text(2);
@@ -30,7 +30,7 @@ Bits128 as_bits(const Number& number) {
   return bits;
 }
 
-// Terraform checks only the low 64 bits of a number against the room for it.
+// For a number that does not fit in the network. Terraform checks only its low 64 bits, and so may accept a larger one.
 [[noreturn]] void refuse_number(Bits128 number) {
   if (number >> 64 != 0) throw Unevaluable();
   throw InvalidCall();

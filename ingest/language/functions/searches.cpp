@@ -41,7 +41,7 @@ Value length(Arguments args) {
   return length_now(value).with(causes).with(of_set.trace.loosened(kLossy), of_set.left);
 }
 
-// An answer is unknown whenever all of the collection is, or all of what is looked for.
+// Traces the result of a search. It turns unknown with `by_elements`, and whenever an argument turns wholly unknown.
 Value answer(const Value& result, Arguments args, Trace by_elements) {
   std::vector<Cause> causes{{by_elements.loosened(kLossy), Refinement::never_null()}};
   for (const Value& argument : args) {

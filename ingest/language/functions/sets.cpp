@@ -58,7 +58,7 @@ Value sort(Arguments args) {
   return with_length_known(Value::list(Type::string(), std::move(items)).with(causes), args.dialect());
 }
 
-// The sets, with elements of one type. An empty literal has no say in that.
+// Converts the sets to one type of element. An empty literal, which has no such type, plays no part in choosing it.
 std::vector<Value> of_one_type(Arguments sets) {
   std::vector<Type> types;
   for (const Value& set : sets) {

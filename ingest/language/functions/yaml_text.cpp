@@ -143,7 +143,7 @@ class YamlReader {
   YamlReader(const YamlReader&) = delete;
   ~YamlReader() { yaml_parser_delete(&parser_); }
 
-  // There must be exactly one.
+  // The text must hold exactly one document.
   Value document() {
     expect(YAML_STREAM_START_EVENT);
     expect(YAML_DOCUMENT_START_EVENT);

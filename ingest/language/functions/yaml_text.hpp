@@ -4,8 +4,8 @@
 
 #include "ingest/language/value.hpp"
 
-// Terraform's YAML library is a translation of libyaml, so the two parse and lay out text alike. Both functions throw
-// what the implementation of a function may.
+// Terraform's YAML library is a translation of libyaml, so the two parse and lay out text alike. Both functions may
+// throw InvalidCall, Unevaluable or TooMuchWork.
 namespace tfreach::ingest {
 
 std::string encode_yaml(const Value& value);

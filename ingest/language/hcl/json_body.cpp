@@ -11,7 +11,9 @@
 namespace tfreach::hcl {
 namespace {
 
-// What a body is decides which of its keys are blocks. `schema` is a body that a provider defines.
+// The JSON syntax writes a block as it writes an object, so the kind of body in which a key stands decides which it is.
+// `schema` is a body that a provider defines, `call` that of a module call, `settings` the `terraform` block and those
+// in it, `values` a var file, and `plain` a body without blocks.
 enum class Context {
   file,
   resource,

@@ -11,7 +11,8 @@
 namespace tfreach::hcl {
 namespace {
 
-// A part takes some sixty times the memory of its shortest text, so the size of a file is no bound.
+// A node of the tree takes some sixty times the memory of its shortest text, so limiting the size of a file is not
+// enough.
 constexpr int kMaxParts = 2'000'000;
 
 bool starts_ascii_name(char c) { return is_lower(c) || is_upper(c) || c == '_'; }

@@ -203,7 +203,8 @@ Tree assemble(Scanner& scanner, Pieces& pieces, Range start) {
   return Assembler(scanner, pieces).whole(scanner.since(start));
 }
 
-// Most strings are plain ASCII, and need none of the above. Their size without quotes, or npos.
+// The size of a quoted string up to its closing quote, or npos unless it is plain ASCII without escapes or templates.
+// Most strings are, and need not be read as pieces.
 std::size_t plain_string_size(std::string_view text) {
   for (std::size_t i = 0; i < text.size(); ++i) {
     const char c = text[i];

@@ -22,22 +22,23 @@ constexpr auto kMonths =
 constexpr auto kWeekdays =
     std::to_array<std::string_view>({"Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"});
 
-// The form's groups are the year, month, day, hour, minute, second, fraction, and the zone's sign, hours and minutes.
+// The form must have the ten groups that are named below, though some may be empty.
 std::optional<ZonedTime> match_time(const RE2& form, const std::string& text) {
-  std::array<std::string, 10> part;
-  if (!RE2::FullMatch(text, form, part.data(), &part[1], &part[2], &part[3], &part[4], &part[5], &part[6], &part[7],
-                      &part[8], &part[9])) {
+  constexpr std::size_t kNanosecondDigits = 9;
+  std::array<std::string, 10> groups;
+  auto& [year, month, day, hour, minute, second, fraction, zone_sign, zone_hours, zone_minutes] = groups;
+  if (!RE2::FullMatch(text, form, &year, &month, &day, &hour, &minute, &second, &fraction, &zone_sign, &zone_hours,
+                      &zone_minutes)) {
     return std::nullopt;
   }
-  part[6].resize(9, '0');
-  const auto number = [&](std::size_t index) { return part[index].empty() ? 0 : std::stoi(part[index]); };
-  const chrono::year_month_day date = chrono::year(number(0)) / number(1) / number(2);
-  if (!date.ok() || number(3) > 23 || number(4) > 59 || number(5) > 59 || number(8) > 24 || number(9) > 60) {
-    return std::nullopt;
-  }
-  const chrono::minutes offset((part[7] == "-" ? -1 : 1) * (number(8) * 60 + number(9)));
-  const chrono::seconds clock(number(3) * 3600 + number(4) * 60 + number(5));
-  return ZonedTime{chrono::sys_days(date) + clock - offset, chrono::nanoseconds(number(6)), offset};
+  fraction.resize(kNanosecondDigits, '0');
+  const auto number = [](const std::string& digits) { return digits.empty() ? 0 : std::stoi(digits); };
+  const chrono::year_month_day date = chrono::year(number(year)) / number(month) / number(day);
+  if (!date.ok() || number(hour) > 23 || number(minute) > 59 || number(second) > 59) return std::nullopt;
+  if (number(zone_hours) > 24 || number(zone_minutes) > 60) return std::nullopt;
+  const chrono::minutes offset((zone_sign == "-" ? -1 : 1) * (number(zone_hours) * 60 + number(zone_minutes)));
+  const chrono::seconds clock(number(hour) * 3600 + number(minute) * 60 + number(second));
+  return ZonedTime{chrono::sys_days(date) + clock - offset, chrono::nanoseconds(number(fraction)), offset};
 }
 
 std::string zone_text(chrono::minutes offset, std::string_view separator) {
