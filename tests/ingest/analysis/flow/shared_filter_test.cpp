@@ -74,5 +74,19 @@ TEST(SharedFilter, StoresAFewFlowsForEachInstance) {
   EXPECT_LT(machines_filtering_by("net.tags.Name == x_wish.all[count.index].name").flows.size(), 7 * kNets);
 }
 
+TEST(WideValues, ServeInstancesWhoseFiltersAreNotShared) {
+  const std::string wish = "x_wish.all[count.index].name";
+  const std::string plain = "net.tags.Name == " + wish;
+  for (const std::string& filter : {"try(" + plain + ", false)", "[" + plain + "][0]"}) {
+    const Snapshot snapshot = machines_filtering_by(filter);
+    EXPECT_LT(snapshot.flows.size(), 7 * kNets) << filter;
+    // Each machine reads every net's name, its own net's id and its own wish, and nothing of another machine's.
+    std::map<std::string, int> read;
+    for (const auto& [source, looseness] : sources_by_argument(snapshot)) ++read[std::get<3>(source)];
+    EXPECT_EQ(read, (std::map<std::string, int>{{"id", kNets}, {"name", kNets}, {"tags.Name", kNets * kNets}}))
+        << filter;
+  }
+}
+
 }  // namespace
 }  // namespace tfreach::test
