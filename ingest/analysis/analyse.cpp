@@ -153,7 +153,7 @@ Snapshot analyse(const Workspace& workspace, const ProviderFacts& all_facts, Kep
   StoredValues stored = choose_stored_values(workspace, secrets);
   ValueFlow flow = trace_flows(workspace, facts, graph, stored);
   LinkKeys links = find_link_keys(workspace, secrets, stored, flow);
-  link_unread_states(workspace, facts, graph, links);
+  link_unread_states(workspace, graph, links);
   MoveAudit moves = audit_moves(workspace, secrets, stored, flow.flows);
   return scrub(
       snapshot_of(workspace, secrets,

@@ -19,7 +19,7 @@ struct EvaluatedArgument {
 struct EvaluatedBlock {
   std::string_view type;
   std::string path;
-  bool stands_for_any_number = false;  // it comes of a dynamic block whose rounds are not known
+  bool stands_for_any_number = false;  // it is in a dynamic block whose `for_each` is not known
   std::vector<EvaluatedArgument> arguments;
   std::vector<EvaluatedBlock> blocks;
 };
@@ -30,25 +30,23 @@ class ArgumentWalk {
   ArgumentWalk(Evaluator& evaluator, FlowSink& sink, FlowEnd consumer, FlowKind kind)
       : evaluator_(evaluator), sink_(sink), consumer_(consumer), kind_(kind) {}
 
-  // For a resource instance: notes what it configures, and honours `ignore_changes`. An `untyped` one takes
-  // values of any type.
-  void describe(ConfiguredPaths& configured, const InstanceValues& values,
-                const std::vector<AttributePath>& ignore_changes, bool untyped);
+  // Call it first for an instance. The walk then notes what that configures, and honours `ignore_changes`.
+  void set_instance(ConfiguredPaths& configured, const InstanceValues& values,
+                    const std::vector<AttributePath>& ignore_changes, Typing typing);
 
   EvaluatedBlock run(const hcl::Body& body);
 
   // The paths of the arguments whose values are not known in full.
   const std::vector<std::string>& undecided() const { return undecided_; }
-  // Of the arguments and dynamic blocks that read something that was not evaluated at all.
+  // The paths of the arguments and dynamic blocks that read something that was not evaluated at all.
   const std::vector<std::string>& unresolved() const { return unresolved_; }
 
  private:
-  // `doubt` is set inside a dynamic block whose rounds are not known.
-  void walk(const hcl::Body& body, EvaluatedBlock& into, bool doubt);
+  void walk(const hcl::Body& body, EvaluatedBlock& into);
   void argument(const std::string& path, const Value& value);
-  void dynamic_block(const hcl::Block& block, EvaluatedBlock& outer, std::int64_t& count, bool doubt);
-  void nested_block(const hcl::Body& body, std::string_view type, EvaluatedBlock& outer, std::int64_t& count,
-                    bool doubt);
+  // `count` is the number of blocks of the type that `outer` has so far.
+  void dynamic_block(const hcl::Block& block, EvaluatedBlock& outer, std::int64_t& count);
+  EvaluatedBlock& add_block(std::string_view type, EvaluatedBlock& outer, std::int64_t& count);
 
   Evaluator& evaluator_;
   FlowSink& sink_;

@@ -9,8 +9,26 @@
 namespace tfreach::ingest {
 namespace {
 
-void add_trigger_flows(const Workspace& workspace, InstanceId instance, const ActionTrigger& trigger,
-                       const Value& condition, const Dialect& dialect, FlowSink& sink) {
+// Whether it takes the type of a value to tell if an entry of `replace_triggered_by` works. Terraform never fires one
+// that writes `.key` for a map or `["key"]` for an object, and no export tells a map from an object. A provider's
+// schema has only maps and lists of blocks, so there `tags["key"]` and `rule[0].name` are known to work.
+bool depends_on_type(const hcl::Expr& trigger) {
+  std::vector<const hcl::Expr*> steps;
+  for (const hcl::Expr* step = &trigger; !step->operands.empty(); step = step->operands.data())
+    steps.insert(steps.begin(), step);
+  if (steps.empty()) return false;
+  const bool untyped = steps.front()->operands.front().text == "terraform_data";
+  const auto is_name = [](const hcl::Expr* step) { return step->kind == hcl::ExprKind::attribute; };
+  auto step = std::find_if(steps.begin() + 1, steps.end(), is_name);  // the first names the resource
+  while (step != steps.end() && ++step != steps.end()) {
+    const bool is_position = !is_name(*step) && (*step)->operands.back().kind == hcl::ExprKind::number;
+    if (untyped ? !is_position : is_name(*step) && is_name(step[-1])) return true;
+  }
+  return false;
+}
+
+void add_invocations(const Workspace& workspace, InstanceId instance, const ActionTrigger& trigger,
+                     const Value& condition, const Dialect& dialect, FlowSink& sink) {
   const std::optional<bool> holds = truth_of(condition);
   const Trace read = condition.deep();
   if (holds == false && !read) return;
@@ -28,6 +46,16 @@ void add_trigger_flows(const Workspace& workspace, InstanceId instance, const Ac
 
 }  // namespace
 
+void add_trigger_flows(InstanceId instance, const BlockSource& source, Evaluator& evaluator, FlowSink& sink,
+                       Unaccounted& unaccounted) {
+  for (const hcl::ExprPtr& trigger : source.replace_triggered_by) {
+    const Trace trace = evaluator.value_of(*trigger).deep();
+    sink.add(instance, "replace_triggered_by", FlowKind::trigger, trace,
+             depends_on_type(*trigger) ? Evidence::mentioned : Evidence::evaluated);
+    if (trace.unresolved()) unaccounted.arguments.push_back({instance, "replace_triggered_by"});
+  }
+}
+
 void add_action_flows(const Workspace& workspace, NodeId resource, std::span<Scope* const> scopes,
                       EvaluationContext& context, FlowSink& sink) {
   const BlockSource& source = *workspace.declaration(resource)->source;
@@ -39,7 +67,7 @@ void add_action_flows(const Workspace& workspace, NodeId resource, std::span<Sco
       Evaluator evaluator(context, *scope, expansion.bindings(workspace.instances[instance].address.key));
       for (const ActionTrigger& trigger : source.action_triggers) {
         const Value condition = trigger.condition ? evaluator.value_of(*trigger.condition) : Value::boolean(true);
-        add_trigger_flows(workspace, instance, trigger, condition, context.dialect, sink);
+        add_invocations(workspace, instance, trigger, condition, context.dialect, sink);
       }
     }
   }

@@ -3,11 +3,16 @@
 #include <span>
 
 #include "ingest/analysis/flow/flow_sink.hpp"
+#include "ingest/analysis/flow/unaccounted.hpp"
 #include "ingest/language/evaluation/evaluator.hpp"
 
-// The settings of a `lifecycle` block that come into play once Terraform has chosen what to do with an instance. Each
-// function takes a resource that has source, and all the instances of its module, evaluated to the end.
+// The flows of a `lifecycle` block. A function that takes a `resource` and `scopes` needs the resource's source, and
+// all the instances of its module, evaluated to the end.
 namespace tfreach::ingest {
+
+// Adds a `trigger` flow for each entry of the instance's `replace_triggered_by`.
+void add_trigger_flows(InstanceId instance, const BlockSource& source, Evaluator& evaluator, FlowSink& sink,
+                       Unaccounted& unaccounted);
 
 // Adds an `invoke` flow from each instance to each action that it triggers, and the flows into the triggers'
 // conditions.

@@ -19,7 +19,6 @@ LinkKeys find_link_keys(const Workspace& workspace, const Secrets& secrets, cons
                         const ValueFlow& flow);
 
 // Adds the readers of remote state that have no instance, to what find_link_keys gave.
-void link_unread_states(const Workspace& workspace, const ProviderFacts& facts, const DeclaredGraph& graph,
-                        LinkKeys& keys);
+void link_unread_states(const Workspace& workspace, const DeclaredGraph& graph, LinkKeys& keys);
 
 }  // namespace tfreach::ingest

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "ingest/analysis/flow/evaluation.hpp"
+#include "ingest/analysis/flow/declared_instances.hpp"
 #include "ingest/analysis/links/context.hpp"
 #include "ingest/analysis/links/state_keys.hpp"
 #include "ingest/language/hcl/lookup.hpp"
@@ -270,8 +270,7 @@ class UnreadStates {
 
 }  // namespace
 
-void link_unread_states(const Workspace& workspace, const ProviderFacts& facts, const DeclaredGraph& graph,
-                        LinkKeys& keys) {
+void link_unread_states(const Workspace& workspace, const DeclaredGraph& graph, LinkKeys& keys) {
   std::set<NodeId> unread;
   for (NodeId id{}; id < workspace.blocks.size(); ++id) {
     if (is_state_reader(workspace.address(id))) unread.insert(id);
@@ -286,7 +285,7 @@ void link_unread_states(const Workspace& workspace, const ProviderFacts& facts, 
     if (!is_sure && is_whole) return;
     states.add(node, address, evaluate_backend(address, workspace.declaration(node)->source->body, evaluator), is_sure);
   };
-  for (const NodeId node : visit_declared_instances(workspace, facts, graph, {unread.begin(), unread.end()}, add)) {
+  for (const NodeId node : visit_declared_instances(workspace, graph, {unread.begin(), unread.end()}, add)) {
     if (!is_whole) states.add(node, workspace.address(node), {}, false);
   }
 }

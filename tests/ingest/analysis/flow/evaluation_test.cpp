@@ -74,6 +74,13 @@ TEST(Evaluation, KeepsTheInstancesOfAModuleApart) {
               ElementsAre("module.m[0].x_vm.c v <- x_net.b[0] id", "module.m[1].x_vm.c v <- x_net.b[1] id"));
 }
 
+TEST(Evaluation, FollowsTheCountOfAModuleThatIsNotInstalled) {
+  const TestWorkspace input{
+      std::string(kProducers) + "module \"m\" {\nsource = \"a/b/c\"\ncount = length(x_net.a.zones)\n}",
+      kProducerObjects};
+  EXPECT_THAT(flows_of(input.snapshot()), ElementsAre("module.m count <- x_net.a zones.# count lossy"));
+}
+
 TEST(Evaluation, PutsAWideValueBetweenManyProducersAndTheirReaders) {
   constexpr int kMany = 40;
   TestWorkspace input{
