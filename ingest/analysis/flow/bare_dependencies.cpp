@@ -1,7 +1,7 @@
 #include "ingest/analysis/flow/bare_dependencies.hpp"
 
 #include <algorithm>
-#include <set>
+#include <optional>
 
 #include "schema/conventions.hpp"
 
@@ -20,7 +20,8 @@ bool holds_trigger_value(const Workspace& workspace, NodeId node) {
 std::set<NodeId> common_dependencies(const Workspace& workspace, const DeclaredGraph& graph,
                                      const std::set<NodeId>& members) {
   std::set<NodeId> common;
-  std::vector<NodeId> firsts;  // whatever these depend on, the other members do too
+  // The members that depend on no other member. What all of these depend on, the others depend on through them.
+  std::vector<NodeId> firsts;
   for (const NodeId member : members) {
     bool is_first = true;
     for (const Edge* edge : graph.edges(member)) {
@@ -42,17 +43,38 @@ std::set<NodeId> common_dependencies(const Workspace& workspace, const DeclaredG
   return common;
 }
 
-}  // namespace
-
+// How far a bare dependency on `producer` may be taken for a `replace_triggered_by`. Nothing if it may not.
 std::optional<Evidence> evidence_of_trigger(const Workspace& workspace, InstanceId consumer, NodeId producer) {
   const RecordedInstance& instance = workspace.instances[consumer];
-  // A plan lists each `depends_on`, so this is none.
+  // A plan lists each `depends_on` as a reference, so a dependency that it leaves bare is something else.
   if (workspace.declaration(instance.node) != nullptr || instance.action_reason == "replace_by_triggers")
     return Evidence::graph;
   // In a state nearly all are `depends_on`, except those on an object that is good for nothing but a trigger.
   if (!holds_trigger_value(workspace, producer)) return std::nullopt;
-  // Such objects also run provisioners, in an order; and they have an argument of their own to be replaced by.
+  // Between two such objects it is less likely: they are often chained only to run their provisioners in order, and
+  // they have `triggers_replace` for this purpose.
   return names_under(Convention::trigger_value, instance.address.type).empty() ? Evidence::graph : Evidence::order;
+}
+
+}  // namespace
+
+void add_guessed_triggers(const Workspace& workspace, const DeclaredGraph& graph,
+                          const std::vector<InstanceId>& instances, const std::set<NodeId>& explained,
+                          CandidateTraces& traces, FlowSink& sink) {
+  const NodeId node = workspace.instances[instances.front()].node;
+  for (const Edge* edge : graph.edges(node)) {
+    const Address& target = workspace.address(edge->dependency);
+    if (edge->labels.front().kind != LabelKind::order || explained.contains(edge->dependency) ||
+        target.kind != NodeKind::resource || target.module != workspace.address(node).module)
+      continue;
+    for (const InstanceId instance : instances) {
+      const std::optional<Evidence> evidence = evidence_of_trigger(workspace, instance, edge->dependency);
+      if (!evidence) continue;
+      const Address& address = workspace.instances[instance].address;
+      sink.add(instance, "replace_triggered_by", FlowKind::trigger,
+               traces.of({edge->dependency, address.module}, address.key), *evidence);
+    }
+  }
 }
 
 std::map<ModulePath, std::vector<NodeId>> guess_module_depends_on(const Workspace& workspace,

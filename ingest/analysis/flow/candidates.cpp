@@ -60,6 +60,24 @@ bool Candidate::admits(const Address& instance) const {
   return is_same_key(key, instance.key);
 }
 
+Trace CandidateTraces::of(const Candidate& candidate, const InstanceKey& own_key) {
+  const auto [entry, added] =
+      known_.try_emplace({candidate.node, candidate.module, candidate.key, candidate.attribute});
+  auto& [by_key, all] = entry->second;
+  if (added) {
+    std::vector<Trace> traces;
+    const auto nearby = workspace_.instances_of(candidate.node, candidate.module);
+    for (const InstanceId instance : nearby.empty() ? workspace_.instances_of(candidate.node) : nearby) {
+      const Address& address = workspace_.instances[instance].address;
+      if (candidate.admits(address))
+        by_key[address.key] |= traces.emplace_back(arena_.attribute(instance, candidate.attribute));
+    }
+    all = Trace::join(traces);
+  }
+  const auto paired = has_key(own_key) ? by_key.find(own_key) : by_key.end();
+  return paired != by_key.end() ? paired->second : all;
+}
+
 CandidateFinder::CandidateFinder(const Workspace& workspace, const DeclaredGraph& graph)
     : workspace_(workspace),
       graph_(graph),

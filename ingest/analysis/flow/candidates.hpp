@@ -1,9 +1,12 @@
 #pragma once
 
+#include <map>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "ingest/analysis/graph/declared_graph.hpp"
+#include "ingest/language/trace.hpp"
 
 // Inference without source goes in two steps. A plan lists only the references of each argument, and a state only the
 // dependencies of each block, so those give the *candidates*: the blocks that an argument may take its value from. The
@@ -34,6 +37,25 @@ struct Candidates {
   std::vector<NodeId> search_from;
   // The locals on the way of which no input says what they read: a plan's JSON leaves locals out.
   std::vector<NodeId> unseen_locals;
+};
+
+// The traces of candidates whose values tell nothing. Each is made once, so that its readers share one wide value.
+class CandidateTraces {
+ public:
+  CandidateTraces(const Workspace& workspace, TraceArena& arena) : workspace_(workspace), arena_(arena) {}
+
+  // That of the candidate's instance with the consumer's own key if there is one, and else of all that it admits.
+  Trace of(const Candidate& candidate, const InstanceKey& own_key);
+
+ private:
+  struct Traces {
+    std::map<InstanceKey, Trace> by_key;
+    Trace all;
+  };
+
+  const Workspace& workspace_;
+  TraceArena& arena_;
+  std::map<std::tuple<NodeId, ModulePath, InstanceKey, std::string>, Traces> known_;  // by candidate
 };
 
 // Follows references through variables and outputs, and through the graph where the configuration ends.

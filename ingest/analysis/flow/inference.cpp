@@ -6,6 +6,7 @@
 #include <set>
 
 #include "ingest/analysis/flow/bare_dependencies.hpp"
+#include "ingest/analysis/flow/faint_matches.hpp"
 #include "ingest/analysis/flow/matching.hpp"
 #include "ingest/analysis/flow/unseen_locals.hpp"
 #include "schema/conventions.hpp"
@@ -18,11 +19,11 @@ namespace {
 struct Held {
   std::vector<Leaf> strings;
   std::vector<Leaf> counters;
-  std::list<std::string> decoded;  // what some of the strings refer to
-  bool anything = false;
-  bool unknown = false;  // a plan has yet to create it
+  std::list<std::string> decoded;  // owns the strings that were in base64
+  bool anything = false;           // it is not null or empty
+  bool unknown = false;            // a plan has yet to create it
 
-  // A hash or an encoding, in which what it was made from cannot be seen.
+  // Whether what it was made from cannot be seen in it, as in a hash.
   bool is_encoded() const {
     constexpr std::size_t kShortestHash = 32;
     return unknown || std::any_of(strings.begin(), strings.end(), [](const Leaf& leaf) {
@@ -74,14 +75,16 @@ class Inference {
         finder_(workspace, graph),
         reach_(workspace, graph),
         matcher_(workspace, reach_, index),
-        unseen_locals_(workspace, reach_) {}
+        unseen_locals_(workspace, reach_),
+        traces_(workspace, sink.traces()) {}
 
   void infer_block(NodeId node, const std::vector<InstanceId>& instances) {
     std::set<NodeId>& explained = explained_by_block_[node];
     const ModulePath* module = nullptr;
     for (const InstanceId instance : instances) {
       const Address& address = workspace_.instances[instance].address;
-      if (module == nullptr || *module != address.module) find_candidates(node, *(module = &address.module));
+      if (module == nullptr || *module != address.module) find_candidates(node, address.module);
+      module = &address.module;
       const Consumer consumer{instance, node, address};
       const InstanceValues& values = workspace_.values[instance];
       const Json state = values.known();
@@ -89,7 +92,8 @@ class Inference {
       for (const auto& [argument, candidates] : arguments_) {
         Held held{.unknown = !values.before.is_object() && holds_true(values.after_unknown[root_of(argument->name)])};
         collect_argument(state, parse_attribute_path(argument->name), "", held);
-        infer_argument(consumer, argument->name, argument->uses_key || argument->uses_each_value, held, candidates);
+        const bool uses_own_key = argument->uses_key || argument->uses_each_value;
+        infer_argument(consumer, argument->name, uses_own_key ? address.key : InstanceKey(), held, candidates);
       }
       infer_unlisted(consumer, state);
       explained.insert(explained_.begin(), explained_.end());
@@ -105,16 +109,13 @@ class Inference {
     Held held{.unknown = output == workspace_.outputs.end() || output->second.value.is_null()};
     if (!held.unknown) collect_argument(output->second.value, {}, path, held);
     const BlockArgument* value = workspace_.argument(node, "value");
-    changes_.clear();
-    infer_argument(consumer, path, false, held,
+    infer_argument(consumer, path, InstanceKey(), held,
                    value != nullptr ? finder_.of_argument(node, {}, *value) : finder_.of_order_edges(node, {}));
   }
 
  private:
   void find_candidates(NodeId node, const ModulePath& module) {
     arguments_.clear();
-    guessed_.clear();
-    changes_.clear();
     ordered_ = finder_.of_order_edges(node, module);
     if (workspace_.declaration(node) == nullptr) {
       if (ordered_.all.empty() && !has_input(workspace_, Origin::dot)) {
@@ -141,40 +142,23 @@ class Inference {
     }
   }
 
-  // A version is too short to search for, so it is looked for only in what the argument is thought to read.
-  void add_counters(const Consumer& consumer, const Leaf& counter, InstanceId producer) {
-    const Address& address = workspace_.instances[producer].address;
-    for (const auto& [name, value] : workspace_.values[producer].before.members()) {
-      if (value.text() != counter.text || role_of(facts_, address, name) != SchemaRole::computed) continue;
-      sink_.add(consumer.end, counter.path, consumer.kind, sink_.traces().attribute(producer, std::string(name)),
+  void add_attributes(const Consumer& consumer, const Leaf& leaf, InstanceId producer,
+                      const std::vector<std::string_view>& names) {
+    for (const std::string_view name : names)
+      sink_.add(consumer.end, leaf.path, consumer.kind, sink_.traces().attribute(producer, std::string(name)),
                 Evidence::value);
-    }
   }
 
+  // A counter may come from an instance that another part of the argument matches: a version stands beside an id.
   void add_counters(const Consumer& consumer, const std::vector<Leaf>& counters,
                     const std::vector<ValueMatch>& matches) {
     if (counters.size() > ValueIndex::kCommon) return;
     for (const Leaf& counter : counters) {
       for (const ValueMatch& match : matches) {
-        if (root_of(match.leaf->path) == root_of(counter.path)) add_counters(consumer, counter, match.holder->instance);
-      }
-    }
-  }
-
-  // An id may have changed case or lost its punctuation on the way, and a random value is often cut short too.
-  void add_reworded(const Consumer& consumer, const Leaf& leaf, InstanceId producer) {
-    constexpr std::size_t kRandomStart = 4;
-    constexpr std::size_t kShortestId = 8;
-    constexpr std::size_t kLongestName = 256;
-    if (leaf.text.size() > kLongestName) return;
-    const bool random = follows(Convention::generator, workspace_.instances[producer].address.type);
-    const std::string name = folded(leaf.text);
-    for (const char* attribute : {"id", "hex", "dec", "result"}) {
-      const std::string value = folded(workspace_.values[producer].before[attribute].text());
-      if (value.size() >= (random ? kRandomStart : kShortestId) &&
-          name.find(random ? value.substr(0, kRandomStart) : value) != std::string::npos) {
-        sink_.add(consumer.end, leaf.path, consumer.kind, sink_.traces().attribute(producer, attribute),
-                  Evidence::value);
+        if (root_of(match.leaf->path) != root_of(counter.path)) continue;
+        const InstanceId producer = match.holder->instance;
+        add_attributes(consumer, counter, producer,
+                       attributes_with_counter(workspace_, facts_, producer, counter.text));
       }
     }
   }
@@ -185,14 +169,22 @@ class Inference {
     if (instances.size() > ValueIndex::kCommon || held.strings.size() > ValueIndex::kCommon) return;
     for (const InstanceId instance : instances) {
       if (!candidate.admits(workspace_.instances[instance].address)) continue;
-      if (held.counters.size() == 1) add_counters(consumer, held.counters[0], instance);
-      for (const Leaf& leaf : held.strings) add_reworded(consumer, leaf, instance);
+      if (held.counters.size() == 1) {
+        const Leaf& counter = held.counters.front();
+        add_attributes(consumer, counter, instance,
+                       attributes_with_counter(workspace_, facts_, instance, counter.text));
+      }
+      for (const Leaf& leaf : held.strings)
+        add_attributes(consumer, leaf, instance, attributes_reworded_in(workspace_, instance, leaf.text));
     }
   }
 
-  void infer_argument(const Consumer& consumer, const std::string& name, bool keyed, const Held& held,
+  // `own_key` is the consumer's, if the argument may pick an instance by it.
+  void infer_argument(const Consumer& consumer, const std::string& name, const InstanceKey& own_key, const Held& held,
                       const Candidates& candidates) {
-    const auto matches = matcher_.match({consumer.node, consumer.address, candidates, true}, held.strings);
+    const Search search{
+        .consumer = consumer.node, .address = consumer.address, .candidates = candidates, .is_listed = true};
+    const auto matches = matcher_.match(search, held.strings);
     add_matches(consumer, matches);
     add_counters(consumer, held.counters, matches);
     if (!held.anything && !held.unknown) return;
@@ -202,15 +194,16 @@ class Inference {
     const bool unexplained = matches.empty();
     for (const Candidate& candidate : candidates.all) {
       if (matched.contains(&candidate)) continue;
-      // No value matches, so the candidate stays only where the value could have been changed past recognition.
-      const bool named = candidate.route == Route::direct && !candidate.attribute.empty();
-      const bool merged = workspace_.address(candidate.node).kind == NodeKind::data && held.has_document();
-      if (!named && !merged && !(unexplained && (candidate.route != Route::selected || held.is_encoded()))) {
+      // No value matches, so the candidate stays only where its value could have been changed past recognition: the
+      // argument names the attribute itself, merges a data source's document into its own, or has no other explanation.
+      const bool is_named = candidate.route == Route::direct && !candidate.attribute.empty();
+      const bool is_merged = workspace_.address(candidate.node).kind == NodeKind::data && held.has_document();
+      const bool is_best_guess = unexplained && (candidate.route != Route::selected || held.is_encoded());
+      if (!is_named && !is_merged && !is_best_guess) {
         if (unexplained) add_faint_matches(consumer, held, candidate);
         continue;
       }
-      sink_.add(consumer.end, name, consumer.kind,
-                trace_of(candidate, keyed ? consumer.address.key : InstanceKey()).loosened(kLossy),
+      sink_.add(consumer.end, name, consumer.kind, traces_.of(candidate, own_key).loosened(kLossy),
                 candidate.route == Route::selected ? Evidence::graph : Evidence::reference);
       explained_.insert(candidate.node);
     }
@@ -219,29 +212,11 @@ class Inference {
   void add_unseen_sources(const Consumer& consumer, const std::string& name, const std::vector<NodeId>& locals) {
     for (const NodeId local : locals) {
       for (const NodeId source : unseen_locals_.guess_sources(local, consumer.node)) {
-        const Candidate& candidate = guessed_.emplace_back(Candidate{source, consumer.address.module, {}, "id"});
-        sink_.add(consumer.end, name, consumer.kind, trace_of(candidate, consumer.address.key).loosened(kLossy),
+        const Candidate candidate{.node = source, .module = consumer.address.module, .attribute = "id"};
+        sink_.add(consumer.end, name, consumer.kind, traces_.of(candidate, consumer.address.key).loosened(kLossy),
                   Evidence::graph);
       }
     }
-  }
-
-  // The candidate's instance with the consumer's own key if there is one, and else all that it admits.
-  Trace trace_of(const Candidate& candidate, const InstanceKey& own_key) {
-    const auto [entry, added] = changes_.try_emplace(&candidate);
-    auto& [by_key, all] = entry->second;
-    if (added) {
-      std::vector<Trace> traces;
-      const auto nearby = workspace_.instances_of(candidate.node, candidate.module);
-      for (const InstanceId instance : nearby.empty() ? workspace_.instances_of(candidate.node) : nearby) {
-        const Address& address = workspace_.instances[instance].address;
-        if (candidate.admits(address))
-          by_key[address.key] |= traces.emplace_back(sink_.traces().attribute(instance, candidate.attribute));
-      }
-      all = Trace::join(traces);
-    }
-    const auto paired = has_key(own_key) ? by_key.find(own_key) : by_key.end();
-    return paired != by_key.end() ? paired->second : all;
   }
 
   // What the configuration does not list: dynamic blocks, or everything where there is no configuration.
@@ -287,7 +262,7 @@ class Inference {
     return true;
   }
 
-  // A dependency has a reason. Where a better one is known, a weak match is chance.
+  // A weak match is believed only because a dependency must have some reason. Beside a better one, it is chance.
   void drop_weak_matches(std::vector<ValueMatch>& matches) {
     for (const ValueMatch& match : matches) {
       if (!match.is_weak) explained_.insert(match.holder->node);
@@ -296,7 +271,7 @@ class Inference {
                   [&](const ValueMatch& match) { return match.is_weak && explained_.contains(match.holder->node); });
   }
 
-  // An edge within a module that no reference, value or condition explains may be `replace_triggered_by`.
+  // A block with conditions may depend on anything through them, and one with source has its triggers evaluated.
   void infer_triggers(NodeId node, const std::vector<InstanceId>& instances) {
     const Declaration* declaration = workspace_.declaration(node);
     if (workspace_.blocks[node].has_conditions || (declaration != nullptr && declaration->source != nullptr)) return;
@@ -307,22 +282,7 @@ class Inference {
       const std::set<NodeId>& read = explained_by_block_[edge->dependency];
       explained.insert(read.begin(), read.end());
     }
-    for (const Edge* edge : graph_.edges(node)) {
-      const Address& target = workspace_.address(edge->dependency);
-      if (edge->labels.front().kind != LabelKind::order || explained.contains(edge->dependency) ||
-          target.kind != NodeKind::resource || target.module != workspace_.address(node).module) {
-        continue;
-      }
-      Candidate candidate{edge->dependency};
-      changes_.clear();
-      for (const InstanceId instance : instances) {
-        const std::optional<Evidence> evidence = evidence_of_trigger(workspace_, instance, edge->dependency);
-        if (!evidence) continue;
-        const Address& address = workspace_.instances[instance].address;
-        if (std::exchange(candidate.module, address.module) != address.module) changes_.clear();
-        sink_.add(instance, "replace_triggered_by", FlowKind::trigger, trace_of(candidate, address.key), *evidence);
-      }
-    }
+    add_guessed_triggers(workspace_, graph_, instances, explained, traces_, sink_);
   }
 
   const Workspace& workspace_;
@@ -333,12 +293,11 @@ class Inference {
   Reach reach_;
   Matcher matcher_;
   UnseenLocals unseen_locals_;
+  CandidateTraces traces_;
   std::map<NodeId, std::set<NodeId>> explained_by_block_;  // the blocks that each is known to take a value from
   // For the block and module instance at hand.
   std::vector<std::pair<const BlockArgument*, Candidates>> arguments_;
-  Candidates ordered_;
-  std::map<const Candidate*, std::pair<std::map<InstanceKey, Trace>, Trace>> changes_;
-  std::list<Candidate> guessed_;
+  Candidates ordered_;          // those that only the graph shows
   std::set<NodeId> explained_;  // for the instance at hand
 };
 

@@ -1,13 +1,13 @@
 #include "ingest/analysis/flow/matching.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <set>
 #include <span>
 #include <tuple>
 #include <utility>
 
 #include "ingest/analysis/flow/configured.hpp"
+#include "ingest/analysis/flow/faint_matches.hpp"
 #include "ingest/analysis/identity/attribute_names.hpp"
 #include "ingest/analysis/identity/resource_types.hpp"
 
@@ -323,14 +323,6 @@ std::vector<ValueMatch> Matcher::match(const Search& search, const std::vector<L
     all.insert(all.end(), found.begin(), found.end());
   }
   return all;
-}
-
-std::string folded(std::string_view text) {
-  std::string letters;
-  for (const unsigned char c : text) {
-    if (std::isalnum(c) != 0) letters += static_cast<char>(std::tolower(c));
-  }
-  return letters;
 }
 
 }  // namespace tfreach::ingest

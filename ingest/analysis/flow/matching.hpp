@@ -51,7 +51,4 @@ class Matcher {
   ValueIndex& index_;
 };
 
-// What is left of a text after the edits that make it fit into a name.
-std::string folded(std::string_view text);
-
 }  // namespace tfreach::ingest

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "ingest/analysis/moves/identifiers.hpp"
+#include "schema/conventions.hpp"
 
 namespace tfreach::ingest::moves {
 namespace {
@@ -277,8 +278,7 @@ std::vector<PathId> Summaries::differences(InstanceId object, InstanceId slot) c
 bool Summaries::share_name(InstanceId object, InstanceId slot) const {
   const std::vector<Scalar>& has = all[object].has;
   return std::any_of(all[slot].wants.begin(), all[slot].wants.end(), [&](const Scalar& wanted) {
-    const std::string& path = paths.text(wanted.path);
-    if (path != "name" && path != "identifier" && path != "cluster_identifier" && path != "function_name") return false;
+    if (!follows(Convention::unique_name, paths.text(wanted.path))) return false;
     const auto same = [&](const Scalar& scalar) { return scalar.path == wanted.path && scalar.text == wanted.text; };
     return std::any_of(has.begin(), has.end(), same);
   });

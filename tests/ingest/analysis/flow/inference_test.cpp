@@ -32,6 +32,30 @@ void expect_flows(const std::vector<StateCase>& cases) {
   }
 }
 
+TEST(InferenceFromPlan, GivesTheReadersOfAnUnseenLocalOneWideValue) {
+  constexpr int kMany = 40;
+  Lines changes;
+  const auto create = [&](const std::string& address, std::string_view unknown) {
+    changes.push_back(fmt::format(
+        R"({{"address": "{}", "change": {{"actions": ["create"], "after": {{}}, "after_unknown": {{"{}": true}}}}}})",
+        address, unknown));
+  };
+  for (int at = 0; at < kMany; ++at) {
+    create(fmt::format("x_net.all[{}]", at), "id");
+    create(fmt::format(R"(x_vm.all[\"k{}\"])", at), "nets");
+  }
+  const std::string resources = R"([
+    {"address": "x_net.all", "mode": "managed", "type": "x_net", "name": "all"},
+    {"address": "x_vm.all", "mode": "managed", "type": "x_vm", "name": "all",
+     "expressions": {"nets": {"references": ["local.net_ids"]}}}])";
+  const std::string plan = fmt::format(
+      R"({{"format_version": "1.2", "resource_changes": [{}], "configuration": {{"root_module": {{"resources": {}}}}}}})",
+      fmt::join(changes, ","), resources);
+  const Lines flows = flows_of(TestWorkspace{.files = {{"plan.json", plan}}}.snapshot());
+  EXPECT_EQ(flows.size(), 2 * kMany);
+  EXPECT_THAT(flows, testing::Contains(R"(x_vm.all["k9"] nets <- (value 1 of x_vm.all["k0"]) graph lossy)"));
+}
+
 TEST(InferenceFromState, FindsWhatTheProviderMade) {
   const Object vpc = recorded("aws_vpc.v", R"({"id": "vpc-0a1b2c3d"})");
   expect_flows({
