@@ -29,26 +29,23 @@ KeySources key_sources(const std::vector<Flow>& flows) {
   return sources;
 }
 
-// Nothing if neither the path nor a value around it is read.
+// Whether the read of this path, or of the nearest value around it, was evaluated. Nothing if neither is read.
 std::optional<bool> read_as(const std::map<std::string, bool, std::less<>>& attributes, std::string_view path) {
-  for (std::size_t end = path.size(); end != std::string_view::npos && end > 0;
-       end = path.find_last_of(".[", end - 1)) {
-    if (const auto read = attributes.find(path.substr(0, end)); read != attributes.end()) return read->second;
+  for (; !path.empty(); path = parent_of(path)) {
+    if (const auto read = attributes.find(path); read != attributes.end()) return read->second;
   }
   return std::nullopt;
 }
 
 }  // namespace
 
-void add_key_flows(const Workspace& workspace, const DeclaredGraph& graph, ValueIndex& index,
-                   std::vector<Flow>& flows) {
+void add_key_flows(const Workspace& workspace, ValueIndex& index, std::vector<Flow>& flows) {
   const KeySources sources = key_sources(flows);
   if (sources.empty()) return;
-  const auto add = [&](InstanceId instance, std::optional<NodeId> node, const InstanceKey& key) {
-    const auto* text = std::get_if<std::string>(&key);
-    const auto read = node && text != nullptr ? sources.find(*node) : sources.end();
+  for_each_text_key(workspace, [&](InstanceId instance, NodeId repeated, const std::string& key) {
+    const auto read = sources.find(repeated);
     if (read == sources.end()) return;
-    for (const auto& [begin, end, holders, in_longer_name] : index.find_in(*text)) {
+    for (const auto& [begin, end, holders, in_longer_name] : index.find_in(key)) {
       const bool is_rare = holders->all.size() <= ValueIndex::kCommon;
       for (const Holder& holder : is_rare ? holders->all : holders->origins) {
         const auto attributes = read->second.find(holder.instance);
@@ -61,16 +58,23 @@ void add_key_flows(const Workspace& workspace, const DeclaredGraph& graph, Value
              .producer = holder.instance,
              .attribute = holder.path,
              .kind = FlowKind::key,
-             .evidence = *evaluated && end - begin == text->size() ? Evidence::evaluated : Evidence::mentioned});
+             .evidence = *evaluated && end - begin == key.size() ? Evidence::evaluated : Evidence::mentioned});
       }
     }
-  };
-  for (const NodeId node : graph.in_order()) {
+  });
+}
+
+void for_each_text_key(const Workspace& workspace,
+                       const std::function<void(InstanceId instance, NodeId repeated, const std::string& key)>& visit) {
+  for (NodeId node{}; node < workspace.blocks.size(); ++node) {
     for (const InstanceId instance : workspace.instances_of(node)) {
       const Address& address = workspace.instances[instance].address;
-      add(instance, node, address.key);
-      for (ModulePath path = address.module; !path.empty(); path.pop_back())
-        add(instance, workspace.find_node(without_keys(call_of_module(path))), path.back().key);
+      if (const auto* key = std::get_if<std::string>(&address.key)) visit(instance, node, *key);
+      for (ModulePath path = address.module; !path.empty(); path.pop_back()) {
+        const auto* key = std::get_if<std::string>(&path.back().key);
+        const auto call = key != nullptr ? workspace.find_node(without_keys(call_of_module(path))) : std::nullopt;
+        if (call) visit(instance, *call, *key);
+      }
     }
   }
 }

@@ -10,24 +10,25 @@
 #include "ingest/analysis/flow/flow_sink.hpp"
 
 // Some root variables are given outputs of other workspaces. Flows start at such a value as they do at a remote state's
-// output, but from a node, the *reader*, since Terraform has no instance for it. With `ids =
-// dependency.net.outputs.ids` in a terragrunt.hcl and `subnet_id = var.ids[1]` in the module, the flow is
+// output, but from a node, the *reader*, since Terraform has no instance for it:
 //
-//   aws_instance.a subnet_id <- dependency.net outputs.ids[1]
+//   terragrunt.hcl   ids = dependency.net.outputs.ids
+//   main.tf          subnet_id = var.ids[1]
+//   the flow         aws_instance.a subnet_id <- dependency.net outputs.ids[1]
 //
 // A plan alone does not say where a variable came from. There the reader is the variable, as in `var.ids ids[1]`, and
 // the flow counts only once the store finds that value among the outputs of a unit that this one depends on.
 namespace tfreach::ingest {
 
-struct Evaluated;
+inline constexpr std::size_t kShortestTellingText = 8;  // a shorter one may stand in another by chance
 
 // A part of a root variable that comes from another workspace, or may.
 struct PassedPart {
   NodeId reader;
   std::string attribute;  // of the reader
-  AttributePath within;   // the variable
+  AttributePath within;   // where it stands in the variable
   Json value;             // null if it is not known
-  bool is_copy = true;    // its parts are those of the attribute
+  bool is_copy = true;    // it is the attribute itself, and not something computed from it
   bool is_lossy = false;
 };
 
@@ -39,13 +40,10 @@ PassedParts find_passed_parts(const Workspace& workspace);
 Value with_passed_traces(const Value& given, const Declaration& variable, std::span<const PassedPart> parts,
                          TraceArena& traces);
 
-// Adds what evaluation does not: flows to instance keys, and to each argument and output without source that holds a
-// passed value or refers to one.
-void complete_passed_flows(const Workspace& workspace, const PassedParts& passed, const Evaluated& evaluated,
-                           FlowSink& sink);
-
 // From each root variable to the dependencies that feed it.
 std::vector<Edge> edges_to_dependencies(const Workspace& workspace);
+
+AttributePath starting_with(std::string name, const AttributePath& steps);
 
 // The identifiers that a text is or holds. Unlike a pasted one, a UUID counts inside a longer text, since it is only
 // compared with a few outputs.

@@ -7,6 +7,7 @@
 #include "ingest/analysis/flow/guessed_configured.hpp"
 #include "ingest/analysis/flow/keys.hpp"
 #include "ingest/analysis/flow/lifecycle.hpp"
+#include "ingest/analysis/flow/passed_inference.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -42,7 +43,7 @@ ValueFlow trace_flows(const Workspace& workspace, const ProviderFacts& facts, co
   const Fallback fallback = fall_back_to_inference(workspace, facts, graph, evaluated, index, sink);
   if (fallback.has_inferred) guess_configured(workspace, facts, stored, sink.flows, configured);
   add_deferrals(workspace, graph, sink);
-  add_key_flows(workspace, graph, index, sink.flows);
+  add_key_flows(workspace, index, sink.flows);
   complete_passed_flows(workspace, passed, evaluated, sink);
   sink.finish();
   for (Flow& flow : sink.flows) {
