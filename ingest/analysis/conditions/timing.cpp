@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ingest/language/functions/function.hpp"
 #include "ingest/workspace/traversal.hpp"
 
 namespace tfreach::ingest {
@@ -9,11 +10,9 @@ namespace {
 
 using hcl::ExprKind;
 
-constexpr std::string_view kImpureFunctions[] = {"timestamp", "uuid", "bcrypt"};
-
 bool is_impure(const hcl::Expr& expr) {
-  return expr.kind == ExprKind::call &&
-         std::count(std::begin(kImpureFunctions), std::end(kImpureFunctions), expr.text) > 0;
+  const Function* function = expr.kind == ExprKind::call ? find_function(expr.text) : nullptr;
+  return function != nullptr && function->impure;
 }
 
 bool calls_impure(const hcl::Expr& expr) {

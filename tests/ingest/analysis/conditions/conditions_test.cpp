@@ -65,6 +65,15 @@ TEST(Conditions, ShareOutOneResultByItsMessage) {
   }
 }
 
+TEST(Conditions, WaitForApplyIfTheyCallAnImpureFunction) {
+  for (const std::string_view function : {"timestamp", "core::timestamp"}) {
+    const std::string condition = fmt::format(R"({}() != "")", function);
+    EXPECT_EQ(conditions_of({fmt::format("check \"c\" {{\nassert {{\ncondition = {}\nerror_message = \"No.\"\n}}\n}}",
+                                         condition)}),
+              Lines{"assert - apply: " + condition + ": No."});
+  }
+}
+
 TEST(Conditions, WithoutSourceKeepOnlyTheProseOfAMessage) {
   EXPECT_EQ(
       conditions_of({.objects = {kCreated}, .checks = result("fail", R"({"message": "Bad size m5.large here."})")}),
