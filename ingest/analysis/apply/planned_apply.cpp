@@ -93,10 +93,7 @@ ById<NodeId, ApplyBlock> apply_blocks(const Workspace& workspace, const Declared
 
 PlannedApply planned_apply(const Workspace& workspace, const DeclaredGraph& graph) {
   PlannedApply plan{apply_blocks(workspace, graph)};
-  std::vector<std::optional<NodeId>> named;
-  named.reserve(workspace.state_dependencies.size());
-  for (const Address& address : workspace.state_dependencies) named.push_back(workspace.find_node(address));
-
+  const std::vector<std::optional<NodeId>> named = blocks_of_state_dependencies(workspace);
   for (InstanceId id{}; id < workspace.instances.size(); ++id) {
     const RecordedInstance& instance = workspace.instances[id];
     ObjectChange change = change_of(workspace, instance);

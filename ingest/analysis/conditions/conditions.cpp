@@ -1,15 +1,15 @@
 #include "ingest/analysis/conditions/conditions.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <span>
 
 #include "ingest/analysis/conditions/messages.hpp"
 #include "ingest/analysis/conditions/timing.hpp"
 #include "ingest/analysis/secrets/error_messages.hpp"
 #include "ingest/analysis/secrets/expression_texts.hpp"
+#include "schema/listing.hpp"
 
 namespace tfreach::ingest {
 namespace {
@@ -170,12 +170,10 @@ class Joiner {
 
   void name_instances(const std::vector<const Address*>& instances, std::string& note) const {
     if (*instances.front() == without_keys(*instances.front())) return;
-    note += note.empty() ? "in " : "; in ";
-    for (std::size_t i = 0; i < std::min(instances.size(), kMaxNamedInstances); ++i) {
-      note += (i == 0 ? "" : ", ") + secrets_.mask(to_string(*instances[i]));
-    }
-    if (instances.size() > kMaxNamedInstances)
-      note += fmt::format(" and {} more", instances.size() - kMaxNamedInstances);
+    std::vector<std::string> names;
+    for (const Address* instance : std::span(instances).first(std::min(instances.size(), kMaxNamedInstances)))
+      names.push_back(secrets_.mask(to_string(*instance)));
+    note += (note.empty() ? "in " : "; in ") + listed(names, instances.size());
   }
 
   const Workspace& workspace_;

@@ -13,11 +13,10 @@
 #include "ingest/analysis/flow/inference.hpp"
 #include "ingest/analysis/flow/lost_dependencies.hpp"
 #include "ingest/workspace/without_source.hpp"
+#include "schema/listing.hpp"
 
 namespace tfreach::ingest {
 namespace {
-
-constexpr std::size_t kMostBlocksNamed = 3;
 
 struct MismatchWording {
   Mismatch mismatch;
@@ -42,9 +41,8 @@ constexpr MismatchWording kMismatchWordings[] = {
      "arguments of {} are recorded with other values than the source gives, so their flows are only possible. Ingest "
      "the revision that was applied with its variables, or a saved plan"},
     {Mismatch::unset_variable, "undecided-by-variable",
-     "a variable with no value decides what is read by {}, so those flows are only possible. Add a terraform.tfvars, "
-     "or "
-     "ingest a plan"},
+     "a variable with no value decides what is read by {}, so those flows are only possible. Add a "
+     "terraform.tfvars, or ingest a plan"},
 };
 
 // `a, b, c and 2 more`
@@ -53,9 +51,7 @@ std::string names_of_blocks(const Workspace& workspace, const std::set<NodeId>& 
   names.reserve(nodes.size());
   for (const NodeId node : nodes) names.push_back(to_string(workspace.address(node)));
   std::sort(names.begin(), names.end());
-  names.resize(std::min(names.size(), kMostBlocksNamed));
-  const std::size_t more = nodes.size() - names.size();
-  return fmt::format("{}{}", fmt::join(names, ", "), more == 0 ? "" : fmt::format(" and {} more", more));
+  return some_of(names);
 }
 
 bool is_under_ignore_changes(const Workspace& workspace, const Flow& flow) {

@@ -15,15 +15,13 @@ class LossFinder {
   LossFinder(const Workspace& workspace, const DeclaredGraph& graph)
       : workspace_(workspace),
         graph_(graph),
+        named_(blocks_of_state_dependencies(workspace)),
         listed_by_(workspace.blocks.size()),
         reached_by_(workspace.blocks.size()) {
     std::vector<NodeId> uncertain = heirs_of_split_blocks(workspace);
     std::sort(uncertain.begin(), uncertain.end());
-    for (const Address& address : workspace.state_dependencies) {
-      const std::optional<NodeId> node = workspace.find_node(address);
-      const bool counts = node && !workspace.instances_of(*node).empty() &&
-                          !std::binary_search(uncertain.begin(), uncertain.end(), *node);
-      named_.push_back(counts ? node : std::nullopt);
+    for (std::optional<NodeId>& node : named_) {
+      if (node && (workspace.instances_of(*node).empty() || std::ranges::binary_search(uncertain, *node))) node.reset();
     }
   }
 

@@ -55,13 +55,16 @@ ValueFlow trace_flows(const Workspace& workspace, const ProviderFacts& facts, co
   edges.insert(edges.end(), fallback.edges.begin(), fallback.edges.end());
   for (Edge& edge : edges_to_dependencies(workspace)) edges.push_back(std::move(edge));
   evaluated.warnings.insert(evaluated.warnings.end(), fallback.warnings.begin(), fallback.warnings.end());
-  ValueFlow found{std::move(configured), std::move(sink.flows),         std::move(sink.wide_values),
-                  std::move(edges),      std::move(evaluated.warnings), std::move(evaluated.protected_nodes)};
-  if (has_input(workspace, Origin::source)) found.checks = std::move(evaluated.checks);
-  found.data_arguments = std::move(evaluated.data_arguments);
-  found.provider_arguments = std::move(evaluated.provider_arguments);
-  found.passed = std::move(passed);
-  return found;
+  return {.configured = std::move(configured),
+          .flows = std::move(sink.flows),
+          .wide_values = std::move(sink.wide_values),
+          .edges = std::move(edges),
+          .warnings = std::move(evaluated.warnings),
+          .protected_nodes = std::move(evaluated.protected_nodes),
+          .checks = has_input(workspace, Origin::source) ? std::optional(std::move(evaluated.checks)) : std::nullopt,
+          .data_arguments = std::move(evaluated.data_arguments),
+          .passed = std::move(passed),
+          .provider_arguments = std::move(evaluated.provider_arguments)};
 }
 
 }  // namespace tfreach::ingest

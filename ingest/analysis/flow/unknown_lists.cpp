@@ -15,8 +15,7 @@ void doubt_unknown_lists(const Workspace& workspace, const ProviderFacts& facts,
   const Address& address = instances[consumer].address;
   if (flows.empty() || role_of(facts, address, "id") != SchemaRole::both) return;  // only that SDK makes `id` optional
   const auto list_of = [](const Flow& flow) {
-    const std::string_view argument = flow.argument;
-    return argument.substr(0, argument.ends_with(']') ? argument.rfind('[') : argument.size());
+    return flow.argument.ends_with(']') ? parent_of(flow.argument) : std::string_view(flow.argument);
   };
   const auto route = [&](const Flow& flow) { return std::pair(flow.producer, list_of(flow)); };
   std::set<std::pair<FlowEnd, std::string_view>> doubted;

@@ -11,7 +11,7 @@ namespace tfreach::ingest {
 DeclaredGraph::DeclaredGraph(const Workspace& workspace)
     : edges_from_(workspace.blocks.size()), has_dependents_(workspace.blocks.size()), order_(workspace.blocks.size()) {
   Edges edges = with_order_edges(labeled_edges(workspace), workspace);
-  digraph_ = edges.digraph;
+  digraph_ = std::move(edges.digraph);
   edges_ = std::move(edges.all);
   warnings = std::move(edges.warnings);
   for (const Edge& edge : edges_) {
@@ -31,6 +31,13 @@ std::vector<NodeId> DeclaredGraph::with_dependencies(std::vector<NodeId> nodes) 
     }
   }
   return nodes;
+}
+
+std::vector<std::optional<NodeId>> blocks_of_state_dependencies(const Workspace& workspace) {
+  std::vector<std::optional<NodeId>> blocks;
+  blocks.reserve(workspace.state_dependencies.size());
+  for (const Address& address : workspace.state_dependencies) blocks.push_back(workspace.find_node(address));
+  return blocks;
 }
 
 }  // namespace tfreach::ingest

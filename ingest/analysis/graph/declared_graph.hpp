@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -36,5 +37,8 @@ class DeclaredGraph {
   Components components_;
   std::vector<NodeId> order_;
 };
+
+// For each of Workspace::state_dependencies, the block that it names, if there is one.
+std::vector<std::optional<NodeId>> blocks_of_state_dependencies(const Workspace& workspace);
 
 }  // namespace tfreach::ingest

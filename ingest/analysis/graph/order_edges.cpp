@@ -2,6 +2,7 @@
 #include <optional>
 #include <utility>
 
+#include "ingest/analysis/graph/declared_graph.hpp"
 #include "ingest/analysis/graph/edges.hpp"
 #include "schema/reduction.hpp"
 
@@ -63,9 +64,7 @@ class OrderFinder {
     for (InstanceId id{}; id < instances.size(); ++id) {
       if (!described_[instances[id].node]) by_node[instances[id].node].push_back(id);
     }
-    std::vector<std::optional<NodeId>> named;
-    named.reserve(workspace_.state_dependencies.size());
-    for (const Address& address : workspace_.state_dependencies) named.push_back(workspace_.find_node(address));
+    const std::vector<std::optional<NodeId>> named = blocks_of_state_dependencies(workspace_);
     std::vector<std::optional<NodeId>> listed_by(described_.size());
     std::vector<bool> changing(described_.size());
     for (NodeId node{}; node < by_node.size(); ++node) {
