@@ -11,7 +11,8 @@
 namespace tfreach::ingest {
 namespace {
 
-// Of so many blocks with guessed flags, every combination is tried. Of more: none, all, and the first few alone.
+// Here "the flag" is `create_before_destroy`. For up to `kMaxCombined` blocks whose flag is guessed, every combination
+// is tried. For more, the tries are none of them, all of them, and each of the first `kMaxAlone` by itself.
 constexpr std::size_t kMaxCombined = 4;
 constexpr std::size_t kMaxAlone = 16;
 
@@ -34,12 +35,13 @@ std::vector<std::set<NodeId>> choices_among(const std::set<NodeId>& blocks) {
       choice.insert(block);
       choices.push_back(std::move(choice));
     }
-    if (choices.size() >= kMaxAlone + 2) break;
+    if (choices.size() >= kMaxAlone + 2) break;  // besides none and all
   }
   return choices;
 }
 
-bool turns_on_guesses(const PlannedApply& plan, std::size_t steps_in_loops) {
+// Whether the loops would be others if the guessed flags were wrong.
+bool depends_on_guesses(const PlannedApply& plan, std::size_t steps_in_loops) {
   std::set<NodeId> guessed;
   for (const ObjectChange& change : plan.changes) {
     if (change.is_guess) guessed.insert(plan.block_of(change));
@@ -58,7 +60,7 @@ bool turns_on_guesses(const PlannedApply& plan, std::size_t steps_in_loops) {
 }
 
 // Terraform 1.16 spreads create_before_destroy along the state's dependencies too, which undoes many loops.
-bool turns_on_release(const PlannedApply& plan, bool found_loop) {
+bool depends_on_release(const PlannedApply& plan, bool found_loop) {
   std::set<NodeId> flagged;
   for (const ObjectChange& change : plan.changes) {
     if (change.create_before_destroy) flagged.insert(plan.block_of(change));
@@ -94,7 +96,7 @@ ApplyCycles find_apply_cycles(const PlannedApply& plan) {
   const ApplyOrder order = order_apply(plan, plan.changes);
   ApplyCycles found{explain_loops(plan, order)};
   if (!found.steps.empty()) found.targets = find_way_out(plan);
-  if (turns_on_guesses(plan, count_steps_in_loops(order))) found.doubt = ApplyDoubt::no_raw_state;
+  if (depends_on_guesses(plan, count_steps_in_loops(order))) found.doubt = ApplyDoubt::no_raw_state;
   return found;
 }
 
@@ -104,7 +106,7 @@ ApplyCycles find_apply_cycles(const Workspace& workspace, const DeclaredGraph& g
     const PlannedApply plan = planned_apply(workspace, graph);
     found = find_apply_cycles(plan);
     const bool is_newer = !workspace.terraform_version.empty() && !is_before(workspace.terraform_version, 1, 16, 0);
-    if (is_newer && turns_on_release(plan, !found.steps.empty())) found.doubt = ApplyDoubt::other_rules;
+    if (is_newer && depends_on_release(plan, !found.steps.empty())) found.doubt = ApplyDoubt::other_rules;
     if (const auto missing = missing_input(workspace)) found.doubt = missing;
   }
   for (const StepGraph& steps : workspace.graphs) {

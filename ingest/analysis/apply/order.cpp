@@ -29,10 +29,13 @@ struct BlockSteps {
 struct GroupWait {
   Vertex step = 0;  // of the dependent
   StepGroup* group = nullptr;
-  bool step_waits = false;
-  bool turns = false;
+  bool step_waits = false;  // else the group waits for the step
+  bool turns = false;       // create_before_destroy reverses it
   bool crosses_providers = false;
 };
+
+// Whether create_before_destroy has reversed the waits that it reverses.
+enum class Turning { not_yet, applied };
 
 class OrderBuilder {
  public:
@@ -46,7 +49,7 @@ class OrderBuilder {
     find_current_dependencies();
     list_dependency_waits();
     drop_loops_between_providers();
-    add_waits(order_, true);
+    add_waits(order_, Turning::applied);
     return std::move(order_);
   }
 
@@ -115,7 +118,8 @@ class OrderBuilder {
     }
   }
 
-  // For each block, those among all that it depends on which have a step that a dependency can order.
+  // Lists for each block all that it now depends on, directly or not. To keep the lists short, they have only the
+  // blocks with a step that such a dependency would order.
   void find_current_dependencies() {
     bool is_needed = false;
     bool orders_makes = false;
@@ -164,13 +168,16 @@ class OrderBuilder {
       if (!wait.group->steps.empty()) group_waits_.push_back(wait);
     };
     if (vertex.action == vertex.change->makes) {
-      add({step, &steps->removes, true, false});
-      add({step, &steps->removes_last, true, true});
+      add({.step = step, .group = &steps->removes, .step_waits = true});
+      add({.step = step, .group = &steps->removes_last, .step_waits = true, .turns = true});
     } else {
       const bool crosses = plan_.blocks[dependency].provider != plan_.blocks[object.block].provider;
-      add({step, &steps->removes, false, false, crosses});
-      add({step, &steps->removes_last, false, false, crosses});
-      add({step, &steps->makes, false, vertex.change->create_before_destroy, crosses});
+      add({.step = step, .group = &steps->removes, .crosses_providers = crosses});
+      add({.step = step, .group = &steps->removes_last, .crosses_providers = crosses});
+      add({.step = step,
+           .group = &steps->makes,
+           .turns = vertex.change->create_before_destroy,
+           .crosses_providers = crosses});
     }
   }
 
@@ -190,7 +197,8 @@ class OrderBuilder {
     }
   }
 
-  void add_waits(ApplyOrder& order, bool turning) {
+  void add_waits(ApplyOrder& order, Turning stage) {
+    const bool turning = stage == Turning::applied;
     for (const Vertex removal : removals_) {
       const ObjectChange& change = *order.vertices[removal].change;
       const auto make = makes_at_.find(plan_.objects[change.object].address);
@@ -212,7 +220,7 @@ class OrderBuilder {
   void drop_loops_between_providers() {
     if (std::ranges::none_of(group_waits_, &GroupWait::crosses_providers)) return;
     ApplyOrder unturned = order_;
-    add_waits(unturned, false);
+    add_waits(unturned, Turning::not_yet);
     const Components components = strong_components(unturned.graph);
     std::erase_if(group_waits_, [&](const GroupWait& wait) {
       return wait.crosses_providers && components.of[wait.step] == components.of[before(*wait.group)];

@@ -44,12 +44,12 @@ struct ObjectChange {
   std::optional<ApplyAction> makes;    // create, update, read, or evaluate for conditions alone
   std::optional<ApplyAction> removes;  // destroy, destroy_deposed or forget
   bool create_before_destroy = false;  // as it holds for this change: spread, or recorded in the state
-  bool is_guess = false;               // that flag
+  bool is_guess = false;               // no input says what `create_before_destroy` is
 };
 
 using ObjectChanges = std::vector<ObjectChange>;
 
-// All that the order of an apply turns on.
+// All that the order of an apply depends on.
 struct PlannedApply {
   ById<NodeId, ApplyBlock> blocks;
   std::vector<ApplyObject> objects;

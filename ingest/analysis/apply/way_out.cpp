@@ -32,8 +32,9 @@ struct Split {
 class WayOutSearch {
  public:
   explicit WayOutSearch(const PlannedApply& plan) : plan_(plan) {
+    constexpr std::size_t kWorkPerObject = 4;
     std::size_t size = plan.blocks.size() + 1;
-    for (const ApplyObject& object : plan.objects) size += 4 + object.recorded.size();
+    for (const ApplyObject& object : plan.objects) size += kWorkPerObject + object.recorded.size();
     trials_left_ = std::max(kMinTrials, kSearchWork / size);
   }
 

@@ -35,6 +35,7 @@ struct Verdict {
 
 using Results = std::vector<const CheckResult*>;
 
+// Terraform gives one result for all the conditions of an instance. This shares it out among them, by the messages.
 class Joiner {
  public:
   Joiner(const Workspace& workspace, const Secrets& secrets, const DeclaredGraph& graph)
@@ -144,6 +145,7 @@ class Joiner {
     }
   }
 
+  // `is_alone` says that the result covers no other condition.
   void add(Condition row, const Verdict& verdict, Timing timing, bool is_alone) {
     const bool is_partial = workspace_.errored || !workspace_.complete;
     std::string_view doubt = verdict.doubt;

@@ -28,7 +28,7 @@ bool fits_template(std::string_view message, const hcl::Expr& written) {
 Senders senders_of(std::string_view message, const std::vector<ConditionBlock>& conditions) {
   std::vector<std::size_t> equal;
   std::vector<std::size_t> fitting;
-  std::vector<std::size_t> computed;  // Terraform withholds one that holds a sensitive value
+  std::vector<std::size_t> computed;  // any of these may be it, as Terraform replaces a sensitive message
   for (std::size_t i = 0; i < conditions.size(); ++i) {
     const hcl::Expr* written = conditions[i].error_message.get();
     if (written != nullptr && written->kind == ExprKind::string) {
@@ -48,7 +48,7 @@ std::map<Senders, std::size_t> count_by_senders(const std::vector<std::string>& 
   std::vector<Senders> candidates;
   candidates.reserve(messages.size());
   for (const std::string& message : messages) candidates.push_back(senders_of(message, conditions));
-  // A condition gives one message, so the only sender of one is not that of another.
+  // A condition gives at most one message. So one that alone could have given a message did not give another.
   std::vector<bool> spent(conditions.size());
   std::stable_sort(candidates.begin(), candidates.end(), [](auto& a, auto& b) { return a.size() < b.size(); });
   std::map<Senders, std::size_t> counts;

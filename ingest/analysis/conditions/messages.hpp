@@ -10,7 +10,7 @@
 // The messages of failed conditions, as a plan or a state gives them: evaluated, and with no word of where from.
 namespace tfreach::ingest {
 
-// Positions in a list of conditions.
+// The conditions that could have given a message, as positions in their list.
 using Senders = std::vector<std::size_t>;
 
 // How many of one object's messages each set of conditions could have given, by their `error_message`.

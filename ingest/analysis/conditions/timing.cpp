@@ -40,7 +40,8 @@ ConditionTimer::ConditionTimer(const Workspace& workspace, const DeclaredGraph& 
   spread_unknowns(graph);
 }
 
-// Through locals, variables and outputs. The plan itself says what is unknown in a resource.
+// Marks the locals, variables and outputs that may be unknown, as they read something that is. The plan itself says
+// what is unknown in a resource.
 void ConditionTimer::spread_unknowns(const DeclaredGraph& graph) {
   std::vector<NodeId> pending;
   const auto mark = [&](NodeId node) {

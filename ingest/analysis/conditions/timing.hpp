@@ -10,7 +10,7 @@
 
 namespace tfreach::ingest {
 
-// When what a condition reads is known. In the order in which one part overrules another.
+// When all that a condition reads is known. An expression has the greatest timing of its parts.
 enum class Timing : std::uint8_t { plan, unsure, apply };
 
 // Tells that from the plan's unknown values and the declared graph.

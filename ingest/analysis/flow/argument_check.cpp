@@ -27,16 +27,18 @@ struct Deviation {
   };
   Kind kind;
   std::string path;
+
+  bool is_written() const { return kind == Kind::differs || kind == Kind::recorded_empty; }
 };
 
 struct BlockReport {
   std::size_t reproduced = 0;
   std::vector<Deviation> deviations;
 
-  // Less is better. What the source leaves out says little about which block it is.
+  // How badly a written block fits a recorded one, which may be taken by an earlier block. What the source leaves out
+  // says little about which block it is, so the written arguments count first.
   std::tuple<std::size_t, std::size_t, bool> misfit(bool is_taken) const {
-    const auto is_written = [](const Deviation& one) { return one.kind <= Deviation::Kind::recorded_empty; };
-    return {std::count_if(deviations.begin(), deviations.end(), is_written), deviations.size(), is_taken};
+    return {std::ranges::count_if(deviations, &Deviation::is_written), deviations.size(), is_taken};
   }
   void add(const BlockReport& inner) {
     reproduced += inner.reproduced;
@@ -64,7 +66,7 @@ struct RecordedPart {
 
 bool has_nothing(Json value) { return value.text().empty() && value.items().empty() && value.members().empty(); }
 
-// Whether it could have come from another object, as a flag or a small number hardly could.
+// Only a text is likely to have come from another object. A flag or a small number is not.
 bool has_text(Json value) {
   std::vector<Leaf> leaves;
   collect_strings(value, "", leaves);
@@ -195,7 +197,8 @@ class BodyComparison {
 
 }  // namespace
 
-// The source may also be ahead of the state, and set an argument that has yet to be applied. A plan rules that out.
+// An argument that is set and recorded as empty may be one that the provider ignores. But the source may also be ahead
+// of the state, and set an argument that has yet to be applied. A plan rules that out.
 // Without one, the state must show that the object already depended on all that the argument reads.
 bool ArgumentChecker::could_be_ignored(InstanceId instance, std::string_view path, std::span<const Flow> flows) const {
   const RecordedInstance& recorded = workspace_.instances[instance];
@@ -226,14 +229,14 @@ void ArgumentChecker::check_instance(InstanceId instance, const EvaluatedBlock& 
     const std::string& path = deviation.path;
     const bool is_ignored =
         deviation.kind == Deviation::Kind::recorded_empty && could_be_ignored(instance, path, flows);
-    const bool differs = !is_ignored && deviation.kind <= Deviation::Kind::recorded_empty;
+    const bool differs = !is_ignored && deviation.is_written();
     for (Flow& flow : flows) {
       if (flow.kind != FlowKind::value || !is_within(flow.argument, path)) continue;
       // An unknown argument puts off the read of a data source, whatever the provider would do with it.
       if (is_ignored && recorded.address.kind == NodeKind::resource) flow.kind = FlowKind::ignored;
       if (!differs) continue;
       contradict({&flow, 1});
-      // A flow from a variable may never be linked, and is then no flow to warn of.
+      // A flow from a variable counts only if the store links it to another workspace, so it gets no warning.
       if (flow.producer.is_node() && workspace_.address(flow.producer.node()).kind == NodeKind::variable) continue;
       unaccounted_.blocks.emplace_back(recorded.node, Mismatch::other_value);
     }
@@ -247,7 +250,7 @@ void ArgumentChecker::check_instance(InstanceId instance, const EvaluatedBlock& 
 }
 
 bool ArgumentChecker::check_output(NodeId output, const Value& value, std::span<Flow> flows) const {
-  // With a plan, an output is recorded as it was before, and evaluation takes what is planned.
+  // With a plan the two cannot be compared: the output is recorded as it was, and evaluated as it will be.
   const auto recorded = workspace_.outputs.find(workspace_.address(output).name);
   if (has_input(workspace_, Origin::plan) || recorded == workspace_.outputs.end()) return true;
   if (compare_with_recorded(value, recorded->second.value, Leeway::rewording) != Agreement::differs) return true;

@@ -134,7 +134,7 @@ void CandidateFinder::push_for_each(NodeId block, const ModulePath& module) {
   for (const Reference& reference : for_each->references) pending_.push_back({&reference, module, Route::selected});
 }
 
-// The node is taken in the instance of its module that encloses `module`, as far as they are on one path.
+// The graph has no keys. The node gets those of `module` for as many calls as the two paths have in common.
 void CandidateFinder::push_node(NodeId node, const ModulePath& module) {
   ModulePath inner = workspace_.address(node).module;
   for (std::size_t step = 0; step < std::min(inner.size(), module.size()) && inner[step].name == module[step].name;
@@ -217,7 +217,8 @@ void CandidateFinder::follow_value(NodeId node, const ModulePath& module, Route 
 void CandidateFinder::follow_graph(NodeId node, const ModulePath& module, Candidates& candidates) {
   candidates.search_from.push_back(node);
   if (!graphs_locals_ && workspace_.address(node).kind == NodeKind::local) candidates.unseen_locals.push_back(node);
-  // Each reader of a long chain of locals would walk it again, and looking through it is far cheaper.
+  // Each reader of a long chain of locals would walk all of it. So far down a chain, go straight to the resources at
+  // its end, which `through_` remembers.
   constexpr std::size_t kMaxLocals = 64;
   const bool is_far = candidates.search_from.size() > kMaxLocals;
   for (const Vertex next : is_far ? through_.successors(node) : values_[node]) push_node(NodeId(next), module);

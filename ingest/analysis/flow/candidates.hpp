@@ -33,7 +33,8 @@ struct Candidate {
 
 struct Candidates {
   std::vector<Candidate> all;  // by node
-  // Where it passes through something that only a reduced graph describes: all that these depend on may be read too.
+  // The blocks on the way that only a reduced graph describes. Such a graph hides direct dependencies, so the argument
+  // may read anything that these depend on.
   std::vector<NodeId> search_from;
   // The locals on the way of which no input says what they read: a plan's JSON leaves locals out.
   std::vector<NodeId> unseen_locals;

@@ -74,13 +74,14 @@ SetBy ConfiguredPaths::of(InstanceId instance, const std::string& attribute) con
   }
   const InstanceValues& values = workspace_.values[instance];
   if (!values.before.is_object()) return SetBy::unset;
-  // A null inside a computed value turns unknown with it.
+  // Only the top-level attribute counts, since a null inside a computed value turns unknown with that value.
   const Json top = values.before[root_of(attribute)];
   if (top.is_null()) return SetBy::empty;
   return is_generated(instance, attribute_value(values, attribute)) ? SetBy::generated : SetBy::unset;
 }
 
-// An association or an attachment often takes its id from what it is attached to, and that id comes back.
+// Whether the value has the random part of the object's id in it. That does not count if an argument has it too: an
+// association often takes its id from what it is attached to, and gets the same id again after a replacement.
 bool ConfiguredPaths::is_generated(InstanceId instance, Json value) const {
   const Json state = workspace_.values[instance].before;
   const std::string_view part = value.is_string() ? drawn_part(state["id"].text()) : "";

@@ -15,8 +15,8 @@ namespace tfreach::ingest {
 // `flows` are those into one instance.
 void confirm_mentions(const Workspace& workspace, InstanceId consumer, std::span<Flow> flows);
 
-// The strings that an instance has in an argument, a line each. The blocks of a set are not in the order in which they
-// were written, so it takes the argument of each.
+// The strings that an instance has in an argument, a line each. A set of blocks is not recorded in the order in which
+// it was written, so for `rule[0].port` these are the ports of all the rules.
 std::string recorded_lines(const InstanceValues& values, std::string_view argument);
 
 // The indexed values that the text has. A name within a longer one may be there by chance, and confirms nothing.

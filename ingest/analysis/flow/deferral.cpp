@@ -42,7 +42,7 @@ class Awaited {
     }
   }
 
-  // For what no input lists.
+  // Adds a block that the data source probably waits for, though no input says so.
   void guess(NodeId node, const Reason& reason) { add(node, reason); }
 
   const std::map<NodeId, Reason>& all() const { return reasons_; }
@@ -62,7 +62,8 @@ class Awaited {
     }
   }
 
-  // Terraform takes a module that is read as a whole for one that encloses the reader.
+  // A data source waits for the `depends_on` of each module around it. Terraform does the same for a module that it
+  // reads as a whole.
   void note_whole_module(const Edge& edge, const Label& label) {
     if (label.origin != Origin::source) return;
     const std::size_t depth = workspace_.address(edge.dependent).module.size() + 1;
@@ -78,9 +79,9 @@ class Awaited {
   }
 
   const Workspace& workspace_;
-  std::set<ModulePath> modules_;  // whose depends_on holds for it too
+  std::set<ModulePath> modules_;  // still to be visited; their `depends_on` holds for the data source
   std::map<NodeId, Reason> reasons_;
-  std::map<std::string, std::vector<NodeId>> upstream_;  // all that lies behind these is awaited too
+  std::map<std::string, std::vector<NodeId>> upstream_;  // by argument: blocks whose dependencies are awaited too
 };
 
 // A state lists no dependencies for a data source. But one that holds a value of a resource in its own module most

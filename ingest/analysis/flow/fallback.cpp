@@ -62,9 +62,10 @@ bool is_under_ignore_changes(const Workspace& workspace, const Flow& flow) {
                      [&](const AttributePath& path) { return is_within(flow.argument, to_string(path)); });
 }
 
-// The two inferences.
+// The two inferences: from the references of the source, and from the other inputs as if there were no source.
 enum class Witness { source, other_inputs };
 
+// The instances and arguments that the source does not account for, and the blocks to warn of.
 class OpenParts {
  public:
   OpenParts(const Workspace& workspace, const Evaluated& evaluated, const LostDependencies& lost)
@@ -78,7 +79,8 @@ class OpenParts {
 
   void note(NodeId node, Mismatch why) { blocks_[why].insert(node); }
 
-  // Inference takes whole instances. These are the ones that it can skip. `blocks` is how many it knows.
+  // Inference works on whole instances and outputs. This marks those that it can skip. `blocks` is the number of blocks
+  // in the workspace that it is run on.
   Evaluated closed_to(Witness witness, std::size_t blocks) const {
     Evaluated closed{evaluated_.instances, evaluated_.outputs};
     closed.outputs.resize(blocks, true);
@@ -119,7 +121,8 @@ class OpenParts {
   }
 
  private:
-  // Where an argument comes to null, the provider mostly chose the value. Only what the argument refers to is suspect.
+  // Where an argument comes to null, the recorded value is mostly the provider's choice. So it is only looked for in
+  // what the argument refers to.
   static bool is_heard(Witness witness, Mismatch why) {
     return witness == Witness::source || why != Mismatch::null_value;
   }

@@ -84,8 +84,8 @@ class HolderJudge {
     return is_own ? Likelihood::own : Likelihood::other;
   }
 
-  // For what does not describe the object as a whole, such as a cluster's security group or a firewall's address. A
-  // provider also fills in copies, such as the `vpc_id` of a load balancer, but then something earlier has the value.
+  // Whether the provider made a value that is no identifier of the object itself, such as a cluster's security group. A
+  // provider also fills in copies, such as the `vpc_id` of a load balancer, but then an earlier block has the value.
   bool is_made_here(const Holder& holder, const Address& address, Chooser chooser, std::string_view name) const {
     if (chooser == Chooser::provider && follows(Convention::generator, address.type)) return true;
     if (graph_.rank(holder.node) != first_rank_ || is_looked_up_) return false;

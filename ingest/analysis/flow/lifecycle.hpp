@@ -22,7 +22,7 @@ void add_action_flows(const Workspace& workspace, NodeId resource, std::span<Sco
 // Whether any resource has a `prevent_destroy` that only evaluation can decide.
 bool has_computed_prevent_destroy(const Workspace& workspace);
 
-// Whether a `prevent_destroy` that is an expression is true in every instance of the module. Where it is not, this
+// Whether a `prevent_destroy` that is an expression is true in every instance of the module. If not, this
 // adds a `prevent_destroy` flow from each instance that is protected, or may be.
 bool evaluate_prevent_destroy(const Workspace& workspace, NodeId resource, std::span<Scope* const> scopes,
                               EvaluationContext& context, FlowSink& sink);

@@ -53,7 +53,7 @@ class LossFinder {
     return listed;
   }
 
-  // Stops once it has reached all that are listed.
+  // Marks the blocks that the node's source leads to. It stops once it has reached all those that the state lists.
   void mark_reached(NodeId node, std::size_t listed) {
     std::vector<NodeId> queue;
     const auto reach = [&](NodeId next) {

@@ -18,8 +18,9 @@ bool names_attribute(const ValueMatch& match) {
   return match.candidate != nullptr && !match.candidate->attribute.empty() && !match.is_cut;
 }
 
-// Where an id lies inside an ARN, the ARN was read. But what a reference names stays, unless the longer value is
-// referred to as well and the reference may be meant for another argument.
+// Whether a longer match explains a shorter one inside it: where an id lies inside an ARN, it is the ARN that was read.
+// But an attribute that a reference names stays. The exception is a reference that may be meant for another argument,
+// where the longer value is a candidate's too.
 bool shadows(const ValueMatch& outer, const ValueMatch& inner) {
   if (outer.is_weak || outer.begin > inner.begin || outer.end < inner.end) return false;
   if (names_attribute(inner) && (inner.candidate->route != Route::selected || outer.candidate == nullptr)) return false;
@@ -105,7 +106,8 @@ class Matcher::Occurrence {
   Weight weigh_candidate(const Holder& holder) const {
     if (is_passed_over(holder)) return Weight::none;
     if (holder.standing == Standing::made) return Weight::strong;
-    // An object that was looked up has a region like any other. Only a description of the caller is there to give one.
+    // An object that was looked up has a region like any other, and is seldom read for it. A data source that describes
+    // the caller, such as `aws_region`, is.
     if (holder.standing == Standing::read && follows(Convention::shared_setting, holder.path) &&
         !finds_no_object(address_of(holder)) && !(search_.is_listed && is_whole()))
       return Weight::none;
@@ -237,8 +239,8 @@ class Matcher::Occurrence {
            root_of(holder.path) != root_of(leaf_.path);
   }
 
-  // The same for a data source behind the candidates, which takes more. A plain value inside a longer text, such as the
-  // date that every policy has for its version, is too little.
+  // The same for a data source behind the candidates, which needs more evidence. A plain value inside a longer text,
+  // such as the date that every policy has for its version, is too little.
   bool is_far_result(const Holder& holder) const {
     if (!is_result(holder) || is_nested_in_data(holder)) return false;
     if (holders_.is_shared) return finds_no_object(address_of(holder));

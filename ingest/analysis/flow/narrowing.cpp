@@ -17,11 +17,12 @@ namespace {
 struct Rival {
   Flow flow;
   std::vector<Leaf> seen;
+  bool is_chosen = false;  // the argument has a string that no other rival's producer has
 };
 
 void find_seen(const Workspace& workspace, std::vector<Rival>& rivals, std::string_view recorded) {
   TextIndex index;
-  for (auto& [flow, seen] : rivals) {
+  for (auto& [flow, seen, is_chosen] : rivals) {
     collect_strings(attribute_value(workspace.values[flow.producer.instance()], flow.attribute), flow.attribute, seen);
     for (const Leaf& leaf : seen) index.add(leaf.text);
   }
@@ -29,42 +30,40 @@ void find_seen(const Workspace& workspace, std::vector<Rival>& rivals, std::stri
   for (Rival& rival : rivals) std::erase_if(rival.seen, [&](const Leaf& leaf) { return !names.contains(leaf.text); });
 }
 
-// The strings of those rivals that alone have something that is seen.
-std::set<std::string_view> explained_by_the_chosen(const std::vector<Rival>& rivals, std::vector<bool>& is_chosen) {
+// Marks the chosen rivals, and returns their strings that stand in the argument.
+std::set<std::string_view> choose_rivals(std::vector<Rival>& rivals) {
   std::map<std::string_view, std::set<FlowEnd>> holders;
-  for (const auto& [flow, seen] : rivals) {
-    for (const Leaf& leaf : seen) holders[leaf.text].insert(flow.producer);
+  for (const Rival& rival : rivals) {
+    for (const Leaf& leaf : rival.seen) holders[leaf.text].insert(rival.flow.producer);
   }
   std::set<std::string_view> explained;
-  for (const auto& [flow, seen] : rivals) {
-    is_chosen.push_back(
-        std::any_of(seen.begin(), seen.end(), [&](const Leaf& leaf) { return holders[leaf.text].size() == 1; }));
-    if (!is_chosen.back()) continue;
-    for (const Leaf& leaf : seen) explained.insert(leaf.text);
+  for (Rival& rival : rivals) {
+    rival.is_chosen = std::ranges::any_of(rival.seen, [&](const Leaf& leaf) { return holders[leaf.text].size() == 1; });
+    if (!rival.is_chosen) continue;
+    for (const Leaf& leaf : rival.seen) explained.insert(leaf.text);
   }
   return explained;
 }
 
+// Adds the flows of the chosen rivals, and of those that have a string which the chosen do not explain. If none is
+// chosen, all stay.
 void add_remaining(const Workspace& workspace, InstanceId consumer, std::vector<Rival> rivals,
                    std::vector<Flow>& flows) {
   const std::string argument = rivals.front().flow.argument;
   find_seen(workspace, rivals, recorded_lines(workspace.values[consumer], argument));
-  std::vector<bool> is_chosen;
-  const std::set<std::string_view> explained = explained_by_the_chosen(rivals, is_chosen);
+  const std::set<std::string_view> explained = choose_rivals(rivals);
   const Json value = attribute_value(workspace.values[consumer], argument);
   const bool is_copy = value.is_string() && explained.contains(value.text());
-  for (std::size_t at = 0; at < rivals.size(); ++at) {
-    auto& [flow, seen] = rivals[at];
-    if (is_chosen[at] && is_copy && flow.attribute.empty()) {
+  const auto is_unexplained = [&](const Leaf& leaf) { return !explained.contains(leaf.text); };
+  for (auto& [flow, seen, is_chosen] : rivals) {
+    if (is_chosen && is_copy && flow.attribute.empty()) {
       // The whole object was mentioned, and the value tells which attribute it is a copy of.
       for (const Leaf& leaf : seen) {
         if (leaf.text != value.text()) continue;
         flows.emplace_back(flow).attribute = leaf.path;
         flows.back().lossy = false;
       }
-    } else if (is_chosen[at] || explained.empty() || std::any_of(seen.begin(), seen.end(), [&](const Leaf& leaf) {
-                 return !explained.contains(leaf.text);
-               })) {
+    } else if (is_chosen || explained.empty() || std::ranges::any_of(seen, is_unexplained)) {
       flows.push_back(std::move(flow));
     }
   }
@@ -82,7 +81,7 @@ void narrow_to_recorded(const Workspace& workspace, InstanceId consumer, const s
            });
   };
   const auto open = std::stable_partition(flows.begin() + static_cast<std::ptrdiff_t>(first), flows.end(), is_settled);
-  // What only decides between others is lossy, and so no rival of theirs.
+  // An attribute that only decides between others, as a condition does, is lossy. It is no rival of theirs.
   std::map<std::tuple<std::string, std::string, std::string, bool>, std::vector<Rival>> groups;
   for (const Flow& flow : std::span(open, flows.end())) {
     const std::string& type = workspace.instances[flow.producer.instance()].address.type;

@@ -20,7 +20,7 @@ Reach::Reach(const Workspace& workspace, const DeclaredGraph& graph) : workspace
 
 bool Reach::reaches(NodeId consumer, const std::vector<NodeId>& from, NodeId producer) {
   if (consumer == producer) return false;
-  turn_to(consumer);
+  set_consumer(consumer);
   // Only a DOT graph gives the dependencies of a data source or an output that pass through a local, and the default
   // one has no outputs.
   const NodeKind kind = workspace_.address(consumer).kind;
@@ -33,12 +33,12 @@ bool Reach::reaches(NodeId consumer, const std::vector<NodeId>& from, NodeId pro
 bool Reach::allows(NodeId consumer, NodeId producer) {
   if (consumer == producer) return false;
   if (!graph_.has_dependents(consumer) || graph_.rank(producer) < graph_.rank(consumer)) return true;
-  turn_to(consumer);
+  set_consumer(consumer);
   return !behind({producer}).contains(consumer);
 }
 
 std::vector<NodeId> Reach::nearest_to(NodeId data) {
-  turn_to(data);
+  set_consumer(data);
   if (!bound_) return {};
   Nodes nearest = *bound_;
   for (const NodeId node : *bound_) {
@@ -49,7 +49,7 @@ std::vector<NodeId> Reach::nearest_to(NodeId data) {
   return nodes;
 }
 
-void Reach::turn_to(NodeId consumer) {
+void Reach::set_consumer(NodeId consumer) {
   if (std::exchange(consumer_, consumer) == consumer) return;
   behind_.clear();
   bound_.reset();

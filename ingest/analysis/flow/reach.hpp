@@ -36,7 +36,7 @@ class Reach {
  private:
   using Nodes = std::unordered_set<NodeId>;
 
-  void turn_to(NodeId consumer);
+  void set_consumer(NodeId consumer);
   const Nodes& behind(const std::vector<NodeId>& from);
 
   const Workspace& workspace_;
@@ -44,7 +44,7 @@ class Reach {
   std::map<NodeId, std::vector<NodeId>> readers_;  // of each data source, the resources that have a list in the state
   // For the consumer at hand.
   std::optional<NodeId> consumer_;
-  std::optional<Nodes> bound_;
+  std::optional<Nodes> bound_;  // if it is a data source with readers: what they all depend on
   std::map<std::vector<NodeId>, Nodes> behind_;
 };
 

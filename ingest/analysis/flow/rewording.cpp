@@ -60,7 +60,7 @@ Value result_of(std::string_view function, const Value& text) {
   return call(find_function(function), {&argument, 1}, context);
 }
 
-// By the number of its hexadecimal digits. Null if the text is no hash.
+// The function that may have given this hash, by the number of its hexadecimal digits. Null if the text is no hash.
 const char* hash_function_of(std::string_view text) {
   if (text.find_first_not_of("0123456789abcdef") != std::string_view::npos) return nullptr;
   return text.size() == 32 ? "md5" : text.size() == 40 ? "sha1" : text.size() == 64 ? "sha256" : nullptr;

@@ -18,7 +18,7 @@ enum class Mismatch {
   lost_reference,  // the state has a dependency that the source does not
   other_value,     // the argument is recorded with another value, or is not in the source at all
   unset_variable,  // a variable with no value leaves open what the argument reads
-  // These two have no warning. The first has that of its cause, and the second is mostly the provider's own choice.
+  // These two get no warning. The cause of the first has its own, and the second is mostly the provider's choice.
   unresolved,  // the argument reads something that was not evaluated, such as a module that is not installed
   null_value,  // the argument comes to null, and an identifier is recorded
 };

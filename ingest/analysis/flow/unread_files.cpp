@@ -10,7 +10,8 @@
 namespace tfreach::ingest {
 namespace {
 
-// Modules try `fileexists` on a variable that holds either a path or a key itself, and the message is stored.
+// The warning is stored, and the path may be a secret: modules try `fileexists` on a variable that holds either the
+// path of a key or the key itself. So it is shown only if it looks like a file's name, or the source spells it.
 std::string_view name_for_message(const std::string& path, const Module& module) {
   static const RE2 kFileName(R"([\w./~@ -]{0,200}\.[A-Za-z][A-Za-z0-9]{0,5})");
   const auto spells_it = [&](const SourceFile& file) {

@@ -59,7 +59,8 @@ std::optional<std::string> base64_text(std::string_view encoded) {
   if (!decoded || std::ranges::any_of(*decoded, is_control)) return std::nullopt;
   const auto is_ascii = [](char c) { return (c & 0x80) == 0; };
   const auto ascii = static_cast<std::size_t>(std::ranges::count_if(*decoded, is_ascii));
-  return ascii * 10 > decoded->size() * 9 ? std::move(decoded) : std::nullopt;
+  const bool is_mostly_ascii = ascii * 10 > decoded->size() * 9;
+  return is_mostly_ascii ? std::move(decoded) : std::nullopt;
 }
 
 void ValueIndex::build() {

@@ -19,6 +19,7 @@ struct Leaf {
   std::string_view text;
 };
 
+// Adds the strings of a value that are long enough to tell anything. `path` is that of the value itself.
 void collect_strings(Json value, const std::string& path, std::vector<Leaf>& leaves);
 
 // The small whole numbers in a value, alone or at the end of a string such as `family:3`. Versions and revisions look
@@ -58,7 +59,7 @@ class ValueIndex {
  private:
   struct Entry {
     Holders holders;
-    bool is_judged = false;  // most values are never found again, so that is put off
+    bool is_judged = false;  // most values are never found, so they are judged only when they are
   };
 
   void build();  // on the first search, which a workspace with source seldom needs

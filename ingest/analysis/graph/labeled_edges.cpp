@@ -86,7 +86,8 @@ class EdgeLabeler {
     }
   }
 
-  // A validation may name its variable and a provisioner its resource. Elsewhere it fails the plan.
+  // A validation may name its own variable, and a provisioner its own resource. Any other block that names itself
+  // fails the plan.
   bool is_cycle_of_one(NodeId node, const Label& label) const {
     if (label.origin == Origin::plan && !workspace_.errored) return false;
     return workspace_.address(node).kind != NodeKind::variable && label.kind != LabelKind::provisioner;
@@ -124,7 +125,8 @@ class EdgeLabeler {
   }
 
   void label_whole_modules() {
-    // Terraform planned, so there is no cycle: where a plan's reference would make one, it means less than the whole.
+    // Terraform made the plan, so there is no cycle. Where a plan's reference to a module would close one, it must mean
+    // only a part of the module.
     std::vector<Proposal> planned;
     std::vector<const Label*> labels;
     for (const auto& [dependent, call, label] : whole_modules_) {

@@ -9,7 +9,7 @@
 namespace tfreach::ingest {
 namespace {
 
-// Only the order in which to destroy is left of such a graph.
+// The graph of a destroy has only the objects of the state, and the order in which to remove them.
 bool is_destroy_graph(const StepGraph& graph) {
   const auto is_resource = [](const Step& step) {
     return step.role == Step::Role::object && step.address.kind == NodeKind::resource;
@@ -37,7 +37,7 @@ class OrderFinder {
       nodes.push_back(step.role == Step::Role::object ? workspace_.find_node(step.address) : std::nullopt);
       transparent.push_back(!nodes.back());
     }
-    // A cycle among the steps themselves is real, where one that comes of merging steps is not.
+    // A cycle among the graph's own steps is real. One that appears only when a block's steps are merged is not.
     const Components components = strong_components(graph.edges);
     LookThrough view(graph.edges, std::move(transparent));
     for (Vertex step = 0; step < nodes.size(); ++step) {
@@ -78,7 +78,8 @@ class OrderFinder {
       }
       if (!proposal.to.empty()) proposals_.push_back(std::move(proposal));
     }
-    // An unchanged instance has the current list, so it wins a conflict. Short closures first is dependencies first.
+    // Where two lists conflict, the earlier wins. That of an unchanged instance is up to date, so it goes first. A list
+    // has indirect dependencies too, so sorting by length puts each block after those that it depends on.
     const auto rank = [&](const Proposal& proposal) {
       return std::pair<bool, std::size_t>(changing[proposal.from], proposal.to.size());
     };

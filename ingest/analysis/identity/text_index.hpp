@@ -24,6 +24,7 @@ std::vector<std::string_view> words_in(std::string_view text);
 // that documents which end in the same line are still told apart.
 class TextIndex {
  public:
+  // The number of values that the quick hash of a word can take.
   static constexpr std::size_t kOutlines = 8'192;
 
   // Bytes [begin, end) of the searched text.
@@ -42,9 +43,10 @@ class TextIndex {
 
  private:
   struct Ending {
-    // Of the values filed here: the bytes up to the end of the last word, and those after it.
+    // For each value filed here: its length up to the end of its last word, and the length of what follows that.
     std::set<std::pair<std::size_t, std::size_t>> extents;
-    // The least of the former among the values whose longer ending ends in this one. At most words a search stops here.
+    // The least such first length among the values that are filed under a longer ending which ends in this one. Mostly
+    // there are none, and a search stops here.
     std::size_t least_further = std::string_view::npos;
   };
 

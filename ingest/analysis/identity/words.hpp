@@ -10,7 +10,7 @@ namespace tfreach::ingest {
 std::string words_of(std::string_view name);
 std::string_view last_word(std::string_view words);
 
-// `list` has a space on both sides of each word.
+// Whether the word is in the list. `list` has a space on both sides of each word.
 bool is_listed(std::string_view list, std::string_view word);
 
 }  // namespace tfreach::ingest

@@ -49,6 +49,7 @@ class ArgumentFinder {
     return held.size() == 1 && held.front().other == placement_.object_at[dependency.other];
   }
 
+  // The paths at which the object has what its rightful slot wants, and which tell it from its neighbours.
   std::vector<PathId> telling_paths(const Misplacement& misplaced) {
     const Summary& object = summaries_[misplaced.object];
     const Summary& slot = summaries_[misplaced.slot];
@@ -102,8 +103,8 @@ class ArgumentFinder {
   const Summaries& summaries_;
   const Placement& placement_;
   std::map<NodeId, std::size_t> block_sizes_;
-  std::map<std::pair<NodeId, std::uint64_t>, std::size_t> sharers_;
-  std::map<InstanceId, std::pair<InstanceId, PathId>> holders_;  // by slot
+  std::map<std::pair<NodeId, std::uint64_t>, std::size_t> sharers_;  // by block and scalar: how many objects have it
+  std::map<InstanceId, std::pair<InstanceId, PathId>> holders_;      // by slot
 };
 
 }  // namespace

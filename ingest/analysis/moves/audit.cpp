@@ -9,7 +9,7 @@
 namespace tfreach::ingest::moves {
 namespace {
 
-// Comparing values is the dear part, and most plans neither move nor destroy anything.
+// Comparing values takes most of the time, and most plans neither move nor change any object.
 bool needs_comparing(const Workspace& workspace) {
   for (InstanceId id{}; id < workspace.instances.size(); ++id) {
     const Action action = workspace.instances[id].action();
@@ -45,7 +45,7 @@ class ChainList {
       hops.insert(hops.end(), chain.unplanned.begin(), chain.unplanned.end());
       const bool pending = !hops.empty();
       if (hops.empty() && verdict.status == MoveStatus::crossed) hops = chain.spent;
-      // With no statement to blame, the hop is the one that is missing, or stands still.
+      // With no statement to blame, the chain is the one hop that is missing, or else a hop from the address to itself.
       if (hops.empty()) hops = {{origin, verdict.status == MoveStatus::missing ? found.find(object)->target : origin}};
       add(hops, pending, verdict, cloud_ids_[object]);
       if (found.find(object) != nullptr) found.objects[found.positions.at(object)].chain = chains_;

@@ -24,7 +24,8 @@ Steps without_tail(const Steps& steps, std::size_t tail) {
   return slice(steps, 0, steps.size() - std::min(tail, steps.size() - 1));
 }
 
-// Takes the target back through the hops that it shares with the object, to the statement at which they part.
+// Finds the statement that sends the object astray. Going back from the last hop, it undoes on the target each
+// statement that leads there too. The first that does not is the one to correct.
 std::optional<Correction> find_correction(const std::vector<Hop>& hops, Steps target) {
   for (auto hop = hops.rbegin(); hop != hops.rend() && hop->statement != nullptr; ++hop) {
     const Statement& statement = *hop->statement;

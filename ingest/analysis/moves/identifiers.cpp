@@ -12,7 +12,8 @@ namespace {
 constexpr std::size_t kShortestIdentifier = 3;
 constexpr std::size_t kShortestInsideText = 8;
 
-// Such as terraform_data's `output`: it repeats an argument, so it says what the object is like and not which it is.
+// Whether the attribute repeats another, as the `output` of a `terraform_data` does. It then says what the object is
+// like, and not which it is.
 bool is_copy(const Json& object, std::string_view name) {
   const Json value = object[name];
   const auto members = object.members();

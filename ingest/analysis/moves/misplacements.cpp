@@ -20,6 +20,7 @@ std::vector<Shift> shifts_of(const Placement& placement) {
   const auto& slot_of = placement.slot_of;
   std::vector<Shift> shifts;
   std::vector<bool> seen(slot_of.size());
+  // Paths first, each from the address that it leaves vacant. The objects that are left then lie on cycles.
   for (const bool cycles : {false, true}) {
     for (InstanceId first{}; first < slot_of.size(); ++first) {
       if (seen[first] || slot_of[first] == kNobody || slot_of[first] == first) continue;
@@ -34,7 +35,12 @@ std::vector<Shift> shifts_of(const Placement& placement) {
   return shifts;
 }
 
-enum class Ruling { crossed, missing, ambiguous, rejected };
+enum class Ruling {
+  crossed,    // moves take the objects to the wrong addresses
+  missing,    // the objects need moves that are not there
+  ambiguous,  // it is a swap that may be meant
+  rejected,   // it is an ordinary change
+};
 
 // Says whether a shift is a mistake, or what an honest change happens to look like.
 class ShiftJudge {
@@ -66,7 +72,7 @@ class ShiftJudge {
     return !unplanned.empty() && unplanned.back().to == summaries_[placement_.slot_of[object]].address;
   }
 
-  // Its place then rests on that of an object which is itself in doubt.
+  // If it holds an object that may have been swapped, its own place is in doubt too.
   bool holds_swapped(InstanceId object) const {
     const std::vector<Dependency>& holds = summaries_[object].holds;
     return std::any_of(holds.begin(), holds.end(),
@@ -88,6 +94,7 @@ class ShiftJudge {
     return is_one_block() && (destroys || all_held) ? Ruling::crossed : Ruling::ambiguous;
   }
 
+  // A shift that is no cycle leaves its first address vacant, as when an element is taken out of a counted list.
   Ruling rule_on_path() const {
     const InstanceId first = shift_.objects.front();
     const InstanceId last = shift_.objects.back();
@@ -141,13 +148,18 @@ void add_misplacements(Misplacements& found, const Shift& shift, bool crossed, c
   const std::size_t group = found.objects.size();
   for (const InstanceId object : shift.objects) {
     const InstanceId slot = found.placement.slot_of[object];
-    // One that a wrong move crowds out lacks a move of its own.
+    // An object that is destroyed without having moved is not crossed, even if the others are: its move is missing.
     const bool is_left_out = summaries[object].is_deleted() && !summaries[object].has_moved();
-    found.add({object, summaries[slot].address, slot, group, crossed && !is_left_out});
+    found.add({.object = object,
+               .target = summaries[slot].address,
+               .slot = slot,
+               .group = group,
+               .crossed = crossed && !is_left_out});
   }
   if (shift.is_cycle() || !summaries[shift.end].is_object) return;
   const InstanceId vacant = shift.objects.front();
-  found.add({shift.end, summaries[vacant].address, kNobody, group, crossed, true});
+  found.add(
+      {.object = shift.end, .target = summaries[vacant].address, .group = group, .crossed = crossed, .unwanted = true});
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ namespace {
 
 using Objects = std::vector<InstanceId>;  // sorted
 
-// More alike objects than this are not compared one by one, which would be quadratic.
+// Where more objects than this are alike, only a sample is compared with a slot. To compare all would be quadratic.
 constexpr std::size_t kMaxCompared = 24;
 constexpr std::size_t kSample = 4;
 constexpr int kDoubtLevels = 8;  // doubt_level gives three bits
@@ -72,7 +72,7 @@ struct Choice {
   Objects best;
   Fit fit;
   const Objects* sampled_from = nullptr;  // where `best` is only drawn from a sample
-  std::optional<Fit> rival;  // the best of the objects that have moved, and that seem content where they are
+  std::optional<Fit> rival;  // the best of the objects that have moved, and that seem to suit where they are
 };
 
 class Solver {
@@ -161,6 +161,7 @@ class Solver {
     const Address& from = instances_[object].address;
     const Address& to = instances_[slot].address;
     if (by_address_ && from.key == to.key && !fit.same_block) {
+      // The same name and key count for more than the same key alone.
       fit.likeness = from.name == to.name ? 2 : static_cast<int>(has_key(from.key));
     }
     return fit;
@@ -257,7 +258,8 @@ class Solver {
     note_held(object, slot);
   }
 
-  // Goes in waves, so that two slots that want one object meet.
+  // All the slots with new evidence choose before any is given its object, so that two which want the same one are
+  // weighed against each other.
   void place_in_waves() {
     while (!dirty_.empty()) {
       std::map<InstanceId, std::pair<InstanceId, Fit>> claims;  // by object; kNobody for an even contest
@@ -268,7 +270,8 @@ class Solver {
         // Until a rival is known to stay, the only object to be destroyed may belong where that one is.
         if (choice.rival && !choice.fit.beats(*choice.rival) && summaries_[slot].is_created() && !by_address_) continue;
         const InstanceId object = choice.best.front();
-        // A poor occupant may yet be wanted elsewhere, and a content one is not taken away unless a dependent held it.
+        // An object that suits its own slot badly may yet be wanted elsewhere. One that suits it perfectly is not taken
+        // away unless a dependent held it.
         if (object == slot && choice.fit.faults() > 0 && !by_address_) continue;
         if (object != slot && !choice.fit.held && is_open(object) && fit_of(object, object).is_perfect()) continue;
         auto& claim = claims.try_emplace(object, slot, choice.fit).first->second;
@@ -289,8 +292,8 @@ class Solver {
     place_in_waves();
   }
 
-  // What has moved is doubted most, then what a changing dependent refers to. What changes itself is trusted
-  // first, since it tells against others.
+  // The order in which objects are left where they are, from 0 up. One that has moved is doubted most, and then one
+  // that a changing dependent refers to. Otherwise one that changes goes first, since its place is evidence for others.
   int doubt_level(InstanceId slot) const {
     const auto& dependents = dependents_[slot];
     const bool blamed =

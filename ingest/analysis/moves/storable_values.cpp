@@ -39,7 +39,7 @@ bool StorableValues::operator()(InstanceId instance, const std::string& path, st
     return false;
   // A key is stored anyway.
   if (is_identifier_path(path) || keys_.contains(value) || is_network_address(value)) return true;
-  // A path has no indexes here, so the `name` beside a `value` is not known.
+  // A `value` or `Value` may be a secret by the `name` beside it. A path has no indexes here, so that is not known.
   const bool may_be_paired = path.ends_with("alue") && !is_plain(value);
   return secrets_.keeps_values() && !may_be_paired && !may_hold_secret(path, value);
 }

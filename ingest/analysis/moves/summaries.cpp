@@ -56,7 +56,7 @@ class Summariser {
   void describe_object(InstanceId object) {
     Summary& summary = all_[object];
     for_each_scalar(paths_, PathTable::kWhole, workspace_.values[object].before, [&](PathId path, const Json& value) {
-      for (const InstanceId owner : add_scalar(summary.has, object, path, value)) {
+      for (const InstanceId owner : add_scalar(Side::object, object, path, value)) {
         for (PathId outer = path; outer != PathTable::kWhole; outer = paths_.parent(outer)) {
           summary.holds.push_back({outer, all_[owner].type, owner});
         }
@@ -77,7 +77,7 @@ class Summariser {
     summary.configured = configured_paths(slot);
     for_each_scalar(paths_, PathTable::kWhole, workspace_.values[slot].after, [&](PathId path, const Json& value) {
       if (!paths_.is_under(path, summary.configured)) return;
-      for (const InstanceId owner : add_scalar(summary.wants, slot, path, value)) {
+      for (const InstanceId owner : add_scalar(Side::slot, slot, path, value)) {
         if (all_[owner].is_kept) summary.refers.push_back({path, all_[owner].type, owner});
       }
     });
@@ -101,11 +101,13 @@ class Summariser {
   }
 
  private:
+  enum class Side { object, slot };
+
   const Declaration* declaration_of(InstanceId instance) const {
     return workspace_.declaration(workspace_.instances[instance].node);
   }
 
-  // Of the text without the identifiers of the objects that pass the test.
+  // The hash of the text without the identifiers of the objects that pass the test.
   template <typename Test>
   static std::uint64_t hash_without(std::uint64_t hash, std::string_view text,
                                     const std::vector<Identifiers::Mention>& mentions, const Test& test) {
@@ -118,8 +120,9 @@ class Summariser {
     return hash_of(hash, text.substr(done));
   }
 
-  // Returns the other objects that the value names.
-  std::vector<InstanceId> add_scalar(std::vector<Scalar>& scalars, InstanceId self, PathId path, const Json& value) {
+  // Adds the value to what the object has or the slot wants. Returns the other objects that it names.
+  std::vector<InstanceId> add_scalar(Side side, InstanceId self, PathId path, const Json& value) {
+    std::vector<Scalar>& scalars = side == Side::object ? all_[self].has : all_[self].wants;
     const std::string_view text = value.text();
     const auto mentions = value.is_string() ? identifiers_.find(text) : std::vector<Identifiers::Mention>{};
     std::vector<InstanceId> others;
@@ -130,16 +133,23 @@ class Summariser {
         is_own = is_own || (owner == self && mention.size == text.size());
       }
     }
-    if (is_own) scalars.push_back({hash_of(mix(all_[self].type, ~path), text), path, text, true});
+    // The next hash may leave the object's own identifier out. This one keeps it, for a slot that asks for it by name.
+    if (is_own)
+      scalars.push_back(
+          {.hash = hash_of(mix(all_[self].type, ~path), text), .path = path, .text = text, .optional = true});
     // A slot can only know the identifier of an object that stays; anything else that looks like one is a name.
     const std::uint64_t seed = mix(all_[self].type, path);
-    Scalar scalar{hash_without(seed, text, mentions, [&](InstanceId owner) { return all_[owner].is_kept; }), path, text,
-                  text == "false" || text == "0"};
+    const auto is_kept = [&](InstanceId owner) { return all_[owner].is_kept; };
+    Scalar scalar{.hash = hash_without(seed, text, mentions, is_kept),
+                  .path = path,
+                  .text = text,
+                  .optional = text == "false" || text == "0"};
     // But an object may hold the identifier of one that is to go, where its slot has that of one that stays.
-    if (&scalars == &all_[self].has && !is_own && !others.empty()) {
+    if (side == Side::object && !is_own && !others.empty()) {
       scalar.alias =
           hash_without(seed, text, mentions, [&](InstanceId owner) { return owner != self || all_[owner].is_kept; });
-      if (scalar.alias != scalar.hash) scalars.push_back({scalar.alias, path, text, true});
+      if (scalar.alias != scalar.hash)
+        scalars.push_back({.hash = scalar.alias, .path = path, .text = text, .optional = true});
     }
     scalars.push_back(scalar);
     return others;
@@ -196,7 +206,8 @@ class Summariser {
     }
   }
 
-  // Without flows: `t.a.id`, `t.a["k"].id`, `t.a[each.key].id`, and `each.value.id` under `for_each = t.a`.
+  // For a slot without evaluated flows, follows the references that are plain enough: `t.a.id`, `t.a["k"].id`,
+  // `t.a[each.key].id`, and `each.value.id` under `for_each = t.a`.
   void add_plain_references(InstanceId slot) {
     const Declaration* declaration = declaration_of(slot);
     if (declaration == nullptr) return;

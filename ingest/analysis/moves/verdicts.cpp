@@ -47,6 +47,7 @@ Verdict judge_alike(const std::vector<InstanceId>& slots, const Summaries& summa
   for (std::size_t at = 0; at < std::min(slots.size(), kMaxCandidates); ++at) {
     note.append(at == 0 ? "" : " or ").append(spell(summaries[slots[at]].address));
   }
+  // A list of this length may be only a sample.
   return {MoveStatus::ambiguous, slots.size() >= kMaxCandidates ? note + ", among others" : note};
 }
 

@@ -23,9 +23,11 @@ Cloud cloud_of(std::string_view type) {
   return type.starts_with("google_") ? Cloud::google : Cloud::other;
 }
 
+bool is_arn_or_path(Shape shape) { return shape == Shape::arn || shape == Shape::resource_path; }
+
 // The bare account in an ARN, a path or an attribute. Not the `aws` that owns a managed policy.
 std::string account_in(Cloud cloud, std::string_view text) {
-  if (const Shape shape = shape_of(text); shape == Shape::arn || shape == Shape::resource_path) {
+  if (const Shape shape = shape_of(text); is_arn_or_path(shape)) {
     text = account_of(text, shape);
   } else if (text.starts_with("projects/")) {
     text.remove_prefix(text.find('/') + 1);
@@ -54,7 +56,7 @@ std::string region_in(Cloud cloud, std::string_view text) {
 
 using Reading = std::string (*)(Cloud, std::string_view);
 
-// What the first of these names gives.
+// The first result of `read` that is not empty, over the texts that stand under these names.
 template <typename TextOf>
 std::string first_of(const std::vector<std::string_view>& names, Reading read, Cloud cloud, const TextOf& text_of) {
   for (const std::string_view name : names) {
@@ -113,8 +115,7 @@ class LocationFinder {
     const auto text_of = [&](std::string_view name) {
       const std::string_view text = values.known()[name].text();
       // Only an id that is an ARN or a path says where it is.
-      const Shape shape = name == "id" ? shape_of(text) : Shape::arn;
-      const bool tells = shape == Shape::arn || shape == Shape::resource_path;
+      const bool tells = name != "id" || is_arn_or_path(shape_of(text));
       return tells && !std::ranges::binary_search(values.sensitive_paths, name) ? text : std::string_view();
     };
     Location& location = locations_[id];

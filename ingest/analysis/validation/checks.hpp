@@ -54,7 +54,7 @@ void check_providers(Checked& tree, const Module& module);
 void check_refactorings(Checked& tree);
 void check_arguments(Checked& tree, const Module& module, const Declaration& block);
 void check_references(Checked& tree, const Module& module, const Declaration& block);
-// Those with a block that is in a cycle of the base tree too are passed over.
+// It passes over a cycle with a block that is in a cycle of the base tree too.
 void check_cycles(Checked& tree, const Workspace* base, const DeclaredGraph* of_base);
 
 }  // namespace tfreach::ingest::validation

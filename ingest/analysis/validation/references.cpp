@@ -1,8 +1,10 @@
 // Whether all that a block's expressions name is there.
 //
-// Terraform looks up a reference before it evaluates anything, so `try(var.nope, 1)` fails. It finds an unknown
-// function or output only by evaluating, which it does once for a block with no instances too. So `try(module.m.nope,
-// 1)` is 1.
+// Terraform looks up a reference before it evaluates anything. It finds an unknown function or output only by
+// evaluating, which it does once even for a block with no instances:
+//
+//   try(var.nope, 1)        fails
+//   try(module.m.nope, 1)   is 1
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -19,7 +21,7 @@ namespace {
 using hcl::Expr;
 using hcl::ExprKind;
 
-// Each reference searches them in turn. A larger object is left to evaluation.
+// Each reference searches an object's members one by one, so a larger object is left to evaluation.
 constexpr std::size_t kMaxSearchedMembers = 200;
 
 // What may keep an error in an expression from failing the plan.
@@ -210,6 +212,7 @@ class ReferenceCheck {
            (argument_->kind == LabelKind::provisioner && root != "each" && root != "count");
   }
 
+  // Checks that a local's or a variable's object has the member.
   // Evaluation does not find this where the variable comes from the environment, or the block has no instances.
   void check_member(const Declaration& target, const Expr& step) {
     const Expr* object = written_object(target);
@@ -221,7 +224,7 @@ class ReferenceCheck {
     fail(FailureReason::bad_index, step.range.line, step.text);
   }
 
-  // In a branch, evaluation finds out whether it matters.
+  // Only outside a branch: inside one, evaluation finds out whether a missing output matters.
   void check_output(const Declaration& call, const std::vector<const Expr*>& steps) {
     const Module* called = tree_.called(*module_, call.address.name);
     const bool is_splat = steps.front() == nullptr;
@@ -238,7 +241,8 @@ class ReferenceCheck {
       fail(FailureReason::undeclared_reference, steps[at]->range.line, name + '.' + output.name).cause = output;
   }
 
-  // After a computed key or a splat. Terraform finds it only where there are instances on both sides.
+  // Checks the attribute after a computed key or a splat. Terraform finds a fault there only if both the reader and the
+  // target have instances.
   void check_attribute(const Declaration& target, const std::vector<const Expr*>& steps, Guard guard) {
     const bool is_splat = steps.front() == nullptr;
     const bool is_selected = is_splat ? !target.source->for_each : steps.front()->kind == ExprKind::index;

@@ -14,7 +14,8 @@ namespace tfreach::ingest::validation {
 // What the catalogues say of a resource type's schema. They have every top-level attribute, and some nested ones.
 struct ResourceSchema {
   std::vector<const std::vector<Fact>*> versions;  // each that the workspace may use; none if nothing is known
-  // A minor release adds arguments and makes some optional. So only a lock on one that is no newer is sure.
+  // A minor release adds arguments and makes some optional. So there is a doubt unless the workspace is held to
+  // releases that are no newer than the catalogue's.
   std::optional<Doubt> doubt;
   bool is_unknown_type = false;  // the provider has a catalogue, without this type
 
