@@ -4,6 +4,7 @@
 
 #include "cli/terminal.hpp"
 #include "query/cells.hpp"
+#include "schema/listing.hpp"
 
 namespace tfreach::cli {
 namespace {
@@ -21,7 +22,7 @@ Style style_of(EventKind change) {
   using enum EventKind;
   if (change == added || change == edge_added || change == condition_added || change == link_added) return Style::green;
   const bool is_loss = change == removed || change == replaced || change == edge_removed ||
-                       change == condition_removed || change == link_removed;
+                       change == condition_removed || change == link_removed || change == link_broken;
   return is_loss ? Style::red : Style::yellow;
 }
 
@@ -37,8 +38,11 @@ query::Cell attributes_cell(const std::vector<query::AttributeChange>& attribute
 
 std::string detail_of(const query::Event& event) {
   if (event.is_drift) return event.change == EventKind::removed ? "deleted outside Terraform" : "outside Terraform";
-  if (const auto* link = std::get_if<query::LinkChange>(&event.detail))
-    return fmt::format("to {}:{} ({})", link->producer_workspace, link->producer, enum_name(link->kind));
+  if (const auto* link = std::get_if<query::LinkChange>(&event.detail)) {
+    std::string target = fmt::format("to {}:{} ({})", link->producer_workspace, link->producer, enum_name(link->kind));
+    if (link->dangling_ids.empty()) return target;
+    return fmt::format("{}: it still holds {}, which nothing manages any more", target, some_of(link->dangling_ids));
+  }
   if (const auto* action = std::get_if<Action>(&event.detail)) return std::string(action->word());
   if (const auto* edge = std::get_if<query::EdgeChange>(&event.detail)) {
     const auto word = [](auto kind) {
@@ -86,18 +90,24 @@ query::Table events_table(const std::vector<query::Event>& events) {
   query::Table table{
       {"workspace", "address", "change", "time", "cloud_id", "previous_address", "previous_id", "detail"}};
   for (const query::Event& event : events) {
-    table.rows.push_back({event.workspace, event.address, event.change, format_time(event.time),
-                          text_or_null(event.cloud_id), text_or_null(event.previous_address),
-                          text_or_null(event.previous_id), text_or_null(detail_of(event))});
+    // Programs know a broken link as `link_removed`, and tell it by its `dangling_ids`.
+    const EventKind change = event.change == EventKind::link_broken ? EventKind::link_removed : event.change;
+    table.rows.push_back({event.workspace, event.address, change, format_time(event.time), text_or_null(event.cloud_id),
+                          text_or_null(event.previous_address), text_or_null(event.previous_id),
+                          text_or_null(detail_of(event))});
   }
   return table;
 }
 
 query::Table changes_table(const std::vector<query::Event>& events) {
   query::Table table = events_table(events);
-  table.columns.insert(table.columns.end(), {"attributes", "drift"});
-  for (std::size_t at = 0; at < events.size(); ++at)
-    table.rows[at].insert(table.rows[at].end(), {attributes_cell(events[at].attributes), events[at].is_drift});
+  table.columns.insert(table.columns.end(), {"attributes", "drift", "dangling_ids"});
+  for (std::size_t at = 0; at < events.size(); ++at) {
+    const auto* link = std::get_if<query::LinkChange>(&events[at].detail);
+    table.rows[at].insert(table.rows[at].end(),
+                          {attributes_cell(events[at].attributes), events[at].is_drift,
+                           query::json_array(link != nullptr ? link->dangling_ids : std::vector<std::string>())});
+  }
   return table;
 }
 

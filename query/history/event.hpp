@@ -29,11 +29,12 @@ enum class EventKind {
   edge_removed,
   link_added,
   link_removed,
+  link_broken,  // the block still holds a pasted id, and no object has that any more
 };
 constexpr auto names_of(EventKind) {
   return name_list("added", "first_seen", "moved", "planned", "removed", "replaced", "updated", "condition_added",
                    "condition_changed", "condition_removed", "edge_added", "edge_changed", "edge_removed", "link_added",
-                   "link_removed");
+                   "link_removed", "link_broken");
 }
 
 enum class EdgeKind { order, reference, depends_on, both };
@@ -57,6 +58,7 @@ struct LinkChange {
   std::string producer_workspace;
   std::string producer;
   LinkKind kind = LinkKind::remote_state;
+  std::vector<std::string> dangling_ids;  // of `link_broken`
 };
 
 // Each value is a JSON text; empty where it is not kept.

@@ -83,7 +83,7 @@ def test_the_companys_plans_show_what_was_applied_and_what_was_done_by_hand(tfre
                            ('module.service["web"].aws_instance.this', "", "delete", None),
                            ("module.vpc.aws_nat_gateway.this", "", "delete", None)]
     assert tfreach.run("diff").stdout.startswith(
-        "7 changes in 4 workspaces: 2 removed, 1 replaced, 3 updated, 1 link removed; 3 made outside Terraform.\n")
+        "7 changes in 4 workspaces: 2 removed, 1 replaced, 3 updated, 1 link broken; 3 made outside Terraform.\n")
 
 
 def test_the_companys_buckets_show_what_was_applied(tfreach, corpus):
@@ -196,6 +196,21 @@ def test_links_are_those_of_each_workspaces_own_export(tfreach, write):
         assert [(row["address"], row["change"], row["detail"]) for row in tfreach.json("diff", *flags)["changes"]] == [
             (GROUP, "updated", None), (GROUP, "link_added", "to net:aws_vpc.b (pasted)"),
             (GROUP, "link_removed", "to net:aws_vpc.a (pasted)")]
+
+
+@pytest.mark.parametrize("is_mended", [False, True])
+def test_a_link_is_broken_if_the_holder_keeps_the_dead_id(tfreach, write, is_mended):
+    old, new = (f"vpc-0{letter * 16}" for letter in "ab")
+    for day, owned, held in [(1, old, old), (2, new, None if is_mended else old)]:
+        tfreach.ingest(write({
+            "app/terraform.tfstate": state_of({"id": "sg-1", "vpc_id": held}, lineage="app"),
+            "net/terraform.tfstate": state_of({"id": "sg-2"}, more=[("aws_vpc", "a", {"id": owned})])}, f"night{day}"),
+            "--at", f"2026-01-0{day}T02:00Z")
+    row = tfreach.json("diff", "app")["changes"][-1]
+    assert (row["change"], row["dangling_ids"]) == ("link_removed", [] if is_mended else [old])
+    assert tfreach.run("diff", "app").stdout.splitlines()[-1].strip() == (
+        f"link removed  {GROUP}  to net:aws_vpc.a (pasted)" if is_mended else
+        f"link broken  {GROUP}  to net:aws_vpc.a (pasted): it still holds {old}, which nothing manages any more")
 
 
 def test_markdown_keeps_users_text_in_code_spans(tfreach, nights):
