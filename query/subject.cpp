@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "query/address_pattern.hpp"
 #include "query/find.hpp"
 #include "query/json.hpp"
 #include "query/nearest.hpp"
@@ -58,19 +59,6 @@ Table instances_of(Session& session, const std::vector<std::int64_t>& nodes) {
       {{"nodes", json_array(nodes)}});
 }
 
-// Whether the instance has each key that the pattern gives. Their names are known to agree.
-bool has_keys_of(const Address& pattern, const std::string& instance) {
-  const std::optional<Address> address = parse_address(instance);
-  if (!address) return false;
-  const bool is_module = pattern.kind == NodeKind::module;
-  const ModulePath steps = is_module ? module_of_call(pattern) : pattern.module;
-  const auto fits = [](const InstanceKey& wanted, const InstanceKey& key) { return !has_key(wanted) || wanted == key; };
-  for (std::size_t i = 0; i < steps.size(); ++i) {
-    if (i >= address->module.size() || !fits(steps[i].key, address->module[i].key)) return false;
-  }
-  return is_module || fits(pattern.key, address->key);
-}
-
 std::vector<std::int64_t> matching_instances(Session& session, const Subject& subject, const Address& pattern) {
   if (has_key(pattern.key) && pattern.kind != NodeKind::module) {
     // One of 10,000 instances is found without reading the others.
@@ -84,7 +72,7 @@ std::vector<std::int64_t> matching_instances(Session& session, const Subject& su
   if (pattern == without_keys(pattern)) return all.integers("id");
   std::vector<std::int64_t> matching;
   for (const Row row : all) {
-    if (has_keys_of(pattern, row["text"].text())) matching.push_back(row["id"].integer());
+    if (is_named_by(pattern, row["text"].text())) matching.push_back(row["id"].integer());
   }
   return matching;
 }
@@ -115,14 +103,6 @@ void find_by_address(Session& session, const SubjectSplit& split, std::vector<Su
         (is_module ? !instances_of(session, subject.nodes).empty() : is_resource_kind(address->kind));
     if (!needs_instances || !subject.instances.empty()) found.push_back(std::move(subject));
   }
-}
-
-// Whether the instance is what the pattern names, or lies in it.
-bool is_named_by(const Address& pattern, const std::string& instance) {
-  const std::string block = to_string(without_keys(parse_address(instance).value_or(Address())));
-  const std::string node = to_string(without_keys(pattern));
-  return (pattern.kind == NodeKind::module ? block.starts_with(node + '.') : block == node) &&
-         has_keys_of(pattern, instance);
 }
 
 // While a move is pending, an address that it leaves empty still stands for the objects that the state has there.

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "query/address_pattern.hpp"
 #include "query/graph/apply_arguments.sql.hpp"
 #include "query/graph/apply_doubts.sql.hpp"
 #include "query/graph/apply_steps.sql.hpp"
-#include "schema/address.hpp"
 
 namespace tfreach::query {
 namespace {
@@ -14,13 +14,7 @@ namespace {
 bool is_about(const LoopStep& step, const Subject& subject) {
   if (subject.kind == Subject::Kind::workspace) return true;
   const std::optional<Address> named = parse_address(subject.address);
-  const std::optional<Address> own = parse_address(step.address);
-  if (!named || !own) return false;
-  const Address block = without_keys(*own);
-  if (block == without_keys(*named)) return true;
-  if (named->kind != NodeKind::module) return false;
-  const ModulePath module = without_keys(module_of_call(*named));
-  return block.module.size() >= module.size() && std::equal(module.begin(), module.end(), block.module.begin());
+  return named && is_named_by(without_keys(*named), step.address);
 }
 
 std::vector<std::vector<std::string>> applies_of(Session& session, const std::string& workspace) {

@@ -101,6 +101,15 @@ void add_workspace(History& history, Session& session, const std::string& name, 
   }
 }
 
+IntervalKeys intervals_at(Session& session, const std::vector<std::int64_t>& instances) {
+  const Table rows = session.look_up(
+      "SELECT past.id, valid_from FROM json_each(:instances) CROSS JOIN instance_history AS past ON past.id = value",
+      {{"instances", json_array(instances)}});
+  IntervalKeys intervals;
+  for (const Row row : rows) intervals.emplace(row["id"].integer(), row["valid_from"].integer());
+  return intervals;
+}
+
 bool is_data_source(const Subject& subject) {
   const std::optional<Address> address = parse_address(subject.address);
   return address && address->kind == NodeKind::data;
@@ -118,10 +127,11 @@ History find_history(Session& session, const HistoryRequest& request) {
   if (named.empty() && present.empty()) named = session.ask(embedded::ever_left_sql, parameters);
 
   History history;
+  // The history has no such text, but the subject may be spelled another way, as with a key left out.
   if (named.empty()) {
     const Subject found = resolve_subject(session, subject);
-    const IntervalKeys none;
-    add_workspace(history, session, found.workspace, found.workspace_id, is_workspace ? nullptr : &none);
+    const IntervalKeys wanted = is_workspace ? IntervalKeys() : intervals_at(session, found.instances);
+    add_workspace(history, session, found.workspace, found.workspace_id, is_workspace ? nullptr : &wanted);
     return history;
   }
   std::map<std::pair<std::string, std::int64_t>, IntervalKeys> by_workspace;

@@ -4,12 +4,12 @@
 #include <map>
 #include <set>
 
+#include "query/address_pattern.hpp"
 #include "query/moves/collateral.sql.hpp"
 #include "query/moves/fix_steps.sql.hpp"
 #include "query/moves/hops.sql.hpp"
 #include "query/moves/telling_arguments.sql.hpp"
 #include "query/subject.hpp"
-#include "schema/attribute_path.hpp"
 
 namespace tfreach::query {
 namespace {
@@ -45,22 +45,15 @@ Moves load_moves(Session& session, const std::optional<std::string>& workspace) 
   return moves;
 }
 
-// Whether the address is `outer`, one of its instances, or inside it.
-bool lies_within(std::string_view address, std::string_view outer) {
-  if (outer.empty()) return false;
-  if (is_within(address, outer)) return true;
-  const std::optional<Address> parsed = parse_address(address);
-  return parsed && is_within(to_string(without_keys(*parsed)), outer);
-}
-
+// The name is an address or a cloud id.
 bool touches(const MoveChain& chain, const std::string& name) {
-  const auto names_an_end = [&](const MoveHop& hop) {
-    return lies_within(hop.from, name) || lies_within(hop.to, name);
-  };
-  return chain.cloud_id == name || lies_within(chain.belongs_at.value_or(""), name) ||
-         std::ranges::any_of(chain.hops, names_an_end);
+  const std::optional<Address> pattern = parse_address(name);
+  const auto is_named = [&](const std::string& address) { return pattern && is_named_by(*pattern, address); };
+  return chain.cloud_id == name || is_named(chain.belongs_at.value_or("")) ||
+         std::ranges::any_of(chain.hops, [&](const MoveHop& hop) { return is_named(hop.from) || is_named(hop.to); });
 }
 
+// Keeps the chains that touch the name, and those that have to be fixed together with them.
 void narrow(Moves& moves, const std::string& name) {
   std::set<NumberInWorkspace> chains;
   std::set<NumberInWorkspace> groups;

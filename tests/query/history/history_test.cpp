@@ -87,5 +87,15 @@ TEST(History, FindsAnObjectByAnyNameThatItHad) {
   }
 }
 
+TEST(History, TakesAnAddressWithAKeyLeftOut) {
+  test::TestStore store;
+  store.instance("app", R"(module.m["k"].t.a[0])");
+  store.instance("app", R"(module.m["k"].t.a[1])");
+  Session session(store.path(), std::nullopt);
+  const History history = find_history(session, {"module.m.t.a[0]"});
+  ASSERT_EQ(history.objects.size(), 1);
+  EXPECT_EQ(summaries(history.objects[0]), Lines{R"(first_seen module.m["k"].t.a[0])"});
+}
+
 }  // namespace
 }  // namespace tfreach::query

@@ -24,6 +24,7 @@ TEST(Moves, ASubjectKeepsItsChainsAndThoseFixedWithThem) {
   hop(1, 2, "t.b", "module.m[0].t.c", MoveStatus::ok);
   hop(2, 1, "t.x[0]", "t.y[1]", MoveStatus::crossed);
   hop(3, 1, "t.x[1]", "t.y[0]", MoveStatus::crossed);
+  hop(4, 1, "t.old", "module.n[0].t.new[1]", MoveStatus::ok);
   for (const int chain : {2, 3}) {
     store.insert(
         "move_fix_history",
@@ -32,9 +33,14 @@ TEST(Moves, ASubjectKeepsItsChainsAndThoseFixedWithThem) {
   Session session(store.path(), std::nullopt);
 
   const std::string sound = "ok t.a module.m[0].t.c";
+  const std::string keyed = "ok t.old module.n[0].t.new[1]";
   const Lines crossed{"crossed t.x[0] t.y[1]", "crossed t.x[1] t.y[0]"};
-  const std::pair<const char*, Lines> cases[] = {
-      {"app", {sound, crossed[0], crossed[1]}}, {"t.b", {sound}}, {"module.m.t.c", {sound}}, {"app:t.x[0]", crossed}};
+  const std::pair<const char*, Lines> cases[] = {{"app", {sound, crossed[0], crossed[1], keyed}},
+                                                 {"module.n.t.new[1]", {keyed}},
+                                                 {"module.n", {keyed}},
+                                                 {"t.b", {sound}},
+                                                 {"module.m.t.c", {sound}},
+                                                 {"app:t.x[0]", crossed}};
   for (const auto& [subject, expected] : cases) {
     Lines found;
     for (const MoveChain& chain : find_moves(session, {subject}).chains)
