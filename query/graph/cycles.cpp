@@ -11,16 +11,22 @@
 namespace tfreach::query {
 namespace {
 
-Effort effort_of(const HopLabel& label) {
+// A data source's tags are what it searches by. In some resource types, such as a Google VM, they are settings.
+bool only_annotates(const HopLabel& label, const GraphNode& dependent) {
+  if (dependent.kind == NodeKind::data) return false;
+  const std::string type = parse_address(dependent.address).value_or(Address()).type;
+  const std::string_view root = root_of(label.argument);
+  return follows(Convention::tags, root, type) || follows(Convention::tag_block, root, type) || root == "description" ||
+         root == "comment" || root == "annotations";
+}
+
+Effort effort_of(const HopLabel& label, const GraphNode& dependent) {
   if (label.kind == LabelKind::depends_on) return Effort::depends_on;
   if (label.kind == LabelKind::condition) return Effort::condition;
   if (label.kind == LabelKind::trigger || label.kind == LabelKind::provisioner) return Effort::trigger;
   if (label.kind == LabelKind::count || label.kind == LabelKind::for_each) return Effort::expansion;
   if (label.kind != LabelKind::reference) return Effort::impossible;
-  const std::string_view root = root_of(label.argument);
-  const bool annotates = follows(Convention::tags, root) || follows(Convention::tag_block, root) ||
-                         root == "description" || root == "comment" || root == "annotations";
-  return annotates ? Effort::annotation : Effort::argument;
+  return only_annotates(label, dependent) ? Effort::annotation : Effort::argument;
 }
 
 bool is_acyclic_without(Digraph graph, Vertex from, Vertex to) {
@@ -34,9 +40,10 @@ std::optional<Cut> easiest_cut(const Cycle& cycle) {
   using Rank = std::tuple<Effort, bool, std::size_t, std::size_t>;
   Rank best{Effort::impossible, false, 0, 0};
   for (std::size_t hop = 0; hop < cycle.loop.size(); ++hop) {
+    const GraphNode& dependent = cycle.members.nodes[cycle.loop[hop]];
     Effort effort = Effort::depends_on;
-    for (const HopLabel& label : cycle.labels[hop]) effort = std::max(effort, effort_of(label));
-    best = std::min(best, {effort, !cycle.members.nodes[cycle.loop[hop]].is_resource(), cycle.labels[hop].size(), hop});
+    for (const HopLabel& label : cycle.labels[hop]) effort = std::max(effort, effort_of(label, dependent));
+    best = std::min(best, {effort, !dependent.is_resource(), cycle.labels[hop].size(), hop});
   }
   const auto [effort, shared, references, hop] = best;
   if (effort == Effort::impossible) return std::nullopt;

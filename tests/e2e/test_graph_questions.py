@@ -193,6 +193,17 @@ def test_the_shortest_loop_is_shown_and_a_tag_is_cut(tfreach, write):
     assert (cycle["cut"]["dependent"], cycle["cut"]["breaks_all"]) == (T + "d", False)
 
 
+@pytest.mark.parametrize("block, address, tags, is_mere_tag", [
+    ('resource "aws_vpc"', "aws_vpc.a", "{ Name = aws_subnet.s.id }", True),
+    ('data "aws_vpc"', "data.aws_vpc.a", "{ Name = aws_subnet.s.id }", False),
+    ('resource "google_compute_instance"', "google_compute_instance.a", "[aws_subnet.s.id]", False)])
+def test_tags_that_select_something_are_no_easy_cut(tfreach, write, block, address, tags, is_mere_tag):
+    tfreach.ingest(write({
+        "main.tf": f'{block} "a" {{ tags = {tags} }}\nresource "aws_subnet" "s" {{ vpc_id = {address}.id }}\n'}))
+    [cycle] = tfreach.json("cycles")["cycles"]
+    assert cycle["cut"]["reason"].startswith("it feeds only a tag") == is_mere_tag
+
+
 def reader_of(own, other, through):
     """A workspace that reads the other's output, and whose own output may depend on what it read."""
     config = {"bucket": "states", "key": other}
