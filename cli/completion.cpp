@@ -118,7 +118,8 @@ Words candidates(const Words& before, const std::string& prefix) {
   } else if (command == nullptr) {
     for (const Command& one : commands()) names.push_back(one.name);
   } else if (!command->positionals.empty()) {
-    const std::size_t index = std::min(positionals.size(), command->positionals.size()) - 1;
+    // The command's name counts among the positionals, unless an option before it took that as its value.
+    const std::size_t index = std::clamp<std::size_t>(positionals.size(), 1, command->positionals.size()) - 1;
     const std::string& kind = command->positionals[index].name;
     names = kind == "SHELL" ? Words{"bash", "fish", "zsh"} : from_store(kind, prefix, invocation);
   }

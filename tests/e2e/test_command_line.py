@@ -204,6 +204,7 @@ def test_the_man_page_is_sound(tfreach):
     ("blast subnet-12", "subnet-12", ["subnet-12cdd279303b48bac"]),
     ("find private-eu", "private-eu", ["private-eu-west-2a", "private-eu-west-2b"]),
     ("--db missing.db show a", "a", []),
+    ("--depth dependents net", "net", ["network:"]),
     ("ingest exa", "exa", []),
 ])
 def test_bash_completes(estate, typed, replaced, expected):
