@@ -94,8 +94,8 @@ std::string text_section(std::string_view title, const Terms& terms) {
 std::string commands_by_topic() {
   constexpr std::size_t kNameWidth = 12;
   const std::vector<std::pair<std::string_view, std::vector<std::string_view>>> topics = {
-      {"Load and look", {"ingest", "status", "show", "find"}},
-      {"Follow a change", {"blast", "why", "diff", "history"}},
+      {"Load and look", {"discover", "ingest", "status", "show", "find"}},
+      {"Follow a change", {"blast", "preview", "why", "diff", "history"}},
       {"Follow dependencies", {"dependents", "dependencies", "path", "cycles", "waves", "graph", "link"}},
       {"Check", {"lint", "moves", "conditions"}},
       {"Use SQL", {"sql", "schema"}},
