@@ -7,13 +7,12 @@
 #include "query/address_pattern.hpp"
 #include "query/find.hpp"
 #include "query/json.hpp"
-#include "query/nearest.hpp"
-#include "query/subject/former.sql.hpp"
 #include "query/subject/moving.sql.hpp"
-#include "query/subject/names.sql.hpp"
 #include "query/subject/nodes.sql.hpp"
 #include "query/subject/nodes_under.sql.hpp"
 #include "query/subject/owners.sql.hpp"
+#include "query/subject_split.hpp"
+#include "query/unknown_subject.hpp"
 #include "schema/address.hpp"
 #include "schema/error.hpp"
 #include "schema/quoting.hpp"
@@ -21,30 +20,6 @@
 
 namespace tfreach::query {
 namespace {
-
-// One way to split a subject. Colons occur in workspace names, keys and ARNs, so there may be several.
-struct SubjectSplit {
-  std::optional<std::int64_t> workspace_id;
-  std::string_view workspace;
-  std::string_view rest;
-};
-
-std::optional<std::int64_t> find_workspace(Session& session, std::string_view name) {
-  const Table found = session.look_up(
-      "SELECT workspace.id FROM workspace CROSS JOIN _export ON _export.id = workspace.id << 32 WHERE name = :name",
-      {{"name", name}});
-  return found.empty() ? std::nullopt : std::optional(found[0]["id"].integer());
-}
-
-// The last is the one with the longest workspace name.
-std::vector<SubjectSplit> splits_of(Session& session, std::string_view text) {
-  std::vector<SubjectSplit> splits{{.rest = text}};
-  for (std::size_t colon = text.find(':'); colon != std::string_view::npos; colon = text.find(':', colon + 1)) {
-    const std::string_view name = text.substr(0, colon);
-    if (const auto id = find_workspace(session, name)) splits.push_back({id, name, text.substr(colon + 1)});
-  }
-  return splits;
-}
 
 // Node addresses have no keys, so a prefix that ends in a dot selects exactly a module's contents.
 std::vector<std::int64_t> nodes_under(Session& session, std::int64_t workspace, const std::string& prefix) {
@@ -97,7 +72,7 @@ void find_by_address(Session& session, const SubjectSplit& split, std::vector<Su
     if (is_module) subject.nodes = nodes_under(session, subject.workspace_id, node + '.');
     subject.nodes.insert(subject.nodes.begin(), row["id"].integer());
     subject.instances = matching_instances(session, subject, *address);
-    // A key that no instance has is a mistake, where instances are known and this kind of thing has them.
+    // A key that no instance has is a mistake, unless the instances are unknown or such a block has none, as a local.
     const bool needs_instances =
         keyed && row["instances_unknown"].integer() == 0 &&
         (is_module ? !instances_of(session, subject.nodes).empty() : is_resource_kind(address->kind));
@@ -138,7 +113,7 @@ Subject owner_in(const OwnerId& row) {
           .deposed = row.deposed};
 }
 
-// One for each address: its current object comes before its deposed ones.
+// The owners that `find` would list, one for each address. A current object is preferred to a deposed one.
 std::vector<Subject> listed_owners(Session& session, const SubjectSplit& split) {
   std::vector<Subject> owners;
   for (const OwnerId& row : owners_of(session, split.rest)) {
@@ -150,7 +125,7 @@ std::vector<Subject> listed_owners(Session& session, const SubjectSplit& split) 
 }
 
 void find_by_identifier(Session& session, const SubjectSplit& split, std::vector<Subject>& found) {
-  // That one has it as its id and another as its name does not say which is meant.
+  // Several owners make it ambiguous, even if it is the id of one and only the name of the others.
   if (const std::vector<Subject> owners = listed_owners(session, split); owners.size() > 1) {
     found.insert(found.end(), owners.begin(), owners.end());
     return;
@@ -177,7 +152,7 @@ std::vector<Subject> find_by_gone_identifier(Session& session, std::string_view 
   return found;
 }
 
-std::string fate_of(const GoneId& gone) {
+std::string what_became_of(const GoneId& gone) {
   return fmt::format("{} is gone: {}:{} had it until {}, and {}.", gone.value, gone.workspace, gone.address,
                      gone.gone_at, gone.replaced_by ? "then got " + *gone.replaced_by : "nothing took its place");
 }
@@ -187,55 +162,6 @@ Subject whole_workspace(Session& session, std::string_view name, std::int64_t id
   subject.nodes = nodes_under(session, id, "");
   subject.instances = instances_of(session, subject.nodes).integers("id");
   return subject;
-}
-
-std::string nearest_workspaces(Session& session, std::string_view name) {
-  const auto names = session.look_up("SELECT workspace FROM workspaces ORDER BY workspace").texts("workspace");
-  std::string lines;
-  for (const std::size_t position : nearest(name, names)) lines += "\n  " + names[position];
-  return lines;
-}
-
-std::string nearest_subjects(Session& session, const SubjectSplit& split) {
-  const Table known = session.look_up(embedded::names_sql, {{"text", split.rest}, {"workspace", split.workspace_id}});
-  std::string lines;
-  for (const std::size_t position : nearest(split.rest, known.texts("name"))) {
-    lines += fmt::format("\n  {}:{}", known[position]["workspace"].text(), known[position]["name"].text());
-  }
-  return lines;
-}
-
-// The workspace may be the wrong one or misspelled, and so may the rest.
-std::string suggestions_for(Session& session, std::string_view text, const SubjectSplit& split) {
-  std::string lines;
-  const std::size_t colon = split.workspace_id ? split.workspace.size() : text.find(':');
-  const std::string_view rest = colon == std::string_view::npos ? "" : text.substr(colon + 1);
-  std::vector<Subject> elsewhere = rest.empty() ? std::vector<Subject>() : find_subjects(session, rest);
-  constexpr std::size_t kMostSuggested = 5;
-  elsewhere.resize(std::min(elsewhere.size(), kMostSuggested));
-  for (const Subject& subject : elsewhere) lines += "\n  " + to_string(subject);
-  if (lines.empty()) lines = nearest_subjects(session, split);
-  if (lines.empty() && !rest.empty()) lines = nearest_subjects(session, {.rest = rest});
-  if (!split.workspace_id && rest.empty()) lines = nearest_workspaces(session, text.substr(0, colon)) + lines;
-  return lines;
-}
-
-Error unknown_subject(Session& session, std::string_view text) {
-  const SubjectSplit split = splits_of(session, text).back();
-  const Table former = session.look_up(embedded::former_sql, {{"text", split.rest}, {"workspace", split.workspace_id}});
-  if (!former.empty()) {
-    return Error(ErrorCode::not_found,
-                 fmt::format("{} is gone: {}:{} had it until {}. Ask with an earlier --at, or see `tfreach history`.",
-                             text, former[0]["workspace"].text(), former[0]["address"].text(),
-                             format_time(former[0]["valid_to"].integer())));
-  }
-  const std::string suggestions = suggestions_for(session, text, split);
-  return Error(
-      ErrorCode::not_found,
-      fmt::format("nothing in the store is called {}{}. {}", text,
-                  session.at() ? " as of " + format_time(*session.at()) : "",
-                  suggestions.empty() ? "Give [WORKSPACE:]ADDRESS or a cloud id; `tfreach status` lists the workspaces."
-                                      : "The nearest matches are:" + suggestions));
 }
 
 }  // namespace
@@ -264,7 +190,8 @@ std::vector<Subject> find_subjects(Session& session, std::string_view text) {
 Subject resolve_subject(Session& session, std::string_view text) {
   Subject subject = resolve_even_if_gone(session, text);
   if (!subject.gone || !subject.instances.empty()) return subject;
-  throw Error(ErrorCode::not_found, fate_of(*subject.gone) + " Ask with an earlier --at, or see `tfreach history`.");
+  throw Error(ErrorCode::not_found,
+              what_became_of(*subject.gone) + " Ask with an earlier --at, or see `tfreach history`.");
 }
 
 Subject resolve_even_if_gone(Session& session, std::string_view text) {
@@ -277,7 +204,7 @@ Subject resolve_even_if_gone(Session& session, std::string_view text) {
   if (found.empty()) throw unknown_subject(session, text);
   if (found.size() > 1) throw ambiguous_subject(text, found);
   if (const auto& gone = found[0].gone)
-    session.gone_subjects().push_back(fate_of(*gone) + " `tfreach find` shows who still holds it.");
+    session.gone_subjects().push_back(what_became_of(*gone) + " `tfreach find` shows who still holds it.");
   return std::move(found[0]);
 }
 
@@ -306,10 +233,7 @@ SubjectName read_subject_name(Session& session, std::string_view text) {
 
 std::int64_t resolve_workspace(Session& session, std::string_view name) {
   if (const auto id = find_workspace(session, name)) return *id;
-  const std::string suggestions = nearest_workspaces(session, name);
-  throw Error(ErrorCode::not_found, fmt::format("no workspace is called {}. {}", name,
-                                                suggestions.empty() ? "`tfreach status` lists them."
-                                                                    : "The nearest matches are:" + suggestions));
+  throw unknown_workspace(session, name);
 }
 
 }  // namespace tfreach::query

@@ -28,7 +28,7 @@ struct Subject {
   std::vector<std::int64_t> nodes;
   std::vector<std::int64_t> instances;  // none for a local, say, or where no plan or state was ingested
   std::string deposed;                  // the key of the deposed object that an identifier names
-  std::optional<GoneId> gone;           // it was named by this, and `instances` has what is at that address now
+  std::optional<GoneId> gone;           // the dead identifier that named it; `instances` has what is at its address now
 };
 
 // `network:aws_vpc.main`
@@ -48,7 +48,8 @@ Subject resolve_even_if_gone(Session& session, std::string_view text);
 // The Error that lists the candidates.
 Error ambiguous_subject(std::string_view text, const std::vector<Subject>& found);
 
-// For a question that is about every workspace unless it has a subject. It then has no names, which means all.
+// For a question that is about every workspace unless it is given a subject. Without one, the list of workspaces is
+// empty, which stands for all of them.
 std::optional<Subject> resolve_if_given(Session& session, const std::optional<std::string>& text);
 std::vector<std::string> workspaces_of(const std::optional<Subject>& subject);
 
