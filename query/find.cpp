@@ -24,16 +24,21 @@
 namespace tfreach::query {
 namespace {
 
+const Cell& identity_paths() {
+  static const Cell paths = cell_from(names_under(Convention::identity));
+  return paths;
+}
+
+// For the queries in query/links/, each of which uses some of these.
 Parameters parameters_of(const std::string& term, const std::vector<std::string>& spellings) {
-  const std::size_t equals = term.find('=');
-  const bool is_tag = equals != std::string::npos && equals > 0;
+  const std::optional<TagTerm> tag = as_tag(term);
   const bool is_host = term.find('.') != std::string::npos && term.find(':') == std::string::npos;
   return {{"term", term},
           {"spellings", json_array(spellings)},
-          {"identity_paths", cell_from(names_under(Convention::identity))},
+          {"identity_paths", identity_paths()},
           {"host", is_host ? Cell(term) : Cell()},
-          {"tag_step", is_tag ? Cell(with_name("_", term.substr(0, equals)).substr(1)) : Cell()},
-          {"tag_value", is_tag ? Cell(term.substr(equals + 1)) : Cell()}};
+          {"tag_step", tag ? Cell(tag->step) : Cell()},
+          {"tag_value", tag ? Cell(tag->value) : Cell()}};
 }
 
 void add_spellings(std::vector<std::string>& spellings, const std::vector<std::string>& identifiers) {
@@ -107,14 +112,19 @@ std::vector<std::string> terms_of(Session& session, const FindRequest& request) 
 
 }  // namespace
 
-std::vector<OwnerId> owners_of(Session& session, std::string_view term) {
-  std::vector<std::string> spellings = spellings_of(std::string(term));
-  return rows_as<OwnerId>(session.look_up(embedded::owners_of_sql, parameters_of(std::string(term), spellings)));
+std::optional<TagTerm> as_tag(const std::string& term) {
+  const std::size_t equals = term.find('=');
+  if (equals == std::string::npos || equals == 0) return std::nullopt;
+  // A first step is spelled without its dot, so this one is put after a name that is then cut off.
+  return TagTerm{.step = with_name("_", term.substr(0, equals)).substr(1), .value = term.substr(equals + 1)};
+}
+
+std::vector<OwnerId> owners_of(Session& session, const std::string& term) {
+  return rows_as<OwnerId>(session.look_up(embedded::owners_of_sql, parameters_of(term, spellings_of(term))));
 }
 
 std::vector<std::string> aliases_of(Session& session, std::int64_t instance, const std::string& deposed) {
-  const Parameters object{
-      {"instance", instance}, {"deposed", deposed}, {"identity_paths", cell_from(names_under(Convention::identity))}};
+  const Parameters object{{"instance", instance}, {"deposed", deposed}, {"identity_paths", identity_paths()}};
   return session.ask(embedded::aliases_sql, object).texts("value");
 }
 
@@ -150,7 +160,7 @@ FoundTerm find_exactly(Session& session, const std::string& term) {
                   .owners = rows_as<Owner>(owners),
                   .former_owners = rows_as<FormerOwner>(session.ask(embedded::former_owners_sql, parameters))};
 
-  // Others may hold the one object that it names by its id, and not by the name or the ARN that was asked for.
+  // If the term names one object, others may hold that by another identifier: by its id, say, and not by its ARN.
   if (owners.size() == 1 && owners[0]["is_identity"].integer() != 0) {
     add_spellings(spellings, aliases_of(session, owners[0]["id"].integer(), owners[0]["deposed"].text()));
     parameters = parameters_of(term, spellings);

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "query/columns.hpp"
@@ -52,9 +51,9 @@ enum class NearMatch {
   assumed_role,
   bucket_object,
   host_name,  // `ip-10-0-1-4`
-  within,     // the term has it in it, as a version's ARN has the function's
-  subnet,     // its range has the IP address
-  network,    // the same, where no subnet's does
+  within,     // the value is a part of the term, as a function's ARN is of its version's
+  subnet,     // the term is an IP address in its range
+  network,    // the same, where the address is in no subnet
 };
 constexpr auto names_of(NearMatch) {
   return name_list("case", "prefix", "part", "address", "assumed_role", "bucket_object", "host_name", "within",
@@ -94,13 +93,20 @@ struct Found {
 inline constexpr std::size_t kLongestAlert = 8 << 20;
 inline constexpr std::size_t kMostTerms = 1000;
 
-// Throws an Error for a request that is empty, or past those limits.
+// Throws an Error for a request that is empty or exceeds one of those limits.
 Found find(Session& session, const FindRequest& request);
+
+// A term of the form `TAG=VALUE`.
+struct TagTerm {
+  std::string step;  // how the tag's path ends: `.Team` or `["cost centre"]`
+  std::string value;
+};
+std::optional<TagTerm> as_tag(const std::string& term);
 
 // The exact matches of one term.
 FoundTerm find_exactly(Session& session, const std::string& term);
 
-// An owner, as another question needs it.
+// An owner with its ids in the store, for the questions that start from an identifier.
 struct OwnerId {
   std::int64_t id = 0;
   std::int64_t node = 0;
@@ -111,12 +117,12 @@ struct OwnerId {
 };
 
 // Just the owners that `find` lists.
-std::vector<OwnerId> owners_of(Session& session, std::string_view term);
+std::vector<OwnerId> owners_of(Session& session, const std::string& term);
 
 // The identifiers of an instance that no other object has.
 std::vector<std::string> aliases_of(Session& session, std::int64_t instance, const std::string& deposed = "");
 
-// A holder, as another question needs it.
+// A holder with the id of its instance.
 struct HolderId : Holder {
   std::int64_t id = 0;
   TFREACH_COLUMNS(workspace, address, attribute, value, deposed, action, pasted, owner, id)
@@ -133,7 +139,7 @@ struct GoneId : FormerOwner {
   TFREACH_COLUMNS(workspace, address, attribute, value, last_seen_at, gone_at, replaced_by, owner, term, id, valid_to)
 };
 
-// The last objects that had it, in that workspace if one is given. None if an object still has it.
+// The last objects that had the identifier, in that workspace if one is given. None if an object still has it.
 std::vector<GoneId> last_owners_of(Session& session, const std::string& term, std::optional<std::int64_t> workspace);
 
 }  // namespace tfreach::query

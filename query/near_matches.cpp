@@ -6,7 +6,6 @@
 #include "query/find/roles.sql.hpp"
 #include "query/find/spelled_alike.sql.hpp"
 #include "schema/ascii.hpp"
-#include "schema/attribute_path.hpp"
 #include "schema/catalogue/by_hand/address_ranges.tsv.hpp"
 #include "schema/identifier.hpp"
 #include "schema/tsv.hpp"
@@ -34,7 +33,7 @@ void NearSearch::complete(FoundTerm& found) {
     if (term.starts_with("gs:") || !add_implied(found, "arn:aws:s3:::" + bucket, NearMatch::bucket_object))
       add_implied(found, bucket, NearMatch::bucket_object);
   } else if (!add_role(found)) {
-    // An id in another letter case is a better answer than what that id lies under.
+    // The same id in another letter case is a better answer than an identifier that is only a part of the term.
     if (found.holders.empty()) add_spelled_alike(found);
     if (found.near.empty()) add_enclosed(found);
   }
@@ -114,18 +113,16 @@ void NearSearch::add_ranges(FoundTerm& found, const std::string& address) {
 }
 
 void NearSearch::add_spelled_alike(FoundTerm& found) {
-  const std::size_t equals = found.term.find('=');
-  const bool is_tag = equals != std::string::npos && equals > 0;
-  const std::string text = is_tag ? found.term.substr(equals + 1) : found.term;
+  const std::optional<TagTerm> tag = as_tag(found.term);
+  const std::string text = tag ? tag->value : found.term;
   if (text.size() < kShortestPart) return;
   const std::string start = ++scans_ <= kMostScans ? "" : text;
-  const Table alike = session_.ask(
-      embedded::spelled_alike_sql,
-      {{"term", found.term},
-       {"text", in_lower_case(text)},
-       {"start", start},
-       {"tag_step", is_tag ? Cell(in_lower_case(with_name("_", found.term.substr(0, equals)).substr(1))) : Cell()},
-       {"most", kMostNear}});
+  const Table alike =
+      session_.ask(embedded::spelled_alike_sql, {{"term", found.term},
+                                                 {"text", in_lower_case(text)},
+                                                 {"start", start},
+                                                 {"tag_step", tag ? Cell(in_lower_case(tag->step)) : Cell()},
+                                                 {"most", kMostNear}});
   found.near = rows_as<Near>(alike);
   if (!alike.empty()) found.near_left_out = static_cast<std::size_t>(alike[0]["total"].integer()) - alike.size();
 }

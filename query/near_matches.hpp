@@ -19,7 +19,7 @@ class NearSearch {
   // Fills in `near`.
   void complete(FoundTerm& found);
 
-  // Of what could not be tried.
+  // The remarks on what could not be searched, for all the terms so far.
   Gaps remarks() const;
 
  private:

@@ -116,7 +116,7 @@ Subject owner_in(const OwnerId& row) {
 // The owners that `find` would list, one for each address. A current object is preferred to a deposed one.
 std::vector<Subject> listed_owners(Session& session, const SubjectSplit& split) {
   std::vector<Subject> owners;
-  for (const OwnerId& row : owners_of(session, split.rest)) {
+  for (const OwnerId& row : owners_of(session, std::string(split.rest))) {
     Subject owner = owner_in(row);
     if (owner.workspace_id != split.workspace_id.value_or(owner.workspace_id)) continue;
     if (owners.empty() || owners.back().instances != owner.instances) owners.push_back(std::move(owner));
