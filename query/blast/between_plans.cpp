@@ -10,6 +10,7 @@
 namespace tfreach::query {
 namespace {
 
+// A pasted id does not dangle if the holder's own plan changes that argument.
 void drop_mended_copies(const Start& start, std::vector<Arrival>& arrivals) {
   std::unordered_map<std::int64_t, const ObjectChange*> changes;
   for (const ObjectChange& change : start.changes) changes[change.id] = &change;
@@ -24,9 +25,9 @@ void drop_mended_copies(const Start& start, std::vector<Arrival>& arrivals) {
 }  // namespace
 
 bool is_news_to_plan(const Start& start, const Arrival& arrival) {
-  const bool is_read = arrival.effect == EffectKind::relay || arrival.effect == EffectKind::reread;
-  return is_read && arrival.via != 0 && store::workspace_of(arrival.via) != store::workspace_of(arrival.id) &&
-         start.has_plan(arrival.id) && !is_of_one_plan(start) && !start.is_evaluated(arrival);
+  return arrival.passes_value_on() && arrival.via != 0 &&
+         store::workspace_of(arrival.via) != store::workspace_of(arrival.id) && start.has_plan(arrival.id) &&
+         !is_of_one_plan(start) && !start.is_evaluated(arrival);
 }
 
 std::vector<Arrival> spread_between_plans(Session& session, const Start& start, const std::vector<Arrival>& first) {

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <tuple>
 #include <unordered_map>
 
 #include "schema/attribute_path.hpp"
@@ -9,35 +10,34 @@
 namespace tfreach::query {
 namespace {
 
-bool is_relay(const Arrival& arrival) {
-  return arrival.effect == EffectKind::relay || arrival.effect == EffectKind::reread;
-}
-
-// 0 for what is no action of a plan.
+// 0 for an arrival that no answer shows as an action.
 int gravity_of(const Arrival& arrival) {
   if (arrival.effect == EffectKind::create) return 5;
   if (arrival.effect == EffectKind::destroy) return 4;
   if (arrival.effect == EffectKind::replace) return 3;
   if (arrival.effect == EffectKind::update || arrival.effect == EffectKind::read) return 2;
-  return (is_relay(arrival) || arrival.effect == EffectKind::gone) && arrival.via == 0 ? 1 : 0;
+  return (arrival.passes_value_on() || arrival.effect == EffectKind::gone) && arrival.via == 0 ? 1 : 0;
 }
 
-// The graver action wins, and then the better founded, which explains more. Each term outweighs all after it.
-int strength_of(const Arrival& arrival) {
-  const int action = gravity_of(arrival);
+// The graver action wins, and then the better founded one, which explains more.
+auto strength_of(const Arrival& arrival) {
   const bool is_guess = arrival.rests_on(Evidence::graph) || arrival.rests_on(Evidence::order);
-  return action == 0 ? 0 : 8 * action + 4 * !arrival.doubt + 2 * !is_guess + (arrival.flow != FlowKind::defer);
+  return std::tuple(gravity_of(arrival), arrival.certainty(), !is_guess, arrival.flow != FlowKind::defer);
 }
 
+// Reduces the arrivals at each instance to one effect, and joins the effects into trees by their causes.
+//
+// An arrival's `via` is often no effect, but a relay such as an output or a remote state. The cause of an effect is
+// then found by going back from relay to relay, by the path that changed, up to an instance that has an action.
 class Reduction {
  public:
   Reduction(const std::vector<Arrival>& arrivals, bool are_of_plans) : arrivals_(arrivals) {
     for (std::size_t at = 0; at < arrivals.size(); ++at) {
       const Arrival& arrival = arrivals[at];
-      if (strength_of(arrival) > 0) note(actions_, at, strength_of);
+      if (gravity_of(arrival) > 0) note(actions_, at, strength_of);
       if (arrival.effect == EffectKind::dangling && !is_deleted(arrival.id))
         note(dangling_, at, std::mem_fn(&Arrival::certainty));
-      if (!is_relay(arrival)) continue;
+      if (!arrival.passes_value_on()) continue;
       Relay& relay = relays_.try_emplace(arrival.id, Relay{at}).first->second;
       const auto [known, is_new] = relay.by_argument.try_emplace(arrival.argument, at);
       const Arrival& other = arrivals[known->second];
@@ -62,6 +62,7 @@ class Reduction {
   }
 
  private:
+  // Both of these hold positions in `arrivals_`.
   struct Choice {
     std::size_t first = 0;
     std::size_t best = 0;
@@ -71,7 +72,7 @@ class Reduction {
     std::size_t first = 0;
     std::map<std::string_view, std::size_t> by_argument;
   };
-  using Chosen = std::unordered_map<std::int64_t, std::size_t>;  // positions in `choices_`
+  using Chosen = std::unordered_map<std::int64_t, std::size_t>;  // by id, a position in `choices_`
 
   // Deletions are given at the start, so they come before any other arrival.
   bool is_deleted(std::int64_t id) const {
@@ -105,7 +106,7 @@ class Reduction {
     Effect effect{.id = arrival.id,
                   .workspace = arrival.workspace,
                   .address = arrival.address,
-                  .kind = is_relay(arrival) ? EffectKind::change : arrival.effect,
+                  .kind = arrival.passes_value_on() ? EffectKind::change : arrival.effect,
                   .doubt = arrival.doubt,
                   .is_subject = is_subject,
                   .flow = arrival.flow,
@@ -117,7 +118,7 @@ class Reduction {
     const auto is_cause = [&](std::size_t here) {
       const auto action = actions_.find(arrivals_[here].via);
       return action != actions_.end() &&
-             (!is_relay(arrivals_[choices_[action->second].best]) || arrivals_[relayed_from(here)].via == 0);
+             (!arrivals_[choices_[action->second].best].passes_value_on() || arrivals_[relayed_from(here)].via == 0);
     };
     while (!is_cause(at)) {
       const std::size_t next = relayed_from(at);
@@ -132,7 +133,8 @@ class Reduction {
     return effect;
   }
 
-  // Where workspaces read each other, the strongest causes can form a loop. The first cause never does.
+  // Gives each effect its depth. Where workspaces read each other, the strongest causes can form a loop. One effect on
+  // it then takes the cause of its first arrival instead, since first arrivals never form one.
   void attach(std::vector<Effect>& all) const {
     std::vector<std::vector<std::size_t>> children(all.size());
     std::vector<std::size_t> queue;

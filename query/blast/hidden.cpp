@@ -28,8 +28,7 @@ Frontier frontier_of(const Start& start, const std::vector<Arrival>& arrivals) {
     frontier.ids.insert(arrival.id);
     frontier.workspaces.insert(arrival.workspace);
     if (is_news_to_plan(start, arrival)) frontier.entered.insert(arrival.workspace);
-    const bool goes = arrival.effect == EffectKind::replace || arrival.effect == EffectKind::destroy ||
-                      arrival.effect == EffectKind::create || arrival.effect == EffectKind::gone;
+    const bool goes = arrival.ends_object() || arrival.effect == EffectKind::gone;
     if (goes) frontier.losing.insert(arrival.workspace);
     if (goes || arrival.effect == EffectKind::update) frontier.objects.insert(arrival.id);
     if (arrival.address.starts_with("output.") && arrival.after_apply != AfterApply::same) {

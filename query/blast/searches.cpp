@@ -7,8 +7,6 @@
 // new value.
 #include "query/blast/searches.hpp"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <map>
 #include <string>
@@ -17,6 +15,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "query/blast/criterion.hpp"
 #include "query/blast/search_terms.sql.hpp"
 #include "query/blast/searched_keys.sql.hpp"
 #include "query/blast/termless_readers.sql.hpp"
@@ -26,90 +25,12 @@
 namespace tfreach::query {
 namespace {
 
-enum class Match { no, maybe, yes };
-
-// One argument of a search, with all the values that it accepts.
-struct Criterion : SearchedValues {
-  std::string argument;
-  SearchBasis basis{};
-  std::string path;  // of the attribute that satisfies it today
-  std::string old;   // the value there; empty if it is not kept
-};
-
 struct Search {
   std::int64_t reader = 0;
   std::string workspace;
   std::string address;
   std::map<std::string, Criterion> criteria;  // by argument
 };
-
-bool is_pattern(const std::string& value) { return value.find_first_of("*?") != std::string::npos; }
-
-Match accepts(const Criterion& criterion, const std::string& text) {
-  Match best = Match::no;
-  for (const std::string& value : criterion.values) {
-    std::string pattern;
-    for (const char c : value) pattern.append(c == '[' ? "\\" : "").push_back(c);
-    if (value == text || fnmatch(pattern.c_str(), text.c_str(), 0) == 0) return Match::yes;
-    if (value.empty()) best = Match::maybe;
-  }
-  return best;
-}
-
-// The value at a path. For a tag, that may be among the provider's default ones.
-const Attribute* value_at(const std::vector<Attribute>& values, const std::string& path) {
-  const std::string_view map = parent_of(path);
-  const bool is_tag = follows(Convention::tags, map);
-  const auto found = std::ranges::find_if(values, [&](const Attribute& value) {
-    const std::string_view other = parent_of(value.path);
-    return value.path == path || (is_tag && follows(Convention::merged_tags, other) &&
-                                  value.path.substr(other.size()) == path.substr(map.size()));
-  });
-  return found == values.end() ? nullptr : &*found;
-}
-
-// Ties the criterion to the object's attribute of that name, or else to the one that identifies it by such a value: the
-// filter `group-name` is a security group's `name`. False if the object does not satisfy it.
-bool tie_to_attribute(Criterion& criterion, const std::vector<Attribute>& before) {
-  const Attribute* tied = value_at(before, criterion.attribute);
-  if (tied == nullptr && !follows(Convention::tags, parent_of(criterion.attribute))) {
-    for (const Attribute& value : before) {
-      const bool fits = value.role == AttributeRole::own && accepts(criterion, value.value) == Match::yes;
-      if (fits && (tied == nullptr || follows(Convention::identity, tied->path))) tied = &value;
-    }
-  }
-  criterion.path = tied == nullptr ? criterion.attribute : tied->path;
-  if (tied == nullptr) return true;
-  criterion.old = tied->value;
-  // A value that is not kept is the object's own, unless it is a filter's, which may be a pattern.
-  if (criterion.argument == criterion.attribute && criterion.values.front().empty()) criterion.values = {tied->value};
-  return accepts(criterion, tied->value) != Match::no;
-}
-
-// Whether the object that the search found, or with `is_other` another, satisfies the criterion after its change.
-Match match_after(const Criterion& criterion, const ObjectChange& change, bool is_other) {
-  if (change.after) {
-    const bool is_tag = follows(Convention::tags, parent_of(criterion.attribute));
-    if (const Attribute* value = value_at(*change.after, is_tag ? criterion.attribute : criterion.path))
-      return value->value == criterion.old ? Match::yes : accepts(criterion, value->value);
-  }
-  const bool wants_one =
-      criterion.values.size() == 1 && !criterion.values[0].empty() && !is_pattern(criterion.values[0]);
-  Match match = is_other ? Match::no : Match::yes;
-  for (const Change& changed : change.paths) {
-    const bool at_argument = !changed.unknown && overlaps(changed.path, criterion.attribute);
-    if (!overlaps(changed.path, criterion.path) && !at_argument) continue;
-    if (changed.unknown) {
-      match = Match::maybe;
-    } else if (!is_other) {
-      const bool is_removed = change.after && !criterion.old.empty();
-      const bool is_exact = changed.path == criterion.path || changed.path == criterion.attribute;
-      if (is_removed || (wants_one && is_exact)) return Match::no;
-      match = Match::maybe;
-    }
-  }
-  return match;
-}
 
 // The changes that the spread predicts, besides those that the start has.
 std::vector<ObjectChange> predicted_changes(Session& session, const Start& start,
@@ -118,8 +39,7 @@ std::vector<ObjectChange> predicted_changes(Session& session, const Start& start
   for (const ObjectChange& change : start.changes) given.insert(change.id);
   std::map<std::int64_t, ObjectChange> by_id;
   for (const Arrival& arrival : arrivals) {
-    const bool loses = arrival.effect == EffectKind::replace || arrival.effect == EffectKind::destroy ||
-                       arrival.effect == EffectKind::create;
+    const bool loses = arrival.ends_object();
     if ((!loses && arrival.effect != EffectKind::update) || given.contains(arrival.id)) continue;
     ObjectChange& change =
         by_id.try_emplace(arrival.id, ObjectChange{arrival.id, arrival.workspace, arrival.address, "", Action::update})
@@ -154,7 +74,7 @@ class SearchJudge {
       for (ObjectChange& change : predicted_changes(session_, start_, arrivals_)) changes_.push_back(std::move(change));
       index_changes();
       for (const auto& [key, search] : searches()) {
-        for (const Found& found : found_by_[std::get<0>(key)]) judge(search, *found.change, found.is_sure);
+        for (const Found& found : found_by_[std::get<0>(key)]) judge(search, found);
       }
     }
     note_termless_readers();
@@ -192,7 +112,8 @@ class SearchJudge {
     }
   }
 
-  // By object, workspace and address. A proposed workspace's own take the place of its stored ones.
+  // The searches that found a changed object, by that object and the reader's workspace and address. The searches in a
+  // proposed plan take the place of its workspace's stored ones.
   std::map<std::tuple<std::string, std::string, std::string>, Search> searches() {
     std::vector<Cell> objects;
     objects.reserve(found_by_.size());
@@ -211,7 +132,8 @@ class SearchJudge {
     return all;
   }
 
-  // Without source, a flow may name a nested block's argument and not say which of the blocks.
+  // Whether the change also reaches the criterion's argument. Without source, a flow may name a nested block's argument
+  // and not say which of the blocks.
   bool follows_change(const Search& search, const Criterion& criterion) {
     return std::ranges::any_of(reached_[search.reader], [&](const std::string& argument) {
       return overlaps(argument, criterion.argument) || overlaps(argument, schema_path(criterion.argument));
@@ -229,64 +151,42 @@ class SearchJudge {
     return *change.before;
   }
 
-  // An id that was drawn at random never comes back. One that is built from names does, unless one of those changes.
-  Match match_of_found(const Criterion& criterion, const ObjectChange& change) {
-    if (change.action == Action::destroy) return Match::no;
-    const auto is_in_old = [&](const std::string& part) { return criterion.old.find(part) != std::string::npos; };
-    const bool is_known = change.after && value_at(*change.after, criterion.path) != nullptr;
-    if (change.action != Action::replace || is_known) return match_after(criterion, change, false);
-    const Attribute* tied = value_at(*change.before, criterion.path);
-    const bool identifies = tied != nullptr && tied->role == AttributeRole::own;
-    if (identifies && std::ranges::any_of(generated_[change.id], is_in_old))
-      return std::ranges::any_of(criterion.values, is_pattern) ? Match::maybe : Match::no;
-    if (!follows(Convention::identity, criterion.path)) return match_after(criterion, change, false);
-    Match match = Match::yes;
-    for (const Change& changed : change.paths) {
-      const Attribute* part = value_at(*change.before, changed.path);
-      if (part == nullptr || part->role != AttributeRole::own || !is_in_old(part->value)) continue;
-      if (follows(Convention::identity, part->path)) continue;
-      if (!changed.unknown) return Match::no;
-      if (follows(Convention::usually_searched, part->path)) match = Match::maybe;
+  // The criteria that decide whether the search still finds the object, each tied to an attribute of it. None if the
+  // search may have found another object, and its values do not show that it was this one.
+  std::vector<Criterion> deciding_criteria(const Search& search, const Found& found) {
+    std::vector<Criterion> criteria;
+    for (auto [argument, criterion] : search.criteria) {
+      const bool has_value = !criterion.values.front().empty();
+      const bool fits = tie_to_attribute(criterion, values_before(*found.change), generated_[found.change->id]);
+      if (!found.is_sure && (!fits || !has_value || criterion.old.empty())) return {};
+      if (fits && !follows_change(search, criterion)) criteria.push_back(std::move(criterion));
     }
-    return match;
+    return criteria;
   }
 
-  // The best that any other object of the same change does.
+  // The best that any other changed object of its type does.
   Match match_of_successor(const std::vector<Criterion>& criteria, const ObjectChange& lost) {
     Match best = Match::no;
     for (const ObjectChange* other : successors_[lost.type]) {
-      if (other == &lost) continue;
-      Match match = Match::yes;
-      for (const Criterion& criterion : criteria) {
-        const auto is_in_old = [&](const std::string& id) { return criterion.old.find(id) != std::string::npos; };
-        if (criterion.basis == SearchBasis::guessed) continue;
-        match = std::min(match, std::ranges::any_of(generated_[lost.id], is_in_old) && criterion.values.size() == 1
-                                    ? Match::no
-                                    : match_after(criterion, *other, true));
-      }
-      best = std::max(best, match);
+      if (other != &lost) best = std::max(best, match_of_other(criteria, *other));
     }
     return best;
   }
 
-  void judge(const Search& search, ObjectChange& change, bool is_sure) {
-    std::vector<Criterion> criteria;
-    bool is_recognised = true;
-    for (auto [argument, criterion] : search.criteria) {
-      const bool fits = tie_to_attribute(criterion, values_before(change));
-      is_recognised =
-          is_recognised && fits && !criterion.old.empty() && !search.criteria.at(argument).values[0].empty();
-      if (fits && !follows_change(search, criterion)) criteria.push_back(std::move(criterion));
-    }
-    if (!is_sure && !is_recognised) return;
+  void judge(const Search& search, const Found& found) {
+    const std::vector<Criterion> criteria = deciding_criteria(search, found);
     if (criteria.empty()) return;
     broken_.judged.insert(search.reader);
 
+    const ObjectChange& change = *found.change;
     const bool is_destroyed = change.action == Action::destroy;
-    Failure failure{search.workspace, search.address, FailureReason::missing_object, Certainty::possible};
-    failure.via_workspace = change.workspace;
-    failure.via = change.address;
-    failure.via_is_destroyed = is_destroyed;
+    Failure failure{.workspace = search.workspace,
+                    .address = search.address,
+                    .reason = FailureReason::missing_object,
+                    .certainty = Certainty::possible,
+                    .via_workspace = change.workspace,
+                    .via = change.address,
+                    .via_is_destroyed = is_destroyed};
     bool is_unclear = false;
     for (const Criterion& criterion : criteria) {
       const Match match = match_of_found(criterion, change);
@@ -296,15 +196,16 @@ class SearchJudge {
         continue;
       }
       failure.searched.push_back(search.criteria.at(criterion.argument));
-      const bool needs_action = is_destroyed || match_after(criterion, change, false) != Match::no;
-      if (match == Match::no && is_sure && criterion.basis == SearchBasis::configured &&
-          !(needs_action && change.doubt))
+      // A new argument alone may break the search. Otherwise it takes the action, which may be in doubt.
+      const bool is_in_doubt = change.doubt && (is_destroyed || match_of_new_values(criterion, change) != Match::no);
+      if (match == Match::no && found.is_sure && criterion.basis == SearchBasis::configured && !is_in_doubt)
         failure.certainty = Certainty::certain;
     }
     if (failure.searched.empty() && !is_destroyed) {
       if (is_unclear) unclear_[search.workspace].insert(search.workspace + ':' + search.address);
       return;
     }
+    // If another object takes over, the look-up does not fail, but reads other values.
     const Match successor = match_of_successor(criteria, change);
     if (successor != Match::no && change.action == Action::update && change.after && search.reader != 0 &&
         search.workspace != change.workspace)
@@ -315,7 +216,7 @@ class SearchJudge {
     broken_.failures.push_back(std::move(failure));
   }
 
-  // As in a store that an earlier release wrote.
+  // A new name or tag may break a look-up whose terms the store lacks, as when an earlier release wrote it.
   void note_termless_readers() {
     std::set<std::int64_t> renamed;
     for (const Arrival& arrival : arrivals_) {
@@ -359,10 +260,9 @@ std::vector<Failure> failures_until_repair(Session& session, const Start& start,
   }
   if (lost.empty()) return {};
   BrokenSearches broken = broken_searches(session, start, deletions);
-  // Where the store lacks the search, it still has the link. A list of what was found only gets shorter.
+  // Where the store lacks the search, it still has the link.
   for (const Arrival& arrival : arrivals) {
-    const bool finds_lost = arrival.link == LinkKind::lookup && lost.contains(arrival.via);
-    if (finds_lost && !broken.judged.contains(arrival.id) && !arrival.argument.ends_with(']'))
+    if (arrival.needs_looked_up_object() && lost.contains(arrival.via) && !broken.judged.contains(arrival.id))
       broken.failures.push_back(
           {arrival.workspace, arrival.address, FailureReason::missing_object, Certainty::possible});
   }

@@ -15,7 +15,7 @@ constexpr auto names_of(AfterApply) { return name_list("same", "may_differ", "di
 
 // A change that has reached an argument, or an object as a whole. spread.sql explains the members.
 struct Arrival {
-  static constexpr std::int64_t kHeldBack = 0;  // as a `reader`
+  static constexpr std::int64_t kHeldBack = 0;  // as a `reader`: see large_outputs.hpp
 
   std::int64_t id = 0;
   std::string argument;
@@ -31,12 +31,21 @@ struct Arrival {
   std::string workspace;
   std::string address;
   std::optional<std::int64_t> reader;
-  Cell linked;  // only on the way in, as is the next
+  // These two are given to spread.sql, and are not read back.
+  Cell linked;
   Cell side_effects;
   TFREACH_COLUMNS(id, argument, effect, flow, link, doubt, unknown, after_apply, via, attribute, evidence, workspace,
                   address, reader)
 
   Certainty certainty() const { return certainty_given(doubt); }
+  // It is no action of a plan, and only takes a value further.
+  bool passes_value_on() const { return effect == EffectKind::relay || effect == EffectKind::reread; }
+  // The stored object goes. One that is created was lost.
+  bool ends_object() const {
+    return effect == EffectKind::replace || effect == EffectKind::destroy || effect == EffectKind::create;
+  }
+  // A look-up that gives a list, such as `ids[0]` of aws_subnets, finds one object fewer and does not fail.
+  bool needs_looked_up_object() const { return link == LinkKind::lookup && !argument.ends_with(']'); }
   bool rests_on(Evidence kind) const { return flow && parse_enum<Evidence>(evidence) == kind; }
 };
 
