@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <chrono>
 #include <map>
+#include <span>
 #include <utility>
 
 #include "cli/mcp/shorten.hpp"
@@ -13,22 +14,22 @@
 #include "cli/terminal.hpp"
 #include "query/json.hpp"
 #include "schema/error.hpp"
-#include "schema/json_writer.hpp"
 
 namespace tfreach::cli::mcp {
 namespace {
 
 using query::Cell;
 using Element = simdjson::dom::element;
+using Members = std::vector<std::pair<std::string, Cell>>;
 
 constexpr std::size_t kLargestRow = 4'000;
 constexpr std::size_t kLargestValue = 1'000;  // of those that are in no list
-constexpr std::size_t kRoomForNote = 400;
+constexpr std::size_t kRoomForNote = 440;     // with `truncated`, and the braces of the result and of `coverage`
 constexpr std::size_t kMostSideRows = 10;
 constexpr std::size_t kMostCounts = 20;
 constexpr std::string_view kCoverage = "coverage.";
 
-// A key of the result: one value, or a list of which some rows are shown.
+// A key of the result: one value, or a list of which some rows are shown. Values and rows are printable JSON.
 struct Entry {
   std::string name;  // `effects`, `coverage.gaps`
   std::optional<std::string> value;
@@ -36,14 +37,25 @@ struct Entry {
   std::size_t bytes = 0;          // of those
   std::size_t shown = 0;
   std::size_t total = 0;
-  bool is_counted = true;
+  bool is_counted = true;  // false if `total` is only how far a stream was read
   std::map<std::string, std::size_t> counts;
+
+  Cell json() const {
+    return Cell::json(value ? *value : fmt::format("[{}]", fmt::join(std::span(rows).first(shown), ",")));
+  }
 };
+
+std::size_t size_of_member(std::string_view key, std::string_view json) {
+  return key.size() + json.size() + std::string_view(R"("":,)").size();
+}
 
 // These have a row for each workspace. Unless asked for by name, they must not crowd out the answer.
 bool is_side_list(std::string_view name) {
   return name == "compared" || name == "warnings" || name == "coverage.workspaces" || name == "coverage.limits";
 }
+
+// What an answer could not know, which goes with every page of it.
+bool is_context(std::string_view name) { return name.starts_with(kCoverage) || name == "warnings"; }
 
 Cell nested_cell(Element value) { return Cell::json(simdjson::minify(value)); }
 
@@ -66,25 +78,19 @@ class ResultBuilder {
   explicit ResultBuilder(const Layout& layout) : layout_(layout), page_(layout.page) {}
 
   void add(const std::string& name, const Cell& cell) {
-    simdjson::dom::parser parser;
-    Element nested;
-    const std::string json = cell.kind() == Cell::Kind::json ? printable_json(cell.text()) : "";
-    const bool is_nested = parser.parse(json).get(nested) == simdjson::SUCCESS;
-    if (is_nested && nested.is_array()) return add_array(name, nested.get_array().value_unsafe());
-    if (name != "coverage" || !is_nested) {
-      entries_.push_back({.name = name, .value = shortened_value(cell, kLargestValue, is_cut_)});
-      return;
+    if (cell.kind() == Cell::Kind::json) {
+      Element nested;
+      if (parser_.parse(printable_json(cell.text())).get(nested) == simdjson::SUCCESS) return add_nested(name, nested);
     }
-    const simdjson::dom::object members = nested.get_object().value();
-    for (const auto [key, value] : members) add(fmt::format("{}{}", kCoverage, key), nested_cell(value));
+    add_value(name, cell);
   }
 
   void add(const std::string& name, query::Table& table) {
     Entry& list = entries_.emplace_back(Entry{.name = name});
     if (!is_in_order(name)) sort_worst_first(table);
-    const std::optional<std::size_t> fate = fate_column(table.columns);
+    const std::optional<std::size_t> outcome = outcome_column(table.columns);
     for (const std::vector<Cell>& row : table.rows) {
-      if (fate && !is_in_order(name) && !row[*fate].is_null()) count(list, row[*fate].text());
+      if (outcome && !is_in_order(name) && !row[*outcome].is_null()) count(list, row[*outcome].text());
       if (wants_next(list)) keep(list, shortened_row(table.columns, row, kLargestRow, is_cut_));
       ++list.total;
     }
@@ -97,7 +103,7 @@ class ResultBuilder {
     add(name, table);
   }
 
-  // `terms` only repeats the question.
+  // Whether the answer has found anything. The list `terms` only repeats the question.
   bool has_rows() const {
     return std::ranges::any_of(
         entries_, [](const Entry& one) { return one.total > 0 && !is_side_list(one.name) && one.name != "terms"; });
@@ -107,24 +113,36 @@ class ResultBuilder {
 
   std::string finish() {
     check_list_name();
-    share(kLargestResult - std::min(kLargestResult, json("").size() + kRoomForNote));
-    return json(note());
+    Members result = figures();
+    std::size_t taken = kRoomForNote;
+    for (const auto& [key, value] : result) taken += size_of_member(key, value.text());
+    for (const Entry& entry : entries_) taken += size_of_member(entry.name, entry.value.value_or("[]"));
+    share(kLargestResult - std::min(kLargestResult, taken));
+
+    const std::string how_to_go_on = note();
+    result.emplace_back("truncated", !how_to_go_on.empty());
+    if (!how_to_go_on.empty()) result.emplace_back("note", how_to_go_on);
+    Members coverage;
+    for (const Entry& entry : entries_) {
+      const bool is_coverage = entry.name.starts_with(kCoverage);
+      (is_coverage ? coverage : result)
+          .emplace_back(entry.name.substr(is_coverage ? kCoverage.size() : 0), entry.json());
+    }
+    result.emplace_back("coverage", query::json_object(coverage));
+    return query::json_object(result).text();
   }
 
  private:
   bool is_in_order(const std::string& name) const { return std::ranges::count(layout_.in_order, name) > 0; }
 
-  // What an answer could not know goes with every page of it.
-  bool is_paged(const Entry& list) const {
-    return page_.list ? list.name == page_.list : !list.name.starts_with(kCoverage) && list.name != "warnings";
-  }
+  bool is_paged(const Entry& list) const { return page_.list ? list.name == page_.list : !is_context(list.name); }
 
   std::size_t offset_of(const Entry& list) const { return is_paged(list) ? page_.offset : 0; }
 
   std::size_t limit_of(const Entry& list) const {
     const std::size_t usual = is_side_list(list.name) && list.name != page_.list ? kMostSideRows : SIZE_MAX;
     if (is_paged(list)) return std::min(usual, page_.limit.value_or(SIZE_MAX));
-    return list.name.starts_with(kCoverage) || list.name == "warnings" ? kMostSideRows : 0;
+    return is_context(list.name) ? kMostSideRows : 0;
   }
 
   bool is_full(const Entry& list) const { return list.rows.size() >= limit_of(list) || list.bytes >= kLargestResult; }
@@ -139,6 +157,18 @@ class ResultBuilder {
     constexpr std::size_t kLongestWord = 40;
     const std::string key = shortened_text(word, kLongestWord);
     ++list.counts[list.counts.size() < kMostCounts || list.counts.contains(key) ? key : "other"];
+  }
+
+  void add_value(const std::string& name, const Cell& cell) {
+    entries_.push_back({.name = name, .value = shortened_value(cell, kLargestValue, is_cut_)});
+  }
+
+  // Each member of `coverage` is an entry of its own, so that its lists can be cut and paged.
+  void add_nested(const std::string& name, Element nested) {
+    if (nested.is_array()) return add_array(name, nested.get_array().value_unsafe());
+    if (name != "coverage") return add_value(name, nested_cell(nested));
+    const simdjson::dom::object members = nested.get_object().value();
+    for (const auto [key, value] : members) add_nested(fmt::format("{}{}", kCoverage, key), value);
   }
 
   void add_array(const std::string& name, simdjson::dom::array array) {
@@ -186,7 +216,7 @@ class ResultBuilder {
   void share(std::size_t room) {
     std::multimap<std::size_t, Entry*> by_room_taken;
     for (Entry& list : entries_) {
-      // First, so that each page gets somewhere.
+      // The list that was asked for comes first, so that each page has at least one of its rows.
       if (list.name == page_.list) by_room_taken.emplace(0, &list);
     }
     for (Entry& list : entries_) {
@@ -217,54 +247,27 @@ class ResultBuilder {
         first->name, offset_of(*first) + first->shown, is_cut_ ? " " : "", text);
   }
 
-  void write_totals(JsonWriter& out) const {
-    out.string("totals").begin_object();
+  // The keys that come first, and do not depend on how many rows are shown.
+  Members figures() const {
+    Members totals;
+    Members counts;
     for (const Entry& list : entries_) {
       if (list.value) continue;
-      out.string(list.name).raw(list.is_counted ? std::to_string(list.total)
-                                                : query::json_object({{"at_least", list.total}}).text());
+      totals.emplace_back(list.name,
+                          list.is_counted ? Cell(list.total) : query::json_object({{"at_least", list.total}}));
+      if (!list.counts.empty())
+        counts.emplace_back(list.name, query::json_object(Members(list.counts.begin(), list.counts.end())));
     }
-    out.end_object().string("counts").begin_object();
-    for (const Entry& list : entries_) {
-      if (list.counts.empty()) continue;
-      out.string(list.name).begin_object();
-      for (const auto& [word, rows] : list.counts) out.string(word).raw(std::to_string(rows));
-      out.end_object();
-    }
-    out.end_object();
-  }
-
-  static void write_entry(JsonWriter& out, std::string_view key, const Entry& entry) {
-    out.string(key);
-    if (entry.value) {
-      out.raw(*entry.value);
-      return;
-    }
-    out.begin_array();
-    for (std::size_t row = 0; row < entry.shown; ++row) out.raw(entry.rows[row]);
-    out.end_array();
-  }
-
-  std::string json(const std::string& how_to_go_on) const {
-    JsonWriter out;
-    out.begin_object();
-    if (!summary_.empty()) out.string("summary").raw(summary_);
-    out.string("age_seconds").raw(query::to_json(age_seconds_));
-    write_totals(out);
-    out.string("truncated").raw(how_to_go_on.empty() ? "false" : "true");
-    if (!how_to_go_on.empty()) out.string("note").string(how_to_go_on);
-    for (const Entry& entry : entries_) {
-      if (!entry.name.starts_with(kCoverage)) write_entry(out, entry.name, entry);
-    }
-    out.string("coverage").begin_object();
-    for (const Entry& entry : entries_) {
-      if (entry.name.starts_with(kCoverage)) write_entry(out, entry.name.substr(kCoverage.size()), entry);
-    }
-    return printable_json(out.end_object().end_object().take());
+    Members members{{"age_seconds", age_seconds_},
+                    {"totals", query::json_object(totals)},
+                    {"counts", Cell::json(printable_json(query::json_object(counts).text()))}};
+    if (!summary_.empty()) members.emplace(members.begin(), "summary", Cell::json(summary_));
+    return members;
   }
 
   const Layout& layout_;
   const Page& page_;
+  simdjson::dom::parser parser_;
   std::vector<Entry> entries_;
   std::string summary_;
   std::optional<std::int64_t> age_seconds_;

@@ -8,36 +8,21 @@
 namespace tfreach::cli::mcp {
 namespace {
 
-// A word that is not listed stands where `*` does.
-constexpr auto kFates = std::to_array<std::string_view>({"delete",
-                                                         "removed",
-                                                         "replace",
-                                                         "replaced",
-                                                         "dangling",
-                                                         "planned",
-                                                         "forget",
-                                                         "update",
-                                                         "updated",
-                                                         "*",
-                                                         "create",
-                                                         "added",
-                                                         "moved",
-                                                         "read",
-                                                         "first_seen",
-                                                         "link_removed",
-                                                         "link_added",
-                                                         "condition_removed",
-                                                         "condition_changed",
-                                                         "condition_added",
-                                                         "edge_removed",
-                                                         "edge_changed",
-                                                         "edge_added",
-                                                         "no-op",
-                                                         ""});
+// What can happen to a row's object, the worst first. A word that is not listed stands where `*` does.
+// clang-format off
+constexpr auto kOutcomes = std::to_array<std::string_view>({
+    "delete", "removed", "replace", "replaced", "dangling", "planned", "forget", "update", "updated",
+    "*",
+    "create", "added", "moved", "read", "first_seen",
+    "link_removed", "link_added",
+    "condition_removed", "condition_changed", "condition_added",
+    "edge_removed", "edge_changed", "edge_added",
+    "no-op", ""});
+// clang-format on
 
-std::int64_t rank_of_fate(const query::Cell& cell) {
-  const auto* found = std::ranges::find(kFates, cell.text());
-  return (found == kFates.end() ? std::ranges::find(kFates, "*") : found) - kFates.begin();
+std::int64_t rank_of_outcome(const query::Cell& cell) {
+  const auto* found = std::ranges::find(kOutcomes, cell.text());
+  return (found == kOutcomes.end() ? std::ranges::find(kOutcomes, "*") : found) - kOutcomes.begin();
 }
 
 std::int64_t true_first(const query::Cell& cell) { return cell.integer() != 0 ? 0 : 1; }
@@ -52,9 +37,9 @@ struct Criterion {
 constexpr Criterion kCriteria[] = {
     {"stateful", true_first},
     {"pasted", true_first},
-    {"effect", rank_of_fate},
-    {"change", rank_of_fate},
-    {"action", rank_of_fate},
+    {"effect", rank_of_outcome},
+    {"change", rank_of_outcome},
+    {"action", rank_of_outcome},
     {"certainty", [](const query::Cell& cell) -> std::int64_t { return cell.text() == "certain" ? 0 : 1; }},
     {"errored", true_first},
     {"complete", false_first},
@@ -64,10 +49,10 @@ constexpr Criterion kCriteria[] = {
 
 }  // namespace
 
-std::optional<std::size_t> fate_column(const std::vector<std::string>& columns) {
+std::optional<std::size_t> outcome_column(const std::vector<std::string>& columns) {
   for (const Criterion& criterion : kCriteria) {
     const auto found = std::ranges::find(columns, criterion.column);
-    if (criterion.rank == rank_of_fate && found != columns.end()) return found - columns.begin();
+    if (criterion.rank == rank_of_outcome && found != columns.end()) return found - columns.begin();
   }
   return std::nullopt;
 }
