@@ -10,4 +10,8 @@ std::string symbol_of_action(const Action& action, bool creates_first) {
   return action == Action::destroy ? "-" : ".";
 }
 
+std::string_view noun_for(ConditionKind kind) {
+  return kind == ConditionKind::unknown ? "conditions" : enum_name(kind);
+}
+
 }  // namespace tfreach::cli

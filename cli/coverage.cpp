@@ -62,8 +62,8 @@ void add_notes(std::vector<std::string>& notes, const query::Coverage& coverage,
                const Gaps& remarks) {
   std::set<std::pair<std::string_view, std::string_view>> told;
   for (const Gap& gap : hiding) {
-    if (gap.code != Gap::Code::unsearched)
-      told.emplace(gap.workspace, code_of(gap));  // which is about the search alone
+    // `unsearched` speaks only of the search, so it does not tell what else such a workspace lacks.
+    if (gap.code != Gap::Code::unsearched) told.emplace(gap.workspace, code_of(gap));
   }
   Gaps warnings;
   for (const auto& [workspace, code, message] : coverage.warnings) {
@@ -78,12 +78,8 @@ void add_notes(std::vector<std::string>& notes, const query::Coverage& coverage,
   };
   add("Gap: ", hiding, "--json lists {} more gaps.");
   add("", remarks, "--json lists {} more limits.");
-  add("",
-      only(coverage.missing_inputs,
-           [&](const Gap& gap) {
-             return !told.contains({gap.workspace, code_of(gap)});
-           }),
-      "");
+  const auto is_untold = [&](const Gap& gap) { return !told.contains({gap.workspace, code_of(gap)}); };
+  add("", only(coverage.missing_inputs, is_untold), "");
   add("Warning: ", warnings, "`tfreach status` lists {} more warnings.");
 }
 
@@ -97,8 +93,9 @@ std::string GapCount::unless_any(std::string_view proven, std::string_view quest
 GapCount add_coverage(Answer& answer, query::Session& session, const std::vector<std::string>& workspaces, Gaps gaps) {
   const query::Coverage coverage = query::coverage_of(session, workspaces);
   if (coverage.workspaces_in_store == 0) gaps.push_back({Gap::Code::empty_store});
-  for (const std::string& fate : session.gone_subjects())
-    gaps.push_back({Gap::Code::gone_subject, "", {fate}, "", fate});
+  // Gaps with the same message share a sentence, so each of these has its own.
+  for (const std::string& sentence : session.gone_subjects())
+    gaps.push_back({.code = Gap::Code::gone_subject, .names = {sentence}, .message = sentence});
   drop_repeats(gaps);
   const Gaps hiding = only(gaps, [](const Gap& gap) { return !gap.is_remark(); });
   answer.context.emplace_back("coverage",

@@ -43,11 +43,8 @@ std::vector<DrawnLine> draw_branches(const std::vector<TreeLine>& lines) {
     const std::size_t depth = path.size() - 1;
     std::string branches;
     for (std::size_t i = 1; i < std::min(depth, kDeepestIndent); ++i) branches += has_more(path[i]) ? "│ " : "  ";
-    const std::string below = branches +
-                              (depth == 0              ? ""
-                               : has_more(path.back()) ? "│ "
-                                                       : "  ") +
-                              (children[line].empty() ? "  " : "│ ");
+    const char* beside = has_more(path.back()) ? "│ " : "  ";
+    const std::string below = branches + (depth > 0 ? beside : "") + (children[line].empty() ? "  " : "│ ");
     if (depth > 0) branches += has_more(path.back()) ? "├ " : "└ ";
     if (depth > kDeepestIndent) branches += fmt::format("({}) ", depth);
     const std::size_t left = margin > 0 ? margin + 1 : 0;

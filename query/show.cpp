@@ -34,8 +34,8 @@ Description show(Session& session, const ShowRequest& request) {
   fill(found.differing_arguments, embedded::differing_arguments_sql);
   fill(found.attributes, embedded::attributes_sql);
   fill(found.settings, embedded::settings_sql);
-  fill(found.dependencies, embedded::neighbours_sql, true);
-  fill(found.dependents, embedded::neighbours_sql, false);
+  fill(found.dependencies, embedded::neighbours_sql, /*outward=*/true);
+  fill(found.dependents, embedded::neighbours_sql, /*outward=*/false);
   fill(found.links, embedded::linked_sql);
   fill(found.conditions, embedded::conditions_sql);
   fill(found.moves, embedded::moved_sql);

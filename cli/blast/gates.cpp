@@ -38,7 +38,7 @@ std::set<std::string> found_in(const BlastReport& report) {
   const query::Blast& blast = report.blast;
   std::set<std::string> found;
   if (!blast.failures.empty()) found.insert("failure");
-  if (hide_something(blast.gaps) || (report.is_of_edit && report.gaps)) found.insert("gap");
+  if (report.gaps) found.insert("gap");
   for (const query::Effect& effect : blast.effects) {
     if (report.counts(effect)) found.emplace(enum_name(effect.kind));
     if (effect.stateful) found.insert("stateful");

@@ -4,11 +4,31 @@
 #include <algorithm>
 
 #include "cli/blast/report.hpp"
+#include "cli/changes.hpp"
 #include "cli/markdown.hpp"
 #include "cli/markdown_page.hpp"
 #include "cli/terminal.hpp"
 
 namespace tfreach::cli {
+namespace {
+
+std::string closing_of(const BlastReport& report) {
+  std::string text = markdown_checks(report.blast);
+  std::vector<std::string> items;
+  items.reserve(report.blast.apply_order.size());
+  for (const std::string& workspace : report.blast.apply_order) items.push_back(code(workspace));
+  if (items.size() > 1) text += "\nApply in this order:\n" + bullets(items);
+  return text;
+}
+
+// The cell under `Caused by`.
+std::string cause_cell(const query::Blast& blast, const query::Effect& effect) {
+  if (effect.is_subject) return blast.subject_workspaces.size() > 1 ? "its plan" : "this plan";
+  const query::Effect& via = blast.effects[effect.via.value_or(0)];
+  return code(via.workspace == effect.workspace ? via.address : via.workspace + ':' + via.address, /*in_table=*/true);
+}
+
+}  // namespace
 
 std::string markdown_warnings(const query::Blast& blast) {
   std::vector<std::string> items;
@@ -45,22 +65,9 @@ std::string markdown_checks(const query::Blast& blast) {
   std::string text = items.empty() ? "" : "\nActions that are invoked:\n" + bullets(items);
   items.clear();
   for (const query::RecheckedCondition& row : blast.conditions)
-    items.push_back(fmt::format("{} {}", code(row.workspace + ':' + row.address), enum_name(row.kind)));
+    items.push_back(fmt::format("{} {}", code(row.workspace + ':' + row.address), noun_for(row.kind)));
   return items.empty() ? text : text + "\nConditions that are checked again:\n" + bullets(items);
 }
-
-namespace {
-
-std::string closing_of(const BlastReport& report) {
-  std::string text = markdown_checks(report.blast);
-  std::vector<std::string> items;
-  items.reserve(report.blast.apply_order.size());
-  for (const std::string& workspace : report.blast.apply_order) items.push_back(code(workspace));
-  if (items.size() > 1) text += "\nApply in this order:\n" + bullets(items);
-  return text;
-}
-
-}  // namespace
 
 std::string render_markdown(const BlastReport& report) {
   const query::Blast& blast = report.blast;
@@ -79,13 +86,10 @@ std::string render_markdown(const BlastReport& report) {
           "\n#### {} ({})\n\n| Effect | Instance | Certainty | Why | Caused by |{}\n|---|---|---|---|---|{}\n",
           code(*workspace), timing_of(report, *workspace), has_owners ? " Owner |" : "", has_owners ? "---|" : "");
     }
-    const query::Effect& via = blast.effects[effect.via.value_or(0)];
-    text += fmt::format("| `{}` {} | {} | {} | {} | {} |{}\n", symbol_of(effect), enum_name(effect.kind),
-                        code(effect.address, true), enum_name(effect.certainty()), code(reason_of(effect), true),
-                        effect.is_subject
-                            ? blast.subject_workspaces.size() > 1 ? "its plan" : "this plan"
-                            : code(via.workspace == *workspace ? via.address : via.workspace + ':' + via.address, true),
-                        has_owners ? ' ' + code(effect.owner.value_or(""), true) + " |" : "");
+    text +=
+        fmt::format("| `{}` {} | {} | {} | {} | {} |{}\n", symbol_of(effect), enum_name(effect.kind),
+                    code(effect.address, true), enum_name(effect.certainty()), code(reason_of(effect), true),
+                    cause_cell(blast, effect), has_owners ? ' ' + code(effect.owner.value_or(""), true) + " |" : "");
     page.add(text);
   }
   return page.finish("effect", "--format html");

@@ -7,10 +7,10 @@ namespace tfreach::cli {
 namespace {
 
 using query::Cell;
+using query::json_or_null;
 using query::text_or_null;
 
 Cell line_or_null(const Place& place) { return place.line > 0 ? Cell(place.line) : Cell(); }
-Cell json_or_null(const std::string& json) { return json.empty() ? Cell() : Cell::json(json); }
 
 Cell changes_cell(const std::vector<PredictedChange>& changes) {
   query::Table table{{"argument", "certainty", "forces_replacement", "unknown", "old", "new", "file", "line"}};
@@ -93,9 +93,9 @@ query::Table failures_table(const BlastReport& report) {
 
 void add_blast(Answer& answer, const std::shared_ptr<const BlastReport>& report, bool only_effects) {
   const query::Blast& blast = report->blast;
-  answer.add("effects", stream_of_effects(report, false));
+  answer.add("effects", stream_of_effects(report, /*subjects=*/false));
   if (only_effects) return;
-  answer.add("failures", failures_table(*report)).add("subjects", stream_of_effects(report, true));
+  answer.add("failures", failures_table(*report)).add("subjects", stream_of_effects(report, /*subjects=*/true));
   answer.add("conditions", table_of(blast.conditions)).add("apply_order", query::json_array(blast.apply_order));
   answer.add("actions", table_of(blast.actions));
   answer.add("contents", table_of(blast.contents));

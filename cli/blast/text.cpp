@@ -4,6 +4,7 @@
 #include <span>
 
 #include "cli/blast/report.hpp"
+#include "cli/changes.hpp"
 #include "cli/terminal.hpp"
 #include "cli/tree.hpp"
 
@@ -13,13 +14,15 @@ namespace {
 using query::Effect;
 using query::EffectKind;
 
+// `elsewhere` is the effect that leads to this one, if that is in another workspace.
 TreeLine line_of(const Effect& effect, const Effect* elsewhere, bool names_owner) {
-  std::string note = reason_of(effect);
-  if (elsewhere != nullptr && !elsewhere->is_subject) note += " ← " + elsewhere->workspace + ':' + elsewhere->address;
+  const std::string reason = reason_of(effect);
+  const bool names_cause = elsewhere != nullptr && !elsewhere->is_subject;
+  std::string note = reason + (names_cause ? " ← " + elsewhere->workspace + ':' + elsewhere->address : "");
   note = paint(Style::dim, printable(note));
   if (effect.doubt) note = "possible: " + note;
-  if (effect.stateful) note += (reason_of(effect).empty() ? "" : "  ") + paint(Style::red, "LOSES DATA");
-  if (!effect.stateful && !effect.doubt && reason_of(effect).empty()) note.clear();
+  if (effect.stateful) note += (reason.empty() ? "" : "  ") + paint(Style::red, "LOSES DATA");
+  if (!effect.stateful && !effect.doubt && reason.empty()) note.clear();
   if (effect.owner && names_owner)
     note += paint(Style::dim, printable(note_on_owner(effect.owner).substr(note.empty() ? 1 : 0)));
   return {.text = printable(effect.address),
@@ -110,8 +113,7 @@ std::string render_conditions(const std::vector<query::RecheckedCondition>& cond
   std::string text = conditions.empty() ? "" : "\nConditions that are checked again:\n";
   for (const query::RecheckedCondition& row : conditions) {
     const std::string place = row.file ? fmt::format(" ({}:{})", *row.file, query::Cell(row.line).text()) : "";
-    const std::string_view kind = row.kind == ConditionKind::unknown ? "conditions" : enum_name(row.kind);
-    text += printable(fmt::format("  {}:{} {}{}", row.workspace, row.address, kind, place)) + '\n';
+    text += printable(fmt::format("  {}:{} {}{}", row.workspace, row.address, noun_for(row.kind), place)) + '\n';
   }
   return text;
 }

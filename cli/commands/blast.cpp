@@ -113,7 +113,7 @@ BlastRequest blast_request(query::Session& session, const std::vector<std::strin
 }
 
 Answer answer_to(query::Session& session, const BlastRequest& request) {
-  return answer_with(session, request, std::make_shared<BlastReport>(), false, {});
+  return answer_with(session, request, std::make_shared<BlastReport>(), /*is_csv=*/false, {});
 }
 
 Command blast_command() {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include "cli/changes.hpp"
 #include "cli/command.hpp"
 #include "cli/coverage.hpp"
-#include "cli/graph/wording.hpp"
 #include "cli/grouping.hpp"
 #include "cli/questions.hpp"
 #include "cli/terminal.hpp"
@@ -48,8 +48,7 @@ std::string detail_line(std::string_view name, const std::optional<std::string>&
 std::string render_condition(const ConditionResult& result) {
   const std::string place =
       result.file ? printable(fmt::format(" ({}:{})", *result.file, result.line.value_or(0))) : "";
-  return fmt::format("  {} {}{}: {}\n{}{}{}    {}\n", printable(result.address),
-                     result.kind == ConditionKind::unknown ? "conditions" : enum_name(result.kind), place,
+  return fmt::format("  {} {}{}: {}\n{}{}{}    {}\n", printable(result.address), noun_for(result.kind), place,
                      describe_result(result), detail_line("condition  ", result.expression),
                      detail_line("message    ", result.error_message), detail_line("note       ", result.note),
                      describe_blocked(result));

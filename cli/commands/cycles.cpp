@@ -114,8 +114,7 @@ std::string render(const query::Cycles& cycles, GapCount gaps) {
 
 Answer run_cycles(Invocation& invocation) {
   query::Session& session = invocation.session();
-  std::optional<query::Subject> subject;
-  if (const auto text = invocation.text("SUBJECT")) subject = query::resolve_subject(session, *text);
+  const std::optional<query::Subject> subject = query::resolve_if_given(session, invocation.text("SUBJECT"));
   const auto cycles = std::make_shared<query::Cycles>(query::find_cycles(session, subject));
   query::Table blocks{{"workspace", "workspaces", "members", "path", "edges", "cut", "phase", "applies"}};
   for (const Cycle& cycle : cycles->blocks) blocks.rows.push_back(row_of(cycle));

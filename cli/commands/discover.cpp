@@ -3,6 +3,7 @@
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
 #include "ingest/read/estate/estate_file.hpp"
+#include "query/cells.hpp"
 #include "query/json.hpp"
 
 namespace tfreach::cli {
@@ -10,17 +11,17 @@ namespace {
 
 Answer run_discover(Invocation& invocation) {
   const ingest::Estate estate = ingest::read_estate(invocation.text("CHECKOUT").value_or("."));
-  const auto or_null = [](const std::string& text) { return text.empty() ? query::Cell() : query::Cell(text); };
+  using query::text_or_null;
   query::Table table{{"workspace", "root", "state", "backend_config", "var_files", "cli_workspace", "terragrunt",
                       "owner", "evidence"}};
   for (const ingest::DefinedWorkspace& workspace : estate.workspaces) {
-    table.rows.push_back({workspace.name, workspace.root, or_null(workspace.state),
+    table.rows.push_back({workspace.name, workspace.root, text_or_null(workspace.state),
                           query::json_array(workspace.backend_config), query::json_array(workspace.var_files),
-                          or_null(workspace.cli_workspace), workspace.is_unit, or_null(workspace.owner),
+                          text_or_null(workspace.cli_workspace), workspace.is_unit, text_or_null(workspace.owner),
                           query::json_array(workspace.evidence)});
   }
   Answer answer;
-  answer.add("repository", or_null(estate.repository)).add("revision", or_null(estate.revision));
+  answer.add("repository", text_or_null(estate.repository)).add("revision", text_or_null(estate.revision));
   answer.add("workspaces", std::move(table));
   answer.notes = estate.notices;
   if (estate.workspaces.empty()) answer.notes.push_back("no root module or Terragrunt unit is in " + estate.directory);

@@ -14,10 +14,10 @@ std::optional<store::Period> period_of(const std::string& capture) {
 Answer run_forget(Invocation& invocation) {
   const std::vector<std::string> workspaces = known_workspaces(invocation);
   const std::vector<std::string>& captures = invocation.texts("--capture");
-  if (captures.empty()) return answer_of(store::forget(invocation.db(), workspaces), false);
+  if (captures.empty()) return answer_of(store::forget(invocation.db(), workspaces), /*dry_run=*/false);
   if (captures.size() > 1)
     throw Error(ErrorCode::usage, "--capture drops one capture. Run `tfreach forget` once for each.");
-  return answer_of(store::forget_capture(invocation.db(), workspaces, period_of(captures[0])), false);
+  return answer_of(store::forget_capture(invocation.db(), workspaces, period_of(captures[0])), /*dry_run=*/false);
 }
 
 }  // namespace

@@ -17,8 +17,7 @@ namespace {
 
 Answer list(Invocation& invocation) {
   query::Session& session = invocation.session();
-  const std::optional<std::string> name = invocation.text("SUBJECT");
-  const std::optional<query::Subject> subject = name ? std::optional(resolve_subject(session, *name)) : std::nullopt;
+  const std::optional<query::Subject> subject = query::resolve_if_given(session, invocation.text("SUBJECT"));
   if (subject && subject->kind != query::Subject::Kind::workspace) {
     throw Error(ErrorCode::usage,
                 fmt::format("name the workspace that {} reads after it, or list links with `tfreach link {}`.",

@@ -51,7 +51,7 @@ Answer run_waves(Invocation& invocation) {
   query::ScheduleRequest request{.level = parse_enum<query::Level>(invocation.text("--level").value_or("")),
                                  .parallelism = invocation.number("--parallelism", 1)};
   query::Session& session = invocation.session();
-  if (const auto text = invocation.text("SUBJECT")) request.subject = query::resolve_subject(session, *text);
+  request.subject = query::resolve_if_given(session, invocation.text("SUBJECT"));
   const auto schedule = std::make_shared<const Schedule>(query::schedule_waves(session, request));
 
   std::vector<query::Cell> waves;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "cli/changes.hpp"
 #include "cli/terminal.hpp"
 #include "query/cells.hpp"
 #include "schema/listing.hpp"
@@ -27,10 +28,9 @@ Style style_of(EventKind change) {
 }
 
 query::Cell attributes_cell(const std::vector<query::AttributeChange>& attributes) {
-  const auto value = [](const std::string& json) { return json.empty() ? query::Cell() : query::Cell::json(json); };
   query::Table table{{"path", "old", "new"}};
   for (const query::AttributeChange& one : attributes)
-    table.rows.push_back({one.path, value(one.old_value), value(one.new_value)});
+    table.rows.push_back({one.path, query::json_or_null(one.old_value), query::json_or_null(one.new_value)});
   return query::json_array(table);
 }
 
@@ -52,8 +52,7 @@ std::string detail_of(const query::Event& event) {
   }
   if (const auto* condition = std::get_if<query::ConditionChange>(&event.detail)) {
     const auto word = [](auto status) { return status ? enum_name(*status) : "no result"; };
-    return fmt::format("{}{} ({})",
-                       condition->kind == ConditionKind::unknown ? "conditions" : enum_name(condition->kind),
+    return fmt::format("{}{} ({})", noun_for(condition->kind),
                        condition->expression ? ' ' + *condition->expression : "",
                        was_and_now(event.change, word(condition->was), word(condition->now)));
   }

@@ -46,8 +46,13 @@ std::vector<ContainerRule> read_container_rules() {
   std::vector<ContainerRule> rules;
   for (const auto& [number, fields] : read_tsv(embedded::containers_tsv)) {
     if (fields.size() != 6) throw std::logic_error("containers.tsv: cannot read line " + std::to_string(number));
-    rules.push_back({list(fields[0]), std::string(fields[1]), list(fields[2]), std::string(fields[3]),
-                     fields[4] == "under", fields[5] == "local", parse_enum<Kept>(fields[4])});
+    rules.push_back({.types = list(fields[0]),
+                     .name = std::string(fields[1]),
+                     .member_types = list(fields[2]),
+                     .member_attribute = std::string(fields[3]),
+                     .is_path = fields[4] == "under",
+                     .is_local = fields[5] == "local",
+                     .needs = parse_enum<Kept>(fields[4])});
   }
   return rules;
 }

@@ -144,7 +144,7 @@ Cycles find_cycles(Session& session, const std::optional<Subject>& subject) {
   }
   if (subject) keep_cycles_through(found, *subject);
   explain(session, found.blocks);
-  found.gaps = gaps_with_links(session, subject ? std::vector{subject->workspace} : std::vector<std::string>());
+  found.gaps = gaps_with_links(session, workspaces_of(subject));
   found.at_apply = find_apply_loops(session, subject);
   append(found.gaps.all, apply_order_gaps(session, workspaces_of(subject)));
   return found;

@@ -158,7 +158,7 @@ std::vector<Event> changes_in(Session& session, const Baseline& baseline, std::v
 
 Diff find_changes(Session& session, const DiffRequest& request) {
   std::optional<std::int64_t> workspace;
-  if (request.workspace) workspace = Cell(resolve_workspace(session, *request.workspace)).integer();
+  if (request.workspace) workspace = resolve_workspace(session, *request.workspace);
   const auto baselines =
       rows_as<Baseline>(session.ask(embedded::baselines_sql, {{"since", request.since}, {"day_end", request.day_end}}));
   if (!request.since && std::ranges::all_of(baselines, &Baseline::is_late))

@@ -69,8 +69,12 @@ class Replay {
     const bool is_news = before == nullptr || before->action != after->action || object.is_replaced();
     if (is_news &&
         (after->action == Action::replace || after->action == Action::destroy || after->action == Action::forget)) {
-      traced.events.push_back(
-          {workspace_, after->address, EventKind::planned, after->from, after->cloud_id, "", "", after->action});
+      traced.events.push_back({.workspace = workspace_,
+                               .address = after->address,
+                               .change = EventKind::planned,
+                               .time = after->from,
+                               .cloud_id = after->cloud_id,
+                               .detail = after->action});
     }
     history_of_[after] = position;
     traced.wanted = traced.wanted || wanted_ == nullptr || wanted_->contains({after->id, after->from});

@@ -111,8 +111,8 @@ std::vector<Event> events_of(const MatchedObject& object, const std::string& wor
     if (!after->previous_address.empty()) events.back().detail = EventNote::move_is_pending;
   }
   if (object.is_replaced()) {
-    events.push_back(
-        {workspace, after->address, EventKind::replaced, after->from, after->cloud_id, "", before->cloud_id});
+    events.push_back({workspace, after->address, EventKind::replaced, after->from, after->cloud_id});
+    events.back().previous_id = before->cloud_id;
   }
   return events;
 }

@@ -14,7 +14,9 @@ namespace {
 // The path up to its first index, since a block's index differs from one export to the next.
 std::string stable_part(std::string_view path) {
   AttributePath steps = parse_attribute_path(path);
-  steps.erase(std::ranges::find_if(steps, [](const PathStep& step) { return step.index() == 1; }), steps.end());
+  steps.erase(
+      std::ranges::find_if(steps, [](const PathStep& step) { return std::holds_alternative<std::int64_t>(step); }),
+      steps.end());
   return tfreach::to_string(steps);
 }
 

@@ -40,8 +40,12 @@ std::optional<CandidateCause> as_candidate(const UpstreamObject& object) {
   } else {
     return std::nullopt;
   }
-  return CandidateCause{object.id,      object.attribute,  object.former_value && !object.guess,
-                        object.through, std::move(change), object.guess};
+  return CandidateCause{.id = object.id,
+                        .attribute = object.attribute,
+                        .certain = object.former_value && !object.guess,
+                        .through = object.through,
+                        .applied = std::move(change),
+                        .guess = object.guess};
 }
 
 }  // namespace

@@ -62,11 +62,15 @@ std::optional<FlowKind> blamed_flow(const PlannedInstance& change) {
   return std::nullopt;
 }
 
+// The changed paths of the kind that explains most.
 std::vector<std::string> telling_paths(const PlannedInstance& change) {
-  std::map<int, std::vector<std::string>> by_rank;
-  for (const Change& path : change.changes)
-    by_rank[path.forces_replacement ? 0 : path.sensitivity_only ? 3 : path.unknown ? 2 : 1].push_back(path.path);
-  return by_rank.empty() ? std::vector<std::string>() : by_rank.begin()->second;
+  enum Kind { forces_replacement, known, unknown, only_marked };
+  std::map<Kind, std::vector<std::string>> by_kind;
+  for (const Change& path : change.changes) {
+    const Kind unforced = path.sensitivity_only ? only_marked : path.unknown ? unknown : known;
+    by_kind[path.forces_replacement ? forces_replacement : unforced].push_back(path.path);
+  }
+  return by_kind.empty() ? std::vector<std::string>() : by_kind.begin()->second;
 }
 
 class Explainer {
@@ -152,9 +156,12 @@ class Explainer {
   }
 
   RootCause root_cause_of(const PlannedInstance& change) {
-    RootCause cause{change.reason,           change.reason_word,
-                    telling_paths(change),   std::ranges::any_of(change.changes, &Change::forces_replacement),
-                    change.previous_address, change.drift};
+    RootCause cause{.reason = change.reason,
+                    .reason_word = change.reason_word,
+                    .paths = telling_paths(change),
+                    .paths_force_replacement = std::ranges::any_of(change.changes, &Change::forces_replacement),
+                    .previous_address = change.previous_address,
+                    .drift = change.drift};
     cause.reads_data = std::ranges::any_of(change.inflows, [&](const Inflow& flow) {
       return fits(change, flow.kind, flow.argument) && plans_.at(flow.producer).is_data;
     });
@@ -289,7 +296,11 @@ Explanation explain_changes(Session& session, const WhyRequest& request) {
     } else if (key.empty()) {
       current.push_back(row["id"].integer());
     } else {
-      deposed.push_back({row["workspace"].text(), row["address"].text(), action, false, key, LeftDeposed{}});
+      deposed.push_back({.workspace = row["workspace"].text(),
+                         .address = row["address"].text(),
+                         .action = action,
+                         .deposed = key,
+                         .cause = LeftDeposed{}});
     }
   }
   explanation.asked = current.size() + deposed.size();
