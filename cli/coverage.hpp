@@ -16,7 +16,7 @@ struct GapCount {
 
   explicit operator bool() const { return count > 0; }
 
-  // A line: what is `proven` if there is no gap, and otherwise that the `question` is open:
+  // One line. Without a gap it is `proven`, and otherwise it says that the `question` is open:
   //   No cycles.
   //   Cannot tell whether there is a cycle: 2 gaps could hide it.
   std::string unless_any(std::string_view proven, std::string_view question) const;

@@ -14,10 +14,11 @@ class MarkdownPage {
 
   // What follows the headline, and is never left out.
   void open_with(const std::string& section) { text_ += section; }
-  // What follows the items, and is never left out. Give both before the items.
+  // What follows the items, and is never left out. Call this and `open_with` before `add`.
   void close_with(const std::string& section) { closing_.insert(0, section); }
 
   void add(const std::string& item);
+  // If items were left out, the page says how many, and that the option `has_all` shows them.
   std::string finish(std::string_view item_noun, std::string_view has_all = "--json") const;
 
  private:

@@ -14,7 +14,8 @@
 #include "query/user_sql.hpp"
 #include "query/why/why.hpp"
 
-// Each asks a question and words its answer, with no command line involved. It is in the file of its command.
+// Each `answer_to` asks a question and words its answer. No command line is involved, so the MCP server can call them
+// too. Each is defined in the file of its command.
 namespace tfreach::cli {
 
 Answer answer_to(query::Session& session, const query::BlastRequest& request);

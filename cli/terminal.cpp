@@ -39,7 +39,7 @@ bool is_unsafe(utf8proc_int32_t c) {
          (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
 }
 
-// Nearly all text is, and then needs no decoding.
+// Nearly all text is plain ASCII, which needs no decoding.
 bool is_plain_ascii(std::string_view text) {
   return std::all_of(text.begin(), text.end(), [](char byte) { return byte >= ' ' && byte <= '~'; });
 }

@@ -1,6 +1,6 @@
--- The subjects that start with :prefix. Of very many, the first and the last are enough for a shell to find how far
--- they agree. A workspace's addresses come only once its name and the colon are typed, and cloud ids after four
--- characters.
+-- The subjects that start with :prefix. Where there are very many, it gives the first few and the last, from which a
+-- shell can find their common prefix. A workspace's addresses come only once its name and the colon are typed, and
+-- cloud ids after four characters.
 WITH present AS NOT MATERIALIZED (
   SELECT id, text FROM address
   WHERE EXISTS (SELECT 1 FROM _node WHERE id = address.id) OR EXISTS (SELECT 1 FROM _instance WHERE id = address.id)

@@ -67,7 +67,7 @@ Gaps missing_inputs(const std::vector<WorkspaceInputs>& workspaces) {
 Coverage coverage_of(Session& session, const std::vector<std::string>& workspaces) {
   Coverage coverage{latest_exports(session, workspaces)};
   coverage.warnings = warnings_of(session, workspaces_of(coverage.exports));
-  // The view costs a look-up for each workspace, and differs from the table only as of an earlier time.
+  // The view costs a look-up for each workspace, and counts the same as the table unless --at is given.
   const char* count =
       session.at() ? "SELECT count(*) AS count FROM workspaces" : "SELECT count(*) AS count FROM workspace";
   coverage.workspaces_in_store = session.look_up(count)[0]["count"].integer();

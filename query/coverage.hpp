@@ -38,7 +38,8 @@ struct WorkspaceWarning {
   TFREACH_COLUMNS(workspace, code, message)
 };
 
-// Of those named, the ones that may have a reader with no single producer, or one that lacks an output.
+// Those of the workspaces that may have a warning about a link: a reader without a single producer, or one that asks
+// for a missing output. Only they need the costly view `warnings`.
 std::vector<std::string> maybe_warned_of_links(Session& session, const std::vector<std::string>& workspaces);
 
 struct WorkspaceInputs {
@@ -57,7 +58,7 @@ struct Coverage {
   std::vector<WorkspaceWarning> warnings;
   Gaps missing_inputs;
   std::int64_t workspaces_in_store = 0;
-  Duration age = 0;  // of the oldest
+  Duration age = 0;  // of the oldest export
 };
 
 Coverage coverage_of(Session& session, const std::vector<std::string>& workspaces);

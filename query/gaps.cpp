@@ -67,7 +67,8 @@ constexpr WarningRule kWarningRules[] = {
 };
 // clang-format on
 
-// A code without a rule hides nothing from a search of other workspaces, and is otherwise taken at its worst.
+// A warning without a rule is taken to spoil the source, the flows and the plan, and not the objects. Those are
+// searched in all workspaces, so it would otherwise be a gap of nearly every answer.
 constexpr WarningRule kUnknownWarning{"", kAllOfSource | topic::kPending, ""};
 
 const WarningRule& rule_for(std::string_view code) {
@@ -75,7 +76,7 @@ const WarningRule& rule_for(std::string_view code) {
   return rule != std::end(kWarningRules) ? *rule : kUnknownWarning;
 }
 
-// Null for any code.
+// The codes of the warnings that spoil one of the topics; null if any code may.
 Cell codes_that_bear_on(Topics topics) {
   if ((kUnknownWarning.topics & topics) != 0) return {};
   std::vector<std::string> codes;

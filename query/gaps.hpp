@@ -85,7 +85,7 @@ struct Gap {
   Code code = Code::warning;
   std::string workspace;  // empty if it is about none
   std::vector<std::string> names;
-  std::string warning;  // its code
+  std::string warning;  // the code of a warning
   std::string message;  // of a warning, with the cure
 
   bool is_remark() const { return code >= Code::later_changes; }
@@ -109,14 +109,14 @@ inline constexpr Topics kConditions = 1U << 6U;   // and their results
 inline constexpr Topics kAll = ~0U;
 }  // namespace topic
 
-// Those that a warning of this code spoils.
+// The topics that a warning of this code spoils.
 Topics topics_of_warning(std::string_view code);
 
 // Whether the block with this id could have a part in the answer.
 using NodeFilter = std::function<bool(std::int64_t)>;
 
-// The warnings of these workspaces (none means all) that bear on the topics. With a filter, one that names its blocks
-// bears only if one of them passes.
+// The warnings of these workspaces (none means all) that bear on the topics. With a filter, a warning that names blocks
+// counts only if one of those passes.
 Gaps warning_gaps(Session& session, Topics topics, const std::vector<std::string>& workspaces,
                   const NodeFilter& filter = nullptr);
 
@@ -124,7 +124,7 @@ Gaps warning_gaps(Session& session, Topics topics, const std::vector<std::string
 Gaps gaps_in(Session& session, Topics topics, const std::vector<std::string>& workspaces,
              const NodeFilter& filter = nullptr);
 
-// Of a search through every workspace, as for who holds an identifier.
+// The gaps of a search through every workspace, such as for the holders of an identifier.
 Gaps gaps_of_search(Session& session, Topics topics);
 
 // Passes the blocks of these nodes or instances, all that depends on them within a workspace, and the module calls and

@@ -15,8 +15,8 @@ struct GivenPlan {
   std::optional<std::string> workspace;
 };
 
-// Those of `--plan`; none without it. Files that lie together and belong together, as `plan.json` and `tfplan` do, are
-// one plan. It adds to `notes` what was skipped, and throws an Error.
+// The plans that `--plan` names; none without it. Files that lie together and belong together, as `plan.json` and
+// `tfplan` do, are one plan. It adds to `notes` what was skipped, and throws an Error.
 std::vector<GivenPlan> read_plans(Invocation& invocation, std::vector<std::string>& notes);
 
 }  // namespace tfreach::cli

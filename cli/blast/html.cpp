@@ -80,7 +80,7 @@ std::string render_html(const BlastReport& report, const PageHead& head) {
   constexpr std::string_view kPlace = "{{data}}";
   const std::string_view page = embedded::page_html;
   std::string html(page.substr(0, page.find(kPlace)));
-  // Without a `<`, no text can end the element that holds it.
+  // The data goes into a script element. With each `<` escaped, no text in it can end that element.
   for (const char byte : printable_json(page_data(report, head).text())) {
     if (byte == '<') {
       html += "\\u003c";

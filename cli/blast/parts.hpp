@@ -8,7 +8,8 @@
 // A blast radius as JSON and CSV have it.
 namespace tfreach::cli {
 
-// The `effects` of an edit are all its instances, and its `subjects` the outputs that change.
+// Adds the lists of the answer, or for CSV `only_effects`. For an edit, `effects` has all the instances that change,
+// and `subjects` the outputs.
 void add_blast(Answer& answer, const std::shared_ptr<const BlastReport>& report, bool only_effects);
 
 // For a format that has no place for failures and contents, which must not go unsaid.

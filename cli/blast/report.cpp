@@ -25,7 +25,7 @@ std::string paths_of(const std::vector<PredictedChange>& changes) {
   return some_of(paths);
 }
 
-// The doubts that only a preview has are not plain from the rest of a line.
+// Only the doubts of a preview get words, since the rest of the line does not explain them.
 std::string_view words_for(std::optional<Doubt> doubt) {
   if (doubt == Doubt::unkept_value) return "it rests on a value that the store lacks";
   if (doubt == Doubt::default_value) return "that may be the provider's default";
@@ -164,7 +164,7 @@ std::string symbol_of(const Effect& effect) {
 
 std::string remarks_on(const Effect& effect) {
   const std::string moved = effect.previous_address.empty() ? "" : "moved from " + effect.previous_address;
-  const std::string_view doubt = effect.via ? "" : words_for(effect.doubt);  // what follows shares it
+  const std::string_view doubt = effect.via ? "" : words_for(effect.doubt);  // said once, at the first cause
   return moved + (moved.empty() || doubt.empty() ? "" : "; ") + std::string(doubt);
 }
 

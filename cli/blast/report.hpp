@@ -30,11 +30,12 @@ struct BlastReport {
 
 // `3 replaced, 2 updated, in 3 workspaces`
 std::string summary_of(const BlastReport& report);
-// `3 replaced, 2 updated`, of those that the report counts
+// `3 replaced, 2 updated`, for those of the effects that the report counts
 std::string tally_of_kinds(const BlastReport& report, std::span<const query::Effect> effects);
 // Terraform's: `-/+`, `+/-`, `~`, `<=`, `-`, `+`, and `.` to forget; `!` for a dangling id, `x` for one that is gone,
 // `->` for a move and `<-` for an import.
 std::string symbol_of(const query::Effect& effect);
+Style style_of(const query::Effect& effect);
 // `subnet_id forces replacement`
 std::string reason_of(const query::Effect& effect);
 // The part of that which is about no argument: `moved from aws_subnet.a[0]`, or nothing
@@ -72,8 +73,7 @@ struct PageHead {
 };
 std::string render_html(const BlastReport& report, const PageHead& head);
 
-// Parts of those, which a preview has too. Each starts with an empty line, unless it is empty.
-Style style_of(const query::Effect& effect);
+// Sections that `preview` prints too. Each starts with an empty line, unless it is empty.
 std::string render_contents(const std::vector<query::Content>& contents);
 std::string render_actions(const std::vector<query::InvokedAction>& actions);
 std::string render_conditions(const std::vector<query::RecheckedCondition>& conditions);

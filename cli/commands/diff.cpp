@@ -20,7 +20,8 @@ Answer run_diff(Invocation& invocation) {
 
 }  // namespace
 
-// A day that is not over at the time asked about stands for its start, or its own export would hide what it brought.
+// A past day stands for its first export. A day that is not over at the time asked about stands for its start instead,
+// so that `--since today` includes what today's export brought.
 query::DiffRequest diff_request(const std::optional<std::string>& since, std::optional<Timestamp> at,
                                 const std::optional<std::string>& workspace) {
   if (!since) return {.workspace = workspace};

@@ -11,7 +11,7 @@
 namespace tfreach::cli {
 namespace {
 
-// Waits for it even where the client left the pipe non-blocking.
+// Waits for the byte even if the client has left the pipe non-blocking.
 int next_input_byte() {
   while (true) {
     const int byte = std::getchar();

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t kShortRevision = 7;  // as Git abbreviates a commit
 
-// Adds a column of the checkout's, unless it would tell nothing.
+// Adds a column, unless it is empty for every workspace.
 template <typename Text>
 void add_column_if_known(query::Table& table, const char* name, const std::vector<query::WorkspaceStatus>& workspaces,
                          Text text_of) {

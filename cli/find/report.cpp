@@ -107,7 +107,8 @@ TermReport report_on(const FoundTerm& found, GapCount gaps) {
   return report;
 }
 
-// Of the terms with a match. An alert often names one object by its id, its ARN and its name.
+// A report for each term with a match. An alert often names one object by its id, its ARN and its name, so a term that
+// finds the same as an earlier one only refers to that.
 std::vector<TermReport> reports_on(const query::Found& found, GapCount gaps) {
   std::vector<TermReport> reports;
   std::map<std::vector<std::string>, std::string> first_with;

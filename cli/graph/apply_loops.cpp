@@ -16,7 +16,7 @@ using Loop = std::vector<LoopStep>;
 
 const LoopStep& step_after(const Loop& loop, std::size_t hop) { return loop[(hop + 1) % loop.size()]; }
 
-// An apply graph does not say which of the two it is.
+// A step that was read from an apply graph does not say whether it creates or updates.
 bool creates_or_updates(const LoopStep& step) {
   return step.action == ApplyAction::update && step.reason == WaitReason::graph;
 }

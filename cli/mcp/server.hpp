@@ -24,7 +24,8 @@ class Server {
  public:
   explicit Server(Settings settings) : settings_(std::move(settings)) {}
 
-  // From a line to a line, both without the line break. It is empty where no reply is due. No input makes it throw.
+  // Takes one message and returns the reply, both without their line break. It is empty where no reply is due. No input
+  // makes it throw.
   std::string reply_to(std::string_view line);
 
  private:

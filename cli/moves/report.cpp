@@ -91,7 +91,7 @@ std::string_view advice_for(MoveStatus verdict) {
   }
 }
 
-// Of one workspace.
+// The fix for one workspace, and advice for the faults that have none.
 std::string render_cure(const query::Moves& part) {
   std::map<std::string_view, std::string> uncured;
   std::string text = render_evidence(part.chains);

@@ -14,10 +14,10 @@ void add_moves(Answer& answer, const query::Moves& moves);
 
 std::map<std::string, query::Moves> by_workspace(const query::Moves& moves);
 
-// Of one workspace: each chain hop by hop with its verdict, and the collateral changes.
+// The moves of one workspace: each chain hop by hop with its verdict, and the collateral changes.
 std::string render_audit(const query::Moves& part);
 
-// The same of each workspace, and a tally.
+// The same for every workspace, and a tally.
 std::string render_moves(const query::Moves& moves, GapCount gaps);
 
 // The evidence, the blocks and the commands.

@@ -13,9 +13,10 @@ namespace tfreach::query {
 // With one real plan, what comes back to its workspace is left to a second plan, and is only a gap.
 inline bool is_of_one_plan(const Start& start) { return !start.is_edit && start.planned.size() == 1; }
 
+// Whether the arrival brings a value from elsewhere into a workspace whose plan has not seen it.
 bool is_news_to_plan(const Start& start, const Arrival& arrival);
 
-// Both spreads, without the pasted copies that a plan mends.
+// The arrivals of both spreads, without those at pasted ids that a plan mends.
 std::vector<Arrival> spread_between_plans(Session& session, const Start& start, const std::vector<Arrival>& first);
 
 }  // namespace tfreach::query

@@ -33,7 +33,7 @@ struct BlastRequest {
     lost,     // it was deleted outside Terraform, so the next plan creates it again
     change,   // a new known value for each of `arguments`
     plan,     // the changes of `plans`
-    edit,     // those of `predicted`
+    edit,     // the changes of `predicted`
   };
   Kind kind = Kind::replace;
   std::vector<Subject> subjects;
@@ -92,13 +92,13 @@ struct Effect {
   Action pending;                   // what its workspace's own plan does to it already
   bool is_replaced_anyway = false;  // this change alone would only update it
   bool creates_first = false;
-  bool stateful = false;  // and it is replaced, destroyed or lost
+  bool stateful = false;  // it holds data, and is replaced, destroyed or lost
 
-  // Of an edit:
+  // Only `preview` sets these:
   Place edit;                    // the line behind it
   std::string previous_address;  // if it moves
   std::vector<PredictedChange> changes;
-  Action of_output;  // create, update or destroy
+  Action of_output;  // for an output: create, update or destroy
 
   Certainty certainty() const { return certainty_given(doubt); }
   bool loses_object() const { return kind == EffectKind::replace || kind == EffectKind::destroy; }
@@ -118,14 +118,14 @@ struct Failure {
   FailureReason reason = FailureReason::prevent_destroy;
   Certainty certainty = Certainty::certain;
   std::string argument;  // the missing output, or the detail of a PredictedFailure
-  // Of a missing object, where the store has the search:
+  // These are for a look-up that misses its object, where the store has the search:
   std::vector<SearchedValues> searched;  // what the object no longer satisfies
   std::string via_workspace;
   std::string via;  // the object
   bool via_is_destroyed = false;
   bool until_repaired = false;  // the object is lost, and is found again once it is created
   std::optional<std::string> owner;
-  // Of an edit:
+  // Only `preview` sets these:
   Place place;  // at which Terraform reports it
   Place edit;   // the line behind it
 };
@@ -174,10 +174,10 @@ struct Blast {
   std::vector<std::pair<std::string, std::string>> unaffected;  // workspace and address
   std::vector<std::string> apply_order;
   std::vector<std::string> subject_workspaces;
-  std::vector<std::string> gone_workspaces;  // of the subjects that are gone
+  std::vector<std::string> gone_workspaces;  // those of the subjects that are gone
   std::vector<std::string> workspaces;       // all that the answer rests on
   Gaps gaps;
-  bool replaces_first_subject = false;  // it is neither an output nor a data source
+  bool replaces_first_subject = false;  // false if that is an output or a data source
 };
 
 // Thrown for a request that has no answer. The comments say what `names` holds.
@@ -203,7 +203,7 @@ struct BlastRefusal : std::exception {
   Code code;
   std::vector<std::string> names;
   std::vector<std::size_t> counts;
-  std::optional<std::size_t> plan;  // which of the request's it is about
+  std::optional<std::size_t> plan;  // the position of the plan that it is about, in the request
 };
 
 Blast blast_radius(Session& session, const BlastRequest& request);

@@ -127,7 +127,7 @@ class ContentSearch {
         if (!going.contains(one.id)) namesakes_.emplace(one.workspace, one.key());
       }
     }
-    // What all the names begin with keeps most other objects from being read.
+    // Asking for the prefix that all the containers' names share keeps most other objects from being read.
     const std::string& first = containers.begin()->first;
     const std::string common(first.begin(), std::ranges::mismatch(first, containers.rbegin()->first).in1);
     const Parameters members{{"types", json_array(rule.member_types)}, {"needs", rule.needs}};
@@ -140,7 +140,7 @@ class ContentSearch {
     }
   }
 
-  // The nearest, and of several with one name the one in the member's own workspace.
+  // The innermost container that the member names. Of several with one name, that in the member's workspace wins.
   static const Placed* container_of(const Placed& member, const ContainerRule& rule, const ByKey& containers) {
     const std::string key = member.key();
     for (std::size_t end = rule.is_path ? key.rfind('/') : key.size(); end != std::string::npos && end > 0;
@@ -152,7 +152,8 @@ class ContentSearch {
     return nullptr;
   }
 
-  // Two clusters may each have a namespace of one name. A workspace that manages the other one is taken to mean that.
+  // Two clusters may each have a namespace of one name. If a member's workspace manages the one that stays, the member
+  // is taken to lie in that one.
   void add(const Placed& member, const Placed& container, const ContainerRule& rule, Certainty certainty) {
     if (rule.is_local) {
       const bool is_elsewhere = member.workspace != container.workspace;

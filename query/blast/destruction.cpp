@@ -13,7 +13,8 @@ struct Doomed {
   ModulePath module;
 };
 
-// Terraform orders blocks, so every instance of a dependent goes. Only the instances of one module keep apart.
+// Terraform orders blocks, so every instance of a dependent goes. The exception is a dependent in the same module, of
+// which only the instances in the same module instance go.
 class Destruction {
  public:
   Destruction(Session& session, Start& start) : start_(start) {
@@ -51,6 +52,8 @@ class Destruction {
     std::optional<Doubt> doubt;
   };
 
+  // Destroys the instances of a dependent, and queues it. A node with no instance to lose, such as a local, passes the
+  // cause on.
   void reach(const Visit& visit) {
     auto& modules = standing_[visit.node];
     const bool is_sibling =

@@ -19,7 +19,7 @@ EffectKind kind_of(const PredictedInstance& instance) {
   return effect_of_action(instance.action).value_or(instance.importing ? EffectKind::import : EffectKind::move);
 }
 
-// The one that decides the action first.
+// The change that decides the action comes first.
 std::vector<PredictedChange> by_weight(std::vector<PredictedChange> changes) {
   std::ranges::stable_sort(changes, {}, [](const PredictedChange& change) {
     return std::pair(!change.forces_replacement, change.doubt.has_value());
@@ -27,7 +27,7 @@ std::vector<PredictedChange> by_weight(std::vector<PredictedChange> changes) {
   return changes;
 }
 
-// The provider's doubt is whether it replaces the object, and not whether the value changes.
+// `provider_fact` only doubts that the object is replaced. Any other doubt is whether the value changes at all.
 bool may_keep_value(const PredictedChange& change) { return change.doubt && change.doubt != Doubt::provider_fact; }
 
 bool surely_fails(const PredictedPlan& plan) {
@@ -80,7 +80,8 @@ class PredictionReader {
                                .edit = failure.source.edit});
   }
 
-  // A plan that fails is never applied, so nothing spreads from it. Nor is the edit to blame for what was pending.
+  // A plan that fails is never applied, so nothing spreads from it. Nothing spreads from what was pending before the
+  // edit, either.
   void add_changes(const PredictedPlan& plan, PlannedWorkspace& workspace) {
     const bool applies = !surely_fails(plan);
     const auto is_of_failure = [lacks = lacks_values(plan)](std::optional<Doubt> doubt) {
@@ -175,17 +176,19 @@ class PredictionReader {
 
   Session& session_;
   Start& start_;
-  std::set<std::string> changing_;                                        // the workspaces so far
+  std::set<std::string> changing_;                                        // the workspaces with changes so far
   std::map<std::pair<std::string, std::string>, std::size_t> positions_;  // in `predicted`, by workspace and address
 };
 
-// The spread has weighed the predictions that it started from, but not those that are only pending, say.
+// Whether an effect of the spread may take the place of a prediction. The spread has already weighed it against the
+// predictions that it started from, but not against the others, such as a change that was pending before.
 bool may_overtake(const Effect& spread, const Effect& prediction) {
   if (prediction.kind == EffectKind::forget || prediction.kind == EffectKind::destroy) return false;
   return spread.loses_object() || !prediction.loses_object();
 }
 
-// Those of the spread come after all that leads to them, by their old depths.
+// Gives each effect of the spread the depth and the edited line that follow from its cause. In the order of their old
+// depths, a cause comes before its effects.
 void hang_below_predictions(std::vector<Effect>& effects) {
   std::vector<Effect*> spread;
   for (Effect& effect : effects) {

@@ -44,8 +44,8 @@ std::vector<Item> as_list(const std::set<Item>& items) {
   return {items.begin(), items.end()};
 }
 
-// In the workspaces that the change reaches, and in those that read a state which it changes. A plan answers for
-// its own, unless the stored flows have taken a change further there.
+// The gaps in the flows of the workspaces that the change reaches, and of those that read a state which it changes. A
+// workspace with a plan needs no flows, unless a change from elsewhere was followed along them.
 Gaps missing_flows(Session& session, const Start& start, const Frontier& frontier) {
   const DoubtfulReaders readers = doubtful_readers(session, as_list(frontier.exporting));
   std::set<std::string> workspaces = frontier.workspaces;
@@ -64,7 +64,7 @@ Gaps missing_flows(Session& session, const Start& start, const Frontier& frontie
   return gaps;
 }
 
-// A workspace that the change reaches has that gap already if it has no plan or state.
+// `no_plan_or_state` already says of a workspace that it could not be searched.
 void drop_repeated_unsearched(Gaps& gaps) {
   std::set<std::string> reported;
   for (const Gap& gap : gaps) {

@@ -14,7 +14,7 @@ namespace {
 // The arrivals at each output and path, one of each kind.
 using HeldArrivals = std::map<std::pair<std::int64_t, std::string_view>, std::vector<const Arrival*>>;
 
-// All that decides what follows from an arrival at an output, but for its path.
+// All that decides what follows from an arrival at an output, apart from its path.
 auto kind_of_change(const Arrival& arrival) {
   return std::tuple(arrival.certainty(), arrival.unknown, arrival.after_apply, arrival.attribute.ends_with(kShapeStep));
 }

@@ -17,7 +17,7 @@ bool fires(std::string_view event, const Effect& effect) {
   return event.ends_with("_destroy") && effect.loses_object();
 }
 
-// Of what happens when `effect` does, by a flow that starts at its instance.
+// The certainty of something that follows from the effect by the arrival's flow.
 Certainty certainty_after(const Effect& effect, const Arrival& arrival) {
   return arrival.rests_on(Evidence::evaluated) ? effect.certainty() : certainty_given(Doubt::inferred_flow);
 }

@@ -9,7 +9,8 @@
 namespace tfreach::query {
 namespace {
 
-// What the holder's next plan does about an identifier that is gone. Its stored plan knows best, and then its flows.
+// What the holder's next plan does about an identifier that is gone. Its stored plan decides where it changes that
+// argument. Otherwise the flows into the argument do: with none, the id is left dangling.
 Arrival mending_of(Session& session, const GoneId& gone, const HolderId& holder, const StoredObject& object) {
   const Table signs = session.look_up(embedded::mending_sql, {{"id", holder.id}});
   const auto has = [&](std::string_view sign) {

@@ -56,7 +56,8 @@ void PlannedWorkspace::add_argument(std::int64_t id, EffectKind effect, const Ch
                              .after_apply = change.unknown ? AfterApply::may_differ : AfterApply::differs});
 }
 
-// The plan says which parts change. The stored flows say by what, and whether an unknown one will be new.
+// The plan says which parts of an output change. The stored flows say which object changes each, and whether a part
+// that is unknown will surely have a new value.
 void PlannedWorkspace::add_output(const std::string& name, const std::string& path, const Action& action,
                                   bool may_stay) {
   const bool is_whole = path == with_name("outputs", name);
@@ -84,7 +85,8 @@ void PlannedWorkspace::add_gap(Gap::Code code, const std::vector<std::string>& n
   if (!names.empty()) start_.gaps.push_back({code, name_, names});
 }
 
-// A reader that was evaluated has met the element that is gone, or the output that is new.
+// The spread cannot follow an element that goes or an output that is new, so each is a gap. It is none for a reader
+// that `preview` has evaluated.
 void PlannedWorkspace::add_gaps_of_outputs() {
   const auto is_evaluated = [&](std::int64_t reader) { return start_.is_edit && start_.has_plan(reader); };
   std::vector<std::string> removed;
@@ -110,7 +112,7 @@ void PlannedWorkspace::add_resizing(std::int64_t output, std::string_view elemen
     start_.arrivals.push_back({.id = output, .argument = shape, .after_apply = AfterApply::differs});
 }
 
-// Those that overlap the path, of the flows into an output from what the plan changes.
+// An arrival for each flow from an object that the plan changes into this part of the output.
 std::vector<Arrival> PlannedWorkspace::sources_of(std::int64_t output, const std::string& path) {
   const auto [known, is_new] = sources_.try_emplace(output);
   auto& by_path = known->second;

@@ -11,7 +11,7 @@
 
 namespace tfreach::query {
 
-// Of the actions that change a managed object.
+// Nothing for an action that does not change a managed object.
 std::optional<EffectKind> effect_of_action(const Action& action);
 
 // Turns the changes of one workspace's plan, real or predicted, into the first arrivals of a blast.
@@ -20,10 +20,10 @@ class PlannedWorkspace {
   // `start.planned` has the workspace, unless the store does not.
   PlannedWorkspace(Session& session, std::string name, Start& start);
 
-  // 0 for what the store lacks.
+  // The id in the store, or 0 if it has none. An object that moves is looked for at its `previous` address first.
   std::int64_t id_of(const Address& address, const std::optional<Address>& previous = std::nullopt) const;
 
-  // The objects come before the outputs.
+  // Add all objects before any output, since an output's arrivals name the objects that change it.
   void add_object(std::int64_t id, EffectKind effect, std::optional<Doubt> doubt);
   void add_argument(std::int64_t id, EffectKind effect, const Change& change, std::optional<Doubt> doubt);
   void add_output(const std::string& name, const std::string& path, const Action& action, bool may_stay);

@@ -13,7 +13,7 @@ std::string stored_address(const Instance& instance) {
   return to_string(instance.previous_address.value_or(instance.address));
 }
 
-// The one that has most of the plan's objects, at their addresses.
+// The workspace that has at least half of the plan's objects at their addresses, and more than any other has.
 std::string workspace_of_plan(Session& session, const Snapshot& plan) {
   std::vector<Cell> objects;
   for (const Instance& instance : plan.instances) {

@@ -11,7 +11,7 @@ namespace tfreach::query {
 struct BrokenSearches {
   std::vector<Failure> failures;
   std::set<std::int64_t> judged;  // the readers whose object changes, whether or not they still find one
-  std::vector<Arrival> rereads;   // at readers whose object stays, and which will find another
+  std::vector<Arrival> rereads;   // at readers that will find another object instead
   Gaps gaps;
 };
 

@@ -18,7 +18,7 @@ namespace {
 
 constexpr std::int64_t kFewParts = 32;  // of an output; those of a larger one are held back
 
-// The store may not have the path, so its pieces go with it.
+// An arrival as spread.sql takes it. The store's table `path` may lack this path, so it is taken apart here.
 Cell as_json(const Arrival& arrival) {
   const std::vector<std::string_view> enclosing = enclosing_paths(arrival.argument);
   const std::string_view name = enclosing.empty() ? "" : enclosing.front();
@@ -47,7 +47,7 @@ Cell as_json(const Arrival& arrival) {
 // at once, which a recursive query cannot see.
 class IgnoredArguments {
  public:
-  // Those that these further arrivals let through.
+  // Takes in further arrivals, and returns the ignored ones that now take effect.
   std::vector<Arrival> taken_after(std::span<const Arrival> arrivals) {
     std::set<std::int64_t> concerned;
     for (const Arrival& arrival : arrivals) {
@@ -90,7 +90,8 @@ void keep_those_read(Session& session, std::vector<Arrival>& arrivals) {
   });
 }
 
-// A plan may change many parts of an output at once.
+// A plan may change many parts of an output at once, so the first arrivals are held back as spread.sql holds back later
+// ones. See large_outputs.hpp.
 void hold_back_large_outputs(std::vector<Arrival>& arrivals) {
   std::map<std::int64_t, std::int64_t> parts;
   const auto is_part = [](const Arrival& one) {

@@ -25,6 +25,7 @@ namespace {
                      {subject.address.empty() ? subject.workspace : to_string(subject)});
 }
 
+// A root output as the subject gets a new, known value. Nothing for any other subject.
 std::optional<Arrival> new_output_value(const Subject& subject) {
   const std::optional<Address> address = parse_address(subject.address);
   if (!address || address->kind != NodeKind::output || !address->module.empty()) return std::nullopt;

@@ -58,19 +58,19 @@ struct ReaderTerm {
 // Where a blast starts.
 struct Start {
   std::vector<Arrival> arrivals;
-  std::vector<StoredObject> objects;            // the subjects'
-  std::vector<OrderedAfter> dependents;         // their nodes, and all that depends on those
+  std::vector<StoredObject> objects;            // those of the subjects
+  std::vector<OrderedAfter> dependents;         // the subjects' nodes, and all that depends on them
   std::map<std::int64_t, std::string> planned;  // the workspaces that have a plan, real or predicted
   std::vector<ObjectChange> changes;            // all that those plans do
-  std::vector<ReaderTerm> terms;                // of the look-ups that they have
-  std::vector<Effect> unstored;   // their changes to objects that the store lacks, from which nothing spreads
-  std::vector<GoneId> gone;       // the subjects that are
-  std::vector<HolderId> holders;  // of their identifiers, and those of lost objects
-  std::vector<Failure> failures;  // of look-ups among the holders
-  std::vector<std::string> workspaces;
+  std::vector<ReaderTerm> terms;                // of the look-ups in those plans
+  std::vector<Effect> unstored;         // planned changes of objects that the store lacks; nothing spreads from them
+  std::vector<GoneId> gone;             // the subjects that are gone
+  std::vector<HolderId> holders;        // of the identifiers of gone and lost subjects
+  std::vector<Failure> failures;        // of look-ups among the holders, and those that an edit causes
+  std::vector<std::string> workspaces;  // of the subjects
   Gaps gaps;
 
-  // Of an edit:
+  // Only `preview` sets these:
   bool is_edit = false;
   std::vector<Effect> predicted;  // all that evaluation found, each after its `via`
   std::vector<RecheckedCondition> conditions;
@@ -96,7 +96,8 @@ Start editing(Session& session, const BlastRequest& request);
 // Adds a subject that is gone already. It starts from the objects that still hold its identifiers.
 void add_gone_subject(Session& session, const GoneId& gone, Start& start);
 
-// What a new known value of an argument that the object is known to have does to it. It has no `id` yet.
+// The arrival for a new, known value of the argument, with the effect that the catalogue gives. The caller sets its
+// `id`.
 Arrival new_value_of(Session& session, const StoredObject& object, const std::string& argument);
 
 }  // namespace tfreach::query

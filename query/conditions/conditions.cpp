@@ -33,7 +33,8 @@ Conditions find_conditions(Session& session, const ConditionsRequest& request) {
   }
   for (const LatestExport& latest : latest_exports(session, workspaces_of(subject)))
     conditions.lacks_source = conditions.lacks_source || !latest.inputs.source;
-  // The source alone proves that there is no condition. Results count only where there is one, or they select.
+  // The source alone proves that there is no condition. Missing results are a gap only if there is a condition, or the
+  // request selects by status.
   const bool rests_on_results = !conditions.results.empty() || !request.statuses.empty();
   append(conditions.gaps.all,
          gaps_in(session, rests_on_results ? topic::kConditions : topic::kSource, workspaces_of(subject)));

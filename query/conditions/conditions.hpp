@@ -40,7 +40,7 @@ struct ConditionResult {
 struct Conditions {
   std::vector<ConditionResult> results;
   GraphGaps gaps;
-  bool lacks_source = false;  // one of the workspaces does
+  bool lacks_source = false;  // one of the workspaces has no source
 };
 
 Conditions find_conditions(Session& session, const ConditionsRequest& request);

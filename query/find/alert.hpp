@@ -17,7 +17,7 @@ struct Mention {
   Kind kind = Kind::word;
 };
 
-// Each once, in the order of the text.
+// The mentions in an alert, each once, in the order of the text.
 //
 // No JSON is parsed. An alert is often JSON inside a string of other JSON, cut off, or in the middle of a log line, and
 // all of those read alike once the escapes are undone: `"{\"id\":\"i-0a1b\"}"` becomes `"{"id":"i-0a1b"}"`. What

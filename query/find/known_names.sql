@@ -1,5 +1,5 @@
--- Those of the :names that an object has or had as its own or as its Name tag, and those that look like the beginning
--- of an id and are that of one.
+-- Those of the :names that an object has or had as its own or as its Name tag, and those that are an id with its end
+-- cut off.
 SELECT name FROM (SELECT value AS name FROM json_each(:names))
 WHERE EXISTS (SELECT 1 FROM _attribute WHERE value = name AND role <> 'value' AND (+role = 'own' OR +path = 'tags.Name'))
    OR EXISTS (SELECT 1 FROM _former_identifier WHERE value = name)

@@ -24,7 +24,7 @@ using Names = std::set<std::string>;
 struct PublishedState {
   std::string location;  // empty unless its backend is known in full
   Names outputs;
-  Names changed;  // of those
+  Names changed;  // the outputs that the change reaches
 };
 
 struct UnlinkedRead {
@@ -38,8 +38,8 @@ bool have_one_in_common(const Names& a, const Names& b) {
   return std::ranges::any_of(a, [&](const std::string& name) { return b.contains(name); });
 }
 
-// Only another bucket or another file name proves that. What lies between the two varies with the Terraform workspace,
-// and a local path with the directory.
+// Whether the state that is read is surely not the one that is written. Only another bucket or another file name proves
+// that: the path between the two varies with the Terraform workspace, and a local path with the directory.
 bool is_elsewhere(std::string_view read, std::string_view written) {
   const std::size_t scheme = written.find("://");
   if (scheme == std::string_view::npos || read.empty() || read.find('?') != std::string_view::npos) return false;
@@ -56,7 +56,7 @@ bool may_read_a_change(const UnlinkedRead& read, const std::string& workspace, c
   return may_use_any || have_one_in_common(read.outputs, read.has_source ? state.changed : state.outputs);
 }
 
-// By workspace; only those with a changed output.
+// The states that have a changed output, by workspace.
 std::map<std::string, PublishedState> changed_states(Session& session, const std::vector<std::string>& workspaces,
                                                      const NodeFilter& filter) {
   std::map<std::string, PublishedState> states;
@@ -70,7 +70,7 @@ std::map<std::string, PublishedState> changed_states(Session& session, const std
   return states;
 }
 
-// By workspace and address.
+// By the reader's workspace and address.
 std::map<std::pair<std::string, std::string>, UnlinkedRead> unlinked_reads(Session& session, const Cell& readers) {
   std::map<std::pair<std::string, std::string>, UnlinkedRead> reads;
   for (const Row row : session.look_up(embedded::unlinked_reads_sql, {{"readers", readers}})) {

@@ -33,7 +33,7 @@ struct ApplyLoops {
   std::vector<std::vector<std::string>> applies;
 };
 
-// With a subject, only those through it.
+// With a subject, only the loops through it.
 std::vector<ApplyLoops> find_apply_loops(Session& session, const std::optional<Subject>& subject);
 
 // Why these workspaces (none means all) may have a loop that is not shown, or may not have one that is.

@@ -36,7 +36,7 @@ struct Cycles {
   GraphGaps gaps;
 };
 
-// With a subject, only those through it.
+// With a subject, only the cycles through it.
 Cycles find_cycles(Session& session, const std::optional<Subject>& subject);
 
 }  // namespace tfreach::query

@@ -12,15 +12,15 @@
 namespace tfreach::query {
 namespace {
 
-// Of a row with a `workspace` and an `address`.
+// A gap that names the `workspace` and `address` of the row.
 Gap gap_naming(Gap::Code code, const Row& row) {
   return {code, row["workspace"].text(), {row["workspace"].text() + ':' + row["address"].text()}};
 }
 
 }  // namespace
 
-// The whole source shows every edge, and so does a DOT graph of the plan. A warning about one is no gap beside the
-// other.
+// The whole source shows every edge, and so does a DOT graph of the plan. So a warning about one of the two is no gap
+// if the other is whole.
 GraphGaps gaps_inside(Session& session, const std::vector<std::string>& workspaces) {
   std::map<std::string, Gaps> warnings;
   for (const Gap& gap : warning_gaps(session, topic::kSource | topic::kDot, workspaces)) {

@@ -9,7 +9,7 @@
 namespace tfreach::query {
 namespace {
 
-// Where one subject holds the other, as a module does, the larger stands for the rest of itself.
+// The subject's nodes. If it contains the other subject, as a module may, then without those of the other.
 std::vector<std::int64_t> nodes_apart(const Subject& subject, const Subject& other) {
   std::vector<std::int64_t> nodes = subject.nodes;
   if (nodes.size() <= other.nodes.size()) return nodes;

@@ -14,7 +14,7 @@ NodeGraph workspaces_before(const NodeGraph& all, const std::string& workspace) 
   return subgraph(all, reachable(all.edges, static_cast<Vertex>(found - all.nodes.begin()), all.nodes.size()));
 }
 
-// With only its level and its graph.
+// A schedule in which only the level and the graph are set.
 Schedule load_schedule(Session& session, const ScheduleRequest& request) {
   if (request.subject && request.level == Level::workspace) {
     return {Level::workspace, workspaces_before(load_workspace_graph(session).graph, request.subject->workspace)};

@@ -48,7 +48,7 @@ Walk walk(Session& session, const Subject& subject, const WalkOptions& options);
 // What the nodes reach, across workspaces, nearest first.
 std::vector<ReachedNode> reach(Session& session, const std::vector<std::int64_t>& nodes, const WalkOptions& options);
 
-// Those of the subject and of what it reached, each once.
+// The workspaces of the subject and of what it reached, each once.
 std::vector<std::string> workspaces_of(const Subject& subject, const std::vector<ReachedNode>& reached);
 
 // The remote-state readers, in the subject or among its dependencies, that lead to no workspace.

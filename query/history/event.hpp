@@ -12,7 +12,7 @@
 
 namespace tfreach::query {
 
-// Those of objects come first.
+// The events of objects come first, up to `updated`. `diff` sorts by this order.
 enum class EventKind {
   added,
   first_seen,  // in the workspace's first export, so nothing says when it was added

@@ -93,7 +93,7 @@ void add_workspace(History& history, Session& session, const std::string& name, 
   const Table first =
       session.look_up("SELECT min(captured_at) AS time FROM capture WHERE workspace = :id", {{"id", id}});
   const Timestamp first_capture = first[0]["time"].integer();
-  // An object that has not changed since the first export is in no other object's story.
+  // An object that has not changed since the first export cannot have replaced another, so it is loaded only if wanted.
   std::vector<std::int64_t> addresses;
   if (wanted != nullptr) {
     for (const auto& [address, from] : *wanted) addresses.push_back(address);

@@ -1,6 +1,5 @@
 -- The intervals for which the state of :workspace had a managed object at an address, among those that began or ended
--- after :since, or are at one of the :addresses. A planned object is not there yet,
--- and a data source is only read.
+-- after :since, or are at one of the :addresses. That leaves out objects that are only planned, and data sources.
 SELECT address.text AS address, past.cloud_id, past.action, past.previous_address, past.valid_from AS "from",
        iif(past.valid_to BETWEEN 1 AND horizon.time, past.valid_to, NULL) AS until, past.id
 FROM _horizon AS horizon

@@ -15,7 +15,8 @@ constexpr int kMaxHops = 256;
 
 using KeyOf = std::function<std::string(const ObjectInterval&)>;
 
-// A block may name the address, or a resource or module that it lies in.
+// Where one move takes the object at this address from. A `moved` block may name the address itself, or a resource or
+// module that it lies in.
 std::optional<std::string> source_of(const std::string& address, const std::map<std::string, std::string>& moves) {
   const std::vector<std::string_view> outers = enclosing_paths(address);
   for (auto outer = outers.rbegin(); outer != outers.rend(); ++outer) {

@@ -27,7 +27,8 @@ struct Timeline {
   Timeline(Session& session, std::int64_t workspace, Timestamp since, const std::vector<std::int64_t>& addresses = {});
 
   std::vector<ObjectInterval> intervals;
-  std::map<Timestamp, std::map<std::string, std::string>> moves;  // by when they were recorded: to, from
+  std::map<Timestamp, std::map<std::string, std::string>>
+      moves;  // by when they were recorded; each maps `to` to `from`
 };
 
 // One object at two times. Either is null where it did not exist.

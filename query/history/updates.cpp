@@ -20,7 +20,7 @@ std::string stable_part(std::string_view path) {
   return tfreach::to_string(steps);
 }
 
-// Some parts of an object.
+// A set of parts of an object, each without its indexes.
 class Regions {
  public:
   void add(std::string_view path) {
@@ -90,7 +90,8 @@ struct ObjectUpdate {
   std::vector<AttributeChange> applied, drifted;
 };
 
-// Either drift is null where that export has none for the object.
+// Sorts the differences of an object into those that were applied and those that are drift, as updates.hpp explains.
+// `before` or `after` is null where that export has no drift for the object.
 ObjectUpdate tell_apart(const std::vector<Difference>& differences, const ObjectDrift* before, const ObjectDrift* after,
                         const Baseline& baseline) {
   const std::vector<DriftedPath> none;
@@ -98,7 +99,8 @@ ObjectUpdate tell_apart(const std::vector<Difference>& differences, const Object
   const std::vector<DriftedPath>& has = after != nullptr ? after->paths : none;
   ObjectUpdate update;
   if (baseline.inputs.plan != baseline.past_inputs.plan || (before != nullptr && had.empty() && !has.empty())) {
-    // Nothing says since when there is drift. A state differs from a plan by all of it.
+    // One export does not show where there was drift, so nothing says what is new. If that export is a state, all the
+    // drift would look like a change, and is left out.
     Regions drifting;
     for (const DriftedPath& one : baseline.inputs.plan ? has : had) drifting.add(one.path);
     for (const Difference& one : differences) {

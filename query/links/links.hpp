@@ -54,7 +54,7 @@ struct Links {
   std::vector<Stated> stated;
 };
 
-// Those with either end in the workspace, or all.
+// The links with either end in the workspace, or all links if none is given.
 Links list_links(Session& session, std::optional<std::int64_t> workspace);
 
 // The same, but only what was stated.

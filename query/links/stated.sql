@@ -1,4 +1,5 @@
--- What was stated by hand or by Terragrunt's graph, of one :workspace or of all. It waits while either end is absent.
+-- What was stated by hand or by Terragrunt's graph, of one :workspace or of all. Such a link has no effect while either
+-- end is absent.
 SELECT workspace, nullif(reader, '') AS reader, producer AS producer_workspace, evidence,
        EXISTS (SELECT 1 FROM workspaces WHERE workspaces.workspace = stated_link.workspace)
          AND EXISTS (SELECT 1 FROM workspaces WHERE workspaces.workspace = producer)

@@ -63,7 +63,7 @@ struct FixStep {
   FixAction action = FixAction::add;
   std::optional<std::string> module, to, old_to, file;
   std::optional<int> line;
-  bool uses_opentofu = false;  // the workspace does
+  bool uses_opentofu = false;  // the workspace is run with OpenTofu
   TFREACH_COLUMNS(workspace, uses_opentofu, chain, fix_group, action, module, from, to, old_to, file, line)
 };
 

@@ -1,5 +1,5 @@
 -- The addresses and ids that :text could have meant, each with the first workspace that has it. Comparing each of a
--- million would take seconds, so these are a small store's or workspace's all, and otherwise those that hold the text
+-- million would take seconds, so a large store or workspace gives only some: its first, those that contain the text,
 -- and those that sort beside it.
 WITH span(low, high) AS (
   SELECT coalesce(:workspace << 32, 0), coalesce((:workspace << 32) + 0xffffffff, 0x7fffffffffffffff)

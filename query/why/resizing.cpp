@@ -9,7 +9,7 @@
 namespace tfreach::query {
 namespace {
 
-// Those that the plan's own reason for the change points to.
+// The arguments that the plan's own reason for the change points to.
 std::vector<std::string> arguments_behind(const PlannedInstance& change) {
   if ((change.action == Action::create && change.drift == Action::none) ||
       change.reason == ActionReason::delete_because_count_index ||

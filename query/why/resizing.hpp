@@ -28,7 +28,8 @@ class Resizings {
   std::optional<Resizing> behind(const PlannedInstance& change);
 
  private:
-  // The module instance where both are in one module; the key and the action where count or for_each reads the block.
+  // What a resizing must share with a change to explain it. That is the module instance, if both are in one module. It
+  // is also the key and the action, if the change creates or destroys an instance.
   using Match = std::tuple<ModulePath, InstanceKey, Action::Kind>;
 
   Session& session_;

@@ -50,7 +50,8 @@ std::optional<CandidateCause> as_candidate(const UpstreamObject& object) {
 
 }  // namespace
 
-// Each is [instance, path, the first output or data source on the way, a guess on the way], in another workspace.
+// The attributes in other workspaces that the flow leads back to. Each is [instance, path, the first output or data
+// source on the way, the evidence of a guessed link on the way].
 std::vector<std::vector<Cell>> Upstream::attributes_behind(const Inflow& read) {
   using Reached = std::tuple<std::int64_t, std::string, std::string, std::optional<LinkEvidence>>;
   std::vector<Reached> queue{

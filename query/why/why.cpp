@@ -177,7 +177,7 @@ class Explainer {
     return cause;
   }
 
-  // The first that is found stands, unless a certain one follows.
+  // The first candidate stands, unless a certain one follows. Returns whether `other` has become the best.
   static bool keep_better(std::optional<CandidateCause>& best, std::optional<CandidateCause> other) {
     if (!other || (best && !other->certain)) return false;
     best = std::move(other);
@@ -200,7 +200,7 @@ class Explainer {
     return found;
   }
 
-  // Behind a data source or a wide value. It is looked for once, since 10,000 instances may read one.
+  // The change behind a data source or a wide value. It is looked for once, since 10,000 instances may read one.
   std::optional<CandidateCause> candidate_behind(const Inflow& destination, std::int64_t id, int depth) {
     const auto [known, is_new] = behind_.try_emplace({id, destination.kind == FlowKind::trigger});
     if (!is_new) return known->second;
@@ -264,7 +264,7 @@ Gaps gaps_of(Session& session, const Explanation& explanation) {
 
 Subject resolve_changeable(Session& session, const std::string& text) {
   Subject subject = resolve_even_if_gone(session, text);
-  // What an identifier that is gone has left to explain is the changes of those that still hold it.
+  // For an identifier that is gone, the changes to explain include those of the objects that still hold it.
   if (subject.gone) {
     std::set<std::int64_t> instances(subject.instances.begin(), subject.instances.end());
     for (const HolderId& holder : holders_of(session, subject.gone->identifiers)) instances.insert(holder.id);

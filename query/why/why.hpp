@@ -35,9 +35,9 @@ struct ExplainedChange {
 struct Explanation {
   std::optional<Subject> subject;
   std::vector<ExplainedChange> changes;  // those asked about, and all that leads to them
-  std::size_t asked = 0;                 // they come first
-  bool has_plan = false;                 // one of the workspaces asked about has
-  bool is_partial = false;               // one of their plans is
+  std::size_t asked = 0;                 // how many were asked about; those come first
+  bool has_plan = false;                 // one of the workspaces asked about has a plan
+  bool is_partial = false;               // one of their plans is partial
   std::size_t only_moved = 0;            // the objects that are moved or imported, and otherwise stay as they are
   Gaps gaps;
 };
