@@ -34,8 +34,8 @@ std::string message_of(const BlastRefusal& refusal) {
   switch (refusal.code) {
     case BlastRefusal::deposed_object:
       return fmt::format(
-          "that id is of a deposed object of {}, which its next apply destroys. `tfreach find` shows who "
-          "holds the id. For the current object, give the address.",
+          "that id is of a deposed object of {}, which its next apply destroys. `tfreach find` shows who holds the id. "
+          "For the current object, give the address.",
           names[0]);
     case BlastRefusal::not_an_object: return of_subject("is not a resource, a data source, a module or a root output");
     case BlastRefusal::no_plan_or_state:

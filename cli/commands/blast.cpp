@@ -125,8 +125,7 @@ Command blast_command() {
           "would. An effect is certain only where both the flow of the value and the provider's behaviour are "
           "known, and possible elsewhere.\n\n"
           "-/+ and +/- replace, ~ updates, <= defers a read, - destroys, + creates, x is gone already, and ! marks a "
-          "dangling id, which no "
-          "plan will mend.",
+          "dangling id, which no plan will mend.",
       .examples = {"tfreach blast network:aws_vpc.main",
                    "tfreach blast subnet-12cdd279303b48bac --format html > blast.html",
                    "tfreach blast subnet-12cdd279303b48bac --action lost",
@@ -145,8 +144,7 @@ Command blast_command() {
            {"--attribute", "NAME", "Give this argument a new value instead; may be repeated"},
            {"--plan", "FILE",
             "Start from the changes in this plan JSON, which is not stored. Repeat it, list more files after it or "
-            "name a "
-            "directory, for one verdict on the plans of several workspaces"},
+            "name a directory, for one verdict on the plans of several workspaces"},
            {"--workspace", "WORKSPACE",
             "The workspace of that plan, if its objects do not tell; with several, one for each in order"},
            {"--fail-on", "LIST",

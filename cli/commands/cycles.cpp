@@ -141,8 +141,7 @@ Command cycles_command() {
               "A configuration with a cycle has no plan: ingest its directory, or the output of `terraform graph "
               "-type=plan -draw-cycles`. A cycle at apply, which comes of the order of destroying, is found from a "
               "plan with its state and source, or from `terraform graph -plan=FILE -draw-cycles`. Cycles across "
-              "workspaces are found too. With --detailed-exitcode, any cycle "
-              "gives exit status 2.",
+              "workspaces are found too. With --detailed-exitcode, any cycle gives exit status 2.",
           .examples = {"tfreach cycles"},
           .positionals = {{"SUBJECT", "Only the cycles through this workspace, module or block", Count::optional}},
           .run = run_cycles};

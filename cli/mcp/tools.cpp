@@ -74,8 +74,7 @@ Tool blast_tool() {
           "outside Terraform. It changes nothing. Each of the `effects` is a delete, replace, update or read, or "
           "`dangling`: it holds a dead id that no plan will mend. `stateful` means that data is lost. `certainty` is "
           "`certain` or `possible`. `failures` are plans that would fail. `contents` lie inside a container that goes. "
-          "Loss of data comes first, then loss of "
-          "objects.",
+          "Loss of data comes first, then loss of objects.",
       .arguments = {{"subject", "[WORKSPACE:]ADDRESS of a resource, module, data source or output; or a cloud id.",
                      Type::text, true},
                     {"action",
