@@ -1,1 +1,1 @@
-"""Compares `tfreach blast` with what Terraform really plans."""
+"""Compares `tfreach blast`, `cycles` and `preview` with what Terraform really plans."""

@@ -2,15 +2,15 @@
 import json
 import re
 import shutil
-import tempfile
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from .configuration_pairs import generate_pair
+from .files import STATE, scratch_folder, write_answers, write_files
 from .recording import OracleError, Terraform
-from .scoring import STATE, outside_checkout, run_tfreach
+from .scoring import find_recordings, outside_checkout, run_tfreach
 
 CYCLES = "cycles.json"
 # The exports that tfreach is given. All but the graph come with the source.
@@ -18,24 +18,22 @@ CYCLE_INPUTS = {"plan+state": ("plan.json", STATE), "saved-plan": ("plan.json", 
                 "apply-graph": ("apply.dot",)}
 
 
-def write_source(directory: Path, files: dict[str, str]) -> None:
-    for old in directory.rglob("*.tf"):
+def write_source(terraform: Terraform, files: dict[str, str]) -> None:
+    """Replaces the configuration, and installs its modules if it has any."""
+    for old in terraform.directory.rglob("*.tf"):
         old.unlink()
-    for name, text in files.items():
-        (directory / name).parent.mkdir(parents=True, exist_ok=True)
-        (directory / name).write_text(text)
+    write_files(terraform.directory, files)
+    if len(files) > 1:
+        terraform.run("get")
 
 
 def record_pair(terraform: Terraform, before: dict[str, str], after: dict[str, str]) -> int:
     """Apply one configuration and plan the other. Returns the number of cycles that Terraform reports."""
     directory = terraform.directory
     (directory / STATE).unlink(missing_ok=True)
-    for files in (before, after):
-        write_source(directory, files)
-        if len(files) > 1:
-            terraform.run("get")
-        if files is before:
-            terraform.run("apply", "-auto-approve")
+    write_source(terraform, before)
+    terraform.run("apply", "-auto-approve")
+    write_source(terraform, after)
     planned = terraform.attempt("plan", "-json", "-out=tfplan")
     events = [json.loads(line) for line in planned.stdout.splitlines()]
     errors = [event["diagnostic"]["summary"] for event in events if event.get("@level") == "error"]
@@ -44,7 +42,7 @@ def record_pair(terraform: Terraform, before: dict[str, str], after: dict[str, s
     (directory / "plan.json").write_text(terraform.run("show", "-json", "tfplan"))
     (directory / "apply.dot").write_text(terraform.run("graph", "-plan=tfplan", "-draw-cycles"))
     cycles = [error.removeprefix("Cycle: ").split(", ") for error in errors]
-    (directory / CYCLES).write_text(json.dumps(cycles))
+    write_answers(directory / CYCLES, [cycles])
     return len(cycles)
 
 
@@ -87,8 +85,7 @@ def way_out_works(terraform: str, recording: Path, applies: list[list[str]], scr
 
 def score_pair(binary: Path, recording: Path, inputs: str, terraform: str | None, score: CycleScore) -> None:
     real = json.loads((recording / CYCLES).read_text())
-    with tempfile.TemporaryDirectory(prefix="tfreach-oracle-") as folder:
-        scratch = Path(folder)
+    with scratch_folder() as scratch:
         given = scratch / recording.name
         if inputs == "apply-graph":
             given.mkdir()
@@ -115,10 +112,7 @@ def score_pair(binary: Path, recording: Path, inputs: str, terraform: str | None
 
 def score_pairs(binary: Path, trees: list[Path], inputs: str, terraform: str | None = None) -> CycleScore:
     """With `terraform`, each way out is also tried, on a copy."""
-    recordings = sorted({path.parent for tree in trees for path in tree.resolve().rglob(CYCLES)})
-    if not recordings:
-        raise OracleError(f"no {CYCLES} under {', '.join(map(str, trees))}")
     score = CycleScore()
-    for recording in recordings:
+    for recording in find_recordings(trees, CYCLES):
         score_pair(binary, recording, inputs, terraform, score)
     return score

@@ -3,15 +3,15 @@ import io
 import shutil
 import subprocess
 import tarfile
-import tempfile
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from .edit_recording import edit_between, plan_edit, save, write_files
+from .edit_recording import edit_between, plan_edit, save
+from .files import scratch_folder, write_files
 from .mock_cloud import mock_environment, moto_server, require_mocked_providers
 from .recording import OracleError, Terraform
 
-# The module's own backend may hold real state.
+# The module's own backend may hold real state. This one writes terraform.tfstate, which `save` puts in the bucket.
 LOCAL_BACKEND = 'terraform {\n  backend "local" {}\n}\n'
 
 
@@ -41,14 +41,14 @@ def replay_commits(repository: Path, root: str, commits: list[str], overlay: Pat
         raise OracleError(f"{out}: --out takes a new directory")
     if sum(PurePosixPath(name).parent == PurePosixPath(root) for name in base) < 2:
         raise OracleError(f"{root} is not a directory of {commits[0]}")
-    with tempfile.TemporaryDirectory(prefix="tfreach-oracle-") as scratch:
-        write_files(Path(scratch), base)
-        Terraform(program, Path(scratch, root)).run("init")
-        require_mocked_providers(Path(scratch, root))
+    with scratch_folder() as scratch:
+        write_files(scratch, base)
+        Terraform(program, scratch / root).run("init")
+        require_mocked_providers(scratch / root)
         with moto_server(moto) as url:
-            terraform = Terraform(program, Path(scratch), mock_environment(url))
-            replace(terraform, directory=Path(scratch, root)).converge()
+            terraform = Terraform(program, scratch, mock_environment(url))
+            replace(terraform, directory=scratch / root).converge()
             answers = [{"name": commit, **plan_edit(terraform, [root], edit_between(base, files))}
                        for commit, files in zip(commits[1:], later)]
-        save(out, base, Path(scratch), [root], answers)
-        shutil.copyfile(Path(scratch, root, ".terraform.lock.hcl"), out / "repo" / root / ".terraform.lock.hcl")
+        save(out, base, scratch, [root], answers)
+        shutil.copyfile(scratch / root / ".terraform.lock.hcl", out / "repo" / root / ".terraform.lock.hcl")

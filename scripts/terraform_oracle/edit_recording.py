@@ -7,30 +7,22 @@ A recording has the checkout in `repo`, its states in `bucket`, and a line of `e
   failing  the states whose plan failed, with the summaries in `errors`
   only     the states that have an answer: after a failed apply, the later ones have none
 """
-import json
 import os
 import random
 import re
 import shutil
-import tempfile
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from .edits import random_edit
 from .estates import ENVIRONMENT, generate_estate
+from .files import STATE, scratch_folder, write_answers, write_files
 from .recording import OracleError, Terraform, apply_in_stages
-from .scoring import STATE
 
 EDITS = "edits.jsonl"
 MODULE_CALL = re.compile(r'^module ".*|^\s*source\s*=.*', re.MULTILINE)
 Edit = dict[str, list[list[str]]]
-
-
-def write_files(directory: Path, files: dict[str, str]) -> None:
-    for name, text in files.items():
-        (directory / name).parent.mkdir(parents=True, exist_ok=True)
-        (directory / name).write_text(text)
 
 
 def edit_between(before: dict[str, str], after: dict[str, str]) -> Edit:
@@ -57,14 +49,14 @@ def changes_calls(edit: Edit) -> bool:
 def plan_edit(terraform: Terraform, roots: list[str], edit: Edit) -> dict[str, Any]:
     """Plan each root in a copy of the applied checkout, and apply all but the last."""
     answer: dict[str, Any] = {"edit": edit, "effects": {}, "failing": [], "errors": [], "only": []}
-    with tempfile.TemporaryDirectory(prefix="tfreach-oracle-") as scratch:
-        copy_edited(terraform.directory, edit, Path(scratch, "repo"))
-        is_reached = False
+    with scratch_folder() as scratch:
+        copy_edited(terraform.directory, edit, scratch / "repo")
+        is_earlier_applied = False  # Until then, the edit cannot reach a root whose files it leaves alone.
         for root in roots:
-            state, in_root = f"{root}/{STATE}", replace(terraform, directory=Path(scratch, "repo", root))
+            state, in_root = f"{root}/{STATE}", replace(terraform, directory=scratch / "repo" / root)
             answer["only"].append(state)
             others = tuple(f"{other}/" for other in roots if other != root)
-            if not is_reached and all(name.startswith(others) for name in edit):
+            if not is_earlier_applied and all(name.startswith(others) for name in edit):
                 continue
             if changes_calls(edit):
                 in_root.attempt("get")
@@ -75,7 +67,7 @@ def plan_edit(terraform: Terraform, roots: list[str], edit: Edit) -> dict[str, A
                 answer["failing"].append(state)
                 answer["errors"] += errors
             elif root != roots[-1]:
-                is_reached = True
+                is_earlier_applied = True
                 if in_root.attempt("apply", "tfplan").returncode:
                     break
     return answer
@@ -84,16 +76,14 @@ def plan_edit(terraform: Terraform, roots: list[str], edit: Edit) -> dict[str, A
 def save(out: Path, files: dict[str, str], applied: Path, roots: list[str], answers: list[dict[str, Any]]) -> None:
     write_files(out / "repo", files)
     write_files(out / "bucket", {f"{root}/{STATE}": (applied / root / STATE).read_text() for root in roots})
-    # The answers appear last and whole: their presence marks a finished recording.
-    partial = out / f".{EDITS}"
-    partial.write_text("".join(json.dumps(answer) + "\n" for answer in answers))
-    partial.replace(out / EDITS)
+    write_answers(out / EDITS, answers)
 
 
-def record_edit_seed(seed: int, count: int, program: str, out: Path) -> None:
+def record_edit_seed(seed: int, count: int, program: str, out: Path) -> int:
+    """Returns the number of edits for which Terraform gave an answer."""
     estate, rng = generate_estate(seed), random.Random(seed)
-    with tempfile.TemporaryDirectory(prefix="tfreach-oracle-") as scratch:
-        terraform = Terraform(program, Path(scratch), {**os.environ, **ENVIRONMENT})
+    with scratch_folder() as scratch:
+        terraform = Terraform(program, scratch, {**os.environ, **ENVIRONMENT})
         write_files(terraform.directory, estate.files)
         for root, module in estate.roots.items():
             in_root = replace(terraform, directory=terraform.directory / root)
@@ -109,3 +99,4 @@ def record_edit_seed(seed: int, count: int, program: str, out: Path) -> None:
                 continue  # Terraform crashed, and so has no answer.
             answers.append({"name": f"{number} {name}", **answer})
         save(out, estate.files, terraform.directory, list(estate.roots), answers)
+    return len(answers)

@@ -1,20 +1,20 @@
 """Compares `tfreach preview` with recorded edits."""
 import json
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from .edit_recording import EDITS, copy_edited
+from .files import read_answers, scratch_folder
 from .recording import OracleError
-from .scoring import Score, run_tfreach
+from .scoring import Score, find_recordings, run_tfreach
 
 
 @dataclass
 class EditScore(Score):
     edits: int = 0
     failed_plans: int = 0
-    certain: int = 0  # and right
+    certain: int = 0  # the effects that tfreach called certain, and that Terraform planned
 
     @property
     def sure(self) -> float:
@@ -49,12 +49,12 @@ def workspaces_by_state(binary: Path, bucket: Path, store: Path) -> dict[str, st
 
 
 def score_edit_recording(binary: Path, recording: Path, score: EditScore) -> None:
-    with tempfile.TemporaryDirectory(prefix="tfreach-oracle-") as scratch:
-        store = Path(scratch, "store.db")
+    with scratch_folder() as scratch:
+        store = scratch / "store.db"
         run_tfreach(binary, "ingest", recording / "bucket", "--source", recording / "repo", "--db", store)
         workspaces = workspaces_by_state(binary, recording / "bucket", store)
-        for number, case in enumerate(map(json.loads, (recording / EDITS).read_text().splitlines())):
-            edited = Path(scratch, str(number))
+        for number, case in enumerate(read_answers(recording / EDITS)):
+            edited = scratch / str(number)
             copy_edited(recording / "repo", case["edit"], edited)
             answer = run_tfreach(binary, "preview", edited, "--from", recording / "repo", "--json", "--db", store)
             score.add_edit(f"{recording.name}: {case['name']}", case, json.loads(answer), workspaces)
@@ -62,7 +62,7 @@ def score_edit_recording(binary: Path, recording: Path, score: EditScore) -> Non
 
 def score_edits(binary: Path, trees: list[Path]) -> EditScore:
     score = EditScore()
-    for recording in sorted({answers.parent for tree in trees for answers in tree.resolve().rglob(EDITS)}):
+    for recording in find_recordings(trees, EDITS):
         score_edit_recording(binary, recording, score)
     if not score.edits:
         raise OracleError(f"no {EDITS} with an edit under {', '.join(map(str, trees))}")

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from .configuration import generate
+from .files import STATE, write_answers, write_files
 
 ANSWERS = "replacements.jsonl"
 APPLY_ATTEMPTS = 3
@@ -86,16 +87,13 @@ def record(terraform: Terraform, sample: int | None = None) -> int:
     plan = terraform.run("show", "-json", "tfplan")
     (terraform.directory / "plan.json").write_text(plan)
     (terraform.directory / "graph.dot").write_text(terraform.run("graph", "-type=plan"))
-    lines, document = [], json.loads(plan)
+    answers, document = [], json.loads(plan)
     for address in sorted(sample_instances(document, sample) if sample else managed_instances(document)):
         actions, errors = terraform.plan(f"-replace={address}")
         actions.pop(address, None)
-        lines.append(json.dumps({"replace": address, "effects": actions, "errors": errors}) + "\n")
-    # The answers appear last and whole: their presence marks a finished recording.
-    partial = terraform.directory / f".{ANSWERS}"
-    partial.write_text("".join(lines))
-    partial.replace(terraform.directory / ANSWERS)
-    return len(lines)
+        answers.append({"replace": address, "effects": actions, "errors": errors})
+    write_answers(terraform.directory / ANSWERS, answers)
+    return len(answers)
 
 
 def apply_in_stages(terraform: Terraform, stages: list[str]) -> None:
@@ -109,10 +107,7 @@ def apply_in_stages(terraform: Terraform, stages: list[str]) -> None:
 
 def record_seed(seed: int, terraform: Terraform) -> int:
     configuration = generate(seed)
-    for name, text in configuration.files.items():
-        path = terraform.directory / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text)
-    (terraform.directory / "terraform.tfstate").unlink(missing_ok=True)
+    write_files(terraform.directory, configuration.files)
+    (terraform.directory / STATE).unlink(missing_ok=True)
     apply_in_stages(terraform, configuration.stages)
     return record(terraform)

@@ -2,15 +2,14 @@
 import json
 import shutil
 import subprocess
-import tempfile
 import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from .files import STATE, read_answers, scratch_folder
 from .recording import ANSWERS, OracleError
 
-STATE = "terraform.tfstate"
 # The exports that tfreach is given. With none, it reads the recording where it lies.
 INPUTS = {
     "source": ("plan.json", "graph.dot"),
@@ -29,11 +28,11 @@ EXPORTS = shutil.ignore_patterns("plan.json", "state.json", "tfplan", "*.dot", "
 
 @dataclass
 class Score:
-    real: int = 0
-    listed: int = 0
-    found: int = 0
-    agreed: int = 0
-    wrong: int = 0
+    real: int = 0  # the changes that Terraform planned
+    listed: int = 0  # the effects that tfreach gave
+    found: int = 0  # the addresses that both have
+    agreed: int = 0  # those of them with the same action
+    wrong: int = 0  # certain effects that Terraform did not plan, and plan failures that were missed or invented
     disagreements: list[str] = field(default_factory=list)
 
     @property
@@ -81,10 +80,11 @@ class Score:
                                       + (" WRONG" if certain else ""))
 
 
-def find_recordings(trees: list[Path]) -> list[Path]:
-    recordings = sorted({answers.parent for tree in trees for answers in tree.resolve().rglob(ANSWERS)})
+def find_recordings(trees: list[Path], answers: str = ANSWERS) -> list[Path]:
+    """The directories that hold a file of this name."""
+    recordings = sorted({file.parent for tree in trees for file in tree.resolve().rglob(answers)})
     if not recordings:
-        raise OracleError(f"no {ANSWERS} under {', '.join(map(str, trees))}")
+        raise OracleError(f"no {answers} under {', '.join(map(str, trees))}")
     return recordings
 
 
@@ -124,11 +124,11 @@ def copy_inputs(recording: Path, inputs: str, target: Path) -> Path:
 
 
 def score_recording(binary: Path, recording: Path, inputs: str, score: Score) -> None:
-    with tempfile.TemporaryDirectory(prefix="tfreach-oracle-") as scratch:
-        store = Path(scratch, "store.db")
-        workspace = copy_inputs(recording, inputs, Path(scratch, "inputs", recording.name))
+    with scratch_folder() as scratch:
+        store = scratch / "store.db"
+        workspace = copy_inputs(recording, inputs, scratch / "inputs" / recording.name)
         run_tfreach(binary, "ingest", workspace, "--db", store)
-        for recorded in map(json.loads, (recording / ANSWERS).read_text().splitlines()):
+        for recorded in read_answers(recording / ANSWERS):
             if recorded["errors"] and inputs in BLIND_TO_FAILURES:
                 continue
             subject = f"{recording.name}:{recorded['replace']}"
