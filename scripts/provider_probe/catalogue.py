@@ -8,6 +8,8 @@ from .planner import ProbeError
 from .values import Path
 
 MAY_UPDATE, NO_ANSWER, NOT_APPLICABLE = "M", "?", "-"
+# What a create leaves in an attribute that the configuration does not set.
+LEFT_UNKNOWN, LEFT_EMPTY, LEFT_DEFAULT = "u", "n", "d"
 
 _MAGIC = "tfreach-catalogue"
 _FORMATS = ("1", "2")

@@ -7,7 +7,7 @@ from typing import Any, Iterable
 from .planner import Complaint
 from .samples import Samples, flat_path, shaped, subject_of, without_indexes
 from .schema import Node
-from .values import Path
+from .values import Path, is_within
 
 # As a block's override: one more element than the block would have.
 ONE_MORE = object()
@@ -21,7 +21,11 @@ _NAME = re.compile(r"[a-z][a-z0-9_]*(?:\.[a-z0-9_]+)*")
 
 @dataclass(frozen=True)
 class Draft:
-    """Required arguments are always set. `chosen` has the others, with the blocks around them."""
+    """Required arguments are always set. `chosen` has the others, with the blocks around them.
+
+    Each argument has at least two sample values. `side` is 0 for the first of each, such as `false`, and 1 for the
+    second. A question is asked from both sides, since the answer may depend on the other arguments' values.
+    """
 
     side: int
     chosen: frozenset[Path] = frozenset()
@@ -31,7 +35,7 @@ class Draft:
         return replace(self, chosen=self.chosen | {path[:end + 1] for path in paths for end in range(len(path))})
 
     def dropping(self, path: Path) -> "Draft":
-        return replace(self, chosen=frozenset(item for item in self.chosen if item[:len(path)] != path))
+        return replace(self, chosen=frozenset(item for item in self.chosen if not is_within(item, path)))
 
     def setting(self, overrides: dict[Path, Any]) -> "Draft":
         return replace(self, overrides={**self.overrides, **overrides})
@@ -67,7 +71,7 @@ def mend(root: Node, draft: Draft, complaints: list[Complaint], keep: Path) -> D
             rivals = {node.path: node for node in named + ([subject] if subject else []) if draft.sets(node)}
             ranked = sorted(rivals, key=lambda path: (not _kept(rivals[path], keep), path))
             for path in ranked[1:]:
-                if not _kept(rivals[path], keep) and path[:len(ranked[0])] != ranked[0]:
+                if not _kept(rivals[path], keep) and not is_within(path, ranked[0]):
                     draft = draft.dropping(path)
         elif _MISSING.search(complaint.text):
             wanted = named or ([subject] if subject else [])
@@ -88,7 +92,7 @@ def alternatives(root: Node, draft: Draft, complaints: list[Complaint], keep: Pa
     named += [node for block in root.children.values() if draft.sets(block) for node in block.children.values()
               if node.name in quoted and node.settable]
     named += [node for node in (subject_of(root, complaint) for complaint in complaints) if node]
-    named = [node for node in dict.fromkeys(named) if node.path != keep[:len(node.path)]]
+    named = [node for node in dict.fromkeys(named) if not is_within(keep, node.path)]
     found = [draft.dropping(node.path) for node in named if draft.sets(node) and not node.required]
     for node in named:
         if not node.nesting and node.path not in draft.overrides:
@@ -103,7 +107,7 @@ def alternatives(root: Node, draft: Draft, complaints: list[Complaint], keep: Pa
 
 
 def _kept(node: Node, keep: Path) -> bool:
-    return node.required or node.path == keep[:len(node.path)]
+    return node.required or is_within(keep, node.path)
 
 
 def _mentioned(root: Node, complaint: Complaint, near: Path = ()) -> list[Node]:

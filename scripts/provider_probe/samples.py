@@ -7,7 +7,7 @@ from typing import Any
 
 from .planner import Complaint
 from .schema import COMPUTED, MAP_KEY, Node
-from .values import Path, dynamic
+from .values import Path, dynamic, is_within
 
 
 def _both(template: str) -> list[Any]:
@@ -87,7 +87,7 @@ class Samples:
         return shaped(node.type, choices[side % len(choices)])
 
     def frozen(self) -> "Samples":
-        """A copy that later lessons leave alone."""
+        """A copy whose values stay as they are when this one learns better ones."""
         twin = copy.copy(self)
         twin._current = dict(self._current)
         return twin
@@ -121,7 +121,7 @@ def subject_of(root: Node, complaint: Complaint) -> Node | None:
     path = complaint.path
     for key in _FLAT_KEY.findall(without_indexes(complaint.text)):
         longer = flat_path(key)
-        if len(longer) > len(path) and longer[:len(path)] == path and root.find(longer):
+        if len(longer) > len(path) and is_within(longer, path) and root.find(longer):
             return root.find(longer)
     echoed = re.search(_COMPUTED_PREFIX + r"(\w+)", complaint.text)
     return root.find(path) if path else root.find((echoed[1],)) if echoed else None

@@ -4,6 +4,7 @@ import collections
 from dataclasses import dataclass
 from typing import Any, Iterator, TypeVar
 
+from .catalogue import LEFT_DEFAULT, LEFT_EMPTY, LEFT_UNKNOWN, NO_ANSWER
 from .drafts import Draft, alternatives, mend, render
 from .planner import Complaint, Plan, Planner
 from .samples import Samples, flat_path, subject_of
@@ -30,11 +31,12 @@ class Scene:
     samples: Samples
     prior: Any
     baseline: Any  # What is planned with nothing changed; the prior state, if the scene is quiet.
-    forced: set[Path]
+    forced: set[Path]  # The paths that force replacement even with nothing changed.
     api_calls: int
 
     @property
     def quiet(self) -> bool:
+        """Whether the provider plans no change until the probe makes one."""
         return bool(self.baseline == self.prior)
 
 
@@ -162,7 +164,7 @@ class Stage:
         return all(node and draft.sets(node) for node in nodes)
 
     def _settle(self, draft: Draft, config: Any, created: Any) -> Scene | None:
-        """Applies plans on paper until one has nothing to do."""
+        """Makes up the state that each plan would leave, and plans again, until a plan has nothing to do."""
         best = None
         for blank in (True,) if self._invented_state_crashes else (False, True):
             prior = applied(self.root, created, self.samples, blank)
@@ -195,9 +197,7 @@ class Stage:
             for name, child in node.children.items():
                 value = result.get(name)
                 if given[name] == child.unset():
-                    empty = value in (None, "", [], {})
-                    self.when_unset[child.path].add("u" if value is UNKNOWN else "?" if has_unknown(value)
-                                                    else "n" if empty else "d")
+                    self.when_unset[child.path].add(_left_when_unset(value))
                 elif child.nesting and len(child.objects(given[name])) == len(child.objects(value)) == 1:
                     pending.append((child, child.objects(given[name])[0], child.objects(value)[0]))
 
@@ -216,6 +216,12 @@ class Stage:
 
 def halves(group: list[_Member]) -> list[list[_Member]]:
     return [group[:len(group) // 2], group[len(group) // 2:]]
+
+
+def _left_when_unset(planned: Any) -> str:
+    if has_unknown(planned):
+        return LEFT_UNKNOWN if planned is UNKNOWN else NO_ANSWER
+    return LEFT_EMPTY if planned in (None, "", [], {}) else LEFT_DEFAULT
 
 
 def _forced(prior: Any, plan: Plan) -> set[Path]:

@@ -24,8 +24,9 @@ class Brief:
     """How far to go, and what earlier probes of the type have found."""
 
     depth: int = FULL_DEPTH  # Levels of blocks that are entered.
-    kept: Facts = field(default_factory=lambda: Facts([]))  # Of this version. What they answer is not asked again.
-    expected: Facts = field(default_factory=lambda: Facts([]))  # Of another. What bears them out is not pursued.
+    kept: Facts = field(default_factory=lambda: Facts([]))  # From this version: these are not asked again.
+    # From another version. A first answer that agrees with one of these gets no further trials.
+    expected: Facts = field(default_factory=lambda: Facts([]))
 
 
 class Survey:
@@ -105,7 +106,8 @@ class Survey:
     def _probe_top_level(self, least: Scene | None, leaves: list[Node]) -> None:
         """Each argument is tried with as few others set as possible, then with as many, from the other value.
 
-        That takes a scene for each. It is spared where two shared scenes give the answer of another version.
+        That takes a scene for each argument. So those that another version has facts for are first tried together, in
+        two shared scenes, and get scenes of their own only if the answer differs.
         """
         expected = self.brief.expected
         screened = [node for node in leaves if least and (self._huge or expected[node.path] != Fact())]

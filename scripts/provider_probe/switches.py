@@ -3,6 +3,7 @@
 An update of a launch template leaves `default_version` unknown only while `update_default_version` is true.
 """
 
+from .catalogue import LEFT_EMPTY
 from .drafts import Draft
 from .questions import answers, side_by_side
 from .scenes import REPLACE, UPDATE, Scene, Stage, halves
@@ -36,7 +37,7 @@ def find_switched(stage: Stage, base: Draft, updating: list[Node]) -> dict[Path,
     if with_all == set():
         return {}
     # One that is unset may be true by default.
-    needed = [node for node in switches if base.sets(node) or stage.when_unset.get(node.path) != {"n"}]
+    needed = [node for node in switches if base.sets(node) or stage.when_unset.get(node.path) != {LEFT_EMPTY}]
     with_none = affected([], needed)
     if with_none is None or with_all is not None and with_all <= with_none:
         return {}

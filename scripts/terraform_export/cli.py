@@ -109,8 +109,8 @@ def run_on_hcp(options: argparse.Namespace) -> int:
     api = Api(options.hcp_host, options.timeout or HCP_TIMEOUT_SECONDS)
     workspaces = [each for each in hcp.list_workspaces(api, options.hcp) if not matches_any(each.name, options.exclude)]
     if options.workspace:
-        for name in sorted(set(options.workspace) - {each.name for each in workspaces}):
-            raise ExportError(f"{options.hcp} has no workspace {name} that the token may read")
+        if absent := set(options.workspace) - {each.name for each in workspaces}:
+            raise ExportError(f"{options.hcp} has no workspace {min(absent)} that the token may read")
         workspaces = [each for each in workspaces if each.name in options.workspace]
     if not workspaces:
         raise ExportError(f"{options.hcp} has no workspace that the token may read")

@@ -42,7 +42,7 @@ def patterns(text: str, root: Path, module: Path) -> Iterator[str]:
     for string in sorted(set(PATH_STRING.findall(text))):
         start = MODULE_PATH.match(string)
         pattern = ANY_TEXT.sub("*", MODULE_PATH.sub("", string))
-        if re.search(r"\w", pattern) and not pattern.startswith("/"):  # "*" is far more often a policy's
+        if re.search(r"\w", pattern) and not pattern.startswith("/"):  # A bare "*" is mostly a policy's wildcard.
             for base in {root, module} if not start else {module if start[1] == "module" else root}:
                 yield os.path.normpath(os.path.join(glob.escape(str(base)), pattern))
 

@@ -84,7 +84,11 @@ class Guard:
         return self.backend.arguments.get("workspaces.name", self.workspace)
 
     def offered_workspace(self) -> str:
-        """Before init has passed, only its question lists the workspaces. The question gets no answer."""
+        """A workspace that exists, or an empty name.
+
+        `workspace list` does not work before init has passed. But an init that misses the selected workspace prompts
+        for another, and lists them all. This reads the first from that prompt, and gives the prompt no answer.
+        """
         asked = self.capture(["init", *self.arguments, "-input=true", "-lock=false"],
                              selecting("", {**self.environment, "TF_INPUT": "1"}))
         offer = re.search(r"^\s*1\. (\S+)$", COLOUR.sub("", asked.stdout), re.MULTILINE)
@@ -130,7 +134,8 @@ class Guard:
         listed = self.workspaces()
         if listed.has_selected and self.workspace in ("", *listed.names):
             return self.workspace
-        # It inherits the workspace of the unit that reads it. Lacking that one, it is shared through its default.
+        # A dependency is read in the workspace of the unit that needs it. If it has no such workspace, then its
+        # default one serves all readers.
         if is_dependency and DEFAULT in listed.names:
             return DEFAULT
         raise ExportError(f"the workspace {self.workspace or 'that is selected'} does not exist")

@@ -25,6 +25,7 @@ from pathlib import Path
 from .flags import WRITING_FLAGS, partition
 
 RESERVED_PLAN_FLAGS = ("out", "lock", "json", "detailed-exitcode")
+DEFAULT_JOBS = 4
 
 
 def default_host() -> str:
@@ -45,7 +46,8 @@ def parse_options(words: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("tree", type=Path, metavar="TREE", nargs="?")
     parser.add_argument("-o", "--out", type=Path, default=Path("exports"), help="default: exports")
-    parser.add_argument("-j", "--jobs", type=int, help="root modules at a time (default: 4, and 1 Terragrunt unit)")
+    parser.add_argument("-j", "--jobs", type=int,
+                        help=f"root modules at a time (default: {DEFAULT_JOBS}, and 1 Terragrunt unit)")
     parser.add_argument("--state-only", action="store_true",
                         help="export terraform.tfstate and the source, with no provider and no plan")
     parser.add_argument("--modules", action="store_true",
@@ -72,11 +74,11 @@ def parse_options(words: list[str]) -> argparse.Namespace:
     options.plan_arguments = words[split + 1:]
     for command, arguments, reserved in (("init", options.init_arg, WRITING_FLAGS),
                                          ("plan", options.plan_arguments, WRITING_FLAGS + RESERVED_PLAN_FLAGS)):
-        for flag in partition(arguments, reserved).flags:
-            parser.error(f"-{flag.lstrip('-').partition('=')[0]} cannot be passed to {command}")
+        if refused := partition(arguments, reserved).flags:
+            parser.error(f"-{refused[0].lstrip('-').partition('=')[0]} cannot be passed to {command}")
     refuse_conflicts(parser, options)
     # To read another unit's outputs, Terragrunt may run Terraform in that unit's directory.
-    options.jobs, options.unit_jobs = (4, 1) if options.jobs is None else (options.jobs, options.jobs)
+    options.jobs, options.unit_jobs = (DEFAULT_JOBS, 1) if options.jobs is None else (options.jobs, options.jobs)
     if options.jobs < 1:
         parser.error("--jobs must be at least 1")
     if options.tree and not options.workspace and os.environ.get("TF_WORKSPACE"):

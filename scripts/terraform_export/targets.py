@@ -28,7 +28,7 @@ class Target:
     is_shared: bool = False
     backend_config: list[str] = field(default_factory=list)
     var_files: dict[str, list[str]] = field(default_factory=dict)  # by CLI workspace; "" where the files name none
-    names: dict[str, str] = field(default_factory=dict)  # likewise, for a shared root
+    names: dict[str, str] = field(default_factory=dict)  # of a shared root's exports, by CLI workspace
 
     def name_of(self, workspace: str) -> str:
         return self.names.get(workspace) or (self.name if workspace == DEFAULT else f"{self.name}@{workspace}")
@@ -61,7 +61,7 @@ def discover(tree: Tree) -> dict[str, Any]:
 
 
 def shared_targets(directory: Path, workspaces: list[dict[str, Any]]) -> list[Target]:
-    """The CLI workspaces of one backend go together. Two that are the same CLI workspace cannot."""
+    """One target for each set of backend files. Two workspaces with the same files and CLI workspace get one each."""
     targets: list[Target] = []
     for workspace in sorted(workspaces, key=lambda each: each["cli_workspace"] not in (None, "", DEFAULT)):
         name, selected = workspace["workspace"], workspace["cli_workspace"] or ""
@@ -80,7 +80,7 @@ def shared_targets(directory: Path, workspaces: list[dict[str, Any]]) -> list[Ta
 
 @dataclass(frozen=True)
 class Choices:
-    """What the command line settles itself."""
+    """What the command line has already decided, so that discovery must not."""
     only_units: bool
     has_backend: bool  # it gives the backend's settings, or says that they are in place
     has_var_files: bool

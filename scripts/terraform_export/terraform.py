@@ -9,7 +9,9 @@ from . import workspace_list
 from .errors import ExportError
 from .processes import Processes
 from .variables import NOT_ACCEPTED, NOT_USABLE, UNREAD_FILE, Variables
-from .workspace_list import DEFAULT, SINGLE_STATE
+from .workspace_list import COLOUR, DEFAULT, SINGLE_STATE
+
+CONTROL_CHARACTER = re.compile(r"[\x00-\x09\x0b-\x1f]")  # any but the newline
 
 
 class CommandFailed(ExportError):
@@ -39,7 +41,7 @@ class Program:
         self.log.parent.mkdir(parents=True, exist_ok=True)
         with self.log.open("ab") as log:
             log.write(stderr)
-        plain = re.sub(r"\x1b\[[\d;]*m|[\x00-\x09\x0b-\x1f]", "", stderr.decode(errors="replace"))
+        plain = CONTROL_CHARACTER.sub("", COLOUR.sub("", stderr.decode(errors="replace")))
         summaries = re.findall(r"^\W*Error: (.{1,200})", plain, re.MULTILINE) or [f"exit status {status}"]
         raise CommandFailed(f"{arguments[0]}: {'; '.join(list(dict.fromkeys(summaries))[:3])} (see {self.log})",
                             plain.replace("│", ""))

@@ -33,7 +33,11 @@ class Variables:
         return Variables(self.of_init, [flag for flag in flags if flag not in self.of_plan] + self.of_plan)
 
     def choices(self, command: str, workspace: str) -> list[list[str]]:
-        """The flags to try. If plan's are faulty, plan says so, and the state is exported without them."""
+        """The lists of flags to try for a command, the fullest first.
+
+        The second has only the flags that were given for `plan`, if that is the command, and else only those for
+        `init`. So a faulty var file for `plan` fails the plan, but the state can still be exported.
+        """
         def filled(flags: list[str]) -> list[str]:
             return [flag.replace(PLACEHOLDER, workspace) for flag in flags if workspace or PLACEHOLDER not in flag]
 
