@@ -55,6 +55,18 @@ def run_checked(command, code=0, stdin=None, **options):
     return done
 
 
+def write_files(folder, files):
+    """Writes {relative path: text, bytes or a value for JSON} under a folder, and returns the folder."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        if not isinstance(content, (str, bytes)):
+            content = json.dumps(content)
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return folder
+
+
 def missing_pins():
     """The packages, as scripts/setup pins them, that the tools prefix lacks."""
     pins = re.search(r"conda_packages=\((.*?)\)", (REPOSITORY / "scripts/setup").read_text(), re.DOTALL)[1].split()
@@ -175,6 +187,9 @@ class Tfreach:
     def sql(self, query, *args):
         return self.json("sql", query, *args)["rows"]
 
+    def tuples(self, query, *args):
+        return [tuple(row.values()) for row in self.sql(query, *args)]
+
     def ingest(self, *paths_and_flags, **options):
         return self.run("ingest", *paths_and_flags, **options)
 
@@ -204,20 +219,8 @@ def estate(tfreach, estate_store):
 
 @pytest.fixture
 def write(tmp_path):
-    """write({relative path: text, bytes or a value for JSON}) adds files to tmp_path/ROOT and returns that folder."""
-
-    def write_tree(files, root="tree"):
-        folder = tmp_path / root
-        folder.mkdir(parents=True, exist_ok=True)
-        for name, content in files.items():
-            if not isinstance(content, (str, bytes)):
-                content = json.dumps(content)
-            path = folder / name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return folder
-
-    return write_tree
+    """write(files) adds files to tmp_path/ROOT, as `write_files` does, and returns that folder."""
+    return lambda files, root="tree": write_files(tmp_path / root, files)
 
 
 class Workspace:

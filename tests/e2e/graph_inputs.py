@@ -1,4 +1,5 @@
 """Small inputs for the tests of the declared graph, and a plain search to check answers against."""
+import re
 from collections import defaultdict
 
 T = "terraform_data."
@@ -47,12 +48,25 @@ def search(edges, start):
     return seen
 
 
+def dot_resources(text):
+    """{vertex: address} for the resources of an operation graph."""
+    return dict(re.findall(r'"\[root\] ((.*) \(expand\))" \[label = .*shape = "box"', text))
+
+
+def dot_reachability(text):
+    """The pairs of resources of which the first depends on the second, from an operation graph."""
+    edges, blocks = defaultdict(list), dot_resources(text)
+    for dependent, dependency in re.findall(r'"\[root\] (.*)" -> "\[root\] (.*)"', text):
+        edges[dependent].append(dependency)
+    return {(blocks[block], blocks[other]) for block in blocks for other in search(edges, block) if other in blocks}
+
+
 def reachability(tfreach, workspace):
-    """The pairs of resources of which the first depends on the second, from the views alone."""
+    """The same pairs, from the view `edges`. Those of stored.py come from `resource_edges`."""
     edges = defaultdict(list)
     for row in tfreach.sql("SELECT * FROM edges"):
         if row["workspace"] == row["dependency_workspace"] == workspace:
             edges[row["dependent"]].append(row["dependency"])
-    blocks = {row["address"] for row in tfreach.sql("SELECT * FROM nodes WHERE kind IN ('resource', 'data')")
-              if row["workspace"] == workspace}
+    nodes = tfreach.sql("SELECT * FROM nodes WHERE kind IN ('resource', 'data', 'ephemeral')")
+    blocks = {row["address"] for row in nodes if row["workspace"] == workspace}
     return {(block, other) for block in blocks for other in search(edges, block) & blocks}

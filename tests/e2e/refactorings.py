@@ -5,9 +5,7 @@ import re
 import subprocess
 from pathlib import Path
 
-
-def block(head, *lines):
-    return head + " {\n" + "".join(f"  {line}\n" for line in lines) + "}\n"
+from source_text import block
 
 
 def resource(name, *lines):

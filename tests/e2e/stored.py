@@ -8,6 +8,13 @@ def rows(tfreach, query, *parameters):
         return database.execute(query, parameters).fetchall()
 
 
+def stored_bytes(tfreach):
+    """The store and the files beside it, such as its write-ahead log, for a search for what must not be there."""
+    files = sorted(tfreach.db.parent.glob(tfreach.db.name + "*"))
+    assert tfreach.db in files
+    return b"".join(path.read_bytes() for path in files)
+
+
 def addresses(tfreach):
     """{workspace: the addresses of its instances}"""
     found = {name: [] for name, in rows(tfreach, "SELECT workspace FROM workspaces")}
@@ -31,6 +38,14 @@ def error_of(tfreach, *arguments, **options):
     failed = [one for one in tfreach.json("ingest", *arguments, code=1, **options)["workspaces"] if "error" in one]
     assert [one["status"] for one in failed] == ["failed"]
     return failed[0]["error"]
+
+
+def is_analysed(tfreach, *arguments):
+    """Ingests, and tells whether the inputs were analysed. Only an analysis writes the snapshot's digest anew."""
+    with closing(sqlite3.connect(tfreach.db, isolation_level=None)) as store:
+        store.execute("UPDATE workspace SET digest = 'spoiled'")
+    tfreach.ingest(*arguments)
+    return tfreach.sql("SELECT digest FROM workspace") != [{"digest": "spoiled"}]
 
 
 def history_of(db):

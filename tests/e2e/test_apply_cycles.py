@@ -4,6 +4,7 @@ import json
 import shutil
 
 import pytest
+from answers import gap_codes
 from graph_inputs import T, resources
 
 from terraform_oracle.apply_cycles import record_cycle_seed, record_pair, score_pairs
@@ -16,7 +17,7 @@ def dns(corpus, tmp_path):
 
 
 def gaps(tfreach):
-    return [gap["code"] for gap in tfreach.json("cycles")["coverage"]["gaps"]]
+    return gap_codes(tfreach.json("cycles"))
 
 
 def test_a_loop_is_a_finding_with_what_closes_it_and_the_way_out(tfreach, dns):

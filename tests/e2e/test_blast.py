@@ -6,20 +6,17 @@ import re
 import subprocess
 
 import pytest
+from answers import columns
 
 SUBNET = 'network:module.private.aws_subnet.this["eu-west-2a"]'
 SERVER = 'module.service["api.v2"].aws_instance.this'
 ATTACHMENT = 'module.service["api.v2"].aws_lb_target_group_attachment.this'
 
 
-def pick(rows, *keys):
-    return [tuple(row[key] for key in keys) for row in rows]
-
-
 def test_each_effect_has_the_chain_that_leads_to_it(estate):
     answer = estate.json("blast", "subnet-12cdd279303b48bac")
     subnet = SUBNET.split(":")[1]
-    assert pick(answer["effects"], "workspace", "address", "effect", "certainty", "via", "argument", "through") == [
+    assert columns(answer["effects"], "workspace", "address", "effect", "certainty", "via", "argument", "through") == [
         ("network", 'module.private.aws_route_table_association.this["eu-west-2a"]', "replace", "certain", subnet,
          "subnet_id", None),
         ("app", SERVER, "replace", "certain", subnet, "subnet_id", "output.private_subnet_ids"),
@@ -27,7 +24,7 @@ def test_each_effect_has_the_chain_that_leads_to_it(estate):
         ("app", ATTACHMENT, "replace", "certain", SERVER, "target_id", None),
         ("storage", "aws_db_subnet_group.orders", "update", "certain", subnet, "subnet_ids[0]",
          "output.private_subnet_ids")]
-    assert pick(answer["conditions"], "workspace", "address") == [("app", "check.spread")]
+    assert columns(answer["conditions"], "workspace", "address") == [("app", "check.spread")]
     assert (answer["failures"], answer["coverage"]["limits"]) == ([], [])
 
 
@@ -63,7 +60,7 @@ def test_plans_that_would_fail(tfreach, corpus):
 
 def test_one_argument_updates_or_replaces(estate):
     tagged = estate.json("blast", SUBNET, "--attribute", "tags.Name")
-    assert (pick(tagged["subjects"], "effect"), tagged["effects"]) == ([("update",)], [])
+    assert (columns(tagged["subjects"], "effect"), tagged["effects"]) == ([("update",)], [])
     assert "An update can change attributes" in tagged["coverage"]["limits"][0]
     moved = estate.json("blast", SUBNET, "--attribute", "cidr_block")
     assert moved["effects"] == estate.json("blast", SUBNET)["effects"]
@@ -94,29 +91,30 @@ def test_without_source_the_answer_says_what_it_cannot_see(tfreach, examples):
 
 def test_a_state_alone_gives_possible_effects(tfreach, corpus):
     tfreach.ingest(corpus / "estate-other-forms")
-    effects = pick(tfreach.json("blast", SUBNET)["effects"], "address", "effect", "certainty")
+    effects = columns(tfreach.json("blast", SUBNET)["effects"], "address", "effect", "certainty")
     assert {(SERVER, "replace", "possible"), (ATTACHMENT, "replace", "possible"),
             ("aws_ssm_parameter.upstreams", "update", "possible")} <= set(effects)
 
 
 def test_an_output_as_the_subject(estate):
     effects = estate.json("blast", "storage:output.db_security_group_id")["effects"]
-    assert pick(effects, "address", "effect", "certainty") == [
+    assert columns(effects, "address", "effect", "certainty") == [
         (f'aws_vpc_security_group_ingress_rule.db["{key}"]', "replace", "certain") for key in ("api.v2", "web")]
 
 
 def test_destroying_leaves_other_workspaces_with_nothing_to_read(estate):
     answer = estate.json("blast", "storage:aws_security_group.db", "--action", "destroy")
-    assert ("storage", "aws_db_instance.orders", "delete", True) in pick(answer["effects"], "workspace", "address",
-                                                                         "effect", "stateful")
+    effects = columns(answer["effects"], "workspace", "address", "effect", "stateful")
+    assert ("storage", "aws_db_instance.orders", "delete", True) in effects
     assert {row["effect"] for row in answer["effects"] if row["workspace"] == "app"} == {"dangling"}
-    assert pick(answer["failures"], "address", "reason") == [("data.terraform_remote_state.storage", "missing_output")]
+    assert columns(answer["failures"], "address", "reason") == [
+        ("data.terraform_remote_state.storage", "missing_output")]
 
 
 @pytest.mark.parametrize("name, subject", [("subnet", SUBNET), ("vpc", "network:aws_vpc.main")])
 def test_a_proposed_plan_has_the_effects_of_its_replacement_and_is_not_stored(estate, examples, name, subject):
     def elsewhere(answer):
-        return {row for row in pick(answer["effects"], "workspace", "address", "effect", "certainty")
+        return {row for row in columns(answer["effects"], "workspace", "address", "effect", "certainty")
                 if row[0] != "network"}
 
     before = estate.db.read_bytes()
@@ -149,14 +147,14 @@ def test_the_printed_sql_runs_in_a_stock_shell(estate):
 
 def test_csv_has_the_effects(estate):
     rows = list(csv.DictReader(io.StringIO(estate.run("blast", SUBNET, "--format", "csv").stdout)))
-    assert pick(rows, "address", "effect") == pick(estate.json("blast", SUBNET)["effects"], "address", "effect")
+    assert columns(rows, "address", "effect") == columns(estate.json("blast", SUBNET)["effects"], "address", "effect")
 
 
 def test_an_earlier_night(estate, examples):
     first = estate.json("blast", "network:aws_security_group.bastion")["effects"]
     night = estate.sql("SELECT max(captured_at) AS time FROM workspaces")[0]["time"]
     estate.ingest(examples / "estate-next-night")
-    assert pick(first, "address", "effect") == [("aws_vpc_security_group_ingress_rule.ssh", "dangling")]
+    assert columns(first, "address", "effect") == [("aws_vpc_security_group_ingress_rule.ssh", "dangling")]
     assert estate.json("blast", "network:aws_security_group.bastion")["effects"] == []
     assert estate.json("blast", "network:aws_security_group.bastion", "--at", night)["effects"] == first
 

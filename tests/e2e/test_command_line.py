@@ -3,37 +3,16 @@ import csv
 import io
 import json
 import os
-import pty
 import shlex
 import subprocess
-from contextlib import suppress
 
 import pytest
 
 from fleets import fleet, vpc_state
+from terminal import on_terminal, run_on_terminal
 
 SUBNET = 'module.private.aws_subnet.this["eu-west-2a"]'
 HOSTILE = ["=1+1", "+1", "-1+1", "@SUM(A1)", "\t=1", "a,\"b\"\r\nc", "\x1b[2Jgone", "\x9b2J", "\u202egpj.exe", "東京"]
-
-
-def on_terminal(tfreach, *words, **environment):
-    return run_on_terminal([tfreach.binary, "--db", tfreach.db, *words], environment)
-
-
-def run_on_terminal(command, environment, keys=""):
-    """The keys are typed once the program has printed `ready`."""
-    ours, theirs = pty.openpty()
-    with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, start_new_session=True,
-                          env={"TERM": "xterm", **environment}):
-        os.close(theirs)
-        output = b""
-        with suppress(OSError):  # Linux ends a terminal's output with an error.
-            while piece := os.read(ours, 65536):
-                output += piece
-                if keys and b"ready" in output:
-                    keys = keys[os.write(ours, keys.encode()):]
-    os.close(ours)
-    return output.decode().replace("\r\n", "\n")
 
 
 def test_global_flags_go_anywhere(tfreach, estate_store):

@@ -1,5 +1,6 @@
 """The conditions command and view."""
 import pytest
+from answers import columns
 from conftest import Workspace
 
 
@@ -12,7 +13,7 @@ def resource(name, *conditions, body=""):
 
 
 def summary(tfreach, *args, keys=("address", "kind", "status", "decided", "blocks")):
-    return [tuple(row[key] for key in keys) for row in tfreach.json("conditions", *args)["conditions"]]
+    return columns(tfreach.json("conditions", *args)["conditions"], *keys)
 
 
 def test_errored_plan(tfreach, corpus):
@@ -27,8 +28,8 @@ def test_errored_plan(tfreach, corpus):
         ("check.capacity", "assert", "fail", "plan", []),
     ]
     assert summary(tfreach) == expected
-    rows = tfreach.sql("SELECT address, kind, status, decided FROM conditions ORDER BY line")
-    assert [tuple(row.values()) for row in rows] == [row[:4] for row in expected]
+    rows = tfreach.tuples("SELECT address, kind, status, decided FROM conditions ORDER BY line")
+    assert rows == [row[:4] for row in expected]
     keys = ("expression", "error_message", "file", "line", "fails_run")
     assert summary(tfreach, "--status", "fail", keys=keys) == [
         ('self.input == "encrypted"', "The volume must be encrypted.", "main.tf", 36, True),

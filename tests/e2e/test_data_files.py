@@ -3,7 +3,7 @@ import shutil
 import subprocess
 
 import pytest
-from test_unchanged_inputs import is_analysed
+from stored import is_analysed, stored_bytes
 
 MAIN = '''
 resource "terraform_data" "subnet" { count = 2 }
@@ -43,7 +43,7 @@ def test_files_make_flows_exact_and_reach_no_store(tfreach, workspace):
         assert tfreach.json("ingest", workspace.dir, "--values", "--at", at)["workspaces"][0]["warnings"] == []
         assert readers(tfreach) == EXACT
         workspace.export()
-    assert not any(b"CANARY" in path.read_bytes() for path in tfreach.db.parent.glob("tfreach.db*"))
+    assert b"CANARY" not in stored_bytes(tfreach)
 
 
 def test_a_night_on_which_only_a_data_file_changed_is_analysed(tfreach, workspace):

@@ -1,10 +1,10 @@
 """The nodes and edges that each kind of input gives."""
-import re
 import shutil
 from collections import defaultdict
 
 import pytest
-from graph_inputs import T, operation_graph, plan, planned_resource, raw_state, reachability, resources, search
+from graph_inputs import (T, dot_reachability, operation_graph, plan, planned_resource, raw_state, reachability,
+                          resources)
 
 ESTATE = ["app", "network", "storage"]
 LANGUAGE = ["conditions", "keys", "limits", "triggers", "triggers-opentofu"]
@@ -20,15 +20,6 @@ def ingest_only(tfreach, directory, name, *kept):
     def others(folder, files):
         return [file for file in files if (directory / folder / file).is_file() and not file.endswith(kept)]
     tfreach.ingest(shutil.copytree(directory, tfreach.db.parent / name, ignore=others))
-
-
-def dot_reachability(text):
-    """Between the resources of an operation graph, without the product's reader."""
-    edges = defaultdict(list)
-    for dependent, dependency in re.findall(r'"\[root\] (.*)" -> "\[root\] (.*)"', text):
-        edges[dependent].append(dependency)
-    blocks = dict(re.findall(r'"\[root\] ((.*) \(expand\))" \[label = .*shape = "box"', text))
-    return {(blocks[block], blocks[other]) for block in blocks for other in search(edges, block) if other in blocks}
 
 
 def order_edges(tfreach):
@@ -73,15 +64,6 @@ def test_other_forms_give_the_same_reachability(tfreach, examples, corpus, name)
     ingest_only(tfreach, corpus / "estate-other-forms" / name, "state", "state.json", ".dot")
     ingest_only(tfreach, corpus / "estate-other-forms" / name, "raw", ".tfstate", ".dot")
     assert reachability(tfreach, "plan") == reachability(tfreach, "state") == reachability(tfreach, "raw") != set()
-
-
-def test_depends_on_and_a_reference_are_one_edge(tfreach, examples):
-    tfreach.ingest(examples / "estate" / "network")
-    pair = "WHERE dependent = 'aws_nat_gateway.this' AND dependency = 'aws_eip.nat'"
-    assert tfreach.sql(f"SELECT explicit, implicit FROM edges {pair}") == [{"explicit": 1, "implicit": 1}]
-    assert tfreach.sql(f"SELECT kind, argument, file, line FROM edge_labels {pair} ORDER BY line") == [
-        {"kind": "reference", "argument": "allocation_id", "file": "main.tf", "line": 64},
-        {"kind": "depends_on", "argument": "depends_on", "file": "main.tf", "line": 66}]
 
 
 CELL = ('variable "in" {}\noutput "out" {\n  value = terraform_data.free.id\n}\n'

@@ -2,13 +2,13 @@
 import gzip
 import json
 import os
-import pty
 import subprocess
-from contextlib import suppress
 
 import pytest
 from made_up import graph, plan, raw_state, state
+from source_text import s3_backend
 from stored import addresses, error_of, rows
+from terminal import on_terminal
 
 SOURCE = 'resource "t" "a" {}\n'
 
@@ -145,8 +145,7 @@ def test_two_workspaces_of_one_name_need_force(tfreach, write):
 
 
 def with_backend(key, name):
-    backend = f'terraform {{\n  backend "s3" {{\n    bucket = "b"\n    key = "{key}"\n  }}\n}}\n'
-    return {"plan.json": plan(name), "main.tf": backend + f'resource "t" "{name}" {{}}\n'}
+    return {"plan.json": plan(name), "main.tf": s3_backend(key) + f'resource "t" "{name}" {{}}\n'}
 
 
 @pytest.mark.parametrize("first, second, reason, forced", [
@@ -182,15 +181,7 @@ def test_the_summary_counts_each_outcome_and_jobs_change_nothing(tfreach, write)
 
 def test_a_terminal_shows_a_bar_and_is_left_with_the_messages(tfreach, write):
     tree = write({"a/plan.json": plan("a"), "b/plan.json": ""})
-    ours, theirs = pty.openpty()
-    with subprocess.Popen([tfreach.binary, "--db", tfreach.db, "ingest", tree], stdout=theirs, stderr=theirs,
-                          env={**os.environ, "TERM": "xterm", "NO_COLOR": "1"}):
-        os.close(theirs)
-        shown = b""
-        with suppress(OSError):  # how Linux reports that the other side has closed
-            while chunk := os.read(ours, 4096):
-                shown += chunk
-    os.close(ours)
-    assert b"] 0/2 workspaces" in shown and b"#" * 15 + b" " * 15 + b"] 1/2 workspaces" in shown
-    left = [line.split("\r\x1b[K")[-1] for line in shown.decode().split("\r\n")]
+    shown = on_terminal(tfreach, "ingest", tree, NO_COLOR="1")
+    assert "] 0/2 workspaces" in shown and "#" * 15 + " " * 15 + "] 1/2 workspaces" in shown
+    left = [line.split("\r\x1b[K")[-1] for line in shown.split("\n")]
     assert [line.split()[0] for line in left if line] == ["error:", "Ingested"]

@@ -3,6 +3,8 @@ import gzip
 from datetime import datetime, timezone
 
 import pytest
+from answers import gap_codes
+from stored import stored_bytes
 
 AWS = "registry.terraform.io/hashicorp/aws"
 GROUP = "aws_security_group.a"
@@ -49,10 +51,6 @@ def summary(answer):
             for row in answer["changes"]]
 
 
-def gaps(answer):
-    return [gap["code"] for gap in answer["coverage"]["gaps"]]
-
-
 def listed(answer):
     return {(row["workspace"], row["address"], row["change"], row["drift"]):
             [(one["path"], one["old"], one["new"]) for one in row["attributes"]] for row in answer["changes"]}
@@ -77,11 +75,11 @@ def test_the_companys_plans_show_what_was_applied_and_what_was_done_by_hand(tfre
             ("prod/network", "module.vpc.aws_nat_gateway.this", "removed", True): [],
             ("prod/data", "aws_security_group.db", "updated", True):
                 [("ingress[0].cidr_blocks", ["10.10.0.0/16"], ["10.10.0.0/16", "0.0.0.0/0"])]}
-    assert [tuple(row.values()) for row in tfreach.sql(
-        "SELECT address, path, action, instr(new, '0.0.0.0/0') > 0 FROM drift WHERE since > '2026-12-25T17:30' "
-        "ORDER BY 1")] == [("aws_security_group.db", "ingress[0]", "update", 1),
-                           ('module.service["web"].aws_instance.this', "", "delete", None),
-                           ("module.vpc.aws_nat_gateway.this", "", "delete", None)]
+    assert tfreach.tuples("SELECT address, path, action, instr(new, '0.0.0.0/0') > 0 FROM drift "
+                          "WHERE since > '2026-12-25T17:30' ORDER BY 1") == [
+        ("aws_security_group.db", "ingress[0]", "update", 1),
+        ('module.service["web"].aws_instance.this', "", "delete", None),
+        ("module.vpc.aws_nat_gateway.this", "", "delete", None)]
     assert tfreach.run("diff").stdout.startswith(
         "7 changes in 4 workspaces: 2 removed, 1 replaced, 3 updated, 1 link broken; 3 made outside Terraform.\n")
 
@@ -136,7 +134,7 @@ def test_a_drifted_secret_shows_its_path_only(tfreach, nights, flags):
     nights((plan_of(stated, found, {"extra": True}, "aws_db_instance"), *flags))
     assert tfreach.sql("SELECT path, old, new FROM drift ORDER BY 1") == [
         {"path": path, "old": None, "new": None} for path in ("engine", "extra", "password")]
-    assert b"CANARY" not in b"".join(path.read_bytes() for path in tfreach.db.parent.glob("tfreach.db*"))
+    assert b"CANARY" not in stored_bytes(tfreach)
 
 
 def test_new_drift_in_a_value_that_is_not_kept_is_named(tfreach, nights):
@@ -165,7 +163,7 @@ def test_keeping_more_or_less_is_no_change(tfreach, nights, first, second, gap):
     values = {"description": "For the web", "ingress": [rule(443, "0.0.0.0/0")]}
     nights((state_of({**values, "tags": {"a": "1"}}), first), (state_of({**values, "tags": {"a": "2"}}), second))
     answer = tfreach.json("diff")
-    assert (summary(answer), gaps(answer)) == ([("updated", False, [("tags.a", "1", "2")])], [gap])
+    assert (summary(answer), gap_codes(answer)) == ([("updated", False, [("tags.a", "1", "2")])], [gap])
 
 
 def test_the_first_night_after_an_upgrade_has_no_change(tfreach, repository, examples):
@@ -175,13 +173,13 @@ def test_the_first_night_after_an_upgrade_has_no_change(tfreach, repository, exa
     tfreach.ingest(examples / "estate", "--at", now, "--force")
     tfreach.ingest(examples / "estate-next-night", "--at", now, "--force")
     answer = tfreach.json("diff")
-    assert "settings-not-kept" in gaps(answer) and "settings-not-kept" in gaps(before)
+    assert "settings-not-kept" in gap_codes(answer) and "settings-not-kept" in gap_codes(before)
     assert [row for row in answer["changes"] if row["change"] == "updated" or "link" in row["change"]] == []
 
 
 def test_a_state_that_was_written_is_not_called_unchanged(tfreach, nights):
     nights(state_of({"description": "One text"}), state_of({"description": "Another text"}, serial=2))
-    assert gaps(tfreach.json("diff")) == ["values-not-kept"]
+    assert gap_codes(tfreach.json("diff")) == ["values-not-kept"]
     assert tfreach.run("diff").stdout.startswith("Cannot tell")
 
 

@@ -7,6 +7,7 @@ import re
 import pytest
 
 from raw_states import cloud_id, reader, resource, state
+from source_text import s3_backend
 
 # Sentences that say that there is nothing.
 CLAIMS = re.compile(r"nothing else changes|no other change|No cycles|Nothing in the store|Nothing else holds|No links"
@@ -29,8 +30,7 @@ class Stack:
         self.ids = {part: cloud_id("vpc", 0xabcdef000 + 16 * number + at) for at, part in enumerate(["first", "last"])}
 
     def source(self, backend=True):
-        text = f'terraform {{\n  backend "s3" {{\n    bucket = "states"\n    key = "{self.name}.tfstate"\n  }}\n}}\n'
-        text = text if backend else ""
+        text = s3_backend(f"{self.name}.tfstate", "states") if backend else ""
         taken = "null"
         if self.reads:
             text += ('data "terraform_remote_state" "up" {\n  backend = "s3"\n'

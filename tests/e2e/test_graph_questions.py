@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 
 import pytest
 from graph_inputs import T, plan, planned_resource, raw_state, resources, search
+from source_text import s3_backend
 
 DIAMOND = "locals {\n  top = terraform_data.top.id\n}\n" + resources(
     top="", left="input = local.top", right="depends_on = [terraform_data.top]",
@@ -207,8 +208,8 @@ def test_tags_that_select_something_are_no_easy_cut(tfreach, write, block, addre
 def reader_of(own, other, through):
     """A workspace that reads the other's output, and whose own output may depend on what it read."""
     config = {"bucket": "states", "key": other}
-    source = (f'terraform {{\n  backend "s3" {{\n    bucket = "states"\n    key = "{own}"\n  }}\n}}\n'
-              'data "terraform_remote_state" "r" {\n  backend = "s3"\n'
+    source = (s3_backend(own, "states")
+              + 'data "terraform_remote_state" "r" {\n  backend = "s3"\n'
               f'  config = {{ bucket = "states", key = "{other}" }}\n}}\n'
               f'output "{own}" {{\n  value = {T}{"user" if through else "free"}.id\n}}\n'
               + resources(user=f"input = data.terraform_remote_state.r.outputs.{other}", free=""))

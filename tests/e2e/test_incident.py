@@ -2,6 +2,7 @@
 import json
 
 import pytest
+from answers import columns, gap_codes
 from made_up import change, plan
 from raw_states import cloud_id, resource, state
 
@@ -16,10 +17,6 @@ BALANCER = "arn:aws:elasticloadbalancing:eu-west-2:111122223333:loadbalancer/app
 def ingest(tfreach, write, *flags, **workspaces):
     tree = write({f"{name}/terraform.tfstate": content for name, content in workspaces.items()})
     tfreach.ingest(*(tree / name for name in workspaces), *flags)
-
-
-def columns(rows, *names):
-    return [tuple(row[name] for name in names) for row in rows]
 
 
 @pytest.fixture
@@ -224,8 +221,7 @@ def test_contents_that_the_store_cannot_place_are_a_gap(tfreach, write):
     for flags, contents, gaps in ([], 0, 1), (["--values"], 1, 0):
         ingest(tfreach, write, *flags, one=state(resource("kubernetes_namespace.shop", id="shop"), manifest))
         answer = tfreach.json("blast", "kubernetes_namespace.shop")
-        codes = [gap["code"] for gap in answer["coverage"]["gaps"]]
-        assert (len(answer["contents"]), codes.count("unknown-contents")) == (contents, gaps)
+        assert (len(answer["contents"]), gap_codes(answer).count("unknown-contents")) == (contents, gaps)
 
 
 def test_a_headline_and_fail_on_count_the_plan_itself(tfreach, write):

@@ -4,6 +4,7 @@ import random
 import pytest
 from made_up import plan
 from raw_states import reader, resource, state
+from stored import stored_bytes
 
 COMMIT = "51d462976d84fdea54b47d80dcabbf680badcdb8"
 REPOSITORY = "git::https://git.example.com/acme/m.git"
@@ -11,10 +12,6 @@ REPOSITORY = "git::https://git.example.com/acme/m.git"
 
 def calls(sources):
     return "".join(f'module "m{i}" {{ source = "{source}" }}\n' for i, source in enumerate(sources))
-
-
-def rows(tfreach, query):
-    return [tuple(row.values()) for row in tfreach.sql(query)]
 
 
 def manifest(**versions):
@@ -39,11 +36,11 @@ def test_a_source_keeps_its_ref_and_loses_its_credentials(tfreach, write):
         ("https://host/m.zip?plum&sig=plum", "https://host/m.zip?***&sig=***", None),
     ]
     tfreach.ingest("--values", write({"main.tf": calls(written for written, _, _ in cases)}))
-    assert rows(tfreach, "SELECT source, version FROM module_calls ORDER BY line") == [
+    assert tfreach.tuples("SELECT source, version FROM module_calls ORDER BY line") == [
         (stored or written, version) for written, stored, version in cases]
-    assert rows(tfreach, "SELECT expression FROM arguments ORDER BY line") == [
+    assert tfreach.tuples("SELECT expression FROM arguments ORDER BY line") == [
         (f'"{stored or written}"',) for written, stored, _ in cases]
-    assert not any(b"plum" in path.read_bytes() for path in tfreach.db.parent.glob("tfreach.db*"))
+    assert b"plum" not in stored_bytes(tfreach)
 
 
 def test_a_registry_module_has_the_installed_version_if_that_fits_the_call(tfreach, write):
@@ -56,10 +53,10 @@ def test_a_registry_module_has_the_installed_version_if_that_fits_the_call(tfrea
         files[".terraform/modules/modules.json"] = manifest(fits=installed, outgrown="5.1.0", pinned="5.1.0",
                                                             other="5.1.0")
         tfreach.ingest(write(files))
-        assert rows(tfreach, query) == [
+        assert tfreach.tuples(query) == [
             ("module.fits", installed, "~> 5.0"), ("module.outgrown", None, "~> 6.0"),
             ("module.pinned", "5.2.0", "= 5.2.0"), ("module.absent", None, ">= 1.0"), ("module.other", None, None)]
-    assert ("module.fits.module.inner", "x/y/z") in rows(tfreach, "SELECT address, source FROM module_calls")
+    assert ("module.fits.module.inner", "x/y/z") in tfreach.tuples("SELECT address, source FROM module_calls")
 
 
 def test_a_plan_gives_the_calls_and_outranks_a_checkout_that_has_moved_on(tfreach, write):
@@ -70,7 +67,7 @@ def test_a_plan_gives_the_calls_and_outranks_a_checkout_that_has_moved_on(tfreac
                 ("module.vpc", "acme/vpc/aws", None, "~> 5.0")]
     for files in ({"plan.json": planned}, {"main.tf": calls([f"{REPOSITORY}?ref=v2.0.0"])}):
         tfreach.ingest(write(files))
-        found = rows(tfreach, "SELECT address, source, version, version_constraint FROM module_calls ORDER BY 1")
+        found = tfreach.tuples("SELECT address, source, version, version_constraint FROM module_calls ORDER BY 1")
         assert found == expected
 
 
@@ -81,7 +78,7 @@ def test_a_terragrunt_unit_calls_its_source(tfreach, write):
         "b/terragrunt.hcl": 'terraform { source = "tfr:///acme/vpc/aws?version=5.1.2" }',
         "c/terragrunt.hcl": 'terraform { source = run_cmd("where") }',
         "d/terragrunt.hcl": "", "d/main.tf": 'resource "terraform_data" "x" {}'}))
-    assert rows(tfreach, "SELECT workspace, address, source, version, file, line FROM module_calls ORDER BY 1") == [
+    assert tfreach.tuples("SELECT workspace, address, source, version, file, line FROM module_calls ORDER BY 1") == [
         ("a", "terraform.source", f"{REPOSITORY}?ref=v1.4.0", "v1.4.0", "terragrunt.hcl", 3),
         ("b", "terraform.source", "tfr:///acme/vpc/aws?version=5.1.2", "5.1.2", "terragrunt.hcl", 1),
         ("c", "terraform.source", None, None, "terragrunt.hcl", 1)]
@@ -95,9 +92,9 @@ def test_versions_sort_as_versions_and_branches_have_no_key(tfreach, write):
     refs = ordered + others
     random.Random(1).shuffle(refs)
     tfreach.ingest(write({"main.tf": calls(f"{REPOSITORY}?ref={ref}" for ref in refs)}))
-    assert rows(tfreach, "SELECT version FROM module_calls WHERE version_key NOTNULL ORDER BY version_key") == [
+    assert tfreach.tuples("SELECT version FROM module_calls WHERE version_key NOTNULL ORDER BY version_key") == [
         (ref,) for ref in ordered]
-    later = rows(tfreach, "SELECT major, minor, patch FROM module_calls WHERE (major, minor) > (1, 9)")
+    later = tfreach.tuples("SELECT major, minor, patch FROM module_calls WHERE (major, minor) > (1, 9)")
     assert sorted(later) == [(1, 10, 0), (1, 10, 0), (1, 10, 1), (2024, 10, 15)]
 
 
@@ -109,17 +106,17 @@ def test_providers_are_those_required_locked_or_implied(tfreach, write):
                    'resource "random_id" "a" {}\nresource "github_team" "a" { provider = gh }\n' + calls(["./m"]),
         "m/main.tf": 'terraform {\n required_version = "< 2.0"\n required_providers { aws = ">= 5.0" }\n}',
         ".terraform.lock.hcl": 'provider "registry.terraform.io/hashicorp/aws" { version = "5.100.0" }'}))
-    assert rows(tfreach, "SELECT source, version, version_constraint, minor FROM providers ORDER BY 1") == [
+    assert tfreach.tuples("SELECT source, version, version_constraint, minor FROM providers ORDER BY 1") == [
         ("hashicorp/aws", "5.100.0", "~> 5.31, >= 5.0", 100), ("hashicorp/random", None, None, None),
         ("integrations/github", None, None, None)]
-    assert rows(tfreach, "SELECT required_version, terraform_version_key FROM workspaces") == [(">= 1.6, < 2.0", None)]
+    assert tfreach.tuples("SELECT required_version, terraform_version_key FROM workspaces") == [(">= 1.6, < 2.0", None)]
 
 
 def test_terraform_versions_sort_as_versions(tfreach, write):
     versions = ["0.15.5", "1.9.8", "1.10.0-beta1", "1.10.0"]
     tfreach.ingest(write({f"w{-i}/terraform.tfstate": {**state(a="x"), "terraform_version": version, "lineage": version}
                           for i, version in enumerate(versions)}))
-    found = rows(tfreach, "SELECT terraform_version, terraform_minor FROM workspaces ORDER BY terraform_version_key")
+    found = tfreach.tuples("SELECT terraform_version, terraform_minor FROM workspaces ORDER BY terraform_version_key")
     assert found == list(zip(versions, [15, 9, 10, 10]))
 
 
@@ -157,7 +154,7 @@ def app_state(*resources):
 ])
 def test_an_output_has_no_readers_only_where_none_can_be_hidden(app, vpc, zone, tfreach, write):
     tfreach.ingest(write({**NET, **app}))
-    assert rows(tfreach, "SELECT name, sensitive, readers, gap FROM outputs WHERE workspace = 'net' ORDER BY 1") == [
+    assert tfreach.tuples("SELECT name, sensitive, readers, gap FROM outputs WHERE workspace = 'net' ORDER BY 1") == [
         ("vpc", 0, *vpc), ("zone", 1, *zone)]
 
 
@@ -165,13 +162,13 @@ def test_a_state_alone_tells_which_outputs_are_sensitive_and_not_who_reads_them(
     alone = state(a="x", b="y")
     alone["outputs"]["b"]["sensitive"] = True
     tfreach.ingest(write({"terraform.tfstate": alone}))
-    assert rows(tfreach, "SELECT name, sensitive, readers FROM outputs ORDER BY 1") == [("a", 0, None), ("b", 1, None)]
+    assert tfreach.tuples("SELECT name, sensitive, readers FROM outputs ORDER BY 1") == [("a", 0, None), ("b", 1, None)]
 
 
 def test_blind_spots_follow_from_the_inputs(tfreach, write):
     tfreach.ingest(write({"plan/plan.json": plan(configuration={"root_module": {}}),
                           "state/terraform.tfstate": state(a="x"), "source/main.tf": calls([REPOSITORY])}))
-    assert rows(tfreach, "SELECT workspace, topic, substr(note, 10) FROM blind_spots ORDER BY 1, 2") == [
+    assert tfreach.tuples("SELECT workspace, topic, substr(note, 10) FROM blind_spots ORDER BY 1, 2") == [
         ("source", "drift", "no plan"), ("source", "modules", "module-not-installed"), ("source", "pending", "no plan"),
         ("source", "resources", "no plan or state"),
         ("state", "drift", "no plan"), ("state", "modules", "no source or plan"), ("state", "pending", "no plan")]

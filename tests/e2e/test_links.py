@@ -323,8 +323,8 @@ def test_data_sources_link_to_what_they_look_up(tfreach, write):
         app=state(resource("data.aws_subnet.private", **subnet), resource("data.aws_subnets.all", ids=[SUBNET]),
                   resource("data.aws_ssm_parameter.size", ["value"], value="small", **parameter),
                   resource("data.aws_ami.vendor", id=cloud_id("ami", 9)))))
-    assert [tuple(row.values()) for row in tfreach.sql(
-        "SELECT consumer, argument, producer, attribute, kind FROM links ORDER BY 1, 2")] == [
+    assert tfreach.tuples(
+        "SELECT consumer, argument, producer, attribute, kind FROM links ORDER BY 1, 2") == [
         ("data.aws_ssm_parameter.size", "value", "aws_ssm_parameter.size", "insecure_value", "lookup"),
         ("data.aws_subnet.private", "cidr_block", "aws_subnet.a", "cidr_block", "lookup"),
         ("data.aws_subnet.private", "vpc_id", "aws_vpc.main", "id", "lookup"),
@@ -405,7 +405,7 @@ def unit_graph(prefix="", edge=True):
 
 
 def order(tfreach):
-    return [tuple(row.values()) for row in tfreach.sql("SELECT dependent, dependency, kind FROM workspace_edges")]
+    return tfreach.tuples("SELECT dependent, dependency, kind FROM workspace_edges")
 
 
 @pytest.mark.parametrize("path, prefix", [

@@ -241,9 +241,11 @@ def test_a_large_blast_has_the_worst_first_and_pages_hold_the_rest(tfreach, writ
     assert sorted(rows, key=str) == sorted(tfreach.json("blast", hub)["effects"], key=str)
 
 
-def test_a_loss_of_data_comes_first(server):
-    effects = server.call("blast", subject="network:aws_vpc.main", limit=1)["effects"]
-    assert [effect["stateful"] for effect in effects] == [True] or effects[0]["effect"] == "replace"
+def test_a_loss_of_data_comes_first(tfreach, corpus, serve):
+    tfreach.ingest(corpus / "company/exports")
+    vpc = "prod/network:module.vpc.aws_vpc.this"
+    assert not tfreach.json("blast", vpc)["effects"][0]["stateful"]
+    assert [effect["stateful"] for effect in serve().call("blast", subject=vpc, limit=1)["effects"]] == [True]
 
 
 def test_many_workspaces_do_not_crowd_out_the_answer(tfreach, write, serve):

@@ -92,7 +92,7 @@ def test_a_chain_is_shown_hop_by_hop(tfreach, corpus):
         ("ok", ["terraform_data.postgres", "terraform_data.orders", "module.db.terraform_data.this",
                 "module.db.terraform_data.primary"]),
         ("dead", ["terraform_data.legacy", "terraform_data.retired"])]
-    assert [tuple(row.values()) for row in tfreach.sql("SELECT chain, hop, file, line FROM moves ORDER BY 1, 2")] == [
+    assert tfreach.tuples("SELECT chain, hop, file, line FROM moves ORDER BY 1, 2") == [
         (1, 1, "main.tf", 5), (1, 2, "main.tf", 10), (1, 3, "modules/db/main.tf", 5), (2, 1, "main.tf", 15)]
 
 
@@ -106,12 +106,7 @@ def test_without_source_a_chain_is_one_hop_and_the_answer_says_so(tfreach, corpu
 
 @pytest.mark.parametrize("once_there, verdict", [("legacy", "spent"), ("legacy2", "dead")])
 def test_history_tells_a_dead_block_from_one_whose_object_has_gone(tfreach, corpus, write, once_there, verdict):
-    plan = (corpus / "moves" / "chain" / "plan.json").read_text()
-    state = {"version": 4, "serial": 1, "lineage": "l", "terraform_version": json.loads(plan)["terraform_version"],
-             "resources": [{"mode": "managed", "type": "terraform_data", "name": once_there,
-                            "provider": 'provider["terraform.io/builtin/terraform"]',
-                            "instances": [{"attributes": {"id": "old"}}]}]}
-    tfreach.ingest(write({"terraform.tfstate": state}, "workspace"), "--at", "2026-01-01")
+    tfreach.ingest(write({"terraform.tfstate": raw_state({once_there: []})}, "workspace"), "--at", "2026-01-01")
     ingest_case(tfreach, corpus, "chain", "--at", "2026-01-02")
     assert [move["verdict"] for move in tfreach.json("moves", "terraform_data.retired")["moves"]] == [verdict]
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import pytest
 from graph_inputs import T
 from refactorings import call, commit_moves, conversion, follow, hcl, moved, planned_changes, resource, rewrite
+from stored import stored_bytes
 
 NET = T + "@_net"
 ODD_KEYS = ['it\'s "x"', "a.b[0] $(x) `y` \\", "${x} %{y} é→\n\t!"]
@@ -218,4 +219,4 @@ def test_the_evidence_keeps_no_secret(tfreach, applied):
     tfreach.ingest(refactor(applied, shapes).dir / "plan.json", "--workspace", "workspace", "--values")
     assert_verdicts(tfreach, "workspace", shapes)
     assert "triggers_replace.name" in tfreach.run("moves", "--fix").stdout
-    assert not any(b"CANARY" in file.read_bytes() for file in tfreach.db.parent.glob("tfreach.db*"))
+    assert b"CANARY" not in stored_bytes(tfreach)

@@ -1,9 +1,10 @@
 """Outputs that reach other units as inputs: a Terragrunt estate is applied for real, and `blast` must foretell it."""
 import json
 import shutil
-import subprocess
 
 import pytest
+from conftest import run_checked, write_files
+from stored import stored_bytes
 
 SECRET = "hunter2-is-no-password"
 INCLUDE = 'include "root" { path = find_in_parent_folders("root.hcl") }\n'
@@ -88,15 +89,10 @@ def objects_in(states):
 def units(tmp_path_factory, terragrunt, terraform):
     """The folder with `live` and its first `bucket` and `exports`; and what replacing SUBJECTS then did."""
     top = tmp_path_factory.mktemp("units")
-    for name, text in ESTATE.items():
-        (top / "live" / name).parent.mkdir(parents=True, exist_ok=True)
-        (top / "live" / name).write_text(text + "\n")
+    write_files(top / "live", {name: text + "\n" for name, text in ESTATE.items()})
 
     def run(*words, unit="."):
-        done = subprocess.run([terragrunt, "--non-interactive", *words], cwd=top / "live" / unit, capture_output=True,
-                              text=True, timeout=300)
-        assert done.returncode == 0, done.stderr
-        return done.stdout
+        return run_checked([terragrunt, "--non-interactive", *words], cwd=top / "live" / unit).stdout
 
     each = ["run", "--all", "--tf-path", terraform]
     run(*each, "--", "apply")
@@ -142,7 +138,7 @@ def test_outputs_passed_as_inputs(units, tfreach, tmp_path):
         assert answer["apply_order"] == ["net", "app", "dns"], way
         assert tfreach.sql("SELECT DISTINCT kind FROM links") == [{"kind": "dependency"}], way
         assert tfreach.sql("SELECT * FROM unresolved_links") == [], way
-        assert SECRET.encode() not in tfreach.db.read_bytes(), way
+        assert SECRET.encode() not in stored_bytes(tfreach), way
         region = tfreach.json("blast", "net:output.region")
         certainty = {"states and checkout": "certain", "the graph last": None}.get(way, "possible")
         found = [one["certainty"] for one in region["effects"] if one["address"] == "terraform_data.regional"]

@@ -7,9 +7,10 @@ import shutil
 
 import pytest
 
+from answers import gap_codes
 from fleets import fan
+from pages import HOSTILE, use_page
 from raw_states import cloud_id, resource, state
-from test_blast_reports import HOSTILE, use_page
 
 NETWORK, STORAGE, APP = (f"{name}/main.tf" for name in ("network", "storage", "app"))
 SUBNET = 'module.private.aws_subnet.this["eu-west-2b"]'
@@ -138,10 +139,9 @@ def test_default_tags_update_what_has_tags(example):
         ("tags_all.Team", "net")]
 
 
-def test_data_files_and_terragrunt_inputs(company, corpus):
-    """Terraform's own plans say what the company's edits do, with its YAML, templates and Terragrunt among them."""
+def test_an_edited_template_has_the_effects_that_terraform_planned(company, corpus):
     cases = [json.loads(line) for line in (corpus / "company/edits.jsonl").read_text().splitlines()]
-    chosen = [case for case in cases if any(name.endswith((".yaml", ".tftpl", ".hcl")) for name in case["edit"])]
+    chosen = [case for case in cases if any(name.endswith(".tftpl") for name in case["edit"])]
     assert chosen
     for case in chosen:
         said = {(row["workspace"] + "/terraform.tfstate", row["address"]): row["effect"]
@@ -224,7 +224,7 @@ def test_a_look_up_in_the_edited_workspace_only_fails_the_plan_after(tfreach, wr
                              'data "aws_vpc" "a" { tags = { "Name" = "main" } }\n'})
     tfreach.ingest(base)
     answer = Edits(tfreach, base, tmp_path).json({"main.tf": [('Name = "main"', 'Name = "core"')]})
-    assert (answer["failures"], [gap["code"] for gap in answer["coverage"]["gaps"]]) == ([], ["second-plan"])
+    assert (answer["failures"], gap_codes(answer)) == ([], ["second-plan"])
 
 
 def test_what_lies_in_a_container_goes_with_it(tfreach, write, tmp_path):
@@ -315,7 +315,7 @@ def test_a_gap_is_never_nothing_and_keeps_its_workspace_in_the_list(example):
     done = example.run(edit, "--fail-on", "gap", code=1)
     assert done.stdout.startswith("This edit: cannot tell what changes") and "not installed" in done.stderr
     assert example.run(edit, "--format", "workspaces").stdout == "prod/storage\n"
-    assert [gap["code"] for gap in example.json(edit)["coverage"]["gaps"]] == ["module-not-installed"]
+    assert gap_codes(example.json(edit)) == ["module-not-installed"]
 
 
 def test_a_gap_that_no_plan_closes_fails_an_empty_list(example, tmp_path):
@@ -420,7 +420,7 @@ resource "terraform_data" "leaf" {
     tfreach.ingest(base)
     answer = Edits(tfreach, base, tmp_path).json({"main.tf": [pair]})
     assert [row["address"] for row in answer["effects"]] == changed
-    assert [gap["code"] for gap in answer["coverage"]["gaps"]] == gaps and SECRET not in json.dumps(answer)
+    assert gap_codes(answer) == gaps and SECRET not in json.dumps(answer)
 
 
 @pytest.mark.parametrize("flags, shown", [([], "db.t3.small"), (["--no-settings"], None)])

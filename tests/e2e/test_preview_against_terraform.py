@@ -1,10 +1,9 @@
 """`preview` against Terraform itself, on random edits and on the commits of a repository."""
-import subprocess
-
 import pytest
+from checkouts import commit, git
 
 from terraform_oracle.commit_replay import files_at
-from terraform_oracle.edit_recording import copy_edited, edit_between, record_edit_seed, write_files
+from terraform_oracle.edit_recording import copy_edited, edit_between, record_edit_seed
 from terraform_oracle.edit_scoring import score_edits
 from terraform_oracle.recording import OracleError
 
@@ -18,19 +17,15 @@ def test_preview_finds_all_that_terraform_plans(seed, terraform, tfreach, tmp_pa
     assert score.exact >= 0.97, "\n".join(score.disagreements)
 
 
-def test_two_commits_make_an_edit(tmp_path):
-    repository = tmp_path / "repository"
-    git = ["git", "-C", repository, "-c", "user.name=Test", "-c", "user.email=test@example.com"]
-    for files in ({"main.tf": "# One\n", "old.tf": "# Old\n", ".hidden": "x"},
-                  {"main.tf": "# Two\n", "a/new.tf": "#\n"}):
-        write_files(repository, files)
-        if "old.tf" not in files:
-            (repository / "old.tf").unlink()
-        for command in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "Edit"]):
-            subprocess.run(git + command, check=True)
+def test_two_commits_make_an_edit(write, tmp_path):
+    repository = write({"main.tf": "# One\n", "old.tf": "# Old\n", ".hidden": "x"})
+    git(repository, "init")
+    commit(repository)
+    write({"main.tf": "# Two\n", "a/new.tf": "#\n"})
+    (repository / "old.tf").unlink()
+    commit(repository)
     before = files_at(repository, "HEAD~")
-    write_files(tmp_path / "before", before)
-    copy_edited(tmp_path / "before", edit_between(before, files_at(repository, "HEAD")), tmp_path / "after")
+    copy_edited(write(before, "before"), edit_between(before, files_at(repository, "HEAD")), tmp_path / "after")
     after = {file.name: file.read_text() for file in (tmp_path / "after").rglob("*") if file.is_file()}
     assert after == {"main.tf": "# Two\n", "old.tf": "", "new.tf": "#\n"}
     with pytest.raises(OracleError, match="cannot read absent"):

@@ -5,8 +5,10 @@ import uuid
 
 import pytest
 
-from conftest import run_checked
+from answers import gap_codes
+from checkouts import commit, git, replace
 from raw_states import cloud_id, reader, resource, state
+from source_text import s3_backend
 
 OLD, NEW = "10.0.0.0/16", "10.1.0.0/16"
 REPLACED = [("net", "aws_vpc.main", "replace", "certain")]
@@ -15,7 +17,7 @@ SECRET = "10.66.0.0/16"
 
 
 def backend(name):
-    return f'terraform {{\n  backend "s3" {{\n    bucket = "b"\n    key = "{name}.tfstate"\n  }}\n}}\n'
+    return s3_backend(f"{name}.tfstate")
 
 
 def vpc(cidr=f'"{OLD}"'):
@@ -25,23 +27,6 @@ def vpc(cidr=f'"{OLD}"'):
 def vpc_state(number=1, module=None, **outputs):
     main = resource("aws_vpc.main", id=cloud_id("vpc", number), cidr_block=OLD) | ({"module": module} if module else {})
     return state(main, **outputs) | {"lineage": str(uuid.UUID(int=number))}
-
-
-def git(directory, *words):
-    environment = {**os.environ, "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
-    settings = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "init.defaultBranch=main"]
-    return run_checked(["git", *settings, *words], cwd=directory, env=environment).stdout.strip()
-
-
-def commit(directory):
-    git(directory, "add", "--all")
-    git(directory, "commit", "--allow-empty", "--message", "Edit")
-    return git(directory, "rev-parse", "HEAD")
-
-
-def replace(file, old, new):
-    assert old in file.read_text()
-    file.write_text(file.read_text().replace(old, new))
 
 
 class Trees:
@@ -77,7 +62,7 @@ class Preview:
         self.answer = answer
         self.effects = sorted((one["workspace"], one["address"], one["effect"], one["certainty"])
                               for one in answer["effects"])
-        self.gaps = sorted(gap["code"] for gap in answer["coverage"]["gaps"])
+        self.gaps = sorted(gap_codes(answer))
         self.failures = [failure["reason"] for failure in answer["failures"]]
 
     def __eq__(self, effects):
@@ -300,7 +285,7 @@ def test_a_root_that_the_edit_brings_for_a_stored_state_is_not_taken_for_new(cop
     copies.start({"other/main.tf": backend("other") + vpc()},
                  {"net.tfstate": vpc_state(), "other.tfstate": vpc_state(2)})
     copies.write(NET)
-    assert not [effect for effect in copies.preview().effects if effect[3] == "certain"]
+    assert copies.preview() == []
 
 
 def test_the_checkout_may_be_one_root_of_a_repository(clone):

@@ -7,8 +7,8 @@ import textwrap
 
 import pytest
 
+from checkouts import commit, git, replace
 from conftest import run_checked
-from test_preview_trees import commit, git, replace
 
 GH = """#!/usr/bin/env python3
 import json, os, pathlib, subprocess, sys
@@ -83,6 +83,6 @@ def test_the_atlantis_hook_updates_one_comment(job, examples, tmp_path):
     hook = [examples / "atlantis/tfreach-comment"]
     run_checked(hook, code=1, cwd=job["DIR"], env=job | {"BASE_BRANCH_NAME": HOSTILE})
     assert "failed" in only_comment(job)
-    run_checked(hook, code=None, cwd=job["DIR"], env=job | {"BASE_BRANCH_NAME": "main"})
+    run_checked(hook, code=1, cwd=job["DIR"], env=job | {"BASE_BRANCH_NAME": "main"})
     assert "aws_cloudwatch_log_group.flow" in only_comment(job)
     assert not list(tmp_path.rglob("pwned"))

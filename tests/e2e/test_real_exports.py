@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from stored import reachability, rows
+from stored import reachability, rows, stored_bytes
 
 REFUSED = {"invalid/plan.json": "damaged", "6-terragrunt-multiplan/plan.json": "several plans"}
 
@@ -101,5 +101,4 @@ def test_every_form_of_the_estate_gives_the_same_reachability(tfreach, examples,
     managed = {node for node, in rows(tfreach, "SELECT node FROM instances WHERE mode = 'managed'")}
     for name in "plan", "state", "raw":
         assert {pair for pair in reachability(tfreach, name) ^ expected if set(pair) <= managed} == set(), name
-    stored = b"".join(path.read_bytes() for path in tfreach.db.parent.glob("tfreach.db*"))
-    assert b"CANARY-variable-default" not in stored
+    assert b"CANARY-variable-default" not in stored_bytes(tfreach)

@@ -4,9 +4,10 @@ import shutil
 import pytest
 from made_up import plan, raw_state
 from raw_states import cloud_id, reader, resource, state
+from source_text import s3_backend
 from stored import addresses, history_of
 
-S3 = 'terraform {\n  backend "s3" {\n    bucket = "b"\n    key = "k"\n  }\n}\n'
+S3 = s3_backend("k")
 LOCAL = 'terraform {\n  backend "local" {\n    path = "state/terraform.tfstate"\n  }\n}\n'
 
 

@@ -38,7 +38,7 @@ def test_settings_can_be_declined_and_a_forgotten_flag_is_noticed(tfreach, write
     assert b"0.0.0.0/0" not in tfreach.db.read_bytes()
     assert "which had --no-settings" in tfreach.ingest(tree).stderr
     assert "--no-settings" not in tfreach.ingest(tree).stderr
-    assert "cannot go with" in tfreach.run("ingest", tree, "--values", "--no-settings", code=None).stderr
+    assert "cannot go with" in tfreach.run("ingest", tree, "--values", "--no-settings", code=1).stderr
 
 
 def test_only_the_first_ingest_into_a_store_of_1_0_0_says_that_more_is_kept(tfreach, examples):

@@ -7,6 +7,7 @@ import re
 import pytest
 from conftest import Workspace
 from raw_states import resource, state
+from stored import stored_bytes
 
 MODES = pytest.mark.parametrize("mode", [[], ["--values"]], ids=["default", "values"])
 
@@ -69,9 +70,10 @@ resource "terraform_data" "copies" {
 }
 '''
 WORD = "CANARY0word"
+BLAST = ["blast", "terraform_data.marked"]
 QUESTIONS = [["status"], ["link"], ["lint"], ["moves"], ["conditions"], ["graph"], ["diff", "--since", "9y"],
              ["show", "terraform_data.copies"], ["show", "terraform_data.shaped"], ["show", "terraform_data.buried"],
-             ["blast", "terraform_data.marked"], ["why", "terraform_data.copies"], ["find", "Kept=an-ordinary-tag"]]
+             ["why", "terraform_data.copies"], ["find", "Kept=an-ordinary-tag"], BLAST]
 
 
 def with_canaries(text):
@@ -89,9 +91,10 @@ def spellings(secret):
 
 
 def leaks(tfreach, tree, mode, questions=()):
-    runs = [tfreach.ingest(tree, *mode), *(tfreach.run(*question, code=None) for question in questions)]
-    data = b"".join([*(path.read_bytes() for path in tfreach.db.parent.glob("tfreach.db*")),
-                     *((run.stdout + run.stderr).encode() for run in runs)]).lower()
+    runs = [tfreach.ingest(tree, *mode)]
+    has_instances = bool(tfreach.sql("SELECT 1 FROM instances LIMIT 1"))  # Without any, `blast` gives an error.
+    runs += [tfreach.run(*question, code=int(question == BLAST and not has_instances)) for question in questions]
+    data = (stored_bytes(tfreach) + "".join(run.stdout + run.stderr for run in runs).encode()).lower()
     return {*re.findall(rb"canary\d+|plumtree", data), *(text for text in spellings(WORD) if text in data)}
 
 

@@ -5,7 +5,7 @@ import shutil
 import sqlite3
 
 import pytest
-from conftest import Workspace
+from conftest import Workspace, write_files
 from raw_states import cloud_id, reader, resource, state
 
 MODES = pytest.mark.parametrize("mode", [[], ["--values"]], ids=["default", "values"])
@@ -150,7 +150,7 @@ def leaks(tfreach, *ingests, questions=()):
     holder.execute("BEGIN")
     holder.execute("SELECT * FROM workspace").fetchall()
     runs = [tfreach.ingest(*arguments) for arguments in ingests]
-    runs += [tfreach.run(*question, "--json", code=None) for question in questions]
+    runs += [tfreach.run(*question, "--json") for question in questions]
     files = {path.name: path.read_bytes() for path in tfreach.db.parent.glob("tfreach.db*")}
     holder.close()
     assert files["tfreach.db-wal"]
@@ -160,12 +160,9 @@ def leaks(tfreach, *ingests, questions=()):
 @pytest.fixture(scope="module")
 def planted(terraform, tmp_path_factory):
     """A workspace with every kind of export, and a plan that changes, moves, imports and fails."""
-    root = tmp_path_factory.mktemp("planted")
-    files = {"producer/main.tf": PRODUCER, "app/main.tf": CONSUMER, "app/cell/main.tf": CELL,
-             "app/terraform.tfvars": 'b = "CANARY-tfvars"'}
-    for name, text in files.items():
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_text(text)
+    root = write_files(tmp_path_factory.mktemp("planted"), {
+        "producer/main.tf": PRODUCER, "app/main.tf": CONSUMER, "app/cell/main.tf": CELL,
+        "app/terraform.tfvars": 'b = "CANARY-tfvars"'})
     app = Workspace(terraform, root / "app")
     for workspace in Workspace(terraform, root / "producer"), app:
         workspace.terraform("init")

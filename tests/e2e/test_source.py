@@ -3,6 +3,8 @@ import json
 import shutil
 
 import pytest
+from checkouts import replace
+from stored import stored_bytes
 
 SECRET = "hunter2-Zk81-canary"
 
@@ -208,7 +210,7 @@ def test_backend_import_and_removed(tfreach, write, name, text):
     assert "acme-state" in workspace["backend"] and "prod/a.tfstate" in workspace["backend"]
     rows = tfreach.sql("SELECT kind, address, destroy, file FROM handovers ORDER BY kind")
     assert [tuple(row.values()) for row in rows] == [("import", "t_a.a", 0, name), ("removed", "module.old", 0, name)]
-    assert not any(SECRET.encode() in path.read_bytes() for path in tfreach.db.parent.glob("tfreach.db*"))
+    assert SECRET.encode() not in stored_bytes(tfreach)
 
 
 REMOTE = """module "m" {
@@ -287,11 +289,6 @@ def network(examples, tmp_path):
                            ignore=shutil.ignore_patterns("tfplan", "graph.dot"))
 
 
-def edit(path, old, new):
-    assert old in path.read_text()
-    path.write_text(path.read_text().replace(old, new))
-
-
 def test_the_plan_stands_in_for_a_module_that_is_not_installed(tfreach, network):
     shutil.rmtree(network / "modules")
     tfreach.ingest(network)
@@ -309,7 +306,7 @@ def test_the_plan_stands_in_for_a_module_that_is_not_installed(tfreach, network)
     ('"flow"', '"renamed"', "it is only in the plan"),
 ])
 def test_disagreement_is_reported_and_the_plan_is_followed(tfreach, network, old, new, complaint):
-    edit(network / "main.tf", old, new)
+    replace(network / "main.tf", old, new)
     tfreach.ingest(network)
     assert any(code == "source-mismatch" and "aws_cloudwatch_log_group.flow" in message and complaint in message
                for code, message in warnings(tfreach))

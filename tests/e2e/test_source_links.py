@@ -26,8 +26,8 @@ def ingest(tfreach, write, files):
 
 
 def links(tfreach):
-    return [tuple(row.values()) for row in tfreach.sql(
-        "SELECT consumer, producer_workspace, producer, evidence FROM links ORDER BY 1, 2, 3")]
+    return tfreach.tuples(
+        "SELECT consumer, producer_workspace, producer, evidence FROM links ORDER BY 1, 2, 3")
 
 
 NET = writer(bucket="b", key="prod/net")

@@ -1,6 +1,7 @@
 """Units that the real Terragrunt applies. Each input must come out as the state has it."""
 import shutil
 
+from checkouts import commit, git
 from conftest import run_checked
 
 # Each variable goes into a resource of its own, so each is one checked argument.
@@ -111,13 +112,11 @@ FILES = {
 }
 
 
-def test_inputs_are_what_terragrunt_gave(tfreach, tmp_path, terragrunt, terraform):
-    checkout = tmp_path / "checkout"
-    for name, text in FILES.items():
-        (checkout / name).parent.mkdir(parents=True, exist_ok=True)
-        (checkout / name).write_text(text)
-    for command in ("init -q", "add .", "-c user.name=t -c user.email=t@example.com commit -qm start", "tag v1"):
-        run_checked(["git", *command.split()], cwd=checkout)
+def test_inputs_are_what_terragrunt_gave(tfreach, write, tmp_path, terragrunt, terraform):
+    checkout = write(FILES, "checkout")
+    git(checkout, "init")
+    commit(checkout)
+    git(checkout, "tag", "v1")
     for unit in ("net", "app"):
         run_checked([terragrunt, "run", "--non-interactive", "--tf-path", terraform, "--", "apply", "-auto-approve"],
                     cwd=checkout / "live/prod" / unit)

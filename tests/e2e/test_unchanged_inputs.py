@@ -1,19 +1,14 @@
 """Inputs that are as they were last night are not analysed again, and any others are."""
 import json
 import shutil
-import sqlite3
 import zipfile
-from contextlib import closing
 from datetime import datetime, timezone
 
 import pytest
+from checkouts import replace
+from stored import is_analysed
 
 LATER = f"{datetime.now(timezone.utc):%Y-%m-%dT%H:%M:%SZ}"
-
-
-def edit(file, old, new):
-    assert old in file.read_text()
-    file.write_text(file.read_text().replace(old, new))
 
 
 def edit_saved_plan(file, entry, old, new):
@@ -23,14 +18,6 @@ def edit_saved_plan(file, entry, old, new):
     with zipfile.ZipFile(file, "w") as archive:
         for name, content in entries.items():
             archive.writestr(name, content.replace(old, new) if name == entry else content)
-
-
-def is_analysed(tfreach, *arguments):
-    """Only an analysis mends the digest of the snapshot."""
-    with closing(sqlite3.connect(tfreach.db, isolation_level=None)) as store:
-        store.execute("UPDATE workspace SET digest = 'spoiled'")
-    tfreach.ingest(*arguments)
-    return tfreach.sql("SELECT digest FROM workspace") != [{"digest": "spoiled"}]
 
 
 @pytest.fixture
@@ -73,12 +60,12 @@ output "o{n}" {{ value = terraform_data.b{n}.id }}
 
 
 @pytest.mark.parametrize("change", [
-    lambda app: edit(app / "plan.json", '"errored":false', '"errored":true'),
-    lambda app: edit(app / "plan.json", '"variables":{', '"variables":{"timestamp":{"value":1},'),
-    lambda app: edit(app / "graph.dot", "newrank", "oldrank"),
+    lambda app: replace(app / "plan.json", '"errored":false', '"errored":true'),
+    lambda app: replace(app / "plan.json", '"variables":{', '"variables":{"timestamp":{"value":1},'),
+    lambda app: replace(app / "graph.dot", "newrank", "oldrank"),
     lambda app: (app / "graph.dot").unlink(),
-    lambda app: edit(app / "main.tf", "\nresource", "\n\nresource"),
-    lambda app: edit(app / "modules/service/main.tf", "\nresource", "\n\nresource"),
+    lambda app: replace(app / "main.tf", "\nresource", "\n\nresource"),
+    lambda app: replace(app / "modules/service/main.tf", "\nresource", "\n\nresource"),
     lambda app: (app / "modules/service/main.tf").rename(app / "modules/service/other.tf"),
     lambda app: (app / "modules/service/more.tf").write_text("locals {}\n"),
     lambda app: (app / "modules/service/broken.tf").write_text("locals {\n"),
