@@ -1,7 +1,6 @@
 #include "ingest/analysis/preview/instance_planning.hpp"
 
 #include "ingest/analysis/preview/bodies.hpp"
-#include "ingest/analysis/preview/marks.hpp"
 #include "schema/conventions.hpp"
 
 namespace tfreach::ingest {
@@ -57,7 +56,8 @@ PlannedObject& InstancePlanning::evaluate_instance(const Site& site, Evaluator& 
   by_address_[site.address] = &object;
   object.facts = facts_of(site.address);
   object.body = evaluate_body(site, object.facts, evaluator, tree_.checked);
-  if (site.address.kind == NodeKind::resource && is_marked_by_provider(site.address.type))
+  if (site.address.kind == NodeKind::resource &&
+      !names_under(Convention::marked_by_provider, site.address.type).empty())
     object.mark = tree_.inputs.influences.add({Influence::Kind::mark, tree_.inputs.name});
   if (object.is_untyped() && tree_.checked.influences().of(object.body.arguments.deep()).mark)
     object.unmarking = tree_.inputs.influences.add({Influence::Kind::unmarking, tree_.inputs.name});

@@ -5,27 +5,6 @@
 #include "ingest/language/hcl/lookup.hpp"
 
 namespace tfreach::ingest {
-namespace {
-
-// The attributes that providers mark, of the types whose secrets are often made outputs.
-constexpr std::pair<std::string_view, std::string_view> kMarkedByProvider[] = {
-    {"aws_api_gateway_api_key", "value"},
-    {"aws_cognito_user_pool_client", "client_secret"},
-    {"aws_db_instance", "password"},
-    {"aws_iam_access_key", "secret"},
-    {"aws_iam_access_key", "ses_smtp_password_v4"},
-    {"aws_rds_cluster", "master_password"},
-    {"aws_secretsmanager_secret_version", "secret_string"},
-    {"aws_ssm_parameter", "value"},
-    {"random_bytes", "base64"},
-    {"random_bytes", "hex"},
-    {"random_password", "bcrypt_hash"},
-    {"random_password", "result"},
-    {"tls_private_key", "private_key_openssh"},
-    {"tls_private_key", "private_key_pem"},
-    {"tls_private_key", "private_key_pem_pkcs8"}};
-
-}  // namespace
 
 // It recurses as deep as the expression is, which the parser limits.
 bool has_call_of(const hcl::Expr& expr, std::string_view function) {
@@ -38,12 +17,6 @@ Trace marks_of_calls(const hcl::Expr& expr, const std::string& workspace, Influe
   if (has_call_of(expr, "sensitive")) return influences.add({Influence::Kind::mark, workspace}).loosened(kMentioned);
   const bool unmarks = has_call_of(expr, "nonsensitive") || has_call_of(expr, "issensitive");
   return unmarks ? influences.add({Influence::Kind::unmarking, workspace}) : Trace();
-}
-
-bool is_marked_by_provider(std::string_view type, std::string_view attribute) {
-  return std::ranges::any_of(kMarkedByProvider, [&](const auto& marked) {
-    return marked.first == type && (attribute.empty() || marked.second == attribute);
-  });
 }
 
 // It recurses as deep as the values are, which is limited.

@@ -13,9 +13,6 @@ bool has_call_of(const hcl::Expr& expr, std::string_view function);  // anywhere
 // What the calls of `sensitive` and `nonsensitive` in an expression do to its value.
 Trace marks_of_calls(const hcl::Expr& expr, const std::string& workspace, Influences& influences);
 
-// Of a resource. Without an attribute, whether the provider marks any.
-bool is_marked_by_provider(std::string_view type, std::string_view attribute = {});
-
 // Whether other parts of `after` are marked than of `before`.
 Difference difference_in_marks(const Value& before, const Value& after, InfluenceReader& influences);
 

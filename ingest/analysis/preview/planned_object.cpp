@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "ingest/analysis/preview/marks.hpp"
 #include "ingest/analysis/preview/rendered_documents.hpp"
 #include "ingest/language/operators.hpp"
 #include "schema/attribute_path.hpp"
@@ -266,7 +265,7 @@ Value value_of(const PlannedObject& object, Symbols& symbols) {
 
 Value attribute_of(const PlannedObject& object, const AttributePath& path, Symbols& symbols) {
   if (path.empty()) return value_of(object, symbols);
-  const bool is_marked = object.mark && is_marked_by_provider(object.address.type, to_string(path));
+  const bool is_marked = object.mark && follows(Convention::marked_by_provider, to_string(path), object.address.type);
   const Value value = AttributeValue(object, path, symbols).get().with(is_marked ? object.mark : Trace());
   // A data source that waits for the apply knows only its arguments, though it will find what it found before.
   const bool waits = object.address.kind == NodeKind::data && object.fate == Fate::same && object.unknown &&
