@@ -3,9 +3,12 @@
 #include <unordered_map>
 
 #include "ingest/language/hcl/json_value.hpp"
+#include "preview/stored_amendments.sql.hpp"
+#include "preview/stored_attributes.sql.hpp"
 #include "preview/stored_definitions.sql.hpp"
 #include "preview/stored_instances.sql.hpp"
 #include "preview/stored_links.sql.hpp"
+#include "preview/stored_workspace.sql.hpp"
 
 namespace tfreach::preview {
 namespace {
@@ -48,11 +51,7 @@ Instance instance_of(InstanceRow row, Address address) {
                      .in_state = true,
                      .tainted = row.tainted,
                      .create_before_destroy = row.create_before_destroy}};
-  if (row.action == "replace") {
-    instance.actions = {"delete", "create"};
-  } else if (!row.action.empty()) {
-    instance.actions = {row.action};
-  }
+  instance.set_action(Action(row.action));
   instance.cloud_id = std::move(row.cloud_id);
   instance.settings = std::move(row.settings);
   instance.naming_settings = std::move(row.naming_settings);
@@ -82,14 +81,11 @@ std::vector<StoredDefinition> stored_definitions(query::Session& session) {
 }
 
 std::optional<ingest::StoredWorkspace> stored_workspace(query::Session& session, const std::string& name) {
-  const query::Table found = session.look_up(
-      "SELECT export.id, terraform_version, kept,"
-      " EXISTS (SELECT 1 FROM json_each(inputs) WHERE value IN ('plan', 'state')) AS has_state"
-      " FROM workspace CROSS JOIN _export AS export ON export.id = workspace.id << 32 WHERE name = :name",
-      {{"name", name}});
+  const query::Table found = session.look_up(embedded::stored_workspace_sql, {{"name", name}});
   if (found.empty()) return std::nullopt;
-  ingest::StoredWorkspace stored{found[0]["has_state"].integer() != 0, found[0]["terraform_version"].text()};
-  stored.kept = parse_enum<Kept>(found[0]["kept"].text()).value_or(Kept::identifiers);
+  ingest::StoredWorkspace stored{.has_state = found[0]["has_state"].integer() != 0,
+                                 .terraform_version = found[0]["terraform_version"].text(),
+                                 .kept = parse_enum<Kept>(found[0]["kept"].text()).value_or(Kept::identifiers)};
   const query::Parameters workspace{{"id", found[0]["id"]}};
   std::unordered_map<std::int64_t, std::size_t> positions;
   for (InstanceRow& row : query::rows_as<InstanceRow>(session.look_up(embedded::stored_instances_sql, workspace))) {
@@ -99,16 +95,12 @@ std::optional<ingest::StoredWorkspace> stored_workspace(query::Session& session,
     positions[row.id] = stored.instances.size();
     stored.instances.push_back(instance_of(std::move(row), std::move(*address)));
   }
-  const query::Table attributes = session.look_up(
-      "SELECT instance, path, value, role FROM _attribute WHERE instance BETWEEN :id AND :id + 0xffffffff AND deposed "
-      "= ''",
-      workspace);
+  const query::Table attributes = session.look_up(embedded::stored_attributes_sql, workspace);
   for (AttributeRow& row : query::rows_as<AttributeRow>(attributes)) {
     if (const auto position = positions.find(row.instance); position != positions.end())
       stored.instances[position->second].attributes.push_back({std::move(row.path), std::move(row.value), row.role});
   }
-  const query::Table amendments = session.look_up(
-      "SELECT DISTINCT type, path, response, amended FROM _amendment WHERE id = :id ORDER BY amended", workspace);
+  const query::Table amendments = session.look_up(embedded::stored_amendments_sql, workspace);
   for (AmendmentRow& row : query::rows_as<AmendmentRow>(amendments))
     stored.amendments.push_back({std::move(row.type), std::move(row.path), row.response, row.amended});
   return stored;

@@ -56,7 +56,8 @@ struct RecordedInstance {
   bool create_before_destroy = false;  // as the state or the plan records it
   std::vector<Change> changes;
 
-  Action action() const;  // `actions` in one word
+  Action action() const;                  // `actions` in one word
+  void set_action(const Action& action);  // the inverse; a replacement is taken to delete first
 };
 
 struct Instance : RecordedInstance {

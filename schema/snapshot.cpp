@@ -18,4 +18,12 @@ Action RecordedInstance::action() const {
   return Action(fmt::to_string(fmt::join(actions, ",")));
 }
 
+void RecordedInstance::set_action(const Action& action) {
+  if (action == Action::replace) {
+    actions = {"delete", "create"};
+  } else {
+    actions.assign(action == Action::none ? 0 : 1, std::string(action.word()));
+  }
+}
+
 }  // namespace tfreach

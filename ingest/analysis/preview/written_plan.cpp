@@ -98,11 +98,7 @@ class PlanWriter {
     listed_.resize(workspace_.instances.size());
     written_.cloud_ids.resize(workspace_.instances.size());
     RecordedInstance& instance = workspace_.instances[id];
-    if (action == Action::replace) {
-      instance.actions = {"delete", "create"};
-    } else if (action != Action::none) {
-      instance.actions = {std::string(action.word())};
-    }
+    if (action != Action::none) instance.set_action(action);
     if (const auto node = inputs_.edited.find_node(without_keys(address)))
       workspace_.blocks[instance.node].declaration = inputs_.edited.declaration(*node);
     if (const auto* key = std::get_if<std::string>(&address.key)) written_.stored_texts.insert(*key);
