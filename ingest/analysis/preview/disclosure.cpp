@@ -47,16 +47,7 @@ void for_each_shown_text(PredictedPlan& plan, const TextVisitor& visit) {
     for_each_shown_text(failure.source, visit);
   }
   for (Warning& gap : plan.gaps) visit(TextClass::expression, gap.message);
-  Snapshot audit;
-  const auto swap_audit = [&] {
-    audit.moves.swap(plan.moves);
-    audit.move_arguments.swap(plan.move_arguments);
-    audit.move_collateral.swap(plan.move_collateral);
-    audit.move_fixes.swap(plan.move_fixes);
-  };
-  swap_audit();
-  for_each_text(audit, visit);
-  swap_audit();
+  for_each_text_of_moves(plan, visit);
 }
 
 // The same for visitors that need to see the keys of a printed address.

@@ -33,6 +33,7 @@ class ValueChooser {
       : inputs_(evaluation.inputs()),
         found_(found),
         attributes_(found.written(), found.secrets()),
+        all_values_(found.written(), found.secrets(), Kept::values),
         settings_(found.written(), inputs_.facts, found.secrets()) {}
 
   void show(PredictedInstance& instance, const PlannedObject& object) {
@@ -110,11 +111,10 @@ class ValueChooser {
     });
   }
 
-  // These are never shown, and a look-up may search by a value that is no identifier.
+  // The planned attributes tell `blast` which look-ups still find the object. A look-up may search by any value, and
+  // no answer shows these attributes, so they include values that the store would not keep.
   void add_planned(PredictedInstance& instance, const PlannedObject& object) {
-    const Kept kept = std::exchange(found_.secrets().kept, Kept::values);
-    instance.planned = attributes_of(object);
-    found_.secrets().kept = kept;
+    instance.planned = all_values_.read(found_.id_of(object), json_of(object));
     std::vector<std::string> edited;
     edited.reserve(instance.changes.size());
     for (const Change& change : instance.changes) edited.push_back(change.path);
@@ -147,7 +147,8 @@ class ValueChooser {
   const PlanInputs& inputs_;
   TreeSecrets& found_;
   InfluenceReader influences_{inputs_.influences, inputs_.name};
-  AttributeReader attributes_;
+  AttributeReader attributes_;  // gives what the store would keep
+  AttributeReader all_values_;  // gives every value that is no secret
   SettingReader settings_;
 };
 

@@ -63,6 +63,9 @@ class TextWalker {
   bool walk(Address& a) {
     return fields(a, a.module, a.kind, as(name, a.type), as(name, a.name), as(instance_key, a.key));
   }
+  bool walk_moves(PredictedPlan& p) {
+    return walk(p.moves) && walk(p.move_arguments) && walk(p.move_collateral) && walk(p.move_fixes);
+  }
 
  private:
   bool walk(Provenance& p) {
@@ -193,5 +196,6 @@ class TextWalker {
 
 void for_each_text(Snapshot& snapshot, const TextVisitor& visitor) { TextWalker(visitor).walk(snapshot); }
 void for_each_text(Address& address, const TextVisitor& visitor) { TextWalker(visitor).walk(address); }
+void for_each_text_of_moves(PredictedPlan& plan, const TextVisitor& visitor) { TextWalker(visitor).walk_moves(plan); }
 
 }  // namespace tfreach::ingest

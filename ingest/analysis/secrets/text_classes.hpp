@@ -3,6 +3,7 @@
 #include <functional>
 #include <string>
 
+#include "schema/prediction.hpp"
 #include "schema/snapshot.hpp"
 
 // The store is filled from a Snapshot, and every text of a Snapshot has a class, which says how a secret could get into
@@ -32,5 +33,6 @@ using TextVisitor = std::function<bool(TextClass, std::string&)>;
 
 void for_each_text(Snapshot& snapshot, const TextVisitor& visitor);
 void for_each_text(Address& address, const TextVisitor& visitor);
+void for_each_text_of_moves(PredictedPlan& plan, const TextVisitor& visitor);
 
 }  // namespace tfreach::ingest

@@ -60,7 +60,7 @@ void AttributeReader::walk(const Json& value, Position position) {
       position.in_tags || repeats_tags || (value.is_object() && follows(Convention::tags, position.name));
   for (const JsonMember& member : value.members()) {
     if (member.value.is_null() || (repeats_tags && is_marked_tag(member.key))) continue;
-    if (!secrets_.keeps_values() && member.value.kind() == Json::Kind::boolean) continue;
+    if (!keeps_values_ && member.value.kind() == Json::Kind::boolean) continue;
     if (position.depth == 0 && std::count(payloads_.begin(), payloads_.end(), member.key) > 0 &&
         is_secret_payload(address_->type, member.key, value["type"].text()))
       continue;
@@ -105,7 +105,7 @@ void AttributeReader::read_scalar(const Json& value, Position position) {
   if (shape == Shape::uuid && position.called != position.name && is_doubtful_name(position.called)) return;
   if (role != AttributeRole::value) return keep(text, shape, role);
   if (value.is_string()) read_embedded(text);
-  if (!secrets_.keeps_values() || name.digest || is_hex_digest(text)) return;
+  if (!keeps_values_ || name.digest || is_hex_digest(text)) return;
   if (!value.is_string() || !may_hold_secret(with_name(current_path(), position.called), text)) keep(text, shape, role);
 }
 

@@ -26,7 +26,10 @@ StoredValues choose_stored_values(const Workspace& workspace, const Secrets& sec
 // Picks what may be stored from an instance's values, and says of each identifier whose it is.
 class AttributeReader {
  public:
-  AttributeReader(const Workspace& workspace, const Secrets& secrets) : workspace_(workspace), secrets_(secrets) {}
+  AttributeReader(const Workspace& workspace, const Secrets& secrets)
+      : AttributeReader(workspace, secrets, secrets.kept) {}
+  AttributeReader(const Workspace& workspace, const Secrets& secrets, Kept kept)
+      : workspace_(workspace), secrets_(secrets), keeps_values_(kept == Kept::values) {}
 
   std::vector<Attribute> read(InstanceId instance, const Json& values);
 
@@ -53,6 +56,7 @@ class AttributeReader {
 
   const Workspace& workspace_;
   const Secrets& secrets_;
+  bool keeps_values_;
   bool has_secrets_ = secrets_.exist();
 
   // Of the instance being read.
