@@ -152,6 +152,18 @@ void add_warnings_of_readers(PredictedPlan& plan, const Sources& sources) {
   }
 }
 
+// A part that only the edited tree has needs no gap here: it brings a new warning, or an unknown value to compare.
+void add_gaps_of_unevaluated_parts(PredictedPlan& plan, const Workspace& base, const Workspace& edited) {
+  std::set<std::string> changed;
+  for (const auto& part : base.unevaluated_parts) {
+    if (!edited.unevaluated_parts.contains(part)) changed.insert(part.first);
+  }
+  for (const std::string& what : changed) {
+    plan.gaps.push_back(
+        {"terragrunt-unknown", "the edit changes what only Terragrunt can evaluate: " + what + ". Plan it"});
+  }
+}
+
 bool has_no_stored_block(const Workspace& base, const ingest::StoredWorkspace& stored) {
   bool has_any = false;
   for (const Instance& instance : stored.instances) {
@@ -202,6 +214,7 @@ void add_gaps_of_trees(PredictedPlan& plan, const DefinedTwice& defined, const S
   if (!sources.base) return;
   add_backend_gap(plan, defined);
   add_module_gaps(plan, sources);
+  add_gaps_of_unevaluated_parts(plan, sources.base->workspace, sources.edited->workspace);
   if (can_be_compared(defined, sources))
     add_provider_gaps(plan, sources.base->workspace, sources.edited->workspace, stored);
 }

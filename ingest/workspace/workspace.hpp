@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <unordered_map>
@@ -96,6 +97,9 @@ class Workspace : public Provenance {
   std::optional<std::string> terraform_workspace;          // `terraform.workspace`, where an input says it
   std::map<std::string, OutputValue> outputs;              // root outputs
   std::optional<ModuleCall> unit_source;                   // of a Terragrunt unit that has a `terraform.source`
+  // In a preview, a fingerprint of each part of a unit's configuration that matters and cannot be evaluated, so that an
+  // edit of it is noticed. The text names the part for a message: "the backend's `key`".
+  std::set<std::pair<std::string, std::uint64_t>> unevaluated_parts;
   std::vector<Dependency> dependencies;
   bool may_be_unit = false;  // the estate has a graph of Terragrunt's, so any variable may be another unit's output
   std::vector<MarkedValue> marked_values;

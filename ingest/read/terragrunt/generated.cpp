@@ -35,11 +35,12 @@ bool ends_in_quotes(std::string_view text) {
 }
 
 // The file's text, with a stand-in for each part that is not known. A dependency's output gets a stand-in too, since
-// its value may be a secret.
-std::string text_with_gaps(const UnitBlock& block, UnitReading& reading) {
+// its value may be a secret. Adds the parts that got a stand-in to `left_out`.
+std::string text_with_gaps(const UnitBlock& block, UnitReading& reading, std::vector<Value>& left_out) {
   std::string all;
   for (const Value& part : block.text_parts.empty() ? std::vector{block["contents"]} : block.text_parts) {
     const auto piece = reading.values.outputs_in(part.deep()).empty() ? text_of(part) : std::nullopt;
+    if (!piece) left_out.push_back(part);
     all += piece ? *piece : ends_in_quotes(all) ? fmt::format("${{{}}}", kUnknownPart) : std::string(kUnknownPart);
   }
   return all;
@@ -95,7 +96,8 @@ std::vector<GeneratedFile> generate_files(const UnitConfig& config, UnitReading&
       continue;
     }
     const UnitSetting& contents = block.setting("contents");
-    GeneratedFile file{text::clean_path(block["path"].text()), text_with_gaps(block, reading), contents.place,
+    std::vector<Value> left_out;
+    GeneratedFile file{text::clean_path(block["path"].text()), text_with_gaps(block, reading, left_out), contents.place,
                        block["if_exists"].text() == "skip"};
     file.is_whole = file.text.find(kUnknownPart) == std::string::npos;
     if (!file.is_whole && is_configuration_file(text::base_name(file.path))) {
@@ -105,6 +107,9 @@ std::vector<GeneratedFile> generate_files(const UnitConfig& config, UnitReading&
         reading.report_unknown(contents, "the text of the generated " + file.path);
         continue;
       }
+      reading.note_unevaluated(Value::tuple(std::move(left_out)), "a part of the generated " + file.path);
+    } else if (!file.is_whole) {
+      reading.note_unevaluated(contents.value, "the text of the generated " + file.path);
     }
     files.push_back(std::move(file));
   }

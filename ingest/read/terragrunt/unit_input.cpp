@@ -240,6 +240,7 @@ void UnitInput::fill(Workspace& workspace, const SourceInput& source) {
     reading_.problems.insert("terragrunt.hcl: its inputs are past the limit on evaluation");
   }
   warn_of_problems("terragrunt-unknown", reading_.problems, workspace);
+  workspace.unevaluated_parts = reading_.unevaluated_parts;
   // Like a var file, any of these may name a secret.
   for (auto* files : {&reading_.parsed, &reading_.var_files}) {
     for (const auto& [path, file] : *files) workspace.var_files.push_back(file);

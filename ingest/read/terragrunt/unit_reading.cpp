@@ -326,6 +326,11 @@ void UnitReading::report(const Place& place, const std::string& problem) {
 void UnitReading::report_unknown(const UnitSetting& setting, const std::string& what) {
   const std::string reason = values.why_unknown(setting.value);
   report(setting.place, fmt::format("{} is not known{}{}", what, reason.empty() ? "" : ", since ", reason));
+  note_unevaluated(setting.value, what);
+}
+
+void UnitReading::note_unevaluated(const Value& value, const std::string& what) {
+  if (context.symbols != nullptr) unevaluated_parts.emplace(what, symbols.fingerprint(value));
 }
 
 std::string config_file_in(const std::string& directory, UnitFiles& files) {

@@ -86,11 +86,13 @@ struct UnitReading {
   std::map<std::string, Value> configs;  // what `read_terragrunt_config` gave
   std::vector<std::string> open_configs;
   std::set<std::string> problems;
+  std::set<std::pair<std::string, Fingerprint>> unevaluated_parts;  // as in a Workspace
 
   std::string name_of(const std::string& path) const;  // for a message
   void report(const Place& place, const std::string& problem);
   // Reports that a value that matters is not known, and why.
   void report_unknown(const UnitSetting& setting, const std::string& what);
+  void note_unevaluated(const Value& value, const std::string& what);
 };
 
 // The path of a directory's `terragrunt.hcl.json` or `terragrunt.hcl`.
