@@ -16,10 +16,10 @@ bool AskedFiles::differs_in(DataFiles& other) const {
          std::ranges::any_of(reads_, bytes_differ);
 }
 
-std::vector<std::string> AskedFiles::too_large() const {
-  std::vector<std::string> paths;
+std::set<std::string> AskedFiles::too_large() const {
+  std::set<std::string> paths;
   for (const std::string& path : reads_) {
-    if (files_->kind_of(path) == Kind::file && files_->read(path) == nullptr) paths.push_back(path);
+    if (files_->kind_of(path) == Kind::file && files_->read(path) == nullptr) paths.insert(path);
   }
   return paths;
 }

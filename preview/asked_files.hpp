@@ -23,7 +23,7 @@ class AskedFiles final : public ingest::DataFiles {
 
   bool is_unused() const { return kinds_.empty() && reads_.empty() && lists_.empty(); }
   bool differs_in(DataFiles& other) const;
-  std::vector<std::string> too_large() const;  // the files that were asked for and not given
+  std::set<std::string> too_large() const;  // the files that were asked for and not given
 
  private:
   std::shared_ptr<DataFiles> files_;

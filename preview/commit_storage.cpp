@@ -1,6 +1,7 @@
 #include "preview/commit_storage.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "ingest/read/document/bytes.hpp"
 #include "ingest/read/estate/repository.hpp"
@@ -63,6 +64,19 @@ std::string CommitStorage::read(const std::string& file, std::size_t max_size) c
   if (!stored) return checkout_.read(file, max_size);
   if (stored->size > std::min(max_size, stored->bytes.size())) ingest::refuse_size(file, max_size);
   return stored->bytes;
+}
+
+std::optional<ingest::Fingerprint> CommitStorage::fingerprint_of(const std::string& file) const {
+  const std::optional<Git::Content>& stored = content(file);
+  if (!stored) return checkout_.fingerprint_of(file);
+  if (stored->size > stored->bytes.size()) {
+    GitProcess blob = git_.stream(git_.find(commit_, file)->id);
+    return fingerprint_in_chunks(stored->size, [&](std::size_t count) { return blob.read(count); });
+  }
+  std::size_t taken = 0;
+  return fingerprint_in_chunks(stored->size, [&](std::size_t count) {
+    return stored->bytes.substr(std::exchange(taken, taken + count), count);
+  });
 }
 
 }  // namespace tfreach::preview

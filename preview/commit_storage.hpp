@@ -21,6 +21,7 @@ class CommitStorage final : public Storage {
   std::string target_of(const std::string& link) const override;
   std::uintmax_t size_of(const std::string& file) const override;
   std::string read(const std::string& file, std::size_t max_size) const override;
+  std::optional<ingest::Fingerprint> fingerprint_of(const std::string& file) const override;
 
  private:
   Item submodule(const std::string& path, const std::string& commit) const;

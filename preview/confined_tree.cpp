@@ -124,6 +124,11 @@ std::uintmax_t ConfinedTree::size_of(const Path& file, std::error_code& error) c
   return UINTMAX_MAX;
 }
 
+std::optional<ingest::Fingerprint> ConfinedTree::fingerprint_of(const Path& file) const {
+  const auto [kind, node] = find(file);
+  return kind == Kind::file ? node->item.storage->fingerprint_of(node->path) : std::nullopt;
+}
+
 // A module that 300 workspaces call comes from the disk, or from Git, once.
 std::string ConfinedTree::read(const Path& file, std::size_t max_size) const {
   const auto [kind, node] = find(file);

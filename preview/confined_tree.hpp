@@ -36,6 +36,9 @@ class ConfinedTree final : public ingest::FileSystem {
   void spend_steps(std::size_t steps) const override { budget_.spend(steps); }
   void count_steps(std::size_t steps) const override { budget_.count_steps(steps); }
 
+  // Of a file of any size. Nothing if it is no file, or cannot be read.
+  std::optional<ingest::Fingerprint> fingerprint_of(const Path& file) const;
+
  private:
   struct Node {
     Storage::Item item;

@@ -38,6 +38,8 @@ class Git {
     std::string bytes;  // empty if it is too large for any reader
   };
   Content content(const std::string& id);
+  // A process whose output is the bytes of a file of any size.
+  GitProcess stream(const std::string& id) const { return {top_, {"cat-file", "blob", id}}; }
 
   // The files and whole directories of the work tree that are not tracked and that `.gitignore` covers.
   std::set<std::string> ignored() const;

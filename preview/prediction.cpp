@@ -160,8 +160,8 @@ class EstatePrediction {
     const Sources& sources = *workspace.sources;
     if (can_be_compared(defined, sources)) evaluate_base(workspace, sources);
     // Only now is it known which data files it reads, unless the base was not evaluated to its end.
-    const std::vector<std::string> large = trees_.edited_large_files(defined, sources);
-    const bool is_edited = defined.is_edited || sources.data_differs() || !large.empty();
+    const std::size_t large = trees_.count_edited(defined, sources, too_large_for(workspace, sources));
+    const bool is_edited = defined.is_edited || sources.data_differs() || large > 0;
     const bool is_open = defined.may_read_edit && workspace.plan && !workspace.plan->outputs(Tree::base);
     if (!workspace.is_reached || !(is_edited || is_open || reads_a_change(workspace))) return;
     PredictedPlan plan = workspace.plan ? predict_edited(*workspace.plan) : PredictedPlan();
@@ -175,6 +175,13 @@ class EstatePrediction {
     disclosure_.apply(plan, workspace.plan.get(), upstream_of(workspace));
     workspace.has_changes = workspace.plan && (!plan.instances.empty() || !plan.outputs.empty());
     prediction_.plans.push_back(std::move(plan));
+  }
+
+  // The data files and directories that the evaluation of the base asked for and could not read whole.
+  static std::set<std::string> too_large_for(const Evaluation& workspace, const Sources& sources) {
+    std::set<std::string> paths = workspace.plan ? workspace.plan->large_directories() : std::set<std::string>();
+    if (sources.base_data) paths.merge(sources.base_data->too_large());
+    return paths;
   }
 
   std::set<std::string> producers_of(const Evaluation& workspace) const {

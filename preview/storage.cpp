@@ -1,11 +1,16 @@
 #include "preview/storage.hpp"
 
+#include <algorithm>
+#include <fstream>
+
 #include "ingest/read/document/bytes.hpp"
 #include "ingest/read/estate/file_tree.hpp"
 #include "schema/error.hpp"
 
 namespace tfreach::preview {
 namespace {
+
+constexpr std::uintmax_t kChunkBytes = std::uintmax_t{1} << 20U;
 
 bool passes_no_link(const std::filesystem::path& path) {
   std::error_code error;
@@ -16,6 +21,17 @@ bool passes_no_link(const std::filesystem::path& path) {
 
 std::string path_below(const std::string& directory, std::string_view name) {
   return directory.empty() ? std::string(name) : (directory + '/').append(name);
+}
+
+std::optional<ingest::Fingerprint> fingerprint_in_chunks(
+    std::uintmax_t size, const std::function<std::optional<std::string>(std::size_t count)>& take) {
+  ingest::Fingerprint all = 0;
+  for (std::uintmax_t done = 0; done < size; done += kChunkBytes) {
+    const std::optional<std::string> chunk = take(std::min(size - done, kChunkBytes));
+    if (!chunk) return std::nullopt;
+    all = ingest::combined(all, ingest::fingerprint_of(*chunk));
+  }
+  return all;
 }
 
 std::filesystem::path DirectoryStorage::on_disk(const std::string& path) const {
@@ -61,6 +77,18 @@ std::uintmax_t DirectoryStorage::size_of(const std::string& file) const {
 
 std::string DirectoryStorage::read(const std::string& file, std::size_t max_size) const {
   return ingest::read_bytes(on_disk(file), max_size);
+}
+
+std::optional<ingest::Fingerprint> DirectoryStorage::fingerprint_of(const std::string& file) const {
+  std::error_code error;
+  const std::uintmax_t size = std::filesystem::file_size(on_disk(file), error);
+  if (error) return std::nullopt;
+  std::ifstream stream(on_disk(file), std::ios::binary);
+  return fingerprint_in_chunks(size, [&](std::size_t count) {
+    std::string chunk(count, '\0');
+    stream.read(chunk.data(), static_cast<std::streamsize>(count));
+    return stream ? std::optional(std::move(chunk)) : std::nullopt;
+  });
 }
 
 bool DirectoryStorage::has_file(const std::string& path) const {

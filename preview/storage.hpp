@@ -2,9 +2,12 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
+
+#include "ingest/language/symbol.hpp"
 
 namespace tfreach::preview {
 
@@ -23,10 +26,12 @@ class Storage {
   virtual ~Storage() = default;
 
   virtual std::optional<Listing> list(const std::string& directory) const = 0;  // without `.git`
-  // These three take only a path that a listing gave. The last two throw a WorkspaceError.
+  // These take only a path that a listing gave. `size_of` and `read` throw a WorkspaceError.
   virtual std::string target_of(const std::string& link) const = 0;  // an absolute one starts at the top: `/a/b`
   virtual std::uintmax_t size_of(const std::string& file) const = 0;
   virtual std::string read(const std::string& file, std::size_t max_size) const = 0;
+  // Of a file of any size, and the same in every storage for the same bytes. Nothing if the file cannot be read.
+  virtual std::optional<ingest::Fingerprint> fingerprint_of(const std::string& file) const = 0;
 };
 
 class DirectoryStorage final : public Storage {
@@ -39,6 +44,7 @@ class DirectoryStorage final : public Storage {
   std::string target_of(const std::string& link) const override;
   std::uintmax_t size_of(const std::string& file) const override;
   std::string read(const std::string& file, std::size_t max_size) const override;
+  std::optional<ingest::Fingerprint> fingerprint_of(const std::string& file) const override;
 
   bool has_file(const std::string& path) const;  // a regular one, with no link on the way
   // A link's text as `target_of` gives it. Empty if it is absolute and leads out of this directory.
@@ -51,5 +57,10 @@ class DirectoryStorage final : public Storage {
 };
 
 std::string path_below(const std::string& directory, std::string_view name);
+
+// The fingerprint of `size` bytes, of which only a chunk is in memory at a time. `take(count)` gives the next `count`
+// bytes, or nothing if it cannot.
+std::optional<ingest::Fingerprint> fingerprint_in_chunks(
+    std::uintmax_t size, const std::function<std::optional<std::string>(std::size_t count)>& take);
 
 }  // namespace tfreach::preview

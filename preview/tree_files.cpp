@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "ingest/language/text/paths.hpp"
 #include "ingest/read/estate/repository.hpp"
@@ -54,6 +55,32 @@ fs::path top_of_copy(const fs::path& from, const std::string& place, const Stora
   const bool is_copy = !top.empty() && (fs::exists(top / ".git", error) ||
                                         std::ranges::any_of(repository.list("").value_or(Storage::Listing()), has_too));
   return is_copy ? top : fs::path();
+}
+
+// Of a file that both trees have. The sizes come first, so no more is hashed of an edited file than the base has of it.
+bool file_differs(const ConfinedTree& base, const ConfinedTree& edited, const std::string& path) {
+  std::error_code error;
+  return base.size_of(path, error) != edited.size_of(path, error) ||
+         base.fingerprint_of(path) != edited.fingerprint_of(path);
+}
+
+bool trees_differ(const ConfinedTree& base, const ConfinedTree& edited, const std::string& start) {
+  using Kind = ConfinedTree::Kind;
+  std::set<std::pair<fs::path, fs::path>> listed;  // by their real paths, since links may form a cycle
+  for (std::vector<std::string> pending{start}; !pending.empty();) {
+    const std::string path = std::move(pending.back());
+    pending.pop_back();
+    const Kind kind = base.kind_of(path);
+    if (kind != edited.kind_of(path) || (kind == Kind::file && file_differs(base, edited, path))) return true;
+    if (kind != Kind::directory || !listed.emplace(base.real_path(path), edited.real_path(path)).second) continue;
+    std::set<std::string> children;
+    for (const ConfinedTree* tree : {&base, &edited}) {
+      std::error_code error;
+      for (const ConfinedTree::Entry& entry : tree->list(path, error)) children.insert(path_below(path, entry.name));
+    }
+    std::ranges::remove_copy_if(children, std::back_inserter(pending), is_left_by_a_run);
+  }
+  return false;
 }
 
 }  // namespace
@@ -132,6 +159,12 @@ const ConfinedTree& TreeFiles::open_commit(const std::string& commit) {
   opened.storage = std::make_unique<CommitStorage>(git_, commit, head_, checked_out_);
   opened.tree = std::make_unique<ConfinedTree>(top_, *opened.storage, budget_, borrowing(checked_out_, is_shared));
   return *opened.tree;
+}
+
+bool TreeFiles::differ_at(const std::string& path) {
+  const auto [known, is_new] = differences_.try_emplace(path);
+  if (is_new) known->second = trees_differ(base(), edited(), path);
+  return known->second;
 }
 
 const ConfinedTree* TreeFiles::at_revision(const std::string& revision) {

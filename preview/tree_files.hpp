@@ -32,6 +32,10 @@ class TreeFiles {
   const std::string& base_revision() const { return base_revision_; }  // empty if it is not known
   const std::vector<std::string>& notes() const { return notes_; }
 
+  // Whether the two trees differ in this file, or anywhere under this directory. The path is absolute. No file is too
+  // large for it, and what a run of Terraform leaves behind does not count.
+  bool differ_at(const std::string& path);
+
   // The tree of another commit. Null if the checkout's repository does not have it.
   const ConfinedTree* at_revision(const std::string& revision);
 
@@ -60,6 +64,7 @@ class TreeFiles {
   std::optional<ConfinedTree> edited_;
   std::string base_revision_;
   std::vector<std::string> notes_;
+  std::map<std::string, bool> differences_;  // the answers of `differ_at`
 };
 
 }  // namespace tfreach::preview

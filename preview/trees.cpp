@@ -7,9 +7,9 @@
 #include <cstdint>
 
 #include "ingest/language/text/paths.hpp"
-#include "ingest/read/estate/file_tree.hpp"
 #include "ingest/read/estate/repository.hpp"
 #include "ingest/read/terragrunt/unit_files.hpp"
+#include "preview/stacks.hpp"
 #include "schema/error.hpp"
 #include "schema/parallel.hpp"
 
@@ -49,17 +49,6 @@ void add_one_sided(const ingest::Workspace& with, const ingest::Workspace& witho
   }
 }
 
-bool file_differs(const ConfinedTree& a, const ConfinedTree& b, const std::string& path) {
-  std::error_code error;
-  const std::uintmax_t size = a.size_of(path, error);
-  if (size != b.size_of(path, error)) return true;
-  try {
-    return size <= ingest::kMaxSourceFileBytes && a.read(path, size) != b.read(path, size);
-  } catch (const WorkspaceError&) {
-    return false;  // neither can be read
-  }
-}
-
 // A new owner changes no plan.
 ingest::DefinedWorkspace without_owner(ingest::DefinedWorkspace defined) {
   defined.owner.clear();
@@ -95,15 +84,12 @@ Trees::Trees(query::Session& session, const Request& request)
   };
   run_in_order(all.size(), available_processors(), SIZE_MAX, compare_one, [](std::size_t) { return true; });
   for (const query::Gaps& some : gaps) append(gaps_, some);
+  append(gaps_, gaps_of_edited_stacks(files_, *base_, *edited_, workspaces_, stored_));
 }
 
 query::Gaps Trees::compare(const std::string& name, DefinedTwice& defined) const {
   defined.is_edited = true;
   if (!defined.base || !defined.edited) return {};
-  query::Gaps gaps;
-  const auto add_gap = [&](const char* code, std::string message) {
-    gaps.push_back({.workspace = name, .warning = code, .message = std::move(message)});
-  };
   try {
     const ingest::DefinedSource before = ingest::skim_defined(base_, without_owner(*defined.base), options_);
     const ingest::DefinedSource after = ingest::skim_defined(edited_, without_owner(*defined.edited), options_);
@@ -112,20 +98,14 @@ query::Gaps Trees::compare(const std::string& name, DefinedTwice& defined) const
     const bool is_abandoned = defined.stored == nullptr && !is_readable(before) && !is_readable(after);
     defined.is_edited = !before.digest.has_parts_of(after.digest) || (is_blind && !is_abandoned);
     defined.may_read_edit = !is_blind && !defined.is_edited && may_read_edit(defined, *before.modules);
-    if (!files_.is_in_git() && calls_module_outside(*defined.edited, after)) {
-      add_gap("module-outside",
-              "it calls a module outside the checkout, which was neither read nor compared. Name "
-              "the directories that hold both, for CHECKOUT and --from");
-    }
+    if (files_.is_in_git() || !calls_module_outside(*defined.edited, after)) return {};
   } catch (const WorkspaceError&) {
-    return gaps;  // `read` reports it
+    return {};  // `read` reports it
   }
-  if (has_edited_stack(*defined.edited)) {
-    add_gap("stack-edited",
-            "the terragrunt.stack.hcl that generates it is edited. Unless both trees have their own "
-            "generated units, run `terragrunt stack generate` in each and use --from");
-  }
-  return gaps;
+  return {{.workspace = name,
+           .warning = "module-outside",
+           .message = "it calls a module outside the checkout, which was neither read nor compared. Name the "
+                      "directories that hold both, for CHECKOUT and --from"}};
 }
 
 bool Trees::calls_module_outside(const ingest::DefinedWorkspace& defined, const ingest::DefinedSource& source) const {
@@ -147,15 +127,6 @@ bool Trees::calls_module_outside(const ingest::DefinedWorkspace& defined, const 
                     is_outside(text::join_paths(root, module.location.directory), block.body.literal("source"));
            });
          });
-}
-
-// Generated units are seldom committed, so with --base both trees have the checkout's.
-bool Trees::has_edited_stack(const ingest::DefinedWorkspace& defined) const {
-  const std::size_t generated = defined.root.find(".terragrunt-stack/");
-  if (generated == std::string::npos) return false;
-  const std::string file = edited_->directory + '/' + defined.root.substr(0, generated) + "terragrunt.stack.hcl";
-  return ingest::read_small_file(files_.base(), file, ingest::kMaxSourceFileBytes) !=
-         ingest::read_small_file(files_.edited(), file, ingest::kMaxSourceFileBytes);
 }
 
 void Trees::read_into(Sources& sources, const DefinedTwice& defined) const {
@@ -189,9 +160,9 @@ Sources Trees::read(const std::string& workspace) const {
   return sources;
 }
 
-std::vector<std::string> Trees::edited_large_files(const DefinedTwice& defined, const Sources& sources) {
-  std::vector<std::string> paths = sources.base_data ? sources.base_data->too_large() : std::vector<std::string>();
-  if (paths.empty()) return {};
+std::size_t Trees::count_edited(const DefinedTwice& defined, const Sources& sources,
+                                const std::set<std::string>& paths) {
+  if (paths.empty()) return 0;
   // A unit's paths start from its own directory or from its module's.
   const std::string root = text::join_paths(base_->directory, defined.first().root);
   std::set<std::string> directories{root};
@@ -199,14 +170,11 @@ std::vector<std::string> Trees::edited_large_files(const DefinedTwice& defined, 
     if (ingest::is_configuration_file(text::base_name(file.name)))
       directories.insert(text::join_paths(root, text::directory_name(file.name)));
   }
-  std::erase_if(paths, [&](const std::string& path) {
-    return std::ranges::none_of(directories, [&](const std::string& directory) {
-      const auto [known, is_new] = large_files_.try_emplace(ingest::path_from(directory, path));
-      if (is_new) known->second = file_differs(files_.base(), files_.edited(), known->first);
-      return known->second;
+  return std::ranges::count_if(paths, [&](const std::string& path) {
+    return std::ranges::any_of(directories, [&](const std::string& directory) {
+      return files_.differ_at(ingest::path_from(directory, path));
     });
   });
-  return paths;
 }
 
 bool Trees::was_as_in_base(const DefinedTwice& defined, const Sources& sources, const std::string& revision) {

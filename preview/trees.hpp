@@ -44,13 +44,12 @@ class Trees {
   // Whether a workspace's source and data files were those of the base at this revision. False if that is not known.
   bool was_as_in_base(const DefinedTwice& defined, const Sources& sources, const std::string& revision);
 
-  // Those data files of the base that are too large to be evaluated, and that differ. Past 32 MiB only the size tells.
-  std::vector<std::string> edited_large_files(const DefinedTwice& defined, const Sources& sources);
+  // How many of these files and directories differ between the trees. The paths are as the workspace's base reads them.
+  std::size_t count_edited(const DefinedTwice& defined, const Sources& sources, const std::set<std::string>& paths);
 
  private:
   query::Gaps compare(const std::string& name, DefinedTwice& defined) const;
   bool calls_module_outside(const ingest::DefinedWorkspace& defined, const ingest::DefinedSource& source) const;
-  bool has_edited_stack(const ingest::DefinedWorkspace& defined) const;
   void read_into(Sources& sources, const DefinedTwice& defined) const;
 
   std::vector<StoredDefinition> stored_;
@@ -60,7 +59,6 @@ class Trees {
   std::shared_ptr<const ingest::Estate> edited_;
   std::map<std::string, DefinedTwice> workspaces_;
   query::Gaps gaps_;
-  std::map<std::string, bool> large_files_;  // by their absolute paths, whether they differ
 };
 
 }  // namespace tfreach::preview

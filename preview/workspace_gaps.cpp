@@ -219,12 +219,13 @@ void add_gaps_of_trees(PredictedPlan& plan, const DefinedTwice& defined, const S
     add_provider_gaps(plan, sources.base->workspace, sources.edited->workspace, stored);
 }
 
-void add_gap_of_large_files(PredictedPlan& plan, const std::vector<std::string>& paths) {
-  if (paths.empty()) return;
-  // A name may be made of a secret.
-  plan.gaps.push_back({"unread-file", fmt::format("the edit changes {} of the files that it reads and that are too "
-                                                  "large to evaluate, so what comes of that is not known. Plan it",
-                                                  paths.size())});
+void add_gap_of_large_files(PredictedPlan& plan, std::size_t count) {
+  if (count == 0) return;
+  // The message names no path, since a path may be made of a secret.
+  plan.gaps.push_back(
+      {"unread-file", fmt::format("the edit changes {} of the files and directories that it reads and that are too "
+                                  "large to evaluate, so what comes of that is not known. Plan it",
+                                  count)});
 }
 
 void add_gaps_of_store(PredictedPlan& plan, const DefinedTwice& defined, const Sources& sources,

@@ -13,8 +13,8 @@ bool can_be_compared(const DefinedTwice& defined, const Sources& sources);
 void add_gaps_of_trees(PredictedPlan& plan, const DefinedTwice& defined, const Sources& sources,
                        const ingest::StoredWorkspace& stored);
 
-// From edited data files that no evaluation has read.
-void add_gap_of_large_files(PredictedPlan& plan, const std::vector<std::string>& paths);
+// From `count` edited data files or directories that are too large for evaluation to read.
+void add_gap_of_large_files(PredictedPlan& plan, std::size_t count);
 
 // From what the store lacks. None of it bears on an edit that changes nothing.
 void add_gaps_of_store(PredictedPlan& plan, const DefinedTwice& defined, const Sources& sources,

@@ -175,7 +175,9 @@ WatchedFile CheckedEvaluation::watch_file(const Value& path) {
   const auto [known, is_new] = watched_.try_emplace(text);
   auto& [content, edit] = known->second;
   if (is_new) {
-    content = fingerprint_of_data(*context_.files, text);
+    const DataFingerprint found = fingerprint_of_data(*context_.files, text);
+    content = found.fingerprint;
+    if (!found.is_whole) large_directories_.insert(text);
     if (base_ != nullptr && base_->context_.files != nullptr)
       edit = edit_of_data(*base_->context_.files, *context_.files, text);
   }

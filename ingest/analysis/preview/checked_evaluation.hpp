@@ -45,7 +45,9 @@ class CheckedEvaluation {
   // The value of a variable, a local or an output, with the edit that gives it another value than `before`.
   Value with_edit(const Value& value, const Value* before, const hcl::Expr* expr, const Site& site);
   ChangeSource source_of(Trace trace, const Place& otherwise);
+  // The content of a file or a directory that evaluation cannot use as a value, and the edit that changes it.
   WatchedFile watch_file(const Value& path);
+  const std::set<std::string>& large_directories() const { return large_directories_; }  // those watched only in part
 
   Place place_of(const hcl::Expr& expr, const Site& site) const;
   // `expr` tells this failure from others of its kind, wherever its block has moved.
@@ -64,6 +66,7 @@ class CheckedEvaluation {
   std::map<const hcl::Expr*, std::optional<Place>> edits_;
   std::map<const hcl::Expr*, Trace> marks_;
   std::map<std::string, std::pair<Fingerprint, std::optional<Place>>> watched_;  // by path
+  std::set<std::string> large_directories_;
   PredictedPlan plan_;
   std::set<std::pair<FailureReason, std::string>> failed_addresses_;
   std::set<std::pair<FailureReason, Fingerprint>> failed_expressions_;

@@ -45,8 +45,13 @@ std::vector<int> new_lines(std::string_view old_text, std::string_view new_text)
   return lines;
 }
 
-// The path itself, or else the files under it, in order.
-std::set<std::string> files_at(DataFiles& files, const std::string& path) {
+struct FoundFiles {
+  std::set<std::string> paths;
+  bool are_all = true;
+};
+
+// The path itself, or else the files under it.
+FoundFiles files_at(DataFiles& files, const std::string& path) {
   std::set<std::string> found;
   std::vector<std::string> pending{text::clean_path(path)};
   for (std::size_t next = 0; next < pending.size() && next < kMaxComparedPaths; ++next) {
@@ -58,7 +63,7 @@ std::set<std::string> files_at(DataFiles& files, const std::string& path) {
       if (name != ".terraform" && name != ".git") pending.push_back(text::join_paths(at, name));
     }
   }
-  return found;
+  return {std::move(found), pending.size() <= kMaxComparedPaths};
 }
 
 std::string_view bytes_of(DataFiles& files, const std::string& path) {
@@ -88,8 +93,8 @@ std::optional<int> EditedLines::within(const SourceFile& file, hcl::Range range)
 }
 
 std::optional<Place> edit_of_data(DataFiles& base, DataFiles& edited, const std::string& path) {
-  std::set<std::string> paths = files_at(edited, path);
-  paths.merge(files_at(base, path));
+  std::set<std::string> paths = files_at(edited, path).paths;
+  paths.merge(files_at(base, path).paths);
   for (const std::string& one : paths) {
     const std::string_view before = bytes_of(base, one);
     const std::string_view after = bytes_of(edited, one);
@@ -100,11 +105,12 @@ std::optional<Place> edit_of_data(DataFiles& base, DataFiles& edited, const std:
   return std::nullopt;
 }
 
-Fingerprint fingerprint_of_data(DataFiles& files, const std::string& path) {
+DataFingerprint fingerprint_of_data(DataFiles& files, const std::string& path) {
+  const FoundFiles found = files_at(files, path);
   Fingerprint all = 0;
-  for (const std::string& one : files_at(files, path))
+  for (const std::string& one : found.paths)
     all = combined(combined(all, fingerprint_of(one)), fingerprint_of(bytes_of(files, one)));
-  return all;
+  return {all, found.are_all};
 }
 
 }  // namespace tfreach::ingest

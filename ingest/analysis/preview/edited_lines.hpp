@@ -28,6 +28,10 @@ class EditedLines {
 std::optional<Place> edit_of_data(DataFiles& base, DataFiles& edited, const std::string& path);
 
 // Of a file, or of all the files under a directory.
-Fingerprint fingerprint_of_data(DataFiles& files, const std::string& path);
+struct DataFingerprint {
+  Fingerprint fingerprint = 0;
+  bool is_whole = true;  // false for a directory with so many files that some were left out
+};
+DataFingerprint fingerprint_of_data(DataFiles& files, const std::string& path);
 
 }  // namespace tfreach::ingest

@@ -141,6 +141,8 @@ std::size_t WorkspacePlan::steps_taken(Tree tree) const {
   return evaluation ? evaluation->checked().steps_taken() : 0;
 }
 
+const std::set<std::string>& WorkspacePlan::large_directories() const { return base_->checked().large_directories(); }
+
 const std::deque<PlannedObject>& WorkspacePlan::objects(Tree tree) const {
   static const std::deque<PlannedObject> kNone;
   const std::unique_ptr<TreeEvaluation>& evaluation = tree == Tree::base ? base_ : edited_;

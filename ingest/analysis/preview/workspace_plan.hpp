@@ -3,6 +3,7 @@
 #include <deque>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "ingest/analysis/preview/existing_objects.hpp"
@@ -33,6 +34,8 @@ class WorkspacePlan {
   const PlanInputs& inputs() const { return inputs_; }
 
   std::size_t steps_taken(Tree tree) const;
+  // The directories that the base tree reads, and that have too many files for all to be compared.
+  const std::set<std::string>& large_directories() const;
 
  private:
   bool evaluate_edited(bool spreads_pending);  // returns false past the evaluation limit

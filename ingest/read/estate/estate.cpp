@@ -250,8 +250,9 @@ class EstateReader {
     notice(problems, "these files could not be read", "A backend or a module call in them was not seen");
     std::vector<std::string> ungenerated;
     for (const auto& [path, files] : tree_.directories) {
-      const bool is_generated = tree_.directories.contains(text::join_paths(path, ".terragrunt-stack"));
-      if (files.contains("terragrunt.stack.hcl") && !is_generated && !is_ignored(path)) ungenerated.push_back(path);
+      if (!files.contains("terragrunt.stack.hcl") || is_ignored(path)) continue;
+      estate_.terragrunt_stacks.push_back(path);
+      if (!tree_.directories.contains(text::join_paths(path, ".terragrunt-stack"))) ungenerated.push_back(path);
     }
     notice(ungenerated, "these Terragrunt stacks have no units yet", "Run `terragrunt stack generate`");
   }

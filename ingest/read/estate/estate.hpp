@@ -36,13 +36,14 @@ struct DefinedWorkspace {
 };
 
 struct Estate {
-  std::string directory;                     // the checkout, absolute
-  std::string repository;                    // the URL of Git's `origin`, without credentials; empty if there is none
-  std::string revision;                      // the commit that is checked out; empty outside Git
-  std::vector<DefinedWorkspace> workspaces;  // in the order of their names, which are unique
-  std::vector<std::string> notices;          // about what was passed over, or could not be settled
-  std::vector<std::string> ignored;          // the patterns of directories that `tfreach.hcl` leaves out
-  const FileSystem* disk = &whole_disk();    // that `directory` is on
+  std::string directory;                       // the checkout, absolute
+  std::string repository;                      // the URL of Git's `origin`, without credentials; empty if there is none
+  std::string revision;                        // the commit that is checked out; empty outside Git
+  std::vector<DefinedWorkspace> workspaces;    // in the order of their names, which are unique
+  std::vector<std::string> notices;            // about what was passed over, or could not be settled
+  std::vector<std::string> ignored;            // the patterns of directories that `tfreach.hcl` leaves out
+  std::vector<std::string> terragrunt_stacks;  // the directories with a `terragrunt.stack.hcl`
+  const FileSystem* disk = &whole_disk();      // that `directory` is on
 };
 
 // Runs nothing. Throws an Error if there is no such directory, or for a fault in its `tfreach.hcl`.

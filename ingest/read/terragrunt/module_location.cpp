@@ -87,6 +87,8 @@ std::string cached_copy(const UnitSource& source, const UnitConfig& config, Unit
 
 }  // namespace
 
+bool is_local_unit_source(const std::string& source) { return UnitSource(source).is_local; }
+
 std::string path_of_source(const std::string& source, const UnitReading& reading) {
   const UnitSource parts(source);
   return text::join_paths(parts.is_local ? path_from(reading.directory, parts.root) : reading.files.top(),

@@ -12,6 +12,8 @@ struct UnitLocation {
   std::string working;  // Terragrunt's copy of it, in which `init` has installed the modules that it calls; or empty
 };
 
+bool is_local_unit_source(const std::string& source);
+
 // The absolute path that a local source names. For a remote one, where it would be if the checkout were its repository.
 std::string path_of_source(const std::string& source, const UnitReading& reading);
 

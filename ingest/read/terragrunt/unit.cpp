@@ -39,7 +39,8 @@ std::vector<Unit> read_units(const std::string& checkout, const std::vector<std:
   std::set<std::string> templates;
   for (const std::string& directory : directories) {
     UnitReading reading(top, text::join_paths(top, directory), cache, disk);
-    for (const std::string& source : sources_of_stack(reading)) templates.insert(path_of_source(source, reading));
+    for (const std::string& source : sources_of_stack(reading, "unit"))
+      templates.insert(path_of_source(source, reading));
     const std::string path = config_file_in(reading.directory, reading.files);
     if (reading.files.kind_of(path) == DataFiles::Kind::absent) continue;
     Unit& unit = units.emplace_back(Unit{.directory = directory});
@@ -70,6 +71,19 @@ std::vector<Unit> read_units(const std::string& checkout, const std::vector<std:
     return mere_parents.contains(path) || templates.contains(path);
   });
   return units;
+}
+
+StackInputs read_stack(const std::string& checkout, const std::string& directory, const FileSystem& disk) {
+  UnitCache cache;
+  UnitReading reading(checkout, text::join_paths(checkout, directory), cache, disk);
+  StackInputs stack;
+  for (const char* block_type : {"unit", "stack"}) {
+    for (const std::string& source : sources_of_stack(reading, block_type)) {
+      if (is_local_unit_source(source)) stack.templates.push_back(path_of_source(source, reading));
+    }
+  }
+  stack.observed = reading.files.observed();
+  return stack;
 }
 
 }  // namespace tfreach::ingest

@@ -26,4 +26,11 @@ struct Unit {
 std::vector<Unit> read_units(const std::string& checkout, const std::vector<std::string>& directories,
                              const FileSystem& disk = whole_disk());
 
+// What `terragrunt stack generate` makes a stack's units from.
+struct StackInputs {
+  std::string observed;                // a hash of its `terragrunt.stack.hcl`, and of the files that that reads
+  std::vector<std::string> templates;  // the absolute paths of the local directories that it copies
+};
+StackInputs read_stack(const std::string& checkout, const std::string& directory, const FileSystem& disk);
+
 }  // namespace tfreach::ingest

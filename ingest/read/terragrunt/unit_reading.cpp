@@ -367,14 +367,14 @@ std::vector<UnitDependency> dependencies_in_order(const UnitConfig& config, Unit
   return all;
 }
 
-std::vector<std::string> sources_of_stack(UnitReading& reading) {
+std::vector<std::string> sources_of_stack(UnitReading& reading, const char* block_type) {
   std::vector<std::string> sources;
   const std::string path = text::join_paths(reading.directory, "terragrunt.stack.hcl");
   if (reading.files.kind_of(path) != DataFiles::Kind::file) return sources;
   try {
     ConfigScope scope(reading, path, reading.directory);
     scope.evaluate_locals();
-    for (const UnitBlock& block : evaluate_blocks(scope.file().body, "unit", scope)) {
+    for (const UnitBlock& block : evaluate_blocks(scope.file().body, block_type, scope)) {
       if (block["source"].is(Value::Kind::string)) sources.push_back(block["source"].text());
     }
   } catch (const SourceError&) {

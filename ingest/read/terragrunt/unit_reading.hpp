@@ -107,8 +107,8 @@ UnitConfig evaluate_unit(UnitReading& reading);
 // The unit's dependencies: from `dependency` blocks, and then from `dependencies` blocks. Reports each unknown path.
 std::vector<UnitDependency> dependencies_in_order(const UnitConfig& config, UnitReading& reading);
 
-// The `source` of each `unit` block of a `terragrunt.stack.hcl` in the directory, as far as it can be read.
-std::vector<std::string> sources_of_stack(UnitReading& reading);
+// The `source` of each block of this type in the directory's `terragrunt.stack.hcl`, as far as that can be read.
+std::vector<std::string> sources_of_stack(UnitReading& reading, const char* block_type);
 
 // `read_terragrunt_config`, for a file that exists.
 Value read_config(const std::string& path, UnitReading& reading);
