@@ -1,5 +1,8 @@
 #include "preview/answer.hpp"
 
+#include <fmt/core.h>
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <map>
@@ -13,7 +16,7 @@ namespace {
 
 using query::Gap;
 
-// Evaluation gives each file relative to a workspace's root.
+// Evaluation gives each file relative to a workspace's root. This makes it relative to the checkout.
 class PlaceRebaser {
  public:
   explicit PlaceRebaser(const std::vector<PredictedPlan>& plans) {
@@ -33,12 +36,26 @@ class PlaceRebaser {
     for (OpenCondition& condition : plan.conditions) rebase(condition.place, plan.root);
     for (Move& move : plan.moves) rebase(move.place, plan.root);
     for (MoveFix& fix : plan.move_fixes) rebase(fix.place, plan.root);
+    for (Warning& gap : plan.gaps) rebase_places_in(gap.message, plan.root);
   }
 
  private:
   void rebase(ChangeSource& source, const PredictedPlan& plan) {
     const auto root = roots_.find(source.edit_workspace);
     rebase(source.edit, root != roots_.end() ? root->second : plan.root);
+  }
+
+  // Each `main.tf:12` in a message.
+  void rebase_places_in(std::string& message, const std::string& root) {
+    static const RE2 kPlace(R"((?s)(|.*?[ (])([^\s:(]+\.(?:tf|tofu|hcl|json|tfvars)):(\d+))");
+    re2::StringPiece rest(message);
+    std::string rebased;
+    std::string before;
+    for (Place place; RE2::Consume(&rest, kPlace, &before, &place.file, &place.line);) {
+      rebase(place, root);
+      rebased += fmt::format("{}{}:{}", before, place.file, place.line);
+    }
+    message = rebased.append(rest.data(), rest.size());
   }
 
   void rebase(Place& place, const std::string& root) {
