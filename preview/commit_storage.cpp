@@ -14,10 +14,10 @@ std::optional<Storage::Listing> CommitStorage::list(const std::string& directory
   if (entries == nullptr) return std::nullopt;
   Listing listing;
   for (const auto& [name, entry] : *entries) {
-    listing[name] = entry.mode == "160000"          ? submodule(path_below(directory, name), entry.id)
-                    : entry.mode == "120000"        ? Item{Type::link, this}
-                    : entry.mode.ends_with("40000") ? Item{Type::directory, this}
-                                                    : Item{Type::file, this};
+    listing[name] = entry.is_submodule()   ? submodule(path_below(directory, name), entry.id)
+                    : entry.is_link()      ? Item{Type::link, this}
+                    : entry.is_directory() ? Item{Type::directory, this}
+                                           : Item{Type::file, this};
   }
   listing.erase(".git");
   return listing;

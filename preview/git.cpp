@@ -89,7 +89,7 @@ const std::map<std::string, Git::Entry>* Git::directory(const std::string& commi
   const std::map<std::string, Entry>* entries = &tree(commit + "^{tree}", id_size);
   for (std::string_view rest = path; !rest.empty();) {
     const auto entry = entries->find(std::string(take_field(rest, '/')));
-    if (entry == entries->end() || !entry->second.mode.ends_with("40000")) return nullptr;
+    if (entry == entries->end() || !entry->second.is_directory()) return nullptr;
     entries = &tree(entry->second.id, id_size);
   }
   return entries;

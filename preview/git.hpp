@@ -18,6 +18,10 @@ class Git {
   struct Entry {
     std::string mode;  // in octal, as `100644`
     std::string id;
+
+    bool is_directory() const { return mode.ends_with("40000"); }  // a few tools write it with a leading zero
+    bool is_link() const { return mode == "120000"; }
+    bool is_submodule() const { return mode == "160000"; }
   };
 
   explicit Git(std::filesystem::path top) : top_(std::move(top)) {}

@@ -149,8 +149,8 @@ Sources Trees::read(const std::string& workspace) const {
   Sources sources;
   read_into(sources, defined);
   if (sources.base && sources.edited) {
-    add_one_sided(sources.base->workspace, sources.edited->workspace, true, sources.left_out);
-    add_one_sided(sources.edited->workspace, sources.base->workspace, false, sources.left_out);
+    add_one_sided(sources.base->workspace, sources.edited->workspace, /*is_edited_without=*/true, sources.left_out);
+    add_one_sided(sources.edited->workspace, sources.base->workspace, /*is_edited_without=*/false, sources.left_out);
     if (!sources.left_out.empty()) read_into(sources, defined);
   }
   if (sources.base && sources.base->workspace.data_files) {

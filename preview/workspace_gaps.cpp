@@ -117,8 +117,7 @@ void add_backend_gap(PredictedPlan& plan, const DefinedTwice& defined) {
 void add_module_gaps(PredictedPlan& plan, const Sources& sources) {
   const Workspace& edited = sources.edited.value().workspace;
   for (const ModulePath& path : sources.left_out) {
-    const std::optional<NodeId> call = edited.find_node(call_of_module(path));
-    const ingest::Declaration* declared = call ? edited.declaration(*call) : nullptr;
+    const ingest::Declaration* declared = declaration_of(edited, call_of_module(path));
     if (declared == nullptr) continue;
     const std::string place = fmt::format("{}:{}: ", declared->place.file, declared->place.line);
     std::erase_if(plan.gaps, [&](const Warning& gap) {
@@ -169,9 +168,8 @@ bool has_no_stored_block(const Workspace& base, const ingest::StoredWorkspace& s
   for (const Instance& instance : stored.instances) {
     if (instance.address.kind != NodeKind::resource) continue;
     const ModulePath& module = instance.address.module;
-    const auto node =
-        base.find_node(module.empty() ? without_keys(instance.address) : call_of_module({{module.front().name}}));
-    if (node && base.declaration(*node) != nullptr) return false;
+    const Address outermost = module.empty() ? instance.address : call_of_module({{module.front().name}});
+    if (declaration_of(base, outermost) != nullptr) return false;
     has_any = true;
   }
   return has_any;

@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::size_t kMostSummaryRows = 40;
 constexpr std::size_t kMostArgumentsInRow = 5;
+constexpr std::size_t kMostWorkspacesInOrder = 10;
 // Where the workspaces have more rows than this between them, each gets a share, so that one cannot crowd out all.
 constexpr std::size_t kRowsOfComment = 300;
 constexpr std::size_t kSmallestShare = 10;
@@ -92,7 +93,8 @@ std::string render_markdown(const PreviewReport& report) {
   add_unless_empty(markdown_moves(report, groups));
   add_overview(page, report, groups);
   if (report.to_plan.size() > 1)
-    page.add(fmt::format("\nPlan and apply in this order: {}\n", code(some_of(report.to_plan, kSmallestShare))));
+    page.add(
+        fmt::format("\nPlan and apply in this order: {}\n", code(some_of(report.to_plan, kMostWorkspacesInOrder))));
   const std::size_t rows = report.once.blast.effects.size();
   const std::size_t share = rows <= kRowsOfComment ? rows : std::max(kRowsOfComment / groups.size(), kSmallestShare);
   for (const AlikeWorkspaces* group : groups) add_section(page, report, *group, share);

@@ -12,6 +12,9 @@
 namespace tfreach::cli {
 namespace {
 
+// The gravest things that a group of workspaces can have, in order. The kinds of effect come after them.
+enum Rank : int { kLosesData, kMayLoseData, kPlanFails, kMoveGoesWrong, kFirstKindOfEffect };
+
 // `2 moves crossed`, for each verdict that is a fault
 std::vector<std::string> tallies_of_moves(const query::Moves& moves) {
   std::map<MoveStatus, std::size_t> counts;
@@ -78,9 +81,9 @@ std::string members_of(const AlikeWorkspaces& group) {
 
 int rank_of(const query::Effect& effect) {
   using enum query::EffectKind;
-  if (effect.stateful) return effect.doubt ? 1 : 0;
+  if (effect.stateful) return effect.doubt ? kMayLoseData : kLosesData;
   constexpr query::EffectKind kOrder[] = {destroy, replace, dangling, forget, update, create, import, move, read};
-  return 4 + static_cast<int>(std::ranges::find(kOrder, effect.kind) - std::begin(kOrder));
+  return kFirstKindOfEffect + static_cast<int>(std::ranges::find(kOrder, effect.kind) - std::begin(kOrder));
 }
 
 std::vector<const AlikeWorkspaces*> worst_first(const PreviewReport& report) {
@@ -88,9 +91,9 @@ std::vector<const AlikeWorkspaces*> worst_first(const PreviewReport& report) {
   for (const AlikeWorkspaces& group : report.groups) {
     int rank = std::numeric_limits<int>::max();
     for (const query::Effect& effect : report.effects_of(group)) rank = std::min(rank, rank_of(effect));
-    if (std::ranges::any_of(group.moves.chains, &query::MoveChain::is_fault)) rank = 3;
-    if (!group.failures.empty()) rank = 2;
-    if (!group.losses.empty()) rank = group.is_loss_sure ? 0 : 1;
+    if (std::ranges::any_of(group.moves.chains, &query::MoveChain::is_fault)) rank = kMoveGoesWrong;
+    if (!group.failures.empty()) rank = kPlanFails;
+    if (!group.losses.empty()) rank = group.is_loss_sure ? kLosesData : kMayLoseData;
     ranked.emplace(rank, &group);
   }
   std::vector<const AlikeWorkspaces*> groups;

@@ -231,7 +231,7 @@ class BodyComparison {
     if (std::max(from_base, from_store) != Difference::certain) return Doubt::unkept_value;
     if (is_unset) return verdict_of(from_store);
     if (!follows(Convention::tags, root_of(path)) && before.is_concrete() && says_the_same(before, after))
-      return is_set(before, stored) ? kUnchanged : Verdict(Doubt::rewording);
+      return is_stored_as_set(before, stored) ? kUnchanged : Verdict(Doubt::rewording);
     if (stored && compare_with_recorded(before, *stored, Leeway::rewording) == Agreement::differs)
       return Doubt::contradicted_flow;
     return kSurelyChanged;
@@ -258,7 +258,7 @@ class BodyComparison {
   }
 
   // The provider has kept a list's elements in another order than they were written in.
-  bool is_set(const Value& written, const std::optional<Value>& stored) const {
+  bool is_stored_as_set(const Value& written, const std::optional<Value>& stored) const {
     return stored && written.is_sequence() && written.length() == stored->length() &&
            difference(symbols_, written, *stored, true) == Difference::certain;
   }
@@ -342,7 +342,9 @@ class BodyComparison {
     if (!doubt && influenced.by_guessed_link) doubt = Doubt::guessed_link;
     if (!doubt && (response == Response::may_replace || response == Response::may_update)) doubt = Doubt::provider_fact;
     const bool replaces = response == Response::replace || response == Response::may_replace;
-    changes_.push_back({{path, unknown, replaces}, doubt, influences_.source_of(after.deep())});
+    changes_.push_back({{.path = path, .unknown = unknown, .forces_replacement = replaces},
+                        doubt,
+                        influences_.source_of(after.deep())});
   }
 
   const PlannedObject& object_;
@@ -362,7 +364,11 @@ std::vector<PredictedChange> changes_of(const PlannedObject& object, const Known
 }
 
 std::vector<RenewedAttribute> side_effects_of(const PlannedObject& object, Trace unknown, Symbols& symbols) {
-  std::map<std::string_view, std::pair<bool, bool>> found;  // whether it is unknown at all, and surely
+  struct Renewal {
+    bool is_unknown = false;  // until the apply
+    bool is_sure = false;
+  };
+  std::map<std::string_view, Renewal> found;  // by attribute
   for (const PredictedChange& change : object.changes) {
     const Fact* fact = nearest_fact(object.facts, change.path);
     if (fact == nullptr || fact->side_effects.empty()) fact = find_fact(object.facts, root_of(change.path));
@@ -384,7 +390,9 @@ std::vector<RenewedAttribute> side_effects_of(const PlannedObject& object, Trace
   std::vector<RenewedAttribute> renewed;
   renewed.reserve(found.size());
   for (const auto& [name, how] : found) {
-    renewed.push_back({std::string(name), !how.first ? Trace() : how.second ? unknown : unknown.loosened(kMentioned)});
+    renewed.push_back({std::string(name), !how.is_unknown ? Trace()
+                                          : how.is_sure   ? unknown
+                                                          : unknown.loosened(kMentioned)});
   }
   return renewed;
 }

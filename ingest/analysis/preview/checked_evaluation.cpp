@@ -17,6 +17,10 @@ namespace {
 constexpr std::size_t kTreeSteps = 5'000'000;
 constexpr std::size_t kTreeStepsPerInstance = 1'000;
 
+std::size_t allowed_steps(const PlanInputs& inputs) {
+  return kTreeSteps + kTreeStepsPerInstance * inputs.stored.instances.size();
+}
+
 const SourceFile* file_of(const hcl::Expr& expr, const Declaration& declaration) {
   const SourceFile* any = nullptr;
   for (const BlockArgument& argument : declaration.arguments) {
@@ -48,7 +52,7 @@ CheckedEvaluation::CheckedEvaluation(const PlanInputs& inputs, const Workspace& 
                                      const CheckedEvaluation* base)
     : inputs_(inputs), base_(base), reader_(inputs.influences, inputs.name) {
   context_.dialect = Dialect::of_version(inputs.stored.terraform_version);
-  context_.steps_left = kTreeSteps + kTreeStepsPerInstance * inputs.stored.instances.size();
+  context_.steps_left = allowed_steps(inputs);
   context_.workspace = workspace.terraform_workspace;
   context_.files = workspace.data_files.get();
   context_.symbols = &inputs.symbols;
@@ -102,9 +106,7 @@ void CheckedEvaluation::note_unread_files(const hcl::Expr& expr, const Site& sit
   }
 }
 
-std::size_t CheckedEvaluation::steps_taken() const {
-  return kTreeSteps + kTreeStepsPerInstance * inputs_.stored.instances.size() - context_.steps_left;
-}
+std::size_t CheckedEvaluation::steps_taken() const { return allowed_steps(inputs_) - context_.steps_left; }
 
 void CheckedEvaluation::check_conditions(Evaluator& evaluator, const Site& site) {
   for (const ConditionBlock& condition : site.declaration.source->conditions) {
@@ -126,8 +128,7 @@ void CheckedEvaluation::check_conditions(Evaluator& evaluator, const Site& site)
 
 Value CheckedEvaluation::with_mark(const Value& value, const Site& site) {
   const Workspace* base = base_ != nullptr ? inputs_.base : nullptr;
-  const std::optional<NodeId> node = base != nullptr ? base->find_node(without_keys(site.address)) : std::nullopt;
-  const Declaration* former = node ? base->declaration(*node) : nullptr;
+  const Declaration* former = base != nullptr ? declaration_of(*base, site.address) : nullptr;
   const bool is_marked = site.declaration.sensitive;
   const Trace edit = former != nullptr && former->sensitive != is_marked ? edit_at(site.declaration.place) : Trace();
   return value.with(is_marked ? edit | inputs_.influences.add({Influence::Kind::mark, inputs_.name}) : edit);

@@ -47,13 +47,11 @@ BlockInstances InstanceKeys::of(const Site& site, Scope& scope) {
   for (const InstanceKey& key : keys ? *keys : keys_of_symbol(site, instances)) {
     checked_.context().spend(kStepsPerKey);
     std::vector<Binding> bindings = expansion.bindings(key);
-    if (!keys && repetition == Repetition::for_each && !instances.value.type().is_sequence()) {
+    if (!keys && repetition == Repetition::for_each) {
+      // In a set, `each.value` is the key itself.
       const Value name = Value::string(std::get<std::string>(key));
-      const Value part = index_into(instances.value, name);
+      const Value part = instances.value.type().is_sequence() ? name : index_into(instances.value, name);
       bindings = {{"each", each_object(name, part.is(Value::Kind::error) ? name : part)}};
-    } else if (!keys && repetition == Repetition::for_each) {
-      const Value name = Value::string(std::get<std::string>(key));
-      bindings = {{"each", each_object(name, name)}};
     }
     instances.all.emplace_back(key, std::move(bindings));
   }

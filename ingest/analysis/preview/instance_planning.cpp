@@ -85,8 +85,8 @@ std::span<const Fact> InstancePlanning::facts_of(const Address& address) const {
 void InstancePlanning::add_default_tags(PlannedObject& object, const Value& provider) {
   const std::optional<DefaultTags> names = provider.length() > 0 ? default_tags_of(object) : std::nullopt;
   if (!names) return;
-  Value defaults = part_at(provider, parse_attribute_path(names->in_provider));
-  if (defaults.is(Value::Kind::error) || defaults.is(Value::Kind::null)) return;
+  Value defaults = part_or_null(provider, parse_attribute_path(names->in_provider));
+  if (defaults.is(Value::Kind::null)) return;
   const Value own = object.body.arguments.find(names->own).value_or(Value());
   if (defaults.is(Value::Kind::map)) {
     Value::Members members = defaults.members();

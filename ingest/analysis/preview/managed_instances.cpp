@@ -177,10 +177,8 @@ void InstancePlanning::plan_new(const Planned& planned) {
     instance.action = action_after_import(object);
     instance.importing = true;
     if (!object.is_untyped()) instance.doubt = Doubt::imported_object;
-    instance.is_pending =
-        instance.is_pending &&
-        !base_->tree_.workspace.declaration(base_->tree_.workspace.find_node(without_keys(object.address)).value())
-             ->imports.empty();
+    const Declaration* former = declaration_of(base_->tree_.workspace, object.address);
+    if (former == nullptr || former->imports.empty()) instance.is_pending = false;
     if (!instance.is_pending) object.given.emplace_back("id", *id);
   } else if (instance.is_pending) {
     object.before = awaited;
@@ -221,7 +219,9 @@ std::optional<Value> InstancePlanning::import_id(const Planned& planned) {
                             unknown == Certainty::certain ? std::nullopt : std::optional(Doubt::possible_cause),
                             planned.site.declaration.place, "", tree_.checked.source_of(id.deep(), {})});
       }
-      return text_of(id) ? id : tree_.inputs.symbols.make({.fingerprint = combined(planned.object.identity, 1)});
+      return text_of(id) ? id
+                         : tree_.inputs.symbols.make(
+                               {.fingerprint = combined(planned.object.identity, fingerprint_of("imported"))});
     }
   }
   return std::nullopt;
@@ -253,8 +253,7 @@ void InstancePlanning::plan_removal(const Address& address, const ExistingObject
     instance.source = {removed->place, tree_.inputs.name};
   const bool was_left_over = !existing.in_base->is_declared && base_->source_of_removal(existing.in_base->address);
   instance.is_pending = was_left_over && forgets(base_->tree_.workspace) == (instance.action == Action::forget);
-  const std::optional<NodeId> node = tree_.workspace.find_node(without_keys(address));
-  const Declaration* declaration = node ? tree_.workspace.declaration(*node) : nullptr;
+  const Declaration* declaration = declaration_of(tree_.workspace, address);
   if (declaration != nullptr && declaration->source) check_may_destroy(*declaration, instance, nullptr);
   record(std::move(instance));
 }
@@ -262,10 +261,6 @@ void InstancePlanning::plan_removal(const Address& address, const ExistingObject
 // The outermost block around the object that is gone, or has lost its key. Nothing if the object lies in a module that
 // is not installed, which may well still declare it.
 std::optional<ChangeSource> InstancePlanning::source_of_removal(const Address& address) const {
-  const auto declared = [](const Workspace& workspace, const Address& block) {
-    const std::optional<NodeId> node = workspace.find_node(without_keys(block));
-    return node ? workspace.declaration(*node) : nullptr;
-  };
   const std::vector<Module>& modules = tree_.workspace.configuration.modules;
   if (modules.empty()) return ChangeSource();
   const Module* module = &modules.front();
@@ -275,8 +270,8 @@ std::optional<ChangeSource> InstancePlanning::source_of_removal(const Address& a
     const bool is_call = depth < address.module.size();
     const Address block =
         is_call ? Address{path, NodeKind::module, "", address.module[depth].name} : address_in(path, address);
-    if (declared(tree_.workspace, block) == nullptr) {
-      const Declaration* former = base_ != nullptr ? declared(base_->tree_.workspace, block) : nullptr;
+    if (declaration_of(tree_.workspace, block) == nullptr) {
+      const Declaration* former = base_ != nullptr ? declaration_of(base_->tree_.workspace, block) : nullptr;
       return former != nullptr ? ChangeSource{former->place, tree_.inputs.name} : source;
     }
     const ChangeSource* of_keys = tree_.keys.source_of(block);

@@ -15,6 +15,12 @@ namespace tfreach::ingest {
 
 enum class Tree { base, edited };
 
+// The block of an instance or a module call, whatever keys its address has. Null if the tree does not declare it.
+inline const Declaration* declaration_of(const Workspace& tree, const Address& address) {
+  const std::optional<NodeId> node = tree.find_node(without_keys(address));
+  return node ? tree.declaration(*node) : nullptr;
+}
+
 // The workspace's plans have shown that the catalogue's `response` to a change at this path does not always hold.
 struct Amendment {
   std::string type;

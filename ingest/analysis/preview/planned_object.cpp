@@ -18,11 +18,6 @@ Value key_of(const PathStep& step) {
   return name != nullptr ? Value::string(*name) : Value::number(std::get<std::int64_t>(step));
 }
 
-Value part_or_null(const Value& value, std::span<const PathStep> steps) {
-  const Value part = part_at(value, steps);
-  return part.is(Value::Kind::error) ? Value() : part;
-}
-
 // Works out one attribute of one object.
 class AttributeValue {
  public:
@@ -254,6 +249,11 @@ Value part_at(Value value, std::span<const PathStep> steps) {
     value = index_into(value, key_of(step));
   }
   return value;
+}
+
+Value part_or_null(const Value& value, std::span<const PathStep> steps) {
+  const Value part = part_at(value, steps);
+  return part.is(Value::Kind::error) ? Value() : part;
 }
 
 Value value_of(const PlannedObject& object, Symbols& symbols) {

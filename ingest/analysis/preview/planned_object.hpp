@@ -68,6 +68,7 @@ Value attribute_of(const PlannedObject& object, const AttributePath& path, Symbo
 
 PathStep step_of(const Value& key);
 Value part_at(Value value, std::span<const PathStep> steps);  // an error where there is none
+Value part_or_null(const Value& value, std::span<const PathStep> steps);
 
 // The fact of the path, or of the nearest around it that has one. Null where the catalogue is silent.
 const Fact* nearest_fact(std::span<const Fact> facts, std::string_view path);

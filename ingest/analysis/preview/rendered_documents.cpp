@@ -58,12 +58,12 @@ Value rendered_document(const PlannedObject& object, const std::string& attribut
   };
   Value arguments = without_arguments(object.body.arguments, "", object.body, is_default);
   const bool has_sets = follows(Convention::rendered_from_sets, attribute, object.address.type);
-  if (has_sets) arguments = in_one_order(arguments, false, symbols);
+  if (has_sets) arguments = in_one_order(arguments, /*sorts_blocks=*/false, symbols);
   const Fingerprint operation = fingerprint_of(object.address.type + attribute);
   return symbols.make({.fingerprint = combined(operation, symbols.fingerprint(arguments)),
                        .form = Symbol::Form::injective,
                        .operation = operation,
-                       .operands = {has_sets ? in_one_order(arguments, true, symbols) : arguments},
+                       .operands = {has_sets ? in_one_order(arguments, /*sorts_blocks=*/true, symbols) : arguments},
                        .is_fresh = symbols.is_fresh(arguments),
                        .exists = true},
                       Type::string(), Refinement::never_null());

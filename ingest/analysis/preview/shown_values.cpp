@@ -14,8 +14,7 @@ namespace tfreach::ingest {
 namespace {
 
 Value argument_at(const PlannedObject& object, std::string_view path) {
-  const Value value = part_at(object.body.arguments, parse_attribute_path(path));
-  return value.is(Value::Kind::error) ? Value() : value;
+  return part_or_null(object.body.arguments, parse_attribute_path(path));
 }
 
 bool has_attribute_within(const std::vector<Attribute>& attributes, std::string_view path) {

@@ -45,7 +45,7 @@ void InstancePlanning::add_triggers(const Planned& planned) {
     for (const PlannedObject* other : others) {
       const Difference differs = fires(*trigger, *other);
       if (differs == Difference::none) continue;
-      strongest = {{"replace_triggered_by", false, true},
+      strongest = {{.path = "replace_triggered_by", .forces_replacement = true},
                    differs == Difference::certain ? std::nullopt : std::optional(Doubt::possible_cause),
                    tree_.checked.source_of(other->changed(to_string(trigger->path)), {})};
       if (!strongest->doubt) break;
@@ -64,8 +64,7 @@ std::optional<InstancePlanning::Trigger> InstancePlanning::read_trigger(const hc
   std::ranges::reverse(steps);
   if (steps.empty()) return std::nullopt;
   Trigger trigger{{planned.scope.path, NodeKind::resource, root->text, steps.front().first.text()}};
-  const std::optional<NodeId> node = tree_.workspace.find_node(without_keys(trigger.named));
-  const Declaration* declaration = node ? tree_.workspace.declaration(*node) : nullptr;
+  const Declaration* declaration = declaration_of(tree_.workspace, trigger.named);
   if (declaration == nullptr || declaration->source == nullptr) return std::nullopt;
   trigger.is_keyed =
       (declaration->source->count || declaration->source->for_each) && steps.size() > 1 && steps[1].second;

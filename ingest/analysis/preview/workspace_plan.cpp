@@ -75,14 +75,14 @@ WorkspacePlan::~WorkspacePlan() = default;
 
 PredictedPlan WorkspacePlan::predict() {
   if (!has_base_) return {.gaps = base_->checked().plan().gaps};
-  bool is_whole = evaluate_edited(false);
+  bool is_whole = evaluate_edited(/*spreads_pending=*/false);
   // The plan that an edit needs also replaces what is tainted, and shows all that follows from that.
   const std::vector<PredictedInstance>& first = edited_->checked().plan().instances;
   const auto is_replaced_anyway = [](const PredictedInstance& instance) {
     return instance.action == Action::replace && instance.doubt == Doubt::pending_before;
   };
   if (!std::ranges::all_of(first, &PredictedInstance::is_pending) && std::ranges::any_of(first, is_replaced_anyway))
-    is_whole = evaluate_edited(true);
+    is_whole = evaluate_edited(/*spreads_pending=*/true);
   PredictedPlan& plan = edited_->checked().plan();
   if (is_whole) add_output_changes(plan);
   if (is_whole) audit_predicted_moves(inputs_, existing_, objects(Tree::edited), plan);
