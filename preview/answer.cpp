@@ -69,7 +69,8 @@ class PlaceRebaser {
   std::map<std::pair<std::string, std::string>, std::string> paths_;
 };
 
-// A plan shows neither who holds an identifier nor what lies in a container, and a root that is gone has no plan.
+// Whether a real plan would close the gap. A plan shows neither who holds an identifier nor what lies in a container,
+// and a root module that is gone has no plan.
 bool is_closed_by_plan(const Gap& gap) {
   return !gap.is_remark() && gap.code != Gap::Code::unsearched && gap.code != Gap::Code::unknown_contents &&
          gap.warning != "workspace-removed";
@@ -98,7 +99,8 @@ std::map<std::string, PlanReason> reasons_to_plan(const query::Blast& blast, con
   return reasons;
 }
 
-// Those that change have their order from the blast. Any other stands before the first that reads it, or else last.
+// The blast gives the order of the workspaces that change. Each other workspace to plan goes before the first one that
+// reads it, or else last.
 std::vector<std::string> in_apply_order(const std::map<std::string, PlanReason>& reasons, const query::Blast& blast,
                                         const std::vector<PredictedPlan>& plans) {
   std::vector<std::string> order = blast.apply_order;

@@ -23,7 +23,8 @@ std::optional<Storage::Listing> CommitStorage::list(const std::string& directory
   return listing;
 }
 
-// Its files are at hand only at the commit that the checkout has it at.
+// The repository does not hold a submodule's files. The checked-out ones stand in if they are of the same commit;
+// otherwise the submodule is unknown.
 Storage::Item CommitStorage::submodule(const std::string& path, const std::string& commit) const {
   const bool is_at_hand = checkout_.list(path) && ingest::read_repository(checkout_.on_disk(path)).revision == commit;
   return is_at_hand ? Item{Type::directory, &checkout_} : Item();

@@ -25,7 +25,7 @@ class CommitStorage final : public Storage {
 
  private:
   Item submodule(const std::string& path, const std::string& commit) const;
-  const std::optional<Git::Content>& content(const std::string& file) const;  // nothing if the checkout's stands for it
+  const std::optional<Git::Content>& content(const std::string& file) const;  // nothing if Git converts the file
   bool is_converted_in_checkout(const std::string& file, const std::string& stored) const;
 
   Git& git_;

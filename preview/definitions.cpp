@@ -40,6 +40,7 @@ std::optional<DefinedWorkspace> counterpart(const DefinedWorkspace& defined, con
   return is_there ? std::optional(defined) : std::nullopt;
 }
 
+// Pairs each workspace of the base with one of the edited tree, by the surest likeness first.
 std::deque<DefinedTwice> pair_trees(const Estate& base, const Estate& edited) {
   using Defined = const DefinedWorkspace;
   std::vector<Defined*> before;
@@ -56,7 +57,9 @@ std::deque<DefinedTwice> pair_trees(const Estate& base, const Estate& edited) {
     return a.root == b.root && a.backend_config == b.backend_config && a.cli_workspace == b.cli_workspace;
   };
   take([&](Defined& a, Defined& b) { return is_run_alike(a, b) && a.var_files == b.var_files; });
-  take([](Defined& a, Defined& b) { return a.name == b.name; });  // of its state, so the root may have moved
+  take([](Defined& a, Defined& b) {
+    return a.name == b.name;
+  });  // the name comes from the state, so the root may have moved
   take(is_run_alike);
   take([](Defined& a, Defined& b) { return a.root == b.root; });
   for (Defined* one : before) {
@@ -76,7 +79,8 @@ bool share_end(const std::string& a, const std::string& b) {
          (shorter.size() == longer.size() || longer[longer.size() - shorter.size() - 1] == '/');
 }
 
-// A stored workspace, with what its name says where no checkout defined it.
+// A stored workspace. If it was ingested without a checkout, only its name tells its directory and its CLI workspace:
+// both `env:/prod/app` and `app@prod` are the CLI workspace `prod` of `app`.
 struct StoredSide {
   explicit StoredSide(const StoredDefinition& row) : stored(row), cli_workspace(selected(row.cli_workspace)) {
     static const RE2 kInBucket("(?:.*/)?env:/([^/]+)/(.+)");
@@ -116,6 +120,8 @@ bool have_one_place(const StoredSide& a, const DefinedSide& b) {
   return a.stored.root == b.defined.root || share_end(a.place, b.defined.root) || share_end(a.place, b.defined.name);
 }
 
+// Finds the stored workspace for each one that the trees define. Names alone do not do: the store may have been filled
+// from a bucket, from exports or from another directory of the checkout.
 class StoreMatcher {
  public:
   StoreMatcher(const Estate& base, const Estate& edited, std::span<const StoredDefinition> stored,
@@ -142,13 +148,14 @@ class StoreMatcher {
   }
 
  private:
-  // Any two checkouts may have a root of one path. One repository has several addresses, which end alike.
+  // Whether the workspace may be of this repository, as another one can have a root at the same path. Only the last
+  // parts of the URLs are compared, since the SSH and HTTPS addresses of one repository differ before that.
   bool may_be_ours(const StoredSide& side) const {
     const auto name = [](const std::string& url) { return std::filesystem::path(url).stem(); };
     return side.stored.repository.empty() || repository_.empty() || name(side.stored.repository) == name(repository_);
   }
 
-  // The surest ground first.
+  // Each rule pairs what the rules before it left, so the surest comes first.
   void match_one_to_one() {
     const auto take = [&](const auto& fits) {
       for (const auto& [stored, defined] : take_unique_pairs(open_stored_, open_defined_, fits))
@@ -171,7 +178,8 @@ class StoreMatcher {
     if (stored_.size() == 1 && defined_.size() == 1) take(is_alike);
   }
 
-  // The store knows of CLI workspaces that no file names, and of roots that look like modules.
+  // Makes up a definition for a stored workspace that matches none in the trees. It may be a CLI workspace that no file
+  // names, or have a root that discovery takes for a module.
   void define_as_stored(const StoredSide& side) {
     const DefinedSide* model = model_for(side);
     DefinedTwice twice;
@@ -194,7 +202,8 @@ class StoreMatcher {
     pairs_.push_back(std::move(twice));
   }
 
-  // Each folder that was ingested by itself has the root `.`.
+  // Each folder that was ingested by itself has the root `.`. If there are several, none can be told to be the
+  // checkout.
   bool is_only_one_at_top(const StoredSide& side) const {
     const auto is_at_top = [](const StoredSide& one) { return one.stored.root == "."; };
     return !is_at_top(side) || std::ranges::count_if(stored_, is_at_top) == 1;
@@ -221,7 +230,7 @@ class StoreMatcher {
   std::deque<DefinedSide> defined_;
   std::vector<const StoredSide*> open_stored_;
   std::vector<const DefinedSide*> open_defined_;
-  std::set<const DefinedTwice*> stand_ins_;  // for CLI workspaces that the store names
+  std::set<const DefinedTwice*> stand_ins_;  // replaced by the CLI workspaces that the store names
 };
 
 }  // namespace

@@ -19,7 +19,7 @@ struct DefinedTwice {
   std::optional<ingest::DefinedWorkspace> edited;  // nothing if the edit takes it away
   const StoredDefinition* stored = nullptr;
   bool is_edited = false;        // its source, its var files or the way that it is run differ
-  bool may_read_edit = false;    // by a data file, or by a link that the store does not have. Only evaluation tells
+  bool may_read_edit = false;    // it may read an edited data file, or a state that no stored link leads to
   bool is_guessed_root = false;  // the edited tree has its directory, and does not take that for a root module
 
   const ingest::DefinedWorkspace& first() const { return base ? *base : edited.value(); }
@@ -30,7 +30,8 @@ struct DefinedTwice {
 // files and the readers of a root module are found, even if the checkout is only that module.
 std::filesystem::path top_of_estate(const TreeFiles& files, std::span<const StoredDefinition> stored);
 
-// By the name that the store has for each, or else by its own. `repository` is the checkout's, if it is known.
+// The workspaces of both trees, each under its name in the store, or under its own if the store lacks it. `repository`
+// is the checkout's URL, or empty.
 std::map<std::string, DefinedTwice> match_definitions(const ingest::Estate& base, const ingest::Estate& edited,
                                                       std::span<const StoredDefinition> stored,
                                                       const std::string& repository);

@@ -22,7 +22,7 @@ class EstateLinks {
   // Each is empty unless exactly one workspace fits. `root` is that of the workspace that names the backend.
   std::string with_backend(const ingest::Backend& backend, const std::string& root) const;
   std::string with_root(const std::string& root) const;
-  std::string with_name(const std::string& name) const;  // as the trees have it, which the store may not
+  std::string with_name(const std::string& name) const;  // `name` is as the trees have it
 
   // The workspaces that may be edited and all in the trees that read them, directly or not, each after those that it
   // reads.

@@ -53,7 +53,7 @@ class EstatePrediction {
   }
 
  private:
-  // One workspace, and the others as it reads them.
+  // The evaluation of one workspace, which also answers that workspace's questions about the others.
   struct Evaluation final : ingest::Neighbours {
     Evaluation(EstatePrediction& whole, std::string workspace) : estate(whole), name(std::move(workspace)) {}
 
@@ -152,14 +152,16 @@ class EstatePrediction {
     const DefinedTwice& defined = trees_.workspaces().at(workspace.name);
     workspace.root = defined.last().root;
     if (steps_ > limits_.evaluation_steps || instances_ > limits_.instances) return pass_over(workspace, defined);
-    // They come earlier in the order, unless a reader that the store does not know has asked for this one.
+    // Its producers have usually been evaluated by now. They have not if this workspace is evaluated out of turn, for a
+    // reader that the store has no link for.
     for (const std::string& producer : links_.producers_of(workspace.name)) {
       if (workspace.is_reached) evaluate_if_touched(producer);
     }
     if (!workspace.sources) workspace.sources.emplace(trees_.read(workspace.name));
     const Sources& sources = *workspace.sources;
     if (can_be_compared(defined, sources)) evaluate_base(workspace, sources);
-    // Only now is it known which data files it reads, unless the base was not evaluated to its end.
+    // Only the evaluation of the base shows which data files the workspace reads. If that stopped at a limit, any of
+    // them may be edited.
     const std::size_t large = trees_.count_edited(defined, sources, too_large_for(workspace, sources));
     const bool is_edited = defined.is_edited || sources.data_differs() || large > 0;
     const bool is_open = defined.may_read_edit && workspace.plan && !workspace.plan->outputs(Tree::base);

@@ -38,7 +38,7 @@ std::filesystem::path DirectoryStorage::on_disk(const std::string& path) const {
   return path == place_ ? directory_ : directory_ / path.substr(place_.empty() ? 0 : place_.size() + 1);
 }
 
-// Another tree may ask for a directory of its own, which here is a link.
+// A tree that borrows from this storage may ask for a path that is a directory there and a link here. That is refused.
 std::optional<Storage::Listing> DirectoryStorage::list(const std::string& directory) const {
   if (!place_.empty() && !ingest::lies_in(directory, place_)) return std::nullopt;
   const std::filesystem::path path = on_disk(directory);

@@ -19,7 +19,7 @@ class Storage {
 
   struct Item {
     Type type = Type::other;
-    const Storage* storage = nullptr;  // that has it, and all that is in it
+    const Storage* storage = nullptr;  // where the entry, and all that is under it, is kept
   };
   using Listing = std::map<std::string, Item>;
 
@@ -36,7 +36,8 @@ class Storage {
 
 class DirectoryStorage final : public Storage {
  public:
-  // `directory` is a real path. It has the files that the tree has at `place`, and the storage has no others.
+  // `directory` is a real path. Its files appear at the path `place` of the tree, and the storage has nothing outside
+  // that.
   explicit DirectoryStorage(std::filesystem::path directory, std::string place = "")
       : directory_(std::move(directory)), place_(std::move(place)) {}
 

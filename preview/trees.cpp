@@ -24,7 +24,8 @@ bool mentions(const ingest::ModuleTree& tree, const RE2& pattern) {
   });
 }
 
-// By the text alone, so a comment can make it true. That only costs an evaluation.
+// Whether an edit can reach a workspace whose own source is unchanged: through a data file, or through a state that the
+// store has no link for. This only searches the text, so a comment can make it true, which costs a needless evaluation.
 bool may_read_edit(const DefinedTwice& defined, const ingest::ModuleTree& tree) {
   static const RE2 kReadsFile(R"((\b|template)file[a-z0-9]*\s*(\(|/\*)|(archive|local|local_sensitive)_file\b)");
   static const RE2 kReadsState("terraform_remote_state|tfe_outputs");
@@ -93,7 +94,8 @@ query::Gaps Trees::compare(const std::string& name, DefinedTwice& defined) const
   try {
     const ingest::DefinedSource before = ingest::skim_defined(base_, without_owner(*defined.base), options_);
     const ingest::DefinedSource after = ingest::skim_defined(edited_, without_owner(*defined.edited), options_);
-    // The digest lacks the files of a module that cannot be read. Where nobody runs it, that is no loss.
+    // The digest lacks the files of a module that cannot be read, so such a workspace counts as edited. The exception
+    // is a root that is broken in both trees and that the store does not have: nobody runs it.
     const bool is_blind = !is_readable(before) || !is_readable(after);
     const bool is_abandoned = defined.stored == nullptr && !is_readable(before) && !is_readable(after);
     defined.is_edited = !before.digest.has_parts_of(after.digest) || (is_blind && !is_abandoned);

@@ -25,7 +25,8 @@ PredictedFailure failure_of_source(const std::string& problem) {
   return {.detail = problem};
 }
 
-// A plan would read what a preview may not, so it is no failure.
+// Whether the problem comes from the confinement or the limits of a preview. A real plan would read the file, so that
+// is a gap and no failure.
 bool is_about_reading(const std::string& problem) {
   const std::array<std::string_view, 5> phrases{kOutsideTree, "cannot read the file", "the limit", "past a limit",
                                                 "inside the checkout"};
@@ -131,7 +132,8 @@ void add_module_gaps(PredictedPlan& plan, const Sources& sources) {
   }
 }
 
-// A var file that was not used hides every edit before it. Any other warning counts if the edit brings it.
+// A var file that could not be read may hide any edit of the variables, so it is always a gap. A warning about
+// Terragrunt or the lock file is a gap only if the base does not have it too.
 void add_warnings_of_readers(PredictedPlan& plan, const Sources& sources) {
   const auto without_lines = [](std::string message) {
     static const RE2 kLine(R"(:\d+)");

@@ -70,7 +70,8 @@ class Grouping {
     return part->second;
   }
 
-  // Values and ids are no part of it, since those differ between environments.
+  // A text that is equal for workspaces that change alike. It leaves out values and ids, which differ between
+  // environments.
   std::string signature_of(const std::string& name) const {
     const WorkspacePart& part = parts_.at(name);
     std::string text = timing_of(whole_, name);

@@ -29,7 +29,7 @@ bool says_the_same(const Value& a, const Value& b) {
          compare_with_recorded(b, a, Leeway::rewording) == Agreement::same;
 }
 
-// What is known of one argument's change: nothing for none, else its doubt.
+// Whether one argument changes: `kUnchanged`, `kSurelyChanged`, or a Doubt if it only may.
 using Verdict = std::optional<std::optional<Doubt>>;
 const Verdict kUnchanged;
 const Verdict kSurelyChanged{std::in_place};
@@ -206,12 +206,14 @@ class BodyComparison {
                                                : Verdict(Doubt::unkept_value);
   }
 
+  // For a `terraform_data`, which converts nothing: there `1` and `"1"` differ.
   Verdict of_untyped(const std::string& path, const Value& before, const Value& after) const {
     if (is_base_silent(path)) return base_.is_declared ? Verdict(Doubt::unkept_value) : kUnchanged;
     const Difference found = difference(symbols_, before, after, false);
     return found == Difference::none && have_other_types(before, after) ? kSurelyChanged : verdict_of(found);
   }
 
+  // For an argument that a provider's schema converts. The table in changes.hpp has the main cases.
   Verdict of_typed(const std::string& path, const Value& before, const Value& after) const {
     const std::optional<Value> stored = stored_.whole(path);
     const bool is_silent = is_base_silent(path);
@@ -283,13 +285,13 @@ class BodyComparison {
     return std::nullopt;
   }
 
-  // Of a new argument, where the store has no value at its path.
+  // Whether a newly written argument may only spell out its default. It is asked where the store has no value for it.
   bool may_be_default(const std::string& path, const Value& after) const {
     if (after.may_be_null() || (is_blank(after) && !follows(Convention::tags, root_of(path)))) return true;
     return may_have_default(path) && !stored_.is_null(path);
   }
 
-  // That SDK makes `id` optional. It plans nothing for new timeouts.
+  // Whether the type is built with the older plugin SDK, which shows in an `id` that is both optional and computed.
   bool is_of_older_sdk() const {
     const Fact* id = find_fact(object_.facts, "id");
     return id != nullptr && id->role == SchemaRole::both;
@@ -323,7 +325,8 @@ class BodyComparison {
     return updates ? Response::may_update : Response::may_replace;
   }
 
-  // Where `input` is an object and not a map, Terraform takes `input["a"]` for all of it. `input.a` has the same path.
+  // With `ignore_changes = [input["a"]]`, Terraform ignores all of `input` if that is an object and not a map.
+  // `input.a` ignores only that member, but both have one path here, so a change beside it is in doubt.
   bool may_be_ignored_whole(const std::string& path) const {
     return object_.is_untyped() && std::ranges::any_of(object_.ignored, [&](const std::string& ignored) {
              const AttributePath steps = parse_attribute_path(ignored);

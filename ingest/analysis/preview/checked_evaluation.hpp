@@ -32,7 +32,7 @@ class CheckedEvaluation {
   InfluenceReader& influences() { return reader_; }
   PredictedPlan& plan() { return plan_; }
 
-  // Never an error: in its place there is a failure, and a symbol.
+  // Never returns an error value. An expression that fails is noted as a failure, and gives a symbol.
   Value value_of(const hcl::Expr& expr, Evaluator& evaluator, const Site& site);
   void check_conditions(Evaluator& evaluator, const Site& site);
 

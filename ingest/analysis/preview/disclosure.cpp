@@ -92,8 +92,8 @@ void cut_output_keys(PredictedPlan& plan, const PlanInputs& inputs) {
   }
 }
 
-// The path of a missing file is the one value that a failure names. No search finds a secret in it once that is
-// changed.
+// The path of a missing file is the only value that a failure names. It is dropped if its block reads a secret, since
+// masking would miss a secret that a function has transformed.
 void drop_secret_paths(PredictedPlan& plan, TreeSecrets& own) {
   for (PredictedFailure& failure : plan.failures) {
     const auto block = failure.reason == FailureReason::missing_file ? parse_address(failure.address) : std::nullopt;
@@ -113,8 +113,8 @@ Snapshot declared_names(const Workspace& tree) {
   return names;
 }
 
-// A key that the store has is shown as it has it. Where it has masked one, a secret that only the state gives away may
-// be behind any new key of that block.
+// An instance key that the store has is shown as it is. Where the store has masked a key of a block, every new key of
+// that block is masked too, since it may hold a secret that only the state gives away.
 void mask_texts(PredictedPlan& plan, const PlanInputs& inputs, Secrets& secrets) {
   std::set<std::string> stored_keys;
   std::set<Address> masked_blocks;

@@ -28,7 +28,7 @@ class PlacedObjects {
   std::vector<InstanceKey> keys_of(const Address& block) const;
   // The managed objects that no instance has claimed.
   std::vector<std::pair<Address, ExistingObject*>> left_over() const;
-  std::vector<std::pair<Address, ExistingObject*>> left_over_in(const Address& block) const;  // which has no keys
+  std::vector<std::pair<Address, ExistingObject*>> left_over_in(const Address& block) const;  // `block` has no keys
 
  private:
   struct Placed {

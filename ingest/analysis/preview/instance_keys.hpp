@@ -29,7 +29,7 @@ class InstanceKeys {
 
   // Why a block that has been expanded has the keys that it has. Null if it has not been.
   const ChangeSource* source_of(const Address& block) const;
-  // Whether it has been expanded, and surely has no such key.
+  // Whether this module call has been expanded, and surely has no instance with the key.
   bool lacks(const Address& block, const InstanceKey& key) const;
 
  private:
@@ -41,7 +41,7 @@ class InstanceKeys {
   const InstanceKeys* base_;
   std::map<Fingerprint, std::vector<InstanceKey>> of_symbols_;
   std::map<Address, ChangeSource> sources_;
-  std::map<Address, std::set<InstanceKey>> of_calls_;  // where they are known
+  std::map<Address, std::set<InstanceKey>> of_calls_;  // the keys of module calls, where they are known
 };
 
 }  // namespace tfreach::ingest

@@ -81,7 +81,8 @@ std::span<const Fact> InstancePlanning::facts_of(const Address& address) const {
       .facts;
 }
 
-// The defaults that the resource does not override become an argument of their own, so that they are compared as any.
+// The provider's default tags that the resource does not override become the argument `tags_all`, so that they are
+// compared like any other argument.
 void InstancePlanning::add_default_tags(PlannedObject& object, const Value& provider) {
   const std::optional<DefaultTags> names = provider.length() > 0 ? default_tags_of(object) : std::nullopt;
   if (!names) return;

@@ -189,7 +189,7 @@ void InstancePlanning::plan_new(const Planned& planned) {
     object.fate = PlannedObject::Fate::renewed;
     object.unknown = unknown_in_plan(Certainty::certain);
     mark_changed(object, instance.source);
-    // The source and the state disagree on it already, perhaps only for a variable that is given another value.
+    // The base declares it too and the state lacks it, perhaps only because a variable really has another value.
     if (awaited != nullptr && awaited->stored == nullptr) instance.doubt = Doubt::pending_before;
   }
   record_change(planned.node, std::move(instance));
@@ -227,7 +227,8 @@ std::optional<Value> InstancePlanning::import_id(const Planned& planned) {
   return std::nullopt;
 }
 
-// With no evaluator, an expression for `prevent_destroy` only may forbid it.
+// Fails the plan if `prevent_destroy` is set. An instance that is gone has no evaluator, so if the setting is an
+// expression, the failure is only possible.
 void InstancePlanning::check_may_destroy(const Declaration& declaration, const PredictedInstance& instance,
                                          Evaluator* evaluator) {
   const BlockSource& source = *declaration.source;

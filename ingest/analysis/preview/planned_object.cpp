@@ -81,7 +81,8 @@ class AttributeValue {
   bool is_ignored() const {
     return std::ranges::any_of(object_.ignored, [&](const std::string& path) { return overlaps(path, path_); });
   }
-  // No catalogue has the attributes of data sources, but this one is Terraform's own.
+  // Whether the object surely has no such attribute. The catalogue has no data sources, so this is known only of
+  // Terraform's own.
   bool is_absent() const {
     constexpr std::array<std::string_view, 5> kAttributes{"backend", "config", "defaults", "outputs", "workspace"};
     return object_.address.type == "terraform_remote_state" && steps_.size() == 1 &&
@@ -211,7 +212,8 @@ class AttributeValue {
         is_text ? Type::string() : Type::unsure(), known);
   }
 
-  // It holds the random part of the object's id, or the old value of an argument that surely changes, such as a name.
+  // Whether the new object surely has another value than `old`. It has if `old` holds the random part of the id, or
+  // ends in the old value of an argument that surely changes, such as a name.
   bool cannot_come_back(const std::string& old, const KeptValues& kept) const {
     const auto holds = [](std::string_view text, std::string_view part) {
       return !part.empty() && text.find(part) != std::string_view::npos;

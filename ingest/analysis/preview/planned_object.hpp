@@ -17,7 +17,7 @@ namespace tfreach::ingest {
 // objects, with the dynamic ones written out.
 struct Body {
   Value arguments = Value::object({});
-  std::set<std::string> blocks;  // the schema paths of those
+  std::set<std::string> blocks;  // the schema paths of the nested blocks
 };
 
 // An attribute that the configuration does not set, and that gets another value all the same.
@@ -44,18 +44,18 @@ struct PlannedObject {
   const Instance* stored = nullptr;
   const KeptValues* kept = nullptr;       // null if it is not stored
   const PlannedObject* before = nullptr;  // the same object in the base tree
-  const PlannedObject* sample = nullptr;  // it, or else a stored one of its type, which shows what ids look like
-  Fingerprint identity = 0;               // names what is not known of it
+  const PlannedObject* sample = nullptr;  // `before`, or else a stored one of its type: it shows what ids look like
+  Fingerprint identity = 0;               // the symbols of its unknown attributes are made from this
 
   Fate fate = Fate::same;
   Certainty certainty = Certainty::certain;  // of its fate
   std::vector<PredictedChange> changes;
   std::vector<RenewedAttribute> side_effects;
   std::vector<std::pair<std::string, Value>> given;  // by path, what a data source gets from another workspace
-  std::function<Trace(const std::string& attribute)> changed;  // for each value that its fate changes
-  Trace unknown;                                               // for each that the plan then leaves unknown
-  Trace mark;                                                  // for the attributes that its provider makes sensitive
-  Trace unmarking;       // for what the provider copies from an argument, which loses its sensitive mark
+  std::function<Trace(const std::string& attribute)> changed;  // the trace of a value that its fate changes
+  Trace unknown;                                               // the trace of one that the plan leaves unknown
+  Trace mark;                                                  // the trace of one that the provider marks sensitive
+  Trace unmarking;       // the trace of a copy of an argument, which loses its sensitive mark
   std::string producer;  // of a reader of remote state, the workspace that it reads
 
   bool is_untyped() const { return address.type == "terraform_data"; }  // it holds any value as it is given

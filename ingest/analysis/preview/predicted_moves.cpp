@@ -59,7 +59,7 @@ void drop_idle_as_before(std::vector<Move>& moves, const MoveEnds& written) {
   std::erase_if(moves, [&](const Move& move) { return !of_interest.contains(move.chain); });
 }
 
-// `ok` says that no other address suits the object better, which takes its values.
+// The verdict `ok` says that no other address suits the object better. That can be said only if its values are known.
 void doubt_unchecked(std::vector<Move>& moves, const WrittenPlan& written) {
   std::set<int> unchecked;
   for (const Move& move : moves) {

@@ -27,7 +27,8 @@ Value without_arguments(const Value& block, const std::string& path, const Body&
   return Value::object(std::move(members));
 }
 
-// What is not known stays in its order, after the rest, so that it is compared with its like.
+// Sorts the lists of strings, and with `sorts_blocks` all lists. Unknown elements go last and keep their order, so that
+// each is compared with its counterpart in the other tree.
 Value in_one_order(const Value& value, bool sorts_blocks, Symbols& symbols) {
   if (value.is(Value::Kind::map)) {
     Value::Members members = value.members();

@@ -61,7 +61,8 @@ bool has_origin(const Workspace& workspace, const std::string& variable) {
   return workspace.variable_origins.contains(variable) || is_passed(workspace, variable);
 }
 
-// The environment gave the base tree what it needed. Nothing says that it has a variable that the edit asks for.
+// A required variable that no file sets must come from the environment. If the base needed it from there too, it is
+// given. If the edit newly needs it from there, the plan may fail.
 void check_is_given(const Site& site, const RootOfTree& root, const Value* before) {
   if (root.tree == Tree::base || root.inputs.base == nullptr || site.declaration.source->value) return;
   if (before != nullptr && !has_origin(*root.inputs.base, site.address.name)) return;

@@ -61,7 +61,8 @@ class ValueChooser {
   }
 
  private:
-  // Terraform's mark also goes through the arguments of other objects, and the references go through `nonsensitive`.
+  // Both tests are needed. The sensitive mark passes through the arguments of other objects, but is lost at
+  // `nonsensitive`. Following the references is the other way round.
   bool is_made_from_secret(Tree tree, const PlannedObject& object, const std::string& path) {
     return influences_.of(argument_at(object, path).deep()).mark || found_.reads_secret(tree, object.address, path);
   }
@@ -89,7 +90,8 @@ class ValueChooser {
            !has_attribute_within(before.stored->attributes, path);
   }
 
-  // A plan shows what is stored. But a provider keeps blocks in an order of its own.
+  // A plan shows the stored value as the old one. Inside a nested block the base tree's value is used instead, since a
+  // provider stores blocks in an order of its own.
   std::string old_value(const PlannedObject& object, const std::vector<Attribute>& had, const std::string& path) {
     const PlannedObject& before = *object.before;
     if (has_index(path)) return keeps_positions(object, path) ? kept_value(before, had, path) : "";

@@ -182,7 +182,8 @@ void TreeEvaluation::expand_module(NodeId node, const Site& site, Scope& scope) 
   }
 }
 
-// Its outputs are a function of its source, its version and its inputs. While those stay, so does all that is in it.
+// Stands in for a module that is not installed. Its outputs are a function of its source, its version and its inputs,
+// so nothing in it changes while those stay the same.
 void TreeEvaluation::stand_in_for_module(const Site& site, Scope& scope, const BlockInstances& instances) {
   Fingerprint module = 0;
   for (const BlockArgument& argument : site.declaration.arguments) {

@@ -87,7 +87,7 @@ class PlanWriter {
       instance.in_state = !object.empty();
       if (instance.in_state) listed_[id].object = object.mapped();
     }
-    // Evaluation has not come by these, as when they are in a module that is not installed.
+    // Evaluation has not reached these objects, as when they are in a module that is not installed.
     for (const auto& [address, object] : unlisted) {
       if (!workspace_.find_instance(address)) workspace_.instances[add_instance(address, Action::none)].in_state = true;
     }
@@ -130,8 +130,8 @@ class PlanWriter {
     return address ? workspace_.find_instance(*address) : std::nullopt;
   }
 
-  // The base tree may have its own moves wrong, and the edit be their cure. Then what that tree gives the object, and
-  // all that reads it, is not what they have.
+  // Whether the base tree has a wrong `moved` block for this object, or lacks one, which the edit may be there to mend.
+  // Then the values that the base gives the object, and all that reads it, are not the ones that they really have.
   bool is_misjudged_in_base(InstanceId id) const {
     const PlannedObject* object = listed_[id].object;
     if (object == nullptr || object->stored == nullptr) return false;
@@ -204,7 +204,8 @@ class PlanWriter {
     });
   }
 
-  // From each object that the plan makes anew and that the value comes of. Returns whether there is any.
+  // Adds a flow from each object that the plan makes anew and that the value comes from. Returns whether the value is
+  // unknown until the apply.
   bool add_flows(InstanceId consumer, const std::string& path, Trace trace) {
     const std::size_t before = written_.flows.size();
     std::vector<const TraceNode*> nodes(trace ? 1 : 0, trace.node());
@@ -290,7 +291,8 @@ class PlanWriter {
     return held.empty() ? Json() : arena_.array(held);
   }
 
-  // Without the base tree's word, the store is asked for what objects of this type are given.
+  // The arguments of an object for which the base tree cannot be trusted: the stored values at the paths that the
+  // edited tree sets in an object of this type.
   Json stored_arguments(InstanceId id) {
     const PlannedObject& object = *listed_[id].object;
     const PlannedObject* like = listed_[id].slot != nullptr ? listed_[id].slot : samples_[object.address.type];
