@@ -243,12 +243,23 @@ def test_a_file_whose_name_is_not_known_may_be_the_edited_one(trees):
     assert trees.preview().effects == POSSIBLY
 
 
-@pytest.mark.parametrize("mebibytes, longer", [(9, 0), (33, 1)])
+@pytest.mark.parametrize("mebibytes, longer", [(9, 0), (33, 0), (33, 1)])
 def test_an_edited_file_that_is_too_large_to_evaluate_is_a_gap(trees, mebibytes, longer):
     trees.start({"net/main.tf": backend("net") + vpc('filemd5("a.zip")'), "net/a.zip": bytes(mebibytes << 20)})
     assert trees.preview() == []
     trees.write({"net/a.zip": b"x" + bytes((mebibytes << 20) - 1 + longer)})
     assert trees.preview().gaps == ["unread-file"]
+
+
+def test_an_edit_deep_in_a_directory_that_is_too_large_to_evaluate_is_a_gap(copies):
+    archive = 'data "archive_file" "a" {\n  source_dir = "src"\n}\n'
+    copies.start({"net/main.tf": backend("net") + archive + vpc("data.archive_file.a.output_md5"), "net/src/z/a": "1"})
+    for tree in copies.base, copies.edited:
+        for number in range(10_000):
+            os.link(tree / "net/main.tf", tree / f"net/src/{number}")
+    assert copies.preview() == []
+    copies.write({"net/src/z/a": "2"})
+    assert copies.preview().gaps == ["unread-file"]
 
 
 def test_paths_are_the_same_in_both_trees(trees):
@@ -530,6 +541,61 @@ def test_a_unit_whose_new_source_is_not_installed_is_a_gap(trees):
     replace(trees.edited / "net/terragrunt.hcl", "../m", "git::https://example.com/m.git?ref=v2")
     preview = trees.preview()
     assert (preview.effects, preview.gaps) == ([], ["module-not-installed"])
+
+
+def generating(path, contents):
+    return f'generate "g" {{\n  path = {path}\n  if_exists = "overwrite"\n  contents = <<EOF\n{contents}\nEOF\n}}\n'
+
+
+@pytest.mark.parametrize("block", [
+    generating('"p.tf"', 'provider "aws" {\n  region = "${get_env("A")}"\n}'),
+    generating('"p.tf"', '${get_env("A")}'),
+    generating('"p.tf"', 'provider "aws" {}\n${get_env("B")} # "A"'),
+    generating('"data.txt"', '${get_env("A")}'),
+    generating('get_env("A")', "locals {}"),
+    'remote_state {\n  backend = "s3"\n  config = { bucket = get_env("A"), key = "net.tfstate" }\n}\n'])
+def test_an_edit_that_only_terragrunt_can_evaluate_is_a_gap(copies, block):
+    copies.start(unit("", block + f'inputs = {{ cidr = "{OLD}", other = 1 }}'))
+    file = copies.edited / "net/terragrunt.hcl"
+    file.write_text("\n" + file.read_text().replace("other = 1", "other = 2"))
+    assert copies.preview() == []
+    replace(file, '"A"', '"C"')
+    preview = copies.preview()
+    assert (preview.effects, preview.gaps) == ([], ["terragrunt-unknown"])
+
+
+def stack_block(kind, source):
+    return (f'{kind} "net" {{\n  source = "${{get_repo_root()}}/catalog/{source}"\n  path = "net"\n'
+            '  values = read_terragrunt_config("${get_repo_root()}/common.hcl").locals\n}\n')
+
+
+@pytest.mark.parametrize("is_generated", [True, False])
+@pytest.mark.parametrize("is_nested", [True, False])
+def test_an_edit_of_what_a_stack_is_generated_from_is_a_gap(clone, is_nested, is_generated):
+    template = {"terragrunt.hcl": "", "main.tf": backend("net") + vpc()}
+    root = "live" + "/.terragrunt-stack/net" * (2 if is_nested else 1)
+    files = {".gitignore": ".terragrunt-stack", "common.hcl": "locals {}", "README": "",
+             "live/terragrunt.stack.hcl": stack_block("stack", "stack") if is_nested else stack_block("unit", "unit"),
+             "other/main.tf": backend("other")}
+    files |= {f"{folder}/{name}": text for folder in ["catalog/unit", root] for name, text in template.items()}
+    if is_nested:
+        files |= {f"{folder}/terragrunt.stack.hcl": stack_block("unit", "unit")
+                  for folder in ["catalog/stack", "live/.terragrunt-stack/net"]}
+    clone.start(files)
+    if not is_generated:
+        shutil.rmtree(clone.edited / "live/.terragrunt-stack")
+    for name in ["README", "common.hcl", "catalog/unit/main.tf", "live/terragrunt.stack.hcl"]:
+        clone.write({name: files[name] + "\n"})
+        assert set(clone.preview().gaps) == (set() if name == "README" else {"stack-edited"}), name
+        clone.write({name: files[name]})
+
+
+def test_a_gap_names_its_file_from_the_top_of_the_checkout(copies):
+    call = 'module "m" {\n  source = "a/b/c"\n  size = 1\n}\n'
+    copies.start(NET | {"net/call.tf": call})
+    replace(copies.edited / "net/call.tf", "1", "2")
+    gap = copies.preview().answer["coverage"]["gaps"][0]
+    assert "net/call.tf:1: the edit reaches module.m" in gap["message"]
 
 
 # The edited tree is not trusted. Each file outside would replace the VPC with a certain, visible value.
