@@ -98,6 +98,7 @@ class EstatePrediction {
     bool is_started = false;
     bool is_done = false;
     bool has_changes = false;
+    bool has_changed_outputs = false;
     std::optional<Sources> sources;
     ingest::StoredWorkspace stored;
     std::unique_ptr<ingest::WorkspacePlan> plan;
@@ -125,6 +126,13 @@ class EstatePrediction {
     };
     return std::ranges::any_of(links_.producers_of(workspace.name), has_changed) ||
            std::ranges::any_of(workspace.producers, [&](const auto& producer) { return has_changed(producer.first); });
+  }
+
+  bool reads_changed_outputs(const Evaluation& workspace) const {
+    return std::ranges::any_of(producers_of(workspace), [&](const std::string& producer) {
+      const auto found = workspaces_.find(producer);
+      return found != workspaces_.end() && found->second.has_changed_outputs;
+    });
   }
 
   void evaluate_if_touched(const std::string& name) {
@@ -176,6 +184,7 @@ class EstatePrediction {
     add_readings(plan, workspace);
     disclosure_.apply(plan, workspace.plan.get(), upstream_of(workspace));
     workspace.has_changes = workspace.plan && (!plan.instances.empty() || !plan.outputs.empty());
+    workspace.has_changed_outputs = !plan.outputs.empty();
     prediction_.plans.push_back(std::move(plan));
   }
 
@@ -271,6 +280,7 @@ class EstatePrediction {
   void add_gaps(PredictedPlan& plan, const Evaluation& workspace, const Sources& sources) {
     const DefinedTwice& defined = trees_.workspaces().at(workspace.name);
     add_gaps_of_trees(plan, defined, sources, workspace.stored);
+    if (reads_changed_outputs(workspace)) add_gaps_of_written_outputs(plan, sources);
     add_gaps_of_store(plan, defined, sources, workspace.stored);
     const std::string& base = trees_.files().base_revision();
     const std::string stored = defined.stored != nullptr ? defined.stored->revision : "";

@@ -7,6 +7,7 @@
 #include <array>
 #include <set>
 
+#include "ingest/read/terragrunt/generated.hpp"
 #include "ingest/workspace/module_versions.hpp"
 #include "schema/requirement.hpp"
 
@@ -217,6 +218,17 @@ void add_gaps_of_trees(PredictedPlan& plan, const DefinedTwice& defined, const S
   add_gaps_of_unevaluated_parts(plan, sources.base->workspace, sources.edited->workspace);
   if (can_be_compared(defined, sources))
     add_provider_gaps(plan, sources.base->workspace, sources.edited->workspace, stored);
+}
+
+void add_gaps_of_written_outputs(PredictedPlan& plan, const Sources& sources) {
+  if (!sources.edited) return;
+  for (const ingest::ReadWarning& warning : sources.edited->workspace.warnings) {
+    // A generated var file that holds an output is not used at all.
+    const bool may_hide =
+        warning.code == "var-file-error" || warning.message.find(ingest::kOutputIsWritten) != std::string::npos;
+    if (may_hide && std::ranges::count(plan.gaps, warning.message, &Warning::message) == 0)
+      plan.gaps.push_back({warning.code, warning.message});
+  }
 }
 
 void add_gap_of_large_files(PredictedPlan& plan, std::size_t count) {

@@ -13,6 +13,9 @@ bool can_be_compared(const DefinedTwice& defined, const Sources& sources);
 void add_gaps_of_trees(PredictedPlan& plan, const DefinedTwice& defined, const Sources& sources,
                        const ingest::StoredWorkspace& stored);
 
+// For a workspace that depends on one whose outputs change: the generated files by which those may reach it unseen.
+void add_gaps_of_written_outputs(PredictedPlan& plan, const Sources& sources);
+
 // From `count` edited data files or directories that are too large for evaluation to read.
 void add_gap_of_large_files(PredictedPlan& plan, std::size_t count);
 

@@ -564,6 +564,23 @@ def test_an_edit_that_only_terragrunt_can_evaluate_is_a_gap(copies, block):
     assert (preview.effects, preview.gaps) == ([], ["terragrunt-unknown"])
 
 
+@pytest.mark.parametrize("path, contents, declared, gap", [
+    ('"g.tf"', 'variable "vpc" { default = "${dependency.a.outputs.vpc}" }', "", "terragrunt-unknown"),
+    ('"g.auto.tfvars"', 'vpc = "${dependency.a.outputs.vpc}"', 'variable "vpc" {}', "var-file-error")])
+def test_a_changed_output_that_is_written_into_a_generated_file_is_a_gap(copies, path, contents, declared, gap):
+    files = unit(f'"{OLD}"')
+    files["m/outputs.tf"] = 'output "vpc" { value = aws_vpc.main.id }'
+    files["app/main.tf"] = declared + '\nresource "aws_subnet" "a" { vpc_id = var.vpc }'
+    files["app/terragrunt.hcl"] = ('include {\n  path = "../root.hcl"\n}\n'
+                                   'dependency "a" {\n  config_path = "../net"\n}\n' + generating(path, contents))
+    subnet = resource("aws_subnet.a", id=cloud_id("subnet", 1), vpc_id=cloud_id("vpc", 1))
+    copies.start(files, LINKED | {"app.tfstate": state(subnet)})
+    replace(copies.edited / "m/main.tf", "= var.cidr", '= var.cidr\n  tags = { a = "b" }')
+    assert copies.preview() == [("net", "aws_vpc.main", "update", "certain")]
+    replace(copies.edited / "m/outputs.tf", "main.id", "main.arn")
+    assert copies.preview().gaps == [gap]
+
+
 def stack_block(kind, source):
     return (f'{kind} "net" {{\n  source = "${{get_repo_root()}}/catalog/{source}"\n  path = "net"\n'
             '  values = read_terragrunt_config("${get_repo_root()}/common.hcl").locals\n}\n')

@@ -102,7 +102,7 @@ std::vector<GeneratedFile> generate_files(const UnitConfig& config, UnitReading&
     file.is_whole = file.text.find(kUnknownPart) == std::string::npos;
     if (!file.is_whole && is_configuration_file(text::base_name(file.path))) {
       if (!reading.values.outputs_in(contents.value.deep()).empty())
-        reading.report(contents.place, "a dependency's output is written into " + file.path + ", and is not followed");
+        reading.report(contents.place, kOutputIsWritten + file.path + ", and is not followed");
       if (!parse_generated(file)) {
         reading.report_unknown(contents, "the text of the generated " + file.path);
         continue;

@@ -9,6 +9,9 @@
 
 namespace tfreach::ingest {
 
+// What a unit's warning says, before the name of the file, if a generated configuration file holds an output.
+inline constexpr const char* kOutputIsWritten = "a dependency's output is written into ";
+
 // A file that a `generate` block writes into the module.
 struct GeneratedFile {
   std::string path;  // relative to the module
