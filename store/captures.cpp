@@ -133,6 +133,7 @@ void delete_unused_addresses(SQLite::Database& database, std::int64_t workspace)
       DELETE FROM address WHERE {0}
         AND NOT EXISTS (SELECT 1 FROM node_history WHERE id = address.id)
         AND NOT EXISTS (SELECT 1 FROM instance_history WHERE id = address.id)
+        AND NOT EXISTS (SELECT 1 FROM state_reader_history WHERE id = address.id)
         AND NOT EXISTS (SELECT 1 FROM flow_history WHERE producer = address.id)
         AND NOT EXISTS (SELECT 1 FROM flow_history WHERE consumer = address.id)
         AND id NOT IN (SELECT module FROM node_history WHERE {0} AND module IS NOT NULL))",

@@ -43,6 +43,15 @@ def test_source_alone_crosses_workspaces(tfreach, write):
     assert tfreach.sql("SELECT * FROM instances") == tfreach.sql("SELECT * FROM warnings") == []
 
 
+def test_prune_keeps_a_reader_that_is_no_node_and_no_instance(tfreach, write):
+    for day in (1, 2):
+        tree = write({"net/main.tf": NET, "app/main.tf": f"locals {{ day = {day} }}\n" + reads(
+            READS_NET, "count = 1", f"{UP}[0].outputs.id")})
+        tfreach.ingest("--root", tree, tree / "net", tree / "app", "--at", f"2026-01-0{day}T00:00:00Z")
+    assert len(tfreach.json("prune", "--keep", "1")["workspaces"]) == 2
+    assert links(tfreach) == [(f"{UP}[0]", "net", "output.id", "backend")]
+
+
 def test_keys_var_files_and_modules_are_evaluated(tfreach, write):
     ingest(tfreach, write, {
         "net/main.tf": NET, "dns/main.tf": writer(bucket="b", key="prod/dns"),
