@@ -3,14 +3,26 @@
 #include <SQLiteCpp/Statement.h>
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <deque>
+#include <iterator>
 #include <map>
 
 #include "query/statement.hpp"
+#include "schema/parallel.hpp"
 #include "store/connection.hpp"
 #include "store/views.hpp"
 
 namespace tfreach::query {
 namespace {
+
+// Opening a session and preparing its statements takes as long as `lint` needs for some 10 workspaces.
+constexpr std::size_t kLeastWorkForAThread = 32;
+
+// Equal in two sessions unless a workspace was committed, renamed or forgotten between their starts.
+std::vector<std::string> stored_versions(Session& session) {
+  return session.look_up("SELECT printf('%d %Q %Q', id, name, digest) AS version FROM workspace").texts("version");
+}
 
 void check_captured(Session& session, Timestamp time) {
   const Table earliest = session.look_up(
@@ -87,6 +99,20 @@ Table Session::look_up(std::string_view sql, const Parameters& parameters) {
     for (int i = 0; i < width; ++i) row.push_back(as_kind(cell_of(statement.getColumn(i)), kinds[i]));
   }
   return table;
+}
+
+void Session::for_each_in_parallel(std::size_t count, const std::function<void(Session&, std::size_t)>& work) {
+  std::deque<Session> others;
+  while (others.size() + 1 < std::min(available_processors(), count / kLeastWorkForAThread))
+    others.emplace_back(state_->connection.path(), at());
+  if (!others.empty() && stored_versions(others.back()) != stored_versions(*this)) others.clear();
+
+  const std::size_t shares = others.size() + 1;
+  run_in_parallel(shares, shares, [&](std::size_t share) {
+    Session& session = share == 0 ? *this : others[share - 1];
+    for (std::size_t i = count * share / shares; i < count * (share + 1) / shares; ++i) work(session, i);
+  });
+  for (Session& other : others) std::ranges::move(other.state_->asked, std::back_inserter(state_->asked));
 }
 
 std::string Session::script() const {

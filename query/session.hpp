@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -32,6 +33,10 @@ class Session {
 
   // The same for a look-up on the side, which --show-sql leaves out.
   Table look_up(std::string_view sql, const Parameters& parameters = {});
+
+  // Calls `work(session, i)` for each i below `count`. Where there are many, they are shared out among threads, each
+  // with a session of its own that sees the same workspaces as this one. What they ask is kept in the order of i.
+  void for_each_in_parallel(std::size_t count, const std::function<void(Session&, std::size_t)>& work);
 
   // What was asked, with parameters in place, as a script for a stock sqlite3 shell.
   std::string script() const;

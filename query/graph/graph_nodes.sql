@@ -2,9 +2,10 @@
 -- the gravest action that is planned for one, and how many get that action.
 WITH described AS MATERIALIZED (
   SELECT node.id, node.kind, node.module, node.origin = 'source' AND node.file IS NOT NULL AS in_source,
-         (SELECT action FROM _instance AS instance WHERE instance.node = node.id AND deposed = '' AND action NOT IN ('no-op', 'open')
-          ORDER BY CASE action WHEN 'replace' THEN 0 WHEN 'delete' THEN 1 WHEN 'create' THEN 2 ELSE 3 END, action
-          LIMIT 1) AS gravest
+         CASE WHEN node.type IS NOT NULL THEN (
+           SELECT action FROM _instance AS instance WHERE instance.node = node.id AND deposed = '' AND action NOT IN ('no-op', 'open')
+           ORDER BY CASE action WHEN 'replace' THEN 0 WHEN 'delete' THEN 1 WHEN 'create' THEN 2 ELSE 3 END, action
+           LIMIT 1) END AS gravest
   FROM json_each(:nodes) AS given CROSS JOIN _node AS node ON node.id = given.value)
 SELECT described.id, named.workspace, named.address, kind, in_source,
        (SELECT text FROM address WHERE id = module) AS module,

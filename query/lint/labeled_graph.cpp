@@ -13,6 +13,21 @@
 #include "schema/attribute_path.hpp"
 
 namespace tfreach::query {
+namespace {
+
+struct LabelRow {
+  std::int64_t dependent = 0;
+  std::int64_t dependency = 0;
+  LabelKind kind = LabelKind::reference;
+  std::string argument;
+  std::string reference;
+  std::string file;
+  int line = 0;
+  Origin origin = Origin::source;
+  TFREACH_COLUMNS(dependent, dependency, kind, argument, reference, file, line, origin)
+};
+
+}  // namespace
 
 std::string LintLabel::as_cause() const {
   return place.file.empty() ? "" : fmt::format("{}:{}:{}", place.file, place.line, reference);
@@ -77,15 +92,14 @@ bool LabeledGraph::is_unread(Vertex call) const {
 
 void LabeledGraph::load_labels(Session& session, const std::string& workspace) {
   const Purposes purposes(session, workspace);
-  const Table rows = session.ask(embedded::workspace_labels_sql, {{"name", workspace}});
-  for (const Row row : rows) {
-    const Vertex from = savings_.graph().vertex_of.at(row["dependent"].integer());
-    const Vertex to = savings_.graph().vertex_of.at(row["dependency"].integer());
-    LintLabel label{{.argument = row["argument"].text(),
-                     .reference = row["reference"].text(),
-                     .place = {row["file"].text(), static_cast<int>(row["line"].integer())}}};
-    read_cell(row["kind"], label.kind);
-    read_cell(row["origin"], label.origin);
+  for (LabelRow& row : rows_as<LabelRow>(session.ask(embedded::workspace_labels_sql, {{"name", workspace}}))) {
+    const Vertex from = savings_.graph().vertex_of.at(row.dependent);
+    const Vertex to = savings_.graph().vertex_of.at(row.dependency);
+    LintLabel label{{.kind = row.kind,
+                     .argument = std::move(row.argument),
+                     .reference = std::move(row.reference),
+                     .place = {std::move(row.file), row.line},
+                     .origin = row.origin}};
     label.purpose = purposes.of(label, node(from));
     if (edges_[from].empty() || edges_[from].back().to != to) edges_[from].push_back({from, to});
     edges_[from].back().labels.push_back(std::move(label));

@@ -1,6 +1,7 @@
 #include "query/lint/lint.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <iterator>
 #include <map>
 #include <set>
@@ -78,14 +79,9 @@ class Linter {
     if (is_chosen(LintRule::duplicate_owner)) add(select(duplicate_owners(ask(embedded::duplicate_owners_sql))));
     run_sql<MissingOutput>(LintRule::missing_output, embedded::missing_outputs_sql);
     run_sql<StaleWorkspace>(LintRule::stale_workspace, embedded::stale_workspaces_sql);
-    if (std::ranges::any_of(kGraphRules, [&](const auto& entry) { return is_chosen(entry.first); })) {
-      Findings in_graphs;
-      for (const LatestExport& latest : exports_)
-        std::ranges::move(run_graph_rules(latest), std::back_inserter(in_graphs));
-      add(merged_across_workspaces(session_, std::move(in_graphs)));
-      append(result_.gaps, warning_gaps(session_, topic::kSource, result_.workspaces));
-    }
+    if (std::ranges::any_of(kGraphRules, [&](const auto& entry) { return is_chosen(entry.first); })) run_graph_rules();
     add_gaps();
+    result_.in_installed = in_installed_;
     std::sort(result_.findings.begin(), result_.findings.end(), comes_before);
     return std::move(result_);
   }
@@ -112,13 +108,27 @@ class Linter {
     add(select(std::move(findings)));
   }
 
-  Findings run_graph_rules(const LatestExport& latest) {
-    if (!latest.inputs.source) result_.gaps.push_back({Gap::Code::lint_needs_source, latest.workspace});
-    const LabeledGraph graph(session_, latest.workspace);
+  void run_graph_rules() {
+    std::vector<Findings> found(exports_.size());
+    session_.for_each_in_parallel(exports_.size(), [&](Session& session, std::size_t index) {
+      found[index] = findings_in_graph(session, exports_[index].workspace);
+    });
+    Findings all;
+    for (Findings& findings : found) std::ranges::move(findings, std::back_inserter(all));
+    add(merged_across_workspaces(session_, std::move(all)));
+    for (const LatestExport& latest : exports_) {
+      if (!latest.inputs.source) result_.gaps.push_back({Gap::Code::lint_needs_source, latest.workspace});
+    }
+    append(result_.gaps, warning_gaps(session_, topic::kSource, result_.workspaces));
+  }
+
+  // Runs on several threads at once.
+  Findings findings_in_graph(Session& session, const std::string& workspace) {
+    const LabeledGraph graph(session, workspace);
     Findings all;
     for (const auto& [rule, find] : kGraphRules) {
       Findings findings = is_chosen(rule) ? find(graph) : Findings();
-      for (Finding& finding : findings) finding.workspace = latest.workspace;
+      for (Finding& finding : findings) finding.workspace = workspace;
       std::ranges::move(select(std::move(findings)), std::back_inserter(all));
     }
     for (Finding& finding : all) finding.saving = graph.saving_without(finding.edges);
@@ -144,7 +154,7 @@ class Linter {
                   [&](const Finding& finding) { return addresses_ && !addresses_->contains(finding.address); });
     for (Finding& finding : merged_by_cause(std::move(findings))) {
       if (is_installed(finding) && !request_.installed) {
-        ++result_.in_installed;
+        ++in_installed_;
       } else {
         selected.push_back(std::move(finding));
       }
@@ -158,6 +168,7 @@ class Linter {
   const LintRequest& request_;
   std::vector<LatestExport> exports_;
   std::optional<std::set<std::string>> addresses_;  // of the subject, unless it is a whole workspace
+  std::atomic<std::size_t> in_installed_ = 0;
   LintResult result_;
 };
 

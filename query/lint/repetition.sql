@@ -1,4 +1,7 @@
--- The arguments in the workspace :name that are a for_each, or may read one.
-SELECT node, argument.name, expression, (SELECT text FROM address WHERE id = node) AS address
-FROM workspace CROSS JOIN _argument AS argument ON node BETWEEN workspace.id << 32 AND (workspace.id << 32) + 0xffffffff
-WHERE workspace.name = :name AND (argument.name = 'for_each' OR instr(expression, 'each') > 0);
+-- The arguments of each block with a for_each in the workspace :name that are that for_each, or may read it.
+SELECT argument.node, argument.name, argument.expression, (SELECT text FROM address WHERE id = argument.node) AS address
+FROM workspace
+CROSS JOIN _argument AS for_each ON for_each.node BETWEEN workspace.id << 32 AND (workspace.id << 32) + 0xffffffff
+CROSS JOIN _argument AS argument ON argument.node = for_each.node
+WHERE workspace.name = :name AND for_each.name = 'for_each'
+  AND (argument.name = 'for_each' OR instr(argument.expression, 'each') > 0);
