@@ -60,11 +60,13 @@ inline constexpr const char* kEqualOutput = "=";
 
 // What other workspaces can refer to, under a key that a ConsumerKey of theirs matches.
 struct ProducerKey {
-  std::string key;
-  FlowEnd producer;       // an instance, or a root output's node; for the state as a whole, any node
-  std::string attribute;  // empty for the state as a whole
+  std::string key;                  // empty for a root output as a whole, which is found by the keys of its state
+  std::optional<FlowEnd> producer;  // an instance, or a root output's node; none for the state as a whole
+  std::string attribute;            // empty for the state as a whole
   SetBy set_by = SetBy::unsure;
-  std::string output;  // the name of a root output, whose `key` is its state's
+  std::string output;  // the name of that root output
+
+  bool is_of_instance() const { return producer && producer->is_instance(); }
 };
 
 // What this workspace takes from elsewhere.
@@ -79,7 +81,7 @@ struct ConsumerKey {
   bool optional = false;  // the reader can do without that output
 };
 
-// The `output` of a reader that may use any. Each output has the keys of its state's location under this name too.
+// The `output` of a reader that may use any. Each output has a producer key with this name too.
 inline constexpr const char* kEveryOutput = "*";
 
 // A reader of remote state that the source gives and no plan or state holds. It is no instance. A dependency is one

@@ -1,5 +1,4 @@
 #include "store/stated_links.hpp"
-#include "schema/link.hpp"
 
 #include <SQLiteCpp/Transaction.h>
 #include <SQLiteCpp/VariadicBind.h>
@@ -10,6 +9,10 @@
 
 namespace tfreach::store {
 namespace {
+
+constexpr const char* kInsertStatedKeys = R"(
+INSERT OR IGNORE INTO consumer_key_history (consumer, argument, key, output, kind, optional, evidence, rank, valid_from, valid_to)
+SELECT consumer, argument, key, output, kind, optional, 'stated', 0, ?2, 0 FROM _stated_key WHERE workspace = ?1)";
 
 int remove_rows(SQLite::Database& database, const StatedLink& link) {
   return execute(database,
@@ -101,12 +104,7 @@ void remember_unlinked_readers(SQLite::Database& database) {
       "(SELECT json_group_array(DISTINCT consumer >> 32) FROM _link_warning))");
 }
 
-StatedKeys::StatedKeys(SQLite::Database& database)
-    : insert_(database,
-              "INSERT OR IGNORE INTO consumer_key_history (consumer, argument, key, output, kind, optional, evidence, "
-              "rank, valid_from, valid_to) "
-              "SELECT consumer, argument, key, output, kind, optional, 'stated', 0, ?2, 0 FROM _stated_key WHERE "
-              "workspace = ?1") {}
+StatedKeys::StatedKeys(SQLite::Database& database) : insert_(database, kInsertStatedKeys) {}
 
 void StatedKeys::add(std::int64_t workspace, Timestamp time) {
   insert_.tryReset();

@@ -262,7 +262,7 @@ void fill_conditions(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
 
 void fill_producer_keys(Rows& rows, const Snapshot& snapshot, const Ids& ids) {
   for (const ProducerKey& key : snapshot.producer_keys) {
-    rows.add({ids.of(key.producer), key.attribute, key.key, key.output, key.set_by});
+    rows.add({key.producer ? ids.of(*key.producer) : ids.workspace, key.attribute, key.key, key.output, key.set_by});
   }
 }
 

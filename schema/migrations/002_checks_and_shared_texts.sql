@@ -531,11 +531,12 @@ DROP TABLE old;
 
 ---- Links ----
 
--- The two sides of a link: see schema/views/links.sql. Format 1 had an output's key as `OUTPUT|KEY`.
+-- The two sides of a link: see schema/views/links.sql. Format 1 had a row for each output under each key of its state,
+-- as `OUTPUT|KEY`. Every state has the key `name:WORKSPACE`, so the rows under that one are the list of its outputs.
 CREATE TABLE producer_key_history (
-  producer  INTEGER NOT NULL,  -- an instance or a root output; for the state as a whole, any node of the workspace
+  producer  INTEGER NOT NULL,  -- an instance or a root output; for the state as a whole, workspace id << 32
   attribute TEXT NOT NULL,     -- empty for the state as a whole
-  key       TEXT NOT NULL,     -- an identifier, or for a state and its outputs a digest
+  key       TEXT NOT NULL,     -- an identifier, or for the state a digest; empty for an output as a whole
   output    TEXT NOT NULL,     -- the name of a root output; otherwise empty
   setting   TEXT NOT NULL      -- SetBy: whether the attribute is configured, or left to the provider
     CHECK (setting = 'configured' OR setting = 'unset' OR setting = 'generated' OR setting = 'empty' OR setting = 'unsure'),
@@ -543,8 +544,10 @@ CREATE TABLE producer_key_history (
   PRIMARY KEY (producer, valid_to, attribute, key, output)
 ) WITHOUT ROWID;
 INSERT INTO producer_key_history
-SELECT producer, attribute, substr(key, bar + 1), substr(key, 1, max(bar - 1, 0)), setting, valid_to, valid_from
-FROM (SELECT *, iif(attribute GLOB 'outputs[.[]*', instr(key, '|'), 0) AS bar FROM offer_history);
+SELECT iif(attribute = '', producer >> 32 << 32, producer), attribute, iif(bar, '', key), substr(key, 1, max(bar - 1, 0)),
+       setting, valid_to, valid_from
+FROM (SELECT *, iif(attribute GLOB 'outputs[.[]*', instr(key, '|'), 0) AS bar FROM offer_history)
+WHERE NOT bar OR substr(key, bar + 1) GLOB 'name:*';
 DROP TABLE offer_history;
 CREATE INDEX producer_by_key ON producer_key_history (key, output);
 
@@ -652,5 +655,6 @@ CREATE INDEX argument_by_time ON argument_history (valid_to) WHERE 0;
 CREATE INDEX flow_by_time ON flow_history (valid_to) WHERE 0;
 CREATE INDEX producer_key_by_time ON producer_key_history (valid_to) WHERE 0;
 CREATE INDEX consumer_key_by_time ON consumer_key_history (valid_to) WHERE 0;
+CREATE INDEX consumer_key_by_output ON consumer_key_history (output) WHERE 0;  -- in place of consumer_by_key
 CREATE INDEX state_reader_by_time ON state_reader_history (valid_to) WHERE 0;
 CREATE INDEX indirect_edge_by_time ON indirect_edge_history (valid_to) WHERE 0;

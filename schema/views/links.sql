@@ -12,8 +12,14 @@
 --   5     identifier in an output  vpc_id = vpc-0a1b2c3d             net, which manages the VPC
 --
 -- The lowest rank with exactly one workspace decides, so here `app` reads `net`. Once net's source is ingested, rank 1
--- decides. Each key is there once for the state as a whole, with an empty `argument` and `output`, and once for each
--- output, so that an output's link is found by index from either end.
+-- decides. The reader has each key once for the state as a whole, with an empty `argument` and `output`, and once for
+-- each output that it uses. The producer has each key once, and for each output a row with an empty key:
+--
+--   producer       attribute       key                     output
+--   net itself                     digest of its backend
+--   net itself                     digest of its outputs
+--   output.vpc_id  outputs.vpc_id                          vpc_id
+--   output.vpc_id  outputs.vpc_id                          *       (for a reader that may use any output)
 
 -- The rules for each LinkKind.
 --   exclusive  An argument has one producer, which the ranks choose. Otherwise each key links: a policy holds many ids.
@@ -51,14 +57,14 @@ CREATE TEMP VIEW _link_evidence (evidence, guessed, names_state, same_attribute)
   ('equal value',             1, 0, 0),
   ('equal name',              1, 0, 0);
 
--- The producer keys that no other workspace has: a common value links nothing. An output is as common as its state.
+-- The producer keys that no other workspace has: a common value links nothing.
 -- schema/format_1.sql has its own version of this view, and comes first.
 CREATE TEMP VIEW IF NOT EXISTS _unique_producer_key AS
 SELECT producer, attribute, key, output FROM _producer_key AS own
 WHERE NOT EXISTS (SELECT 1 FROM _producer_key AS rival
                   WHERE rival.key = own.key AND rival.output = '' AND rival.producer >> 32 <> own.producer >> 32);
 
--- Each consumer key with each producer that has it, whether or not that makes a link.
+-- Each consumer key of a state or an identifier with each producer that has it, whether or not that makes a link.
 CREATE TEMP VIEW _candidate AS
 SELECT consumer, argument, key, rank, producer FROM _consumer_key CROSS JOIN _producer_key USING (key, output);
 
@@ -80,30 +86,41 @@ WHERE +held.evidence <> 'variable' OR NOT EXISTS (
   SELECT 1 FROM _equal_output AS passed
   WHERE passed.key IN ('value ' || held.key, 'part ' || held.key) AND passed.consumer >> 32 = held.consumer >> 32);
 
--- Each consumer key that makes a link, with its producer. Where the kind is exclusive, a key loses to another of the same
--- argument, or of the reader's state as a whole, which also has a unique producer and which
+-- Each consumer key that decides a link, with who has that key. Where the kind is exclusive, a key loses to another of the
+-- same argument, or of the reader's state as a whole, which also has a unique producer and which
 --   1. has a lower rank; or
 --   2. has the same rank and leads to another workspace, so that neither links; or
 --   3. would make the same link again, and sorts first.
 -- A variable links to every output that is equal to it, unless a key of a lower rank finds one.
-CREATE TEMP VIEW _match AS
-SELECT own.consumer, own.argument, found.producer, found.attribute, own.kind, own.evidence, own.key, own.optional, output
-FROM _standing_key AS own JOIN _unique_producer_key AS found USING (key, output)
+CREATE TEMP VIEW _winning_key AS
+SELECT own.consumer, own.argument, found.producer, found.attribute, own.kind, own.evidence, own.key, own.optional, own.output
+FROM _standing_key AS own JOIN _unique_producer_key AS found USING (key)
 WHERE CASE WHEN own.output = '=' THEN
   EXISTS (SELECT 1 FROM _equal_output AS same
           WHERE (same.consumer, same.argument, same.key, same.producer) = (own.consumer, own.argument, own.key, found.producer))
   AND NOT EXISTS (SELECT 1 FROM _equal_output AS other
                   WHERE other.consumer = own.consumer AND other.argument = own.argument AND other.rank < own.rank)
 ELSE +own.kind IN (SELECT kind FROM _link_kind WHERE NOT exclusive) OR NOT EXISTS (
-  SELECT 1 FROM _consumer_key AS other CROSS JOIN _unique_producer_key AS other_found USING (key, output)
+  SELECT 1 FROM _consumer_key AS other CROSS JOIN _unique_producer_key AS other_found USING (key)
   WHERE other.consumer = own.consumer AND other.argument IN (own.argument, '') AND other.rank <= own.rank
     AND (other.rank < own.rank
          OR other_found.producer >> 32 <> found.producer >> 32
          OR (other.argument = own.argument AND (other.output, other.key) < (own.output, own.key)))) END;
 
--- Each remote-state reader whose producer is known. `producer` is some node of that workspace.
+-- Each remote-state reader whose producer is known. `producer` is an id in that workspace.
 CREATE TEMP VIEW _state_link AS
-SELECT consumer, producer FROM _match WHERE argument = '';
+SELECT consumer, producer, evidence FROM _winning_key WHERE argument = '';
+
+-- Each of those keys with what it `takes`. The key of a state takes the wanted output of that state, if it has one. Any
+-- other takes the very row that has the key. The join is stated both ways, so that a search can start from either end.
+CREATE TEMP VIEW _match AS
+SELECT consumer, argument, taken.producer, taken.attribute, kind, evidence, winner.key, optional, winner.output
+FROM _winning_key AS winner JOIN _producer_key AS taken
+  ON taken.output = winner.output
+ AND taken.key = iif(winner.attribute = '' AND winner.output <> '', '', winner.key)
+ AND taken.producer BETWEEN winner.producer AND winner.producer | 0xffffffff
+ AND winner.producer = iif(taken.key = '', taken.producer >> 32 << 32, taken.producer)
+ AND winner.attribute = iif(taken.key = '', '', taken.attribute);
 
 -- What one workspace takes from another. It is a plain join, so that SQLite folds it into a recursive query.
 --   remote_state  the reader's `outputs.NAME`                  <- the producer's output.NAME, as `outputs.NAME`
@@ -150,8 +167,7 @@ FROM _standing_key AS own
 WHERE CASE
         -- Every state should have a producer, and that should have each output which the reader cannot do without.
         WHEN argument = '' OR output <> '' THEN
-          evidence IN (SELECT evidence FROM _link_evidence WHERE names_state)
-          AND (argument = '' OR (NOT optional AND EXISTS (SELECT 1 FROM _state_link WHERE consumer = own.consumer)))
+          evidence IN (SELECT evidence FROM _link_evidence WHERE names_state) AND (argument = '' OR NOT optional)
         -- An identifier should only if some workspace has it, since most name what Terraform does not manage. Of the
         -- keys for one argument, the lowest rank with a candidate is reported.
         ELSE EXISTS (SELECT 1 FROM _producer_key WHERE key = own.key AND output = '')
@@ -161,7 +177,9 @@ WHERE CASE
       END
   AND NOT EXISTS (SELECT 1 FROM _match
                   WHERE consumer = own.consumer AND argument = own.argument
-                    AND (+key = own.key OR own.kind IN (SELECT kind FROM _link_kind WHERE exclusive)));
+                    AND (+key = own.key OR own.kind IN (SELECT kind FROM _link_kind WHERE exclusive)))
+  -- Where the state has no producer, its outputs are not reported as well.
+  AND (output = '' OR EXISTS (SELECT 1 FROM _state_link WHERE consumer = own.consumer));
 
 -- The readers that may be reading any workspace: those with no producer, and those that release 1.0.0 left without keys.
 CREATE TEMP VIEW _unlinked_reader AS

@@ -29,7 +29,9 @@ void check_positions(const Snapshot& snapshot) {
   for (const Argument& argument : snapshot.arguments) check_node(argument.node);
   for (const Condition& condition : snapshot.conditions) check_node(condition.node);
   for (const Edge& edge : snapshot.edges) check_node(std::max(edge.dependent, edge.dependency));
-  for (const ProducerKey& key : snapshot.producer_keys) check_end(key.producer);
+  for (const ProducerKey& key : snapshot.producer_keys) {
+    if (key.producer) check_end(*key.producer);
+  }
   for (const ConsumerKey& key : snapshot.consumer_keys) check_end(key.consumer);
   for (const Flow& flow : snapshot.flows) {
     check_end(flow.consumer);

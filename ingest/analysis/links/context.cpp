@@ -160,7 +160,7 @@ LinkKeys find_link_keys(const Workspace& workspace, const Secrets& secrets, cons
   link_pasted(workspace, flow, context, keys);
   link_lookups(workspace, flow, context, keys);
   for (ProducerKey& key : keys.producer_keys) {
-    if (key.producer.is_instance()) key.set_by = flow.configured.of(key.producer.instance(), key.attribute);
+    if (key.is_of_instance()) key.set_by = flow.configured.of(key.producer->instance(), key.attribute);
   }
   return keys;
 }

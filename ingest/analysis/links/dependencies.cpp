@@ -25,19 +25,6 @@ std::string key_of_root(const Workspace& workspace, const std::string& root) {
   return state_digest("root", workspace.repository, root);
 }
 
-// The state and each output can be found by the root, as they can by the name.
-void publish_root(const Workspace& workspace, LinkKeys& keys) {
-  if (workspace.root.empty()) return;
-  const std::string by_name = "name:" + workspace.name;
-  const std::string by_root = key_of_root(workspace, workspace.root);
-  for (std::size_t at = 0, count = keys.producer_keys.size(); at < count; ++at) {
-    if (keys.producer_keys[at].key != by_name) continue;
-    ProducerKey copy = keys.producer_keys[at];
-    copy.key = by_root;
-    keys.producer_keys.push_back(std::move(copy));
-  }
-}
-
 // Each output that is used, and whether the workspace can do without it.
 std::map<std::string, bool> outputs_used_of(const Workspace& workspace, const Dependency& dependency) {
   std::map<std::string, bool> used;
@@ -160,7 +147,8 @@ void link_by_value(const PassedPart& part, const LinkContext& context, UnreadRea
 
 void link_dependencies(const Workspace& workspace, const PassedParts& passed, const LinkContext& context,
                        LinkKeys& keys) {
-  publish_root(workspace, keys);
+  if (!workspace.root.empty() && !workspace.blocks.empty())
+    keys.producer_keys.push_back({key_of_root(workspace, workspace.root)});
   publish_values(workspace, context, keys);
   for (const Dependency& dependency : workspace.dependencies) link_dependency(workspace, dependency, keys);
   for (const auto& [variable, parts] : passed) {

@@ -1,5 +1,5 @@
 // Links from a reader of remote state to the workspace that writes that state. Both sides derive the same keys for a
-// state; each output has them too, with its name. Keys are digests, so that a reader stores nothing that it has read.
+// state. Keys are digests, so that a reader stores nothing that it has read.
 #include <algorithm>
 #include <array>
 #include <set>
@@ -14,7 +14,7 @@
 namespace tfreach::ingest {
 namespace {
 
-// Enough that a stale copy still shares one with its source, and few because each costs a row for each output.
+// Enough that a stale copy still shares one with its source, and few because each costs a reader a row for each output.
 constexpr std::size_t kAnchors = 3;
 
 // Rank 0 is for a link stated by hand.
@@ -171,35 +171,25 @@ void add_own_state(const Workspace& workspace, const LinkContext& context, const
   const Backend backend = own_backend(workspace);
   const StateLocation location = locate_state(backend, workspace.name);
   keys.backend = stored_backend(location);
+  if (workspace.blocks.empty()) return;
 
   Outputs outputs;
-  std::map<std::string, NodeId> nodes;
   for (const auto& [name, output] : workspace.outputs) outputs.emplace(name, output.value);
+  for (const std::string& key : keys_of_own_location(workspace, backend)) keys.producer_keys.push_back({key});
+  for (const std::string& key : keys_of_own_state(workspace, context, location, outputs, read))
+    keys.producer_keys.push_back({key});
+}
+
+void add_own_outputs(const Workspace& workspace, LinkKeys& keys) {
   for (NodeId id{}; id < workspace.blocks.size(); ++id) {
-    const Address& address = workspace.blocks[id].address;
-    if (address.kind == NodeKind::output && address.module.empty()) nodes.emplace(address.name, id);
-  }
-  if (workspace.blocks.empty()) return;
-  // The state itself has no node, so any stands for it.
-  const auto first = std::min_element(workspace.blocks.begin(), workspace.blocks.end(),
-                                      [](const Block& a, const Block& b) { return a.address < b.address; });
-  const NodeId whole(first - workspace.blocks.begin());
-  const std::set<std::string> by_location = keys_of_own_location(workspace, backend);
-  std::set<std::string> all = by_location;
-  for (std::string& key : keys_of_own_state(workspace, context, location, outputs, read)) all.insert(std::move(key));
-  for (const std::string& key : all) {
-    keys.producer_keys.push_back({key, whole, ""});
-    for (const auto& [name, node] : nodes) {
-      keys.producer_keys.push_back(
-          {.key = key, .producer = node, .attribute = with_name("outputs", name), .output = name});
-      if (!by_location.contains(key)) continue;
-      keys.producer_keys.push_back(
-          {.key = key, .producer = node, .attribute = with_name("outputs", name), .output = kEveryOutput});
-    }
+    const Address& address = workspace.address(id);
+    if (address.kind != NodeKind::output || !address.module.empty()) continue;
+    for (const std::string& name : {address.name, std::string(kEveryOutput)})
+      keys.producer_keys.push_back({.producer = id, .attribute = with_name("outputs", address.name), .output = name});
   }
 }
 
-// The keys for the state itself, from which those for its outputs follow.
+// The keys for the state itself, which the reader repeats for each output that it uses.
 std::vector<ConsumerKey> keys_of_read_state(const StateLocation& location, const Fingerprint& fingerprint) {
   std::vector<ConsumerKey> keys;
   const auto add = [&](std::string key, LinkEvidence evidence, Rank rank) {
@@ -299,6 +289,7 @@ std::string local_directory(const Workspace& workspace) {
 void link_states(const Workspace& workspace, const LinkContext& context, LinkKeys& keys) {
   const std::vector<ReadState> read = read_states(workspace, context);
   add_own_state(workspace, context, read, keys);
+  add_own_outputs(workspace, keys);
   for (const ReadState& state : read) add_read_state(workspace, context, state, keys);
 }
 

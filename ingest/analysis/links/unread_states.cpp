@@ -221,14 +221,12 @@ class UnreadStates {
       for (const auto& [path, optional] : outputs) {
         const AttributePath steps = parse_attribute_path(path);
         const std::string output = steps.size() > 1 ? std::get<std::string>(steps[1]) : kEveryOutput;
-        reader.keys.push_back({key,
-                               {},
-                               path,
-                               LinkKind::remote_state,
-                               evidence,
-                               rank,
-                               output,
-                               optional || has_defaults || !is_sure || is_unknown(reader.location)});
+        reader.keys.push_back({.key = key,
+                               .argument = path,
+                               .evidence = evidence,
+                               .rank = rank,
+                               .output = output,
+                               .optional = optional || has_defaults || !is_sure || is_unknown(reader.location)});
       }
     };
     add_key(key_of(location), LinkEvidence::backend, 1);

@@ -122,7 +122,7 @@ class TextWalker {
 
   // The key of a state is a digest, or a workspace's name.
   bool walk(ProducerKey& k) {
-    return fields(k, as(k.producer.is_instance() ? subject : word, k.key), k.producer, as(path, k.attribute), k.set_by,
+    return fields(k, as(k.is_of_instance() ? subject : word, k.key), k.producer, as(path, k.attribute), k.set_by,
                   as(name, k.output));
   }
   bool walk(ConsumerKey& k) {

@@ -6,6 +6,7 @@
 
 #include "schema/link.hpp"
 #include "store/connection.hpp"
+#include "store/ids.hpp"
 #include "store/stated_links.hpp"
 #include "tests/support/test_store.hpp"
 
@@ -32,12 +33,13 @@ struct RankedKey {
 };
 
 void add_state(TestStore& store, const StateKey& state) {
-  store.insert("producer_key_history",
-               {{"producer", store.node(state.workspace, "var.any")}, {"key", state.key}, {"setting", SetBy::unsure}});
+  const std::int64_t own_id = store::first_id(store::workspace_of(store.node(state.workspace, "var.any")));
+  const bool has_outputs = !store.ask("SELECT 1 FROM _producer_key WHERE producer = :id", {{"id", own_id}}).empty();
+  store.insert("producer_key_history", {{"producer", own_id}, {"key", state.key}, {"setting", SetBy::unsure}});
+  if (has_outputs) return;
   for (const std::string& name : state.outputs) {
     store.insert("producer_key_history", {{"producer", store.node(state.workspace, "output." + name)},
                                           {"attribute", "outputs." + name},
-                                          {"key", state.key},
                                           {"output", name},
                                           {"setting", SetBy::unsure}});
   }
@@ -193,6 +195,8 @@ void add_format_1_keys(TestStore& store) {
   produce("copy", "var.any", "", "place");
   produce("net", "var.any", "", "place");
   produce("net", "var.any", "", "all");
+  produce("net", "var.any", "", "name:net");
+  produce("net", "output.id", "outputs.id", "id|name:net");
   produce("net", "output.id", "outputs.id", "id|place");
   produce("net", "output.id", "outputs.id", "id|all");
   consume("", "place", "state", "backend", 1);
@@ -220,7 +224,7 @@ TEST(LinkViews, AreTheSameInFormat1AndAfterItsUpgrade) {
     EXPECT_EQ(store.ask(kUnresolved), missing);
     const store::Connection upgrade(store.path(), store::Access::change);
   }
-  EXPECT_EQ(store.ask("SELECT key, output FROM _producer_key WHERE attribute <> ''"), (Lines{"all|id", "place|id"}));
+  EXPECT_EQ(store.ask("SELECT key, output FROM _producer_key WHERE attribute <> ''"), Lines{"|id"});
 }
 
 TEST(LinkViews, FindKeysByIndexFromEitherEnd) {

@@ -21,14 +21,21 @@ const std::string kReadsState = R"(
     availability_zone = data.terraform_remote_state.net.outputs.zone
   })";
 
+// Whether the consumer key leads to this producer key. An output is found by any key of its state.
+bool finds(const ConsumerKey& key, const ProducerKey& found, const Snapshot& producer) {
+  if (key.output != found.output || key.argument.empty()) return false;
+  return found.key.empty() ? std::ranges::count(producer.producer_keys, key.key, &ProducerKey::key) > 0
+                           : key.key == found.key;
+}
+
 // Sorted lines of the form `CONSUMER ARGUMENT <- PRODUCER ATTRIBUTE (EVIDENCE)`, for the keys that the two share.
 Lines shared_keys(const Snapshot& consumer, const Snapshot& producer) {
   Lines lines;
   for (const ConsumerKey& key : consumer.consumer_keys) {
     for (const ProducerKey& found : producer.producer_keys) {
-      if (key.key != found.key || key.output != found.output || key.argument.empty()) continue;
-      const Address& address = found.producer.is_node() ? producer.nodes[found.producer.node()].address
-                                                        : producer.instances[found.producer.instance()].address;
+      if (!found.producer || !finds(key, found, producer)) continue;
+      const Address& address = found.producer->is_node() ? producer.nodes[found.producer->node()].address
+                                                         : producer.instances[found.producer->instance()].address;
       lines.push_back(fmt::format("{} {} <- {} {} ({})", to_string(consumer.instances[key.consumer].address),
                                   key.argument, to_string(address), found.attribute, enum_name(key.evidence)));
     }
@@ -60,6 +67,13 @@ TEST(LinkKeys, OfAStateFollowWhatItsWriterTells) {
         .outputs = R"({"vpc_id": {"value": "vpc-0a1b2c3d4e5f60718"})" + one.more_outputs + "}"};
     EXPECT_EQ(shared_keys(reader, writer.snapshot()), one.shared) << one.backend << one.more_outputs;
   }
+}
+
+TEST(LinkKeys, OfAStateAreNotRepeatedForEachOutput) {
+  const std::string backend = "terraform {\n backend \"s3\" {\n bucket = \"b\"\n key = \"prod/net\"\n}\n}\n";
+  const std::string one = backend + "output \"a\" { value = 1 }\n";
+  const auto count_keys = [](const std::string& hcl) { return TestWorkspace{hcl}.snapshot().producer_keys.size(); };
+  EXPECT_EQ(count_keys(one + "output \"b\" { value = 2 }\n"), count_keys(one) + 2);
 }
 
 // Stores hold these digests, and a workspace that is ingested again must still meet the others.
