@@ -149,7 +149,8 @@ std::string to_string(const Address& address) {
   if (!out.empty()) out += '.';
   out.append(kKindPrefixes[static_cast<std::size_t>(address.kind)]).append(address.type);
   if (!address.type.empty() && !address.name.empty()) out += '.';
-  return out.append(address.name).append(to_string(address.key));
+  out.append(address.name).append(to_string(address.key));
+  return out;
 }
 
 }  // namespace tfreach

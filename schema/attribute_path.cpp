@@ -1,5 +1,6 @@
 #include "schema/attribute_path.hpp"
 
+#include <algorithm>
 #include <charconv>
 
 #include "schema/quoting.hpp"
@@ -9,8 +10,12 @@ namespace tfreach {
 std::string with_name(std::string_view path, std::string_view name) {
   std::string out(path);
   std::string_view rest = name;
-  if (take_name(rest).empty() || !rest.empty()) return out.append("[").append(quote_hcl(name)).append("]");
-  return out.append(path.empty() ? "" : ".").append(name);
+  if (take_name(rest).empty() || !rest.empty()) {
+    out.append("[").append(quote_hcl(name)).append("]");
+  } else {
+    out.append(path.empty() ? "" : ".").append(name);
+  }
+  return out;
 }
 
 std::string with_index(std::string_view path, std::int64_t index) {
@@ -52,7 +57,9 @@ AttributePath parse_attribute_path(std::string_view text) {
   return path;
 }
 
-std::string_view root_of(std::string_view path) { return path.substr(0, path.find_first_of(".[")); }
+std::string_view root_of(std::string_view path) {
+  return {path.begin(), std::ranges::find_if(path, [](char c) { return c == '.' || c == '['; })};
+}
 
 std::vector<std::string_view> enclosing_paths(std::string_view path) {
   std::vector<std::string_view> all;

@@ -18,9 +18,6 @@ constexpr std::size_t kNone = std::string_view::npos;
 constexpr std::size_t kLongestIdentifier = 2048;
 constexpr std::size_t kShortestSearchedText = 12;
 
-bool is_hex(char c) { return is_digit(c) || (c >= 'a' && c <= 'f'); }
-bool is_alphanumeric(char c) { return is_digit(c) || is_lower(c) || is_upper(c); }
-
 template <typename Test>
 bool consists_of(std::string_view text, Test test) {
   return !text.empty() && std::all_of(text.begin(), text.end(), test);
@@ -53,7 +50,7 @@ bool is_prefixed_id(std::string_view value) {
   const std::string_view digits = value.substr(dash + 1);
   if (!consists_of(prefix, [](char c) { return is_lower(c) || c == '-'; })) return false;
   if (digits.size() == 26) return consists_of(digits, [](char c) { return is_upper(c) || is_digit(c); });
-  if (!consists_of(digits, is_hex)) return false;
+  if (!consists_of(digits, is_lower_hex)) return false;
   const bool is_date = digits.starts_with("20") && consists_of(digits, is_digit);
   return digits.size() == 17 || (digits.size() == 8 && !is_date && prefix.size() <= 8);
 }
@@ -62,7 +59,7 @@ bool is_uuid(std::string_view value) {
   if (value.size() != 36 || value.starts_with("00000000-0000-0000")) return false;
   for (std::size_t i = 0; i < value.size(); ++i) {
     const bool dash = i == 8 || i == 13 || i == 18 || i == 23;
-    if (dash ? value[i] != '-' : !is_hex(value[i]) && (value[i] < 'A' || value[i] > 'F')) return false;
+    if (dash ? value[i] != '-' : !is_hex_digit(value[i])) return false;
   }
   return true;
 }
@@ -71,7 +68,7 @@ bool is_uuid(std::string_view value) {
 bool is_serial(std::string_view value, bool named_id) {
   if (value.size() < 13 || value.size() > 40) return false;
   if (consists_of(value, is_digit)) return value.size() >= 17;
-  return named_id && consists_of(value, is_alphanumeric) &&
+  return named_id && consists_of(value, is_letter_or_digit) &&
          (std::count_if(value.begin(), value.end(), is_digit) >= 3 ||
           std::none_of(value.begin(), value.end(), is_lower));
 }
@@ -101,7 +98,7 @@ Shape shape_of_ip(std::string_view value) {
   const bool v6 = value.find(':') != kNone;
   if (value.ends_with(v6 ? "/128" : "/32")) value = value.substr(0, value.find('/'));
   if (value.size() >= INET6_ADDRSTRLEN ||
-      !consists_of(value, [](char c) { return is_hex(c) || c == '.' || c == ':'; })) {
+      !consists_of(value, [](char c) { return is_lower_hex(c) || c == '.' || c == ':'; })) {
     return Shape::none;
   }
   IpBytes bytes{};
@@ -254,7 +251,7 @@ std::vector<std::string_view> identifiers_within(std::string_view token) {
 std::vector<std::string_view> prefixed_ids_in(std::string_view text) {
   std::vector<std::string_view> ids;
   std::string_view before;
-  for_each_piece(text, std::not_fn(is_alphanumeric), [&](std::string_view word) {
+  for_each_piece(text, std::not_fn(is_letter_or_digit), [&](std::string_view word) {
     const bool is_joined = !before.empty() && before.end() + 1 == word.begin() && *before.end() == '-';
     const std::string_view id = is_joined ? std::string_view(before.begin(), word.end()) : std::string_view();
     // Eight digits are as often a hash that ends a name.

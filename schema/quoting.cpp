@@ -9,6 +9,8 @@
 #include <cstdlib>
 #include <memory>
 
+#include "schema/ascii.hpp"
+
 namespace tfreach {
 namespace {
 
@@ -105,10 +107,8 @@ std::optional<std::string> take_quoted(std::string_view& rest) {
 }
 
 std::string_view take_name(std::string_view& rest) {
-  const auto starts = [](char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || !is_ascii(c);
-  };
-  const auto continues = [&](char c) { return starts(c) || (c >= '0' && c <= '9') || c == '-'; };
+  const auto starts = [](char c) { return is_lower(c) || is_upper(c) || c == '_' || !is_ascii(c); };
+  const auto continues = [&](char c) { return starts(c) || is_digit(c) || c == '-'; };
   if (rest.empty() || !starts(rest.front())) return {};
   const std::string_view name = rest.substr(0, std::find_if_not(rest.begin(), rest.end(), continues) - rest.begin());
   rest.remove_prefix(name.size());

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "schema/ascii.hpp"
 #include "schema/error.hpp"
 
 namespace tfreach {
@@ -16,7 +17,7 @@ constexpr Duration kHour = 60 * kMinute;
 constexpr Duration kDay = 24 * kHour;
 constexpr Duration kYear = 365 * kDay;
 
-bool starts_with_digit(std::string_view text) { return !text.empty() && text[0] >= '0' && text[0] <= '9'; }
+bool starts_with_digit(std::string_view text) { return !text.empty() && is_digit(text[0]); }
 
 bool take_one_of(std::string_view& rest, std::string_view characters) {
   if (rest.empty() || characters.find(rest[0]) == std::string_view::npos) return false;

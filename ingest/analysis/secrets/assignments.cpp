@@ -36,9 +36,8 @@ AssignedName name_before(std::string_view text) {
   AssignedName assigned;
   assigned.is_spaced = !take_last(text, kMostPadding, [](char c) { return c == ' '; }).empty();
   assigned.is_quoted = !take_last(text, kMostPadding, is_quote_or_escape).empty();
-  assigned.name = take_last(text, kLongestAssignedName, [](char c) {
-    return is_lower(c) || is_upper(c) || is_digit(c) || c == '_' || c == '-' || c == '.';
-  });
+  assigned.name = take_last(text, kLongestAssignedName,
+                            [](char c) { return is_letter_or_digit(c) || c == '_' || c == '-' || c == '.'; });
   assigned.before = text;
   return assigned;
 }

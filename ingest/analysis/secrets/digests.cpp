@@ -10,9 +10,7 @@ namespace tfreach::ingest {
 namespace {
 
 constexpr std::size_t kHeadDigits = 8;
-constexpr std::size_t kDigitsOfMd5 = 32;
 
-bool is_hex_digit(char c) { return is_digit(c) || (c >= 'a' && c <= 'f') || (c >= 'A' && c <= 'F'); }
 std::uint32_t value_of_digit(char c) { return is_digit(c) ? c - '0' : (c | ' ') - 'a' + 10; }
 
 std::uint32_t digit_at(std::string_view digest, std::size_t position) {
@@ -58,13 +56,13 @@ std::vector<TextSpan> HexDigests::find_in(std::string_view text) const {
   std::vector<TextSpan> found;
   if (by_head_.empty()) return found;
   for (const TextSpan run : runs_of(text, kHeadDigits, is_hex_digit)) {
-    for (std::size_t begin = run.begin; begin == run.begin || begin + kDigitsOfMd5 <= run.end; ++begin) {
+    for (std::size_t begin = run.begin; begin == run.begin || begin + kHexDigitsOfMd5 <= run.end; ++begin) {
       const std::string_view hex = text.substr(begin, run.end - begin);
       std::uint32_t head = 0;
       for (const char c : hex.substr(0, kHeadDigits)) head = head << 4 | value_of_digit(c);
       for (auto [known, last] = by_head_.equal_range(head); known != last; ++known) {
         const std::size_t same = common_digits(hex, known->second);
-        if (same == hex.size() || same >= kDigitsOfMd5) found.push_back({begin, begin + same});
+        if (same == hex.size() || same >= kHexDigitsOfMd5) found.push_back({begin, begin + same});
       }
     }
   }

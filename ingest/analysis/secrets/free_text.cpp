@@ -14,7 +14,6 @@ namespace tfreach::ingest {
 namespace {
 
 constexpr std::size_t kShortestDoubtfulValue = 4;
-constexpr int kMostNestedTexts = 3;  // JSON in a string of JSON
 
 // These name a secret too seldom to hide its copies: `auth` is mostly `none`, and `key` the name of a tag.
 constexpr std::string_view kDoubtfulWords =

@@ -58,14 +58,14 @@ void append_json_string(std::string& json, std::string_view text) {
 // The text is scanned and not parsed, since this runs over the settings of every instance.
 std::string without_strings(std::string_view json, const std::function<bool(std::string_view)>& hides) {
   std::string kept;
+  JsonArena arena;  // for the strings that have escapes
   for (std::size_t begin = json.find('"'); begin != std::string_view::npos; begin = json.find('"')) {
     std::size_t end = begin + 1;
     while (end < json.size() && json[end] != '"') end += json[end] == '\\' ? 2 : 1;
     if (end >= json.size()) return {};
     const std::string_view quoted = json.substr(begin, end + 1 - begin);
-    std::string text(quoted.substr(1, quoted.size() - 2));
-    if (text.find('\\') != std::string::npos) {
-      JsonArena arena;
+    std::string_view text = quoted.substr(1, quoted.size() - 2);
+    if (text.find('\\') != std::string_view::npos) {
       const Json list = parse_json_text("[" + std::string(quoted) + "]", arena);
       if (list.items().empty()) return {};
       text = list.items().front().text();
@@ -76,7 +76,8 @@ std::string without_strings(std::string_view json, const std::function<bool(std:
     kept.append(json.substr(0, begin)).append(is_hidden ? "null" : quoted);
     json.remove_prefix(end + 1);
   }
-  return kept.append(json);
+  kept.append(json);
+  return kept;
 }
 
 }  // namespace tfreach::ingest

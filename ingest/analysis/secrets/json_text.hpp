@@ -8,6 +8,9 @@
 
 namespace tfreach::ingest {
 
+// How far JSON in a string of JSON is followed.
+inline constexpr int kMostNestedTexts = 3;
+
 // The object or array that a string holds as JSON; null if it holds anything else.
 Json parse_json_text(std::string_view text, JsonArena& arena);
 

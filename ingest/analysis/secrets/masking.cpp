@@ -13,8 +13,6 @@ namespace {
 using hcl::Expr;
 using hcl::ExprKind;
 
-// A shorter number that equals a sensitive value does so by chance.
-constexpr std::size_t kShortestSecretNumber = 4;
 constexpr std::size_t kLongestShortWord = 16;
 
 // Copies the text from one literal to the next. Operands are in the order of the text, so one pass does it.

@@ -89,9 +89,7 @@ void Scrubber::path(std::string& text) {
 bool Scrubber::is_in_declared_name(std::string_view text, TextSpan span) {
   constexpr std::size_t kFarthest = 256;
   for (const std::string_view others : {"_-", "_-./"}) {
-    const auto continues = [&](char c) {
-      return is_lower(c) || is_upper(c) || is_digit(c) || others.find(c) != std::string_view::npos;
-    };
+    const auto continues = [&](char c) { return is_letter_or_digit(c) || others.find(c) != std::string_view::npos; };
     TextSpan name = span;
     while (name.begin > 0 && name.size() < kFarthest && continues(text[name.begin - 1])) --name.begin;
     while (name.end < text.size() && name.size() < kFarthest && continues(text[name.end])) ++name.end;

@@ -203,7 +203,7 @@ class SecretFinder {
   void take(const Expr& expr, Reach reach, std::string_view name) {
     switch (expr.kind) {
       case ExprKind::number:
-        if (reach != Reach::scalar && expr.text.size() >= kShortestSecret) take_text(expr.text, reach, name);
+        if (reach != Reach::scalar && expr.text.size() >= kShortestSecretNumber) take_text(expr.text, reach, name);
         break;
       case ExprKind::string: take_text(expr.text, reach, name); break;
       case ExprKind::attribute: take_named(expr, reach); break;

@@ -10,6 +10,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "ingest/analysis/identity/name_memo.hpp"
 #include "ingest/analysis/secrets/digests.hpp"
 #include "ingest/language/text/bytes.hpp"
 #include "schema/ascii.hpp"
@@ -64,9 +65,7 @@ std::string json_escaped(std::string_view text, bool html) {
   return out;
 }
 
-bool is_unreserved(char c) {
-  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '-' || c == '_' || c == '.' || c == '~';
-}
+bool is_unreserved(char c) { return is_letter_or_digit(c) || c == '-' || c == '_' || c == '.' || c == '~'; }
 
 }  // namespace
 
@@ -169,7 +168,9 @@ bool SecretValues::empty() const { return values_->hashes.empty() && values_->sh
 bool SecretValues::holds_value(std::string_view text) const { return !values_->find(text).empty(); }
 
 bool SecretValues::is_secret(std::string_view text) const {
-  return holds_value(text) || !find_credentials(text).empty();
+  // An identifier is judged as an attribute, as a link key and among the settings.
+  thread_local NameMemo<bool> has_credential([](std::string_view one) { return !find_credentials(one).empty(); });
+  return holds_value(text) || has_credential(text);
 }
 
 std::vector<TextSpan> SecretValues::find(std::string_view text, TextKind kind) const {

@@ -12,6 +12,9 @@ namespace tfreach::ingest {
 // Stands for text that is not stored.
 inline constexpr std::string_view kMask = "***";
 
+// A shorter number is a setting far more often than a secret, and equals one only by chance.
+inline constexpr std::size_t kShortestSecretNumber = 4;
+
 // The text with each of these parts replaced by kMask.
 std::string mask_spans(std::string_view text, std::vector<TextSpan> spans);
 

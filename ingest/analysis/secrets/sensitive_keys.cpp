@@ -69,7 +69,7 @@ void cut_sensitive_keys(Snapshot& snapshot, const Workspace& workspace) {
     if (output.sensitive) outputs.push_back(with_name("outputs", name));
   }
   for (OutputChange& change : snapshot.output_changes) cut_inside(change.path, outputs);
-  for (ConsumerKey& want : snapshot.consumer_keys) cut_inside(want.argument, marked[want.consumer]);
+  for (ConsumerKey& key : snapshot.consumer_keys) cut_inside(key.argument, marked[key.consumer]);
   for (Flow& flow : snapshot.flows) {
     if (flow.consumer.is_instance()) cut_inside(flow.argument, marked[flow.consumer.instance()]);
     const bool widens = flow.producer.is_instance() && cut_inside(flow.attribute, marked[flow.producer.instance()]);

@@ -12,10 +12,6 @@ constexpr std::size_t kShortestPassword = 8;
 constexpr std::size_t kShortestKey = 16;
 constexpr std::size_t kShortestBase64Key = 32;
 constexpr std::size_t kBase64OfMd5 = 22;
-constexpr std::size_t kHexOfMd5 = 32;
-
-bool is_letter_or_digit(char c) { return is_lower(c) || is_upper(c) || is_digit(c); }
-bool is_lower_hex(char c) { return is_digit(c) || (c >= 'a' && c <= 'f'); }
 
 // How many characters of each class a text has, and how often one class follows another.
 struct CharacterMix {
@@ -76,7 +72,7 @@ bool looks_like_key(std::string_view text) {
   for (const TextSpan run : runs_of(text, kShortestKey, is_letter_or_digit)) {
     const std::string_view word = run.in(text);
     const CharacterMix mix(word);
-    const bool is_hex = word.find_first_not_of("0123456789abcdefABCDEF") == std::string_view::npos;
+    const bool is_hex = std::ranges::all_of(word, is_hex_digit);
     if ((is_hex && mix.has_letters_and_digits()) || mix.numbers >= 3 || mix.is_short_random_base64()) return true;
   }
   const auto is_url_safe = [](char c) { return is_letter_or_digit(c) || c == '-' || c == '_'; };
@@ -103,7 +99,7 @@ std::vector<TextSpan> find_random_base64(std::string_view text) {
 }
 
 std::vector<TextSpan> find_hex_digests(std::string_view text) {
-  std::vector<TextSpan> runs = runs_of(text, kHexOfMd5, is_lower_hex);
+  std::vector<TextSpan> runs = runs_of(text, kHexDigitsOfMd5, is_lower_hex);
   std::erase_if(runs, [](TextSpan run) {
     const std::size_t bits = run.size() * 4;
     return bits != 128 && bits != 160 && bits != 224 && bits != 256 && bits != 384 && bits != 512;

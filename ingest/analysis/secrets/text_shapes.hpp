@@ -7,6 +7,8 @@
 // What the characters of a text suggest, where nothing says what it is.
 namespace tfreach::ingest {
 
+inline constexpr std::size_t kHexDigitsOfMd5 = 32;  // the shortest of the usual digests
+
 // Bytes [begin, end) of a text.
 struct TextSpan {
   std::size_t begin = 0;

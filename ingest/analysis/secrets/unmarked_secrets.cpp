@@ -1,6 +1,5 @@
 #include "ingest/analysis/secrets/unmarked_secrets.hpp"
 
-#include <unordered_map>
 #include <vector>
 
 #include "ingest/analysis/identity/resource_types.hpp"
@@ -34,12 +33,8 @@ class UnmarkedSecrets {
   void search_object(const Address& address, const Json& values) {
     search({}, values);
     add_generated(address, values);
-    const auto [payloads, is_new] = payloads_.try_emplace(address.type);
-    if (is_new) payloads->second = names_under(Convention::secret_payload, address.type);
-    for (const std::string_view attribute : payloads->second) {
-      if (!is_secret_payload(address.type, attribute, values["type"].text())) continue;
+    for (const std::string_view attribute : secret_payloads(address.type, values))
       judge_.add_suspect(attribute, values[attribute], Suspicion::in_secret_store);
-    }
   }
 
   void search(std::string_view name, const Json& value) {
@@ -55,9 +50,7 @@ class UnmarkedSecrets {
 
  private:
   void search_text(std::string_view name, std::string_view text) {
-    const auto [is_secret, is_new] = names_.try_emplace(name);
-    if (is_new) is_secret->second = is_secret_name(name);
-    if (is_secret->second) {
+    if (is_secret_name(name)) {
       if (!points_at_secret(text) && shape_of(text) != Shape::prefixed_id) judge_.add_secret(text);
     } else if (may_be_connection_string(text)) {
       judge_.add_credentials_in(text);
@@ -85,8 +78,6 @@ class UnmarkedSecrets {
   }
 
   ValueJudge& judge_;
-  std::unordered_map<std::string_view, bool> names_;
-  std::unordered_map<std::string_view, std::vector<std::string_view>> payloads_;  // by type
 };
 
 }  // namespace
@@ -100,6 +91,11 @@ bool is_generated_secret(const Address& address, const Json& values) {
 bool is_secret_payload(std::string_view resource_type, std::string_view attribute, std::string_view kind) {
   return follows(Convention::secret_payload, attribute, resource_type) &&
          !follows(Convention::clear_kind, kind, resource_type);
+}
+
+std::vector<std::string_view> secret_payloads(std::string_view resource_type, const Json& values) {
+  if (follows(Convention::clear_kind, values["type"].text(), resource_type)) return {};
+  return names_under(Convention::secret_payload, resource_type);
 }
 
 void add_unmarked_secrets(const Workspace& workspace, ValueJudge& judge) {

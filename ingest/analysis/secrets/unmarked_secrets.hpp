@@ -16,6 +16,9 @@ void add_unmarked_secrets(const Workspace& workspace, ValueJudge& judge);
 // Whether this attribute is what an object of a secret store holds. `kind` is the object's own `type` attribute.
 bool is_secret_payload(std::string_view resource_type, std::string_view attribute, std::string_view kind);
 
+// All such attributes of an object with these values.
+std::vector<std::string_view> secret_payloads(std::string_view resource_type, const Json& values);
+
 // Whether the object's id and attributes are a generated secret, so that none of them is stored.
 bool is_generated_secret(const Address& address, const Json& values);
 

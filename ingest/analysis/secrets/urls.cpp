@@ -63,8 +63,7 @@ bool is_key(std::string_view part, bool in_webhook) {
 
 // `ref=` and a git commit's hash, which only looks like a key.
 bool names_commit(std::string_view parameter) {
-  return parameter.starts_with("ref=") &&
-         value_of_parameter(parameter).find_first_not_of("0123456789abcdef") == kAbsent;
+  return parameter.starts_with("ref=") && std::ranges::all_of(value_of_parameter(parameter), is_lower_hex);
 }
 
 bool has_public_path(const Url& url) {

@@ -10,10 +10,8 @@
 namespace tfreach::ingest {
 namespace {
 
-// A shorter part of a text, or a shorter number, is a setting far more often than a secret.
+// A shorter part of a text is a setting far more often than a secret.
 constexpr std::size_t kShortestSecretPart = 8;
-constexpr std::size_t kShortestMarkedNumber = 4;
-constexpr int kDeepestText = 3;  // JSON in a string of JSON
 
 }  // namespace
 
@@ -38,7 +36,7 @@ void ValueJudge::add_suspect(std::string_view name, const Json& value, Suspicion
 
 void ValueJudge::judge(const Json& value, Context context) {
   const bool is_number = value.kind() == Json::Kind::number;
-  if (value.is_string() || (is_number && value.text().size() >= kShortestMarkedNumber)) {
+  if (value.is_string() || (is_number && value.text().size() >= kShortestSecretNumber)) {
     judge_text(value.text(), context);
   }
   for (const Json& item : value.items()) judge(item, context);
@@ -79,7 +77,8 @@ void ValueJudge::add_parts(std::string_view text, Suspicion suspicion) {
   if (text.size() < kShortestSecretPart || text.find_first_of("{[:=@< ") == std::string_view::npos) return;
   const bool is_secret = suspicion == Suspicion::in_secret_store;
   // A plan gives each value several times.
-  if (nested_texts_ == kDeepestText || !taken_apart_.insert((is_secret ? "s" : "m") + std::string(text)).second) return;
+  if (nested_texts_ == kMostNestedTexts || !taken_apart_.insert((is_secret ? "s" : "m") + std::string(text)).second)
+    return;
   JsonArena arena;
   if (const Json document = parse_json_text(text, arena); !document.is_null()) {
     ++nested_texts_;

@@ -8,6 +8,7 @@
 #include "ingest/analysis/identity/resource_types.hpp"
 #include "ingest/analysis/identity/words.hpp"
 #include "ingest/analysis/secrets/free_text.hpp"
+#include "schema/ascii.hpp"
 #include "schema/attribute_path.hpp"
 
 namespace tfreach::ingest {
@@ -19,17 +20,14 @@ bool has_digest_id(const Address& address) {
 }
 
 bool is_hex_digest(std::string_view value) {
-  return value.size() >= 32 && value.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+  return value.size() >= kHexDigitsOfMd5 && std::ranges::all_of(value, is_lower_hex);
 }
 
 }  // namespace
 
 std::vector<Attribute> AttributeReader::read(InstanceId instance, const Json& values) {
-  const Address& address = workspace_.instances[instance].address;
-  if (address_ == nullptr || address_->type != address.type) {
-    payloads_ = names_under(Convention::secret_payload, address.type);
-  }
-  address_ = &address;
+  address_ = &workspace_.instances[instance].address;
+  payloads_ = secret_payloads(address_->type, values);
   const Declaration* declaration = workspace_.declaration(workspace_.instances[instance].node);
   has_source_ = declaration != nullptr && declaration->source;
   hid_identity_ = false;
@@ -44,16 +42,16 @@ std::vector<Attribute> AttributeReader::read(InstanceId instance, const Json& va
 }
 
 void AttributeReader::walk(const Json& value, Position position) {
-  if (value.is_null() || (!sensitive_paths_.empty() && sensitive_paths_.contains(current_path()))) return;
+  if (value.is_null() || (!sensitive_paths_.empty() && sensitive_paths_.contains(path_.text()))) return;
   if (!value.text().empty()) read_scalar(value, position);
-  std::int64_t index = 0;
+  std::size_t index = 0;
   std::string_view previous;
   for (const Json& item : value.items()) {
     Position inner = position;
     inner.under_secret = is_secret_option(std::exchange(previous, item.text())) || position.under_secret;
-    steps_.emplace_back(std::string_view(), index++);
+    path_.enter(index++);
     walk(item, inner);
-    steps_.pop_back();
+    path_.leave();
   }
   const bool repeats_tags = position.depth == 1 && value.is_object() && follows(Convention::merged_tags, position.name);
   const bool in_tags =
@@ -61,14 +59,12 @@ void AttributeReader::walk(const Json& value, Position position) {
   for (const JsonMember& member : value.members()) {
     if (member.value.is_null() || (repeats_tags && is_marked_tag(member.key))) continue;
     if (!keeps_values_ && member.value.kind() == Json::Kind::boolean) continue;
-    if (position.depth == 0 && std::count(payloads_.begin(), payloads_.end(), member.key) > 0 &&
-        is_secret_payload(address_->type, member.key, value["type"].text()))
-      continue;
+    if (position.depth == 0 && std::ranges::count(payloads_, member.key) > 0) continue;
     const std::string_view called = name_of_member(value, member.key);
-    steps_.emplace_back(member.key, -1);
+    path_.enter(member.key);
     walk(member.value,
          {member.key, called, position.depth + 1, in_tags, position.under_secret || is_secret_name(called)});
-    steps_.pop_back();
+    path_.leave();
   }
 }
 
@@ -96,17 +92,17 @@ void AttributeReader::read_scalar(const Json& value, Position position) {
     return;
   }
   if (name.digest && is_hex_digest(text)) return;  // also where it equals the id
-  const bool in_list = std::cmp_greater(steps_.size(), position.depth);
+  const bool in_list = std::cmp_greater(path_.depth(), position.depth);
   const AttributeRole role =
-      is_named && !steps_.empty()
-          ? ownership_->role_of(text, shape, {steps_.front().first, position.name, position.depth, in_list})
+      is_named && path_.depth() > 0
+          ? ownership_->role_of(text, shape, {path_.root(), position.name, position.depth, in_list})
           : AttributeRole::value;
   // `{name = "Authorization", value = UUID}`
   if (shape == Shape::uuid && position.called != position.name && is_doubtful_name(position.called)) return;
   if (role != AttributeRole::value) return keep(text, shape, role);
   if (value.is_string()) read_embedded(text);
   if (!keeps_values_ || name.digest || is_hex_digest(text)) return;
-  if (!value.is_string() || !may_hold_secret(with_name(current_path(), position.called), text)) keep(text, shape, role);
+  if (!value.is_string() || !may_hold_secret(with_name(path_.text(), position.called), text)) keep(text, shape, role);
 }
 
 // Only the source tells what a digest was made from. Without it, a tag keeps one that its name says is a commit or an
@@ -133,18 +129,12 @@ void AttributeReader::read_embedded(std::string_view text) {
   }
 }
 
-std::string AttributeReader::current_path() const {
-  std::string path;
-  for (const auto& [name, index] : steps_) path = index < 0 ? with_name(path, name) : with_index(path, index);
-  return path;
-}
-
 void AttributeReader::keep(std::string_view value, Shape shape, AttributeRole role) {
   if (secrets_.is_secret(value) || secrets_.copied_outputs.occur_in(value, role)) {
     hid_identity_ = hid_identity_ || (role == AttributeRole::own && is_unique(shape));
     return;
   }
-  attributes_.push_back({current_path(), std::string(value), role});
+  attributes_.push_back({path_.text(), std::string(value), role});
 }
 
 StoredValues choose_stored_values(const Workspace& workspace, const Secrets& secrets) {

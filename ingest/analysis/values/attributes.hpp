@@ -9,6 +9,7 @@
 #include "ingest/analysis/identity/attribute_names.hpp"
 #include "ingest/analysis/identity/ownership.hpp"
 #include "ingest/analysis/secrets/secrets.hpp"
+#include "ingest/analysis/values/path_stack.hpp"
 #include "ingest/workspace/workspace.hpp"
 
 namespace tfreach::ingest {
@@ -51,7 +52,6 @@ class AttributeReader {
   void read_scalar(const Json& value, Position position);
   bool may_be_digest_of_secret(std::string_view tag, std::string_view text) const;
   void read_embedded(std::string_view text);
-  std::string current_path() const;
   void keep(std::string_view value, Shape shape, AttributeRole role);
 
   const Workspace& workspace_;
@@ -67,7 +67,7 @@ class AttributeReader {
   std::unordered_set<std::string_view> sensitive_paths_;
   std::optional<Ownership> ownership_;
   bool hid_identity_ = false;
-  std::vector<std::pair<std::string_view, std::int64_t>> steps_;  // a name, or with an index from 0 a list item
+  PathStack path_;
   std::vector<Attribute> attributes_;
 };
 

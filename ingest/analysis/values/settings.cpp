@@ -17,8 +17,6 @@ namespace tfreach::ingest {
 namespace {
 
 constexpr std::size_t kLongestSetting = 64;
-// A shorter number equals a secret, or another state's output, only by chance.
-constexpr std::size_t kShortestSecretNumber = 4;
 constexpr std::size_t kLongestPort = 5;
 
 // What a member's name says of whether it holds a setting.
@@ -52,7 +50,7 @@ SettingName setting_name(std::string_view name) {
 // `t3.micro`, `0.0.0.0/0`, `s3:Get*`, `$Latest`.
 bool is_one_word(std::string_view text) {
   const auto belongs = [](char c) {
-    return is_lower(c) || is_upper(c) || is_digit(c) || std::string_view("._-:/*+@").find(c) != std::string_view::npos;
+    return is_letter_or_digit(c) || std::string_view("._-:/*+@").find(c) != std::string_view::npos;
   };
   if (text.starts_with('$')) text.remove_prefix(1);
   return text.size() <= kLongestSetting && std::all_of(text.begin(), text.end(), belongs);
@@ -116,10 +114,8 @@ bool SettingReader::begin(InstanceId instance, const Json& object, std::span<con
                           Attributes treatment) {
   const Address& address = workspace_.instances[instance].address;
   if (!object.is_object() || is_state_reader(address) || is_generated_secret(address, object)) return false;
-  type_ = address.type;
-  const auto [known, is_new] = facts_by_type_.try_emplace(type_);
-  if (is_new) known->second = facts_.of({type_}).facts;
-  type_facts_ = known->second;
+  type_facts_ = facts_.of({address.type}).facts;
+  payloads_ = secret_payloads(address.type, object);
   values_ = &workspace_.values[instance];
   attributes_.clear();
   for (const Attribute& attribute : attributes) {
@@ -127,30 +123,30 @@ bool SettingReader::begin(InstanceId instance, const Json& object, std::span<con
   }
   std::ranges::sort(attributes_, {}, [](const Attribute* one) { return std::tie(one->value, one->path); });
   treatment_ = treatment;
-  steps_.clear();
+  path_ = {};
   text_.clear();
   return !is_marked(object);
 }
 
 SettingReader::Position SettingReader::enter_member(const Json& object, const JsonMember& member, Position outer) {
   const SettingName name = setting_name(member.key);
-  const bool is_top = steps_.empty();
+  const bool is_top = path_.depth() == 0;
   // The objects in a list are blocks. Any other may be a map, whose keys are the user's own.
-  const bool is_in_block = is_top || steps_.back().second >= 0;
+  const bool is_in_block = is_top || path_.is_at_item();
   bool is_declared = outer.is_declared && name.is_schema_name && (is_in_block || declares_member(member.key));
-  steps_.emplace_back(member.key, -1);
+  path_.enter(member.key);
   if (!is_empty_value(member.value)) {
     const bool has_any_type = is_top && values_->types.find(member.key) != nullptr;
     is_declared = is_declared && !has_any_type && (!name.is_payload || is_block());
   }
   const std::string_view called = name_of_member(object, member.key);
   const bool is_secret = name.is_secret || (called != member.key && is_secret_name(called)) ||
-                         (is_top && is_secret_payload(type_, member.key, object["type"].text()));
+                         (is_top && std::ranges::count(payloads_, member.key) > 0);
   return {member.key, is_declared && !name.is_volatile, outer.is_hidden || is_secret || is_marked(member.value)};
 }
 
 SettingReader::Position SettingReader::enter_item(const Json& list, std::size_t index, Position outer) {
-  steps_.emplace_back(std::string_view(), static_cast<std::int64_t>(index));
+  path_.enter(index);
   const bool follows_option = index > 0 && is_secret_option(list.items()[index - 1].text());
   return {outer.name, outer.is_declared, outer.is_hidden || follows_option || is_marked(list.items()[index])};
 }
@@ -158,7 +154,7 @@ SettingReader::Position SettingReader::enter_item(const Json& list, std::size_t 
 // A raw state gives a set's element by its value and not by an index. Such a mark covers the whole set.
 bool SettingReader::is_marked(const Json& value) const {
   if (values_->sensitive_paths.empty() && values_->sensitive_before_refresh.empty()) return false;
-  const std::string path = current_path();
+  const std::string path = path_.text();
   for (const auto* marks : {&values_->sensitive_paths, &values_->sensitive_before_refresh}) {
     const auto any_starts_with = [&](const std::string& start) {
       const auto next = std::ranges::lower_bound(*marks, start);
@@ -173,11 +169,11 @@ bool SettingReader::is_marked(const Json& value) const {
 // Of the object at the current path.
 bool SettingReader::declares_member(std::string_view key) const {
   if (type_facts_.empty()) return false;
-  return is_block() || find_fact(type_facts_, with_name(schema_path(current_path()), key)) != nullptr;
+  return is_block() || find_fact(type_facts_, with_name(schema_path(path_.text()), key)) != nullptr;
 }
 
 bool SettingReader::is_block() const {
-  const Fact* fact = find_fact(type_facts_, schema_path(current_path()));
+  const Fact* fact = find_fact(type_facts_, schema_path(path_.text()));
   return fact != nullptr && fact->role == SchemaRole::block;
 }
 
@@ -209,7 +205,7 @@ bool SettingReader::write_items(const Json& list, Position position) {
     } else {
       text_.replace(start, std::string::npos, "null");
     }
-    steps_.pop_back();
+    path_.leave();
   }
   text_ += ']';
   // Among the settings, the length alone tells that the list is not empty.
@@ -232,14 +228,14 @@ void SettingReader::write_member(const Json& object, const JsonMember& member, P
   const Position position = enter_member(object, member, outer);
   const bool is_secret_key = !position.is_declared && treatment_ == Attributes::all_kept && secrets_.hides(member.key);
   if (is_secret_key || !write(member.value, position)) text_.resize(start);
-  steps_.pop_back();
+  path_.leave();
 }
 
 bool SettingReader::keeps_scalar(const Json& value, Position position) {
   const std::string_view text = value.text();
   if (attribute_here(text) != nullptr) return treatment_ != Attributes::left_out || is_address_range(text);
   // An id that the attributes lack is a digest or a secret, and a managed object's owner is its account.
-  if (steps_.size() == 1 && (position.name == "id" || position.name == "owner_id")) return false;
+  if (path_.depth() == 1 && (position.name == "id" || position.name == "owner_id")) return false;
   return position.is_declared && secrets_.kept != Kept::identifiers && is_setting(value, position.name);
 }
 
@@ -274,16 +270,10 @@ const Attribute* SettingReader::attribute_here(std::string_view text) const {
   const auto first = std::ranges::lower_bound(attributes_, text, {},
                                               [](const Attribute* one) { return std::string_view(one->value); });
   if (first == attributes_.end() || (*first)->value != text) return nullptr;
-  const std::string path = current_path();
+  const std::string path = path_.text();
   const auto found = std::partition_point(first, attributes_.end(),
                                           [&](const Attribute* one) { return one->value == text && one->path < path; });
   return found != attributes_.end() && (*found)->value == text && (*found)->path == path ? *found : nullptr;
-}
-
-std::string SettingReader::current_path() const {
-  std::string path;
-  for (const auto& [name, index] : steps_) path = index < 0 ? with_name(path, name) : with_index(path, index);
-  return path;
 }
 
 }  // namespace tfreach::ingest

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "ingest/analysis/secrets/secrets.hpp"
+#include "ingest/analysis/values/path_stack.hpp"
 #include "ingest/workspace/workspace.hpp"
 #include "schema/provider_facts.hpp"
 
@@ -72,21 +73,19 @@ class SettingReader {
   bool is_setting(const Json& value, std::string_view name);
   bool is_public_word(std::string_view text);
   const Attribute* attribute_here(std::string_view text) const;
-  std::string current_path() const;
 
   const Workspace& workspace_;
   const ProviderFacts& facts_;
   const Secrets& secrets_;
   std::unordered_map<std::string_view, bool> public_words_;
-  std::unordered_map<std::string_view, std::span<const Fact>> facts_by_type_;
 
   // Of the object being read.
-  std::string_view type_;
-  std::span<const Fact> type_facts_;  // empty for a type that no catalogue has
+  std::vector<std::string_view> payloads_;  // what it holds as an object of a secret store
+  std::span<const Fact> type_facts_;        // empty for a type that no catalogue has
   const InstanceValues* values_ = nullptr;
   std::vector<const Attribute*> attributes_;  // in the order of their values and paths
   Attributes treatment_ = Attributes::left_out;
-  std::vector<std::pair<std::string_view, std::int64_t>> steps_;  // a name, or with an index from 0 a list item
+  PathStack path_;
   std::string text_;
 };
 
