@@ -4,20 +4,17 @@
 #include <tuple>
 #include <unordered_set>
 
+#include "query/graph/annotation.hpp"
 #include "query/graph/cycle_members.sql.hpp"
 #include "schema/attribute_path.hpp"
-#include "schema/conventions.hpp"
 
 namespace tfreach::query {
 namespace {
 
-// A data source's tags are what it searches by. In some resource types, such as a Google VM, they are settings.
+// A data source's tags are what it searches by.
 bool only_annotates(const HopLabel& label, const GraphNode& dependent) {
-  if (dependent.kind == NodeKind::data) return false;
-  const std::string type = parse_address(dependent.address).value_or(Address()).type;
-  const std::string_view root = root_of(label.argument);
-  return follows(Convention::tags, root, type) || follows(Convention::tag_block, root, type) || root == "description" ||
-         root == "comment" || root == "annotations";
+  return dependent.kind != NodeKind::data && (annotation_in(label.argument, dependent.address) != Annotation::none ||
+                                              root_of(label.argument) == "annotations");
 }
 
 Effort effort_of(const HopLabel& label, const GraphNode& dependent) {

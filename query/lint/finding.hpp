@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "query/columns.hpp"
+#include "query/graph/annotation.hpp"
 #include "query/graph/labels.hpp"
 #include "schema/declared_graph.hpp"
 #include "schema/waves.hpp"
@@ -55,9 +56,6 @@ struct HiddenDependency {
   std::vector<std::string> references;                        // to each local in turn, and what the last of them reads
   auto operator<=>(const HiddenDependency&) const = default;  // NOLINT(modernize-use-nullptr): its implicit `<=> 0`
 };
-
-// An argument that only describes its resource.
-enum class Annotation { none, tag, description };
 
 struct IncidentalEdge {
   std::vector<std::string> resources;

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <map>
 
+#include "query/graph/annotation.hpp"
 #include "query/lint/labeled_graph.hpp"
-#include "query/lint/purpose.hpp"
 
 namespace tfreach::query {
 namespace {

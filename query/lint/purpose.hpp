@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <string>
-#include <string_view>
 #include <unordered_map>
 
 #include "query/lint/labeled_graph.hpp"
@@ -27,8 +26,5 @@ class Purposes {
 
   std::unordered_map<std::int64_t, Repetition> repetitions_;
 };
-
-// Of an argument of the block at that address.
-Annotation annotation_in(std::string_view argument, std::string_view address);
 
 }  // namespace tfreach::query

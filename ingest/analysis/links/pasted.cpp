@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "ingest/analysis/graph/declared_graph.hpp"
 #include "ingest/analysis/identity/resource_types.hpp"
 #include "ingest/analysis/links/context.hpp"
 #include "ingest/analysis/values/attributes.hpp"
@@ -67,6 +68,7 @@ class Pasted {
 
   const Workspace& workspace_;
   const LinkContext& context_;
+  std::vector<std::optional<NodeId>> dependency_blocks_ = blocks_of_state_dependencies(workspace_);
   std::optional<AttributeReader> reader_;
   Identifiers variables_;
   Identifiers literals_;
@@ -100,7 +102,6 @@ Pasted::Pasted(const Workspace& workspace, const ValueFlow& found, const LinkCon
   for (InstanceId id{}; id < workspace.instances.size(); ++id) {
     const RecordedInstance& instance = workspace.instances[id];
     if (instance.address.kind != NodeKind::data) continue;
-
     if (!finds_no_object(instance.address)) read_.insert(values_of(id).begin(), values_of(id).end());
   }
 }
@@ -141,7 +142,7 @@ bool Pasted::has_flow(InstanceId id, const Attribute& attribute, bool is_known_h
 bool Pasted::comes_from_a_dependency(InstanceId id, const std::string& value) {
   const std::vector<std::uint32_t>& dependencies = workspace_.values[id].dependencies;
   return std::any_of(dependencies.begin(), dependencies.end(), [&](std::uint32_t dependency) {
-    const std::optional<NodeId> node = workspace_.find_node(workspace_.state_dependencies[dependency]);
+    const std::optional<NodeId> node = dependency_blocks_[dependency];
     return node && values_of(*node).contains(value);
   });
 }
