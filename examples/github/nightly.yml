@@ -16,8 +16,9 @@ jobs:
       - name: Fetch tfreach and the store
         shell: bash
         run: |
-          aws s3 cp "$BUCKET/tfreach-1.1.0-linux-x86_64.tar.gz" - | tar -xz -C "$RUNNER_TEMP"
-          echo "$RUNNER_TEMP/tfreach-1.1.0-linux-x86_64/bin" >> "$GITHUB_PATH"
+          mkdir "$RUNNER_TEMP/tfreach"
+          aws s3 cp "$BUCKET/tfreach-linux-x86_64.tar.gz" - | tar -xz --strip-components=1 -C "$RUNNER_TEMP/tfreach"
+          echo "$RUNNER_TEMP/tfreach/bin" >> "$GITHUB_PATH"
           aws s3 cp "$BUCKET/tfreach.db" tfreach.db
       - name: Ingest and publish
         run: |
