@@ -2,9 +2,11 @@
 #include <algorithm>
 #include <set>
 
+#include "query/blast/masked_holders.sql.hpp"
 #include "query/blast/mending.sql.hpp"
 #include "query/blast/start.hpp"
 #include "schema/attribute_path.hpp"
+#include "schema/conventions.hpp"
 
 namespace tfreach::query {
 namespace {
@@ -37,6 +39,26 @@ Arrival mending_of(Session& session, const GoneId& gone, const HolderId& holder,
   arrival.via = gone.id;
   arrival.attribute = gone.attribute;
   return arrival;
+}
+
+// The provider marks the `value` of an SSM parameter as sensitive, and the mark spreads to all that reads it. So the
+// store has an id that was passed that way only in the data source's `insecure_value`, and its flows tell who else has
+// it.
+void add_masked_holders(Session& session, const GoneId& gone, Start& start) {
+  for (const Row row : session.ask(embedded::masked_holders_sql, {{"identifiers", json_array(gone.identifiers)}})) {
+    const auto is_payload = [&](std::string_view column) {
+      return follows(Convention::payload, row[column].text(), row["type"].text());
+    };
+    if (!is_payload("held_at") || !is_payload("read_from")) continue;
+    HolderId holder;
+    holder.id = row["id"].integer();
+    holder.attribute = row["argument"].text();
+    for (const StoredObject& object : objects_of(session, {holder.id})) {
+      const bool is_leaving = object.action == Action::destroy || object.action == Action::forget;
+      if (object.kind == NodeKind::resource && object.in_state && !is_leaving)
+        start.arrivals.push_back(mending_of(session, gone, holder, object));
+    }
+  }
 }
 
 }  // namespace
@@ -77,6 +99,7 @@ void add_gone_subject(Session& session, const GoneId& gone, Start& start) {
       start.arrivals.push_back(mending_of(session, gone, holder, objects.front()));
     }
   }
+  add_masked_holders(session, gone, start);
 }
 
 }  // namespace tfreach::query

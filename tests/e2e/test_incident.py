@@ -201,6 +201,32 @@ def test_a_container_takes_its_contents_with_it(tfreach, write, action):
         assert "2 objects inside go too (2 with data)" in text and "app:azurerm_storage_account.in" in text
 
 
+def test_a_gone_id_is_followed_through_a_parameter_into_marked_arguments(tfreach, write):
+    old, new = cloud_id("sg", 1), cloud_id("sg", 2)
+    source = """
+      data "aws_ssm_parameter" "bastion" { name = "/bastion" }
+      resource "aws_vpc_security_group_ingress_rule" "ssh" {
+        referenced_security_group_id = data.aws_ssm_parameter.bastion.value
+      }
+      resource "aws_sqs_queue" "named" { name = data.aws_ssm_parameter.bastion.name }"""
+
+    def night(day, owned, read):
+        tree = write({"net/terraform.tfstate": state(resource("aws_security_group.bastion", id=owned)),
+                      "app/main.tf": source, "app/terraform.tfstate": state(
+                          resource("data.aws_ssm_parameter.bastion", ["value"], id="/bastion", name="/bastion",
+                                   type="String", value=read, insecure_value=read),
+                          resource("aws_vpc_security_group_ingress_rule.ssh", ["referenced_security_group_id"],
+                                   id=cloud_id("sgr", 3), referenced_security_group_id=read),
+                          resource("aws_sqs_queue.named", id="queue", name="/bastion"))})
+        tfreach.ingest(tree / "net", tree / "app", "--at", f"2026-01-0{day}T00:00:00Z")
+        return [row for row in columns(tfreach.json("blast", old)["effects"], "workspace", "address", "effect")
+                if row[0] == "app"]
+
+    night(1, old, old)
+    assert night(2, new, old) == [("app", "aws_vpc_security_group_ingress_rule.ssh", "update")]
+    assert night(3, new, new) == []
+
+
 def test_projects_and_namespaces_are_containers(tfreach, write):
     namespace = resource("kubernetes_namespace.shop", id="shop")
     claim = resource("kubernetes_persistent_volume_claim.data", id="shop/data")
