@@ -135,8 +135,10 @@ std::string summary_of(const BlastReport& report) {
   for (const query::Holder& holder : blast.holders) holders.emplace(holder.workspace, holder.address);
   const bool counts_all = report.is_of_plans || report.is_of_edit;
   const auto losses = counts_all ? std::ranges::count(blast.effects, true, &Effect::stateful) : 0;
+  const auto earlier = std::ranges::count(blast.effects, Doubt::pending_before, &Effect::doubt);
   std::vector<std::string> parts{
       tally_of_effects(report),
+      earlier == 0 ? "" : fmt::format("{} pending before this edit", earlier),
       losses == 0 ? "" : fmt::format("{} {} data", losses, losses == 1 ? "loses" : "lose"),
       tally_of_contents(blast.contents),
       holders.empty() ? "" : fmt::format("{} {} a dead id", holders.size(), holders.size() == 1 ? "holds" : "hold"),
