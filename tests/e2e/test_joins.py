@@ -36,7 +36,8 @@ def multiply(source, target, copies):
         columns = [row[1] for row in store.execute(f"PRAGMA table_info({table})")]
         ids = {columns[0], "node", "dependency", "consumer", *(["module"] if table == "node_history" else [])}
         values = [f"{name} + (k * {count} << 32)" if name in ids
-                  else f"{name} || k" if name in ("key", "cloud_id", "value") else f'"{name}"' for name in columns]
+                  else f"iif({name} = '', '', {name} || k)" if name in ("key", "cloud_id", "value")
+                  else f'"{name}"' for name in columns]
         store.execute(f"INSERT INTO main.{table} SELECT {', '.join(values)} FROM copy, one.{table}")
     store.commit()
     store.execute("DETACH one")
