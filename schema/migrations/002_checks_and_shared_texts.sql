@@ -1,8 +1,9 @@
 -- Format 2. A new store runs 001 and then this, so a table that is not here is as 001 gives it.
 --
--- A new table or column goes in three places:
---   1. its section of this file, for as long as format 2 is not released;
---   2. schema/format_1.sql, which shows a store that has not been upgraded in the same shape;
+-- Release 1.1.0 writes this format, so never edit the statements below. A new table, column or view needs a new format,
+-- and goes in three places:
+--   1. the next migration in this folder;
+--   2. schema/format_1.sql and its like for format 2, which show a store that has not been upgraded in the new shape;
 --   3. store/tables.cpp, which fills it from a snapshot.
 --
 -- To change a table, rename it to `old`, create it anew, copy all its rows, drop `old`, and create its indexes again.

@@ -15,7 +15,7 @@ STORES = Path(__file__).resolve().parents[1] / "stores"
 FIRST = "2020-03-01T02:00:00Z"
 SCHEMA = "SELECT name, sql FROM sqlite_master ORDER BY name"
 UPGRADE = ["prune", "--keep", "1000", "--dry-run"]  # As any writer, it upgrades the store.
-LATER_CHANGES = ("link_added", "link_removed")  # which the `diff` of 1.0.0 did not look for
+LATER_CHANGES = {"1.0.0": ("link_added", "link_removed")}  # which that release's `diff` did not look for
 
 
 def unpack(release, db):
@@ -27,7 +27,8 @@ def unpack(release, db):
 def check_answers(release, ask):
     for question in json.loads(gzip.decompress((STORES / f"{release}.json.gz").read_bytes())):
         rows = ask(*question["words"])[question["key"]]
-        found = [[row[field] for field in question["fields"]] for row in rows if row.get("change") not in LATER_CHANGES]
+        found = [[row[field] for field in question["fields"]] for row in rows
+                 if row.get("change") not in LATER_CHANGES.get(release, ())]
         assert sorted(found, key=str) == sorted(question["rows"], key=str), question["words"]
 
 
