@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <tuple>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -18,13 +19,14 @@ namespace {
 struct LabelRow {
   std::int64_t dependent = 0;
   std::int64_t dependency = 0;
+  int ordinal = 0;
   LabelKind kind = LabelKind::reference;
   std::string argument;
   std::string reference;
   std::string file;
   int line = 0;
   Origin origin = Origin::source;
-  TFREACH_COLUMNS(dependent, dependency, kind, argument, reference, file, line, origin)
+  TFREACH_COLUMNS(dependent, dependency, ordinal, kind, argument, reference, file, line, origin)
 };
 
 }  // namespace
@@ -92,7 +94,10 @@ bool LabeledGraph::is_unread(Vertex call) const {
 
 void LabeledGraph::load_labels(Session& session, const std::string& workspace) {
   const Purposes purposes(session, workspace);
-  for (LabelRow& row : rows_as<LabelRow>(session.ask(embedded::workspace_labels_sql, {{"name", workspace}}))) {
+  auto rows = rows_as<LabelRow>(session.ask(embedded::workspace_labels_sql, {{"name", workspace}}));
+  const auto position = [](const LabelRow& row) { return std::tuple(row.dependent, row.dependency, row.ordinal); };
+  if (!std::ranges::is_sorted(rows, {}, position)) std::ranges::sort(rows, {}, position);
+  for (LabelRow& row : rows) {
     const Vertex from = savings_.graph().vertex_of.at(row.dependent);
     const Vertex to = savings_.graph().vertex_of.at(row.dependency);
     LintLabel label{{.kind = row.kind,
