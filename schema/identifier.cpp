@@ -155,11 +155,18 @@ void for_each_piece(std::string_view text, IsMark is_mark, Take take) {
   }
 }
 
+// Each shape that is looked for in documents has a `-`, `.` or `/`, or two colons. Most of their words have none.
+bool may_be_embedded_identifier(std::string_view token) {
+  int colons = 0;
+  return std::ranges::any_of(token,
+                             [&](char c) { return c == '-' || c == '.' || c == '/' || (c == ':' && ++colons == 2); });
+}
+
 }  // namespace
 
 Shape shape_of(std::string_view value, bool named_id) {
   if (value.size() < 5 || value.size() > kLongestIdentifier) return Shape::none;
-  if (std::any_of(value.begin(), value.end(), is_separator)) return Shape::none;
+  if (std::ranges::any_of(value, [](char c) { return is_separator(c); })) return Shape::none;
   if (value.starts_with("arn:")) return field(value, ':', 5).empty() ? Shape::none : Shape::arn;
   if (follows(Convention::resource_path, value) || !google_path(value).empty()) return Shape::resource_path;
   if (is_uuid(value)) return Shape::uuid;
@@ -202,20 +209,15 @@ std::vector<std::string> spellings_of(const std::string& value) {
 std::vector<std::string_view> embedded_identifiers(std::string_view text) {
   std::vector<std::string_view> found;
   if (text.size() < kShortestSearchedText) return found;
-  for (std::size_t begin = 0; begin < text.size();) {
-    std::size_t end = begin;
-    // Each shape that counts has one of these before its end, and most words of a document have none.
-    bool is_joined = false;
-    for (char last = 0; end < text.size() && !is_separator(text[end]); last = text[end++])
-      is_joined = is_joined || last == '-' || last == '.' || last == '/' || last == ':';
-    std::string_view token = text.substr(begin, is_joined ? end - begin : 0);
-    if (token.starts_with("serviceAccount:")) token.remove_prefix(token.find(':') + 1);
-    const Shape shape = token.empty() ? Shape::none : shape_of(token);
-    if (shape != Shape::none && shape != Shape::uuid && shape != Shape::serial && shape != Shape::url) {
-      found.push_back(shape == Shape::arn ? without_wildcard(token) : token);
-    }
-    begin = end + 1;
-  }
+  for_each_piece(
+      text, [](char c) { return is_separator(c); },
+      [&](std::string_view token) {
+        if (!may_be_embedded_identifier(token)) return;
+        if (token.starts_with("serviceAccount:")) token.remove_prefix(token.find(':') + 1);
+        const Shape shape = shape_of(token);
+        if (shape != Shape::none && shape != Shape::uuid && shape != Shape::serial && shape != Shape::url)
+          found.push_back(shape == Shape::arn ? without_wildcard(token) : token);
+      });
   return found;
 }
 

@@ -84,9 +84,11 @@ void ValueIndex::build() {
       entries_[text].holders.all.push_back({node, instance, std::move(path)});
     }
   }
-  for (const auto& [text, entry] : entries_) {
+  for (auto& [text, entry] : entries_) {
     texts_.add(text);
-    if (is_document(text)) documents_[fingerprint(text)].push_back(text);
+    if (!is_document(text)) continue;
+    entry.fingerprint = fingerprint(text);
+    documents_[entry.fingerprint].push_back(text);
   }
   for (const std::string_view text : drawn) drawn_.emplace_back(text, judged(text));
 }
@@ -107,7 +109,9 @@ std::vector<ValueIndex::Match> ValueIndex::find_in(std::string_view text, std::o
       continue;
     matches.push_back({found.begin, found.end, judged(found.value), found.in_longer_name});
   }
-  const auto alike = is_document(text) && !documents_.empty() ? documents_.find(fingerprint(text)) : documents_.end();
+  if (!is_document(text) || documents_.empty()) return matches;
+  const auto own = entries_.find(text);
+  const auto alike = documents_.find(own != entries_.end() ? own->second.fingerprint : fingerprint(text));
   if (alike == documents_.end()) return matches;
   for (const std::string_view value : alike->second) {
     if (value != text) matches.push_back({0, text.size(), judged(value)});

@@ -59,7 +59,8 @@ class ValueIndex {
  private:
   struct Entry {
     Holders holders;
-    bool is_judged = false;  // most values are never found, so they are judged only when they are
+    std::size_t fingerprint = 0;  // of a document
+    bool is_judged = false;       // most values are never found, so they are judged only when they are
   };
 
   void build();  // on the first search, which a workspace with source seldom needs

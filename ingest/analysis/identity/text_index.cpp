@@ -57,11 +57,12 @@ std::size_t head_of(std::string_view value) {
 }  // namespace
 
 std::vector<std::string_view> words_in(std::string_view text) {
+  constexpr std::size_t kUsualWord = 4;  // with what follows it, and on the short side
   std::vector<std::string_view> words;
-  for (const auto* at = text.begin(); (at = std::find_if(at, text.end(), is_in_word)) != text.end();) {
-    const auto* end = std::find_if_not(at, text.end(), is_in_word);
-    words.emplace_back(at, end);
-    at = end;
+  words.reserve(text.size() / kUsualWord);
+  for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
+    for (end = begin; end < text.size() && is_in_word(text[end]);) ++end;
+    if (end > begin) words.push_back(text.substr(begin, end - begin));
   }
   return words;
 }
