@@ -112,11 +112,8 @@ class EstatePrediction {
       const DefinedTwice& defined = trees_.workspaces().at(name);
       if (defined.is_edited || defined.may_read_edit) edited.push_back(&workspace);
     }
-    const auto read = [&](std::size_t at) {
-      edited[at]->sources.emplace(trees_.read(edited[at]->name));
-      return std::size_t{1};
-    };
-    run_in_order(edited.size(), available_processors(), edited.size(), read, [](std::size_t) { return true; });
+    run_in_parallel(edited.size(), available_processors(),
+                    [&](std::size_t at) { edited[at]->sources.emplace(trees_.read(edited[at]->name)); });
   }
 
   bool reads_a_change(const Evaluation& workspace) const {

@@ -79,11 +79,8 @@ Trees::Trees(query::Session& session, const Request& request)
   all.reserve(workspaces_.size());
   for (auto& workspace : workspaces_) all.push_back(&workspace);
   std::vector<query::Gaps> gaps(all.size());
-  const auto compare_one = [&](std::size_t at) {
-    gaps[at] = compare(all[at]->first, all[at]->second);
-    return std::size_t{0};
-  };
-  run_in_order(all.size(), available_processors(), SIZE_MAX, compare_one, [](std::size_t) { return true; });
+  run_in_parallel(all.size(), available_processors(),
+                  [&](std::size_t at) { gaps[at] = compare(all[at]->first, all[at]->second); });
   for (const query::Gaps& some : gaps) append(gaps_, some);
   append(gaps_, gaps_of_edited_stacks(files_, *base_, *edited_, workspaces_, stored_));
 }
