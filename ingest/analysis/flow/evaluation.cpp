@@ -157,7 +157,8 @@ class Evaluation {
     for (const InstanceId instance : workspace_.instances_of(node, scope.path)) {
       Evaluator evaluator(scopes_.context(), scope, expansion.bindings(workspace_.instances[instance].address.key));
       const std::size_t first_flow = sink_.flows.size();
-      const EvaluatedBlock body = evaluate_arguments(instance, source, evaluator);
+      const std::optional<hcl::Body> json_body = with_json_blocks(source.body, workspace_, facts_, instance);
+      const EvaluatedBlock body = evaluate_arguments(instance, source, json_body ? *json_body : source.body, evaluator);
       add_trigger_flows(instance, source, evaluator, sink_, done_.unaccounted);
       const bool is_stray = keys.strays.contains(instance);
       if (is_stray) {
@@ -175,13 +176,14 @@ class Evaluation {
   }
 
   // Adds the flows into an instance's arguments, and settles by its recorded values those that evaluation leaves open.
-  EvaluatedBlock evaluate_arguments(InstanceId instance, const BlockSource& source, Evaluator& evaluator) {
+  // The result refers to the names in `written`, which must outlive it.
+  EvaluatedBlock evaluate_arguments(InstanceId instance, const BlockSource& source, const hcl::Body& written,
+                                    Evaluator& evaluator) {
     const Typing typing = typing_of(workspace_.instances[instance].address);
-    const std::optional<hcl::Body> json_body = with_json_blocks(source.body, workspace_, facts_, instance);
     const std::size_t first_flow = sink_.flows.size();
     ArgumentWalk arguments(evaluator, sink_, instance, FlowKind::value);
     arguments.set_instance(configured_, workspace_.values[instance], source.ignore_changes, typing);
-    EvaluatedBlock body = arguments.run(json_body ? *json_body : source.body);
+    EvaluatedBlock body = arguments.run(written);
     narrow_to_recorded(workspace_, instance, arguments.undecided(), sink_.flows, first_flow);
     // Without a schema, a flow may be in doubt because `ignore_changes` may cover it. No recorded value settles that.
     if (source.ignore_changes.empty() || typing == Typing::schema)
