@@ -18,6 +18,8 @@ namespace {
 
 // Opening a session and preparing its statements takes as long as `lint` needs for some 10 workspaces.
 constexpr std::size_t kLeastWorkForAThread = 32;
+// Each has a page cache, a stack and a heap of its own, which count against a limit on the process's memory.
+constexpr std::size_t kMostThreads = 4;
 
 // Equal in two sessions unless a workspace was committed, renamed or forgotten between their starts.
 std::vector<std::string> stored_versions(Session& session) {
@@ -103,7 +105,7 @@ Table Session::look_up(std::string_view sql, const Parameters& parameters) {
 
 void Session::for_each_in_parallel(std::size_t count, const std::function<void(Session&, std::size_t)>& work) {
   std::deque<Session> others;
-  while (others.size() + 1 < std::min(available_processors(), count / kLeastWorkForAThread))
+  while (others.size() + 1 < std::min({available_processors(), kMostThreads, count / kLeastWorkForAThread}))
     others.emplace_back(state_->connection.path(), at());
   if (!others.empty() && stored_versions(others.back()) != stored_versions(*this)) others.clear();
 
